@@ -1,0 +1,18 @@
+"""What each agent product does, as data."""
+
+from collections.abc import Mapping
+
+from hook_lsp.errors import InputError
+from hook_lsp.hosts.abacus import ABACUS
+from hook_lsp.hosts.claude import CLAUDE
+from hook_lsp.hosts.hipmmcode import HIPMMCODE
+from hook_lsp.hosts.model import Host
+from hook_lsp.text import listed, quoted
+
+HOSTS: Mapping[str, Host] = {host.name: host for host in (ABACUS, CLAUDE, HIPMMCODE)}
+
+
+def host_named(name: str) -> Host:
+    if name not in HOSTS:
+        raise InputError(f"There is no host {quoted(name)}. Choose {listed(HOSTS)}.")
+    return HOSTS[name]

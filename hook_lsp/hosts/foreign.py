@@ -1,0 +1,58 @@
+"""Names that people bring along from other agents, or guess, and what they mean here."""
+
+from hook_lsp.hosts.model import Host
+from hook_lsp.text import closest
+
+_EVENTS = {
+    "BeforeTool": "PreToolUse",
+    "BeforeToolUse": "PreToolUse",
+    "BeforeShellExecution": "PreToolUse",
+    "AfterTool": "PostToolUse",
+    "AfterToolUse": "PostToolUse",
+    "AfterFileEdit": "PostToolUse",
+    "BeforeAgent": "UserPromptSubmit",
+    "BeforeSubmitPrompt": "UserPromptSubmit",
+    "AfterAgent": "Stop",
+    "AgentStop": "Stop",
+    "PreCompress": "PreCompact",
+}
+
+
+def event_meant(name: str, host: Host) -> str | None:
+    known = {
+        **{key: value for key, value in _EVENTS.items() if value in host.events},
+        **{e: e for e in host.events},
+    }
+    found = closest(name, known)
+    return known[found] if found else None
+
+
+FIELDS = {
+    "background": "async",
+    "condition": "if",
+    "filter": "if",
+    "match": "matcher",
+    "onError": "onFailure",
+    "on_error": "onFailure",
+    "pattern": "matcher",
+    "timeoutMs": "timeout",
+    "timeoutSec": "timeout",
+    "timeout_ms": "timeout",
+    "timeout_seconds": "timeout",
+    "tool": "matcher",
+    "tools": "matcher",
+    "when": "if",
+}
+SWITCHES = ("enabled", "disabled")
+
+
+def is_note(key: str) -> bool:
+    """JSON has no comments, so people write keys that are meant to be ignored."""
+    return key.startswith(("_", "$", "//", "#")) or key in (
+        "comment",
+        "description",
+        "id",
+        "name",
+        "note",
+        "notes",
+    )
