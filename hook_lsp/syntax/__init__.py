@@ -1,0 +1,1 @@
+"""Text to trees with offsets, and edits back to text."""

@@ -1,0 +1,103 @@
+"""Changes to JSON text that leave the rest of it, and its style, as it was."""
+
+import json
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from hook_lsp.syntax.json_parser import parse_json
+from hook_lsp.syntax.lines import indent_at
+from hook_lsp.syntax.tree import Edit, Node, Span
+
+
+def apply(text: str, edits: Iterable[Edit]) -> str:
+    for span, new in sorted(edits, key=lambda edit: edit.span, reverse=True):
+        text = text[: span.start] + new + text[span.end :]
+    return text
+
+
+def inline(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+def escape(text: str) -> str:
+    """`text` as it stands between the quotes of a JSON string."""
+    return inline(text)[1:-1]
+
+
+def replace(text: str, node: Node, value: Any) -> Edit:
+    spread = _is_spread(text, node if node.children or not node.parent else node.parent)
+    return Edit(node.span, _render(text, value, indent_at(text, node.start) if spread else None))
+
+
+def remove(node: Node) -> Edit:
+    """Takes a member or item out, along with one comma."""
+    assert node.parent
+    siblings = node.parent.children
+    index = siblings.index(node)
+    if len(siblings) == 1:
+        return Edit(Span(node.parent.start + 1, node.parent.end - 1), "")
+    if index:
+        return Edit(Span(siblings[index - 1].end, node.end), "")
+    return Edit(Span(_start(node), _start(siblings[1])), "")
+
+
+def append(text: str, parent: Node, value: Any, key: str | None = None) -> Edit:
+    """Adds an item to a list, or a member to an object."""
+    if not parent.children:
+        return replace(text, parent, [value] if key is None else {key: value})
+    last = parent.children[-1]
+    indent = indent_at(text, _start(last)) if _is_spread(text, parent) else None
+    gap = " " if indent is None else newline(text) + indent
+    name = "" if key is None else f'"{escape(key)}": '
+    return Edit(Span(last.end, last.end), f",{gap}{name}{_render(text, value, indent)}")
+
+
+def assign(text: str, path: tuple[str, ...], value: Any) -> str:
+    """The valid JSON `text` with `value` at `path`. A list changes by the items that differ."""
+    node = parse_json(text).root
+    if node is None:
+        return _render("", _nest(path, value), "") + "\n"
+    for depth, key in enumerate(path):
+        if node.kind != "object":
+            return apply(text, [replace(text, node, _nest(path[depth:], value))])
+        if (child := node.get(key)) is None:
+            return apply(text, [append(text, node, _nest(path[depth + 1 :], value), key)])
+        node = child
+    old = node.data()
+    if old == value:
+        return text
+    if isinstance(old, list) and isinstance(value, list):
+        index = next((i for i, item in enumerate(old) if i >= len(value) or item != value[i]), None)
+        edit = append(text, node, value[len(old)]) if index is None else remove(node.children[index])
+        return assign(apply(text, [edit]), path, value)
+    return apply(text, [replace(text, node, value)])
+
+
+def _nest(path: tuple[str, ...], value: Any) -> Any:
+    return {path[0]: _nest(path[1:], value)} if path else value
+
+
+def _start(node: Node) -> int:
+    return (node.key or node).start
+
+
+def _is_spread(text: str, node: Node) -> bool:
+    """Whether the node's entries each get a line."""
+    return not node.children or "\n" in text[node.start : _start(node.children[0])]
+
+
+def newline(text: str) -> str:
+    return "\r\n" if "\r\n" in text else "\n"
+
+
+def indent_step(text: str) -> str:
+    step = re.search(r"^[ \t]+(?=\S)", text, re.MULTILINE)
+    return step[0] if step else "  "
+
+
+def _render(text: str, value: Any, indent: str | None) -> str:
+    if indent is None:
+        return inline(value)
+    spread = json.dumps(value, ensure_ascii=False, indent=indent_step(text))
+    return spread.replace("\n", newline(text) + indent)
