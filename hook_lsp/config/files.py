@@ -1,0 +1,46 @@
+"""Reading the files that hooks are made of."""
+
+import json
+import os
+import stat
+from pathlib import Path
+
+from hook_lsp.errors import InputError
+
+MAX_BYTES = 2 * 1024 * 1024
+
+Stamp = tuple[int, ...] | None
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):  # opening a FIFO would wait for ever
+            raise InputError(f"Cannot read {path}: it is not a regular file.")
+        if status.st_size > MAX_BYTES:
+            raise InputError(f"Cannot read {path}: it is larger than the limit of {MAX_BYTES >> 20} MiB.")
+        return path.read_bytes()
+    except (OSError, ValueError) as error:
+        raise InputError(f"Cannot read {path}: {getattr(error, 'strerror', error)}.") from None
+
+
+def decode(data: bytes) -> str:
+    return data.decode(json.detect_encoding(data), "replace")
+
+
+def read_text(path: Path) -> str:
+    return decode(read_bytes(path))
+
+
+def stamp(path: Path) -> Stamp:
+    """Differs once the file has changed, and is None while there is no file."""
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_ino, status.st_size, status.st_mode, status.st_mtime_ns, status.st_ctime_ns
+
+
+def absolute(path: str | Path, base: Path | None = None) -> Path:
+    """Without `..`, but with its symlinks: a linked config still belongs where the link is."""
+    return Path(os.path.abspath(os.path.join(base or "", path)))

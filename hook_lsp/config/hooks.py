@@ -1,0 +1,160 @@
+"""A hook file as the host understands it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from hook_lsp.config.sources import Source
+from hook_lsp.findings import Finding
+from hook_lsp.hosts.foreign import event_meant
+from hook_lsp.hosts.model import Event, HandlerType, Host
+from hook_lsp.syntax.lines import Lines
+from hook_lsp.syntax.tree import Node, Tree
+from hook_lsp.text import quoted
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    source: Source
+    tree: Tree
+
+    @cached_property
+    def lines(self) -> Lines:
+        return Lines(self.tree.text)
+
+    def place(self, offset: int) -> str:
+        return f"{self.source.path}:{self.lines.position(offset)[0] + 1}"
+
+
+@dataclass(frozen=True, eq=False)
+class Group:
+    document: Document
+    event: Event
+    node: Node
+
+    @cached_property
+    def matcher(self) -> str:
+        node = self.node.get("matcher")
+        return node.text if node else ""
+
+
+@dataclass(frozen=True, eq=False)
+class Hook:
+    """One well-formed handler, in its group."""
+
+    group: Group
+    node: Node
+    type: HandlerType
+    options: Mapping[str, Any]
+    """The fields that this type of handler has."""
+
+    @property
+    def source(self) -> Source:
+        return self.group.document.source
+
+    @property
+    def host(self) -> Host:
+        return self.source.host
+
+    @property
+    def event(self) -> Event:
+        return self.group.event
+
+    @property
+    def place(self) -> str:
+        return self.group.document.place(self.node.start)
+
+    @cached_property
+    def label(self) -> str:
+        """The command, or what stands for it in other types of handler."""
+        return describe(self.options)
+
+    @property
+    def condition(self) -> str:
+        return str(self.options.get("if", ""))
+
+    @property
+    def timeout(self) -> float:
+        timeout = self.options.get("timeout") or self.host.default_timeout(self.event, self.type)
+        return min(timeout, self.event.max_timeout or timeout)
+
+    @property
+    def is_async(self) -> bool:
+        return bool(self.options.get("async") or self.options.get("asyncRewake"))
+
+    @property
+    def is_once(self) -> bool:
+        return bool(self.options.get("once")) and self.source.scope in self.host.once_scopes
+
+    @property
+    def fails_closed(self) -> bool:
+        block = self.event.block
+        wanted = self.options.get("onFailure", "continue") != "continue"
+        return bool(block and not self.is_async and (block.by_any_failure or (wanted and block.by_failure)))
+
+    @cached_property
+    def identity(self) -> str:
+        """Equal for the handlers that the host runs as one. Those of a plugin or skill stay apart."""
+        defaults = {field.name: field.default for field in self.type.fields}
+        values = [self.options.get(name, defaults[name]) for name in self.type.identity]
+        owner = self.source.path if self.source.scope.attached else None
+        return repr((self.event.name, self.type.name, values, owner))
+
+
+@dataclass(frozen=True, eq=False)
+class LostHook:
+    """An entry that the host passes over while loading."""
+
+    document: Document
+    event: str
+    node: Node
+    reason: str
+
+    def may_be_for(self, event: Event) -> bool:
+        host = self.document.source.host
+        return self.event not in host.dormant_events and event_meant(self.event, host) in (event.name, None)
+
+
+@dataclass(frozen=True, eq=False)
+class HookFile:
+    document: Document
+    groups: tuple[Group, ...]
+    hooks: tuple[Hook, ...]
+    """Also in a dropped file, so that they can still be checked."""
+    lost: tuple[LostHook, ...]
+    findings: tuple[Finding, ...]
+    """Those that loading brings to light."""
+
+    @property
+    def source(self) -> Source:
+        return self.document.source
+
+    @cached_property
+    def dropped(self) -> str | None:
+        """Why the host takes nothing from the file."""
+        fatal = next((each for each in self.findings if each.disables == "file"), None)
+        return f"{self.document.place(fatal.span.start)}: {fatal.message}" if fatal else None
+
+    @cached_property
+    def settings(self) -> Mapping[str, Any]:
+        root = self.document.tree.root
+        usable = root and not self.dropped and not self.source.scope.attached
+        return root.data() if root and usable else {}
+
+    def permissions(self, name: str) -> list[str]:
+        """One of the lists under `permissions`."""
+        permissions = self.settings.get("permissions")
+        items = permissions.get(name) if isinstance(permissions, dict) else None
+        return [item for item in items if isinstance(item, str)] if isinstance(items, list) else []
+
+
+def describe(handler: Any) -> str:
+    if not isinstance(handler, Mapping):
+        return quoted(handler)
+    arguments = handler.get("args")
+    words = [handler.get(name) for name in ("command", "url", "server", "tool", "prompt")]
+    words += arguments if isinstance(arguments, list) else []
+    return " ".join(word for word in words if isinstance(word, str))

@@ -1,0 +1,277 @@
+"""Reads a hook file as its host does. What the host would pass over becomes a finding."""
+
+from hook_lsp.config import mending
+from hook_lsp.config.files import MAX_BYTES
+from hook_lsp.config.hooks import Document, Group, Hook, HookFile, LostHook
+from hook_lsp.config.layout import event_at, handler_shape, settings_of
+from hook_lsp.config.sources import Source
+from hook_lsp.config.strays import is_group, stray_guard
+from hook_lsp.findings import Finding, Fix, Severity
+from hook_lsp.hosts import HOSTS
+from hook_lsp.hosts.foreign import event_meant, is_note
+from hook_lsp.hosts.model import Event
+from hook_lsp.hosts.shapes import STRING, Mismatch, mismatches
+from hook_lsp.syntax.json_parser import parse_json
+from hook_lsp.syntax.tree import Node, Slip, Span, Tree
+from hook_lsp.text import closest, did_you_mean, listed, quoted
+
+
+def load(source: Source, text: str) -> HookFile:
+    return _Loader(Document(source, _parse(source, text))).load()
+
+
+def _parse(source: Source, text: str) -> Tree:
+    if len(text) > MAX_BYTES:
+        return Tree(text, None, (Slip(Span(0, 1), f"The file is past the limit of {MAX_BYTES >> 20} MiB"),))
+    if source.is_markdown:
+        from hook_lsp.syntax.frontmatter import parse_frontmatter  # PyYAML is slow to import
+
+        return parse_frontmatter(text)
+    return parse_json(text)
+
+
+class _Loader:
+    def __init__(self, document: Document) -> None:
+        self.document, self.tree = document, document.tree
+        self.host, self.scope = document.source.host, document.source.scope
+        self.groups: list[Group] = []
+        self.hooks: list[Hook] = []
+        self.lost: dict[Node, LostHook] = {}
+        self.findings: list[Finding] = []
+
+    def load(self) -> HookFile:
+        for slip in self.tree.slips:
+            title = (
+                "Mend the JSON"
+                if slip.kind == "syntax-error"
+                else f"Remove the {slip.kind.replace('-', ' ')}"
+            )
+            fixes = (Fix(title, slip.edits, safe=slip.kind != "syntax-error"),) if slip.edits else ()
+            self._drop(slip.span, slip.kind, slip.message, fixes)
+        root = self.tree.root
+        if root and root.kind == "object":
+            self._settings(root)
+            if hooks := root.get("hooks"):
+                self._events(hooks)
+        elif root and not self.tree.slips:
+            self._drop(root.label, "invalid-structure", 'The file must hold an object: {"hooks": {…}}')
+        lost = tuple(self.lost.values())
+        return HookFile(self.document, tuple(self.groups), tuple(self.hooks), lost, tuple(self.findings))
+
+    def _drop(self, span: Span, code: str, problem: str, fixes: mending.Fixes = ()) -> None:
+        message = f"{_sentence(problem)} {self.host.title} ignores every hook in this file."
+        self.findings.append(Finding(span, code, "error", message, "file", fixes))
+
+    def _lose(
+        self,
+        entry: Node,
+        span: Span,
+        code: str,
+        problem: str,
+        fixes: mending.Fixes = (),
+        *,
+        fatal: bool = False,
+        severity: Severity = "error",
+    ) -> None:
+        """Records that the host passes over `entry`: an event, a group or a handler."""
+        path = entry.path()
+        what = "this hook" if len(path) > 3 else "this group" if len(path) == 3 else "these hooks"
+        event = str(path[min(1, len(path) - 1)])
+        for handler in _handlers(entry):
+            self.lost.setdefault(handler, LostHook(self.document, event, handler, _sentence(problem)))
+        if self.tree.is_broken_at(span):
+            return
+        if fatal:
+            self._drop(span, code, problem, fixes)
+        else:
+            message = f"{_sentence(problem)} {self.host.title} skips {what}."
+            self.findings.append(Finding(span, code, severity, message, "hook", fixes))
+
+    def _settings(self, root: Node) -> None:
+        shapes = {field.name: field.shape for field in settings_of(self.host, self.scope)}
+        strict = shapes if self.scope.attached else self.host.strict_settings
+        for name, node in root.members().items():
+            if name == "hooks":
+                continue
+            if shape := strict.get(name) or shapes.get(name):
+                for mismatch in mismatches(shape, node.data(), (name,)):
+                    self._mistyped_setting(root, mismatch, fatal=name in strict)
+            if name not in self.host.opaque_settings:
+                self._outside(root, node)
+
+    def _mistyped_setting(self, root: Node, mismatch: Mismatch, *, fatal: bool) -> None:
+        node = root.follow(mismatch.path)
+        fixes = () if mismatch.missing else mending.retype(self.tree, node, mismatch)
+        if fatal:
+            self._drop(node.label, "invalid-setting", str(mismatch), fixes)
+        elif mismatch.found is not None:
+            message = f"{mismatch}. What {self.host.title} makes of that is undocumented."
+            self.findings.append(Finding(node.label, "invalid-setting", "warning", message, None, fixes))
+
+    def _outside(self, root: Node, node: Node) -> None:
+        """A top-level key other than `hooks`."""
+        name = node.name or ""
+        stray = stray_guard(self.host, node)
+        if name in self.host.events and (stray or node.children):
+            hooks, title = root.get("hooks"), 'Move into "hooks"'
+            if hooks is None:
+                members = root.data()
+                events = {key: members.pop(key) for key in list(members) if key in self.host.events}
+                fixes = mending.replace(self.tree, root, {**members, "hooks": events}, title)
+            elif hooks.kind == "object" and not hooks.get(name):
+                moved = mending.add(self.tree, hooks, name, node.data(), title)
+                fixes = mending.together(title, [moved, mending.remove(self.tree, node, title)])
+            else:
+                fixes = ()
+            problem = f'{name} belongs inside "hooks"'
+            self._lose(node, node.name_span, "misplaced-event", problem, fixes, fatal=bool(stray))
+        elif closest(name, ["hooks"]) and any(child.name in self.host.events for child in node.children):
+            problem = f'Hooks are read from "hooks", not from {quoted(name)}'
+            fixes = mending.rename(self.tree, node, "hooks")
+            self._lose(node, node.name_span, "misplaced-event", problem, fixes, fatal=bool(stray))
+        elif stray:
+            problem = 'This looks like a guard, and it is not inside "hooks"'
+            self._lose(node, stray.name_span, "misplaced-event", problem, fatal=True)
+
+    def _events(self, hooks: Node) -> None:
+        if hooks.kind != "object" or is_group(hooks):
+            if hooks.children or hooks.value is not None:
+                problem = '"hooks" must be an object with a list for each event: {"PreToolUse": […]}'
+                fatal = bool(hooks.children) and self.host.has_guards
+                self._lose(hooks, hooks.label, "invalid-structure", problem, fatal=fatal)
+            return
+        for name, node in hooks.members().items():
+            event = event_at(self.document.source, name)
+            if event is None:
+                self._unknown_event(name, node)
+            elif node.kind == "array":
+                for group in node.children:
+                    self._group(event, group)
+            elif node.kind != "missing":
+                fatal = bool(stray_guard(self.host, node))
+                fixes = mending.replace(self.tree, node, [node.data()], "Wrap in a list", safe=True)
+                problem = f'{name} must be a list of groups: [{{"hooks": […]}}]'
+                fixes = fixes if is_group(node) else ()
+                self._lose(node, node.label, "invalid-structure", problem, fixes, fatal=fatal)
+
+    def _unknown_event(self, name: str, node: Node) -> None:
+        title = self.host.title
+        if name in self.host.dormant_events:
+            problem = f"{title} accepts {name} and never fires it"
+            self._lose(node, node.name_span, "unsupported-event", problem, severity="warning")
+            return
+        fatal = bool(stray_guard(self.host, node, groups_too=node.kind == "object"))
+        if owners := [host.title for host in HOSTS.values() if name in host.events]:
+            problem = f"{name} is an event of {listed(owners, 'and')}, not of {title}"
+            self._lose(node, node.name_span, "unsupported-event", problem, fatal=fatal)
+        elif self.host.has_setting(name):
+            message = f'{quoted(name)} does nothing inside "hooks". It belongs at the top level.'
+            self.findings.append(Finding(node.name_span, "unknown-event", "warning", message))
+        elif node.children or not is_note(name):
+            meant = event_meant(name, self.host)
+            problem = f"{title} has no event {quoted(name)}.{did_you_mean(meant)}"
+            fixes = mending.rename(self.tree, node, meant)
+            self._lose(node, node.name_span, "unknown-event", problem, fixes, fatal=fatal)
+
+    def _group(self, event: Event, node: Node) -> None:
+        stray = stray_guard(self.host, node, groups_too=False)
+        handlers, matcher = node.get("hooks"), node.get("matcher")
+        if stray:
+            problem = f'{stray.name} belongs directly inside "hooks", not inside {event.name}'
+            self._lose(node, stray.name_span, "misplaced-event", problem, fatal=True)
+        elif handlers is None or handlers.kind != "array":
+            self._not_a_group(event, node, handlers)
+        elif matcher and (mismatch := next(mismatches(STRING, matcher.data(), ("matcher",)), None)):
+            fixes = mending.retype(self.tree, matcher, mismatch)
+            self._lose(node, matcher.label, "invalid-value", str(mismatch), fixes, fatal=event.guard)
+        else:
+            self.groups.append(group := Group(self.document, event, node))
+            for handler in handlers.children:
+                self._handler(group, handler)
+
+    def _not_a_group(self, event: Event, node: Node, handlers: Node | None) -> None:
+        if _is_half_typed(node):
+            return
+        span, fixes = node.label, mending.Fixes()
+        problem = 'A group must be an object with a list of handlers: {"hooks": [{"type": "command", …}]}'
+        if handlers:
+            span, problem = handlers.label, '"hooks" must be a list of handlers'
+            if handlers.kind == "object":
+                fixes = mending.replace(self.tree, handlers, [handlers.data()], "Wrap in a list", safe=True)
+        elif typo := next((each for each in node.children if closest(each.name or "", ["hooks"])), None):
+            span, problem = (
+                typo.name_span,
+                f'A group keeps its handlers in "hooks", not in {quoted(typo.name)}',
+            )
+            fixes = mending.rename(self.tree, typo, "hooks") if typo.kind == "array" else ()
+        elif node.get("type") or node.get("command") or node.kind == "string":
+            handler = {
+                "type": "command",
+                **(node.data() if node.kind == "object" else {"command": node.value}),
+            }
+            matcher = {"matcher": handler.pop("matcher")} if "matcher" in handler else {}
+            problem = 'A handler must stand in a group: {"hooks": [HANDLER]}'
+            fixes = mending.replace(
+                self.tree, node, {**matcher, "hooks": [handler]}, "Wrap in a group", safe=True
+            )
+        self._lose(node, span, "invalid-structure", problem, fixes, fatal=event.guard)
+
+    def _handler(self, group: Group, node: Node) -> None:
+        event, data = group.event, node.data()
+        if _is_half_typed(node):
+            return
+        if node.kind != "object":
+            wrapped = {"type": "command", "command": node.value}
+            fixes = (
+                mending.replace(self.tree, node, wrapped, "Make it a handler", safe=True) if node.text else ()
+            )
+            problem = 'A handler must be an object: {"type": "command", "command": …}'
+            self._lose(node, node.label, "invalid-structure", problem, fixes, fatal=event.guard)
+            return
+        name, at = data.get("type"), node.follow(("type",)).label
+        handler_type = self.host.handler_types.get(name) if isinstance(name, str) else None
+        if name in self.host.dormant_types:
+            problem = (
+                f"Only {listed(map(quoted, self.host.handler_types), 'and')} handlers run, not {quoted(name)}"
+            )
+            self._lose(node, at, "unsupported-handler", problem, severity="warning")
+        elif handler_type and name not in event.handler_types:
+            problem = f"{event.name} runs {listed(map(quoted, event.handler_types), 'and')} handlers only"
+            self._lose(node, at, "unsupported-handler", problem)
+        elif faults := list(mismatches(handler_shape(self.host, event), data)):
+            for fault in faults:
+                self._malformed(event, node, fault)
+        elif handler_type:
+            options = {each.name: data[each.name] for each in handler_type.fields if each.name in data}
+            self.hooks.append(Hook(group, node, handler_type, options))
+
+    def _malformed(self, event: Event, handler: Node, fault: Mismatch) -> None:
+        node, name = handler.follow(fault.path), str(fault.path[0])
+        if not fault.missing:
+            fixes = mending.retype(self.tree, node, fault)
+            self._lose(handler, node.label, "invalid-value", str(fault), fixes, fatal=event.guard)
+            return
+        span, problem, fixes = handler.label, str(fault), mending.Fixes()
+        if typo := next((each for each in handler.children if closest(each.name or "", [name], 0.6)), None):
+            span, problem = (
+                typo.name_span,
+                f"{quoted(name)} is missing. Is {quoted(typo.name)} meant to be it?",
+            )
+            fixes = mending.rename(self.tree, typo, name)
+        elif name == "type" and handler.get("command"):
+            fixes = mending.add(self.tree, handler, "type", "command", 'Add "type": "command"', safe=True)
+        self._lose(handler, span, "missing-field", problem, fixes, fatal=event.guard)
+
+
+def _sentence(text: str) -> str:
+    return text if text.endswith((".", "?")) else text + "."
+
+
+def _is_half_typed(node: Node) -> bool:
+    """A syntax error already speaks for the entry, or for one of its own fields."""
+    return node.damaged or any(each.damaged or each.key_is_damaged for each in node.children)
+
+
+def _handlers(entry: Node) -> list[Node]:
+    """What looks like a handler in a lost entry, or else the entry itself."""
+    return [node for node in entry.walk() if node.get("command") or node.get("type")] or [entry]

@@ -1,0 +1,140 @@
+"""Which files a host reads, and whose file a path is."""
+
+import os
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from hook_lsp.config.files import absolute
+from hook_lsp.errors import InputError
+from hook_lsp.hosts import HOSTS
+from hook_lsp.hosts.model import Host, Location, Scope
+
+PLUGIN_HOOKS = Path("hooks/hooks.json")
+# Other agents keep their own, different hooks at a plugin's path.
+_FOREIGN_MANIFESTS = ("gemini-extension.json", "qwen-extension.json", ".cursor-plugin", ".codex-plugin")
+_FOREIGN_FOLDERS = (".github", ".cursor", ".gemini", ".codex", ".windsurf")
+_FOREIGN_TEXT = re.compile(r'\$\{extensionPath\}|"(?:Before|After)(?:Tool|Agent|Model)"|"version"\s*:\s*1\b')
+
+
+@dataclass(frozen=True)
+class Source:
+    host: Host
+    path: Path
+    scope: Scope
+    project: Path | None = None
+    """None where the file serves any project."""
+
+    @property
+    def root(self) -> Path:
+        """The folder of the plugin or skill."""
+        return self.path.parent.parent if self.scope is Scope.PLUGIN else self.path.parent
+
+    @property
+    def is_markdown(self) -> bool:
+        return self.scope in (Scope.SKILL, Scope.AGENT)
+
+
+def config_root(host: Host) -> Path:
+    chosen = next(filter(None, map(os.environ.get, host.root_variables)), None)
+    return absolute(os.path.expanduser(chosen)) if chosen else Path.home() / host.folder
+
+
+def location_path(host: Host, location: Location, project: Path | None) -> Path | None:
+    if location.scope is Scope.USER:
+        return config_root(host) / location.path
+    if location.scope is Scope.MANAGED:
+        folder = os.environ.get("HOOK_LSP_MANAGED_DIR") or host.managed_folders.get(sys.platform)
+        return absolute(folder) / location.path if folder else None
+    return project / location.path if project else None
+
+
+def settings_sources(host: Host, project: Path | None, flags: Iterable[Path] = ()) -> list[Source]:
+    """Every settings file that the host would look for, from the lowest precedence to the highest."""
+    found = [(path, Scope.FLAG) for path in flags]
+    for location in host.locations:
+        if path := location_path(host, location, project):
+            paths = sorted(path.parent.glob(path.name)) if "*" in location.path else [path]
+            found += [(each, location.scope) for each in paths]
+    sources: dict[str, Source] = {}
+    for path, scope in sorted(found, key=lambda pair: list(Scope).index(pair[1])):
+        # In the home folder the project's file is the user's, and a flag cannot lift it out of the project.
+        sources.setdefault(os.path.realpath(path), Source(host, path, scope, project))
+    return list(sources.values())
+
+
+def identify(path: Path, text: str, host: Host | None = None) -> Source | None:
+    """Whose hook file this is, if anyone's. With `host`, any file is read as that host's."""
+    if host:
+        return next(_readings(host, path), None) or _assumed(host, path)
+    readings = [source for each in HOSTS.values() for source in _readings(each, path)]
+    return next((each for each in readings if each.scope is not Scope.PLUGIN or _is_plugin(each, text)), None)
+
+
+def attached_source(host: Host, path: Path, project: Path) -> Source:
+    """The hook file of a plugin folder, a skill or a subagent."""
+    if path.is_dir():
+        path /= (
+            PLUGIN_HOOKS if (path / PLUGIN_HOOKS).exists() or not (path / "SKILL.md").exists() else "SKILL.md"
+        )
+    scope = _assumed(host, path).scope
+    if scope not in host.attachments:
+        raise InputError(f"{host.title} loads no hooks from a plugin, skill or subagent such as {path}.")
+    return Source(host, path, scope, project)
+
+
+def may_hold_hooks(path: Path) -> bool:
+    """Whether the path alone makes the file worth opening."""
+    return path.suffix in (".json", ".md") and any(any(_readings(host, path)) for host in HOSTS.values())
+
+
+def _readings(host: Host, path: Path) -> Iterator[Source]:
+    for location in host.locations:
+        if location.scope is Scope.USER and path == location_path(host, location, None):
+            yield Source(host, path, Scope.USER)
+    for location in host.locations:
+        if location.scope.in_project and path.match(location.path):
+            yield Source(host, path, location.scope, path.parent.parent)
+    for location in host.locations:
+        if location.scope is Scope.USER and path.match(f"{host.folder}/{location.path}"):
+            yield Source(host, path, Scope.USER)
+        elif location.scope is Scope.MANAGED and path.match(location.path):
+            yield Source(host, path, Scope.MANAGED)
+    scope = attachment_scope(path)
+    if scope is Scope.PLUGIN and scope in host.attachments:
+        yield Source(host, path, scope)
+    elif scope and scope in host.attachments:
+        for folder in path.parents:
+            if folder == config_root(host) or (folder / f"{host.folder}-plugin").is_dir():
+                yield Source(host, path, scope)
+            elif folder.name == host.folder:
+                yield Source(host, path, scope, folder.parent)
+
+
+def attachment_scope(path: Path) -> Scope | None:
+    if path.match(str(PLUGIN_HOOKS)):
+        return Scope.PLUGIN
+    if path.name == "SKILL.md" or path.match("commands/*.md"):
+        return Scope.SKILL
+    return Scope.AGENT if path.suffix == ".md" and "agents" in path.parts else None
+
+
+def _assumed(host: Host, path: Path) -> Source:
+    scope = attachment_scope(path) or (Scope.AGENT if path.suffix == ".md" else Scope.FLAG)
+    in_config_folder = any(path.parent.name == each.folder for each in HOSTS.values())
+    return Source(host, path, scope, path.parent.parent if in_config_folder else None)
+
+
+def _is_plugin(source: Source, text: str) -> bool:
+    def has(name: str) -> bool:
+        return os.path.exists(source.root / name)
+
+    ours = has(f"{source.host.folder}-plugin")
+    theirs = any(map(has, _FOREIGN_MANIFESTS)) or source.root.name in _FOREIGN_FOLDERS
+    if ours != theirs:
+        return ours
+    if _FOREIGN_TEXT.search(text):
+        return False
+    return ours or "CLAUDE_PLUGIN_ROOT" in text or any(f'"{event}"' in text for event in source.host.events)

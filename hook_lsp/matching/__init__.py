@@ -1,0 +1,1 @@
+"""Whether a matcher, an `if` or a permission rule selects an event."""

@@ -1,0 +1,64 @@
+"""JavaScript regular expressions, without letting one hang the server."""
+
+import json
+import re
+import subprocess
+import sys
+from functools import lru_cache
+
+import regress
+
+TIME_LIMIT = 1.0
+_MAX_LENGTH = 2_000
+
+# regress holds the GIL and cannot be interrupted, but faulthandler's watchdog needs no GIL.
+_WORKER = f"""
+import faulthandler, json, sys, regress
+pattern, subjects = json.load(sys.stdin)
+faulthandler.dump_traceback_later({TIME_LIMIT}, exit=True)
+regex = regress.Regex(pattern)
+print(json.dumps([regex.find(subject) is not None for subject in subjects]))
+"""
+
+
+@lru_cache(maxsize=4096)
+def regex_error(pattern: str) -> str | None:
+    """Why JavaScript rejects the pattern, if it does."""
+    if len(pattern) > _MAX_LENGTH:
+        return f"it is longer than the limit of {_MAX_LENGTH} characters"
+    try:
+        regress.Regex(pattern)
+    except (regress.RegressError, UnicodeError) as error:
+        return str(error)
+    return None
+
+
+@lru_cache(maxsize=4096)
+def is_quick(pattern: str, length: int) -> bool:
+    """Whether backtracking is sure to end at once on a subject of that length."""
+    bare = re.sub(r"\\[^1-9k]|\[(?:\\.|[^\]\\])*\]|(?<=\()\?", "", pattern)
+    if re.search(r"\)[*+{]|\\", bare):  # a repeated group or a backreference
+        return False
+    # Alternatives that no group encloses are tried one after the other, so their costs only add up.
+    branches = [bare] if "(" in bare else bare.split("|")
+    paths = max(
+        (length + 1) ** (1 + len(re.findall(r"[*+{]", branch))) * (bare.count("|") + 1) ** branch.count("(")
+        << branch.count("?")
+        for branch in branches
+    )
+    return bool(paths <= 2_000_000)
+
+
+@lru_cache(maxsize=4096)
+def search(pattern: str, subjects: tuple[str, ...]) -> tuple[bool, ...] | None:
+    """For each subject, whether the valid `pattern` is found in it. None if that takes too long."""
+    subjects = tuple(subject.encode(errors="replace").decode() for subject in subjects)
+    if is_quick(pattern, max(map(len, subjects), default=0)):
+        regex = regress.Regex(pattern)
+        return tuple(regex.find(subject) is not None for subject in subjects)
+    # -P: a project's own json.py must not be imported.
+    command = [sys.executable, "-P", "-c", _WORKER]
+    done = subprocess.run(
+        command, input=json.dumps([pattern, subjects]), capture_output=True, text=True, check=False
+    )
+    return tuple(json.loads(done.stdout)) if done.returncode == 0 else None

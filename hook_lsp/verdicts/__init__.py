@@ -1,0 +1,1 @@
+"""From a hook's exit code and output to a verdict. No I/O happens here."""
