@@ -1,0 +1,25 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint schemas
+
+demo: .venv/installed
+	@sh examples/demo.sh "$(CURDIR)/$(BIN)/hook-lsp"
+
+test: lint
+	$(BIN)/pytest -q -n auto
+
+lint: .venv/installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+schemas: .venv/installed
+	rm -rf schemas
+	$(BIN)/python -m hook_lsp.schemas schemas
+
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	touch $@

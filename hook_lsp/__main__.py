@@ -1,0 +1,3 @@
+from hook_lsp.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,88 @@
+"""Completion in the YAML frontmatter of a skill or subagent."""
+
+import re
+from collections.abc import Iterator
+from itertools import count
+from typing import Any
+
+from hook_lsp.assist import snippets
+from hook_lsp.assist.items import Completion, first_value, missing_fields
+from hook_lsp.assist.places import place_of
+from hook_lsp.assist.words import words
+from hook_lsp.config.hooks import Document
+from hook_lsp.config.sources import Source
+from hook_lsp.syntax.edits import escape, inline
+from hook_lsp.syntax.frontmatter import parse_frontmatter
+from hook_lsp.syntax.lines import line_start
+from hook_lsp.syntax.tree import Node, Span
+
+_PROBE = "hooklspprobe"
+_LINE = re.compile(r"(?P<lead>[ -]*)(?:(?P<key>\w+): +(?P<value>.*)|(?P<word>\w*))")
+
+
+def complete_frontmatter(source: Source, text: str, offset: int) -> list[Completion]:
+    """Parses the text with a marker in place of what is being typed, and looks where that lands."""
+    line = _LINE.fullmatch(text, line_start(text, offset), offset)
+    if line is None:
+        return []
+    end = offset + len(re.split(r"[\r\n]", text[offset:], maxsplit=1)[0])
+    start = line.start("value" if line["key"] else "word")
+    probed = Document(
+        source, parse_frontmatter(f"{text[:start]}{_PROBE}{'' if line['key'] else ': x'}{text[end:]}")
+    )
+    nodes = probed.tree.root.walk() if probed.tree.root else ()
+    node = next((each for each in nodes if _PROBE in (each.name, each.value)), None)
+    if node is None or node.parent is None:
+        return []
+    if line["key"]:
+        return list(_values(probed, node, node.parent, text[start:end].rstrip(), Span(start, end), offset))
+    rest = re.match(r"\w*(:?)", text[offset:end])
+    assert rest
+    span, indent = (
+        Span(start, offset + len(rest[0].removesuffix(":"))),
+        " " * (len(line["lead"]) - _indent(line["lead"])),
+    )
+    return [
+        Completion(
+            field.name, kind, doc, span, field.name + ("" if rest[1] else _member(value, indent)), field.name
+        )
+        for field, kind, doc in missing_fields(probed, node.parent)
+        for value in [first_value(probed, node.parent, field)]
+    ]
+
+
+def _values(
+    document: Document, node: Node, parent: Node, written: str, span: Span, offset: int
+) -> Iterator[Completion]:
+    place = place_of(document, node)
+    if place.field and place.shape.kinds == ("boolean",):
+        yield from (
+            Completion(word, "value", place.field.doc, span, word, word) for word in ("true", "false")
+        )
+    quote = written[:1] if written[:1] in ("'", '"') else ""
+    text, base = written.removeprefix(quote).removesuffix(quote), span.start + len(quote)
+    for word in words(document.source, place, parent, text, min(max(offset - base, 0), len(text))):
+        new, edit = word.text or word.label, Span(base + word.start, max(base + word.end, offset))
+        if quote:
+            new = escape(new) if quote == '"' else new.replace("'", "''")
+        elif word.start == 0 and not re.match(r"[\w$./]", new):  # YAML would read it as something else
+            new, edit = inline(new + text[word.end :]), span
+        yield Completion(word.label, word.kind, word.doc, edit, snippets.escape(new), word.label)
+
+
+def _indent(lead: str) -> int:
+    return len(lead) - len(lead.lstrip())
+
+
+def _member(value: Any, indent: str) -> str:
+    """What follows a key. The editor adds the line's own indentation to each new line."""
+    stops = count(1)
+
+    def block(item: Any, indent: str) -> str:
+        if isinstance(item, dict) and item:
+            return "".join(f"\n{indent}{key}:{block(each, indent + '  ')}" for key, each in item.items())
+        if isinstance(item, list) and item and isinstance(item[0], dict):
+            return f"\n{indent}- {block(item[0], indent + '  ').lstrip()}"
+        return " " + snippets.render(item, spread=False, stops=stops)
+
+    return ":" + block(value, indent + "  ")

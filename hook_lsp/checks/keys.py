@@ -1,0 +1,165 @@
+"""Keys that the host never reads: repeated, invented, or in the wrong place."""
+
+from collections.abc import Iterator
+
+from hook_lsp.config import mending
+from hook_lsp.config.hooks import Group, Hook, HookFile
+from hook_lsp.config.layout import settings_of
+from hook_lsp.findings import Cost, Finding
+from hook_lsp.hosts import HOSTS
+from hook_lsp.hosts.foreign import FIELDS, SWITCHES, is_note
+from hook_lsp.hosts.shapes import STRING, mismatches
+from hook_lsp.syntax.tree import Node, Tree
+from hook_lsp.text import closest, did_you_mean, listed, quoted
+
+
+def check(file: HookFile) -> Iterator[Finding]:
+    tree = file.document.tree
+    if tree.root is None:
+        return
+    yield from _repeated(file, tree.root)
+    yield from _misspelt_settings(file, tree.root)
+    for group in file.groups:
+        yield from _group_keys(group)
+    for hook in file.hooks:
+        yield from _handler_keys(hook)
+
+
+def _repeated(file: HookFile, root: Node) -> Iterator[Finding]:
+    ours = {"hooks", *(each.name for each in settings_of(file.source.host, file.source.scope))}
+    hooks = root.get("hooks")
+    for parent in (root, *(hooks.walk() if hooks else ())):
+        winners = parent.members()
+        for node in parent.children:
+            winner = winners.get(node.name or "", node)
+            if winner is node or (parent is root and node.name not in ours):
+                continue
+            line = file.document.lines.position(winner.name_span.start)[0] + 1
+            loses_hooks = any(each.get("command") or each.get("type") for each in node.walk())
+            cost: Cost = "hook" if loses_hooks and node.data() != winner.data() else None
+            effect = "so the hooks here never run" if cost else "and ignores this one"
+            message = (
+                f"{quoted(node.name)} is given again on line {line}. "
+                f"{file.source.host.title} keeps the later, {effect}."
+            )
+            fixes = _merge(file.document.tree, node, winner)
+            yield Finding(
+                node.name_span, "duplicate-key", "error" if cost else "warning", message, cost, fixes
+            )
+
+
+def _merge(tree: Tree, node: Node, winner: Node) -> mending.Fixes:
+    first, second = node.data(), winner.data()
+    removal = mending.remove(tree, node, "Remove the earlier one", safe=first == second)
+    if first != second and isinstance(first, list) and isinstance(second, list):
+        return mending.together(
+            "Merge the two lists", [removal, mending.replace(tree, winner, first + second, "")]
+        )
+    if isinstance(first, dict) and isinstance(second, dict) and not first.keys() & second.keys():
+        return mending.together("Merge the two", [removal, mending.replace(tree, winner, first | second, "")])
+    return removal
+
+
+def _misspelt_settings(file: HookFile, root: Node) -> Iterator[Finding]:
+    """Only near misses: the file's other settings are not ours to judge."""
+    host = file.source.host
+    names = [each.name for each in settings_of(host, file.source.scope) if len(each.name) > 10]
+    for name, node in root.members().items():
+        meant = closest(name, names, cutoff=0.9)
+        if meant and name not in names and name not in host.strict_settings and not node.key_is_damaged:
+            message = f"{host.title} has no setting {quoted(name)}, and ignores it.{did_you_mean(meant)}"
+            fixes = mending.unsafe(mending.rename(file.document.tree, node, meant))
+            yield Finding(node.name_span, "unknown-field", "warning", message, None, fixes)
+
+
+def _group_keys(group: Group) -> Iterator[Finding]:
+    host, tree = group.document.source.host, group.document.tree
+    handler_fields = {field.name: field for each in host.handler_types.values() for field in each.fields}
+    for name, node in group.node.members().items():
+        if name in ("matcher", "hooks") or node.key_is_damaged:
+            continue
+        if name not in (*handler_fields, "type"):
+            yield from _unknown(group, node, "a group", ["matcher", "hooks"])
+            continue
+        effect = "its hooks run for every call that the matcher selects" if name == "if" else "it is ignored"
+        message = f"{host.title} reads {quoted(name)} on a handler. On a group, {effect}."
+        handlers = group.node.follow(("hooks",)).children
+        fixes: mending.Fixes = ()
+        field = handler_fields.get(name)
+        fits = field and not field.required and not any(mismatches(field.shape, node.data()))
+        if fits and all(each.kind == "object" and not each.get(name) for each in handlers):
+            moves = [mending.add(tree, each, name, node.data(), "") for each in handlers]
+            fixes = mending.together("Move to each handler", [*moves, mending.remove(tree, node, "")])
+        yield Finding(node.name_span, "misplaced-field", "warning", message, None, fixes)
+
+
+def _handler_keys(hook: Hook) -> Iterator[Finding]:
+    known = ["type", *(field.name for field in hook.type.fields)]
+    tree = hook.group.document.tree
+    for name, node in hook.node.members().items():
+        if name in known:
+            continue
+        owners = [
+            each.name for each in hook.host.handler_types.values() if any(f.name == name for f in each.fields)
+        ]
+        if name == "matcher":
+            message = (
+                f'{hook.host.title} reads "matcher" on the group. '
+                "On a handler it is ignored, and filters nothing."
+            )
+            alone = len(hook.group.node.follow(("hooks",)).children) == 1 and not hook.group.node.get(name)
+            moves = [mending.add(tree, hook.group.node, name, node.text, ""), mending.remove(tree, node, "")]
+            fixes = mending.together("Move to the group", moves) if alone and node.text else ()
+            yield Finding(node.name_span, "misplaced-field", "warning", message, None, fixes)
+        elif owners:
+            message = (
+                f"{quoted(name)} belongs to {listed(owners, 'and')} handlers. On this one it is ignored."
+            )
+            fixes = mending.remove(tree, node, f"Remove {quoted(name)}")
+            yield Finding(node.name_span, "misplaced-field", "warning", message, None, fixes)
+        else:
+            yield from _unknown(hook.group, node, f"a {hook.type.name} handler", known)
+
+
+def _unknown(group: Group, node: Node, where: str, known: list[str]) -> Iterator[Finding]:
+    host, tree, name = group.document.source.host, group.document.tree, node.name or ""
+    if is_note(name):
+        return
+    opening = f"{host.title} ignores {quoted(name)} on {where}"
+    fixes = mending.remove(tree, node, f"Remove {quoted(name)}")
+    if name in SWITCHES:
+        means_off = node.value is (name == "disabled")
+        message = (
+            f"{opening}{', so the hook still runs' if means_off else ''}. To turn one hook off, remove it."
+        )
+        yield Finding(
+            node.name_span, "unknown-field", "warning" if means_off else "hint", message, None, fixes
+        )
+        return
+    owners = [
+        each.title
+        for each in HOSTS.values()
+        if any(f.name == name for f in each.handler_types["command"].fields)
+    ]
+    meant = None if owners else FIELDS[name] if FIELDS.get(name) in known else closest(name, known)
+    message = f"{opening}.{did_you_mean(meant)}" + (
+        f" It works in {listed(owners, 'and')}." if owners else ""
+    )
+    yield Finding(
+        node.name_span, "unknown-field", "warning", message, None, _respell(group, node, meant) or fixes
+    )
+
+
+def _respell(group: Group, node: Node, meant: str | None) -> mending.Fixes:
+    tree, fields = group.document.tree, group.document.source.host.handler_types["command"].fields
+    rename = mending.rename(tree, node, meant)
+    if (
+        meant == "timeout"
+        and (node.name or "").lower().endswith("ms")
+        and node.kind == "number"
+        and node.value > 0
+    ):
+        seconds = mending.replace(tree, node, mending.seconds(node.value), "")
+        return mending.together("Write the timeout in seconds", [rename, seconds])
+    shape = next((each.shape for each in fields if each.name == meant), STRING)
+    return () if any(mismatches(shape, node.data())) else rename

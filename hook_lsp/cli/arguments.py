@@ -1,0 +1,97 @@
+"""Every subcommand's options."""
+
+import argparse
+import sys
+from typing import NoReturn
+
+from hook_lsp import __version__
+from hook_lsp.hosts import HOSTS
+
+
+class _Parser(argparse.ArgumentParser):
+    failure = 2
+    """The exit code for "could not do it"."""
+
+    def error(self, message: str) -> NoReturn:
+        self.print_usage(sys.stderr)
+        self.exit(self.failure, f"{self.prog}: {message}\n")
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = _Parser(prog="hook-lsp", description="Checks and runs the hooks of coding agents.")
+    parser.add_argument("--version", action="version", version=f"hook-lsp {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+
+    def command(name: str, summary: str, module: str | None = None, epilog: str | None = None) -> _Parser:
+        # An abbreviation that works today would break when a later release adds an option.
+        sub = commands.add_parser(name, help=summary, description=summary, epilog=epilog, allow_abbrev=False)
+        sub.set_defaults(module=module or name, parser=sub)
+        return sub
+
+    serve = command("serve", "Run the language server and hook runtime.")
+    serve.add_argument("--stdio", action="store_true", help="talk on stdin and stdout, which is the default")
+
+    _check(
+        command(
+            "check",
+            "Find the mistakes in hook files.",
+            epilog="Exits 1 on an error, 2 if it could not check.",
+        )
+    )
+
+    run = command(
+        "run",
+        "Fire one event and print the verdict.",
+        epilog="Exits 0 to go ahead, 2 if blocked, 1 if it could not run.",
+    )
+    run.failure = 1
+    _run(run)
+
+    listing = command("list", "Show the hooks in force, and why any is skipped.", "listing")
+    _conversation(listing, "every host")
+    listing.add_argument("--format", choices=("text", "json"), default="text")
+
+    trust = command("trust", "Show a project's hooks and permissions, and record that you trust them.")
+    trust.add_argument("project", nargs="?", default=".", metavar="DIR")
+    answer = trust.add_mutually_exclusive_group()
+    answer.add_argument("--yes", action="store_true", help="do not ask")
+    answer.add_argument("--revoke", action="store_true", help="take the trust back")
+    return parser
+
+
+def _check(parser: _Parser) -> None:
+    parser.add_argument("paths", nargs="*", default=["."], metavar="PATH", help="files, or folders to search")
+    parser.add_argument(
+        "--host", choices=HOSTS, help="read the files as this host's (default: by their path)"
+    )
+    parser.add_argument("--strict", action="store_true", help="exit 1 on a warning too")
+    parser.add_argument("--format", choices=("text", "json"), default="text")
+
+
+def _conversation(parser: _Parser, default_host: str) -> None:
+    parser.add_argument("--host", choices=HOSTS, help=f"default: {default_host}")
+    parser.add_argument("--project", default=".", metavar="DIR")
+    parser.add_argument(
+        "--settings", action="append", default=[], metavar="FILE", help="one more settings file"
+    )
+    parser.add_argument("--trust", action="store_true", help="count the project's own files, this time only")
+    parser.add_argument("--safe-mode", action="store_true", help="as the host's safe mode: hooks are off")
+
+
+def _run(parser: _Parser) -> None:
+    parser.add_argument("event", metavar="EVENT", help="such as PreToolUse")
+    _conversation(parser, "the only host with hooks here")
+    parser.add_argument(
+        "--provider", choices=("local", "hosted"), default="local", help="where the agent runs"
+    )
+    parser.add_argument(
+        "--dry-run", action="store_true", help="say what would run, and why the rest would not"
+    )
+    parser.add_argument("--format", choices=("text", "json", "stream-json"), default="text")
+    event = parser.add_argument_group("the event", "What is left out is filled in.")
+    event.add_argument("--input", metavar="FILE|-", help="a JSON object of the event's own fields")
+    event.add_argument("--tool", metavar="NAME", help="tool_name")
+    event.add_argument("--command", metavar="LINE", help="tool_input.command")
+    event.add_argument("--file", metavar="PATH", help="tool_input.file_path")
+    event.add_argument("--prompt", metavar="TEXT", help="prompt")
+    event.add_argument("--match", metavar="VALUE", help="whatever this event's matchers are compared with")

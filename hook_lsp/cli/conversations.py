@@ -1,0 +1,31 @@
+"""The conversation that `run` and `list` stand in for."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from hook_lsp.config.files import absolute
+from hook_lsp.errors import InputError
+from hook_lsp.hosts import HOSTS
+from hook_lsp.runtime.conversation import Conversation
+
+
+def project_folder(name: str) -> Path:
+    project = absolute(name)
+    if not project.is_dir():
+        raise InputError(f"{project} is not a folder.")
+    return project
+
+
+def conversations(options: Namespace) -> list[Conversation]:
+    """One for the host that was named, or else one for each host."""
+    return [
+        Conversation(
+            host,
+            project_folder(options.project),
+            settings=tuple(map(absolute, options.settings)),
+            safe_mode=options.safe_mode,
+            trusted=options.trust,
+        )
+        for host in HOSTS.values()
+        if options.host in (None, host.name)
+    ]

@@ -1,0 +1,186 @@
+"""`hook-lsp run`"""
+
+import json
+import signal
+import sys
+from argparse import Namespace
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import replace
+from pathlib import Path
+
+import anyio
+
+from hook_lsp.cli import stream
+from hook_lsp.cli.conversations import conversations
+from hook_lsp.config.files import absolute, decode
+from hook_lsp.errors import InputError
+from hook_lsp.hosts.model import Event
+from hook_lsp.runtime.configuration import Configuration
+from hook_lsp.runtime.conversation import Conversation
+from hook_lsp.runtime.history import locate_hook
+from hook_lsp.runtime.ports import Level, Unattended
+from hook_lsp.runtime.runtime import open_runtime
+from hook_lsp.runtime.samples import sample_arguments, sample_input
+from hook_lsp.runtime.session import Session
+from hook_lsp.text import listed, printable, shorten
+from hook_lsp.verdicts.model import Verdict
+from hook_lsp.verdicts.output import parse
+from hook_lsp.wire import Json, dump
+
+
+class _Terminal:
+    """The verdict says everything, so only progress is shown along the way."""
+
+    @asynccontextmanager
+    async def progress(self, title: str, cancel: Callable[[], None]) -> AsyncIterator[None]:
+        if sys.stderr.isatty():
+            print(f"… {printable(shorten(title))}", file=sys.stderr)
+        yield
+
+    def tell(self, level: Level, text: str) -> None:
+        pass
+
+    async def ask(self, question: str, choices: Sequence[str]) -> str | None:
+        return None
+
+    async def show(self, path: Path) -> None:
+        pass
+
+
+def main(options: Namespace) -> int:
+    conversation = _only(conversations(options))
+    conversation.hosted = options.provider == "hosted"
+    event = conversation.host.event(options.event)
+    given = _event_input(options, conversation, event)
+    result = anyio.run(_run, options, conversation, event, given)
+    if isinstance(result, InputError):
+        raise result
+    return result
+
+
+def _only(candidates: list[Conversation]) -> Conversation:
+    if len(candidates) == 1:
+        return candidates[0]
+    files = {each: Configuration(replace(each, settings=())).files.values() for each in candidates}
+    found = [each for each in candidates if any(f and (f.hooks or f.lost or f.dropped) for f in files[each])]
+    if len(found) == 1:
+        return found[0]
+    names = listed((each.host.name for each in found or candidates), "and" if found else "or")
+    raise InputError(
+        f"There are hooks for {names} here. Choose with --host."
+        if found
+        else f"No host has hooks here. Choose {names} with --host."
+    )
+
+
+def _event_input(options: Namespace, conversation: Conversation, event: Event) -> Json:
+    given = _read_input(options.input) if options.input else {}
+    shortcuts = {
+        "--tool": ("tool_name", options.tool),
+        "--prompt": ("prompt", options.prompt),
+        "--match": (event.matches, options.match),
+    }
+    for flag, (name, value) in shortcuts.items():
+        if value is not None:
+            if not any(each.name == name for each in event.inputs):
+                raise InputError(f"{flag} does not apply to {event.name}.")
+            given[str(name)] = value
+    file = options.file and str(absolute(options.file, conversation.project))
+    arguments = {
+        name: value
+        for name, value in (("command", options.command), ("file_path", file))
+        if value is not None
+    }
+    if arguments and not event.on_tool:
+        raise InputError(f"--command and --file describe a tool call, and {event.name} is not about one.")
+    if arguments:
+        writer = next(
+            tool.name for tool in conversation.host.tools.values() if "content" in tool.input.by_name
+        )
+        tool = given.setdefault("tool_name", "Bash" if "command" in arguments else writer)
+        own = given["tool_input"] if isinstance(given.get("tool_input"), dict) else {}
+        given["tool_input"] = sample_arguments(conversation.host, str(tool), {}) | own | arguments
+    return sample_input(conversation.host, event, conversation.project, given)
+
+
+def _read_input(name: str) -> Json:
+    try:
+        given = parse(
+            decode(sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes()).strip() or "{}"
+        )
+    except OSError as error:
+        raise InputError(f"Cannot read {name}: {error.strerror}.") from None
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"--input is not valid JSON: {error}.") from None
+    if not isinstance(given, dict):
+        raise InputError("--input must be a JSON object of the event's fields.")
+    return given
+
+
+async def _run(options: Namespace, conversation: Conversation, event: Event, given: Json) -> int | InputError:
+    """An error is returned, as a task group would wrap a raised one."""
+    async with open_runtime() as runtime:
+        try:
+            agent = stream.Lines(conversation.host) if options.format == "stream-json" else Unattended()
+            session = runtime.add(conversation, _Terminal(), agent)
+            runtime.tasks.start_soon(_interrupt_on_signal, session)
+            return await (_dry_run if options.dry_run else _fire)(options.format, session, event, given)
+        except InputError as error:
+            return error
+        finally:
+            conversation.forget()
+
+
+async def _interrupt_on_signal(session: Session) -> None:
+    with anyio.open_signal_receiver(signal.SIGINT, signal.SIGTERM, signal.SIGHUP) as signals:
+        async for _ in signals:
+            await session.close()
+
+
+async def _fire(style: str, session: Session, event: Event, given: Json) -> int:
+    session.late = []
+    verdict = await session.dispatch(event.name, given)
+    await session.settled()
+    verdict = _with_late(verdict, session.late)
+    if style == "text":
+        from hook_lsp.cli import run_report  # rich is slow to import
+
+        run_report.verdict(event, given, verdict, session.conversation.late_context)
+    else:
+        print(json.dumps(dump(verdict), indent=2 if style == "json" else None))
+    return 0 if verdict.goes_ahead else 2
+
+
+def _with_late(verdict: Verdict, late: list[Verdict]) -> Verdict:
+    """With how the async hooks ended. They decide nothing."""
+    ended = {run.id: run for each in late for run in each.runs}
+    return replace(
+        verdict,
+        runs=[ended.get(run.id, run) for run in verdict.runs],
+        messages=[*verdict.messages, *(text for each in late for text in each.messages)],
+        warnings=[*verdict.warnings, *(text for each in late for text in each.warnings)],
+    )
+
+
+async def _dry_run(style: str, session: Session, event: Event, given: Json) -> int:
+    selection, view = await session.plan(event.name, given)
+    skipped, warnings = selection.skipped | view.held_hooks(event), view.warnings(event)
+    warnings += [f"The hook at {hook.place} {why}." for hook, why in selection.undecided.items()]
+    if style == "text":
+        from hook_lsp.cli import run_report
+
+        run_report.plan(event, given, selection.chosen, skipped, warnings)
+        return 0
+    entries = {
+        hook: {"command": hook.label, "source": dump(locate_hook(hook, "utf-16"))}
+        for hook in (*selection.chosen, *skipped)
+    }
+    plan = {
+        "selected": [entries[hook] for hook in selection.chosen],
+        "skipped": [{**entries[hook], "reason": reason} for hook, reason in skipped.items()],
+    }
+    print(
+        json.dumps(dump(Verdict(event.name, warnings=warnings)) | plan, indent=2 if style == "json" else None)
+    )
+    return 0

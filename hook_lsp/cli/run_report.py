@@ -1,0 +1,62 @@
+"""`run`, for a person."""
+
+from hook_lsp.cli.terminal import place, say, section, short_paths
+from hook_lsp.config.hooks import Hook
+from hook_lsp.hosts.model import Event
+from hook_lsp.syntax.edits import inline
+from hook_lsp.text import shorten
+from hook_lsp.verdicts.judge import IGNORED
+from hook_lsp.verdicts.model import Verdict
+from hook_lsp.verdicts.summary import headline, heard_by_model, heard_by_person, subject
+from hook_lsp.wire import Json
+
+_STYLES = {"completed": "green", "blocked": "red", "failed": "yellow"}
+
+
+def verdict(event: Event, given: Json, verdict: Verdict, late_context: list[str]) -> None:
+    say((event.name, "bold"), f" {subject(event, given)}".rstrip())
+    for run in verdict.runs:
+        ending = "" if run.exit_code is None else f"exit {run.exit_code}, "
+        say((f"{run.status:<9}", _STYLES.get(run.status, "")), f" {shorten(run.command)}", indent=2)
+        say((f"{ending}{run.duration_ms} ms, {place(run.source)}", "dim"), indent=12)
+    if not verdict.runs:
+        say("No hook ran. --dry-run says why.", indent=2)
+    say()
+    say(("Verdict: ", "bold"), (headline(event, verdict), "green" if verdict.goes_ahead else "red"))
+    section("The model is told", heard_by_model(event, verdict))
+    section("The model is told later", late_context)
+    section("The person is shown", heard_by_person(event, verdict))
+    changes = {
+        "updatedInput": verdict.updated_input,
+        "updatedToolOutput": verdict.updated_tool_output,
+        "updatedPermissions": verdict.updated_permissions,
+        "sessionTitle": verdict.session_title,
+        "retry": verdict.retry or None,
+        **verdict.extra,
+    }
+    section("Changes", [f"{name}: {inline(value)}" for name, value in changes.items() if value is not None])
+    discarded = [each for each in verdict.warnings if each.startswith(IGNORED)]
+    discarded += [
+        f"{IGNORED} stderr from {inline(shorten(run.command, 60))}. "
+        f"On exit 0 nobody sees it: {shorten(run.stderr)}"
+        for run in verdict.runs
+        if run.exit_code == 0 and run.status == "completed" and run.stderr.strip()
+    ]
+    section("Discarded", discarded, "yellow")
+    section("Warnings", [each for each in verdict.warnings if each not in discarded], "yellow")
+
+
+def plan(
+    event: Event, given: Json, chosen: list[Hook], skipped: dict[Hook, str], warnings: list[str]
+) -> None:
+    say((event.name, "bold"), f" {subject(event, given)}".rstrip())
+    for hook in (*chosen, *skipped):
+        say(
+            ("skipped  ", "yellow") if hook in skipped else ("would run", "green"),
+            f" {shorten(hook.label)}",
+            indent=2,
+        )
+        say((short_paths(hook.place), "dim"), short_paths(f" {skipped.get(hook, '')}".rstrip()), indent=12)
+    if not chosen and not skipped:
+        say(f"There are no {event.name} hooks.", indent=2)
+    section("Warnings", warnings, "yellow")

@@ -1,0 +1,9 @@
+"""`hook-lsp serve`"""
+
+from argparse import Namespace
+
+from hook_lsp.server.stdio import serve
+
+
+def main(_options: Namespace) -> int:
+    return serve()

@@ -1,0 +1,1 @@
+"""Conversations: running their hooks, and deciding about their tool calls."""

@@ -1,0 +1,50 @@
+"""What the person is told about a conversation."""
+
+import time
+
+from hook_lsp.hosts.model import Event
+from hook_lsp.runtime.ports import Level, Person
+from hook_lsp.verdicts.judge import IGNORED, STDERR_MARK
+from hook_lsp.verdicts.model import Verdict
+
+QUIET_SECONDS = 60
+_REMEMBERED = 200
+
+
+class Announcer:
+    """Says a thing once, and then holds its repeats back for a while."""
+
+    def __init__(self, person: Person) -> None:
+        self._person = person
+        self._said: dict[str, tuple[float, int]] = {}
+
+    def verdict(self, event: Event, verdict: Verdict) -> None:
+        for message in verdict.messages:
+            self.say("info", message)
+        for warning in verdict.warnings:
+            # Unused output is normal for a formatter, and a failure's stderr may differ each time.
+            if not warning.startswith(f"{IGNORED} stdout"):
+                self.say("warning", warning, topic=warning.partition(STDERR_MARK)[0])
+        if not verdict.continue_:
+            self.say("warning", f"A {event.name} hook ended the turn. {verdict.stop_reason or ''}".strip())
+        if verdict.decision == "block" and event.block and event.block.heard_by != "nobody":
+            did = "blocked this" if event.block.is_gate else "answered"
+            text = (
+                f"A {event.name} hook {did}: "
+                f"{verdict.reason or ' '.join(verdict.context) or 'no reason given'}"
+            )
+            if event.block.heard_by == "person":  # it answers something that the person has just done
+                self._person.tell("warning", text)
+            else:
+                self.say("warning" if event.block.is_gate else "info", text)
+
+    def say(self, level: Level, text: str, topic: str | None = None) -> None:
+        topic, now = topic or text, time.monotonic()
+        last, held = self._said.pop(topic, (now - QUIET_SECONDS, 0))
+        if now - last < QUIET_SECONDS:
+            self._said[topic] = last, held + 1
+            return
+        self._person.tell(level, f"{text} (and {held} more like it)" if held else text)
+        self._said[topic] = now, 0
+        if len(self._said) > _REMEMBERED:
+            del self._said[next(iter(self._said))]

@@ -1,0 +1,85 @@
+"""Runs a `command` handler: its argument list, folder and environment."""
+
+import json
+import os
+import re
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from hook_lsp.config.hooks import Hook
+from hook_lsp.config.layers import Layers
+from hook_lsp.config.sources import config_root
+from hook_lsp.hosts.model import Variable
+from hook_lsp.runtime.conversation import Conversation
+from hook_lsp.runtime.payload import encode
+from hook_lsp.runtime.process import run_process
+from hook_lsp.text import fill_placeholders
+from hook_lsp.verdicts.model import Outcome
+from hook_lsp.wire import Json
+
+DEPTH_VARIABLE = "HOOK_LSP_DEPTH"
+MAX_DEPTH = 3
+
+
+async def run_command(hook: Hook, payload: Json, conversation: Conversation, layers: Layers) -> Outcome:
+    depth = int(re.sub(r"\D", "", os.environ.get(DEPTH_VARIABLE, ""))[:9] or 0)
+    if depth >= MAX_DEPTH:
+        return Outcome(failure=f"was not started: hooks that start agents are already nested {depth} deep")
+    variables = hook.host.variables_for(hook.event.name, hook.source.scope)
+    try:
+        own = {each.name: _value(each, hook, payload, conversation) for each in variables}
+    except OSError as error:
+        return Outcome(failure=f"could not start: {error}")
+    paths = {each.name: own[each.name] for each in variables if each.is_path}
+    if hook.host.refuses_foreign_placeholders:
+        for each in hook.host.variables:
+            if each.is_path and each.name not in own and f"${{{each.name}}}" in hook.label:
+                return Outcome(failure=f"could not start: only a plugin's hooks have ${{{each.name}}}")
+    env = {**environment(layers), **own, DEPTH_VARIABLE: str(depth + 1)}
+    cwd = Path(str(payload["cwd"]))
+    # A guard must still run after the agent has deleted the folder that it stood in.
+    folder = cwd if hook.host.runs_in_cwd and os.path.isdir(cwd) else conversation.project
+    return await run_process(_argv(hook, paths), folder, {**env, "PWD": str(folder)}, encode(payload) + b"\n")
+
+
+def environment(layers: Layers) -> dict[str, str]:
+    """What every hook inherits."""
+    env = dict(os.environ)
+    if layers.host.has_setting("env"):
+        for _, values in layers.values("env"):
+            env |= {
+                name: value if isinstance(value, str) else json.dumps(value) for name, value in values.items()
+            }
+    removed = layers.host.removed_variables
+    return {
+        name: value for name, value in env.items() if not any(fnmatchcase(name, each) for each in removed)
+    }
+
+
+def _argv(hook: Hook, paths: dict[str, str]) -> list[str]:
+    command = hook.options["command"]
+    if "args" in hook.options:
+        return [fill_placeholders(word, paths) for word in (command, *hook.options["args"])]
+    if hook.options.get("shell") == "powershell":
+        command = fill_placeholders(command, {name: f"${{env:{name}}}" for name in paths})
+        return ["pwsh", "-NoProfile", "-NonInteractive", "-Command", command]
+    return [hook.host.shell, "-c", command]
+
+
+def _value(variable: Variable, hook: Hook, payload: Json, conversation: Conversation) -> str:
+    if variable.holds == "data":
+        folder = config_root(hook.host) / "plugins" / "data" / f"{hook.source.root.name}-inline"
+        folder.mkdir(parents=True, exist_ok=True)
+        return str(folder)
+    if variable.holds == "env-file":
+        return str(conversation.env_file)
+    effort = payload.get("effort")
+    values = {
+        "project": conversation.project,
+        "root": hook.source.root,
+        "session": conversation.id,
+        "turn": conversation.turn,
+        "effort": effort.get("level", "") if isinstance(effort, dict) else "medium",
+        "one": 1,
+    }
+    return str(values[variable.holds])

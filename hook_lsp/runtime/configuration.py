@@ -1,0 +1,137 @@
+"""A conversation's files, kept in step with the disk."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from hook_lsp.config.files import Stamp, read_text, stamp
+from hook_lsp.config.hooks import Hook, HookFile
+from hook_lsp.config.layers import Layers
+from hook_lsp.config.loader import load
+from hook_lsp.config.sources import Source, attached_source, settings_sources
+from hook_lsp.errors import InputError
+from hook_lsp.hosts.model import Event
+from hook_lsp.runtime.conversation import Conversation
+from hook_lsp.runtime.trust import Trust, assess, needs_trust
+
+
+@dataclass(frozen=True)
+class Reading:
+    source: Source
+    stamp: Stamp
+    file: HookFile | None = None
+    """The version in force, which may be older than the stamp."""
+    problem: str | None = None
+
+
+class Configuration:
+    def __init__(self, conversation: Conversation) -> None:
+        self._conversation = conversation
+        self._attached: list[Source] = []
+        self._readings: dict[Source, Reading] = {}
+        self._layers = Layers(conversation.host, (), conversation.safe_mode)
+        for path in conversation.settings:
+            read_text(path)  # unlike the usual files, one that was asked for must exist
+        for reading in self.changes():
+            self.accept(reading)
+
+    @property
+    def files(self) -> dict[Source, HookFile | None]:
+        return {each: self._readings[each].file for each in self._sources() if each in self._readings}
+
+    def changes(self) -> list[Reading]:
+        """The files that differ from what was last read. They count once they are accepted."""
+        stamps = ((source, stamp(source.path)) for source in self._sources())
+        known = self._readings
+        return [
+            self._read(each, now) for each, now in stamps if each not in known or known[each].stamp != now
+        ]
+
+    def accept(self, reading: Reading) -> None:
+        self._readings[reading.source] = reading
+
+    def reject(self, reading: Reading) -> None:
+        old = self._readings.get(reading.source)
+        self.accept(replace(old, stamp=reading.stamp) if old else Reading(reading.source, reading.stamp))
+
+    def attach(self, path: Path) -> None:
+        source = attached_source(self._conversation.host, path, self._conversation.project)
+        read_text(source.path)
+        if source not in self._attached:
+            self._attached.append(source)
+            self.accept(self._read(source, stamp(source.path)))
+
+    def detach(self, path: Path) -> None:
+        kept = [each for each in self._attached if path not in (each.path, each.root)]
+        if kept == self._attached:
+            raise InputError(f"{path} is not attached.")
+        self._attached = kept
+        self._readings = {source: self._readings[source] for source in self.files}
+
+    def view(self) -> "View":
+        """What is in force at this moment."""
+        conversation, files = self._conversation, self.files
+        trust = None if conversation.trusted else assess(conversation.host, conversation.project, files)
+        held = trust is not None and not trust.holds
+        loaded = [file for file in files.values() if file]
+        in_force = tuple(file for file in loaded if not (held and needs_trust(file.source)))
+        if in_force != self._layers.files:
+            self._layers = replace(self._layers, files=in_force)
+        problems = [problem for source in files if (problem := self._readings[source].problem)]
+        return View(
+            self._layers, trust if held else None, [each for each in loaded if each not in in_force], problems
+        )
+
+    def _sources(self) -> list[Source]:
+        conversation = self._conversation
+        return [
+            *settings_sources(conversation.host, conversation.project, conversation.settings),
+            *self._attached,
+        ]
+
+    def _read(self, source: Source, now: Stamp) -> Reading:
+        if not os.path.lexists(source.path):
+            return Reading(source, now)
+        good = old.file if (old := self._readings.get(source)) and old.file and not old.file.dropped else None
+        try:
+            text = read_text(source.path)
+        except InputError as error:
+            file, problem = None, str(error)
+        else:
+            file = load(source, text)
+            # A program that saves in place empties the file first.
+            blank = f"{source.path} is empty." if good and good.hooks and not text.strip() else None
+            problem = file.dropped or blank or ""
+        if problem and good:
+            return Reading(
+                source, now, good, f"{problem} Its last good version stays in force in this conversation."
+            )
+        return Reading(source, now, file, problem or None)
+
+
+@dataclass(frozen=True)
+class View:
+    layers: Layers
+    distrust: Trust | None
+    """Set while the project's files are held back."""
+    held: list[HookFile]
+    problems: list[str]
+
+    def warnings(self, event: Event | None = None) -> list[str]:
+        """About the files as a whole, and about the entries lost under `event` or else under any."""
+        return list(dict.fromkeys([*self.file_warnings, *self._lost(event)]))
+
+    @property
+    def file_warnings(self) -> list[str]:
+        return [*self.problems, *([self.distrust.warning] if self.distrust else [])]
+
+    def held_hooks(self, event: Event | None = None) -> dict[Hook, str]:
+        hooks = (hook for file in self.held for hook in file.hooks if event in (None, hook.event))
+        return dict.fromkeys(hooks, "The project is not trusted.")
+
+    def _lost(self, event: Event | None) -> Iterator[str]:
+        for file in self.layers.files:
+            for lost in () if file.dropped else file.lost:
+                if event is None or lost.may_be_for(event):
+                    yield f"Skipped the hook at {file.document.place(lost.node.start)}. {lost.reason}"

@@ -1,0 +1,75 @@
+"""What a conversation is, and what it remembers between events."""
+
+import tempfile
+import uuid
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from hook_lsp.hosts.model import Host
+
+
+def new_id() -> str:
+    return str(uuid.uuid4())
+
+
+@dataclass(eq=False)
+class Conversation:
+    host: Host
+    project: Path
+    id: str = field(default_factory=new_id)
+    settings: tuple[Path, ...] = ()
+    mode: str = "default"
+    transcript: Path | None = None
+    """The agent's own. Without one, the runtime keeps a private transcript."""
+    hosted: bool = False
+    safe_mode: bool = False
+    idle_seconds: float = 60
+    evaluates: frozenset[str] = frozenset()
+    trusted: bool = False
+    """The person at the command line has vouched for the project, for this run."""
+    encoding: str = "utf-16"
+    """What the columns of a run's source count."""
+
+    cwd: Path = field(init=False)
+    turn: int = 0
+    title: str | None = None
+    ended: bool = False
+    """SessionEnd has fired."""
+    spent: set[str] = field(default_factory=set)
+    """The `once` hooks that have had their run."""
+    continuations: Counter[str] = field(default_factory=Counter)
+    """How often in a row hooks have kept each agent working."""
+    late_context: list[str] = field(default_factory=list)
+    """From async hooks, waiting for the next verdict."""
+
+    def __post_init__(self) -> None:
+        self.cwd = self.project
+
+    @property
+    def scratch(self) -> Path:
+        """A folder that only this user can read, and that goes with the conversation."""
+        return Path(self._scratch.name)
+
+    @property
+    def transcript_path(self) -> Path:
+        return self.transcript or self.scratch / "transcript.jsonl"
+
+    @property
+    def env_file(self) -> Path:
+        return self.scratch / "env.sh"
+
+    def keep(self, text: str) -> str:
+        path = self.scratch / f"{new_id()}.txt"
+        path.write_text(text, encoding="utf-8", errors="replace")
+        return str(path)
+
+    def forget(self) -> None:
+        self._scratch.cleanup()
+
+    @cached_property
+    def _scratch(self) -> tempfile.TemporaryDirectory[str]:
+        folder = tempfile.TemporaryDirectory(prefix="hook-lsp-", ignore_cleanup_errors=True)
+        Path(folder.name, "transcript.jsonl").touch(0o600)
+        return folder

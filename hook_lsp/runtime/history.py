@@ -1,0 +1,100 @@
+"""A bounded record of runs and skips."""
+
+from collections import deque
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from pathlib import Path
+
+from hook_lsp.config.hooks import Document, Hook
+from hook_lsp.runtime.conversation import Conversation
+from hook_lsp.runtime.payload import encode
+from hook_lsp.syntax.tree import Node
+from hook_lsp.verdicts.model import Location, Position, Range, Run
+from hook_lsp.wire import Json
+
+KEPT = 200
+"""Of runs, and apart from them of skips, which would otherwise crowd the runs out."""
+_MAX_TEXT = 10_000
+
+
+@dataclass(frozen=True)
+class Record:
+    time: str
+    session_id: str
+    host: str
+    workspace: str
+    event: str
+
+
+@dataclass(frozen=True)
+class PastRun(Record):
+    run: Run
+    input: Json | None
+    """Null where it was too large to keep."""
+
+
+@dataclass(frozen=True)
+class PastSkip(Record):
+    command: str
+    source: Location
+    reason: str
+
+
+@dataclass(frozen=True)
+class Past:
+    """Oldest first."""
+
+    runs: list[PastRun]
+    skips: list[PastSkip]
+
+
+@dataclass
+class History:
+    _runs: deque[PastRun] = field(default_factory=lambda: deque(maxlen=KEPT))
+    _skips: deque[tuple[str, Conversation, Hook, str]] = field(default_factory=lambda: deque(maxlen=KEPT))
+
+    def ran(self, conversation: Conversation, event: str, run: Run, payload: Json) -> None:
+        run = replace(run, stdout=run.stdout[:_MAX_TEXT], stderr=run.stderr[:_MAX_TEXT])
+        kept = payload if len(encode(payload)) <= _MAX_TEXT else None
+        self._runs.append(PastRun(_now(), *_whose(conversation), event, run, kept))
+
+    def skipped(self, conversation: Conversation, reasons: dict[Hook, str]) -> None:
+        time = _now()
+        self._skips.extend((time, conversation, hook, reason) for hook, reason in reasons.items())
+
+    def past(
+        self, session_id: str | None = None, host: str | None = None, project: Path | None = None
+    ) -> Past:
+        def wanted(record: Record) -> bool:
+            return (
+                session_id in (None, record.session_id)
+                and host in (None, record.host)
+                and (project is None or project.as_uri() == record.workspace)
+            )
+
+        skips = (
+            PastSkip(
+                time, *_whose(each), hook.event.name, hook.label, locate_hook(hook, each.encoding), reason
+            )
+            for time, each, hook, reason in self._skips
+        )
+        return Past(list(filter(wanted, self._runs)), list(filter(wanted, skips)))
+
+
+def locate(document: Document, node: Node, encoding: str) -> Location:
+    lines = document.lines.counting(encoding)
+    return Location(
+        document.source.path.as_uri(), Range(*(Position(*lines.position(at)) for at in node.span))
+    )
+
+
+def locate_hook(hook: Hook, encoding: str) -> Location:
+    return locate(hook.group.document, hook.node, encoding)
+
+
+def _whose(conversation: Conversation) -> tuple[str, str, str]:
+    return conversation.id, conversation.host.name, conversation.project.as_uri()
+
+
+def _now() -> str:
+    return datetime.now(UTC).isoformat(timespec="milliseconds")

@@ -1,0 +1,1 @@
+"""The path of a tool call: hooks, rules, mode, and the person."""

@@ -1,0 +1,185 @@
+"""The whole path of a tool call: PreToolUse, the rules and the mode, PermissionRequest, the person."""
+
+import json
+from dataclasses import dataclass, field
+from typing import Literal
+
+from hook_lsp.errors import InputError
+from hook_lsp.runtime.conversation import new_id
+from hook_lsp.runtime.permissions.call import Call
+from hook_lsp.runtime.permissions.policy import Policy
+from hook_lsp.runtime.permissions.updates import allow_entry, apply_update
+from hook_lsp.runtime.session import Session
+from hook_lsp.text import quoted, shorten
+from hook_lsp.verdicts.model import Verdict
+from hook_lsp.wire import Json
+
+ALLOW_ONCE, ALWAYS_ALLOW, DENY = "Allow once", "Always allow", "Deny"
+Decider = Literal["hook", "rule", "mode", "user"]
+_MAX_SHOWN = 4_000
+
+
+@dataclass
+class Authorization:
+    """Whether a tool call may run."""
+
+    allowed: bool = False
+    tool_input: Json = field(default_factory=dict)
+    """Run exactly this: hooks may have rewritten it, and it is what the person saw."""
+    reason: str | None = None
+    """For the model, when the call is refused."""
+    decided_by: Decider = "mode"
+    continue_: bool = True
+    """`false` ends the turn."""
+    retry: bool = False
+    """The model may try a refused call again."""
+    context: list[str] = field(default_factory=list)
+    """For the model, beside the tool's result."""
+    verdicts: list[Verdict] = field(default_factory=list)
+    """Of each event that was fired, in order."""
+
+
+async def authorize(
+    session: Session,
+    tool_name: str,
+    tool_input: Json,
+    tool_use_id: str | None = None,
+    *,
+    requires_confirmation: bool = False,
+    auto_decision: Literal["allow", "refuse"] | None = None,
+) -> Authorization:
+    path = _Path(session, tool_name, tool_use_id or new_id(), Authorization(tool_input=tool_input))
+    result = path.result
+    result.allowed, result.decided_by, result.reason = await path.walk(requires_confirmation, auto_decision)
+    if path.turn.stopped:
+        result.allowed, result.continue_, result.decided_by = False, False, "user"
+        result.reason = "The turn was interrupted."
+    return result
+
+
+_Ruling = tuple[bool, Decider, str | None]
+
+
+class _Path:
+    def __init__(self, session: Session, name: str, use_id: str, result: Authorization) -> None:
+        self.session, self.conversation, self.turn = session, session.conversation, session.turn
+        self.name, self.use_id, self.result = name, use_id, result
+
+    async def walk(self, must_confirm: bool, auto_decision: str | None) -> _Ruling:
+        hooks = await self._fire("PreToolUse")
+        if hooks.decision == "defer":
+            self.result.continue_ = False
+            return False, "hook", "A hook deferred this call."
+        if not hooks.goes_ahead:
+            return False, "hook", hooks.reason or hooks.stop_reason or "A hook blocked this call."
+        policy, mode = self._policy(), self.conversation.mode
+        if refusal := policy.refusal():
+            return False, "rule", refusal
+        reasons = [policy.objection(), "Its server requires your confirmation." if must_confirm else None]
+        if hooks.decision == "ask":
+            reasons.insert(0, _hook_question(hooks))
+        if any(reasons):
+            return await self._prompt("\n".join(filter(None, reasons)), must_confirm)
+        if hooks.decision == "allow":
+            return True, "hook", hooks.reason
+        refused = mode == "auto" and auto_decision == "refuse"
+        if grounds := policy.allowance(edits=mode in ("acceptEdits", "auto") and not refused):
+            return True, "rule" if grounds == "rule" else "mode", None
+        if mode == "bypassPermissions" or (mode == "auto" and auto_decision == "allow"):
+            return True, "mode", None
+        if refused:
+            reason = "Auto mode refused this call."
+            self.result.retry = (await self._fire("PermissionDenied", reason=reason)).retry
+            return False, "mode", reason
+        if mode == "dontAsk":
+            return False, "mode", "No rule allows this call, and dontAsk mode asks nobody."
+        return await self._prompt(
+            "Plan mode changes nothing." if mode == "plan" else "No rule allows this.", False
+        )
+
+    async def _prompt(self, why: str, must_confirm: bool) -> _Ruling:
+        shown = self.result.tool_input
+        hooks = await self._fire("PermissionRequest", permission_suggestions=self._suggestions())
+        if not hooks.goes_ahead:
+            return False, "hook", hooks.reason or hooks.stop_reason or "A hook refused this call."
+        policy = self._policy()
+        if refusal := policy.refusal():
+            return False, "rule", refusal
+        # The hook answered for the call that it saw. A rewrite that is objected to needs a new answer.
+        objection = policy.objection() if self.result.tool_input != shown else None
+        if hooks.decision == "allow" and not (objection or must_confirm or self.turn.stopped):
+            await self._apply(hooks.updated_permissions or [], hooks)
+            return True, "hook", None
+        if self.conversation.mode == "dontAsk":
+            return (
+                False,
+                "mode",
+                f"This call needs an answer, and dontAsk mode asks nobody. {objection or why}",
+            )
+        return await self._ask(objection or why)
+
+    async def _ask(self, why: str) -> _Ruling:
+        answer = None
+        if not self.turn.stopped:
+            self.session.notify("permission_prompt", f"The agent needs your permission to use {self.name}.")
+            with self.turn.scope():
+                answer = await self.session.person.ask(self._question(why), (ALLOW_ONCE, ALWAYS_ALLOW, DENY))
+        if answer not in (ALLOW_ONCE, ALWAYS_ALLOW):
+            return (
+                False,
+                "user",
+                "The person refused this call." if answer == DENY else "The prompt got no answer.",
+            )
+        if answer == ALWAYS_ALLOW:
+            suggestions = self._suggestions()
+            await self._apply(suggestions, self.result.verdicts[-1])
+            if not suggestions or self._policy().objection():
+                self.session.person.tell("info", "Allowed this once. No allow rule can cover such a call.")
+        return True, "user", None
+
+    async def _fire(self, event: str, **fields: object) -> Verdict:
+        if event not in self.conversation.host.events or self.turn.stopped:
+            return Verdict(event)
+        call = {"tool_name": self.name, "tool_input": self.result.tool_input, "tool_use_id": self.use_id}
+        verdict = await self.session.dispatch(event, {**call, **fields})
+        self.result.verdicts.append(verdict)
+        self.result.context += verdict.context
+        self.result.continue_ &= verdict.continue_
+        if verdict.updated_input is not None:
+            self.result.tool_input = verdict.updated_input
+        return verdict
+
+    def _policy(self) -> Policy:
+        call = Call(self.conversation.host, self.name, self.result.tool_input, self.conversation.cwd)
+        return Policy(self.conversation, self.session.configuration.view(), self.session.grants, call)
+
+    def _suggestions(self) -> list[Json]:
+        rules = self._policy().suggestions()
+        return [allow_entry(rules)] if rules else []
+
+    async def _apply(self, entries: list[Json], verdict: Verdict) -> None:
+        trusted = self.session.configuration.view().distrust is None
+        for entry in entries:
+            try:
+                await apply_update(entry, self.conversation, self.session.grants, trusted=trusted)
+            except InputError as error:
+                verdict.warnings.append(str(error))
+                self.session.announcer.say("warning", str(error))
+
+    def _question(self, why: str) -> str:
+        """The command or path is never cut: its end could be what matters."""
+        arguments, tool = dict(self.result.tool_input), self.conversation.host.tool(self.name)
+        main = tool.subject[1] if tool and tool.subject else ""
+        subject = arguments.pop(main) if isinstance(arguments.get(main), str) else ""
+        lines = [f"Allow {self.name}? {subject}".strip()]
+        for name, value in arguments.items():
+            text = json.dumps(value, ensure_ascii=False)
+            rest = f"… ({len(text) - _MAX_SHOWN:,} more characters)" if len(text) > _MAX_SHOWN else ""
+            lines.append(f"{name}: {text[:_MAX_SHOWN]}{rest}")
+        return "\n".join([*lines, why])
+
+
+def _hook_question(verdict: Verdict) -> str:
+    askers = [quoted(shorten(run.command)) for run in verdict.runs if run.decision == "ask"]
+    who = f"The hook {', '.join(askers)} asks" if askers else ""
+    return ": ".join(filter(None, (who, verdict.reason)))

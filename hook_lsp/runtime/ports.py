@@ -1,0 +1,54 @@
+"""How the runtime reaches the two parties to a conversation."""
+
+from collections.abc import Callable, Sequence
+from contextlib import AbstractAsyncContextManager
+from pathlib import Path
+from typing import Literal, Protocol
+
+from hook_lsp.errors import InputError
+from hook_lsp.verdicts.model import Run
+from hook_lsp.wire import Json
+
+Level = Literal["error", "warning", "info"]
+
+
+class Person(Protocol):
+    """Whoever watches the conversation. Texts come from hooks and models: show them as plain text."""
+
+    def progress(self, title: str, cancel: Callable[[], None]) -> AbstractAsyncContextManager[None]: ...
+
+    def tell(self, level: Level, text: str) -> None: ...
+
+    async def ask(self, question: str, choices: Sequence[str]) -> str | None:
+        """The choice, or None where there is no answer."""
+
+    async def show(self, path: Path) -> None: ...
+
+
+class Agent(Protocol):
+    """The program that holds the conversation."""
+
+    def started(self, session_id: str, event: str, run: Run, payload: Json) -> None: ...
+
+    def finished(self, session_id: str, event: str, run: Run, payload: Json) -> None: ...
+
+    def rewake(self, session_id: str, reason: str) -> None: ...
+
+    async def evaluate(self, session_id: str, event: str, handler: Json, payload: Json) -> object:
+        """Answers a `prompt`, `agent` or `mcp_tool` handler. Raises `InputError` if it cannot."""
+
+
+class Unattended:
+    """In place of an agent, for an event that a person fires by hand."""
+
+    def started(self, session_id: str, event: str, run: Run, payload: Json) -> None:
+        pass
+
+    def finished(self, session_id: str, event: str, run: Run, payload: Json) -> None:
+        pass
+
+    def rewake(self, session_id: str, reason: str) -> None:
+        pass
+
+    async def evaluate(self, session_id: str, event: str, handler: Json, payload: Json) -> object:
+        raise InputError("there is no agent")

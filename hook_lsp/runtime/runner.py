@@ -1,0 +1,136 @@
+"""Runs one hook of any type, from its start to its share of the verdict."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+
+import anyio
+
+from hook_lsp.config.hooks import Hook
+from hook_lsp.config.layers import Layers
+from hook_lsp.runtime.command import run_command
+from hook_lsp.runtime.conversation import Conversation, new_id
+from hook_lsp.runtime.evaluated import evaluate, needs_agent
+from hook_lsp.runtime.history import History, locate_hook
+from hook_lsp.runtime.ports import Agent, Person
+from hook_lsp.text import shorten
+from hook_lsp.verdicts.judge import Answer, judge
+from hook_lsp.verdicts.merge import cap
+from hook_lsp.verdicts.model import Outcome, Run
+from hook_lsp.wire import Json
+
+_SLOW = 0.3
+"""Seconds after which a hook without a `statusMessage` shows as progress too."""
+_MAX_RECORDED = 100_000
+
+
+@dataclass
+class Stoppable:
+    """Work that can be stopped from outside, also before it has begun."""
+
+    _scopes: set[anyio.CancelScope] = field(default_factory=set)
+    stopped: bool = False
+
+    @contextmanager
+    def scope(self) -> Iterator[anyio.CancelScope]:
+        with anyio.CancelScope() as scope:
+            self._scopes.add(scope)
+            if self.stopped:
+                scope.cancel()
+            try:
+                yield scope
+            finally:
+                self._scopes.remove(scope)
+
+    def stop(self) -> None:
+        self.stopped = True
+        for scope in self._scopes:
+            scope.cancel()
+
+
+@dataclass(frozen=True)
+class Job:
+    hook: Hook
+    payload: Json
+    layers: Layers
+    run: Run
+    failure: str | None = None
+    """Known before the start."""
+
+
+@dataclass(frozen=True)
+class Runner:
+    conversation: Conversation
+    person: Person
+    agent: Agent
+    history: History
+
+    def job(self, hook: Hook, payload: Json, layers: Layers, failure: str | None) -> Job:
+        run = Run(new_id(), hook.label, locate_hook(hook, self.conversation.encoding))
+        return Job(hook, payload, layers, run, failure)
+
+    async def run(self, job: Job, work: Stoppable) -> Answer:
+        self.agent.started(self.conversation.id, job.hook.event.name, job.run, job.payload)
+        started, outcome = time.monotonic(), Outcome(stopped=True)
+        try:
+            with work.scope() as scope:
+                outcome = await self._with_progress(job, scope)
+        finally:  # a cancelled request still reports the end of its runs
+            answer = self._finish(job, outcome, time.monotonic() - started)
+        return answer
+
+    async def _with_progress(self, job: Job, scope: anyio.CancelScope) -> Outcome:
+        if title := job.hook.options.get("statusMessage"):
+            async with self.person.progress(title, scope.cancel):
+                return await self._within_timeout(job)
+
+        async def show_if_slow() -> None:
+            await anyio.sleep(_SLOW)
+            async with self.person.progress(
+                f"{job.hook.event.name}: {shorten(job.hook.label, 60)}", scope.cancel
+            ):
+                await anyio.sleep_forever()
+
+        async with anyio.create_task_group() as tasks:
+            tasks.start_soon(show_if_slow)
+            outcome = await self._within_timeout(job)
+            tasks.cancel_scope.cancel()
+        return outcome
+
+    async def _within_timeout(self, job: Job) -> Outcome:
+        hook = job.hook
+        await anyio.lowlevel.checkpoint()  # nothing starts once the turn is stopped
+        if job.failure:
+            return Outcome(failure=job.failure)
+        with anyio.move_on_after(hook.timeout):
+            if needs_agent(hook):
+                return await evaluate(hook, job.payload, self.conversation.id, self.agent)
+            if "url" in hook.options:
+                from hook_lsp.runtime.http import post  # httpx is slow to import
+
+                return await post(hook, job.payload, job.layers)
+            return await run_command(hook, job.payload, self.conversation, job.layers)
+        return Outcome(failure=f"timed out after {hook.timeout:g} s", timed_out=True)
+
+    def _finish(self, job: Job, outcome: Outcome, seconds: float) -> Answer:
+        conversation, event = self.conversation, job.hook.event.name
+        answer = judge(job.hook, outcome, job.payload, hosted=conversation.hosted)
+        cap(conversation.host, answer.verdict, conversation.keep)
+        run = replace(
+            job.run,
+            status=answer.status,
+            exit_code=outcome.exit_code,
+            stdout=outcome.stdout[:_MAX_RECORDED],
+            stderr=outcome.stderr[:_MAX_RECORDED],
+            duration_ms=round(seconds * 1000),
+            entries=tuple(
+                replace(each, text=each.text[: conversation.host.text_limit]) for each in answer.entries
+            ),
+            timed_out=outcome.timed_out,
+            decision=answer.verdict.decision,
+        )
+        answer.verdict.runs = [run]
+        self.history.ran(conversation, event, run, job.payload)
+        self.agent.finished(conversation.id, event, run, job.payload)
+        return answer

@@ -1,0 +1,68 @@
+"""All the conversations of one process."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import anyio
+from anyio.abc import TaskGroup
+
+from hook_lsp.errors import InputError
+from hook_lsp.runtime.conversation import Conversation
+from hook_lsp.runtime.history import History
+from hook_lsp.runtime.ports import Agent, Person
+from hook_lsp.runtime.session import Session
+from hook_lsp.text import quoted
+
+FAREWELL_SECONDS = 60
+"""The longest that SessionEnd hooks can hold up a shutdown."""
+
+
+class Runtime:
+    def __init__(self, tasks: TaskGroup) -> None:
+        self.history = History()
+        self.tasks = tasks
+        """The one owner of background work."""
+        self._sessions: dict[str, Session] = {}
+
+    def add(self, conversation: Conversation, person: Person, agent: Agent) -> Session:
+        if conversation.id in self._sessions:
+            raise InputError(f"sessionId: {quoted(conversation.id)} is already open.")
+        if not conversation.project.is_dir():
+            raise InputError(f"workspace: {conversation.project} is not a folder.")
+        session = self._sessions[conversation.id] = Session(
+            conversation, person, agent, self.history, self.tasks
+        )
+        return session
+
+    async def open(self, conversation: Conversation, person: Person, agent: Agent) -> list[str]:
+        """Adds a conversation that follows its files from now on, and gives the warnings about them."""
+        session = self.add(conversation, person, agent)
+        try:
+            return await session.open()
+        except BaseException:  # cancelled during the trust prompt, so the agent never learns the id
+            self._sessions.pop(conversation.id, None)
+            raise
+
+    def session(self, session_id: str) -> Session:
+        if session_id not in self._sessions:
+            raise InputError(f"sessionId: no session {quoted(session_id)} is open.")
+        return self._sessions[session_id]
+
+    async def close(self, session_id: str) -> None:
+        session = self.session(session_id)
+        del self._sessions[session_id]
+        await session.close(FAREWELL_SECONDS)
+
+    async def shut_down(self, patience: float = FAREWELL_SECONDS) -> None:
+        """Ends every conversation that its agent left open, SessionEnd hooks included."""
+        async with anyio.create_task_group() as tasks:
+            for session in self._sessions.values():
+                tasks.start_soon(session.end, patience)
+        self._sessions.clear()
+
+
+@asynccontextmanager
+async def open_runtime() -> AsyncIterator[Runtime]:
+    async with anyio.create_task_group() as tasks:
+        yield Runtime(tasks)
+        tasks.cancel_scope.cancel()

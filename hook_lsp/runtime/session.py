@@ -1,0 +1,293 @@
+"""One conversation in progress: events in, verdicts out."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import anyio
+import anyio.to_thread
+from anyio.abc import TaskGroup
+
+from hook_lsp.errors import InputError
+from hook_lsp.hosts.model import Event, Scope
+from hook_lsp.runtime import transcript
+from hook_lsp.runtime.announcer import Announcer
+from hook_lsp.runtime.configuration import Configuration, View
+from hook_lsp.runtime.conversation import Conversation
+from hook_lsp.runtime.history import History
+from hook_lsp.runtime.payload import build_payload, stopper
+from hook_lsp.runtime.permissions.grants import Grants
+from hook_lsp.runtime.ports import Agent, Person
+from hook_lsp.runtime.runner import Job, Runner, Stoppable
+from hook_lsp.runtime.selection import Selection, held_guard, select
+from hook_lsp.runtime.trust import Trust
+from hook_lsp.runtime.trust_prompt import ask_for_trust
+from hook_lsp.verdicts.merge import merge
+from hook_lsp.verdicts.model import Verdict
+from hook_lsp.wire import Json
+
+_WATCH_SECONDS = 0.5
+_CONFIG_SOURCES = {
+    Scope.USER: "user_settings",
+    Scope.PROJECT: "project_settings",
+    Scope.LOCAL: "local_settings",
+    Scope.MANAGED: "policy_settings",
+    Scope.SKILL: "skills",
+}
+
+
+class Session:
+    def __init__(
+        self, conversation: Conversation, person: Person, agent: Agent, history: History, tasks: TaskGroup
+    ) -> None:
+        """`tasks` owns whatever outlasts a request: async hooks, timers and the watcher."""
+        self.conversation, self.person, self.agent = conversation, person, agent
+        self.configuration = Configuration(conversation)
+        self.grants = Grants(may_bypass=conversation.mode == "bypassPermissions")
+        self.announcer = Announcer(person)
+        self.turn = Stoppable()
+        """What an interrupt stops."""
+        self.late: list[Verdict] | None = None
+        """Set it to a list to collect the answers of async hooks."""
+        self._life, self._idle, self._farewell = Stoppable(), Stoppable(), Stoppable()
+        self._runner = Runner(conversation, person, agent, history)
+        self._tasks, self._history = tasks, history
+        self._reloading, self._asking = anyio.Lock(fast_acquire=True), anyio.Lock(fast_acquire=True)
+        self._declined: Trust | None = None
+        self._running: set[anyio.Event] = set()
+
+    async def open(self) -> list[str]:
+        warnings = (await self.view(self.turn)).warnings()
+        for warning in warnings:
+            self.announcer.say("warning", warning)
+        self._tasks.start_soon(self._watch)
+        return warnings
+
+    async def dispatch(self, name: str, given: Json) -> Verdict:
+        conversation, turn = self.conversation, self.turn
+        event = conversation.host.event(name)
+        payload = build_payload(conversation, event, given)
+        if name != "Notification":
+            self._idle.stop()
+            conversation.ended = name == "SessionEnd"
+        if name == "UserPromptSubmit":
+            conversation.turn += 1
+            conversation.continuations.clear()
+        else:
+            transcript.note(conversation, name, payload)
+        # Nobody is left to answer a question at the end, and what runs then is not the turn's.
+        work = self._farewell if name == "SessionEnd" else turn
+        view = self.configuration.view() if name == "SessionEnd" else await self.view(turn)
+        verdict = await self._fire(event, payload, view, work)
+        self._remember(event, payload, verdict)
+        self.announcer.verdict(event, verdict)
+        if work.stopped:
+            verdict.continue_, verdict.stop_reason = False, "The turn was interrupted."
+            verdict.decision = "block" if verdict.decision == "block" else "none"
+        verdict.context[:0], conversation.late_context = conversation.late_context, []
+        return verdict
+
+    async def plan(self, name: str, given: Json) -> tuple[Selection, View]:
+        """What `dispatch` would run."""
+        event, view = self.conversation.host.event(name), self.configuration.view()
+        payload = build_payload(self.conversation, event, given)
+        return await select(self.conversation, view.layers, event, payload), view
+
+    async def update(
+        self, mode: str | None, cwd: Path | None, attach: Sequence[Path], detach: Sequence[Path]
+    ) -> list[str]:
+        conversation, before, warnings = self.conversation, self.configuration.view().warnings(), []
+        conversation.mode = mode or conversation.mode
+        self.grants.may_bypass |= mode == "bypassPermissions"
+        for change, paths in ((self.configuration.detach, detach), (self.configuration.attach, attach)):
+            for path in paths:
+                try:
+                    change(path)
+                except InputError as error:
+                    warnings.append(str(error))
+        warnings += [each for each in (await self.view(self.turn)).warnings() if each not in before]
+        if cwd and cwd != conversation.cwd:
+            moved = {"old_cwd": str(conversation.cwd), "new_cwd": str(cwd)}
+            conversation.cwd = cwd
+            warnings += (await self._own_event("CwdChanged", moved)).warnings
+        return warnings
+
+    def interrupt(self) -> None:
+        self.turn.stop()
+        self._idle.stop()
+        self.turn = Stoppable()
+        self.conversation.continuations.clear()
+
+    async def end(self, patience: float) -> None:
+        """For a conversation whose agent is gone: fires SessionEnd in its place, and closes."""
+        self.interrupt()
+        with anyio.move_on_after(patience) as scope:
+            if not self.conversation.ended:
+                await self.dispatch("SessionEnd", {})
+        await self.close(scope.deadline - anyio.current_time())
+
+    async def close(self, patience: float = 0) -> None:
+        """Stops what still runs. SessionEnd hooks get `patience` seconds to finish."""
+        for work in (self.turn, self._idle, self._life):
+            work.stop()
+        with anyio.move_on_after(patience):
+            await self.settled()
+        self._farewell.stop()
+        await self.settled()
+        self.conversation.forget()
+
+    async def settled(self) -> None:
+        """Returns once no hook is running."""
+        while self._running:
+            await next(iter(self._running)).wait()
+
+    def notify(self, notification_type: str, message: str) -> None:
+        """Fires a Notification of the runtime's own, and does not wait for its hooks."""
+        fields = {
+            "notification_type": notification_type,
+            "message": message,
+            "title": self.conversation.host.title,
+        }
+        self._tasks.start_soon(self._own_event, "Notification", fields)
+
+    async def current(self) -> View:
+        await self._reload()
+        return self.configuration.view()
+
+    async def view(self, turn: Stoppable) -> View:
+        """The files as they are now. The person is asked about a project that is new or has changed."""
+        view = await self.current()
+        if view.distrust is None or view.distrust == self._declined:
+            return view
+        with turn.scope():
+            async with self._asking:
+                trust = self.configuration.view().distrust  # another call may have asked meanwhile
+                if trust and trust != self._declined:
+                    await self._ask_for_trust(trust)
+        return self.configuration.view()
+
+    async def _ask_for_trust(self, trust: Trust) -> None:
+        try:
+            if await ask_for_trust(self.person, trust):
+                await anyio.to_thread.run_sync(trust.grant)
+                return
+        except InputError as error:
+            self.person.tell("error", str(error))
+        self._declined = trust
+
+    async def _watch(self) -> None:
+        with self._life.scope():
+            while True:
+                await anyio.sleep(_WATCH_SECONDS)
+                await self._reload()
+
+    async def _reload(self) -> None:
+        async with self._reloading:
+            for reading in self.configuration.changes():
+                verdict = None
+                if source := _CONFIG_SOURCES.get(reading.source.scope):
+                    change = {"source": source, "file_path": str(reading.source.path)}
+                    verdict = await self._own_event("ConfigChange", change)
+                if verdict and verdict.decision == "block":
+                    self.configuration.reject(reading)
+                    continue
+                self.configuration.accept(reading)
+                if reading.problem:
+                    self.announcer.say("warning", reading.problem)
+
+    async def _own_event(self, name: str, given: Json) -> Verdict:
+        if (event := self.conversation.host.events.get(name)) is None or self._life.stopped:
+            return Verdict(name)
+        payload = build_payload(self.conversation, event, given)
+        verdict = await self._fire(event, payload, self.configuration.view(), self._life)
+        self.announcer.verdict(event, verdict)
+        return verdict
+
+    async def _fire(self, event: Event, payload: Json, view: View, work: Stoppable) -> Verdict:
+        conversation = self.conversation
+        selection = await select(conversation, view.layers, event, payload)
+        # No await stands between the choice and this, so concurrent calls cannot both take a `once` hook.
+        conversation.spent.update(hook.identity for hook in selection.chosen if hook.is_once)
+        self._history.skipped(conversation, selection.skipped | view.held_hooks(event))
+        jobs = [
+            self._runner.job(hook, payload, view.layers, selection.undecided.get(hook))
+            for hook in selection.chosen
+        ]
+        answers = [Verdict(event.name, runs=[job.run]) for job in jobs]
+
+        async def run(index: int) -> None:
+            answers[index] = await self._run(jobs[index], work)
+
+        async with anyio.create_task_group() as tasks:
+            for index, job in enumerate(jobs):
+                if job.hook.is_async:
+                    self._tasks.start_soon(self._run_in_background, job, self._track())
+                else:
+                    tasks.start_soon(run, index)
+        if await held_guard(conversation, view, event, payload):
+            reason = "A guard that would have seen this call is held back until the project is trusted again."
+            answers.append(Verdict(event.name, "ask", reason))
+        verdict = merge(event, answers)
+        verdict.warnings[:0] = [*view.warnings(event), *selection.warnings]
+        return verdict
+
+    def _track(self) -> anyio.Event:
+        self._running.add(done := anyio.Event())
+        return done
+
+    async def _run(self, job: Job, work: Stoppable, done: anyio.Event | None = None) -> Verdict:
+        done = done or self._track()
+        try:
+            answer = await self._runner.run(job, work)
+        finally:
+            self._running.remove(done)
+            done.set()
+        if job.hook.is_async:
+            self.conversation.late_context += answer.verdict.context
+        if answer.rewake is not None:
+            self.agent.rewake(self.conversation.id, answer.rewake)
+        return answer.verdict
+
+    async def _run_in_background(self, job: Job, done: anyio.Event) -> None:
+        verdict = await self._run(
+            job, self._farewell if job.hook.event.name == "SessionEnd" else self.turn, done
+        )
+        self.announcer.verdict(job.hook.event, verdict)
+        if self.late is not None:
+            self.late.append(verdict)
+
+    def _remember(self, event: Event, payload: Json, verdict: Verdict) -> None:
+        conversation = self.conversation
+        conversation.title = verdict.session_title or conversation.title
+        if event.block and event.block.keeps_working:
+            self._count_continuation(stopper(event, payload), verdict)
+        match event.name:
+            case "UserPromptSubmit" if verdict.goes_ahead:
+                transcript.note(conversation, event.name, payload)
+            case "CwdChanged" if payload["new_cwd"]:
+                conversation.cwd = conversation.project / str(payload["new_cwd"])
+            case "Notification":
+                self.person.tell(
+                    "info", ": ".join(str(payload[key]) for key in ("title", "message") if payload.get(key))
+                )
+            case "Stop" | "StopFailure" if verdict.decision != "block":
+                self._idle = Stoppable()
+                self._tasks.start_soon(self._wait_for_reply, self._idle)
+
+    def _count_continuation(self, who: str, verdict: Verdict) -> None:
+        counts, limit = self.conversation.continuations, self.conversation.host.continuations
+        if verdict.decision == "block" and counts[who] >= limit:
+            verdict.decision, verdict.reason, verdict.context = "none", None, []
+            verdict.warnings.append(
+                f"{verdict.event} hooks kept the agent working {limit} times in a row. It stops now."
+            )
+        if verdict.decision == "block":
+            counts[who] += 1
+        else:
+            del counts[who]
+
+    async def _wait_for_reply(self, idle: Stoppable) -> None:
+        with self._life.scope(), idle.scope():
+            await anyio.sleep(self.conversation.idle_seconds)
+            message = "The agent is waiting for your reply."
+            self.person.tell("info", message)
+            self.notify("idle_prompt", message)

@@ -1,0 +1,58 @@
+"""Changing a file that other programs read and write too."""
+
+import hashlib
+import json
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import platformdirs
+
+from hook_lsp.errors import InputError
+
+_LOCK_SECONDS = 10
+
+
+def state_folder() -> Path:
+    return platformdirs.user_state_path("hook-lsp")
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Keeps other hook-lsp processes from writing `path`. The lock file stays out of the project."""
+    from filelock import FileLock  # slow to import, and only writers need it
+
+    name = hashlib.sha256(os.fsencode(os.path.realpath(path))).hexdigest()[:32]
+    try:
+        state_folder().mkdir(0o700, parents=True, exist_ok=True)
+        with FileLock(state_folder() / "locks" / name, timeout=_LOCK_SECONDS):
+            yield
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror or error}.") from None
+
+
+def write_whole(path: Path, data: bytes, new_mode: int = 0o644) -> None:
+    """A reader sees the old content or the new, never a part. The mode and a symlink survive."""
+    target = Path(os.path.realpath(path))
+    target.parent.mkdir(parents=True, exist_ok=True)
+    descriptor, temporary = tempfile.mkstemp(prefix=f".{target.name}.", dir=target.parent)
+    try:
+        with open(descriptor, "wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(descriptor)
+        if target.exists():
+            shutil.copymode(target, temporary)
+        else:
+            os.chmod(temporary, new_mode)
+        os.replace(temporary, target)
+    finally:
+        Path(temporary).unlink(missing_ok=True)
+
+
+def encode_like(original: bytes, text: str) -> bytes:
+    """In the encoding that the file was read in."""
+    return text.encode(json.detect_encoding(original))

@@ -1,0 +1,190 @@
+"""Whether a project's files are still the ones that the person agreed to.
+
+A file is trusted through its facts: a line for each thing in it that can run something or let
+something through. The lines are stored and compared, so their wording is part of the store's format.
+"""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from hook_lsp.config.files import Stamp, stamp
+from hook_lsp.config.hooks import HookFile
+from hook_lsp.config.sources import Source
+from hook_lsp.errors import InputError
+from hook_lsp.hosts import HOSTS
+from hook_lsp.hosts.model import Host, Scope
+from hook_lsp.runtime.trust_store import record_trust, trusted_files
+from hook_lsp.wire import Json
+
+_SETTINGS = ("disableAllHooks", "env", "allowedHttpHookUrls", "httpHookAllowedEnvVars")
+_NOTHING: Json = {"facts": [], "guards": []}
+
+
+@dataclass(frozen=True)
+class Trust:
+    """Of one project, for one host."""
+
+    host: Host
+    project: Path
+    now: Mapping[str, Json]
+    """By file, what there is to agree to."""
+    agreed: Mapping[str, Json]
+    holds: bool
+    error: str | None = None
+
+    @property
+    def changes(self) -> list[str]:
+        """For each file that differs, its name and then a `+` or `-` line for each difference."""
+        lines = []
+        for name, entry in self.now.items():
+            old, new = self.agreed.get(name, _NOTHING)["facts"], entry["facts"]
+            differences = [f"- {fact}" for fact in old if fact not in new]
+            differences += [f"+ {fact}" for fact in new if fact not in old]
+            if old != new:
+                lines += [f"{name}:", *(differences or ["  the order of its entries"])]
+        return lines
+
+    @property
+    def changed_paths(self) -> list[Path]:
+        """The files to read before agreeing: those whose facts differ, and the scripts among those."""
+        names = [line[:-1] for line in self.changes if line[0] not in "+- "]
+        names += [
+            line[len("+ script ") :].rpartition(" ")[0]
+            for line in self.changes
+            if line.startswith("+ script ")
+        ]
+        return [self.project / name for name in dict.fromkeys(names) if os.path.isfile(self.project / name)]
+
+    @property
+    def held_guards(self) -> list[Json]:
+        """The PreToolUse hooks that were trusted, and do not run now."""
+        names = () if self.holds else self.now
+        return [guard for name in names for guard in self.agreed.get(name, _NOTHING)["guards"]]
+
+    @property
+    def warning(self) -> str:
+        state = "has changed since it was trusted" if self.agreed else "is not trusted"
+        advice = f"{self.project} {state}, so its hooks and permissions do not count. See `hook-lsp trust`."
+        return f"{self.error} {advice}" if self.error else advice
+
+    def grant(self) -> None:
+        record_trust(self.project, self.host.name, self.now)
+
+
+def needs_trust(source: Source) -> bool:
+    if source.scope.attached and source.project:
+        return any(resolve(source.path).is_relative_to(resolve(source.project)) for resolve in (Path, _real))
+    if source.scope is Scope.FLAG and source.project and source.project != Path.home():
+        # An agent must not get round trust by naming the project's file for another host.
+        return any(
+            _real(source.path).is_relative_to(_real(source.project / each.folder)) for each in HOSTS.values()
+        )
+    return source.scope.in_project
+
+
+def assess(host: Host, project: Path, files: Mapping[Source, HookFile | None]) -> Trust:
+    """`files` has every file of the conversation, and None for one that does not exist."""
+    ours = {_name(source): file for source, file in files.items() if needs_trust(source)}
+    now = {name: _entry(file) for name, file in ours.items()}
+    error = None
+    try:
+        agreed = trusted_files(project, host.name)
+    except InputError as damage:
+        agreed, error = {}, str(damage)
+    holds = all(
+        agreed[name]["facts"] == now[name]["facts"] if name in agreed else not _has_a_say(file)
+        for name, file in ours.items()
+    )
+    return Trust(host, project, now, agreed, holds, error)
+
+
+def carry_over(before: HookFile, after: HookFile) -> None:
+    """Keeps a file trusted across a write of our own, which vouches for that change and no other."""
+    source = after.source
+    if source.project is None or not needs_trust(source):
+        return
+    name, old, new = _name(source), _entry(before), _entry(after)
+    agreed = trusted_files(source.project, source.host.name).get(name)
+    if agreed is not None:
+        removed = [fact for fact in old["facts"] if fact not in new["facts"]]
+        added = [fact for fact in new["facts"] if fact not in old["facts"]]
+        patched = {**agreed, "facts": [fact for fact in agreed["facts"] if fact not in removed] + added}
+        record_trust(
+            source.project, source.host.name, {name: new if agreed["facts"] == old["facts"] else patched}
+        )
+    elif not _has_a_say(before):
+        record_trust(source.project, source.host.name, {name: new})
+
+
+def _real(path: Path) -> Path:
+    return Path(os.path.realpath(path))
+
+
+def _name(source: Source) -> str:
+    return Path(os.path.relpath(source.path, source.project)).as_posix()
+
+
+def _has_a_say(file: HookFile | None) -> bool:
+    return file is not None and bool(_definitions(file) or file.settings.get("permissions"))
+
+
+def _entry(file: HookFile | None) -> Json:
+    if file is None or file.dropped:
+        return _NOTHING
+    guards = [each for each in file.hooks if each.event.name == "PreToolUse" and not each.is_async]
+    scripts = (
+        f"script {path.relative_to(file.source.project or '').as_posix()} {_digest(path, version)}"
+        for path in _scripts(file)
+        if (version := stamp(path))
+    )
+    return {
+        "facts": [*_definitions(file), *scripts],
+        "guards": [{"matcher": each.group.matcher, "if": each.condition} for each in guards],
+    }
+
+
+@lru_cache(maxsize=64)
+def _definitions(file: HookFile) -> tuple[str, ...]:
+    return () if file.dropped else (*_hook_facts(file), *_setting_facts(file))
+
+
+def _hook_facts(file: HookFile) -> Iterator[str]:
+    for hook in sorted(file.hooks, key=lambda each: each.event.name):
+        matcher = f" {_json(hook.group.matcher)}" if hook.group.matcher else ""
+        # As written, not as understood: a later release may understand more of the fields.
+        yield f"{hook.event.name}{matcher} {_json(hook.node.data())}"
+
+
+def _setting_facts(file: HookFile) -> Iterator[str]:
+    for name in _SETTINGS:
+        if name in file.settings:
+            yield f"{name} {_json(file.settings[name])}"
+    for name in ("allow", "additionalDirectories"):
+        yield from sorted({f"{name} {_json(item)}" for item in file.permissions(name)})
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, sort_keys=True)
+
+
+@lru_cache(maxsize=64)
+def _scripts(file: HookFile) -> list[Path]:
+    from hook_lsp.matching.programs import project_scripts  # tree-sitter is slow to import
+
+    return sorted({path for hook in file.hooks for path in project_scripts(hook)})
+
+
+@lru_cache(maxsize=1024)
+def _digest(path: Path, _version: Stamp) -> str:
+    if not os.path.isfile(path):
+        return "special"
+    try:
+        with path.open("rb") as file:
+            return f"sha256:{hashlib.file_digest(file, 'sha256').hexdigest()}"
+    except OSError:
+        return "unreadable"

@@ -1,0 +1,1 @@
+"""LSP and the hooks/* methods. Nothing outside this package knows pygls or lsprotocol."""

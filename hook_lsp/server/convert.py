@@ -1,0 +1,62 @@
+"""Offsets and findings as LSP types."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from lsprotocol import types
+from pygls.uris import to_fs_path
+
+from hook_lsp.config.files import absolute
+from hook_lsp.findings import Finding
+from hook_lsp.syntax.lines import Lines
+from hook_lsp.syntax.tree import Edit, Span
+from hook_lsp.text import printable
+
+_SEVERITIES = {
+    "error": types.DiagnosticSeverity.Error,
+    "warning": types.DiagnosticSeverity.Warning,
+    "information": types.DiagnosticSeverity.Information,
+    "hint": types.DiagnosticSeverity.Hint,
+}
+
+
+def path_of(uri: str) -> Path | None:
+    try:
+        path = to_fs_path(uri) if uri.startswith("file:") else None
+    except ValueError:
+        return None
+    return absolute(path) if path and "\0" not in path else None
+
+
+def to_range(lines: Lines, span: Span) -> types.Range:
+    return types.Range(*(types.Position(*lines.position(offset)) for offset in span))
+
+
+def to_edits(lines: Lines, edits: Iterable[Edit]) -> list[types.TextEdit]:
+    return [types.TextEdit(to_range(lines, edit.span), edit.text) for edit in edits]
+
+
+def line_location(path: Path, line: int = 0) -> types.Location:
+    return types.Location(path.as_uri(), types.Range(types.Position(line, 0), types.Position(line, 0)))
+
+
+def to_diagnostic(lines: Lines, finding: Finding) -> types.Diagnostic:
+    related = [
+        types.DiagnosticRelatedInformation(line_location(each.path, each.line), printable(each.message))
+        for each in finding.related
+    ]
+    return types.Diagnostic(
+        to_range(lines, finding.span),
+        printable(finding.message),
+        _SEVERITIES[finding.severity],
+        finding.code,
+        source="hook-lsp",
+        related_information=related or None,
+        data={"disables": finding.disables},
+    )
+
+
+def inert(text: str) -> str:
+    """For a notification, in which VS Code would make a link of `[a](command:b)`."""
+    return re.sub(r"\]\((?=https?:|command:|file:)", "] (", printable(text), flags=re.IGNORECASE)

@@ -1,0 +1,81 @@
+"""The LSP client as the runtime's way to a person."""
+
+import uuid
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import anyio
+from lsprotocol import types
+
+from hook_lsp.errors import InputError
+from hook_lsp.runtime.ports import Level
+from hook_lsp.server.convert import inert
+from hook_lsp.server.protocol import Server
+
+_PATIENCE = 1
+"""Seconds that a hook waits for the editor to set its progress up."""
+_LEVELS = {
+    "error": types.MessageType.Error,
+    "warning": types.MessageType.Warning,
+    "info": types.MessageType.Info,
+}
+
+
+class Editor:
+    def __init__(self, server: Server) -> None:
+        self._server = server
+        self._cancels: dict[types.ProgressToken, Callable[[], None]] = {}
+
+        @server.feature(types.WINDOW_WORK_DONE_PROGRESS_CANCEL)
+        def cancel(params: types.WorkDoneProgressCancelParams) -> None:
+            self._cancels.get(params.token, lambda: None)()
+
+    @asynccontextmanager
+    async def progress(self, title: str, cancel: Callable[[], None]) -> AsyncIterator[None]:
+        token, progress = str(uuid.uuid4()), self._server.work_done_progress
+        if not await self._create_progress(token):
+            self._server.window_log_message(types.LogMessageParams(types.MessageType.Info, inert(title)))
+            yield
+            return
+        self._cancels[token] = cancel
+        progress.begin(token, types.WorkDoneProgressBegin(title=inert(title), cancellable=True))
+        try:
+            yield
+        finally:
+            del self._cancels[token]
+            progress.end(token, types.WorkDoneProgressEnd())
+
+    def tell(self, level: Level, text: str) -> None:
+        self._server.window_show_message(types.ShowMessageParams(_LEVELS[level], inert(text)))
+
+    async def ask(self, question: str, choices: Sequence[str]) -> str | None:
+        actions = [types.MessageActionItem(choice) for choice in choices]
+        params = types.ShowMessageRequestParams(types.MessageType.Warning, inert(question), actions)
+        answer = await self._request(types.WINDOW_SHOW_MESSAGE_REQUEST, params)
+        title = answer.get("title") if isinstance(answer, dict) else None
+        return title if title in choices else None
+
+    async def show(self, path: Path) -> None:
+        if self._server.client_can("window.show_document.support"):
+            await self._request(
+                types.WINDOW_SHOW_DOCUMENT, types.ShowDocumentParams(path.as_uri(), take_focus=True)
+            )
+        else:
+            self.tell("info", f"To review: {path}")
+
+    async def _create_progress(self, token: str) -> bool:
+        if self._server.client_can("window.work_done_progress"):
+            with anyio.move_on_after(_PATIENCE), suppress(InputError):
+                await self._server.request(
+                    types.WINDOW_WORK_DONE_PROGRESS_CREATE, types.WorkDoneProgressCreateParams(token)
+                )
+                return True
+        return False
+
+    async def _request(self, method: str, params: object) -> Any:
+        try:
+            return await self._server.request(method, params)
+        except InputError:
+            return None

@@ -1,0 +1,78 @@
+"""Document sync, completion and hover."""
+
+import anyio.to_thread
+from lsprotocol import types
+
+from hook_lsp.assist import snippets
+from hook_lsp.assist.completion import complete
+from hook_lsp.assist.hover import hover
+from hook_lsp.assist.items import Completion
+from hook_lsp.server.convert import to_edits, to_range
+from hook_lsp.server.documents import Documents, Open
+from hook_lsp.server.protocol import Server
+
+_TRIGGERS = ['"', "|", "$", "/"]
+_KINDS = {
+    "event": types.CompletionItemKind.Event,
+    "field": types.CompletionItemKind.Property,
+    "value": types.CompletionItemKind.Value,
+    "snippet": types.CompletionItemKind.Snippet,
+    "variable": types.CompletionItemKind.Variable,
+    "file": types.CompletionItemKind.File,
+    "folder": types.CompletionItemKind.Folder,
+}
+
+
+def register(server: Server, documents: Documents) -> None:
+    @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
+    def did_open(params: types.DidOpenTextDocumentParams) -> None:
+        documents.put(params.text_document.uri, params.text_document.version, params.text_document.text)
+
+    @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
+    def did_change(params: types.DidChangeTextDocumentParams) -> None:
+        for change in params.content_changes[-1:]:
+            documents.put(params.text_document.uri, params.text_document.version, change.text)
+
+    @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
+    def did_close(params: types.DidCloseTextDocumentParams) -> None:
+        documents.remove(params.text_document.uri)
+
+    @server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=_TRIGGERS))
+    def completion(params: types.CompletionParams) -> types.CompletionList | None:
+        if (document := documents.get(params.text_document.uri)) is None:
+            return None
+        found = complete(document.source, document.text, document.offset(params.position))
+        return types.CompletionList(
+            False, [_item(server, document, each, rank) for rank, each in enumerate(found)]
+        )
+
+    @server.feature(types.TEXT_DOCUMENT_HOVER)
+    async def on_hover(params: types.HoverParams) -> types.Hover | None:
+        if (document := documents.get(params.text_document.uri)) is None:
+            return None
+        # In a thread, as a matcher may backtrack for a second.
+        found = await anyio.to_thread.run_sync(lambda: hover(document.file, document.offset(params.position)))
+        return types.Hover(_markdown(found.markdown), to_range(document.lines, found.span)) if found else None
+
+
+def _markdown(text: str) -> types.MarkupContent:
+    return types.MarkupContent(types.MarkupKind.Markdown, text)
+
+
+def _item(server: Server, document: Open, completion: Completion, rank: int) -> types.CompletionItem:
+    can_expand = server.client_can("text_document.completion.completion_item.snippet_support")
+    plain = snippets.plain(completion.snippet)
+    is_snippet = can_expand and snippets.escape(plain) != completion.snippet
+    text = (
+        completion.snippet if is_snippet else snippets.indented(plain, document.text, completion.span.start)
+    )
+    return types.CompletionItem(
+        completion.label,
+        kind=_KINDS[completion.kind],
+        documentation=_markdown(completion.doc) if completion.doc else None,
+        sort_text=f"{rank:04}",
+        filter_text=completion.filter,
+        insert_text_format=types.InsertTextFormat.Snippet if is_snippet else types.InsertTextFormat.PlainText,
+        text_edit=types.TextEdit(to_range(document.lines, completion.span), text),
+        additional_text_edits=to_edits(document.lines, completion.also) or None,
+    )

@@ -1,0 +1,144 @@
+"""pygls, made to answer every request and to leave custom params alone.
+
+Every private pygls name that we use is in this file.
+"""
+
+import asyncio
+import json
+import logging
+import uuid
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from cattrs import transform_error
+from lsprotocol import converters, types
+from pygls.exceptions import JsonRpcException
+from pygls.lsp._capabilities import get_capability
+from pygls.lsp.server import LanguageServer
+from pygls.protocol import JsonRPCNotification, JsonRPCRequestMessage, LanguageServerProtocol
+
+from hook_lsp import __version__
+from hook_lsp.errors import InputError
+from hook_lsp.server.convert import path_of
+from hook_lsp.server.frames import BadFrame
+from hook_lsp.wire import Json
+
+_Codes = types.ErrorCodes
+logger = logging.getLogger("hook_lsp")
+
+
+class Protocol(LanguageServerProtocol):
+    on_exit: Callable[[int], None]
+
+    def receive(self, frame: bytes | BadFrame) -> None:
+        if isinstance(frame, BadFrame):
+            self._refuse(None, _Codes.ParseError, str(frame))
+            return
+        try:
+            data = json.loads(frame)
+        except (ValueError, RecursionError) as error:
+            self._refuse(None, _Codes.ParseError, f"A message is not valid JSON: {error}")
+            return
+        if not isinstance(data, dict) or type(data.get("id")) not in (int, str, type(None)):
+            self._refuse(
+                None, _Codes.InvalidRequest, "A message must be one object, with a number or string as id."
+            )
+        elif "method" not in data and ("result" in data or "error" in data):
+            self._response(data)
+        elif data.get("jsonrpc") != self.VERSION or not isinstance(data.get("method"), str):
+            self._refuse(
+                data.get("id"), _Codes.InvalidRequest, 'A message needs "jsonrpc": "2.0" and a method.'
+            )
+        else:
+            self._call(data)
+
+    def _send_response(self, msg_id: int | str, result: Any = None, error: Any = None) -> None:
+        if isinstance(result, types.InitializeResult):  # pygls offers no place for a capability of our own
+            result.capabilities.experimental = {"hooks": {"version": 1}}
+        super()._send_response(msg_id, result, error)
+
+    def _call(self, data: Json) -> None:
+        method, message_id = data["method"], data.get("id")
+        if method == types.EXIT:
+            self.on_exit(0 if self._shutdown else 1)
+        elif self._shutdown:
+            self._refuse_request(message_id, _Codes.InvalidRequest, "The server is shutting down.")
+        elif self._workspace is None and method != types.INITIALIZE:
+            self._refuse_request(message_id, _Codes.ServerNotInitialized, "Send initialize first.")
+        elif message_id is not None and method not in (*self.fm.features, *self.fm.builtin_features):
+            self._refuse(message_id, _Codes.MethodNotFound, f"There is no method {method}.")
+        else:
+            try:
+                params = self._params(method, data.get("params"))
+            except Exception as error:  # lsprotocol's hooks raise whatever they run into
+                cause = "; ".join(transform_error(error, path="params"))
+                logger.warning("Invalid params for %s: %s", method, cause)
+                self._refuse_request(message_id, _Codes.InvalidParams, f"Invalid params: {cause}")
+                return
+            if message_id is None:
+                self.handle_message(JsonRPCNotification(method, self.VERSION, params))
+            else:
+                self.handle_message(JsonRPCRequestMessage(message_id, method, self.VERSION, params))
+
+    def _params(self, method: str, params: Any) -> Any:
+        """Those of hooks/* stay plain JSON: pygls would rename `if`, `continue` and `async`."""
+        known: Any = types.METHOD_TO_TYPES.get(method)
+        return self._converter.structure(params, known[2]) if known and known[2] else params
+
+    def _response(self, data: Json) -> None:
+        """Results stay plain JSON too, so that an odd one cannot leave its request waiting."""
+        error = data.get("error")
+        if error is not None:
+            message = error.get("message") if isinstance(error, dict) else error
+            error = types.ResponseError(code=_Codes.UnknownErrorCode, message=str(message))
+        self._handle_response(data.get("id") or "", data.get("result"), error)
+
+    def _refuse_request(self, message_id: int | str | None, code: int, message: str) -> None:
+        if message_id is not None:
+            self._refuse(message_id, code, message)
+
+    def _refuse(self, message_id: int | str | None, code: int, message: str) -> None:
+        self._send_data(
+            {"jsonrpc": self.VERSION, "id": message_id, "error": {"code": code, "message": message}}
+        )
+
+
+class Server(LanguageServer):
+    protocol: Protocol
+
+    def __init__(self) -> None:
+        # pygls splits lines at U+2028 and others, which corrupts incremental edits.
+        sync = types.TextDocumentSyncKind.Full
+        super().__init__(
+            "hook-lsp", __version__, sync, protocol_cls=Protocol, converter_factory=converters.get_converter
+        )
+
+    @property
+    def encoding(self) -> str:
+        encoding = self.workspace.position_encoding or "utf-16"
+        return str(getattr(encoding, "value", encoding))
+
+    def client_can(self, capability: str) -> bool:
+        return bool(get_capability(self.client_capabilities, capability))
+
+    @property
+    def folders(self) -> list[Path]:
+        uris = [*self.workspace.folders] or [self.workspace.root_uri or ""]
+        return [path for path in map(path_of, uris) if path]
+
+    async def request(self, method: str, params: object) -> Any:
+        """Asks the client, and withdraws the question if we stop waiting. A refusal is an `InputError`."""
+        request_id = str(uuid.uuid4())
+        try:
+            return await self.protocol.send_request_async(method, params, request_id)
+        except JsonRpcException as error:
+            raise InputError(error.message) from None
+        except asyncio.CancelledError:
+            self.protocol.notify(types.CANCEL_REQUEST, types.CancelParams(request_id))
+            raise
+
+    def report_server_error(self, error: Exception, source: object) -> None:
+        """Only logs: the default writes to the client, and recurses once that is gone."""
+        if not (isinstance(error, JsonRpcException) and error.code == _Codes.InvalidParams):
+            logger.error("%s", error)

@@ -1,0 +1,86 @@
+"""Serving on stdin and stdout."""
+
+import asyncio
+import logging
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+
+import anyio
+
+from hook_lsp.runtime.runtime import FAREWELL_SECONDS, open_runtime
+from hook_lsp.server.app import create_server
+from hook_lsp.server.frames import Frames
+
+_HURRIED_SECONDS = 1
+"""What SessionEnd hooks get once a signal has come."""
+
+
+class _Output:
+    def __init__(self, descriptor: int) -> None:
+        self._descriptor = descriptor
+
+    def write(self, data: bytes) -> None:
+        rest = memoryview(data)
+        with suppress(OSError):  # the client is gone, which the end of its stream will tell us
+            while rest:
+                rest = rest[os.write(self._descriptor, rest) :]
+
+    def close(self) -> None:
+        pass
+
+
+def serve() -> int:
+    # The protocol moves to descriptors of its own, out of reach of a stray print and of any child.
+    incoming, outgoing = os.dup(0), os.dup(1)
+    with open(os.devnull) as nothing:
+        os.dup2(nothing.fileno(), 0)
+    os.dup2(2, 1)
+    logging.basicConfig(format="hook-lsp: %(message)s")
+    logging.getLogger("pygls").setLevel(logging.CRITICAL)  # it logs a traceback for each refused request
+    return anyio.run(_serve, incoming, outgoing)
+
+
+async def _serve(incoming: int, outgoing: int) -> int:
+    loop, over, frames = asyncio.get_running_loop(), anyio.Event(), Frames()
+    codes: list[int] = []
+    farewell = anyio.CancelScope()
+
+    def finish(code: int) -> None:
+        codes.append(code)
+        over.set()
+
+    def hurry(number: int) -> None:
+        farewell.deadline = min(farewell.deadline, anyio.current_time() + _HURRIED_SECONDS)
+        finish(128 + number)
+
+    def receive(data: bytes) -> None:
+        for frame in frames.feed(data):
+            server.protocol.receive(frame)
+        if not data:
+            loop.call_soon(finish, 0)  # after the first step of the requests that have just come
+
+    async with open_runtime() as runtime:
+        server = create_server(runtime)
+        server.protocol.set_writer(_Output(outgoing))
+        server.protocol.on_exit = finish
+        if sys.platform != "win32":
+            for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+                loop.add_signal_handler(number, hurry, number)
+        threading.Thread(target=_read, args=(incoming, loop, receive), daemon=True).start()
+        await over.wait()
+        with farewell:
+            await runtime.shut_down(FAREWELL_SECONDS)
+    return codes[0]
+
+
+def _read(descriptor: int, loop: asyncio.AbstractEventLoop, receive: Callable[[bytes], None]) -> None:
+    """In a thread, which works whether stdin is a pipe, a file or a Windows handle."""
+    with suppress(RuntimeError):  # the loop has closed
+        with suppress(OSError):
+            while data := os.read(descriptor, 1 << 16):
+                loop.call_soon_threadsafe(receive, data)
+        loop.call_soon_threadsafe(receive, b"")

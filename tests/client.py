@@ -1,0 +1,130 @@
+"""A pytest-lsp client on a real server process, as both the editor and the agent."""
+
+import asyncio
+import inspect
+import json
+from contextlib import asynccontextmanager
+
+from lsprotocol import converters, types
+from pygls.protocol import JsonRPCNotification, JsonRPCRequestMessage, JsonRPCResponseMessage
+from pytest_lsp import ClientServerConfig, LanguageClient, client_capabilities
+from pytest_lsp.client import register_lsp_features
+from pytest_lsp.protocol import LanguageClientProtocol
+
+from tests.support import COMMAND, eventually
+
+
+class _Protocol(LanguageClientProtocol):
+    def structure_message(self, data):
+        """Leaves the params of hooks/* as plain JSON."""
+        if str(data.get("method")).startswith("hooks/") and "jsonrpc" in data:
+            return JsonRPCRequestMessage(**data) if "id" in data else JsonRPCNotification(**data)
+        if "result" in data and "jsonrpc" in data and not self._result_types.get(data.get("id")):
+            return JsonRPCResponseMessage(**data)
+        return super().structure_message(data)
+
+
+class Editor(LanguageClient):
+    def __init__(self):
+        super().__init__(protocol_cls=_Protocol, converter_factory=converters.get_converter)
+        register_lsp_features(self)
+        self.questions, self.notices, self.evaluations = [], [], []
+        self.answers = []
+        """For each prompt in turn: a button, None to dismiss it, or a future. After the last, None."""
+        self.evaluation = None
+        self.versions, self.checked = {}, {}
+
+        @self.feature(types.WINDOW_SHOW_MESSAGE_REQUEST)
+        async def ask(params):
+            self.questions.append(params)
+            answer = self.answers.pop(0) if self.answers else None
+            answer = await answer if inspect.isawaitable(answer) else answer
+            return answer and types.MessageActionItem(answer)
+
+        @self.feature("hooks/evaluate")
+        def evaluate(params):
+            self.evaluations.append(params)
+            return self.evaluation
+
+        for method in ("hooks/didStart", "hooks/didFinish", "hooks/rewake"):
+            self.feature(method)(lambda params, method=method: self.notices.append((method, params)))
+
+        def published(params):
+            self.diagnostics[params.uri], self.checked[params.uri] = params.diagnostics, params.version
+
+        self.protocol.fm.features[types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS] = published
+
+    @property
+    def process(self):
+        return self._server
+
+    @property
+    def shown(self):
+        return [each.message for each in self.messages]
+
+    def noticed(self, method):
+        return [params for name, params in self.notices if name == method]
+
+    async def call(self, method, **params):
+        return await asyncio.wait_for(self.protocol.send_request_async(method, params), 60)
+
+    async def conversation(self, host="abacus", **params):
+        opened = await self.call(
+            "hooks/session/open", host=host, workspace=self.box.project.as_uri(), **params
+        )
+        return Conversation(self, opened["sessionId"], opened["warnings"])
+
+    def type(self, name, text):
+        """Opens the file or changes it, without saving."""
+        uri = (self.box.root / name).as_uri()
+        text = text if isinstance(text, str) else json.dumps(text, indent=2)
+        self.versions[uri] = version = self.versions.get(uri, 0) + 1
+        if version == 1:
+            self.text_document_did_open(
+                types.DidOpenTextDocumentParams(types.TextDocumentItem(uri, "json", 1, text))
+            )
+        else:
+            change = types.TextDocumentContentChangeWholeDocument(text)
+            self.text_document_did_change(
+                types.DidChangeTextDocumentParams(
+                    types.VersionedTextDocumentIdentifier(version, uri), [change]
+                )
+            )
+        return types.TextDocumentIdentifier(uri)
+
+    async def diagnose(self, name, text):
+        uri = self.type(name, text).uri
+        await eventually(lambda: self.checked.get(uri) == self.versions[uri])
+        return list(self.diagnostics[uri])
+
+
+class Conversation:
+    def __init__(self, editor, session_id, warnings):
+        self.editor, self.id, self.warnings = editor, session_id, warnings
+
+    async def call(self, method, **params):
+        return await self.editor.call(f"hooks/{method}", sessionId=self.id, **params)
+
+    async def dispatch(self, event, given=None):
+        return await self.call("dispatch", event=event, input=given or {})
+
+    async def authorize(self, tool="Bash", arguments=None, **params):
+        arguments = {"command": arguments or "touch x"} if not isinstance(arguments, dict) else arguments
+        return await self.call("authorize", toolName=tool, toolInput=arguments, **params)
+
+
+@asynccontextmanager
+async def start_editor(box, capabilities=None, env=None, **params):
+    config = ClientServerConfig([*COMMAND, "serve", "--stdio"], Editor, {**box.env, **(env or {})})
+    editor = await config.start()
+    editor.box = box
+    capabilities = capabilities or client_capabilities("visual-studio-code")
+    try:
+        initialize = types.InitializeParams(capabilities, root_uri=box.project.as_uri(), **params)
+        editor.announced = (await editor.initialize_session(initialize)).capabilities
+        yield editor
+    finally:
+        if editor.process.returncode is None:
+            editor.process.terminate()
+        await editor.process.wait()
+        await editor.stop()

@@ -1,0 +1,58 @@
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from tests.support import CLAUDE, hooks
+
+HERE = Path(__file__).parent
+SETTINGS = json.loads((HERE / "claude-settings.json").read_text())["wrongValues"]
+
+
+def cases(kind):
+    for path in sorted((HERE / "cases").glob("*.jsonl")):
+        head, *lines = map(json.loads, path.read_text(encoding="utf-8").rstrip("\n").split("\n"))
+        for case in lines:
+            if kind in case:
+                merged = {**case, "host": head["host"], "files": head["files"] | case.get("files", {})}
+                yield pytest.param(merged, id=f"{path.stem}: {case['name']}")
+
+
+@pytest.fixture
+def expected(box, case, monkeypatch):
+    for name, content in case["files"].items():
+        box.write(name, content)
+    for name, value in box.expand(case.get("env", {})).items():
+        monkeypatch.setenv(name, value)
+    return box.expand(case["expect"])
+
+
+def said(*parts):
+    return sorted(set(re.findall("SAID_[A-Z]+", json.dumps(parts))))
+
+
+@pytest.mark.parametrize("case", cases("event"))
+def test_run(box, case, expected):
+    flags = box.expand(case.get("flags", []))
+    verdict = box.verdict(case["event"], box.expand(case["input"]), "--host", case["host"], *flags)
+    blocks = verdict["continue"] and verdict["decision"] == "block"
+    model_hears_reason = blocks and case["event"] not in ("UserPromptSubmit", "PreCompact")
+    seen = verdict | {
+        "ran": sorted(box.ran()),
+        "proceeds": verdict["continue"] and not blocks,
+        "keepsWorking": blocks,
+        "toModel": said(
+            verdict["context"], verdict["updatedToolOutput"], model_hears_reason and verdict["reason"]
+        ),
+        "toUser": said(verdict["messages"], verdict["stopReason"]),
+        "warns": bool(verdict["warnings"]),
+        "statuses": sorted(run["status"] for run in verdict["runs"]),
+    }
+    assert {key: seen[key] for key in expected} == expected
+
+
+@pytest.mark.parametrize("name", SETTINGS)
+def test_a_mistyped_setting_drops_the_file_where_the_host_does(box, name):
+    findings = box.findings(CLAUDE, hooks("Stop", "true", **{name: SETTINGS[name]["value"]}))
+    assert [each["disables"] for each in findings] == (["file"] if SETTINGS[name]["dropsFile"] else [])

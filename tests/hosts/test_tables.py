@@ -1,0 +1,53 @@
+import json
+
+import jsonschema
+import pytest
+
+from hook_lsp.hosts import HOSTS
+from hook_lsp.schemas import generate
+from tests.samples import RICH
+from tests.support import BASH, ROOT, command, hooks
+
+EVENTS = [(host.name, event) for host in HOSTS.values() for event in host.events]
+
+
+def schema(name):
+    return json.loads((ROOT / "schemas" / f"{name}.json").read_text())
+
+
+def test_the_hosts_have_all_their_events():
+    assert {name: len(host.events) for name, host in HOSTS.items()} == {
+        "abacus": 18,
+        "claude": 35,
+        "hipmmcode": 6,
+    }
+    assert len(HOSTS["abacus"].dormant_events) == 15
+    assert set(HOSTS["abacus"].dormant_events) < HOSTS["claude"].events.keys() - HOSTS["abacus"].events.keys()
+
+
+def test_the_schemas_are_current_and_valid():
+    on_disk = {
+        path.relative_to(ROOT / "schemas").as_posix(): path.read_text()
+        for path in (ROOT / "schemas").rglob("*.json")
+    }
+    assert on_disk == generate(), "run `make schemas`"
+    for text in on_disk.values():
+        jsonschema.Draft202012Validator.check_schema(json.loads(text))
+
+
+def test_the_config_schema_tells_good_from_bad():
+    validator = jsonschema.Draft202012Validator(schema("claude/config"))
+    assert validator.is_valid(RICH)
+    assert not validator.is_valid(hooks("Stop", command("x", timeout=0)))
+    assert not validator.is_valid(hooks("SessionStart", {"type": "prompt", "prompt": "x"}))
+
+
+@pytest.mark.parametrize(("host", "event"), EVENTS)
+def test_every_event_can_be_fired_and_its_input_fits_its_schema(box, host, event):
+    extra = box.write("home/extra.json", hooks(event, "cat >> ran"))
+    given = BASH if HOSTS[host].events[event].on_tool else {}
+    verdict = box.verdict(event, given, "--host", host, "--settings", extra)
+    [payload] = map(json.loads, box.ran())
+    assert payload["hook_event_name"] == event
+    jsonschema.validate(payload, schema(f"{host}/{event}.input"))
+    jsonschema.validate(verdict, schema("hooks/dispatch.result"))
