@@ -107,7 +107,11 @@ class Step:
         names = self.operands if self.program in _WRITES or in_place else []
         if self.program == "cp" and not any(re.match(r"-\w*t|--target", word) for word in self.inner):
             # Into a folder, each copy keeps its name.
-            names = [*names[-1:], *(f"{names[-1]}/{os.path.basename(name)}" for name in names[:-1])]
+            *sources, target = names or [""]
+            is_folder = (
+                len(sources) > 1 or target.endswith("/") or any(map(os.path.isdir, self.paths([target])))
+            )
+            names = [target, *(f"{target}/{os.path.basename(name)}" for name in sources if is_folder)]
         return [*self.paths(names), *self.redirected]
 
     @property
