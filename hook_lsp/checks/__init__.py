@@ -1,9 +1,35 @@
 """Findings, a file per topic. Nothing here runs what a hook file names."""
 
-from hook_lsp.checks import keys
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from hook_lsp.checks import keys, speech
+from hook_lsp.checks.context import Context
+from hook_lsp.checks.options import Options
+from hook_lsp.config.files import Stamp, stamp
 from hook_lsp.config.hooks import HookFile
 from hook_lsp.findings import Finding
 
+_TOPICS = (keys, speech)
 
-def check(file: HookFile) -> list[Finding]:
-    return sorted([*file.findings, *keys.check(file)], key=lambda finding: finding.span)
+
+@dataclass(frozen=True)
+class Report:
+    findings: list[Finding]
+    seen: Mapping[Path, Stamp]
+    """The other files that the findings depend on, whether or not they exist."""
+
+    @property
+    def is_stale(self) -> bool:
+        return any(stamp(path) != version for path, version in self.seen.items())
+
+
+def check(file: HookFile, options: Options | None = None) -> Report:
+    context = Context(file, options or Options())
+    findings = []
+    for finding in (*file.findings, *(each for topic in _TOPICS for each in topic.check(context))):
+        severity = context.options.severity.get(finding.code, finding.severity)
+        if severity != "off":
+            findings.append(replace(finding, severity=severity))
+    return Report(sorted(findings, key=lambda finding: finding.span), context.seen)

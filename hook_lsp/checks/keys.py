@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from hook_lsp.checks.context import Context
 from hook_lsp.config import mending
 from hook_lsp.config.hooks import Group, Hook, HookFile
 from hook_lsp.config.layout import settings_of
@@ -13,8 +14,8 @@ from hook_lsp.syntax.tree import Node, Tree
 from hook_lsp.text import closest, did_you_mean, listed, quoted
 
 
-def check(file: HookFile) -> Iterator[Finding]:
-    tree = file.document.tree
+def check(context: Context) -> Iterator[Finding]:
+    file, tree = context.file, context.tree
     if tree.root is None:
         return
     yield from _repeated(file, tree.root)

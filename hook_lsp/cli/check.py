@@ -65,7 +65,7 @@ def _check(path: Path, named: bool, options: Namespace) -> Checked | None:
         return None
     file = load(source, text)
     return (
-        Checked(file, check(file))
+        Checked(file, check(file).findings)
         if named or file.document.tree.root or not source.is_markdown or file.findings
         else None
     )

@@ -38,7 +38,7 @@ class Open:
 
     @cached_property
     def findings(self) -> list[Finding]:
-        return check(self.file)
+        return check(self.file).findings
 
     def offset(self, position: types.Position) -> int:
         return self.lines.offset(position.line, position.character)

@@ -111,7 +111,7 @@ def test_no_prefix_of_a_valid_file_breaks_a_feature(box, indent):
     for end in range(1, len(whole)):
         text = whole[:end]
         file = load(source, text)
-        findings = check(file)
+        findings = check(file).findings
         assert any(each.code in ("syntax-error", "trailing-comma") for each in findings), text
         assert all(0 <= each.span.start <= each.span.end <= end for each in findings)
         for offset in (end, end // 2):

@@ -52,6 +52,17 @@ def test_run(box, case, expected):
     assert {key: seen[key] for key in expected} == expected
 
 
+@pytest.mark.parametrize("case", cases("check"))
+def test_check(box, case, expected):
+    findings = [each for each in box.findings(case["check"]) if each["severity"] in ("error", "warning")]
+    assert [each for each in findings if each["line"] != expected["line"]] == []
+    lost = (
+        "file" if any(each["disables"] == "file" for each in findings) else "hook" if findings else "nothing"
+    )
+    seen = {"lost": lost, "flagged": bool(findings), "line": expected["line"]}
+    assert {key: seen[key] for key in expected} == expected
+
+
 @pytest.mark.parametrize("name", SETTINGS)
 def test_a_mistyped_setting_drops_the_file_where_the_host_does(box, name):
     findings = box.findings(CLAUDE, hooks("Stop", "true", **{name: SETTINGS[name]["value"]}))

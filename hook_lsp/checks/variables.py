@@ -1,0 +1,74 @@
+"""Environment variables that a hook counts on, and that its host does not give it."""
+
+import re
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+
+from hook_lsp.checks.context import Context
+from hook_lsp.config.hooks import Hook
+from hook_lsp.hosts import HOSTS
+from hook_lsp.text import closest, did_you_mean, listed
+
+_PREFIX = rf"(?:{'|'.join(name.upper() for name in HOSTS)})_(?:CODE_)?"
+# What people expect to find in a variable, and the input field that really holds it.
+_FROM_INPUT = {
+    r"TOOL(?:_NAME)?": "tool_name",
+    r"(?:TOOL_|EDITED_|CHANGED_|MODIFIED_)?(?:INPUT_|PARAM_|ARG_)?FILE(?:S|_PATHS?|PATH)?": "tool_input.file_path",
+    r"(?:TOOL_|BASH_)?(?:INPUT_|PARAM_|ARG_)?COMMAND": "tool_input.command",
+    r"TOOL_(?:INPUT|ARGS?|ARGUMENTS|PARAMS?|PARAMETERS)(?:_\w+)?": "tool_input",
+    r"TOOL_(?:OUTPUT|RESULT|RESPONSE|EXIT_CODE)(?:_\w+)?": "tool_response",
+    r"TOOL_USE_ID": "tool_use_id",
+    r"(?:USER_)?(?:PROMPT|MESSAGE|INPUT)": "prompt",
+    r"NOTIFICATION(?:_MESSAGE)?": "message",
+    r"SESSION_ID": "session_id",
+    r"TRANSCRIPT(?:_PATH)?": "transcript_path",
+    r"(?:HOOK_)?EVENT(?:_NAME|_TYPE)?|HOOK_(?:TYPE|NAME)": "hook_event_name",
+    r"(?:SUB)?AGENT_(?:NAME|TYPE)": "agent_type",
+}
+# Without a host's prefix, only these are too specific to be the user's own.
+_BARE = re.compile(r"TOOL_(?:NAME|INPUT|OUTPUT|RESULT|RESPONSE|USE_ID|ARGS)(?:_\w+)?|HOOK_EVENT_NAME")
+_PROJECT = re.compile(r"(?:PROJECT|WORKSPACE|WORKING|REPO)(?:_(?:DIR|DIRECTORY|ROOT|PATH|FOLDER))?|CWD")
+
+
+@dataclass(frozen=True)
+class Unset:
+    message: str
+    meant: str | None = None
+    """The variable to write instead."""
+
+
+def never_set(context: Context, hook: Hook, name: str) -> Unset | None:
+    """Why the hook will find the variable empty. None for one that is, or may be, the user's own."""
+    host = hook.host
+    given = host.variables_for(hook.event.name, hook.source.scope)
+    if any(each.name == name for each in given):
+        return None
+    if any(fnmatchcase(name, pattern) for pattern in host.removed_variables):
+        return Unset(f"{host.title} removes ${name} from a hook's environment, so it is empty here.")
+    unset = _explain(hook, name)
+    in_settings = (
+        unset and host.has_setting("env") and any(name in env for _, env in context.layers.values("env"))
+    )
+    return None if in_settings else unset
+
+
+def _explain(hook: Hook, name: str) -> Unset | None:
+    host = hook.host
+    given = host.variables_for(hook.event.name, hook.source.scope)
+    project = next(each.name for each in given if each.holds == "project")
+    if own := next((each for each in host.variables if each.name == name), None):
+        where = listed(own.events, "and") if own.events else f"the hooks of a {listed(own.scopes)}"
+        return Unset(f"{host.title} sets ${name} only for {where}, so it is empty here.")
+    opening = f"{host.title} never sets ${name}"
+    for other in HOSTS.values():
+        if theirs := next((each for each in other.variables if each.name == name), None):
+            meant = next((each.name for each in given if each.holds == theirs.holds), None)
+            return Unset(f"{opening}, which is a variable of {other.title}.{did_you_mean(meant)}", meant)
+    rest = re.sub(f"^{_PREFIX}", "", name)
+    if rest == name and not _BARE.fullmatch(name):
+        return None
+    for pattern, field in _FROM_INPUT.items():
+        if re.fullmatch(pattern, rest, re.IGNORECASE):
+            return Unset(f"{opening}. The event comes as JSON on stdin: read it with jq -r .{field}")
+    meant = project if _PROJECT.fullmatch(rest) else closest(name, [each.name for each in given], 0.92)
+    return Unset(f"{opening}, so it is empty.{did_you_mean(meant)}", meant) if meant else None
