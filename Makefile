@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint schemas
+.PHONY: demo test lint schemas docs
 
 demo: .venv/installed
 	@sh examples/demo.sh "$(CURDIR)/$(BIN)/hook-lsp"
@@ -18,6 +18,9 @@ lint: .venv/installed
 schemas: .venv/installed
 	rm -rf schemas
 	$(BIN)/python -m hook_lsp.schemas schemas
+
+docs: .venv/installed
+	$(BIN)/python -m hook_lsp.checks.codes.page docs/checks.md
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -39,6 +39,9 @@ def build_parser() -> argparse.ArgumentParser:
         )
     )
 
+    explain = command("explain", "Say what a finding means, with an example.")
+    explain.add_argument("code", nargs="?", metavar="CODE", help="such as dead-matcher (default: list them)")
+
     run = command(
         "run",
         "Fire one event and print the verdict.",
@@ -65,7 +68,8 @@ def _check(parser: _Parser) -> None:
         "--host", choices=HOSTS, help="read the files as this host's (default: by their path)"
     )
     parser.add_argument("--strict", action="store_true", help="exit 1 on a warning too")
-    parser.add_argument("--format", choices=("text", "json"), default="text")
+    parser.add_argument("--fix", action="store_true", help="apply the safe fixes, and report what is left")
+    parser.add_argument("--format", choices=("text", "json", "github", "sarif"), default="text")
 
 
 def _conversation(parser: _Parser, default_host: str) -> None:

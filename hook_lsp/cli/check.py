@@ -1,43 +1,60 @@
 """`hook-lsp check`"""
 
-import json
 import os
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from hook_lsp.checks import check
-from hook_lsp.cli.check_formats import Checked, as_json
+from hook_lsp.checks.options import options_for
+from hook_lsp.cli.check_formats import FORMATS, Checked
 from hook_lsp.config.files import absolute, read_text
+from hook_lsp.config.hooks import HookFile
 from hook_lsp.config.loader import load
 from hook_lsp.config.sources import identify, may_hold_hooks
 from hook_lsp.errors import InputError
 from hook_lsp.hosts import HOSTS
+from hook_lsp.hosts.model import Host
 from hook_lsp.text import printable
 
 
 def main(options: Namespace) -> int:
-    results, failed = [], False
-    for path, named in _files(options.paths).items():
-        try:
-            if result := _check(path, named, options):
-                results.append(result)
+    errors: list[str] = []
+    files, host = _files(options.paths), HOSTS.get(options.host)
+    if options.fix:  # all first, since one file's findings can depend on another
+        for path, named in files.items():
+            with _noting(errors):
+                _fix(_read(path, named, host))
+    results = []
+    for path, named in files.items():
+        with _noting(errors):
+            if file := _read(path, named, host):
+                results.append(Checked(file, check(file, options_for(path)).findings))
             elif named and options.format == "text":
                 _note(f"{path} is not a hook file, by its path. --host reads it as one.")
-        except InputError as error:
-            failed = True
-            _note(str(error))
     if options.format == "text":
         from hook_lsp.cli.check_report import report  # rich is slow to import
 
         report(results)
     else:
-        print(json.dumps(as_json(results), indent=2))
+        sys.stdout.write(FORMATS[options.format](results))
     failing = ("error", "warning") if options.strict else ("error",)
     return (
-        2 if failed else int(any(each.severity in failing for result in results for each in result.findings))
+        2 if errors else int(any(each.severity in failing for result in results for each in result.findings))
     )
+
+
+@contextmanager
+def _noting(errors: list[str]) -> Iterator[None]:
+    """One file's trouble does not stop the rest, and a cause that many share is told once."""
+    try:
+        yield
+    except InputError as error:
+        if str(error) not in errors:
+            errors.append(str(error))
+            _note(str(error))
 
 
 def _files(names: list[str]) -> dict[Path, bool]:
@@ -55,20 +72,26 @@ def _files(names: list[str]) -> dict[Path, bool]:
 def _below(folder: Path) -> Iterator[Path]:
     from hook_lsp.config.discovery import candidates  # pathspec is slow to import
 
-    return filter(may_hold_hooks, candidates(folder))
+    return candidates(folder)
 
 
-def _check(path: Path, named: bool, options: Namespace) -> Checked | None:
-    text, host = read_text(path), HOSTS.get(options.host)
-    source = identify(path, text, host if named else None)
+def _read(path: Path, named: bool, host: Host | None) -> HookFile | None:
+    assigned = options_for(path).host_of(path)
+    if not (named or assigned or may_hold_hooks(path)):
+        return None
+    text = read_text(path)
+    source = identify(path, text, host if named and host else assigned)
     if source is None or host not in (None, source.host):
         return None
     file = load(source, text)
-    return (
-        Checked(file, check(file).findings)
-        if named or file.document.tree.root or not source.is_markdown or file.findings
-        else None
-    )
+    return file if named or file.document.tree.root or not source.is_markdown or file.findings else None
+
+
+def _fix(file: HookFile | None) -> None:
+    from hook_lsp.cli.check_fix import fix  # only writers need locks
+
+    for change in fix(file, options_for(file.source.path)) if file else ():
+        _note(change)
 
 
 def _note(text: str) -> None:

@@ -1,1 +1,16 @@
 """What each finding code means, with examples that the tests run."""
+
+from collections.abc import Mapping
+
+from hook_lsp.checks.codes import across, commands, fields, loading, scripts, selection
+from hook_lsp.checks.codes.model import Code
+
+TOPICS: Mapping[str, tuple[Code, ...]] = {
+    "Loading the file": loading.CODES,
+    "Keys and fields": fields.CODES,
+    "Matchers and conditions": selection.CODES,
+    "Commands": commands.CODES,
+    "Scripts": scripts.CODES,
+    "Across files": across.CODES,
+}
+CODES: Mapping[str, Code] = {code.name: code for codes in TOPICS.values() for code in codes}

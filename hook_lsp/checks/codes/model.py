@@ -1,7 +1,8 @@
 """What is said about one finding code."""
 
+import json
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from hook_lsp.wire import Json
@@ -9,6 +10,8 @@ from hook_lsp.wire import Json
 Files = Mapping[str, Json | str]
 """By path in a project. The first is the hook file, and a text that starts with `#!` is executable."""
 SETTINGS = ".claude/settings.json"
+LOG = "date >> ~/agent.log"
+REFUSE = "echo 'Leave that to a person.' >&2; exit 2"
 
 
 @dataclass(frozen=True)
@@ -21,9 +24,39 @@ class Code:
     """Gives this finding and no other."""
     right: Files
     """What changes in `wrong` so that it gives none."""
+    modes: Mapping[str, int] = field(default_factory=dict)
+    """Of those files in `wrong` whose mode is the mistake."""
+    removed: tuple[str, ...] = ()
+    """Those files in `wrong` that have to go."""
 
 
 def one_hook(event: str, command: str, matcher: str | None = None, **fields: Any) -> Json:
     """A hook file for an example. A field that Python reserves is written `if_` or `async_`."""
     handler = {"type": "command", "command": command} | {key.rstrip("_"): fields[key] for key in fields}
     return {"hooks": {event: [({"matcher": matcher} if matcher else {}) | {"hooks": [handler]}]}}
+
+
+def settings(event: str, command: str, matcher: str | None = None, **fields: Any) -> Files:
+    return {SETTINGS: one_hook(event, command, matcher, **fields)}
+
+
+def one_handler(event: str, **handler: Any) -> Json:
+    return {"hooks": {event: [{"hooks": [handler]}]}}
+
+
+def text_of(content: Json | str) -> str:
+    """An example's file as it is saved."""
+    return content if isinstance(content, str) else _spread(content, "") + "\n"
+
+
+def _spread(value: Any, indent: str, key: str = "") -> str:
+    """JSON in which whatever fits on a line has one."""
+    line = key + json.dumps(value, ensure_ascii=False)
+    if len(indent + line) <= 96 or not isinstance(value, dict | list):
+        return line
+    inner = indent + "  "
+    if isinstance(value, dict):
+        brackets, entries = "{}", [_spread(each, inner, f'"{name}": ') for name, each in value.items()]
+    else:
+        brackets, entries = "[]", [_spread(each, inner) for each in value]
+    return f"{key}{brackets[0]}\n{inner}" + f",\n{inner}".join(entries) + f"\n{indent}{brackets[1]}"
