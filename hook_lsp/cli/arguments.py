@@ -59,6 +59,10 @@ def build_parser() -> argparse.ArgumentParser:
     answer = trust.add_mutually_exclusive_group()
     answer.add_argument("--yes", action="store_true", help="do not ask")
     answer.add_argument("--revoke", action="store_true", help="take the trust back")
+
+    _import(
+        command("import", "Copy one host's hooks to another, and say what will not carry over.", "importing")
+    )
     return parser
 
 
@@ -70,6 +74,16 @@ def _check(parser: _Parser) -> None:
     parser.add_argument("--strict", action="store_true", help="exit 1 on a warning too")
     parser.add_argument("--fix", action="store_true", help="apply the safe fixes, and report what is left")
     parser.add_argument("--format", choices=("text", "json", "github", "sarif"), default="text")
+
+
+def _import(parser: _Parser) -> None:
+    parser.add_argument("--from", dest="source", choices=HOSTS, required=True)
+    parser.add_argument("--to", dest="target", choices=HOSTS, required=True)
+    parser.add_argument("--project", default=".", metavar="DIR")
+    scope = parser.add_mutually_exclusive_group()
+    scope.add_argument("--user", action="store_true", help="your hooks for every project, not the project's")
+    scope.add_argument("--local", action="store_true", help="your personal hooks for this project")
+    parser.add_argument("--dry-run", action="store_true", help="show the changes, and write nothing")
 
 
 def _conversation(parser: _Parser, default_host: str) -> None:

@@ -11,6 +11,7 @@ from hook_lsp.runtime.storage import encode_like, locked, write_whole
 
 def rewrite(path: Path, old: str, new: str, new_mode: int = 0o644) -> None:
     """Replaces the text `old`, which is empty for a file that does not exist yet."""
+    new = new.encode(errors="backslashreplace").decode()  # a lone surrogate has no form but its JSON escape
     with locked(path):
         exists = os.path.exists(path)
         original = read_bytes(path) if exists else b""
