@@ -69,16 +69,16 @@ class Configuration:
         self._attached = kept
         self._readings = {source: self._readings[source] for source in self.files}
 
-    def view(self) -> "View":
-        """What is in force at this moment."""
-        conversation, files = self._conversation, self.files
+    def view(self, *pending: Reading) -> "View":
+        """What is in force at this moment, or would be with `pending` accepted."""
+        conversation, files = self._conversation, self.files | {each.source: each.file for each in pending}
         trust = None if conversation.trusted else assess(conversation.host, conversation.project, files)
         held = trust is not None and not trust.holds
         loaded = [file for file in files.values() if file]
         in_force = tuple(file for file in loaded if not (held and needs_trust(file.source)))
         if in_force != self._layers.files:
             self._layers = replace(self._layers, files=in_force)
-        problems = [problem for source in files if (problem := self._readings[source].problem)]
+        problems = [each.problem for each in map(self._readings.get, files) if each and each.problem]
         return View(
             self._layers, trust if held else None, [each for each in loaded if each not in in_force], problems
         )

@@ -19,7 +19,7 @@ from hook_lsp.runtime.permissions.grants import Grants
 from hook_lsp.runtime.ports import Agent, Person
 from hook_lsp.runtime.runner import Job, Runner, Stoppable
 from hook_lsp.runtime.selection import Selection, held_guard, select
-from hook_lsp.runtime.trust import Trust
+from hook_lsp.runtime.trust import Trust, needs_trust
 from hook_lsp.runtime.trust_prompt import ask_for_trust
 from hook_lsp.verdicts.merge import merge
 from hook_lsp.verdicts.model import Verdict
@@ -182,11 +182,14 @@ class Session:
 
     async def _reload(self) -> None:
         async with self._reloading:
-            for reading in self.configuration.changes():
-                verdict = None
+            readings = self.configuration.changes()
+            for reading in readings:
+                verdict, view = None, self.configuration.view()
+                if view.distrust:  # trust may already be for the new version, as after "Always allow"
+                    view = self.configuration.view(*(each for each in readings if needs_trust(each.source)))
                 if source := _CONFIG_SOURCES.get(reading.source.scope):
                     change = {"source": source, "file_path": str(reading.source.path)}
-                    verdict = await self._own_event("ConfigChange", change)
+                    verdict = await self._own_event("ConfigChange", change, view)
                 if verdict and verdict.decision == "block":
                     self.configuration.reject(reading)
                     continue
@@ -194,11 +197,11 @@ class Session:
                 if reading.problem:
                     self.announcer.say("warning", reading.problem)
 
-    async def _own_event(self, name: str, given: Json) -> Verdict:
+    async def _own_event(self, name: str, given: Json, view: View | None = None) -> Verdict:
         if (event := self.conversation.host.events.get(name)) is None or self._life.stopped:
             return Verdict(name)
         payload = build_payload(self.conversation, event, given)
-        verdict = await self._fire(event, payload, self.configuration.view(), self._life)
+        verdict = await self._fire(event, payload, view or self.configuration.view(), self._life)
         self.announcer.verdict(event, verdict)
         return verdict
 

@@ -6,9 +6,11 @@ from typing import Literal
 
 from hook_lsp.errors import InputError
 from hook_lsp.runtime.conversation import new_id
+from hook_lsp.runtime.payload import build_payload
 from hook_lsp.runtime.permissions.call import Call
 from hook_lsp.runtime.permissions.policy import Policy
 from hook_lsp.runtime.permissions.updates import allow_entry, apply_update
+from hook_lsp.runtime.selection import held_guard
 from hook_lsp.runtime.session import Session
 from hook_lsp.text import quoted, shorten
 from hook_lsp.verdicts.model import Verdict
@@ -107,6 +109,7 @@ class _Path:
             return False, "rule", refusal
         # The hook answered for the call that it saw. A rewrite that is objected to needs a new answer.
         objection = policy.objection() if self.result.tool_input != shown else None
+        must_confirm = must_confirm or await self._misses_its_guard()
         if hooks.decision == "allow" and not (objection or must_confirm or self.turn.stopped):
             await self._apply(hooks.updated_permissions or [], hooks)
             return True, "hook", None
@@ -130,6 +133,9 @@ class _Path:
                 "user",
                 "The person refused this call." if answer == DENY else "The prompt got no answer.",
             )
+        await self.session.current()  # a rule, or a symlink, may be newer than the question
+        if refusal := self._policy().refusal():
+            return False, "rule", refusal
         if answer == ALWAYS_ALLOW:
             suggestions = self._suggestions()
             await self._apply(suggestions, self.result.verdicts[-1])
@@ -140,14 +146,23 @@ class _Path:
     async def _fire(self, event: str, **fields: object) -> Verdict:
         if event not in self.conversation.host.events or self.turn.stopped:
             return Verdict(event)
-        call = {"tool_name": self.name, "tool_input": self.result.tool_input, "tool_use_id": self.use_id}
-        verdict = await self.session.dispatch(event, {**call, **fields})
+        verdict = await self.session.dispatch(event, {**self._fields, **fields})
         self.result.verdicts.append(verdict)
         self.result.context += verdict.context
         self.result.continue_ &= verdict.continue_
         if verdict.updated_input is not None:
             self.result.tool_input = verdict.updated_input
         return verdict
+
+    @property
+    def _fields(self) -> Json:
+        return {"tool_name": self.name, "tool_input": self.result.tool_input, "tool_use_id": self.use_id}
+
+    async def _misses_its_guard(self) -> bool:
+        """Only the person can stand in for a guard that is held back."""
+        event, view = self.conversation.host.event("PreToolUse"), self.session.configuration.view()
+        payload = build_payload(self.conversation, event, self._fields)
+        return await held_guard(self.conversation, view, event, payload)
 
     def _policy(self) -> Policy:
         call = Call(self.conversation.host, self.name, self.result.tool_input, self.conversation.cwd)
@@ -165,6 +180,7 @@ class _Path:
             except InputError as error:
                 verdict.warnings.append(str(error))
                 self.session.announcer.say("warning", str(error))
+        await self.session.current()  # the store has moved on, so the file as last read is no longer trusted
 
     def _question(self, why: str) -> str:
         """The command or path is never cut: its end could be what matters."""
