@@ -1,20 +1,35 @@
 """A tool call, and what it would touch."""
 
 import os
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from urllib.parse import urlsplit
+from typing import TypeGuard
+from urllib.parse import unquote, urlsplit
 
 from hook_lsp.config.files import absolute
+from hook_lsp.hosts import HOSTS, tools
 from hook_lsp.hosts.model import Host, Tool
 from hook_lsp.matching.commands import Line, read_line
 from hook_lsp.matching.wrappers import layers
 from hook_lsp.runtime.permissions import shell_effects
+from hook_lsp.runtime.permissions.indirect import evaluates_variables, without_git_options
 from hook_lsp.runtime.permissions.protected import real
 from hook_lsp.runtime.permissions.shell_effects import Step
 from hook_lsp.wire import Json
+
+_SHELL_TOOLS = ("Bash", "Monitor")
+# A rule about a file holds for a file tool of any host, also where this one's table lacks it.
+_FILE_TOOLS = {
+    tool.name: tool
+    for tool in (
+        tools.EDIT.but(name="MultiEdit"),
+        *(x for host in HOSTS.values() for x in host.tools.values()),
+    )
+    if tool.access in ("read", "edit")
+}
 
 
 @dataclass(frozen=True)
@@ -26,7 +41,7 @@ class Call:
 
     @property
     def tool(self) -> Tool | None:
-        return self.host.tool(self.name)
+        return self.host.tool(self.name) or _FILE_TOOLS.get(self.name)
 
     @property
     def access(self) -> str | None:
@@ -35,11 +50,20 @@ class Call:
     @cached_property
     def line(self) -> Line | None:
         command = self.arguments.get("command")
-        return read_line(command) if self.name == "Bash" and isinstance(command, str) else None
+        return read_line(command) if self.name in _SHELL_TOOLS and isinstance(command, str) else None
 
     @cached_property
     def all_steps(self) -> list[Step]:
         return shell_effects.all_steps(self.line, self.cwd) if self.line else []
+
+    @cached_property
+    def is_plain(self) -> bool:
+        """The command's text tells all that runs and where it redirects, so rules can cover it."""
+        line = self.line
+        if not (line and line.known and line.parts) or shell_effects.changes_environment(line):
+            return False
+        is_open = any(step.has_open_target for step in shell_effects.steps(line, self.cwd))
+        return not (is_open or shell_effects.hides_commands(line) or evaluates_variables(line))
 
     @cached_property
     def path(self) -> Path | None:
@@ -48,7 +72,24 @@ class Call:
             return None
         kind, field = self.tool.subject
         name = self.arguments.get(field) if kind == "path" else self.arguments.get("path") or "."
-        return self.cwd / os.path.expanduser(name) if isinstance(name, str) and "\0" not in name else None
+        if not _is_path(name):
+            return None
+        path, pattern = self.cwd / os.path.expanduser(name), self.arguments.get("pattern")
+        if self.name == "Glob" and _is_path(pattern):
+            # The pattern can lead out of the folder, from its start or by `..` after a wildcard.
+            start = fixed_start(pattern)
+            path = path / os.path.expanduser(start) / ("../" * pattern[len(start) :].count(".."))
+        return path
+
+    @property
+    def unreadable(self) -> str | None:
+        """The argument that the rules go by, where it is missing or of no use."""
+        if not (self.tool and self.tool.subject):
+            return None
+        kind, field = self.tool.subject
+        if self.access in ("read", "edit"):
+            return None if self.path else field if kind == "path" else "path"
+        return field if kind == "command" and not isinstance(self.arguments.get(field), str) else None
 
     @cached_property
     def writes(self) -> list[Path]:
@@ -59,22 +100,53 @@ class Call:
     @cached_property
     def reads(self) -> list[Path]:
         """A file that is edited counts as read too."""
-        return [self.path] if self.path else [path for step in self.all_steps for path in step.reads]
+        if self.path:
+            names = self.arguments.get("glob") if self.name == "Grep" else None
+            return [self.path, *([self.path / names] if _is_path(names) else [])]
+        return [*self.loose_reads, *(path for step in self.all_steps for path in step.reads)]
+
+    @property
+    def loose_reads(self) -> list[Path]:
+        return shell_effects.loose_sources(self.line, self.cwd) if self.line else []
+
+    @cached_property
+    def swept(self) -> list[Path]:
+        """What is removed or moved away, with all that is in it."""
+        moved = (step.paths(step.operands[:-1]) for step in self.all_steps if step.program == "mv")
+        removed = (step.paths(step.operands) for step in self.all_steps if step.program == "rm")
+        return both(*(path for paths in (*moved, *removed) for path in paths))
+
+    @property
+    def changes_trust(self) -> bool:
+        texts = (" ".join(step.part.argv) for step in self.all_steps if not step.only_reads)
+        return any(re.search(r"(?:^|[ /])hook[-_]lsp trust(?: |$)", text) for text in texts)
 
     @cached_property
     def domain(self) -> str | None:
         try:
             host = urlsplit(str(self.arguments.get("url", "")).replace("\\", "/")).hostname
+            host = unquote(host or "").encode("idna").decode().lower().rstrip(".")
         except ValueError:
             return None
-        return host.rstrip(".") if host and self.name == "WebFetch" else None
+        return host if host and self.name == "WebFetch" else None
 
     def spellings(self) -> Iterator[str]:
         """Each way to write any part of the command, `/bin/rm` as `rm` too."""
         yield str(self.arguments["command"]).strip()
         for step in self.all_steps:
             yield from step.part.spellings
-            yield from (" ".join([argv[0].rpartition("/")[2], *argv[1:]]) for argv in layers(step.part.argv))
+            for argv in layers(step.part.argv):
+                yield " ".join([argv[0].rpartition("/")[2], *argv[1:]])
+                yield " ".join(without_git_options(argv))
+
+
+def fixed_start(pattern: str) -> str:
+    """A path pattern up to the folder that holds its first wildcard."""
+    return re.sub(r"[^/]*[*?\[{].*", "", pattern, flags=re.DOTALL)
+
+
+def _is_path(name: object) -> TypeGuard[str]:
+    return isinstance(name, str) and not re.search("[\0\ud800-\udfff]", name)
 
 
 def both(*paths: Path) -> list[Path]:

@@ -1,5 +1,6 @@
 """What the permission rules say about a tool call, before the mode or any person has a say."""
 
+import os
 import re
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,10 +14,11 @@ from hook_lsp.runtime.configuration import View
 from hook_lsp.runtime.conversation import Conversation
 from hook_lsp.runtime.payload import encode
 from hook_lsp.runtime.permissions import shell_effects
-from hook_lsp.runtime.permissions.call import Call, both
+from hook_lsp.runtime.permissions.call import Call, both, fixed_start
 from hook_lsp.runtime.permissions.grants import DIRECTORIES, Grants, PlacedRule, placed_rules
 from hook_lsp.runtime.permissions.protected import is_critical, is_protected, real
 from hook_lsp.runtime.permissions.shell_effects import Step
+from hook_lsp.runtime.storage import state_folder
 from hook_lsp.syntax.shell import source
 from hook_lsp.text import quoted
 
@@ -42,8 +44,10 @@ class Policy:
         conversation, host = self.conversation, self.conversation.host
         if rule := self._first_match("ask"):
             return f"The rule {quoted(str(rule))} asks about this."
+        if field := self.call.unreadable:
+            return f"The rules cannot be checked: {self.call.name} has no usable {quoted(field)}."
         if rule := self._possible_match():
-            return f"What this runs cannot be told from its text, and the rule {quoted(str(rule))} may apply."
+            return f"What this does cannot be told from its text, and the rule {quoted(str(rule))} may apply."
         if not (conversation.mode == "bypassPermissions" and host.bypass_skips_protection):
             for path in both(*self.call.writes):
                 if is_protected(path, conversation.project):
@@ -51,6 +55,8 @@ class Policy:
         for path in both(*(each for step in self.call.all_steps for each in step.removes)):
             if is_critical(path, (conversation.project, conversation.cwd)):
                 return f"This removes {path}, a critical folder."
+        if self._touches_trust():
+            return "This can change which projects are trusted."
         if conversation.mode == "plan" and host.plan_guards_edits and self.call.access == "edit":
             return "Plan mode changes no files."
         return None
@@ -61,7 +67,9 @@ class Policy:
         if any(each.rule.content is None and self._names_tool(each.rule, allowing=True) for each in allow):
             return "rule"
         if line := self.call.line:
-            if not line.known or not line.parts or shell_effects.changes_environment(line):
+            if not self.call.is_plain:
+                return None
+            if not all(self._path_allowance(path, "read", edits) for path in self.call.loose_reads):
                 return None
             grounds = {self._step_allowance(step, edits) for step in shell_effects.steps(line, self.call.cwd)}
             if None in grounds or shell_effects.loose_redirects(line, self.call.cwd):
@@ -84,7 +92,8 @@ class Policy:
             texts = [source(step.part.command.node).replace("*", "\\*") for step in open_steps]
             rules = [Rule(self.call.name, text) for text in texts]
             rules += [_file_rule("Edit", path) for step in open_steps for path in step.redirected]
-            return list(dict.fromkeys(rules)) if line.known and len(open_steps) <= _MAX_SUGGESTIONS else []
+            coverable = self.call.is_plain and len(open_steps) <= _MAX_SUGGESTIONS
+            return list(dict.fromkeys(rules)) if coverable else []
         if self.call.path:
             return [
                 _file_rule("Edit" if self.call.access == "edit" else "Read", path)
@@ -126,33 +135,62 @@ class Policy:
 
     def _restricts(self, placed: PlacedRule) -> bool:
         """Whether a deny or ask rule matches any part of the call."""
-        rule, ours = placed.rule, self._names_tool(placed.rule, allowing=False)
+        rule, ours = placed.rule, self._is_about_tool(placed.rule)
         if rule.content is None:
             return ours
-        tool = self.conversation.host.tool(rule.tool)
+        tool = self.call.tool
         access = {"Read": "read", "Edit": "edit"}.get(rule.tool) or (tool.access if tool and ours else None)
-        if access in ("read", "edit"):
-            # As a restriction, `secrets/**` means such a folder at any depth.
-            pattern = re.sub(r"^(?=[^/~.][^/]*/\*\*$|\.[^/.][^/]*/\*\*$)", "**/", rule.content)
-            paths = both(*(self.call.reads if access == "read" else self.call.writes))
-            if any(path_fits(pattern, path, cwd, placed.root) for path in paths for cwd in self._anchors):
-                return True
+        if access in ("read", "edit") and any(
+            self._restricts_path(rule.content, access, cwd, placed.root) for cwd in self._anchors
+        ):
+            return True
         if not ours:
             return False
         if self.call.line and any(command_fits(rule.content, text) for text in self.call.spellings()):
             return True
         return self._fits_content(rule, restricting=True) or self._fits_argument(rule.content)
 
+    def _is_about_tool(self, rule: Rule) -> bool:
+        """A restriction on Bash holds for whatever runs a shell line."""
+        return self._names_tool(rule, allowing=False) or (rule.tool == "Bash" and self.call.line is not None)
+
+    def _restricts_path(self, pattern: str, access: str, cwd: Path, root: Path) -> bool:
+        start = fixed_start(pattern)
+        base = root if re.match(r"/(?!/)", start) else cwd
+        place = tool_path(start.removeprefix("/"), base)
+        # Removing a folder removes the place in it that the rule names.
+        swept = self.call.swept if access == "edit" and start and os.path.lexists(place) else []
+        if any(each.is_relative_to(folder) for folder in swept for each in both(place)):
+            return True
+        if ".." in start.split("/"):  # gitignore syntax has no way up
+            pattern = f"/{place / pattern[len(start) :]}"
+        # As a restriction, `secrets/**` means such a folder at any depth.
+        pattern = re.sub(r"^(?=[^/~.][^/]*/\*\*$|\.[^/.][^/]*/\*\*$)", "**/", pattern)
+        paths = both(*(self.call.reads if access == "read" else self.call.writes))
+        return any(path_fits(pattern, path, cwd, root) for path in paths)
+
+    def _touches_trust(self) -> bool:
+        """In every mode and on every host: an agent cannot grant trust."""
+        store = real(state_folder())
+        return (
+            self.call.changes_trust
+            or any(path.is_relative_to(store) for path in both(*self.call.writes))
+            or any(store.is_relative_to(folder) for folder in self.call.swept)
+        )
+
     @property
     def _anchors(self) -> set[Path]:
         return {self.call.cwd, self.conversation.project}
 
     def _possible_match(self) -> Rule | None:
-        if self.call.line is None:
-            return None
-        hidden = shell_effects.hides_commands(self.call.line)
+        line = self.call.line
+        hidden = (
+            shell_effects.hides_commands(line)
+            if line
+            else self.call.name == "WebFetch" and not self.call.domain
+        )
         for placed in (*self._rules("deny"), *self._rules("ask")):
-            content = placed.rule.content if placed.rule.tool == self.call.name else None
+            content = placed.rule.content if self._is_about_tool(placed.rule) else None
             if content and (hidden or any(step.may_become(content) for step in self.call.all_steps)):
                 return placed.rule
         return None

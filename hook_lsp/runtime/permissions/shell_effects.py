@@ -3,15 +3,16 @@
 import glob
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from itertools import islice
 from pathlib import Path
 
 from hook_lsp.matching.commands import Line, Part, read_line
-from hook_lsp.matching.programs import inner_scripts
 from hook_lsp.matching.wrappers import layers, unwrap
-from hook_lsp.syntax.shell import redirect, source
+from hook_lsp.runtime.permissions.indirect import inner_texts, runs_unread_text, splits_a_word
+from hook_lsp.syntax.shell import Redirect, Word, redirect, source
 
 _READS_FILES = ["cat", "head", "tail", "grep", "wc", "diff", "stat", "du", "ls", "find", "cd"]
 _READS_NOTHING = ["echo", "pwd", "which", "true", "false", "basename", "dirname"]
@@ -53,7 +54,9 @@ class Step:
         if not all(map(_HARMLESS_VARIABLES.fullmatch, self.part.command.assigns)):
             return None
         argv = self.part.argv
-        while argv and argv[0] in _HARMLESS_WRAPPERS and "-o" not in argv[:2] and (inner := unwrap(argv)):
+        while argv and argv[0] in _HARMLESS_WRAPPERS and (inner := unwrap(argv)):
+            if argv[0] == "time" and set(argv[1 : -len(inner)]) - {"-p"}:  # it can write its report to a file
+                break
             argv = inner
         return argv
 
@@ -63,11 +66,20 @@ class Step:
         return self.program in ("find", "git") and any(map(_ACTING_OPTIONS.fullmatch, self.inner))
 
     @property
+    def has_open_operand(self) -> bool:
+        return self.part.open_arguments or any(map(_may_lead_anywhere, self.part.command.words))
+
+    @property
+    def has_open_target(self) -> bool:
+        files = (each for each in self.part.command.redirects if each.writes_file or each.operator == "<")
+        return any(each.target and _may_lead_anywhere(each.target) for each in files)
+
+    @property
     def only_reads(self) -> bool:
         argv = self.plain
         if not argv or argv[0] in _READS_NOTHING:
             return bool(argv)
-        if self.part.open_arguments or self.acts_unseen:
+        if self.has_open_operand or self.acts_unseen:
             return False
         if argv[0] in ("git", "find") and any(word.has_glob for word in self.part.command.words):
             return False  # a file could be named like an option
@@ -83,7 +95,7 @@ class Step:
     def only_edits(self) -> bool:
         argv = self.plain
         hides_path = any(re.match(r"-.*[/=]|-\w*t.", word) for word in argv or ())
-        return bool(argv and argv[0] in _EDITS and not self.part.open_arguments and not hides_path)
+        return bool(argv and argv[0] in _EDITS and not self.has_open_operand and not hides_path)
 
     @property
     def operands(self) -> list[str]:
@@ -117,12 +129,15 @@ class Step:
     @property
     def reads(self) -> list[Path]:
         sources = [target for each, target in self.part.targets if each.operator == "<"]
-        return self.paths([*([] if self.program in _READS_NOTHING else self.operands), *sources])
+        if self.program not in _READS_NOTHING:
+            attached = (re.fullmatch(r"-[A-Za-z]*?f(.+)", word) for word in self.inner)  # as in `grep -f.env`
+            sources += [*self.operands, *(found[1] for found in attached if found)]
+        return self.paths(sources)
 
     @property
     def removes(self) -> list[Path]:
         """Emptying a folder counts as removing it, and a variable before a slash may be empty."""
-        names = self.operands if self.program in ("rm", "rmdir") else []
+        names = _alternatives(self.operands) if self.program in ("rm", "rmdir") else []
         names = [re.sub(r"^\$(?!HOME\b|\{HOME\})(?:\w+|\{.*\}|\(.*\))(?=/\*?$)", "", name) for name in names]
         return self.paths([re.sub(r"(^|/)\.?\*+/?$", r"\1.", name) for name in names])
 
@@ -130,7 +145,8 @@ class Step:
         """Whether arguments known only at run time could make it fit: `git $X`, but not `git log $X`."""
         known = re.split(r"[$`{]", " ".join([self.program, *self.inner[1:]]))[0]
         wanted = pattern.removesuffix(":*").partition("*")[0]
-        return self.part.open_arguments and (wanted.startswith(known) or known.startswith(wanted))
+        is_fed = any(argv[0].rpartition("/")[2] == "xargs" for argv in layers(self.part.argv))
+        return (self.part.open_arguments or is_fed) and (wanted.startswith(known) or known.startswith(wanted))
 
     def paths(self, names: Sequence[str]) -> list[Path]:
         return _paths(names, self.folders)
@@ -142,7 +158,8 @@ def steps(line: Line, cwd: Path) -> list[Step]:
 
 def all_steps(line: Line, cwd: Path) -> list[Step]:
     """Also those inside `bash -c` and `eval`."""
-    return list(_steps(line, (cwd,), _MAX_NESTING))
+    lines = [line, read_line(line.script.text.replace("\\\n", ""))] if splits_a_word(line) else [line]
+    return [step for each in lines for step in _steps(each, (cwd,), _MAX_NESTING)]
 
 
 def changes_environment(line: Line) -> bool:
@@ -160,20 +177,54 @@ def changes_environment(line: Line) -> bool:
 
 def loose_redirects(line: Line, cwd: Path) -> list[Path]:
     """Files written by a redirect that belongs to no simple command, as in `(a; b) > file`."""
+    return _loose(line, cwd, lambda each: each.writes_file)
+
+
+def loose_sources(line: Line, cwd: Path) -> list[Path]:
+    """Files read by such a redirect, as in `while read a; do b; done < file`."""
+    return _loose(line, cwd, lambda each: each.operator == "<")
+
+
+def _loose(line: Line, cwd: Path, wanted: Callable[[Redirect], bool]) -> list[Path]:
     owned = {each.node.id for part in line.parts for each in part.command.redirects}
     loose = [redirect(node) for node in line.script.find("file_redirect") if node.id not in owned]
-    names = [each.target.text for each in loose if each.target and each.writes_file]
+    targets = [each.target for each in loose if each.target and wanted(each)]
+    # The root stands for a place that cannot be told, as no working folder holds it.
+    names = [*(each.text for each in targets), *("/" for each in targets if _may_lead_anywhere(each))]
     folders = {folder for step in steps(line, cwd) for folder in step.folders} | {cwd}
     return _paths(names, tuple(folders))
 
 
-def hides_commands(line: Line) -> bool:
+def hides_commands(line: Line, nesting: int = _MAX_NESTING) -> bool:
     """Whether something may run whose name cannot be read from the text."""
     in_heredoc = any("`" in source(body) for body in line.script.find("heredoc_body"))
     unnamed = any(
         part.command.words and re.search(r"[$`{]", [*layers(part.argv)][-1][0]) for part in line.parts
     )
-    return line.is_cut or line.script.root.has_error or (not line.known and (in_heredoc or unnamed))
+    if line.is_cut or line.script.root.has_error or (not line.known and (in_heredoc or unnamed)):
+        return True
+    if splits_a_word(line) or runs_unread_text(line):
+        return True
+    inner = (text for part in line.parts for text in inner_texts(part))
+    return any(not nesting or hides_commands(read_line(text), nesting - 1) for text in dict.fromkeys(inner))
+
+
+def _may_lead_anywhere(word: Word) -> bool:
+    """An expansion can hold `..` or start at the root. `_paths` knows a leading `$HOME` or `$PWD`."""
+    pieces = word.pieces[1:] if re.match(r'"?\$(?:HOME|PWD)\b', source(word.node)) else word.pieces
+    climbs = word.has_glob and any(
+        x.startswith(".") and fnmatchcase("..", x) for x in word.text.split("/")[:-1]
+    )
+    return climbs or bool(re.match(r"~[-+\d]", word.text)) or any(each.kind != "text" for each in pieces)
+
+
+def _alternatives(names: Sequence[str]) -> list[str]:
+    """Each name, and what `{a,b}` in it stands for."""
+    found = list(names)
+    for name in found:  # grows as it is walked
+        if len(found) < len(names) + _MAX_MATCHES and (braces := re.search(r"\{([^{},]*,[^{}]*)\}", name)):
+            found += [name[: braces.start()] + each + name[braces.end() :] for each in braces[1].split(",")]
+    return found
 
 
 def _steps(line: Line, folders: tuple[Path, ...], nesting: int) -> Iterator[Step]:
@@ -182,14 +233,15 @@ def _steps(line: Line, folders: tuple[Path, ...], nesting: int) -> Iterator[Step
         if step.program in ("cd", "pushd"):  # it may fail, or stand in a subshell, so the old folders stay
             targets = (Path(os.path.normpath(path)) for path in step.paths(step.operands))
             folders = tuple(dict.fromkeys((*folders, *targets)))[-_MAX_FOLDERS:]
-        for script in inner_scripts(part.command) if nesting else ():
-            yield from _steps(read_line(script.text), folders, nesting - 1)
+        for text in dict.fromkeys(inner_texts(part)) if nesting else ():
+            yield from _steps(read_line(text), folders, nesting - 1)
 
 
 def _paths(names: Sequence[str], folders: tuple[Path, ...]) -> list[Path]:
     """With `..` left in, so that it is resolved after any symlink before it."""
     found = []
-    for name in names:
+    for name in _alternatives(names):
+        name = re.sub(r"\$'([^'\\]*)'", r"\1", name)
         name = re.sub(r"^\$(?:HOME\b|\{HOME\})", "~", name.replace("\0", ""))
         name = re.sub(r"^\$(?:PWD\b|\{PWD\}|\(pwd\))", ".", name)
         for folder in folders:
