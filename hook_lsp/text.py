@@ -42,8 +42,8 @@ def counted(number: int, noun: str) -> str:
 
 def closest(word: str, known: Iterable[str], cutoff: float = 0.75) -> str | None:
     """The known word that `word` most likely misspells, whatever its case and separators."""
-    by_letters = {_letters(name): name for name in known}
-    found = difflib.get_close_matches(_letters(word[:100]), by_letters, n=1, cutoff=cutoff)
+    by_letters = {letters(name): name for name in known}
+    found = difflib.get_close_matches(letters(word[:100]), by_letters, n=1, cutoff=cutoff)
     return by_letters[found[0]] if found else None
 
 
@@ -51,5 +51,6 @@ def did_you_mean(suggestion: str | None) -> str:
     return f" Did you mean {quoted(suggestion)}?" if suggestion else ""
 
 
-def _letters(word: str) -> str:
+def letters(word: str) -> str:
+    """Without case and separators."""
     return re.sub(r"[-_ ]", "", word.lower())

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -54,6 +55,7 @@ class Context:
         self.file, self.options = file, options
         self.host, self.tree = file.source.host, file.document.tree
         self.seen: dict[Path, Stamp] = {}
+        self._on_path: dict[str, bool] = {}
         self._calls: dict[Hook, list[Call]] = {}
 
     def exists(self, path: Path) -> bool:
@@ -64,6 +66,11 @@ class Context:
     def text(self, path: Path) -> str | None:
         """None unless it is a text file within the limit."""
         return _text(path, self.seen[path]) if self.exists(path) else None
+
+    def on_path(self, program: str) -> bool:
+        if program not in self._on_path:
+            self._on_path[program] = shutil.which(program) is not None
+        return self._on_path[program]
 
     def calls(self, hook: Hook) -> list[Call]:
         if hook not in self._calls:

@@ -13,7 +13,7 @@ _PREFIX = rf"(?:{'|'.join(name.upper() for name in HOSTS)})_(?:CODE_)?"
 # What people expect to find in a variable, and the input field that really holds it.
 _FROM_INPUT = {
     r"TOOL(?:_NAME)?": "tool_name",
-    r"(?:TOOL_|EDITED_|CHANGED_|MODIFIED_)?(?:INPUT_|PARAM_|ARG_)?FILE(?:S|_PATHS?|PATH)?": "tool_input.file_path",
+    r"(?:TOOL_|EDITED_|CHANGED_)?(?:INPUT_|PARAM_)?FILE(?:S|_?PATHS?)?": "tool_input.file_path",
     r"(?:TOOL_|BASH_)?(?:INPUT_|PARAM_|ARG_)?COMMAND": "tool_input.command",
     r"TOOL_(?:INPUT|ARGS?|ARGUMENTS|PARAMS?|PARAMETERS)(?:_\w+)?": "tool_input",
     r"TOOL_(?:OUTPUT|RESULT|RESPONSE|EXIT_CODE)(?:_\w+)?": "tool_response",
@@ -27,6 +27,7 @@ _FROM_INPUT = {
 }
 # Without a host's prefix, only these are too specific to be the user's own.
 _BARE = re.compile(r"TOOL_(?:NAME|INPUT|OUTPUT|RESULT|RESPONSE|USE_ID|ARGS)(?:_\w+)?|HOOK_EVENT_NAME")
+_INPUT_NAMES = ("file_path", "tool_name", "tool_input", "tool_response")
 _PROJECT = re.compile(r"(?:PROJECT|WORKSPACE|WORKING|REPO)(?:_(?:DIR|DIRECTORY|ROOT|PATH|FOLDER))?|CWD")
 
 
@@ -64,8 +65,12 @@ def _explain(hook: Hook, name: str) -> Unset | None:
         if theirs := next((each for each in other.variables if each.name == name), None):
             meant = next((each.name for each in given if each.holds == theirs.holds), None)
             return Unset(f"{opening}, which is a variable of {other.title}.{did_you_mean(meant)}", meant)
+    if name in ("workspaceFolder", "workspaceRoot"):
+        return Unset(f"{opening}, which belongs to an editor's settings.{did_you_mean(project)}", project)
+    if name == "ARGUMENTS":
+        return Unset(f"{opening} for a command. The event comes as JSON on stdin.")
     rest = re.sub(f"^{_PREFIX}", "", name)
-    if rest == name and not _BARE.fullmatch(name):
+    if rest == name and not (_BARE.fullmatch(name) or name in _INPUT_NAMES):
         return None
     for pattern, field in _FROM_INPUT.items():
         if re.fullmatch(pattern, rest, re.IGNORECASE):

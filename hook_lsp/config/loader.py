@@ -167,6 +167,9 @@ class _Loader:
         elif self.host.has_setting(name):
             message = f'{quoted(name)} does nothing inside "hooks". It belongs at the top level.'
             self.findings.append(Finding(node.name_span, "unknown-event", "warning", message))
+        elif node.kind in ("boolean", "number") and not event_meant(name, self.host):
+            message = f'{title} reads only events inside "hooks", and ignores {quoted(name)}.'
+            self.findings.append(Finding(node.name_span, "unknown-event", "warning", message))
         elif node.children or not is_note(name):
             meant = event_meant(name, self.host)
             problem = f"{title} has no event {quoted(name)}.{did_you_mean(meant)}"

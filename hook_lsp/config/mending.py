@@ -8,14 +8,14 @@ from hook_lsp.findings import Fix
 from hook_lsp.hosts.shapes import UNKNOWN, Mismatch
 from hook_lsp.syntax import edits
 from hook_lsp.syntax.tree import Edit, Node, Tree
-from hook_lsp.text import closest, quoted
+from hook_lsp.text import closest, letters, quoted
 
 Fixes = tuple[Fix, ...]
 
 
 def same_letters(one: str, other: str) -> bool:
     """The two differ in case and separators at most."""
-    return closest(one, [other], cutoff=1) is not None
+    return letters(one) == letters(other)
 
 
 def rename(tree: Tree, node: Node, name: str | None) -> Fixes:

@@ -17,6 +17,7 @@ PLUGIN_HOOKS = Path("hooks/hooks.json")
 _FOREIGN_MANIFESTS = ("gemini-extension.json", "qwen-extension.json", ".cursor-plugin", ".codex-plugin")
 _FOREIGN_FOLDERS = (".github", ".cursor", ".gemini", ".codex", ".windsurf")
 _FOREIGN_TEXT = re.compile(r'\$\{extensionPath\}|"(?:Before|After)(?:Tool|Agent|Model)"|"version"\s*:\s*1\b')
+_GUESSED_NAME = re.compile(r"(?:hooks?|config|settings?)(?:[-._](?:local|config))?\.json", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,8 @@ class Source:
     scope: Scope
     project: Path | None = None
     """None where the file serves any project."""
+    is_read: bool = True
+    """False for a file that only looks like one of the host's."""
 
     @property
     def root(self) -> Path:
@@ -67,6 +70,9 @@ def settings_sources(host: Host, project: Path | None, flags: Iterable[Path] = (
 
 def identify(path: Path, text: str, host: Host | None = None) -> Source | None:
     """Whose hook file this is, if anyone's. With `host`, any file is read as that host's."""
+    unread = _unread(path)
+    if unread and host in (None, unread.host) and any(f'"{name}"' in text for name in unread.host.events):
+        return unread
     if host:
         return next(_readings(host, path), None) or _assumed(host, path)
     readings = [source for each in HOSTS.values() for source in _readings(each, path)]
@@ -87,7 +93,20 @@ def attached_source(host: Host, path: Path, project: Path) -> Source:
 
 def may_hold_hooks(path: Path) -> bool:
     """Whether the path alone makes the file worth opening."""
-    return path.suffix in (".json", ".md") and any(any(_readings(host, path)) for host in HOSTS.values())
+    if path.suffix not in (".json", ".md"):
+        return False
+    return any(any(_readings(host, path)) for host in HOSTS.values()) or _unread(path) is not None
+
+
+def _unread(path: Path) -> Source | None:
+    """A file in a host's folder with a name that people guess, and that the host never opens."""
+    folder = path.parent.parent if path.parent.name == "hooks" else path.parent
+    host = next((each for each in HOSTS.values() if each.folder == folder.name), None)
+    if host is None or not _GUESSED_NAME.fullmatch(path.name) or (folder / f"{host.folder}-plugin").is_dir():
+        return None
+    if any(each.scope is not Scope.PLUGIN for each in _readings(host, path)):
+        return None
+    return Source(host, path, Scope.FLAG, folder.parent, is_read=False)
 
 
 def _readings(host: Host, path: Path) -> Iterator[Source]:

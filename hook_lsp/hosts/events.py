@@ -76,6 +76,7 @@ SUBAGENT_START = Event(
     (inputs.AGENT_ID, always("agent_type", "The name of the subagent.")),
     (outputs.CONTEXT,),
     matches="agent_type",
+    named_by_user=True,
 )
 SUBAGENT_STOP = Event(
     "SubagentStop",
@@ -83,6 +84,7 @@ SUBAGENT_STOP = Event(
     (*inputs.STOPPING, *SUBAGENT_START.inputs),
     (outputs.CONTEXT,),
     matches="agent_type",
+    named_by_user=True,
     block=Block("The subagent keeps working, and the reason is its next instruction.", keeps_working=True),
 )
 SESSION_START = Event(

@@ -27,6 +27,34 @@ def event_meant(name: str, host: Host) -> str | None:
     return known[found] if found else None
 
 
+# Each row holds names for one job. The first that a host has is its own.
+_TOOLS = (
+    (
+        "Bash",
+        "Shell",
+        "Terminal",
+        "Command",
+        "Exec",
+        "Run",
+        "RunShellCommand",
+        "RunCommand",
+        "ExecuteCommand",
+    ),
+    ("Edit", "FileEdit", "MultiEdit", "EditFile", "Update", "ApplyPatch", "StrReplace", "StrReplaceEditor"),
+    ("Write", "FileWrite", "WriteFile", "Create", "CreateFile", "WriteToFile"),
+    ("Read", "FileRead", "ReadFile", "View"),
+    ("WebFetch", "Fetch"),
+    ("Agent", "Subagent"),
+)
+
+
+def tool_meant(name: str, host: Host) -> str | None:
+    for row in (*_TOOLS, *((tool,) for tool in host.tools)):
+        if closest(name.removesuffix("Tool"), row, cutoff=1):
+            return next((each for each in row if each in host.tools), None)
+    return None
+
+
 FIELDS = {
     "background": "async",
     "condition": "if",

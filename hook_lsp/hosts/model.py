@@ -81,6 +81,8 @@ class Event:
     matches: str | None = None
     """The input that the matcher is compared with. Without one, the matcher is ignored."""
     matches_file_name: bool = False
+    named_by_user: bool = False
+    """People add values of their own, so none is a mistake."""
     bars_only: bool = False
     """Only `|` separates exact names; a comma, space or hyphen makes the matcher a regex."""
     block: Block | None = None

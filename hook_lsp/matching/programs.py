@@ -132,7 +132,7 @@ def _shell_calls(script: Script, variables: dict[str, str], cwd: Path | None) ->
             cwd = absolute(target, cwd) if target and (cwd or os.path.isabs(target)) else None
         for index, interpreter in _run_words(command.argv):
             if name := values[index] or "":
-                yield _call(script.span(command.words[index].node), name, interpreter, cwd, command)
+                yield _call(script.span(command.words[index]), name, interpreter, cwd, command)
         for inner in inner_scripts(command):
             whole = script.span(command.node)
             for each in _shell_calls(inner, dict(variables), cwd):

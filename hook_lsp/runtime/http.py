@@ -8,7 +8,7 @@ import httpx
 
 from hook_lsp.config.hooks import Hook
 from hook_lsp.config.layers import Layers
-from hook_lsp.matching.rules import wildcard
+from hook_lsp.matching.urls import header_variables, url_is_allowed
 from hook_lsp.runtime.command import environment
 from hook_lsp.runtime.payload import encode
 from hook_lsp.runtime.process import MAX_OUTPUT, finished
@@ -23,8 +23,7 @@ async def post(hook: Hook, payload: Json, layers: Layers) -> Outcome:
     body = bytearray()
     try:
         url = httpx.URL(hook.options["url"].strip())
-        allowed = layers.merged_list("allowedHttpHookUrls")
-        if allowed is not None and not any(_fits(pattern, url) for pattern in allowed):
+        if not url_is_allowed(hook, layers):
             return Outcome(failure="was not called: allowedHttpHookUrls does not list its URL")
         # A redirect could carry the headers to a host that no list allows, so none is followed.
         client = httpx.AsyncClient(timeout=None, verify=_tls(), trust_env=url.host not in _LOOPBACK)
@@ -51,23 +50,8 @@ def _tls() -> ssl.SSLContext:
     return httpx.create_ssl_context()
 
 
-def _fits(pattern: str, url: httpx.URL) -> bool:
-    """Host and path are compared apart, so that a star in the one cannot be filled from the other."""
-    parts = re.fullmatch(r"((?:[^/]*//)?[^/]*)(.*)", pattern, re.DOTALL)
-    assert parts
-    origin, path = (
-        re.sub(r"\.(?=:|$)", "", parts[1].lower()),
-        parts[2] or ("*" if parts[1].endswith("*") else "/"),
-    )
-    host = f"[{url.host}]" if ":" in url.host else url.host.rstrip(".")
-    origins = [f"{url.scheme}://{host}:{url.port or (443 if url.scheme == 'https' else 80)}"]
-    origins += [] if url.port else [f"{url.scheme}://{host}"]
-    return any(wildcard(origin, each) for each in origins) and wildcard(path, url.raw_path.decode())
-
-
 def _headers(hook: Hook, layers: Layers) -> httpx.Headers:
-    env, outer = environment(layers), layers.merged_list("httpHookAllowedEnvVars")
-    allowed = {name for name in hook.options.get("allowedEnvVars", ()) if outer is None or name in outer}
+    env, allowed = environment(layers), header_variables(hook, layers)
 
     def value(found: re.Match[str]) -> str:
         name = found[1] or found[2]

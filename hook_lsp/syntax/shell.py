@@ -32,6 +32,8 @@ class Piece:
 class Word:
     node: Node
     pieces: tuple[Piece, ...]
+    last: Node
+    """Where it ends, if the grammar has cut it in parts."""
 
     @property
     def literal(self) -> str | None:
@@ -111,8 +113,9 @@ class Script:
     def find(self, *types: str) -> list[Node]:
         return [node for node in self.nodes if node.type in types]
 
-    def span(self, node: Node) -> Span:
-        start, end = (len(self._bytes[:at].decode(errors="replace")) for at in node.byte_range)
+    def span(self, part: Node | Word) -> Span:
+        bounds = (part.node.start_byte, part.last.end_byte) if isinstance(part, Word) else part.byte_range
+        start, end = (len(self._bytes[:at].decode(errors="replace")) for at in bounds)
         return Span(start, end)
 
 
@@ -146,7 +149,7 @@ def ancestors(node: Node) -> Iterator[Node]:
 
 
 def word(node: Node) -> Word:
-    return Word(node, tuple(_pieces(node, "")))
+    return Word(node, tuple(_pieces(node, "")), node)
 
 
 def redirect(node: Node) -> Redirect:
@@ -180,7 +183,18 @@ def command(node: Node) -> Command:
     # It also takes the `b` of `a > f b` for a second target.
     parts += [extra for each in redirects for extra in each.children_by_field_name("destination")[1:]]
     parts += [extra for each in redirects for extra in each.children_by_field_name("argument")]
-    return Command(node, tuple(map(word, parts)), tuple(assigns), tuple(map(redirect, redirects)))
+    return Command(node, _words(parts), tuple(assigns), tuple(map(redirect, redirects)))
+
+
+def _words(nodes: list[Node]) -> tuple[Word, ...]:
+    """The grammar starts a new word at the backslash in `"a"\\b`, and the shell does not."""
+    words: list[Word] = []
+    for each in map(word, nodes):
+        if words and words[-1].last.end_byte == each.node.start_byte and source(each.node).startswith("\\"):
+            first = words.pop()
+            each = Word(first.node, first.pieces + each.pieces, each.last)
+        words.append(each)
+    return tuple(words)
 
 
 def _operands(node: Node) -> Iterator[Node]:

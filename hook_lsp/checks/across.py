@@ -1,0 +1,64 @@
+"""What only shows beside the host's other files."""
+
+from collections.abc import Iterator
+
+from hook_lsp.checks.context import Context
+from hook_lsp.config import mending
+from hook_lsp.config.hooks import Hook, HookFile
+from hook_lsp.findings import Finding, Related, Severity
+from hook_lsp.syntax.tree import Span
+
+
+def check(context: Context) -> Iterator[Finding]:
+    if context.file.hooks and not context.file.dropped:
+        yield from _switched_off(context)
+        yield from _duplicates(context)
+
+
+def unread(file: HookFile) -> Finding:
+    """For a file that only looks like one of the host's."""
+    host, root = file.source.host, file.document.tree.root
+    read = next(each.path for each in host.locations if each.scope.in_project)
+    message = (
+        f'{host.title} never reads this file, so none of its hooks run. They belong under "hooks" in {read}.'
+    )
+    span = root.follow(("hooks",)).label if root else Span(0, 1)
+    return Finding(span, "unread-file", "warning", message, "file")
+
+
+def _switched_off(context: Context) -> Iterator[Finding]:
+    file, root = context.file, context.tree.root
+    if root and (reason := context.layers.switched_off(file)):
+        # Where the switch stands beside the hooks, its author can see what it does.
+        own = file.settings.get("disableAllHooks") is True
+        severity: Severity = "information" if own else "warning"
+        message = f"None of these hooks run: {'disableAllHooks is set.' if own else reason}"
+        span = root.follow(("disableAllHooks" if own else "hooks",)).name_span
+        yield Finding(span, "hooks-disabled", severity, message, "file")
+
+
+def _duplicates(context: Context) -> Iterator[Finding]:
+    layers = context.layers
+    others = [
+        file
+        for file in layers.files
+        if file is not context.file and not (file.dropped or layers.switched_off(file))
+    ]
+    first: dict[tuple[str, str], Hook] = {}
+    for hook in (hook for file in (*others, context.file) for hook in file.hooks):
+        twin = first.setdefault(
+            (hook.identity, "" if hook.group.matcher == "*" else hook.group.matcher), hook
+        )
+        if twin is hook or hook.source is not context.file.source:
+            continue
+        related = Related(
+            twin.source.path, twin.group.document.lines.position(twin.node.start)[0], "The same handler."
+        )
+        message = f"This handler is given twice, and {hook.host.title} runs it once."
+        alone = len(hook.group.node.follow(("hooks",)).children) == 1
+        same = twin.source is hook.source and twin.options == hook.options
+        fixes = (
+            mending.remove(context.tree, hook.group.node if alone else hook.node, "Remove it") if same else ()
+        )
+        span = hook.node.follow((hook.type.identity[0],)).span
+        yield Finding(span, "duplicate-hook", "information", message, None, fixes, (related,))

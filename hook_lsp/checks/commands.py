@@ -1,0 +1,199 @@
+"""Command lines that the shell reads otherwise than their author does."""
+
+import re
+import shlex
+from collections.abc import Iterator
+
+from hook_lsp.checks import dialect, exec_form
+from hook_lsp.checks.consequences import consequence
+from hook_lsp.checks.context import Context
+from hook_lsp.checks.variables import never_set
+from hook_lsp.config import mending
+from hook_lsp.config.hooks import Hook
+from hook_lsp.findings import Cost, Finding, Severity
+from hook_lsp.matching.programs import SCRIPT_NAME, inner_scripts, path_variables, shell_script
+from hook_lsp.syntax.shell import Command, Script, Word, source
+from hook_lsp.syntax.tree import Node, Span
+from hook_lsp.text import VARIABLE, quoted
+
+_TEMPLATE = re.compile(r"\$\{(tool_(?:input|response)\.[\w.]+)\}|\{\{ ?(tool_[\w.]+|file_path) ?\}\}")
+
+
+def check(context: Context) -> Iterator[Finding]:
+    for hook in context.file.hooks:
+        node = hook.node.get("command")
+        if "command" not in hook.options or node is None or node.damaged:
+            continue
+        if "args" in hook.options:
+            yield from exec_form.check(context, hook, node)
+        elif script := shell_script(hook):
+            yield from _Line(context, hook, node, script).findings()
+
+
+class _Line:
+    def __init__(self, context: Context, hook: Hook, node: Node, script: Script) -> None:
+        self.context, self.hook, self.node, self.script = context, hook, node, script
+        variables = hook.host.variables_for(hook.event.name, hook.source.scope)
+        self.paths = {each.name for each in variables if each.is_path}
+
+    def findings(self) -> Iterator[Finding]:
+        # Inside a program for another language, such as JavaScript, the same text is that language's.
+        if (found := _TEMPLATE.search(self.script.text)) and "`" not in self.script.text:
+            message = (
+                "Nothing fills this in. The event comes as JSON on stdin: "
+                f"read it with jq -r .{_field(found[1] or found[2])}"
+            )
+            yield self._finding(Span(*found.span()), "unset-variable", "warning", message)
+        elif error := dialect.syntax_error(self.script):
+            message = f"The shell cannot read this: {error[1]}. It exits with 2, {consequence(self.hook, 2)}."
+            yield self._finding(error[0], "shell-syntax", "error", message, "hook")
+        elif not self.script.root.has_error:
+            yield from self._dialect()
+            yield from self._unset()
+            for command in self.script.commands:
+                yield from self._words(command)
+
+    def _finding(
+        self,
+        span: Span,
+        code: str,
+        severity: Severity,
+        message: str,
+        cost: Cost = None,
+        fixes: mending.Fixes = (),
+    ) -> Finding:
+        return Finding(self.node.part(*span), code, severity, message, cost, fixes)
+
+    def _write(self, span: Span, text: str, title: str = "", *, safe: bool = False) -> mending.Fixes:
+        return mending.splice(self.context.tree, self.node, *span, text, title or f"Write {text}", safe=safe)
+
+    def _dialect(self) -> Iterator[Finding]:
+        host, text = self.hook.host, self.script.text
+        if host.shell != "bash" and (found := next(dialect.bash_only(self.script), None)):
+            severity, outcome = dialect.under_sh()
+            message = (
+                f"{found[1]} needs bash, and {host.title} runs commands in {host.shell}, "
+                f'whatever "shell" says. {outcome}'
+            )
+            fixes = self._write(Span(0, len(text)), f"bash -c {shlex.quote(text)}", "Run it with bash -c")
+            yield self._finding(self.script.span(found[0]), "bash-syntax", severity, message, None, fixes)
+        for command in self.script.commands:
+            for inner in inner_scripts(command) if command.name == "sh" else ():
+                if found := next(dialect.bash_only(inner), None):
+                    severity, outcome = dialect.under_sh()
+                    span, message = (
+                        self.script.span(command.words[0].node),
+                        f"{found[1]} needs bash. {outcome}",
+                    )
+                    yield self._finding(
+                        span, "bash-syntax", severity, message, None, self._write(span, "bash")
+                    )
+
+    def _unset(self) -> Iterator[Finding]:
+        text = self.script.text
+        inner = [script for command in self.script.commands for script in inner_scripts(command)]
+        reads = (
+            node for script in (self.script, *inner) for node in script.find("simple_expansion", "expansion")
+        )
+        # With a default, as in ${NAME:-x}, its author knows that it may be missing.
+        names = [
+            found[1] or found[2] for node in reads if (found := VARIABLE.fullmatch(source(node).strip()))
+        ]
+        for name in dict.fromkeys(names):
+            is_own = re.search(rf"\b{name}=|\b(?:read|for)\b[-\w ]*\b{name}\b|\$\{{{name}:?[-=+?]", text)
+            uses = [
+                Span(*each.span(each.lastindex or 0))
+                for each in VARIABLE.finditer(text)
+                if name in each.groups()
+            ]
+            if is_own or not uses or not (unset := never_set(self.context, self.hook, name)):
+                continue
+            renames = [self._write(use, unset.meant) for use in uses] if unset.meant else [()]
+            fixes = mending.together(
+                f"Write ${unset.meant}", renames if self.context.tree.is_json else renames[:1]
+            )
+            breaks_path = re.match(rf"""(?:\w+ )?"?\$\{{?{name}\}}?"?/[^;&|]*$""", text)
+            severity: Severity = "error" if breaks_path and len(self.script.commands) == 1 else "warning"
+            yield self._finding(
+                uses[0], "unset-variable", severity, unset.message, "hook" if breaks_path else None, fixes
+            )
+
+    def _words(self, command: Command) -> Iterator[Finding]:
+        targets = [each.target for each in command.redirects if each.target and each.operator != "<<<"]
+        run = {call.name for call in self.context.calls(self.hook)}
+        takes_code = command.name in ("echo", "printf") or any(inner_scripts(command))
+        for word in (*command.words, *targets):
+            if not (takes_code and word in command.words):
+                yield from self._quoted(word, is_run=word.text in run)
+                yield from self._unquoted(command, word)
+        for word in command.words[:2]:
+            yield from self._backslashes(word, is_program=word is command.words[0])
+        for word in targets:
+            if word.literal == "/dev/tty":
+                yield self._finding(
+                    self.script.span(word.node), "no-terminal", "warning", dialect.NO_TERMINAL
+                )
+
+    def _quoted(self, word: Word, *, is_run: bool) -> Iterator[Finding]:
+        first = word.pieces[0] if word.pieces else None
+        if first is None or first.kind != "text" or not first.quote:
+            return
+        found, span = VARIABLE.match(first.text), self.script.span(first.node)
+        if first.quote == "'" and found and (found[1] or found[2]) in (*self.paths, "HOME"):
+            why, text = f"In single quotes, {found[0]} stays as it is written", first.text
+        elif is_run and first.text.startswith("~/"):
+            why, text = "In quotes, ~ is not the home folder", "$HOME" + source(first.node)[2:-1]
+        else:
+            return
+        plain = not re.search(r'["`\\$]', text[found.end() if found else 1 :])
+        fixes = self._write(span, f'"{text}"', safe=is_run) if plain else ()
+        message = f"{why}, so the shell looks for a file of that name."
+        yield self._finding(
+            span,
+            "quoted-variable",
+            "error" if is_run else "warning",
+            message,
+            "hook" if is_run else None,
+            fixes,
+        )
+
+    def _unquoted(self, command: Command, word: Word) -> Iterator[Finding]:
+        if command.name == "[[" or word.node.type == "variable_assignment":
+            return
+        for piece in word.pieces:
+            if piece.kind == "variable" and not piece.quote and piece.text in self.paths:
+                value, span = path_variables(self.hook).get(piece.text, ""), self.script.span(piece.node)
+                # The target of a redirect is not split, unless the shell is bash.
+                breaks = bool(re.search(r"\s", value)) and (
+                    word in command.words or self.hook.host.shell == "bash"
+                )
+                message = (
+                    f"Without quotes, the shell splits {quoted(value)} at its space, "
+                    "so the path is not found."
+                    if breaks
+                    else "Without quotes, this breaks in a folder whose path has a space."
+                )
+                fixes = self._write(span, f'"{source(piece.node)}"', "Put it in quotes", safe=True)
+                severity: Severity = "error" if breaks else "information"
+                yield self._finding(
+                    span, "unquoted-variable", severity, message, "hook" if breaks else None, fixes
+                )
+
+    def _backslashes(self, word: Word, *, is_program: bool) -> Iterator[Finding]:
+        bare = "".join(
+            "_" if each.quote or each.kind != "text" else source(each.node) for each in word.pieces
+        )
+        if re.search(r".\\[\w.]", bare) and (is_program or SCRIPT_NAME.search(word.text)):
+            span = self.script.span(word)
+            text = re.sub(r"\\(?=[\w.])", "/", self.script.text[span.start : span.end])
+            message = (
+                f"The shell removes these backslashes, and looks for {quoted(word.text)}. "
+                "Slashes work on Windows too."
+            )
+            yield self._finding(
+                span, "backslash-path", "error", message, "hook", self._write(span, text, safe=True)
+            )
+
+
+def _field(name: str) -> str:
+    return "tool_input.file_path" if name == "file_path" else name

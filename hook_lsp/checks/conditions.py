@@ -1,0 +1,110 @@
+"""An `if` that never holds, or that undoes its matcher."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from hook_lsp.checks import matchers
+from hook_lsp.checks.context import Context
+from hook_lsp.checks.rules import Fault, rule_fault
+from hook_lsp.config import mending
+from hook_lsp.config.hooks import Group, Hook
+from hook_lsp.findings import Finding
+from hook_lsp.hosts.model import Tool
+from hook_lsp.matching.matchers import read_matcher
+from hook_lsp.matching.rules import Rule, read_rule
+from hook_lsp.syntax.tree import Node
+from hook_lsp.text import listed, quoted
+
+_FEW = 5
+"""A matcher that selects more tools than this was not written with each of them in mind."""
+
+
+def check(context: Context) -> Iterator[Finding]:
+    by_group: dict[Group, list[Hook]] = defaultdict(list)
+    for hook in context.file.hooks:
+        by_group[hook.group].append(hook)
+    for group, hooks in by_group.items():
+        nodes = {
+            hook: node
+            for hook in hooks
+            if hook.condition and (node := hook.node.get("if")) and not node.damaged
+        }
+        findings = [each for hook, node in nodes.items() if (each := _own_fault(context, hook, node))]
+        yield from findings
+        if nodes and not findings and not matchers.faults(context, group):
+            yield from _against_matcher(context, group, hooks, nodes)
+
+
+def _own_fault(context: Context, hook: Hook, node: Node) -> Finding | None:
+    if not hook.event.on_tool:
+        message = f'{hook.event.name} is not about a tool call, so a hook with "if" never runs on it.'
+        return Finding(
+            node.name_span,
+            "dead-if",
+            "error",
+            message,
+            "hook",
+            mending.remove(context.tree, node, 'Remove "if"'),
+        )
+    if fault := rule_fault(context, hook.event, hook.condition):
+        opening = (
+            "This hook never runs."
+            if fault.severity == "error"
+            else "This misses the calls that it is meant for."
+        )
+        fixes = _rewrite(context, hook, node, fault)
+        return Finding(node.span, fault.code, fault.severity, f"{opening} {fault.why}", "hook", fixes)
+    return None
+
+
+def _rewrite(context: Context, hook: Hook, node: Node, fault: Fault) -> mending.Fixes:
+    if not fault.meant or any(rule_fault(context, hook.event, each) for each in fault.meant):
+        return ()
+    first, *others = fault.meant
+    safe = mending.same_letters(first, node.text)
+    own = mending.replace(context.tree, node, first, f"Write {quoted(first)}", safe=safe)
+    return (
+        mending.together("Split into a handler for each rule", [own, *_copies(context, hook, others)])
+        if others
+        else own
+    )
+
+
+def _copies(context: Context, hook: Hook, rules: list[str]) -> list[mending.Fixes]:
+    handlers = hook.group.node.follow(("hooks",))
+    return [mending.add(context.tree, handlers, None, {**hook.node.data(), "if": rule}, "") for rule in rules]
+
+
+def _against_matcher(
+    context: Context, group: Group, hooks: list[Hook], nodes: dict[Hook, Node]
+) -> Iterator[Finding]:
+    host, matcher = context.host, read_matcher(context.host, group.event, group.matcher)
+    tools = {hook: host.names_of(read_rule(hook.condition).tool)[0] for hook in nodes}
+    contradicted = [hook for hook in nodes if not matcher.selects(tools[hook])]
+    for hook in contradicted:
+        message = f"This hook never runs: the matcher {quoted(group.matcher)} does not select {tools[hook]}."
+        yield Finding(nodes[hook].span, "dead-if", "error", message, "hook")
+    selected = [host.tools[name] for name in matcher.select(host.tools)]
+    if contradicted or matcher.kind == "everything" or len(selected) > _FEW:
+        return
+    hook, covered = next(iter(nodes)), [tool for tool in selected if tool.name in tools.values()]
+    left = [tool for tool in selected if tool not in covered]
+    alike = [tool for tool in left if any(_alike(tool, each) for each in covered)]
+    # Other tools may be there for a handler without a rule, or one that its author knows to be different.
+    if left := left if len(nodes) == len(hooks) and len(covered) == 1 and matcher.kind == "names" else alike:
+        names = listed((tool.name for tool in left), "and")
+        message = (
+            f'The matcher also selects {names}, but an "if" names one tool, '
+            f"so this hook runs for {tools[hook]} alone."
+        )
+        rules = [str(Rule(tool.name, read_rule(hook.condition).content)) for tool in left]
+        fixes = (
+            mending.together(f"Add a handler for {names}", _copies(context, hook, rules))
+            if left == alike
+            else ()
+        )
+        yield Finding(nodes[hook].span, "partial-if", "warning", message, None, fixes)
+
+
+def _alike(one: Tool, other: Tool) -> bool:
+    return one.access == other.access == "edit" and one.subject == other.subject

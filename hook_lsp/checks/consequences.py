@@ -1,0 +1,21 @@
+"""Which way a hook fails, according to the runtime's own verdict."""
+
+from hook_lsp.config.hooks import Hook
+from hook_lsp.verdicts.judge import judge
+from hook_lsp.verdicts.model import Outcome
+
+
+def consequence(hook: Hook, exit_code: int | None, stderr: str = "") -> str:
+    """The rest of "It fails, …". Without an exit code, the program could not be started."""
+    outcome = Outcome(exit_code, stderr=stderr, failure="could not start" if exit_code is None else None)
+    block = hook.event.block
+    if block and judge(hook, outcome, {}).verdict.decision == "block":
+        if block.is_gate:
+            return f"so every {'call' if hook.event.on_tool else hook.event.name} that it sees is blocked"
+        return (
+            "so the agent is kept working"
+            if block.keeps_working
+            else "and the model is sent the error each time"
+        )
+    is_guard = block and block.is_gate and hook.event.on_tool
+    return "so the guard lets everything through" if is_guard else "so the hook does nothing"

@@ -1,0 +1,101 @@
+"""Shell text that the shell cannot read: no shell at all, none but bash, or none without a terminal."""
+
+import os
+import re
+import shlex
+import sys
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from hook_lsp.findings import Severity
+from hook_lsp.syntax.shell import Script, source
+from hook_lsp.syntax.tree import Span
+
+NO_TERMINAL = (
+    'A hook has no terminal, so /dev/tty cannot be opened. To reach the person, print {"systemMessage": …}.'
+)
+_PAIRS = {"if": "fi", "do": "done", "case": "esac"}
+_CLOSERS = ("then", "else", "elif", "fi", "do", "done", "esac", "}")
+_BASH_NODES = {
+    "herestring_redirect": "<<<",
+    "process_substitution": "<(…)",
+    "array": "An array",
+    "subscript": "An array",
+    "ansi_c_string": "$'…'",
+    "brace_expression": "{a..b}",
+    "c_style_for_statement": "for ((…))",
+}
+_BASH_TOKENS = ("[[", "&>", "&>>", "|&", "function", "declare", "typeset")
+_BASH_COMMANDS = ("source", "pushd", "popd", "shopt", "mapfile", "readarray", "let", "disown")
+_BASH_EXPANSION = re.compile(r"\s*\$\{(?:!\w|\w+(?:[/^,]|:[\d ]))")
+
+
+def under_sh() -> tuple[Severity, str]:
+    """What comes of bash syntax in this machine's `sh`."""
+    name = os.path.basename(os.path.realpath("/bin/sh"))
+    if sys.platform != "linux" or name == "bash":
+        return "information", "It works on this machine, and fails where sh is dash, as on Debian and Ubuntu."
+    return "warning", f"On this machine sh is {name}, which fails on it or misreads it."
+
+
+def syntax_error(script: Script) -> tuple[Span, str] | None:
+    """Only what no shell accepts: the grammar also stumbles over some valid text."""
+    for command in script.commands:
+        if command.words and source(command.words[0].node) in _CLOSERS and not script.root.has_error:
+            return script.span(command.words[0].node), f'"{command.name}" has nothing to belong to'
+    if not script.root.has_error:
+        return None
+    broken = next((node for node in script.nodes if node.is_error or node.is_missing), script.root)
+    span = script.span(
+        broken if broken.byte_range[0] < broken.byte_range[1] else broken.parent or script.root
+    )
+    why = None if re.search(r"<<(?!<)|(?:^|\s)#", script.text) else _unbalanced(script.text)
+    return (span, why) if why else None
+
+
+def _unbalanced(text: str) -> str | None:
+    if re.search(r'"[^"]*(?:\$\(|`)|\$\'', text):  # quotes start afresh in there, which shlex does not know
+        bare = re.sub(r"\\.|'[^']*'", "", text)
+        if "'" not in text and bare.count('"') % 2:
+            return "a quote is not closed"
+    else:
+        try:
+            shlex.split(text)
+        except ValueError:
+            return None if text.endswith("\\") else "a quote is not closed"
+    bare = re.sub(r"""\\.|'[^']*'|"(?:\\.|[^"\\])*\"""", "_", text, flags=re.DOTALL).strip()
+    words = re.findall(r"(?:^|[;&|({\n]|\b(?:then|else|do)\s)\s*(?=(\w+)\b)", bare)
+    for opener, closer in _PAIRS.items():
+        if words.count(opener) > words.count(closer):
+            return f'"{opener}" has no "{closer}". It needs a ; or a line end before it'
+    if words.count("if") + words.count("elif") > words.count("then"):
+        return '"if" has no "then". It needs a ; or a line end before it'
+    if "case" not in words and bare.count("(") != bare.count(")"):
+        return "its parentheses do not pair up"
+    if len(re.findall(r"(?<!\S)\{\s", bare)) > len(re.findall(r"[;&\n})]\s*\}", bare)):
+        return '"{" has no "}". It needs a ; before it'
+    if re.search(r"^(?:&&|\||;)|(?:&&|\||[<>])$|&&\s*(?:&&|\|\||;)|(?<![>&])&\s*;", bare):
+        return "an operator lacks its other side"
+    return None
+
+
+def bash_only(script: Script) -> Iterator[tuple[Node, str]]:
+    """Each construct that a plain POSIX shell fails on or misreads, and what to call it."""
+    for node in script.nodes:
+        if node.type in _BASH_NODES:
+            yield node, _BASH_NODES[node.type]
+        elif not node.is_named and node.type in _BASH_TOKENS:
+            yield node, node.type
+        elif node.type == "((" and node.parent and node.parent.type != "c_style_for_statement":
+            yield node, "((…))"
+        elif node.type == "expansion" and _BASH_EXPANSION.match(source(node)):
+            yield node, source(node).strip()
+    for command in script.commands:
+        argv = command.argv or [""]
+        if argv[0] in _BASH_COMMANDS:
+            yield command.words[0].node, argv[0]
+        elif argv[0] in ("[", "test") and "==" in argv:
+            yield command.words[argv.index("==")].node, "== in a test"
+        elif argv[0] == "set" and "pipefail" in argv:
+            yield command.words[argv.index("pipefail")].node, "pipefail"

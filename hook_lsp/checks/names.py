@@ -1,0 +1,139 @@
+"""Whether a name in a matcher or an `if` is one that the host will ever send.
+
+A name that we merely do not know is normal: it may be a new tool, an MCP tool or a subagent.
+"""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+
+from hook_lsp.checks.context import Context
+from hook_lsp.config.mending import same_letters
+from hook_lsp.hosts import HOSTS
+from hook_lsp.hosts.foreign import tool_meant
+from hook_lsp.hosts.model import Event, Host
+from hook_lsp.text import did_you_mean, listed, quoted
+
+PROGRAMS = frozenset(
+    [
+        "git",
+        "gh",
+        "rm",
+        "mv",
+        "cp",
+        "touch",
+        "mkdir",
+        "chmod",
+        "sudo",
+        "curl",
+        "wget",
+        "ssh",
+        "npm",
+        "npx",
+        "pnpm",
+        "yarn",
+        "pip",
+        "docker",
+        "kubectl",
+    ]
+)
+"""Commands that people guard, and that nobody runs without arguments."""
+
+
+@dataclass(frozen=True)
+class Dead:
+    """Why a name selects nothing."""
+
+    why: str
+    meant: str | None = None
+    harmless: bool = False
+    """Beside names that do select something, it is no mistake."""
+    code: str = "dead-matcher"
+    certain: bool = True
+    """False where a tool that we do not know could be selected after all."""
+
+    def __str__(self) -> str:
+        return self.why + did_you_mean(self.meant)
+
+
+def dead_name(context: Context, event: Event, name: str) -> Dead | None:
+    if event.on_tool and event.matched and not event.matched.shape.choices:
+        return _dead_tool(context.host, name, context.options.tools)
+    return _dead_value(context.host, event, name)
+
+
+@lru_cache(maxsize=1024)
+def _dead_tool(host: Host, name: str, extra: tuple[str, ...]) -> Dead | None:
+    if host.tool(name) or name in extra:
+        return None
+    opening = f"{host.title} has no tool {quoted(name)}"
+    if name in host.retired_tools:
+        return Dead(f"{opening}.", tool_meant(name, host), harmless=True)
+    if found := re.fullmatch(r"mcp(?:[-_:.]{1,2}((?:(?!__)[\w-])*?)_*)?", name, re.IGNORECASE):
+        why = f"{quoted(name)} is not a whole tool name: those are mcp__SERVER__TOOL."
+        return Dead(why, f"mcp__{found[1]}__.*" if found[1] else "mcp__.*")
+    if name.startswith("mcp__"):
+        return None
+    known = [*(each for tool in host.tools for each in host.names_of(tool)), *extra]
+    if meant := misspelt(name, known):
+        return Dead(f"{opening}{': letter case counts' if name.lower() == meant.lower() else ''}.", meant)
+    if retired := misspelt(name, host.retired_tools):
+        return Dead(f"{opening}.", tool_meant(retired, host), harmless=True)
+    if meant := tool_meant(name, host):
+        return Dead(f"{opening}.", meant, harmless=True)
+    return _not_a_tool(host, name)
+
+
+def _not_a_tool(host: Host, name: str) -> Dead | None:
+    if host.tools_complete and (owners := [each.title for each in HOSTS.values() if each.tool(name)]):
+        why = f"{name} is a tool of {listed(owners, 'and')}. {host.title} runs no hooks for one of that name."
+        return Dead(why, harmless=True, code="unhooked-tool")
+    if name in PROGRAMS or " " in name:
+        return Dead(f"{quoted(name)} is compared with the tool's name, never with its input.")
+    if name.lower() in ("all", "any", "always"):
+        return Dead(f"{quoted(name)} is read as a tool's name.", "*")
+    if name in host.events:
+        return Dead(f"{name} is an event, not a tool.")
+    if owner := _event_with(host, name):
+        return Dead(f"{quoted(name)} is a value of {owner.name}, not a tool.", harmless=name[0].isupper())
+    return None
+
+
+def _dead_value(host: Host, event: Event, name: str) -> Dead | None:
+    field, values = event.matched, host.matcher_values(event)
+    if field is None or not values or event.named_by_user or name in values:
+        return None
+    begun = [each for each in values if each.startswith(name.lower()) or name.lower().startswith(each)]
+    meant = misspelt(name, values) or (begun[0] if len(begun) == 1 else None)
+    owner = _event_with(host, name)
+    if field.shape.open and not (meant or begun or owner or host.tool(name)):
+        return None
+    origin = f" It is a value of {owner.name}." if owner else " It is a tool." if host.tool(name) else ""
+    choices = "" if meant else f" Write {listed(map(quoted, values))}."
+    return Dead(
+        f"In {host.title}, the {field.name} of {event.name} is never {quoted(name)}.{origin}{choices}", meant
+    )
+
+
+def _event_with(host: Host, value: str) -> Event | None:
+    events = (each for each in host.events.values() if not each.on_tool)
+    return next((each for each in events if value in host.matcher_values(each)), None)
+
+
+def misspelt(name: str, known: Iterable[str]) -> str | None:
+    """The known name that is one slip of the finger away. Anything further may be a real name."""
+    names = list(known)
+    same = next((each for each in names if same_letters(name, each)), None)
+    return same or next(
+        (each for each in names if len(each) > 3 and _one_slip(name.lower(), each.lower())), None
+    )
+
+
+def _one_slip(one: str, other: str) -> bool:
+    at = next(
+        (i for i, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), min(len(one), len(other))
+    )
+    one, other = one[at:], other[at:]
+    swapped = one[1:2] + one[:1] + one[2:]
+    return other in (one[1:], swapped) or other[1:] in (one, one[1:])

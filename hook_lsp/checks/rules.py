@@ -1,0 +1,126 @@
+"""What is wrong with the text of an `if`, whatever stands around it."""
+
+import os
+import re
+from dataclasses import dataclass
+
+from hook_lsp.checks.context import Context
+from hook_lsp.checks.names import PROGRAMS, dead_name
+from hook_lsp.findings import Severity
+from hook_lsp.hosts.model import Event
+from hook_lsp.matching.rules import Rule, read_rule
+from hook_lsp.text import quoted
+
+_BETWEEN_RULES = re.compile(r"(?<=\))\s*(?:\|\|?|[,;]|&&|\b(?:or|OR|and|AND)\b|\s)\s*(?=[A-Z]\w*(?:\(|$))")
+_REGEX = re.compile(r"^\^|\\[sbwd.]|\$$|\.[*+]\\|\.\+|\(\w+\|\w+")
+_ROOT_FOLDERS = ("home", "Users", "etc", "tmp", "var", "usr", "opt", "root", "mnt")
+
+
+@dataclass(frozen=True)
+class Fault:
+    code: str
+    why: str
+    meant: tuple[str, ...] = ()
+    """The rules to write instead, each on a handler of its own."""
+    severity: Severity = "error"
+
+
+def rule_fault(context: Context, event: Event, text: str) -> Fault | None:
+    rule = read_rule(text)
+    pieces = _BETWEEN_RULES.split(text) if "(" in text else re.split(r"\s*(?:\|\|?|,)\s*", text)
+    if len(pieces) > 1 and all(re.fullmatch(r"\w+(?:\(.*\))?", each) for each in pieces):
+        either = not re.search(r"\)\s*(?:&&|and|AND)", text)
+        why = 'An "if" holds one rule, and has no operators. Give each rule a handler of its own.'
+        return Fault("invalid-if", why, tuple(pieces) if either else ())
+    if re.fullmatch(r"mcp__[^()]*\*", text):
+        return Fault(
+            "dead-if", 'An "if" takes no wildcard in a tool\'s name. Select the server with the matcher.'
+        )
+    if not re.fullmatch(r"[\w-]+", rule.tool):
+        return _bad_grammar(text)
+    if dead := dead_name(context, event, rule.tool):
+        if rule.tool in PROGRAMS:
+            return _bad_grammar(text)
+        meant = (dead.meant + text[len(rule.tool) :],) if dead.meant and "*" not in dead.meant else ()
+        return Fault(
+            "dead-if", str(dead) if meant else dead.why, meant, "warning" if dead.harmless else "error"
+        )
+    return _content_fault(context, rule.tool, rule.content.strip()) if rule.content else None
+
+
+def _bad_grammar(text: str) -> Fault:
+    why = "It must be one rule: a tool's name, or a name and a pattern, as in Bash(git *)."
+    tight = re.sub(r"^(\w+)\s+\(", r"\1(", text.strip())
+    if tight != text and re.fullmatch(r"\w+(?:\(.*\))?", tight):
+        return Fault("invalid-if", "A space outside the parentheses counts as part of the name.", (tight,))
+    if re.fullmatch(r"\w+\([^()]*", text):
+        return Fault("invalid-if", "Its parenthesis is not closed.", (text + ")",))
+    if re.fullmatch(r"[a-z][\w-]*(?:[ :][\w *./-]+)?", text):
+        return Fault("invalid-if", why, (f"Bash({text if '*' in text else text + ' *'})",))
+    return Fault("invalid-if", why)
+
+
+def _content_fault(context: Context, name: str, content: str) -> Fault | None:
+    tool = context.host.tool(name)
+    if not (tool and tool.subject):
+        why = (
+            f'For {name}, an "if" cannot look at the input, though a permission rule may. '
+            "Test it in the hook."
+        )
+        return Fault("dead-if", why, (name,)) if tool or name.startswith("mcp__") else None
+    kind = tool.subject[0]
+    found = (
+        _command_fault(content)
+        if kind == "command"
+        else _path_fault(context, content)
+        if kind == "path"
+        else None
+    )
+    if found is None:
+        return None
+    why, meant = found
+    return Fault("dead-if", why, tuple(str(Rule(name, each)) for each in meant), "warning")
+
+
+def _command_fault(pattern: str) -> tuple[str, list[str]] | None:
+    if re.search(r"""['"]""", pattern):  # inside quotes, any character may be meant
+        return None
+    words = pattern.split() or [""]
+    if (
+        _REGEX.search(pattern)
+        or re.search(r"\w\.\*", words[0])
+        or re.match(r"\.\*\w|(?:git|npm|gh)\b.* \.\*", pattern)
+    ):
+        plain = pattern.replace(".*", "*").strip("^$")
+        why = "The pattern is not a regular expression: * is its only wildcard."
+        return why, [] if re.search(r"[\\|(+]", plain) else [plain]
+    if operator := re.search(r"\||&&|;", pattern):
+        why = f"Each command of a line is matched on its own, so none holds {quoted(operator[0])}."
+        alternatives = pattern.split("|") if re.fullmatch(r"[^|&;]+\*(?:\|\w[^|&;]*)+", pattern) else []
+        return why, alternatives
+    if pattern in PROGRAMS:
+        return f"Without a wildcard, it matches {pattern} only when that has no arguments.", [f"{pattern} *"]
+    return None
+
+
+def _path_fault(context: Context, pattern: str) -> tuple[str, list[str]] | None:
+    if re.search(r"\\\.|^\^|\w\$$", pattern):
+        plain = pattern.replace(".*", "*").replace("\\.", ".").strip("^$")
+        why = "A path is matched as in .gitignore, not as a regular expression."
+        return why, [] if re.search(r"[\\|(+]", plain) else [plain]
+    if braces := re.fullmatch(r"([^{}]*)\{([^{}]*,[^{}]*)\}([^{}]*)", pattern):
+        return "A path pattern has no braces.", [
+            braces[1] + each.strip() + braces[3] for each in braces[2].split(",")
+        ]
+    if re.search(r"\||,\s*\*", pattern):
+        return "A path pattern has no alternatives.", [] if "(" in pattern else re.split(
+            r"\s*[|,]\s*", pattern
+        )
+    if variable := re.match(r"\$\{?(\w+)\}?(?=/)", pattern):
+        anchor = "~" if variable[1] == "HOME" else ""
+        return "Variables are not filled in here.", [anchor + pattern[variable.end() :]]
+    project, top = context.file.source.project, pattern.split("/")[1] if pattern.startswith("/") else ""
+    outside = top in _ROOT_FOLDERS or (project and pattern.startswith(os.path.join(project, "")))
+    if outside and not (project and context.exists(project / top)):
+        return "One slash starts at the project. An absolute path needs two.", ["/" + pattern]
+    return None

@@ -1,0 +1,36 @@
+"""The allow-lists of `http` handlers."""
+
+import re
+
+from hook_lsp.config.hooks import Hook
+from hook_lsp.config.layers import Layers
+from hook_lsp.matching.rules import wildcard
+
+
+def header_variables(hook: Hook, layers: Layers) -> set[str]:
+    """The variables that the hook's headers may use."""
+    outer = layers.merged_list("httpHookAllowedEnvVars")
+    return {name for name in hook.options.get("allowedEnvVars", ()) if outer is None or name in outer}
+
+
+def url_is_allowed(hook: Hook, layers: Layers) -> bool:
+    patterns = layers.merged_list("allowedHttpHookUrls")
+    return patterns is None or any(_fits(pattern, hook.options["url"].strip()) for pattern in patterns)
+
+
+def _fits(pattern: str, address: str) -> bool:
+    """Host and path are compared apart, so that a star in the one cannot be filled from the other."""
+    import httpx  # slow to import, but the address must be read as the request will read it
+
+    try:
+        url = httpx.URL(address)
+    except (httpx.InvalidURL, ValueError):
+        return False
+    parts = re.fullmatch(r"((?:[^/]*//)?[^/]*)(.*)", pattern, re.DOTALL)
+    assert parts
+    origin = re.sub(r"\.(?=:|$)", "", parts[1].lower())
+    path = parts[2] or ("*" if parts[1].endswith("*") else "/")
+    host = f"[{url.host}]" if ":" in url.host else url.host.rstrip(".")
+    origins = [f"{url.scheme}://{host}:{url.port or (443 if url.scheme == 'https' else 80)}"]
+    origins += [] if url.port else [f"{url.scheme}://{host}"]
+    return any(wildcard(origin, each) for each in origins) and wildcard(path, url.raw_path.decode())
