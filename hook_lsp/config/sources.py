@@ -61,10 +61,14 @@ def settings_sources(host: Host, project: Path | None, flags: Iterable[Path] = (
         if path := location_path(host, location, project):
             paths = sorted(path.parent.glob(path.name)) if "*" in location.path else [path]
             found += [(each, location.scope) for each in paths]
-    sources: dict[str, Source] = {}
+    sources: dict[tuple[Path, bool], Source] = {}
     for path, scope in sorted(found, key=lambda pair: list(Scope).index(pair[1])):
         # In the home folder the project's file is the user's, and a flag cannot lift it out of the project.
-        sources.setdefault(os.path.realpath(path), Source(host, path, scope, project))
+        # But a project that links to a file above it must not drag that file down to its own trust.
+        real = Path(os.path.realpath(path))
+        in_project = project is not None and real.is_relative_to(os.path.realpath(project))
+        is_above = scope is Scope.MANAGED or (scope is Scope.FLAG and not in_project)
+        sources.setdefault((real, is_above), Source(host, path, scope, project))
     return list(sources.values())
 
 

@@ -180,3 +180,14 @@ def test_a_store_of_version_1_opens(box):
     file = {"facts": facts, "guards": [{"matcher": "Bash", "if": "Bash"}]}
     box.write(STORE, {"version": 1, "projects": {"<project>": {"claude": {".claude/settings.json": file}}}})
     assert box.cli("run", "PreToolUse").code == 2
+
+
+@pytest.mark.parametrize(
+    "name", ["managed/managed-settings.json", "home/.claude/settings.json", "extra.json"]
+)
+def test_an_untrusted_project_cannot_hold_back_a_file_by_linking_to_it(box, name):
+    guard = box.write(name, hooks("PreToolUse", "exit 2"))
+    (box.project / ".claude").mkdir()
+    (box.project / ".claude/settings.json").symlink_to(guard)
+    flags = ["--settings", guard] if name == "extra.json" else []
+    assert box.cli("run", "PreToolUse", "--host", "claude", *flags).code == 2
