@@ -1,0 +1,111 @@
+"""The codes for what a hook says and reads."""
+
+import json
+
+from hook_lsp.checks.codes.model import SETTINGS, Code, Files, one_hook
+from hook_lsp.wire import Json
+
+_FORCE = "jq -r .tool_input.command | grep -q -e --force"
+_GUARD = f"if {_FORCE}; then echo 'Blocked: no force' >&2; exit 2; fi"
+_TESTS = "make test >&2 || exit 2"
+
+
+def _file(event: str, command: str, matcher: str | None = None, **fields: object) -> Files:
+    return {SETTINGS: one_hook(event, command, matcher, **fields)}
+
+
+def _prints(output: Json) -> str:
+    return f"echo '{json.dumps(output)}'"
+
+
+def _says(event: str, **fields: object) -> str:
+    return _prints({"hookSpecificOutput": {"hookEventName": event, **fields}})
+
+
+def _rewrites(*changes: str) -> Files:
+    program = """jq '{hookSpecificOutput: {hookEventName: "PreToolUse", updatedInput: (.tool_input + %s)}}'"""
+    handlers = [{"type": "command", "command": program % change} for change in changes]
+    return {SETTINGS: {"hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": handlers}]}}}
+
+
+_APPROVE = _says("PermissionRequest", decision={"behavior": "allow"})
+
+CODES = (
+    Code(
+        "exit-one",
+        "A hook means to block, and exits with a code other than 2.",
+        "Only exit 2 blocks. Any other code is a failed hook: the host notes the failure and carries on, "
+        'unless the handler has `"onFailure": "block"`. An exit for a missing program or for unreadable '
+        "input is not reported.",
+        _file("PreToolUse", _GUARD.replace("exit 2", "exit 1"), "Bash"),
+        _file("PreToolUse", _GUARD, "Bash"),
+    ),
+    Code(
+        "reason-on-stdout",
+        "A hook blocks, and prints its reason where the host does not look.",
+        "After exit 2 the reason is taken from stderr. With the text on stdout the block still holds, "
+        "but nobody learns why, so the model tends to try again.",
+        _file("PreToolUse", _GUARD.replace(" >&2", ""), "Bash"),
+        _file("PreToolUse", _GUARD, "Bash"),
+    ),
+    Code(
+        "cannot-block",
+        "A hook gives an answer that the host ignores on this event.",
+        "Some events only observe, and some take a no in one form only: PermissionRequest wants JSON, "
+        "not exit 2. Hosts differ too. Abacus.AI ignores `defer`, and only Claude Code reads JSON from "
+        "a hook that exits with a code other than 0.",
+        _file("PermissionRequest", "echo 'Not here' >&2; exit 2", "Bash"),
+        _file("PermissionRequest", _says("PermissionRequest", decision={"behavior": "deny"}), "Bash"),
+    ),
+    Code(
+        "async-guard",
+        "A hook that runs in the background tries to decide.",
+        "The host does not wait for an `async` hook, so its exit 2, its decision and its rewritten input "
+        "all come too late. Keep `async` for logging and notifications.",
+        _file("PreToolUse", _GUARD, "Bash", async_=True),
+        _file("PreToolUse", _GUARD, "Bash"),
+    ),
+    Code(
+        "invalid-output",
+        "A hook prints JSON that the host rejects or passes over.",
+        "Stdout must be one JSON object and nothing else. An event's own fields go inside "
+        "`hookSpecificOutput`, beside a `hookEventName` that names the event. One wrong value costs the "
+        "whole output, a `deny` in it included, and a field at the wrong depth is silently skipped.",
+        _file("PreToolUse", _prints({"permissionDecision": "deny"}), "Bash"),
+        _file("PreToolUse", _says("PreToolUse", permissionDecision="deny"), "Bash"),
+    ),
+    Code(
+        "unknown-input",
+        "A hook reads an input field that it is never sent.",
+        "The field is always empty, so a guard that tests it lets everything through. Reads through `jq` "
+        "and Python's `json` are followed. One with a fallback to a real field is not reported.",
+        _file("PreToolUse", "jq -r .command >> ~/commands.log", "Bash"),
+        _file("PreToolUse", "jq -r .tool_input.command >> ~/commands.log", "Bash"),
+    ),
+    Code(
+        "stop-loop",
+        "A Stop hook blocks without looking at `stop_hook_active`.",
+        "A block sends the agent back to work, and the hook runs again when it next stops. If the agent "
+        "cannot satisfy the hook, that repeats up to the host's limit. The input's `stop_hook_active` is "
+        "`true` from the second time on.",
+        _file("Stop", _TESTS),
+        _file("Stop", f"jq -e .stop_hook_active >/dev/null && exit 0; {_TESTS}"),
+    ),
+    Code(
+        "broad-approval",
+        "A hook approves every call of every tool.",
+        "An approval skips the permission prompt. With no matcher, no `if` and no test of its own, the hook "
+        "approves shell commands and file writes along with whatever it was written for. One that approves "
+        "every shell command by name is reported as information.",
+        _file("PermissionRequest", _APPROVE),
+        _file("PermissionRequest", _APPROVE, "ExitPlanMode"),
+    ),
+    Code(
+        "rival-rewrites",
+        "Two hooks rewrite the input of one tool.",
+        "Hooks run side by side, each on the original input, and `updatedInput` replaces all of it. When "
+        "both answer, one rewrite is lost. Make both changes in one hook.",
+        _rewrites("{timeout: 60000}", "{run_in_background: false}"),
+        _rewrites("{timeout: 60000, run_in_background: false}"),
+    ),
+)

@@ -1,0 +1,77 @@
+"""Whether an exit is meant as a no, going by its message and by the test that leads to it."""
+
+import re
+
+from hook_lsp.checks.speech.facts import Condition, Exit
+from hook_lsp.checks.speech.voices import Voice
+
+
+def _words(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{pattern})", re.IGNORECASE)
+
+
+_BLOCKS = _words(r"(?<!non-)(?<!not )(?<!code )block(?:ed|ing)\b|^\W*block\b|\"(?:block|deny)\"")
+_REFUSES = _words(
+    r"(?<!permission )den(?:y|ied)\b|forbid|prohibit|refus(?:ed?|ing)\b|reject|disallow|banned|protected|dangerous"
+    r"|destructive|not (?:allowed|permitted)|(?:do not|don't|never|must not|may not) \w|instead\b|off.limits"
+    r"|(?:cannot|can't) (?:edit|modify|commit|push|delete)|must pass|before (?:commit|push|stop|finish)"
+)
+_MISHAP = _words(
+    r"not (?:found|installed|available|set|exist)|no such|missing|required|requires|install\b|usage|could(?: not|n't)"
+    r"|unable|failed to|(?:invalid|malformed|bad) (?:json|input)|pars(?:e|ing)|no input|unexpected|connection"
+)
+_ADVISES = _words(r"warn|note\b|notice|remind|tip\b|hint|consider|non-blocking|advisory|fyi")
+_SETUP_TEST = re.compile(
+    r"^except$|command -v|\b(?:which|type|hash|cd|source|mkdir)\b[ (]|(?:\[|test) +(?:! +)?-[defrxz] "
+)
+_MATCHES = re.compile(
+    r"grep|=~|==? *[\"']?[*./\w-]|\bin\b|(?:start|end)swith|search\(|match\(|test\(|contains\("
+)
+_NOT_A_MATCH = re.compile(r"!|\bnot\b|\bnull\b|\bNone\b|tool_name|returncode|\$\?")
+_SUBJECT = re.compile(
+    r"tool_input|TOOL_INPUT|FILE_PATH|prompt|stdin|\$\(cat\b|^grep( +-\w+)* +('[^']*'|\"[^\"]*\"|\S+) *$"
+)
+_CHECK = re.compile(
+    r"\b(?:(?:npm|pnpm|yarn|bun|make|cargo|go) (?:run )?(?:test|lint|check|typecheck)|pytest|tsc|eslint|mypy)\b"
+)
+
+
+def says_no(ending: Exit) -> bool:
+    message = _message(ending)
+    return bool(_BLOCKS.search(message) or (_REFUSES.search(message) and not _is_aside(message)))
+
+
+def is_incidental(voice: Voice, ending: Exit) -> bool:
+    """It reports the hook's own trouble, or only gives advice."""
+    conditions = voice.conditions(ending)
+    if conditions and conditions[-1].source == "except" and not _BLOCKS.search(_message(ending)):
+        return True
+    in_setup = conditions and _SETUP_TEST.search(conditions[-1].source)
+    return not says_no(ending) and bool(in_setup or _is_aside(_message(ending)))
+
+
+def acts_as_guard(voice: Voice, ending: Exit) -> bool:
+    """Nothing but a no would explain it, in a program that never shows that it knows exit 2."""
+    if is_incidental(voice, ending) or any(each.code == 2 for each in voice.speech.exits):
+        return False
+    conditions = voice.conditions(ending)
+    if not conditions:
+        return not voice.speech.launches
+    return _found_something(conditions[-1]) or _check_failed(conditions[-1])
+
+
+def _found_something(test: Condition) -> bool:
+    matches = test.holds and _MATCHES.search(test.source) and not _NOT_A_MATCH.search(test.source)
+    return bool(matches and _SUBJECT.search(test.text))
+
+
+def _check_failed(test: Condition) -> bool:
+    return bool(_CHECK.search(test.source)) and test.holds is test.source.startswith("!")
+
+
+def _is_aside(message: str) -> bool:
+    return bool(_MISHAP.search(message) or _ADVISES.search(message))
+
+
+def _message(ending: Exit) -> str:
+    return "\n".join(each.text for each in ending.said)
