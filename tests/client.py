@@ -24,9 +24,20 @@ class _Protocol(LanguageClientProtocol):
         return super().structure_message(data)
 
 
+def _converter():
+    """lsprotocol would take any code action that has a command for a bare command."""
+
+    def action(data, _):
+        return converter.structure(data, types.CodeAction if "kind" in data else types.Command)
+
+    converter = converters.get_converter()
+    converter.register_structure_hook(types.Command | types.CodeAction, action)
+    return converter
+
+
 class Editor(LanguageClient):
     def __init__(self):
-        super().__init__(protocol_cls=_Protocol, converter_factory=converters.get_converter)
+        super().__init__(protocol_cls=_Protocol, converter_factory=_converter)
         register_lsp_features(self)
         self.questions, self.notices, self.evaluations = [], [], []
         self.answers = []
@@ -45,6 +56,16 @@ class Editor(LanguageClient):
         def evaluate(params):
             self.evaluations.append(params)
             return self.evaluation
+
+        self.refreshes, self.registrations, self.edits = [], [], []
+        self.feature(types.CLIENT_REGISTER_CAPABILITY)(lambda params: self.registrations.append(params))
+        for method in (types.WORKSPACE_INLAY_HINT_REFRESH, types.WORKSPACE_CODE_LENS_REFRESH):
+            self.feature(method)(lambda _params, method=method: self.refreshes.append(method))
+
+        @self.feature(types.WORKSPACE_APPLY_EDIT)
+        def apply_edit(params):
+            self.edits.append(params.edit)
+            return types.ApplyWorkspaceEditResult(True)
 
         for method in ("hooks/didStart", "hooks/didFinish", "hooks/rewake"):
             self.feature(method)(lambda params, method=method: self.notices.append((method, params)))
@@ -96,6 +117,45 @@ class Editor(LanguageClient):
         uri = self.type(name, text).uri
         await eventually(lambda: self.checked.get(uri) == self.versions[uri])
         return list(self.diagnostics[uri])
+
+    def save(self, name, content):
+        """Writes the file, and has it open."""
+        return self.type(name, self.box.write(name, content).read_bytes().decode())
+
+    def codes(self, document):
+        return [each.code for each in self.diagnostics.get(document.uri, ())]
+
+    async def actions(self, document, where, only=None, trigger=None):
+        context = types.CodeActionContext([], only, trigger)
+        return await self.text_document_code_action_async(types.CodeActionParams(document, where, context))
+
+    async def lenses(self, document, title="Run"):
+        found = await self.text_document_code_lens_async(types.CodeLensParams(document))
+        return [each.command for each in found if each.command.title == title]
+
+    async def hints(self, document):
+        whole = types.Range(types.Position(0, 0), types.Position(10_000, 0))
+        return await self.text_document_inlay_hint_async(types.InlayHintParams(document, whole))
+
+    async def execute(self, command, **more):
+        params = types.ExecuteCommandParams(command.command, [command.arguments[0] | more])
+        return await asyncio.wait_for(self.workspace_execute_command_async(params), 60)
+
+
+def edited(text, edit, encoding="utf-16"):
+    """`text` after a workspace edit, worked out without the server's own line index."""
+    [changes] = edit.changes.values() if edit.changes else [each.edits for each in edit.document_changes]
+    for change in sorted(changes, key=lambda each: each.range.start)[::-1]:
+        start, end = (offset(text, at, encoding) for at in (change.range.start, change.range.end))
+        text = text[:start] + change.new_text + text[end:]
+    return text
+
+
+def offset(text, position, encoding="utf-16"):
+    codec, unit = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}[encoding]
+    *above, line = text.split("\n")[: position.line + 1]
+    before = line.encode(codec)[: position.character * unit].decode(codec)
+    return sum(len(each) + 1 for each in above) + len(before)
 
 
 class Conversation:

@@ -1,7 +1,7 @@
 """Puts a server together."""
 
 from hook_lsp.runtime.runtime import Runtime
-from hook_lsp.server import language, methods
+from hook_lsp.server import actions, commands, language, methods, navigation
 from hook_lsp.server.documents import Documents
 from hook_lsp.server.editor import Editor
 from hook_lsp.server.protocol import Server
@@ -9,7 +9,10 @@ from hook_lsp.server.protocol import Server
 
 def create_server(runtime: Runtime) -> Server:
     server = Server()
-    documents = Documents(server, runtime.tasks)
+    documents, editor = Documents(server, runtime.tasks), Editor(server)
     language.register(server, documents)
-    methods.register(server, runtime, Editor(server))
+    navigation.register(server, documents, runtime.history)
+    actions.register(server, documents)
+    commands.register(server, documents, editor, runtime.history)
+    methods.register(server, runtime, editor, methods.Client(server, documents.ran))
     return server

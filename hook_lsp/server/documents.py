@@ -1,25 +1,40 @@
-"""The open hook files, and their diagnostics."""
+"""The open hook files, and their diagnostics, kept in step with the disk and the settings."""
 
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 
 import anyio
 import anyio.to_thread
 from anyio.abc import TaskGroup
 from lsprotocol import types
 
-from hook_lsp.checks import check
+from hook_lsp.checks import Report, check
+from hook_lsp.checks.options import Options
 from hook_lsp.config.hooks import HookFile
 from hook_lsp.config.loader import load
 from hook_lsp.config.sources import Source, identify
-from hook_lsp.findings import Finding
 from hook_lsp.server.convert import path_of, to_diagnostic
 from hook_lsp.server.protocol import Server
+from hook_lsp.server.settings import Settings
 from hook_lsp.syntax.lines import Lines
+from hook_lsp.syntax.tree import Span
+from hook_lsp.verdicts.model import Run
 
 _PAUSE = 0.01
 """Seconds in which a burst of edits gathers."""
+_POLL_SECONDS = 0.5
+
+
+@dataclass(frozen=True)
+class _Buffer:
+    """Any open file, as new settings may make a hook file of it."""
+
+    path: Path
+    version: int
+    text: str
+    options: Options
 
 
 @dataclass(eq=False)
@@ -31,52 +46,104 @@ class Open:
     text: str
     source: Source
     lines: Lines
+    options: Options
+    published: Report | None = None
 
     @cached_property
     def file(self) -> HookFile:
         return load(self.source, self.text)
 
-    @cached_property
-    def findings(self) -> list[Finding]:
-        return check(self.file).findings
+    def report(self) -> Report:
+        """By the disk as it is now. It may take a while, so call it in a thread."""
+        known = self.published
+        return known if known and not known.is_stale else check(self.file, self.options)
 
     def offset(self, position: types.Position) -> int:
         return self.lines.offset(position.line, position.character)
+
+    def span(self, where: types.Range) -> Span:
+        return Span(self.offset(where.start), self.offset(where.end))
 
 
 class Documents:
     def __init__(self, server: Server, tasks: TaskGroup) -> None:
         self._server, self._tasks = server, tasks
+        self._settings = Settings(server, self._reconsider)
+        self._buffers: dict[str, _Buffer] = {}
         self._open: dict[str, Open] = {}
         self._checking = anyio.Lock()
+        self._is_polling = False
 
     def get(self, uri: str) -> Open | None:
         return self._open.get(uri)
 
     def put(self, uri: str, version: int, text: str) -> None:
-        path = path_of(uri)
-        source = identify(path, text) if path else None
-        if source is None:
-            self.remove(uri)
+        if (path := path_of(uri)) is None:
             return
-        self._open[uri] = Open(uri, version, text, source, Lines(text, self._server.encoding))
-        self._tasks.start_soon(self._publish, self._open[uri])
+        known = self._buffers.get(uri)
+        self._take(
+            uri, _Buffer(path, version, text, known.options if known else self._settings.options(path))
+        )
+        if not self._is_polling:
+            self._is_polling = True
+            self._tasks.start_soon(self._poll)
 
-    def remove(self, uri: str) -> None:
+    def close(self, uri: str) -> None:
+        if buffer := self._buffers.pop(uri, None):
+            self._settings.forget(buffer.path)
+        self._withdraw(uri)
+
+    def ran(self, run: Run) -> None:
+        if any(each.source.path.as_uri() == run.source.uri for each in self._open.values()):
+            self._server.refresh(types.WORKSPACE_INLAY_HINT_REFRESH)
+
+    def _take(self, uri: str, buffer: _Buffer) -> None:
+        self._buffers[uri] = buffer
+        path, text, options = buffer.path, buffer.text, buffer.options
+        if source := identify(path, text, options.host_of(path)):
+            lines = Lines(text, self._server.encoding)
+            self._open[uri] = Open(uri, buffer.version, text, source, lines, options)
+            self._tasks.start_soon(self._publish, self._open[uri])
+        else:
+            self._withdraw(uri)
+
+    def _withdraw(self, uri: str) -> None:
         if self._open.pop(uri, None):
             self._server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, []))
+
+    def _reconsider(self) -> None:
+        """Takes up the options as they are now."""
+        before = [each.source for each in self._open.values()]
+        for uri, buffer in list(self._buffers.items()):
+            if (options := self._settings.options(buffer.path)) != buffer.options:
+                self._take(uri, replace(buffer, options=options))
+        if before != [each.source for each in self._open.values()]:
+            self._server.refresh(types.WORKSPACE_INLAY_HINT_REFRESH)
+            self._server.refresh(types.WORKSPACE_CODE_LENS_REFRESH)
+
+    async def _poll(self) -> None:
+        """A few `stat` calls. Not every client can watch files, and few do outside the workspace."""
+        while self._buffers:
+            self._reconsider()
+            for document in list(self._open.values()):
+                if document.published and document.published.is_stale:
+                    await self._publish(document)
+            await anyio.sleep(_POLL_SECONDS)
+        self._is_polling = False
 
     async def _publish(self, document: Open) -> None:
         await anyio.sleep(_PAUSE)
         async with self._checking:
             if self._open.get(document.uri) is not document:
                 return
+            before = document.published
             try:
-                findings = await anyio.to_thread.run_sync(lambda: document.findings)
+                report = document.published = await anyio.to_thread.run_sync(document.report)
             except Exception:  # a fault in one check must not end the conversations that this process holds
                 logging.getLogger("hook_lsp").exception("Could not check %s", document.uri)
+                document.published = None
                 return
-        if self._open.get(document.uri) is document:
-            diagnostics = [to_diagnostic(document.lines, finding) for finding in findings]
+        if self._open.get(document.uri) is document and not (before and before.findings == report.findings):
+            diagnostics = [to_diagnostic(document.lines, finding) for finding in report.findings]
             params = types.PublishDiagnosticsParams(document.uri, diagnostics, document.version)
             self._server.text_document_publish_diagnostics(params)

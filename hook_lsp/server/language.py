@@ -12,6 +12,7 @@ from hook_lsp.server.documents import Documents, Open
 from hook_lsp.server.protocol import Server
 
 _TRIGGERS = ['"', "|", "$", "/"]
+_ITEM = "text_document.completion.completion_item"
 _KINDS = {
     "event": types.CompletionItemKind.Event,
     "field": types.CompletionItemKind.Property,
@@ -35,7 +36,7 @@ def register(server: Server, documents: Documents) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
     def did_close(params: types.DidCloseTextDocumentParams) -> None:
-        documents.remove(params.text_document.uri)
+        documents.close(params.text_document.uri)
 
     @server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=_TRIGGERS))
     def completion(params: types.CompletionParams) -> types.CompletionList | None:
@@ -52,15 +53,20 @@ def register(server: Server, documents: Documents) -> None:
             return None
         # In a thread, as a matcher may backtrack for a second.
         found = await anyio.to_thread.run_sync(lambda: hover(document.file, document.offset(params.position)))
-        return types.Hover(_markdown(found.markdown), to_range(document.lines, found.span)) if found else None
+        if found is None:
+            return None
+        text = _markup(server, "text_document.hover.content_format", found.markdown)
+        return types.Hover(text, to_range(document.lines, found.span))
 
 
-def _markdown(text: str) -> types.MarkupContent:
-    return types.MarkupContent(types.MarkupKind.Markdown, text)
+def _markup(server: Server, formats: str, markdown: str) -> types.MarkupContent | str:
+    """A client that renders no Markdown gets it as text, which reads well enough."""
+    renders = markdown and types.MarkupKind.Markdown in (server.capability(formats) or ())
+    return types.MarkupContent(types.MarkupKind.Markdown, markdown) if renders else markdown
 
 
 def _item(server: Server, document: Open, completion: Completion, rank: int) -> types.CompletionItem:
-    can_expand = server.client_can("text_document.completion.completion_item.snippet_support")
+    can_expand = server.client_can(f"{_ITEM}.snippet_support")
     plain = snippets.plain(completion.snippet)
     is_snippet = can_expand and snippets.escape(plain) != completion.snippet
     text = (
@@ -69,7 +75,7 @@ def _item(server: Server, document: Open, completion: Completion, rank: int) -> 
     return types.CompletionItem(
         completion.label,
         kind=_KINDS[completion.kind],
-        documentation=_markdown(completion.doc) if completion.doc else None,
+        documentation=_markup(server, f"{_ITEM}.documentation_format", completion.doc) or None,
         sort_text=f"{rank:04}",
         filter_text=completion.filter,
         insert_text_format=types.InsertTextFormat.Snippet if is_snippet else types.InsertTextFormat.PlainText,

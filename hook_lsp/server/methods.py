@@ -17,7 +17,7 @@ from hook_lsp.runtime.history import Past
 from hook_lsp.runtime.listing import Listing, list_hooks
 from hook_lsp.runtime.permissions.authorize import Authorization, authorize
 from hook_lsp.runtime.permissions.tool_names import ToolCall, describe_call
-from hook_lsp.runtime.ports import Person
+from hook_lsp.runtime.ports import Agent, Person
 from hook_lsp.runtime.runtime import Runtime
 from hook_lsp.server import messages
 from hook_lsp.server.convert import path_of
@@ -31,14 +31,15 @@ P = TypeVar("P", bound=messages.Params)
 class Client:
     """The other end of the connection, as the agent of the conversations that it opens."""
 
-    def __init__(self, server: Server) -> None:
-        self._server = server
+    def __init__(self, server: Server, on_run: Callable[[Run], None]) -> None:
+        self._server, self._on_run = server, on_run
 
     def started(self, session_id: str, event: str, run: Run, payload: Json) -> None:
         self._server.protocol.notify("hooks/didStart", dump(messages.RunNotice(session_id, event, run)))
 
     def finished(self, session_id: str, event: str, run: Run, payload: Json) -> None:
         self._server.protocol.notify("hooks/didFinish", dump(messages.RunNotice(session_id, event, run)))
+        self._on_run(run)
 
     def rewake(self, session_id: str, reason: str) -> None:
         self._server.protocol.notify("hooks/rewake", dump(messages.Rewake(session_id, reason)))
@@ -50,8 +51,8 @@ class Client:
 
 
 class Methods:
-    def __init__(self, server: Server, runtime: Runtime, person: Person) -> None:
-        self._server, self._runtime, self._person = server, runtime, person
+    def __init__(self, server: Server, runtime: Runtime, person: Person, agent: Agent) -> None:
+        self._server, self._runtime, self._person, self._agent = server, runtime, person, agent
 
     async def open(self, params: messages.OpenParams) -> messages.Opened:
         project = _folder(params.workspace)
@@ -68,7 +69,7 @@ class Methods:
             evaluates=frozenset(params.evaluates or ()),
             encoding=self._server.encoding,
         )
-        warnings = await self._runtime.open(conversation, self._person, Client(self._server))
+        warnings = await self._runtime.open(conversation, self._person, self._agent)
         return messages.Opened(conversation.id, warnings)
 
     async def dispatch(self, params: messages.DispatchParams) -> Verdict:
@@ -132,8 +133,8 @@ REQUESTS: dict[str, Callable[[Methods, Any], Awaitable[object]]] = {
 }
 
 
-def register(server: Server, runtime: Runtime, person: Person) -> None:
-    methods = Methods(server, runtime, person)
+def register(server: Server, runtime: Runtime, person: Person, agent: Agent) -> None:
+    methods = Methods(server, runtime, person, agent)
     for name, method in REQUESTS.items():
         server.feature(name)(checked(method.__annotations__["params"], partial(method, methods)))
 

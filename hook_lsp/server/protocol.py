@@ -13,10 +13,10 @@ from typing import Any
 
 from cattrs import transform_error
 from lsprotocol import converters, types
-from pygls.exceptions import JsonRpcException
+from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 from pygls.lsp._capabilities import get_capability
 from pygls.lsp.server import LanguageServer
-from pygls.protocol import JsonRPCNotification, JsonRPCRequestMessage, LanguageServerProtocol
+from pygls.protocol import JsonRPCNotification, JsonRPCRequestMessage, LanguageServerProtocol, lsp_method
 
 from hook_lsp import __version__
 from hook_lsp.errors import InputError
@@ -25,6 +25,10 @@ from hook_lsp.server.frames import BadFrame
 from hook_lsp.wire import Json
 
 _Codes = types.ErrorCodes
+_REFRESHES = {
+    types.WORKSPACE_INLAY_HINT_REFRESH: "workspace.inlay_hint.refresh_support",
+    types.WORKSPACE_CODE_LENS_REFRESH: "workspace.code_lens.refresh_support",
+}
 logger = logging.getLogger("hook_lsp")
 
 
@@ -53,9 +57,18 @@ class Protocol(LanguageServerProtocol):
         else:
             self._call(data)
 
+    @lsp_method(types.WORKSPACE_EXECUTE_COMMAND)
+    async def lsp_workspace__execute_command(self, params: types.ExecuteCommandParams) -> Any:  # type: ignore[override]
+        """In the request's own task: pygls starts another, which a cancellation would leave running."""
+        if params.command not in self.fm.commands:
+            raise JsonRpcInvalidParams(f"command: there is no command {params.command}.")
+        return await self.fm.commands[params.command](next(iter(params.arguments or ()), None))
+
     def _send_response(self, msg_id: int | str, result: Any = None, error: Any = None) -> None:
         if isinstance(result, types.InitializeResult):  # pygls offers no place for a capability of our own
             result.capabilities.experimental = {"hooks": {"version": 1}}
+        if error and error.code == _Codes.InternalError:
+            error.data = None  # pygls puts the traceback there
         super()._send_response(msg_id, result, error)
 
     def _call(self, data: Json) -> None:
@@ -119,8 +132,11 @@ class Server(LanguageServer):
         encoding = self.workspace.position_encoding or "utf-16"
         return str(getattr(encoding, "value", encoding))
 
+    def capability(self, name: str) -> Any:
+        return get_capability(self.client_capabilities, name)
+
     def client_can(self, capability: str) -> bool:
-        return bool(get_capability(self.client_capabilities, capability))
+        return bool(self.capability(capability))
 
     @property
     def folders(self) -> list[Path]:
@@ -137,6 +153,11 @@ class Server(LanguageServer):
         except asyncio.CancelledError:
             self.protocol.notify(types.CANCEL_REQUEST, types.CancelParams(request_id))
             raise
+
+    def refresh(self, method: str) -> None:
+        """Has the client fetch something anew, if it can. Its answer is of no interest."""
+        if self.client_can(_REFRESHES[method]):
+            self.protocol.send_request(method)
 
     def report_server_error(self, error: Exception, source: object) -> None:
         """Only logs: the default writes to the client, and recurses once that is gone."""

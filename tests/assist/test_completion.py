@@ -201,6 +201,12 @@ def test_nothing_is_offered_in_other_settings_or_in_a_comment(offers):
             "Write",
             {"PreToolUse": [{"matcher": "Edit|Write"}]},
         ),
+        ("hooks: {Stop: [{hooks: [{type: ht$0}]}]}", "http", {"Stop": [{"hooks": [{"type": "http"}]}]}),
+        (
+            "hooks:\n  PreToolUse:\n    - {mat$0, hooks: []}",
+            "matcher",
+            {"PreToolUse": [{"matcher": "", "hooks": []}]},
+        ),
         ("hooks:\n  PreToolUse:\n    - matcher: $0", "*", {"PreToolUse": [{"matcher": "*"}]}),
         (
             "hooks:\n  Stop:\n    - hoo$0",

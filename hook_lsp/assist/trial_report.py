@@ -1,0 +1,39 @@
+"""The verdict of one handler that was fired by hand, in a few lines."""
+
+from hook_lsp.assist.hints import outcome
+from hook_lsp.config.hooks import Hook
+from hook_lsp.syntax.edits import inline
+from hook_lsp.text import shorten
+from hook_lsp.verdicts.model import Verdict
+from hook_lsp.verdicts.summary import headline, heard_by_model, heard_by_person, subject
+from hook_lsp.wire import Json, dump
+
+_WIDTH = 300
+_CHANGES = ("updated", "sessionTitle", "retry")
+
+
+def describe_trial(hook: Hook, given: Json, verdict: Verdict) -> list[str]:
+    """The first line stands alone, as an editor may show no more."""
+    event = hook.event
+    about = f"{event.name} ({what})" if (what := subject(event, given)) else event.name
+    if not verdict.runs:
+        return [f"The hook does not run on {about}. {' '.join(verdict.warnings)}"]
+    [run] = verdict.runs
+    failed = "the hook failed, so " if run.status == "failed" else ""
+    said = {
+        "The model is told": heard_by_model(event, verdict),
+        "The person is shown": heard_by_person(event, verdict),
+        "Changes": _changes(verdict),
+        "Nobody sees its stderr on exit 0": [run.stderr.strip()] if run.exit_code == 0 else [],
+        "Warning": verdict.warnings,
+    }
+    return [
+        f"{about}: {failed}{headline(event, verdict)}",
+        *(f"{title}: {shorten(text, _WIDTH)}" for title, texts in said.items() for text in texts if text),
+        f"Ran {shorten(run.command)} ({outcome(run)}).",
+    ]
+
+
+def _changes(verdict: Verdict) -> list[str]:
+    fields = {name: value for name, value in dump(verdict).items() if name.startswith(_CHANGES)}
+    return [f"{name} {inline(value)}" for name, value in (fields | verdict.extra).items() if value]

@@ -1,0 +1,141 @@
+"""The server's commands. Each names something that the server offered, never a path or a command line."""
+
+from collections.abc import Awaitable, Callable, Iterable
+from functools import partial
+from typing import Any
+
+import anyio.to_thread
+from lsprotocol import types
+
+from hook_lsp.assist.trial_report import describe_trial
+from hook_lsp.checks.fixing import apply_file_change
+from hook_lsp.config.hooks import Hook, HookFile
+from hook_lsp.errors import InputError
+from hook_lsp.findings import Fix
+from hook_lsp.runtime.history import History
+from hook_lsp.runtime.ports import Person
+from hook_lsp.runtime.trial import Trial, digest, editable_sample, fingerprint, project_of, saved_version
+from hook_lsp.server.convert import to_edits
+from hook_lsp.server.documents import Documents, Open
+from hook_lsp.server.messages import Params
+from hook_lsp.server.methods import checked
+from hook_lsp.server.protocol import Server
+from hook_lsp.syntax.tree import Edit
+from hook_lsp.text import printable
+from hook_lsp.verdicts.model import Verdict
+from hook_lsp.wire import Json
+
+APPLY_FIX, RUN, EDIT_SAMPLE = "hook-lsp.applyFix", "hook-lsp.run", "hook-lsp.editSample"
+
+
+class FixParams(Params):
+    uri: str
+    fix: str
+
+
+class HookParams(Params):
+    uri: str
+    hook: str
+
+
+class RunParams(HookParams):
+    input: Json | None = None
+
+
+def fix_command(document: Open, fix: Fix) -> types.Command:
+    arguments = [{"uri": document.uri, "fix": digest(fix)}]
+    return types.Command(title=printable(fix.title), command=APPLY_FIX, arguments=arguments)
+
+
+def hook_commands(document: Open, hook: Hook, run: str, edit_sample: str) -> list[types.Command]:
+    """Under those two titles."""
+    arguments = [{"uri": document.uri, "hook": fingerprint(hook)}]
+    return [
+        types.Command(title=title, command=command, arguments=arguments)
+        for title, command in ((run, RUN), (edit_sample, EDIT_SAMPLE))
+    ]
+
+
+def workspace_edit(server: Server, document: Open, edits: Iterable[Edit]) -> types.WorkspaceEdit:
+    changes = to_edits(document.lines, edits)
+    if not server.client_can("workspace.workspace_edit.document_changes"):
+        return types.WorkspaceEdit({document.uri: changes})
+    version = types.OptionalVersionedTextDocumentIdentifier(document.uri, document.version)
+    return types.WorkspaceEdit(document_changes=[types.TextDocumentEdit(version, changes)])
+
+
+class Commands:
+    def __init__(self, server: Server, documents: Documents, person: Person, history: History) -> None:
+        self._server, self._documents, self._person, self._history = server, documents, person, history
+
+    async def apply_fix(self, params: FixParams) -> bool:
+        document = self._document(params.uri)
+        findings = (await anyio.to_thread.run_sync(document.report)).findings
+        fix = next((fix for each in findings for fix in each.fixes if digest(fix) == params.fix), None)
+        if fix is None or self._documents.get(params.uri) is not document:
+            raise InputError("That fix no longer applies: the hook file or its script has changed.")
+        if fix.file:
+            apply_file_change(fix.file)
+        if fix.edits:
+            edit = types.ApplyWorkspaceEditParams(workspace_edit(self._server, document, fix.edits))
+            answer = await self._server.request(types.WORKSPACE_APPLY_EDIT, edit)
+            if not (isinstance(answer, dict) and answer.get("applied")):
+                raise InputError(f"The editor did not apply the edit to {document.source.path}.")
+        if fix.file and fix.file.content is not None:
+            await self._person.show(fix.file.path)
+        return True
+
+    async def run(self, params: RunParams) -> Verdict:
+        document, typed = self._hook(params)
+        trial = Trial(document.source, self._server.folders, self._server.encoding)
+        hook = saved_version(typed, document.file, trial.file)
+        given = trial.event_input(hook, params.input)
+        verdict = await trial.fire(hook, given, self._person, self._history)
+        lines = describe_trial(hook, given, verdict)
+        if _content(document.file) != _content(trial.file):
+            lines.insert(0, "The file has unsaved changes. This is the saved version.")
+        went_well = verdict.runs and all(run.status != "failed" for run in verdict.runs)
+        self._person.tell("info" if went_well else "warning", "\n".join(lines))
+        for run in verdict.runs:
+            self._documents.ran(run)
+        return verdict
+
+    async def edit_sample(self, params: HookParams) -> str:
+        document, hook = self._hook(params)
+        project = project_of(document.source, self._server.folders)
+        path = await anyio.to_thread.run_sync(editable_sample, hook, project)
+        await self._person.show(path)
+        return path.as_uri()
+
+    def _document(self, uri: str) -> Open:
+        if (document := self._documents.get(uri)) is None:
+            raise InputError(f"{uri} is not an open hook file.")
+        return document
+
+    def _hook(self, params: HookParams) -> tuple[Open, Hook]:
+        document = self._document(params.uri)
+        for hook in document.file.hooks:
+            if fingerprint(hook) == params.hook:
+                return document, hook
+        raise InputError("That hook has changed since the command was offered. Try again.")
+
+
+def register(server: Server, documents: Documents, person: Person, history: History) -> None:
+    async def aloud(command: Callable[[Any], Awaitable[object]], params: Params) -> object:
+        """Some editors only log a command's error, which would leave a click without an answer."""
+        try:
+            return await command(params)
+        except InputError as error:
+            person.tell("error", str(error))
+            return None
+
+    commands = Commands(server, documents, person, history)
+    server.command(APPLY_FIX)(checked(FixParams, partial(aloud, commands.apply_fix)))
+    server.command(RUN)(checked(RunParams, partial(aloud, commands.run)))
+    server.command(EDIT_SAMPLE)(checked(HookParams, partial(aloud, commands.edit_sample)))
+
+
+def _content(file: HookFile) -> object:
+    """Without line endings and the like, which an editor changes as it reads a file."""
+    root = file.document.tree.root
+    return root and root.data(), len(file.document.tree.slips)

@@ -1,0 +1,103 @@
+"""Definitions, links, the outline and inlay hints."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from lsprotocol import types
+
+from hook_lsp.assist.hints import hints
+from hook_lsp.assist.navigation import Symbol, links, outline
+from hook_lsp.config.hooks import Hook
+from hook_lsp.runtime.history import History, locate_hook
+from hook_lsp.server.convert import line_location, to_range
+from hook_lsp.server.documents import Documents, Open
+from hook_lsp.server.protocol import Server
+from hook_lsp.verdicts.model import Run
+
+_KINDS = {
+    "event": types.SymbolKind.Event,
+    "group": types.SymbolKind.Namespace,
+    "handler": types.SymbolKind.Function,
+}
+
+
+def register(server: Server, documents: Documents, history: History) -> None:
+    @server.feature(types.TEXT_DOCUMENT_DEFINITION)
+    def definition(params: types.DefinitionParams) -> list[types.Location] | None:
+        if (document := documents.get(params.text_document.uri)) is None:
+            return None
+        at, found = document.offset(params.position), links(document.file)
+        # With the cursor elsewhere in a command, such as on its interpreter, it is the command's scripts.
+        root = document.file.document.tree.root
+        spans = [each.span for each in found if each.span.start <= at <= each.span.end]
+        if not spans and root and (node := root.at(at)).kind == "string":
+            spans = [each.span for each in found if node.start <= each.span.start < node.end]
+        return [line_location(each.path) for each in found if each.span in spans] or None
+
+    @server.feature(types.TEXT_DOCUMENT_DOCUMENT_LINK)
+    def document_links(params: types.DocumentLinkParams) -> list[types.DocumentLink] | None:
+        if (document := documents.get(params.text_document.uri)) is None:
+            return None
+        targets = {each.span: each.path for each in reversed(links(document.file))}  # links may not overlap
+        return [
+            types.DocumentLink(to_range(document.lines, span), targets[span].as_uri())
+            for span in sorted(targets)
+        ]
+
+    @server.feature(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL, types.DocumentSymbolOptions(label="Hooks"))
+    def symbols(
+        params: types.DocumentSymbolParams,
+    ) -> list[types.DocumentSymbol] | list[types.SymbolInformation] | None:
+        if (document := documents.get(params.text_document.uri)) is None:
+            return None
+        found = outline(document.file.document.tree)
+        if server.client_can("text_document.document_symbol.hierarchical_document_symbol_support"):
+            return [_nested(document, each) for each in found]
+        return list(_flat(document, found))
+
+    @server.feature(types.TEXT_DOCUMENT_INLAY_HINT)
+    def inlay_hints(params: types.InlayHintParams) -> list[types.InlayHint] | None:
+        if (document := documents.get(params.text_document.uri)) is None:
+            return None
+        start, end = document.span(params.range)
+        return [
+            types.InlayHint(
+                types.Position(*document.lines.position(each.offset)), each.text, padding_left=True
+            )
+            for each in hints(document.file, _last_runs(document, history, server.encoding))
+            if start <= each.offset <= end
+        ]
+
+
+def _nested(document: Open, symbol: Symbol) -> types.DocumentSymbol:
+    return types.DocumentSymbol(
+        symbol.name,
+        _KINDS[symbol.kind],
+        to_range(document.lines, symbol.span),
+        to_range(document.lines, symbol.name_span),
+        detail=symbol.detail or None,
+        children=[_nested(document, each) for each in symbol.children] or None,
+    )
+
+
+def _flat(
+    document: Open, symbols: Iterable[Symbol], container: str | None = None
+) -> Iterator[types.SymbolInformation]:
+    for symbol in symbols:
+        location = types.Location(document.uri, to_range(document.lines, symbol.span))
+        yield types.SymbolInformation(location, symbol.name, _KINDS[symbol.kind], container_name=container)
+        yield from _flat(document, symbol.children, symbol.name)
+
+
+def _last_runs(document: Open, history: History, encoding: str) -> dict[Hook, Run]:
+    """A handler is known by its command, as lines move. Among equal commands, its place decides."""
+    hooks, uri = document.file.hooks, document.source.path.as_uri()
+    runs = [each for each in history.past().runs if each.run.source.uri == uri]
+    counts = Counter((hook.event.name, hook.label) for hook in hooks)
+    return {
+        hook: past.run
+        for past in runs
+        for hook in hooks
+        if (hook.event.name, hook.label) == (past.event, past.run.command)
+        and (counts[past.event, hook.label] == 1 or locate_hook(hook, encoding) == past.run.source)
+    }
