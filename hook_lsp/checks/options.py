@@ -86,20 +86,19 @@ def _parse(data: Any, origin: str, folder: Path | None) -> Options:
             raise InputError(f"this release reads version {_VERSION}, not {quoted(version)}.")
         for key in data:
             _require(key, _KEYS, "option")
-        hosts = _table(data.get("hosts", {}), '"hosts"')
+        severity, hosts = (_table(data.get(key, {}), quoted(key)) for key in ("severity", "hosts"))
+        if isinstance((severity | hosts).get("tools"), list):  # in TOML, a key below a heading belongs to it
+            raise InputError('"tools" must come before the first [heading].')
         claims = tuple(_claim(folder, glob, name) for glob, name in hosts.items())
-        return Options(_severity(data.get("severity", {})), _tools(data.get("tools", [])), claims)
+        return Options(_severity(severity), _tools(data.get("tools", [])), claims)
     except InputError as error:
         raise InputError(f"{origin}: {error}") from None
 
 
-def _severity(value: Any) -> Json:
-    levels = _table(value, '"severity"')
+def _severity(levels: Json) -> Json:
     for code, level in levels.items():
         from hook_lsp.checks.codes import CODES  # long, and seldom needed
 
-        if code == "tools":  # in TOML, a key below a heading belongs to it
-            raise InputError('"tools" must come before the first [heading].')
         _require(code, CODES, "code")
         _require(level, _LEVELS, "severity")
     return levels
@@ -114,6 +113,8 @@ def _tools(value: Any) -> tuple[str, ...]:
 def _claim(folder: Path | None, glob: str, name: Any) -> _Claim:
     from pathspec import GitIgnoreSpec  # slow to import
 
+    if isinstance(name, dict):  # TOML splits a bare key at its dots
+        raise InputError(f"the pattern that starts with {quoted(glob)} needs quotes.")
     _require(name, HOSTS, "host")
     # An editor's settings belong to no folder, so their patterns may start at any.
     line = glob.removeprefix("./") if folder or os.path.isabs(glob) else f"**/{glob.removeprefix('./')}"

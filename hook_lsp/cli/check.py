@@ -34,6 +34,8 @@ def main(options: Namespace) -> int:
                 results.append(Checked(file, check(file, options_for(path)).findings))
             elif named and options.format == "text":
                 _note(f"{path} is not a hook file, by its path. --host reads it as one.")
+    if errors and not results and options.format != "json":
+        return 2  # "no findings" would read as a pass
     if options.format == "text":
         from hook_lsp.cli.check_report import report  # rich is slow to import
 

@@ -46,7 +46,7 @@ def main(options: Namespace) -> int:
     for line in unified_diff(old.splitlines(), new.splitlines(), shown(path), shown(path), lineterm=""):
         say((line, _DIFF_STYLES.get(line[0], "")))
     section("Not carried over", result.left + others, "yellow")
-    section("Carried over with a difference", result.notes, "yellow")
+    section("Carried over with a warning", result.notes, "yellow")
     if new != old or result.left or others or result.notes:
         say()
     say(

@@ -72,8 +72,8 @@ CODES = (
         "The shell removes the backslashes from this path.",
         "Outside quotes a backslash only escapes the next character, also in Git Bash on Windows. "
         "Forward slashes work everywhere.",
-        _runs('"$CLAUDE_PROJECT_DIR"\\.claude\\hooks\\log.sh'),
-        _ANCHORED,
+        settings("Stop", r'sh "$DOTFILES"/hooks\log.sh'),
+        settings("Stop", 'sh "$DOTFILES"/hooks/log.sh'),
     ),
     Code(
         "no-terminal",
