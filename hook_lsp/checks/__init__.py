@@ -30,7 +30,7 @@ class Report:
 def check(file: HookFile, options: Options | None = None) -> Report:
     context = Context(file, options or Options())
     findings = []
-    for finding in _all(context) if file.source.is_read else [across.unread(file)]:
+    for finding in _all(context):
         severity = context.options.severity.get(finding.code, finding.severity)
         if severity != "off":
             findings.append(replace(finding, severity=severity))
@@ -38,7 +38,11 @@ def check(file: HookFile, options: Options | None = None) -> Report:
 
 
 def _all(context: Context) -> list[Finding]:
-    found = [*context.file.findings, *(each for topic in _TOPICS for each in topic.check(context))]
+    file, root = context.file, context.tree.root
+    unread = [] if file.source.is_read else [across.unread(file)]
+    if unread and not (root and root.get("hooks")):  # with "hooks", it may be meant for --settings
+        return unread
+    found = [*unread, *file.findings, *(each for topic in _TOPICS for each in topic.check(context))]
     # A path that is misread is not also missing: one cause gives one finding.
     causes = [each.span for each in found if each.code in _MISREAD_PATH and each.disables]
     return [
