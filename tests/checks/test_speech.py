@@ -1,5 +1,8 @@
 """What inline commands say and read."""
 
+# A command reads best on one line.
+# ruff: noqa: E501
+
 import json
 
 import pytest
@@ -36,6 +39,7 @@ CASES = [
     (PRE, f"{RM} && (echo 'Blocked' >&2; exit 3)", "exit-one"),
     (PRE, "case $(jq -r .tool_input.command) in *sudo*) exit 1;; esac", "exit-one"),
     (PRE, "bash -c 'grep -q sudo && { echo Not allowed >&2; exit 1; }; exit 0'", "exit-one"),
+    (PRE, "grep -q 'psql --host' && exit 1", "exit-one"),
     (PRE, "npm test >&2 || exit 1", "exit-one"),
     (PRE, "echo 'Use pnpm' >&2; exit 1", "exit-one"),
     (PRE, """python3 -c "import json,sys; c=json.load(sys.stdin)['tool_input']['command']; sys.exit(1 if 'rm' in c else 0)" """, "exit-one"),
@@ -64,6 +68,7 @@ CASES = [
     ("SessionStart", "echo no >&2; exit 2", "cannot-block"),
     ("Notification", BLOCK, "cannot-block"),
     ("PermissionRequest", BLOCK, "cannot-block"),
+    ("PermissionRequest", prints({"decision": "approve"}), "cannot-block"),
     ("SessionEnd", prints({"continue": False}), "cannot-block"),
     ("SessionStart", "test -f .env || { echo 'Warning: no .env' >&2; exit 2; }", ""),
     ("PostToolUse", "make lint >&2 || exit 2", ""),
@@ -82,6 +87,7 @@ CASES = [
     (PRE, """printf '{"decision": "block", "reason": "a\\nb"}'""", "invalid-output"),
     (PRE, """echo "{"decision": "block"}" """, "invalid-output"),
     (PRE, """echo '{"decision": "block",}'""", "invalid-output"),
+    (PRE, """echo '{"decision": "block"'""", "invalid-output"),
     (PRE, """out='{"continue": "false"}'; echo "$out" """, "invalid-output"),
     (PRE, f"echo Checking; {BLOCK}", "invalid-output"),
     (PRE, f"{BLOCK} >&2", "invalid-output"),
@@ -147,6 +153,8 @@ def test_the_files_host_decides(box, event, line, expected):
         (PRE, command("bash", args=["-c", "echo Blocked >&2; exit 1"]), "exit-one"),
         (PRE, command("echo Blocked; exit 1", shell="powershell"), ""),
         (PRE, command(ALLOW), "broad-approval"),
+        (PRE, command(f"set -e; grep -q safe; {ALLOW}"), ""),
+        (PRE, command("trap 'exit 2' EXIT; echo Blocked >&2; exit 1"), ""),
         (PRE, command(ALLOW, if_="Bash(ls *)"), ""),
         (PRE, command(f"grep -q safe || exit 0; {ALLOW}"), ""),
     ],

@@ -1,5 +1,8 @@
 """What the scripts that a hook names say and read."""
 
+# A command reads best on one line.
+# ruff: noqa: E501
+
 from textwrap import dedent
 
 import pytest
@@ -90,6 +93,12 @@ PYTHON_CASES = {
             return 0
         if __name__ == "__main__":
             sys.exit(main())
+        """),
+    "exit for what a check found": ("exit-one", """
+        issues = validate(data["tool_input"])
+        if issues:
+            print(issues, file=sys.stderr)
+            sys.exit(1)
         """),
     "unreadable input": ("", """
         try:

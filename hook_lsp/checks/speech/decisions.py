@@ -1,5 +1,6 @@
 """Answers that are well formed, and still do not do what was meant."""
 
+import json
 import re
 from collections.abc import Iterator
 
@@ -13,6 +14,7 @@ from hook_lsp.checks.speech.templates import HOLE
 from hook_lsp.checks.speech.voices import Voice
 from hook_lsp.config import mending
 from hook_lsp.text import quoted
+from hook_lsp.verdicts.output import SPECIFIC
 
 _LOOP_FLAG = re.compile(r"stop_?hook_?active", re.IGNORECASE)
 # A count or a marker file of its own, or code that is out of sight.
@@ -21,6 +23,8 @@ _OWN_LIMIT = re.compile(
     r"|last_assistant_message|\btouch\b|\bunlink\b|\brm +-f |^\s*(?:source|\.) |sys\.path",
     re.IGNORECASE | re.MULTILINE,
 )
+# Ways to end early that show as no branch.
+_MAY_BAIL_OUT = re.compile(r"\bset -\w*e|^\s*(?:source|\.) |sys\.path|\b(?:assert|except)\b", re.MULTILINE)
 
 
 def decision_faults(answer: Answer, hook_text: str) -> Iterator[Fault]:
@@ -36,13 +40,11 @@ def decision_faults(answer: Answer, hook_text: str) -> Iterator[Fault]:
 
 def _async_guard(answer: Answer) -> Fault | None:
     hook, ending = answer.voice.hook, answer.ending
-    block = hook.event.block
-    if hook.options.get("asyncRewake") and answer.code == 2:
-        if not (block and block.is_gate and ending and intent.says_no(ending)):
+    is_gate = hook.event.block and hook.event.block.is_gate
+    if hook.options.get("asyncRewake") and answer.code == 2:  # that is how it wakes the model
+        if not (is_gate and ending and intent.says_no(ending)):
             return None
-    elif not decides(answer.verdict) or (
-        answer.output and "additionalContext" in answer.specific and block and block.keeps_working
-    ):
+    elif not decides(answer.verdict) or (answer.verdict.context and not is_gate):
         return None
     if ending and not answer.output and intent.is_incidental(answer.voice, ending):
         return None
@@ -50,7 +52,7 @@ def _async_guard(answer: Answer) -> Fault | None:
         node for name in ("async", "asyncRewake") if hook.options.get(name) and (node := hook.node.get(name))
     ]
     name, what = quoted(flags[0].name), "its decision" if answer.output else f"exit {answer.code}"
-    message = f"{hook.host.title} does not wait for an async hook, so {what} stops and changes nothing. Remove {name}."
+    message = f"{hook.host.title} does not wait for an async hook, so {what} comes too late. Remove {name}."
     fixes = mending.remove(hook.group.document.tree, flags[0], f"Remove {name}") if len(flags) == 1 else ()
     return Fault(answer.fact, "async-guard", message, fixes=fixes)
 
@@ -77,11 +79,20 @@ def _ignored(answer: Answer) -> Fault | None:
     title, event = hook.host.title, hook.event.name
     permission = answer.specific.get("permissionDecision")
     if permission in hook.host.ignored_decisions:
-        message = f'{title} ignores {quoted(permission)} and goes on to the usual permission check. Write "ask" or "deny".'
+        message = (
+            f'{title} ignores {quoted(permission)} and checks permissions as usual. Write "ask" or "deny".'
+        )
     elif not verdict.goes_ahead:
         return None
     elif answer.fields.get("decision") == "block":
         message = f'{title} ignores "decision": "block" on {event}. {how_to_refuse(hook)}'
+    elif (
+        answer.fields.get("decision") == "approve"
+        and hook.event.has_output("decision")
+        and not decides(verdict)
+    ):
+        answer_here = json.dumps({SPECIFIC: {"hookEventName": event, "decision": {"behavior": "allow"}}})
+        message = f'{title} ignores "decision": "approve" on {event}, and still asks. Print {answer_here}.'
     elif answer.fields.get("continue") is False and not hook.event.honours_continue:
         message = f'{title} ignores "continue": false on {event}. {how_to_refuse(hook)}'
     elif ending and answer.code == 2 and not intent.is_incidental(answer.voice, ending):
@@ -97,7 +108,8 @@ def _exit_one(answer: Answer) -> Fault | None:
     block = hook.event.block
     if not ending or answer.code in (0, 2) or decides(answer.verdict) or intent.is_incidental(voice, ending):
         return None
-    if not (intent.says_no(ending) or (block and block.is_gate and intent.acts_as_guard(voice, ending))):
+    says_so = intent.says_no(ending) if block else intent.says_blocked(ending)
+    if not (says_so or (block and block.is_gate and intent.acts_as_guard(voice, ending))):
         return None
     message = (
         f"Exit {answer.code} does not block: {hook.host.title} takes it for a failed hook and carries on."
@@ -153,6 +165,8 @@ def _stop_loop(answer: Answer, hook_text: str) -> Fault | None:
 def _broad_approval(answer: Answer) -> Fault | None:
     hook = answer.voice.hook
     if answer.verdict.decision != "allow" or not answer.is_unconditional or hook.condition:
+        return None
+    if _MAY_BAIL_OUT.search(answer.voice.text) and re.search(r"tool_(?:name|input)|grep", answer.voice.text):
         return None
     names = selected_names(hook)
     shells = [

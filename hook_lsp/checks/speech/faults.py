@@ -1,7 +1,6 @@
 """A fault in a program's text, and where it is shown in the hook file."""
 
 from dataclasses import dataclass
-from os.path import commonprefix
 
 from hook_lsp.checks.speech.facts import Fact, Place
 from hook_lsp.checks.speech.voices import Voice
@@ -66,7 +65,13 @@ def _fixes(voice: Voice, command: Node, mends: list[Mend]) -> mending.Fixes:
         return ()
     old = command.text
     new = edits.apply(old, [Edit(span, text) for span, text in changes.items() if span])
-    start = len(commonprefix([old, new]))
-    kept = len(commonprefix([old[start:][::-1], new[start:][::-1]]))
+    start = _in_common(old, new)
+    kept = _in_common(old[start:][::-1], new[start:][::-1])
     tree = voice.hook.group.document.tree
     return mending.splice(tree, command, start, len(old) - kept, new[start : len(new) - kept], mends[0].title)
+
+
+def _in_common(one: str, other: str) -> int:
+    """The length of the start that they share."""
+    pairs = list(zip(one, other, strict=False))
+    return next((index for index, (left, right) in enumerate(pairs) if left != right), len(pairs))

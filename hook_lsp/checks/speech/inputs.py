@@ -26,6 +26,7 @@ _GUESSES = {
     "last_assistant_message": ("response", "message", "last_message", "assistant_message"),
     "notification_type": ("type",),
     "cwd": ("working_directory", "project_dir", "workspace"),
+    "file_path": ("file", "path"),
     "error": ("tool_response", "tool_error", "error_message"),
 }
 # The tables list only a tool's main arguments, so no more than these are held against it.
@@ -97,7 +98,8 @@ def _meant(host: Host, event: Event, tools: list[Tool], name: str) -> FieldPath:
         (field for field in fields if name in _GUESSES.get(field, ())), closest(name, fields, 0.85)
     ):
         return (meant,)
-    arguments = [each for tool in tools or host.tools.values() for each in tool.input.by_name]
+    likely = tools or [tool for tool in host.tools.values() if tool.subject]
+    arguments = [each for tool in likely for each in tool.input.by_name]
     meant = closest(name, arguments, 0.9) if event.on_tool else None
     return (_TOOL_INPUT, meant) if meant else ()
 
@@ -111,7 +113,7 @@ def _fault(voice: Voice, read: Read, tools: list[Tool], wrong: FieldPath, meant:
     )
     old, new = (f".{'.'.join(path)}" for path in (wrong, meant))
     if not meant:
-        advice = f"It has {listed([each.name for each in event.inputs] or host.input_shape(event).by_name, 'and')}."
+        advice = f"Its own fields are {listed((each.name for each in event.inputs), 'and')}."
     else:
         advice = f"Read {new if voice.language == 'shell' else ''.join(f'[{quoted(key)}]' for key in meant)}."
     message = f"{owner} has no field {quoted(wrong[-1])}, so this never finds a value. {advice}"

@@ -12,13 +12,14 @@ def _words(pattern: str) -> re.Pattern[str]:
 
 _BLOCKS = _words(r"(?<!non-)(?<!not )(?<!code )block(?:ed|ing)\b|^\W*block\b|\"(?:block|deny)\"")
 _REFUSES = _words(
-    r"(?<!permission )den(?:y|ied)\b|forbid|prohibit|refus(?:ed?|ing)\b|reject|disallow|banned|protected|dangerous"
-    r"|destructive|not (?:allowed|permitted)|(?:do not|don't|never|must not|may not) \w|instead\b|off.limits"
+    r"(?<!permission )den(?:y|ied)\b|forbid|prohibit|refus(?:ed?|ing)\b|reject|disallow|banned|protected"
+    r"|dangerous|destructive|not (?:allowed|permitted)|(?:do not|don't|never|must not|may not) \w|instead\b"
     r"|(?:cannot|can't) (?:edit|modify|commit|push|delete)|must pass|before (?:commit|push|stop|finish)"
 )
 _MISHAP = _words(
-    r"not (?:found|installed|available|set|exist)|no such|missing|required|requires|install\b|usage|could(?: not|n't)"
-    r"|unable|failed to|(?:invalid|malformed|bad) (?:json|input)|pars(?:e|ing)|no input|unexpected|connection"
+    r"not (?:found|installed|available|set|exist)|no such|missing|require[ds]|usage|could(?: not|n't)|unable"
+    r"|(?:please|to) install|failed to|(?:invalid|malformed|bad) (?:json|input)|pars(?:e|ing)|no input"
+    r"|unexpected|connection"
 )
 _ADVISES = _words(r"warn|note\b|notice|remind|tip\b|hint|consider|non-blocking|advisory|fyi")
 _SETUP_TEST = re.compile(
@@ -27,24 +28,29 @@ _SETUP_TEST = re.compile(
 _MATCHES = re.compile(
     r"grep|=~|==? *[\"']?[*./\w-]|\bin\b|(?:start|end)swith|search\(|match\(|test\(|contains\("
 )
+_VERDICT_NAME = re.compile(r"\w*(?:issues|violation|problems|danger|block|forbid|protected|sensitive|unsafe)")
 _NOT_A_MATCH = re.compile(r"!|\bnot\b|\bnull\b|\bNone\b|tool_name|returncode|\$\?")
 _SUBJECT = re.compile(
     r"tool_input|TOOL_INPUT|FILE_PATH|prompt|stdin|\$\(cat\b|^grep( +-\w+)* +('[^']*'|\"[^\"]*\"|\S+) *$"
 )
-_CHECK = re.compile(
-    r"\b(?:(?:npm|pnpm|yarn|bun|make|cargo|go) (?:run )?(?:test|lint|check|typecheck)|pytest|tsc|eslint|mypy)\b"
+_CHECK = _words(
+    r"(?:p?npm|yarn|bun|make|cargo|go) (?:run )?(?:test|lint|\w*check)|(?:pytest|tsc|eslint|mypy)\b"
 )
+
+
+def says_blocked(ending: Exit) -> bool:
+    return bool(_BLOCKS.search(_message(ending)))
 
 
 def says_no(ending: Exit) -> bool:
     message = _message(ending)
-    return bool(_BLOCKS.search(message) or (_REFUSES.search(message) and not _is_aside(message)))
+    return says_blocked(ending) or bool(_REFUSES.search(message) and not _is_aside(message))
 
 
 def is_incidental(voice: Voice, ending: Exit) -> bool:
     """It reports the hook's own trouble, or only gives advice."""
     conditions = voice.conditions(ending)
-    if conditions and conditions[-1].source == "except" and not _BLOCKS.search(_message(ending)):
+    if conditions and conditions[-1].source == "except" and not says_blocked(ending):
         return True
     in_setup = conditions and _SETUP_TEST.search(conditions[-1].source)
     return not says_no(ending) and bool(in_setup or _is_aside(_message(ending)))
@@ -61,7 +67,8 @@ def acts_as_guard(voice: Voice, ending: Exit) -> bool:
 
 
 def _found_something(test: Condition) -> bool:
-    matches = test.holds and _MATCHES.search(test.source) and not _NOT_A_MATCH.search(test.source)
+    looks = _MATCHES.search(test.source) or _VERDICT_NAME.match(test.source)
+    matches = test.holds and looks and not _NOT_A_MATCH.search(test.source)
     return bool(matches and _SUBJECT.search(test.text))
 
 

@@ -102,11 +102,8 @@ class _Filter:
             while self.accept(";"):
                 self.pipeline(UNKNOWN)
             self.expect(")")
-        return (
-            self.path(UNKNOWN, self.take())
-            if self.text.startswith(".", self.at) and token[0] in ')(["${'
-            else value
-        )
+        is_indexed = self.text.startswith(".", self.at)
+        return self.path(UNKNOWN, self.take()) if is_indexed else value
 
     def path(self, given: Any, token: str) -> Any:
         keys = [token[1:]] if token != "." else []

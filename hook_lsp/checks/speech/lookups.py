@@ -28,11 +28,7 @@ def shell_lookups(script: Script) -> Iterator[Lookup]:
     for node in expansions:
         if found := _EXPANSION.fullmatch(source(node)):
             name, operator, default = found.groups()
-            is_fallback = (
-                node.parent is not None
-                and "${" in source(node.parent)[:3]
-                and node.parent.type == "expansion"
-            )
+            is_fallback = node.parent and node.parent.type == "expansion"
             if default not in _EMPTY:
                 settled.add(name)
             elif operator or is_fallback:
@@ -56,9 +52,7 @@ def python_lookups(tree: ast.Module, text: str) -> Iterator[Lookup]:
     }
     for node in ast.walk(tree):
         match node:
-            case ast.Subscript(value=owner, slice=ast.Constant(value=str(name))) if dotted(owner).endswith(
-                "environ"
-            ):
+            case ast.Subscript(slice=ast.Constant(value=str(name))) if dotted(node.value).endswith("environ"):
                 if not isinstance(node.ctx, ast.Load):
                     settled.add(name)
                 needed.setdefault(name, (node.lineno, False))

@@ -19,9 +19,8 @@ _CODE = "invalid-output"
 _OUTPUT_KEY = re.compile(
     rf"\b(?:{SPECIFIC}|(?:permissionD|d)ecision|continue|systemMessage|additionalContext)\W{{0,2}}:"
 )
-_INVENTED = re.compile(
-    r"block(?:ed)?|deny|allow(?:ed)?|approved?|permission|behavior|action|ok|feedback|context"
-)
+_INVENTED_NO = re.compile(r"block(?:ed)?|deny")
+_INVENTED_YES = re.compile(r"allow(?:ed)?|approved?|permission|action|ok")
 _SAME_ANSWER = ({"block", "deny"}, {"approve", "allow"})
 
 
@@ -54,21 +53,34 @@ def how_to_refuse(hook: Hook) -> str:
 
 def _misread(hook: Hook, fields: Json) -> str | None:
     host, event = hook.host, hook.event
-    if error := check_fields(host, event, fields).error:
-        return f"{host.title} rejects this output, and none of it counts: {error}."
-    if lost := [*unread_fields(host, event, _meant_for_host(hook, fields))]:
-        is_answer = any(_INVENTED.fullmatch(name) and name not in ("feedback", "context") for name in fields)
-        advice = f" {how_to_refuse(hook)}" if is_answer else ""
-        if any(event.has_output(name) for name in fields) and SPECIFIC not in fields:
-            advice = f' Write {{"{SPECIFIC}": {{"hookEventName": "{event.name}", …}}}}.'
-        return f"{host.title} passes over a part of this output. {' '.join(lost[:3])}{advice}"
     specific = fields.get(SPECIFIC)
+    if check_fields(host, event, fields).error:
+        # A wrong value explains the missing ones better than they explain it.
+        found = sorted(mismatches(host.output_shape(event), fields), key=lambda mismatch: mismatch.missing)
+        return f"{host.title} rejects this output, and none of it counts: {found[0]}.{_advice(hook, fields)}"
+    if lost := [*unread_fields(host, event, _meant_for_host(hook, fields))]:
+        return f"{host.title} passes over a part of this output. {' '.join(lost[:3])}{_advice(hook, fields)}"
     rewrite = specific.get("updatedInput") if isinstance(specific, dict) else None
     if isinstance(rewrite, dict) and host.checks_rewrites and (tools := selected_tools(hook)):
         wrong = [next(mismatches(tool.input, rewrite), None) for tool in tools]
         if all(wrong):
             return f"updatedInput replaces the whole input, and {host.title} refuses this one: {wrong[0]}."
     return None
+
+
+def _advice(hook: Hook, fields: Json) -> str:
+    event, specific = hook.event, fields.get(SPECIFIC)
+    names = {*fields, *(specific if isinstance(specific, dict) else ())}
+    opening = f' Write {{"{SPECIFIC}": {{"hookEventName": "{event.name}", '
+    if event.has_output("decision") and names & {"permissionDecision", "decision", "behavior"}:
+        return opening + '"decision": {"behavior": …}}}.'
+    if SPECIFIC not in fields and any(map(event.has_output, names)):
+        return opening + "…}}."
+    if event.has_output("additionalContext") and names & {"feedback", "context"}:
+        return opening + '"additionalContext": …}}.'
+    is_answer = any(_INVENTED_NO.fullmatch(name) or _INVENTED_YES.fullmatch(name) for name in names)
+    is_foreign = "permissionDecision" in names and not event.has_output("permissionDecision")
+    return f" {how_to_refuse(hook)}" if is_answer or is_foreign else ""
 
 
 def _meant_for_host(hook: Hook, fields: Json) -> Json:
@@ -83,36 +95,30 @@ def _meant_for_host(hook: Hook, fields: Json) -> Json:
     def matters(name: str, value: object) -> bool:
         if meant := closest(name, anywhere, 0.9):
             return meant not in said and (meant != "hookEventName" or SPECIFIC not in fields) and value != ""
-        is_yes = value in (
-            ("allow", "approve", "continue", False)
-            if name.startswith("block")
-            else ("allow", "approve", "continue", True)
-        )
-        return (
-            is_mute
-            and bool(_INVENTED.fullmatch(name))
-            and not (is_yes and name != "deny")
-            and not hook.event.plain_stdout
-        )
+        return is_mute and not hook.event.plain_stdout and _is_invented_answer(name, value)
 
-    kept = {name: value for name, value in fields.items() if name not in top and matters(name, value)}
-    return kept | {
-        SPECIFIC: {
-            name: value
-            for name, value in specific.items()
-            if name not in inner and (is_mute or matters(name, value))
-        }
+    outer = {name: value for name, value in fields.items() if name not in top and matters(name, value)}
+    unread = {name: value for name, value in specific.items() if name not in inner}
+    return outer | {
+        SPECIFIC: {name: value for name, value in unread.items() if is_mute or matters(name, value)}
     }
+
+
+def _is_invented_answer(name: str, value: object) -> bool:
+    """An invented yes loses nothing, as saying nothing is a yes too."""
+    if _INVENTED_NO.fullmatch(name):
+        return value is not False
+    is_yes = value in (True, "allow", "approve", "continue")
+    return name in ("behavior", "feedback", "context") or (bool(_INVENTED_YES.fullmatch(name)) and not is_yes)
 
 
 def _unparsed(voice: Voice, output: Print) -> str | None:
     text = output.text.strip()
     if not (text.startswith("{") and _OUTPUT_KEY.search(text)):
         return None
-    others = (
-        each.text.lstrip() for each in voice.speech.prints if each.stream == "stdout" and each is not output
-    )
-    in_pieces = any(other.startswith(("}", ",", '"', "]")) for other in others) or not text.endswith("}")
+    others = [each.text for each in voice.speech.prints if each.stream == "stdout" and each is not output]
+    may_go_on = not text.endswith("}") and (others or voice.speech.launches)
+    in_pieces = may_go_on or any(other.lstrip().startswith(("}", ",", '"', "]")) for other in others)
     # A hole may hold any piece of JSON, though none that would mend a key's quotes.
     has_bad_key = re.match(r"\{\s*['A-Za-z]", text)
     if not has_bad_key and (in_pieces or HOLE in text):
@@ -132,7 +138,7 @@ def _mixed(voice: Voice, output: Print) -> str | None:
         has_answer = any(each.fields and _OUTPUT_KEY.search(each.text) for each in (earlier, output))
         if earlier.stream == "stdout" and has_answer and all(texts):
             return (
-                f"Other text shares stdout with this JSON, so {voice.hook.host.title} reads none of its fields. "
+                f"Other text shares stdout with this JSON, so {voice.hook.host.title} reads none of it. "
                 "Print one JSON object there, and everything else on stderr."
             )
     return None

@@ -38,7 +38,7 @@ def join(old: Any, new: Any) -> Any:
     if old is new or (type(old) is type(new) and not isinstance(old, dict | Either) and old == new):
         return old
     for one, other in ((old, new), (new, old)):
-        if isinstance(one, Input | Named) and other in (None, "", {}):  # the stand-in for missing input
+        if isinstance(one, Input | Named) and other in (None, "", "{}", {}):  # the stand-in for missing input
             return one
     objects = [each for each in (*alternatives(old), *alternatives(new)) if isinstance(each, dict)]
     return Either((*objects[-MAX_ALTERNATIVES:], UNKNOWN)) if objects else UNKNOWN

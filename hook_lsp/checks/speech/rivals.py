@@ -19,7 +19,7 @@ def rewrites(answer: Answer) -> bool:
 
 
 def rival_faults(rewriters: Iterable[Answer]) -> Iterator[tuple[Answer, Fault]]:
-    """For each hook's rewrite that meets an earlier one. Different `if` rules are taken to keep them apart."""
+    """For each rewrite that meets an earlier hook's. Different `if` rules are taken to keep two apart."""
     first: dict[tuple[str, str], dict[str, Answer]] = {}
     for answer in rewriters:
         hook, fault = answer.voice.hook, None
@@ -41,8 +41,8 @@ def _fault(answer: Answer, rival: Answer, tool: str) -> Fault:
     other = rival.voice.hook
     line = other.group.document.lines.position(other.node.start)[0]
     message = (
-        f"Another hook ({other.source.path.name}:{line + 1}) also rewrites the input of {tool}. Both start from "
-        "the original input, so when both answer, one rewrite is lost. Make both changes in one hook."
+        f"Another hook ({other.source.path.name}:{line + 1}) also rewrites the input of {tool}. "
+        "Each starts from the original, so when both answer, one rewrite is lost. Make it one hook."
     )
     return Fault(
         answer.fact, "rival-rewrites", message, related=(Related(other.source.path, line, "The other hook."),)

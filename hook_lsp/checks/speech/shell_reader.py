@@ -42,8 +42,13 @@ def read_shell(text: str) -> Speech:
         return Speech()
     reader = _Reader(script)
     reader.run(script.root, last=True)
-    reader.flow.speech.lookups += shell_lookups(script)
-    return reader.flow.speech
+    speech = reader.flow.speech
+    speech.lookups += shell_lookups(script)
+    if any(
+        re.fullmatch(r"trap .*\bexit\b.* (?:EXIT|0)\b.*", " ".join(each.argv)) for each in script.commands
+    ):
+        speech.exits = []  # the trap has the last word
+    return speech
 
 
 def _join(old: Text | None, new: Text) -> Text:

@@ -15,10 +15,10 @@ from hook_lsp.checks.speech.templates import HOLE
 from hook_lsp.config.hooks import Hook
 
 _MAX_NESTING = 3
-_ROUTES = re.compile(r"hook_?event|event_?(?:name|type)|argv|\bargs\.|parse_args", re.IGNORECASE)
+_ROUTES = re.compile(r"hook_?event|event_?(?:name|type)|argv|\bargs\.(?!get)|parse_args", re.IGNORECASE)
 _ARGUMENT = re.compile(r"\$\{?[1-9@*]")
 OTHER_AGENTS = re.compile(r"cursor|copilot|codex|gemini|windsurf|opencode", re.IGNORECASE)
-_HOST_TEST = re.compile(r"PLUGIN_ROOT|CLAUDECODE|ABACUS_|HIPMMCODE_|\b(?i:host|platform|harness)\b")
+_HOST_TEST = re.compile(r"PLUGIN_ROOT|CLAUDECODE|ABACUS_|HIPMMCODE_|(?:^|\$\{?)(?i:host|platform|harness)\b")
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,16 +41,16 @@ class Voice:
     def owns_stdout(self) -> bool:
         return all(launch.streams[0] == "stdout" for launch in self.launches)
 
-    @property
+    @cached_property
     def prints(self) -> list[Print]:
         return [each for each in self.speech.prints if self.owns_stdout and self.is_for_event(each)]
 
-    @property
+    @cached_property
     def exits(self) -> list[Exit]:
         counts = all(launch.is_last for launch in self.launches)
         return [each for each in self.speech.exits if counts and self.is_for_event(each)]
 
-    @property
+    @cached_property
     def reads(self) -> list[Read]:
         gets_input = all(launch.gets_input for launch in self.launches)
         return [each for each in self.speech.reads if gets_input and self.is_for_event(each)]
