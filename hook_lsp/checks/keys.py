@@ -6,7 +6,7 @@ from hook_lsp.checks.context import Context
 from hook_lsp.config import mending
 from hook_lsp.config.hooks import Group, Hook, HookFile
 from hook_lsp.config.layout import settings_of
-from hook_lsp.findings import Cost, Finding
+from hook_lsp.findings import Cost, Finding, Related, Severity
 from hook_lsp.hosts import HOSTS
 from hook_lsp.hosts.foreign import FIELDS, SWITCHES, is_note
 from hook_lsp.hosts.shapes import STRING, mismatches
@@ -35,18 +35,18 @@ def _repeated(file: HookFile, root: Node) -> Iterator[Finding]:
             winner = winners.get(node.name or "", node)
             if winner is node or (parent is root and node.name not in ours):
                 continue
-            line = file.document.lines.position(winner.name_span.start)[0] + 1
+            line = file.document.lines.position(node.name_span.start)[0]
             loses_hooks = any(each.get("command") or each.get("type") for each in node.walk())
             cost: Cost = "hook" if loses_hooks and node.data() != winner.data() else None
-            effect = "so the hooks here never run" if cost else "and ignores this one"
+            effect = "so the hooks there never run" if cost else "and ignores that one"
             message = (
-                f"{quoted(node.name)} is given again on line {line}. "
-                f"{file.source.host.title} keeps the later, {effect}."
+                f"{quoted(node.name)} is also given on line {line + 1}. "
+                f"{file.source.host.title} keeps this one, {effect}."
             )
             fixes = _merge(file.document.tree, node, winner)
-            yield Finding(
-                node.name_span, "duplicate-key", "error" if cost else "warning", message, cost, fixes
-            )
+            related = (Related(file.source.path, line, "The one that is ignored."),)
+            severity: Severity = "error" if cost else "warning"
+            yield Finding(winner.name_span, "duplicate-key", severity, message, cost, fixes, related)
 
 
 def _merge(tree: Tree, node: Node, winner: Node) -> mending.Fixes:

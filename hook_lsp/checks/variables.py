@@ -36,6 +36,8 @@ class Unset:
     message: str
     meant: str | None = None
     """The variable to write instead."""
+    field: str | None = None
+    """The input field that holds what was wanted."""
 
 
 def never_set(context: Context, hook: Hook, name: str) -> Unset | None:
@@ -74,6 +76,8 @@ def _explain(hook: Hook, name: str) -> Unset | None:
         return None
     for pattern, field in _FROM_INPUT.items():
         if re.fullmatch(pattern, rest, re.IGNORECASE):
-            return Unset(f"{opening}. The event comes as JSON on stdin: read it with jq -r .{field}")
+            return Unset(
+                f"{opening}. The event comes as JSON on stdin: read it with jq -r .{field}", field=field
+            )
     meant = project if _PROJECT.fullmatch(rest) else closest(name, [each.name for each in given], 0.92)
     return Unset(f"{opening}, so it is empty.{did_you_mean(meant)}", meant) if meant else None

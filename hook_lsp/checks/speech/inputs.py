@@ -63,8 +63,8 @@ def variable_faults(context: Context, voice: Voice, hook_text: str, is_shared: b
         if re.search(rf"\b{re.escape(name)}=", hook_text) or (is_real and (lookup.optional or is_shared)):
             continue
         if unset := never_set(context, voice.hook, name):
-            fields = (".".join(path) for each in voice.speech.reads for path in each.paths)
-            if not (lookup.optional and any(unset.message.endswith(f" .{field}") for field in fields)):
+            fields = {".".join(path) for each in voice.speech.reads for path in each.paths}
+            if not (lookup.optional and unset.field in fields):
                 yield Fault(lookup, "unset-variable", unset.message)
 
 
