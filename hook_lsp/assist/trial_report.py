@@ -13,7 +13,7 @@ _CHANGES = ("updated", "sessionTitle", "retry")
 
 
 def describe_trial(hook: Hook, given: Json, verdict: Verdict) -> list[str]:
-    """The first line stands alone, as an editor may show no more."""
+    """The decision comes first, as an editor may show only one line."""
     event = hook.event
     about = f"{event.name} ({what})" if (what := subject(event, given)) else event.name
     if not verdict.runs:

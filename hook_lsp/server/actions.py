@@ -56,7 +56,8 @@ def _actions(server: Server, document: Open, params: types.CodeActionParams) -> 
                 yield (
                     _quick_fix(server, document, finding, fix) if has_literals else fix_command(document, fix)
                 )
-    if has_literals and (is_menu or is_named(_Kind.SourceFixAll)):
+    has_safe_fix = any(fix.safe for finding in findings for fix in finding.fixes)
+    if has_literals and has_safe_fix and (is_menu or is_named(_Kind.SourceFixAll)):
         fixed = fix_all(document.source, document.text, document.options)
         if fixed != document.text:
             edit = workspace_edit(server, document, [_difference(document.text, fixed)])

@@ -93,9 +93,10 @@ class Commands:
         verdict = await trial.fire(hook, given, self._person, self._history)
         lines = describe_trial(hook, given, verdict)
         if _content(document.file) != _content(trial.file):
-            lines.insert(0, "The file has unsaved changes. This is the saved version.")
+            lines.insert(0, "The file has unsaved changes, so this is about the saved version.")
         went_well = verdict.runs and all(run.status != "failed" for run in verdict.runs)
-        self._person.tell("info" if went_well else "warning", "\n".join(lines))
+        # With a space, as Helix drops the line breaks.
+        self._person.tell("info" if went_well else "warning", " \n".join(lines))
         for run in verdict.runs:
             self._documents.ran(run)
         return verdict

@@ -48,6 +48,8 @@ class Open:
     lines: Lines
     options: Options
     published: Report | None = None
+    has_new_run: bool = False
+    """Since the client last fetched the hints."""
 
     @cached_property
     def file(self) -> HookFile:
@@ -94,8 +96,10 @@ class Documents:
         self._withdraw(uri)
 
     def ran(self, run: Run) -> None:
-        if any(each.source.path.as_uri() == run.source.uri for each in self._open.values()):
-            self._server.refresh(types.WORKSPACE_INLAY_HINT_REFRESH)
+        for document in self._open.values():
+            if document.source.path.as_uri() == run.source.uri:
+                document.has_new_run = True
+                self._server.refresh(types.WORKSPACE_INLAY_HINT_REFRESH)
 
     def _take(self, uri: str, buffer: _Buffer) -> None:
         self._buffers[uri] = buffer

@@ -1,5 +1,6 @@
 """Definitions, links, the outline and inlay hints."""
 
+import asyncio
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
@@ -59,6 +60,10 @@ def register(server: Server, documents: Documents, history: History) -> None:
     def inlay_hints(params: types.InlayHintParams) -> list[types.InlayHint] | None:
         if (document := documents.get(params.text_document.uri)) is None:
             return None
+        if document.has_new_run:
+            # Neovim keeps the old hints on screen if it redraws before this answer, until the next refresh.
+            document.has_new_run = False
+            asyncio.get_running_loop().call_soon(server.refresh, types.WORKSPACE_INLAY_HINT_REFRESH)
         start, end = document.span(params.range)
         return [
             types.InlayHint(
