@@ -13,6 +13,7 @@ from hook_lsp.hosts import HOSTS
 from hook_lsp.hosts.model import Host, Scope
 from hook_lsp.hosts.shapes import URL_PATTERN, Field, Shape
 from hook_lsp.runtime.evaluated import MODEL_ANSWER, TOOL_ANSWER
+from hook_lsp.runtime.ports import Prompt
 from hook_lsp.server import messages
 from hook_lsp.server.methods import REQUESTS
 from hook_lsp.wire import Json
@@ -23,6 +24,7 @@ _FROM_SERVER = {
     "hooks/didFinish": messages.RunNotice,
     "hooks/rewake": messages.Rewake,
     "hooks/evaluate": messages.Evaluate,
+    "hooks/permission": Prompt,
 }
 
 

@@ -52,6 +52,10 @@ class Editor(LanguageClient):
             answer = await answer if inspect.isawaitable(answer) else answer
             return answer and types.MessageActionItem(answer)
 
+        @self.feature("hooks/permission")
+        async def permit(params):
+            return (item := await ask(params)) and item.title
+
         @self.feature("hooks/evaluate")
         def evaluate(params):
             self.evaluations.append(params)
@@ -67,7 +71,7 @@ class Editor(LanguageClient):
             self.edits.append(params.edit)
             return types.ApplyWorkspaceEditResult(True)
 
-        for method in ("hooks/didStart", "hooks/didFinish", "hooks/rewake"):
+        for method in ("hooks/didStart", "hooks/didFinish", "hooks/rewake", "hooks/didChange"):
             self.feature(method)(lambda params, method=method: self.notices.append((method, params)))
 
         def published(params):
@@ -174,8 +178,8 @@ class Conversation:
 
 
 @asynccontextmanager
-async def start_editor(box, capabilities=None, env=None, **params):
-    config = ClientServerConfig([*COMMAND, "serve", "--stdio"], Editor, {**box.env, **(env or {})})
+async def start_editor(box, capabilities=None, env=None, flags=(), **params):
+    config = ClientServerConfig([*COMMAND, "serve", "--stdio", *flags], Editor, {**box.env, **(env or {})})
     editor = await config.start()
     editor.box = box
     capabilities = capabilities or client_capabilities("visual-studio-code")

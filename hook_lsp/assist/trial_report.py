@@ -1,7 +1,7 @@
-"""The verdict of one handler that was fired by hand, in a few lines."""
+"""The verdict of a handler or an event that was fired by hand, in a few lines."""
 
 from hook_lsp.assist.hints import outcome
-from hook_lsp.config.hooks import Hook
+from hook_lsp.hosts.model import Event
 from hook_lsp.syntax.edits import inline
 from hook_lsp.text import shorten
 from hook_lsp.verdicts.model import Verdict
@@ -12,25 +12,25 @@ _WIDTH = 300
 _CHANGES = ("updated", "sessionTitle", "retry")
 
 
-def describe_trial(hook: Hook, given: Json, verdict: Verdict) -> list[str]:
+def describe_trial(event: Event, given: Json, verdict: Verdict) -> list[str]:
     """The decision comes first, as an editor may show only one line."""
-    event = hook.event
     about = f"{event.name} ({what})" if (what := subject(event, given)) else event.name
     if not verdict.runs:
-        return [f"The hook does not run on {about}. {' '.join(verdict.warnings)}"]
-    [run] = verdict.runs
-    failed = "the hook failed, so " if run.status == "failed" else ""
+        return [f"No hook runs on {about}. {' '.join(verdict.warnings)}".strip()]
+    failed = "the hook failed, so " if all(run.status == "failed" for run in verdict.runs) else ""
     said = {
         "The model is told": heard_by_model(event, verdict),
         "The person is shown": heard_by_person(event, verdict),
         "Changes": _changes(verdict),
-        "Nobody sees its stderr on exit 0": [run.stderr.strip()] if run.exit_code == 0 else [],
+        "Nobody sees its stderr on exit 0": [
+            run.stderr.strip() for run in verdict.runs if run.exit_code == 0
+        ],
         "Warning": verdict.warnings,
     }
     return [
         f"{about}: {failed}{headline(event, verdict)}",
         *(f"{title}: {shorten(text, _WIDTH)}" for title, texts in said.items() for text in texts if text),
-        f"Ran {shorten(run.command)} ({outcome(run)}).",
+        *(f"Ran {shorten(run.command)} ({outcome(run)})." for run in verdict.runs),
     ]
 
 

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from hook_lsp.cli.check_formats import shown
 from hook_lsp.cli.conversations import project_folder
-from hook_lsp.cli.rewriting import rewrite
 from hook_lsp.cli.terminal import say, section
 from hook_lsp.config.files import read_text
 from hook_lsp.config.hooks import HookFile
@@ -17,6 +16,7 @@ from hook_lsp.errors import InputError
 from hook_lsp.hosts import HOSTS
 from hook_lsp.hosts.model import Host, Scope
 from hook_lsp.importing.merge import merge
+from hook_lsp.runtime.storage import rewrite
 from hook_lsp.text import counted
 
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}

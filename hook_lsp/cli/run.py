@@ -19,7 +19,7 @@ from hook_lsp.hosts.model import Event
 from hook_lsp.runtime.configuration import Configuration
 from hook_lsp.runtime.conversation import Conversation
 from hook_lsp.runtime.history import locate_hook
-from hook_lsp.runtime.ports import Level, Unattended
+from hook_lsp.runtime.ports import Level, Prompt, Unattended
 from hook_lsp.runtime.runtime import open_runtime
 from hook_lsp.runtime.samples import sample_arguments, sample_input
 from hook_lsp.runtime.session import Session
@@ -42,6 +42,9 @@ class _Terminal:
         pass
 
     async def ask(self, question: str, choices: Sequence[str]) -> str | None:
+        return None
+
+    async def permit(self, prompt: Prompt) -> str | None:
         return None
 
     async def show(self, path: Path) -> None:
@@ -139,10 +142,7 @@ async def _interrupt_on_signal(session: Session) -> None:
 
 
 async def _fire(style: str, session: Session, event: Event, given: Json) -> int:
-    session.late = []
-    verdict = await session.dispatch(event.name, given)
-    await session.settled()
-    verdict = _with_late(verdict, session.late)
+    verdict = await session.dispatch_and_wait(event.name, given)
     if style == "text":
         from hook_lsp.cli import run_report  # rich is slow to import
 
@@ -150,17 +150,6 @@ async def _fire(style: str, session: Session, event: Event, given: Json) -> int:
     else:
         print(json.dumps(dump(verdict), indent=2 if style == "json" else None))
     return 0 if verdict.goes_ahead else 2
-
-
-def _with_late(verdict: Verdict, late: list[Verdict]) -> Verdict:
-    """With how the async hooks ended. They decide nothing."""
-    ended = {run.id: run for each in late for run in each.runs}
-    return replace(
-        verdict,
-        runs=[ended.get(run.id, run) for run in verdict.runs],
-        messages=[*verdict.messages, *(text for each in late for text in each.messages)],
-        warnings=[*verdict.warnings, *(text for each in late for text in each.warnings)],
-    )
 
 
 async def _dry_run(style: str, session: Session, event: Event, given: Json) -> int:

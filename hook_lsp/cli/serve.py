@@ -5,5 +5,5 @@ from argparse import Namespace
 from hook_lsp.server.stdio import serve
 
 
-def main(_options: Namespace) -> int:
-    return serve()
+def main(options: Namespace) -> int:
+    return serve(restricted=options.restricted)

@@ -16,9 +16,12 @@ class Announcer:
 
     def __init__(self, person: Person) -> None:
         self._person = person
+        self.muted = False
         self._said: dict[str, tuple[float, int]] = {}
 
     def verdict(self, event: Event, verdict: Verdict) -> None:
+        if self.muted:
+            return
         for message in verdict.messages:
             self.say("info", message)
         for warning in verdict.warnings:

@@ -72,7 +72,11 @@ class Configuration:
     def view(self, *pending: Reading) -> "View":
         """What is in force at this moment, or would be with `pending` accepted."""
         conversation, files = self._conversation, self.files | {each.source: each.file for each in pending}
-        trust = None if conversation.trusted else assess(conversation.host, conversation.project, files)
+        trust = (
+            None
+            if conversation.trusted
+            else assess(conversation.host, conversation.project, files, restricted=conversation.restricted)
+        )
         held = trust is not None and not trust.holds
         loaded = [file for file in files.values() if file]
         in_force = tuple(file for file in loaded if not (held and needs_trust(file.source)))

@@ -29,6 +29,8 @@ class Conversation:
     evaluates: frozenset[str] = frozenset()
     trusted: bool = False
     """The person at the command line has vouched for the project, for this run."""
+    restricted: bool = False
+    """The editor does not trust its workspace, which outweighs any trust of ours."""
     encoding: str = "utf-16"
     """What the columns of a run's source count."""
 

@@ -1,6 +1,7 @@
 """A bounded record of runs and skips."""
 
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -50,6 +51,8 @@ class Past:
 
 @dataclass
 class History:
+    watchers: list[Callable[[Run], None]] = field(default_factory=list)
+    """Each is told of a run once it is on record."""
     _runs: deque[PastRun] = field(default_factory=lambda: deque(maxlen=KEPT))
     _skips: deque[tuple[str, Conversation, Hook, str]] = field(default_factory=lambda: deque(maxlen=KEPT))
 
@@ -57,6 +60,8 @@ class History:
         run = replace(run, stdout=run.stdout[:_MAX_TEXT], stderr=run.stderr[:_MAX_TEXT])
         kept = payload if len(encode(payload)) <= _MAX_TEXT else None
         self._runs.append(PastRun(_now(), *_whose(conversation), event, run, kept))
+        for watcher in self.watchers:
+            watcher(run)
 
     def skipped(self, conversation: Conversation, reasons: dict[Hook, str]) -> None:
         time = _now()

@@ -2,14 +2,50 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, Protocol
 
 from hook_lsp.errors import InputError
-from hook_lsp.verdicts.model import Run
+from hook_lsp.verdicts.model import Location, Run
 from hook_lsp.wire import Json
 
 Level = Literal["error", "warning", "info"]
+
+
+@dataclass(frozen=True)
+class Asker:
+    """A hook that asked."""
+
+    command: str
+    source: Location
+
+
+@dataclass(frozen=True)
+class Change:
+    """A whole file, as it is and as the call would leave it."""
+
+    uri: str
+    before: str
+    after: str
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """A tool call that waits for the person."""
+
+    session_id: str
+    host: str
+    tool_name: str
+    tool_input: Json
+    subject: str | None
+    """The whole command, or the path."""
+    reason: str
+    hooks: list[Asker]
+    change: Change | None
+    message: str
+    """All of it as plain text."""
+    choices: list[str]
 
 
 class Person(Protocol):
@@ -21,6 +57,9 @@ class Person(Protocol):
 
     async def ask(self, question: str, choices: Sequence[str]) -> str | None:
         """The choice, or None where there is no answer."""
+
+    async def permit(self, prompt: Prompt) -> str | None:
+        """As `ask`, for a tool call."""
 
     async def show(self, path: Path) -> None: ...
 

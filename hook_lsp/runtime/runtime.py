@@ -18,7 +18,9 @@ FAREWELL_SECONDS = 60
 
 
 class Runtime:
-    def __init__(self, tasks: TaskGroup) -> None:
+    def __init__(self, tasks: TaskGroup, *, restricted: bool = False) -> None:
+        self.restricted = restricted
+        """Nothing from any project counts."""
         self.history = History()
         self.tasks = tasks
         """The one owner of background work."""
@@ -29,6 +31,7 @@ class Runtime:
             raise InputError(f"sessionId: {quoted(conversation.id)} is already open.")
         if not conversation.project.is_dir():
             raise InputError(f"workspace: {conversation.project} is not a folder.")
+        conversation.restricted = self.restricted
         session = self._sessions[conversation.id] = Session(
             conversation, person, agent, self.history, self.tasks
         )
@@ -62,7 +65,7 @@ class Runtime:
 
 
 @asynccontextmanager
-async def open_runtime() -> AsyncIterator[Runtime]:
+async def open_runtime(*, restricted: bool = False) -> AsyncIterator[Runtime]:
     async with anyio.create_task_group() as tasks:
-        yield Runtime(tasks)
+        yield Runtime(tasks, restricted=restricted)
         tasks.cancel_scope.cancel()

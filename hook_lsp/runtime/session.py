@@ -21,7 +21,7 @@ from hook_lsp.runtime.runner import Job, Runner, Stoppable
 from hook_lsp.runtime.selection import Selection, held_guard, select
 from hook_lsp.runtime.trust import Trust, needs_trust
 from hook_lsp.runtime.trust_prompt import ask_for_trust
-from hook_lsp.verdicts.merge import merge
+from hook_lsp.verdicts.merge import merge, with_late
 from hook_lsp.verdicts.model import Verdict
 from hook_lsp.wire import Json
 
@@ -46,8 +46,7 @@ class Session:
         self.announcer = Announcer(person)
         self.turn = Stoppable()
         """What an interrupt stops."""
-        self.late: list[Verdict] | None = None
-        """Set it to a list to collect the answers of async hooks."""
+        self._late: list[Verdict] | None = None
         self._life, self._idle, self._farewell = Stoppable(), Stoppable(), Stoppable()
         self._runner = Runner(conversation, person, agent, history)
         self._tasks, self._history = tasks, history
@@ -85,6 +84,13 @@ class Session:
             verdict.decision = "block" if verdict.decision == "block" else "none"
         verdict.context[:0], conversation.late_context = conversation.late_context, []
         return verdict
+
+    async def dispatch_and_wait(self, name: str, given: Json) -> Verdict:
+        """For an event that is fired by hand: the verdict also tells how the async hooks ended."""
+        self._late = []
+        verdict = await self.dispatch(name, given)
+        await self.settled()
+        return with_late(verdict, self._late)
 
     async def plan(self, name: str, given: Json) -> tuple[Selection, View]:
         """What `dispatch` would run."""
@@ -255,8 +261,8 @@ class Session:
             job, self._farewell if job.hook.event.name == "SessionEnd" else self.turn, done
         )
         self.announcer.verdict(job.hook.event, verdict)
-        if self.late is not None:
-            self.late.append(verdict)
+        if self._late is not None:
+            self._late.append(verdict)
 
     def _remember(self, event: Event, payload: Json, verdict: Verdict) -> None:
         conversation = self.conversation

@@ -1,5 +1,6 @@
 """Changing a file that other programs read and write too."""
 
+import codecs
 import hashlib
 import json
 import os
@@ -11,6 +12,7 @@ from pathlib import Path
 
 import platformdirs
 
+from hook_lsp.config.files import decode, read_bytes
 from hook_lsp.errors import InputError
 
 _LOCK_SECONDS = 10
@@ -53,6 +55,25 @@ def write_whole(path: Path, data: bytes, new_mode: int = 0o644) -> None:
         Path(temporary).unlink(missing_ok=True)
 
 
+def rewrite(path: Path, old: str, new: str, new_mode: int = 0o644) -> None:
+    """Replaces the text `old`, which is empty for a file that does not exist yet."""
+    new = new.encode(errors="backslashreplace").decode()  # a lone surrogate has no form but its JSON escape
+    with locked(path):
+        exists = os.path.exists(path)
+        original = read_bytes(path) if exists else b""
+        if decode(original) != old:
+            problem = "another program has just changed it"
+        elif encode_like(original, old) != original:
+            problem = "some of its bytes are not valid text and would be lost. Save it as UTF-8"
+        elif exists and not os.access(path, os.W_OK):
+            problem = "it is read-only"
+        else:
+            return write_whole(path, encode_like(original, new), new_mode)
+    raise InputError(f"Cannot write {path}: {problem}.")
+
+
 def encode_like(original: bytes, text: str) -> bytes:
     """In the encoding that the file was read in."""
+    if original.startswith(codecs.BOM_UTF16_BE):  # Python's UTF-16 would write this machine's byte order
+        return codecs.BOM_UTF16_BE + text.encode("utf-16-be")
     return text.encode(json.detect_encoding(original))

@@ -38,8 +38,9 @@ from hook_lsp.wire import Json
 class Trial:
     """Of a hook file as it is saved."""
 
-    def __init__(self, source: Source, folders: Sequence[Path], encoding: str) -> None:
-        self._conversation = Conversation(source.host, project_of(source, folders), encoding=encoding)
+    def __init__(self, source: Source, folders: Sequence[Path], encoding: str, *, restricted: bool) -> None:
+        project = project_of(source, folders)
+        self._conversation = Conversation(source.host, project, encoding=encoding, restricted=restricted)
         self._files = Configuration(self._conversation).files
         real = os.path.realpath(source.path)
         # A file that the host does not read from there is tried as one more of the project's, trust and all.
@@ -78,9 +79,15 @@ class Trial:
             conversation.forget()
 
     async def _trusted_files(self, person: Person) -> list[HookFile]:
-        host, project = self._conversation.host, self._conversation.project
+        host, project, restricted = (
+            self._conversation.host,
+            self._conversation.project,
+            self._conversation.restricted,
+        )
         # Again after a yes, as a script may have changed while the question was open.
-        while not (trust := assess(host, project, self._files)).holds and needs_trust(self.file.source):
+        while not (trust := assess(host, project, self._files, restricted=restricted)).holds and needs_trust(
+            self.file.source
+        ):
             if not await ask_for_trust(person, trust):
                 raise InputError(trust.warning)
             await anyio.to_thread.run_sync(trust.grant)

@@ -36,6 +36,7 @@ class Trust:
     agreed: Mapping[str, Json]
     holds: bool
     error: str | None = None
+    restricted: bool = False
 
     @property
     def changes(self) -> list[str]:
@@ -68,6 +69,8 @@ class Trust:
 
     @property
     def warning(self) -> str:
+        if self.restricted:
+            return f"The editor does not trust {self.project}, so its hooks and permissions do not count."
         state = "has changed since it was trusted" if self.agreed else "is not trusted"
         advice = f"{self.project} {state}, so its hooks and permissions do not count. See `hook-lsp trust`."
         return f"{self.error} {advice}" if self.error else advice
@@ -87,7 +90,9 @@ def needs_trust(source: Source) -> bool:
     return source.scope.in_project
 
 
-def assess(host: Host, project: Path, files: Mapping[Source, HookFile | None]) -> Trust:
+def assess(
+    host: Host, project: Path, files: Mapping[Source, HookFile | None], *, restricted: bool = False
+) -> Trust:
     """`files` has every file of the conversation, and None for one that does not exist."""
     ours = {_name(source): file for source, file in files.items() if needs_trust(source)}
     now = {name: _entry(file) for name, file in ours.items()}
@@ -97,10 +102,12 @@ def assess(host: Host, project: Path, files: Mapping[Source, HookFile | None]) -
     except InputError as damage:
         agreed, error = {}, str(damage)
     holds = all(
-        agreed[name]["facts"] == now[name]["facts"] if name in agreed else not _has_a_say(file)
+        agreed[name]["facts"] == now[name]["facts"]
+        if name in agreed and not restricted
+        else not _has_a_say(file)
         for name, file in ours.items()
     )
-    return Trust(host, project, now, agreed, holds, error)
+    return Trust(host, project, now, agreed, holds, error, restricted)
 
 
 def carry_over(before: HookFile, after: HookFile) -> None:

@@ -12,7 +12,7 @@ _ROUNDS = 5
 
 
 async def ask_for_trust(person: Person, trust: Trust) -> bool:
-    for _ in range(_ROUNDS):
+    for _ in range(0 if trust.restricted else _ROUNDS):
         answer = await person.ask(_question(trust), (TRUST, REVIEW, NOT_NOW))
         if answer != REVIEW:
             return answer == TRUST

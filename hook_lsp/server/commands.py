@@ -1,8 +1,6 @@
 """The server's commands. Each names something that the server offered, never a path or a command line."""
 
 from collections.abc import Awaitable, Callable, Iterable
-from functools import partial
-from typing import Any
 
 import anyio.to_thread
 from lsprotocol import types
@@ -12,13 +10,13 @@ from hook_lsp.checks.fixing import apply_file_change
 from hook_lsp.config.hooks import Hook, HookFile
 from hook_lsp.errors import InputError
 from hook_lsp.findings import Fix
-from hook_lsp.runtime.history import History
-from hook_lsp.runtime.ports import Person
+from hook_lsp.runtime.runtime import Runtime
 from hook_lsp.runtime.trial import Trial, digest, editable_sample, fingerprint, project_of, saved_version
 from hook_lsp.server.convert import to_edits
 from hook_lsp.server.documents import Documents, Open
+from hook_lsp.server.editor import Editor
 from hook_lsp.server.messages import Params
-from hook_lsp.server.methods import checked
+from hook_lsp.server.methods import P, checked
 from hook_lsp.server.protocol import Server
 from hook_lsp.syntax.tree import Edit
 from hook_lsp.text import printable
@@ -65,8 +63,8 @@ def workspace_edit(server: Server, document: Open, edits: Iterable[Edit]) -> typ
 
 
 class Commands:
-    def __init__(self, server: Server, documents: Documents, person: Person, history: History) -> None:
-        self._server, self._documents, self._person, self._history = server, documents, person, history
+    def __init__(self, server: Server, documents: Documents, editor: Editor, runtime: Runtime) -> None:
+        self._server, self._documents, self._editor, self._runtime = server, documents, editor, runtime
 
     async def apply_fix(self, params: FixParams) -> bool:
         document = self._document(params.uri)
@@ -82,30 +80,28 @@ class Commands:
             if not (isinstance(answer, dict) and answer.get("applied")):
                 raise InputError(f"The editor did not apply the edit to {document.source.path}.")
         if fix.file and fix.file.content is not None:
-            await self._person.show(fix.file.path)
+            await self._editor.show(fix.file.path)
         return True
 
     async def run(self, params: RunParams) -> Verdict:
         document, typed = self._hook(params)
-        trial = Trial(document.source, self._server.folders, self._server.encoding)
+        trial = Trial(
+            document.source, self._server.folders, self._server.encoding, restricted=self._runtime.restricted
+        )
         hook = saved_version(typed, document.file, trial.file)
         given = trial.event_input(hook, params.input)
-        verdict = await trial.fire(hook, given, self._person, self._history)
-        lines = describe_trial(hook, given, verdict)
+        verdict = await trial.fire(hook, given, self._editor, self._runtime.history)
+        lines = describe_trial(hook.event, given, verdict)
         if _content(document.file) != _content(trial.file):
             lines.insert(0, "The file has unsaved changes, so this is about the saved version.")
-        went_well = verdict.runs and all(run.status != "failed" for run in verdict.runs)
-        # With a space, as Helix drops the line breaks.
-        self._person.tell("info" if went_well else "warning", " \n".join(lines))
-        for run in verdict.runs:
-            self._documents.ran(run)
+        self._editor.report(verdict, lines)
         return verdict
 
     async def edit_sample(self, params: HookParams) -> str:
         document, hook = self._hook(params)
         project = project_of(document.source, self._server.folders)
         path = await anyio.to_thread.run_sync(editable_sample, hook, project)
-        await self._person.show(path)
+        await self._editor.show(path)
         return path.as_uri()
 
     def _document(self, uri: str) -> Open:
@@ -121,19 +117,25 @@ class Commands:
         raise InputError("That hook has changed since the command was offered. Try again.")
 
 
-def register(server: Server, documents: Documents, person: Person, history: History) -> None:
-    async def aloud(command: Callable[[Any], Awaitable[object]], params: Params) -> object:
+def add_command(
+    server: Server, editor: Editor, name: str, model: type[P], command: Callable[[P], Awaitable[object]]
+) -> None:
+    async def aloud(params: P) -> object:
         """Some editors only log a command's error, which would leave a click without an answer."""
         try:
             return await command(params)
         except InputError as error:
-            person.tell("error", str(error))
+            editor.tell("error", str(error))
             return None
 
-    commands = Commands(server, documents, person, history)
-    server.command(APPLY_FIX)(checked(FixParams, partial(aloud, commands.apply_fix)))
-    server.command(RUN)(checked(RunParams, partial(aloud, commands.run)))
-    server.command(EDIT_SAMPLE)(checked(HookParams, partial(aloud, commands.edit_sample)))
+    server.command(name)(checked(model, aloud))
+
+
+def register(server: Server, documents: Documents, editor: Editor, runtime: Runtime) -> None:
+    commands = Commands(server, documents, editor, runtime)
+    add_command(server, editor, APPLY_FIX, FixParams, commands.apply_fix)
+    add_command(server, editor, RUN, RunParams, commands.run)
+    add_command(server, editor, EDIT_SAMPLE, HookParams, commands.edit_sample)
 
 
 def _content(file: HookFile) -> object:

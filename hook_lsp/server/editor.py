@@ -10,9 +10,11 @@ import anyio
 from lsprotocol import types
 
 from hook_lsp.errors import InputError
-from hook_lsp.runtime.ports import Level
+from hook_lsp.runtime.ports import Level, Prompt
 from hook_lsp.server.convert import inert
 from hook_lsp.server.protocol import Server
+from hook_lsp.verdicts.model import Verdict
+from hook_lsp.wire import dump
 
 _PATIENCE = 1
 """Seconds that a hook waits for the editor to set its progress up."""
@@ -56,6 +58,29 @@ class Editor:
         answer = await self._request(types.WINDOW_SHOW_MESSAGE_REQUEST, params)
         title = answer.get("title") if isinstance(answer, dict) else None
         return title if title in choices else None
+
+    async def permit(self, prompt: Prompt) -> str | None:
+        if not self._has_ui:
+            return await self.ask(prompt.message, prompt.choices)
+        answer = await self._request("hooks/permission", dump(prompt))
+        return answer if answer in prompt.choices else None
+
+    def report(self, verdict: Verdict, lines: list[str]) -> None:
+        """Of something that the person has fired by hand."""
+        went_well = verdict.runs and all(run.status != "failed" for run in verdict.runs)
+        self.tell("info" if went_well else "warning", " \n".join(lines))  # Helix drops the line breaks
+
+    def changed(self) -> None:
+        if self._has_ui:
+            self._server.protocol.notify("hooks/didChange", {})
+
+    @property
+    def _has_ui(self) -> bool:
+        """The client has declared that it shows hooks in ways of its own."""
+        match self._server.capability("experimental"):
+            case {"hooks": {"ui": True}}:
+                return True
+        return False
 
     async def show(self, path: Path) -> None:
         if self._server.client_can("window.show_document.support"):

@@ -121,3 +121,31 @@ class Evaluate:
     """With `prompt` or `input` filled in from the event, and its real `timeout`."""
     input: Json
     """What a command hook would read on stdin."""
+
+
+@dataclass(frozen=True)
+class EventEntry:
+    name: str
+    doc: str
+
+
+@dataclass(frozen=True)
+class RecipeEntry:
+    name: str
+    title: str
+    doc: str
+
+
+@dataclass(frozen=True)
+class HostEntry:
+    name: str
+    title: str
+    events: list[EventEntry]
+    recipes: list[RecipeEntry]
+
+
+@dataclass(frozen=True)
+class Catalog:
+    """What an editor offers in its menus."""
+
+    hosts: list[HostEntry]

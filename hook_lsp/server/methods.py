@@ -8,9 +8,11 @@ from typing import Any, TypeVar
 from pydantic import ValidationError
 from pygls.exceptions import JsonRpcInvalidParams
 
+from hook_lsp.assist.recipes import recipes
 from hook_lsp.config.files import absolute
 from hook_lsp.errors import InputError
 from hook_lsp.hosts import HOSTS
+from hook_lsp.hosts.model import Host
 from hook_lsp.runtime.configuration import Configuration
 from hook_lsp.runtime.conversation import Conversation, new_id
 from hook_lsp.runtime.history import Past
@@ -31,15 +33,14 @@ P = TypeVar("P", bound=messages.Params)
 class Client:
     """The other end of the connection, as the agent of the conversations that it opens."""
 
-    def __init__(self, server: Server, on_run: Callable[[Run], None]) -> None:
-        self._server, self._on_run = server, on_run
+    def __init__(self, server: Server) -> None:
+        self._server = server
 
     def started(self, session_id: str, event: str, run: Run, payload: Json) -> None:
         self._server.protocol.notify("hooks/didStart", dump(messages.RunNotice(session_id, event, run)))
 
     def finished(self, session_id: str, event: str, run: Run, payload: Json) -> None:
         self._server.protocol.notify("hooks/didFinish", dump(messages.RunNotice(session_id, event, run)))
-        self._on_run(run)
 
     def rewake(self, session_id: str, reason: str) -> None:
         self._server.protocol.notify("hooks/rewake", dump(messages.Rewake(session_id, reason)))
@@ -55,7 +56,7 @@ class Methods:
         self._server, self._runtime, self._person, self._agent = server, runtime, person, agent
 
     async def open(self, params: messages.OpenParams) -> messages.Opened:
-        project = _folder(params.workspace)
+        project = workspace_folder(params.workspace)
         conversation = Conversation(
             HOSTS[params.host],
             project,
@@ -110,14 +111,24 @@ class Methods:
         else:
             hosts = [HOSTS[params.host]] if params.host else HOSTS.values()
             projects = (
-                [_folder(params.workspace)] if params.workspace else self._server.folders or [Path.home()]
+                [workspace_folder(params.workspace)]
+                if params.workspace
+                else self._server.folders or [Path.home()]
             )
-            views = [Configuration(Conversation(host, each)).view() for each in projects for host in hosts]
+            asked = (
+                Conversation(host, each, restricted=self._runtime.restricted)
+                for each in projects
+                for host in hosts
+            )
+            views = [Configuration(each).view() for each in asked]
         return list_hooks(views, self._server.encoding)
 
     async def history(self, params: messages.QueryParams) -> Past:
-        project = _folder(params.workspace) if params.workspace else None
+        project = workspace_folder(params.workspace) if params.workspace else None
         return self._runtime.history.past(params.session_id, params.host, project)
+
+    async def catalog(self, params: messages.Params) -> messages.Catalog:
+        return messages.Catalog([_entry(host) for host in HOSTS.values()])
 
 
 REQUESTS: dict[str, Callable[[Methods, Any], Awaitable[object]]] = {
@@ -130,11 +141,12 @@ REQUESTS: dict[str, Callable[[Methods, Any], Awaitable[object]]] = {
     "hooks/session/close": Methods.close,
     "hooks/list": Methods.list,
     "hooks/history": Methods.history,
+    "hooks/catalog": Methods.catalog,
 }
 
 
-def register(server: Server, runtime: Runtime, person: Person, agent: Agent) -> None:
-    methods = Methods(server, runtime, person, agent)
+def register(server: Server, runtime: Runtime, person: Person) -> None:
+    methods = Methods(server, runtime, person, Client(server))
     for name, method in REQUESTS.items():
         server.feature(name)(checked(method.__annotations__["params"], partial(method, methods)))
 
@@ -162,7 +174,13 @@ def checked(model: type[P], method: Callable[[P], Awaitable[object]]) -> Callabl
     return handle
 
 
-def _folder(uri: str) -> Path:
+def _entry(host: Host) -> messages.HostEntry:
+    events = [messages.EventEntry(each.name, each.doc) for each in host.events.values()]
+    offered = [messages.RecipeEntry(each.name, each.title, each.doc) for each in recipes(host).values()]
+    return messages.HostEntry(host.name, host.title, events, offered)
+
+
+def workspace_folder(uri: str) -> Path:
     if (path := path_of(uri)) is None:
         raise InputError(f"workspace: it must be a file: URI, not {uri}.")
     return path

@@ -33,7 +33,7 @@ class _Output:
         pass
 
 
-def serve() -> int:
+def serve(*, restricted: bool) -> int:
     # The protocol moves to descriptors of its own, out of reach of a stray print and of any child.
     incoming, outgoing = os.dup(0), os.dup(1)
     with open(os.devnull) as nothing:
@@ -41,10 +41,10 @@ def serve() -> int:
     os.dup2(2, 1)
     logging.basicConfig(format="hook-lsp: %(message)s")
     logging.getLogger("pygls").setLevel(logging.CRITICAL)  # it logs a traceback for each refused request
-    return anyio.run(_serve, incoming, outgoing)
+    return anyio.run(_serve, incoming, outgoing, restricted)
 
 
-async def _serve(incoming: int, outgoing: int) -> int:
+async def _serve(incoming: int, outgoing: int, restricted: bool) -> int:
     loop, over, frames = asyncio.get_running_loop(), anyio.Event(), Frames()
     codes: list[int] = []
     farewell = anyio.CancelScope()
@@ -63,7 +63,7 @@ async def _serve(incoming: int, outgoing: int) -> int:
         if not data:
             loop.call_soon(finish, 0)  # after the first step of the requests that have just come
 
-    async with open_runtime() as runtime:
+    async with open_runtime(restricted=restricted) as runtime:
         server = create_server(runtime)
         server.protocol.set_writer(_Output(outgoing))
         server.protocol.on_exit = finish

@@ -1,6 +1,7 @@
 """The answers of an event's hooks as one verdict. File order decides, never finishing order."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from hook_lsp.hosts.model import Event, Host
 from hook_lsp.verdicts.model import Decision, Verdict
@@ -66,3 +67,14 @@ def cap(host: Host, answer: Verdict, keep: Callable[[str], str]) -> None:
 
 def _joined(texts: list[str | None]) -> str | None:
     return "\n".join(text.strip() for text in texts if text) or None
+
+
+def with_late(verdict: Verdict, late: list[Verdict]) -> Verdict:
+    """With how the async hooks ended. They decide nothing."""
+    ended = {run.id: run for each in late for run in each.runs}
+    return replace(
+        verdict,
+        runs=[ended.get(run.id, run) for run in verdict.runs],
+        messages=[*verdict.messages, *(text for each in late for text in each.messages)],
+        warnings=[*verdict.warnings, *(text for each in late for text in each.warnings)],
+    )

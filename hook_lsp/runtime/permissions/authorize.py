@@ -1,6 +1,5 @@
 """The whole path of a tool call: PreToolUse, the rules and the mode, PermissionRequest, the person."""
 
-import json
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -9,6 +8,7 @@ from hook_lsp.runtime.conversation import new_id
 from hook_lsp.runtime.payload import build_payload
 from hook_lsp.runtime.permissions.call import Call
 from hook_lsp.runtime.permissions.policy import Policy
+from hook_lsp.runtime.permissions.prompt import ALLOW_ONCE, ALWAYS_ALLOW, DENY, build_prompt
 from hook_lsp.runtime.permissions.updates import allow_entry, apply_update
 from hook_lsp.runtime.selection import held_guard
 from hook_lsp.runtime.session import Session
@@ -16,9 +16,7 @@ from hook_lsp.text import quoted, shorten
 from hook_lsp.verdicts.model import Verdict
 from hook_lsp.wire import Json
 
-ALLOW_ONCE, ALWAYS_ALLOW, DENY = "Allow once", "Always allow", "Deny"
 Decider = Literal["hook", "rule", "mode", "user"]
-_MAX_SHOWN = 4_000
 
 
 @dataclass
@@ -125,8 +123,11 @@ class _Path:
         answer = None
         if not self.turn.stopped:
             self.session.notify("permission_prompt", f"The agent needs your permission to use {self.name}.")
+            runs = [run for verdict in self.result.verdicts for run in verdict.runs]
             with self.turn.scope():
-                answer = await self.session.person.ask(self._question(why), (ALLOW_ONCE, ALWAYS_ALLOW, DENY))
+                answer = await self.session.person.permit(
+                    build_prompt(self.conversation.id, self._call(), why, runs)
+                )
         if answer not in (ALLOW_ONCE, ALWAYS_ALLOW):
             return (
                 False,
@@ -164,9 +165,11 @@ class _Path:
         payload = build_payload(self.conversation, event, self._fields)
         return await held_guard(self.conversation, view, event, payload)
 
+    def _call(self) -> Call:
+        return Call(self.conversation.host, self.name, self.result.tool_input, self.conversation.cwd)
+
     def _policy(self) -> Policy:
-        call = Call(self.conversation.host, self.name, self.result.tool_input, self.conversation.cwd)
-        return Policy(self.conversation, self.session.configuration.view(), self.session.grants, call)
+        return Policy(self.conversation, self.session.configuration.view(), self.session.grants, self._call())
 
     def _suggestions(self) -> list[Json]:
         rules = self._policy().suggestions()
@@ -181,18 +184,6 @@ class _Path:
                 verdict.warnings.append(str(error))
                 self.session.announcer.say("warning", str(error))
         await self.session.current()  # the store has moved on, so the file as last read is no longer trusted
-
-    def _question(self, why: str) -> str:
-        """The command or path is never cut: its end could be what matters."""
-        arguments, tool = dict(self.result.tool_input), self.conversation.host.tool(self.name)
-        main = tool.subject[1] if tool and tool.subject else ""
-        subject = arguments.pop(main) if isinstance(arguments.get(main), str) else ""
-        lines = [f"Allow {self.name}? {subject}".strip()]
-        for name, value in arguments.items():
-            text = json.dumps(value, ensure_ascii=False)
-            rest = f"… ({len(text) - _MAX_SHOWN:,} more characters)" if len(text) > _MAX_SHOWN else ""
-            lines.append(f"{name}: {text[:_MAX_SHOWN]}{rest}")
-        return "\n".join([*lines, why])
 
 
 def _hook_question(verdict: Verdict) -> str:

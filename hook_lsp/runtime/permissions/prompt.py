@@ -1,0 +1,57 @@
+"""What the person is shown when a tool call needs their answer."""
+
+import json
+import os
+from collections.abc import Sequence
+
+from hook_lsp.config.files import read_text
+from hook_lsp.errors import InputError
+from hook_lsp.runtime.permissions.call import Call
+from hook_lsp.runtime.ports import Asker, Change, Prompt
+from hook_lsp.verdicts.model import Run
+
+ALLOW_ONCE, ALWAYS_ALLOW, DENY = "Allow once", "Always allow", "Deny"
+_MAX_SHOWN = 4_000
+
+
+def build_prompt(session_id: str, call: Call, reason: str, runs: Sequence[Run]) -> Prompt:
+    """The command or path is never cut: its end could be what matters."""
+    others = dict(call.arguments)
+    main = call.tool.subject[1] if call.tool and call.tool.subject else ""
+    subject = others.pop(main) if isinstance(others.get(main), str) else None
+    lines = [f"Allow {call.name}? {subject or ''}".strip()]
+    for name, value in others.items():
+        text = json.dumps(value, ensure_ascii=False)
+        rest = f"… ({len(text) - _MAX_SHOWN:,} more characters)" if len(text) > _MAX_SHOWN else ""
+        lines.append(f"{name}: {text[:_MAX_SHOWN]}{rest}")
+    return Prompt(
+        session_id,
+        call.host.name,
+        call.name,
+        call.arguments,
+        subject,
+        reason,
+        [Asker(run.command, run.source) for run in runs if run.decision == "ask"],
+        _change(call),
+        "\n".join([*lines, reason]),
+        [ALLOW_ONCE, ALWAYS_ALLOW, DENY],
+    )
+
+
+def _change(call: Call) -> Change | None:
+    """None unless the result is certain: a wrong diff is worse than the bare input."""
+    if call.access != "edit" or call.path is None:
+        return None
+    try:
+        before = read_text(call.path) if os.path.exists(call.path) else ""
+    except InputError:
+        return None
+    content, old, new = map(call.arguments.get, ("content", "old_string", "new_string"))
+    wanted = call.tool.input.by_name if call.tool else {}
+    if "content" in wanted and isinstance(content, str):
+        return Change(call.path.as_uri(), before, content)
+    if "old_string" in wanted and isinstance(old, str) and isinstance(new, str) and old:
+        count = before.count(old)
+        if count == 1 or (count and call.arguments.get("replace_all") is True):
+            return Change(call.path.as_uri(), before, before.replace(old, new))
+    return None

@@ -1,0 +1,113 @@
+"""The commands that are about a whole project, not about one open file."""
+
+import json
+import os
+from functools import partial
+
+import anyio.to_thread
+
+from hook_lsp.assist.recipes import recipes
+from hook_lsp.assist.trial_report import describe_trial
+from hook_lsp.config.files import read_text
+from hook_lsp.config.loader import load
+from hook_lsp.config.sources import Source
+from hook_lsp.errors import InputError
+from hook_lsp.hosts import HOSTS
+from hook_lsp.hosts.model import Scope
+from hook_lsp.importing.merge import merge
+from hook_lsp.runtime.conversation import Conversation
+from hook_lsp.runtime.ports import Unattended
+from hook_lsp.runtime.project_trust import review
+from hook_lsp.runtime.runtime import Runtime
+from hook_lsp.runtime.samples import sample_input
+from hook_lsp.runtime.storage import rewrite
+from hook_lsp.runtime.trust_prompt import ask_for_trust
+from hook_lsp.server.commands import add_command
+from hook_lsp.server.editor import Editor
+from hook_lsp.server.messages import HostName, Params, Text
+from hook_lsp.server.methods import workspace_folder
+from hook_lsp.server.protocol import Server
+from hook_lsp.text import listed, quoted
+from hook_lsp.verdicts.model import Verdict
+from hook_lsp.wire import Json
+
+
+class WorkspaceParams(Params):
+    workspace: Text
+
+
+class RecipeParams(WorkspaceParams):
+    host: HostName
+    recipe: str
+
+
+class EventParams(WorkspaceParams):
+    host: HostName
+    event: str
+    input: Json | None = None
+
+
+class WorkspaceCommands:
+    def __init__(self, server: Server, runtime: Runtime, editor: Editor) -> None:
+        self._server, self._runtime, self._editor = server, runtime, editor
+
+    async def sample(self, params: EventParams) -> Json:
+        host = HOSTS[params.host]
+        return sample_input(
+            host, host.event(params.event), workspace_folder(params.workspace), params.input or {}
+        )
+
+    async def fire(self, params: EventParams) -> Verdict:
+        host, given = HOSTS[params.host], await self.sample(params)
+        conversation = Conversation(host, workspace_folder(params.workspace), encoding=self._server.encoding)
+        session = self._runtime.add(conversation, self._editor, Unattended())
+        session.announcer.muted = True  # the one report below says it all
+        try:
+            verdict = await session.dispatch_and_wait(params.event, given)
+        finally:
+            self._runtime.tasks.start_soon(self._runtime.close, conversation.id)
+        self._editor.report(verdict, describe_trial(host.event(params.event), given, verdict))
+        return verdict
+
+    async def trust(self, params: WorkspaceParams) -> bool:
+        project = workspace_folder(params.workspace)
+        found = await anyio.to_thread.run_sync(partial(review, project, restricted=self._runtime.restricted))
+        for problem in found.dropped:
+            self._editor.tell("warning", problem)
+        for trust in found.pending:
+            if not await ask_for_trust(self._editor, trust):
+                self._editor.tell("warning", trust.warning)
+                return False
+            await anyio.to_thread.run_sync(trust.grant)
+            self._editor.changed()
+        done = f"Trusted {project}. A change to its hooks will ask again."
+        self._editor.tell("info", done if found.pending else f"There is nothing new to trust in {project}.")
+        return True
+
+    async def add_recipe(self, params: RecipeParams) -> str:
+        host, project = HOSTS[params.host], workspace_folder(params.workspace)
+        if (recipe := recipes(host).get(params.recipe)) is None:
+            raise InputError(f"There is no recipe {quoted(params.recipe)}. Choose {listed(recipes(host))}.")
+        path = project / next(each.path for each in host.locations if each.scope is Scope.PROJECT)
+        source, old = (
+            Source(host, path, Scope.PROJECT, project),
+            read_text(path) if os.path.exists(path) else "",
+        )
+        result = merge(load(source, json.dumps(recipe.file(host))), load(source, old))
+        if result.added:
+            await anyio.to_thread.run_sync(rewrite, path, old, result.file.document.tree.text)
+            self._editor.changed()
+        else:
+            self._editor.tell(
+                "info", result.left[0].partition(": ")[2] if result.left else "That hook is already there."
+            )
+        await self._editor.show(path)
+        return path.as_uri()
+
+
+def register(server: Server, runtime: Runtime, editor: Editor) -> None:
+    commands = WorkspaceCommands(server, runtime, editor)
+    add_command(server, editor, "hook-lsp.sample", EventParams, commands.sample)
+    add_command(server, editor, "hook-lsp.fire", EventParams, commands.fire)
+    add_command(server, editor, "hook-lsp.trust", WorkspaceParams, commands.trust)
+    add_command(server, editor, "hook-lsp.addRecipe", RecipeParams, commands.add_recipe)
