@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Protocol
 
 from hook_lsp.findings import Fix
 from hook_lsp.hosts.shapes import UNKNOWN, Mismatch
@@ -36,21 +36,18 @@ def splice(
 
 
 def replace(tree: Tree, node: Node, value: Any, title: str, *, safe: bool = False) -> Fixes:
-    if tree.is_json:
-        return (Fix(title, (edits.replace(tree.text, node, value),), safe),) if _whole(tree, node) else ()
-    if node.children or "\n" in tree.text[node.start : node.end] or node.start == node.end:
-        return ()
-    return (Fix(title, (Edit(node.span, edits.inline(value)),), safe),)  # one line of JSON is YAML too
+    return (Fix(title, (_editor(tree).replace(tree.text, node, value),), safe),) if _whole(tree, node) else ()
 
 
 def remove(tree: Tree, node: Node, title: str, *, safe: bool = False) -> Fixes:
-    sound = tree.is_json and node.parent and _whole(tree, node.parent)
+    sound = node.parent and _whole(tree, node.parent) and (tree.is_json or len(node.parent.children) > 1)
     return (Fix(title, (edits.remove(node),), safe),) if sound else ()
 
 
 def add(tree: Tree, parent: Node, key: str | None, value: Any, title: str, *, safe: bool = False) -> Fixes:
-    sound = tree.is_json and _whole(tree, parent)
-    return (Fix(title, (edits.append(tree.text, parent, value, key),), safe),) if sound else ()
+    if not _whole(tree, parent):
+        return ()
+    return (Fix(title, (_editor(tree).append(tree.text, parent, value, key),), safe),)
 
 
 def together(title: str, parts: Iterable[Fixes]) -> Fixes:
@@ -93,5 +90,23 @@ def retype(tree: Tree, node: Node, mismatch: Mismatch) -> Fixes:
     return () if meant is UNKNOWN else replace(tree, node, meant, f"Write {quoted(meant)}", safe=safe)
 
 
+class _Editor(Protocol):
+    def replace(self, text: str, node: Node, value: Any) -> Edit: ...
+
+    def append(self, text: str, parent: Node, value: Any, key: str | None = None) -> Edit: ...
+
+
+def _editor(tree: Tree) -> _Editor:
+    if tree.is_json:
+        return edits
+    from hook_lsp.syntax import yaml_edits  # PyYAML is slow to import
+
+    return yaml_edits
+
+
 def _whole(tree: Tree, node: Node) -> bool:
+    if not tree.is_json:
+        from hook_lsp.syntax.yaml_edits import is_editable
+
+        return is_editable(tree.text, node)
     return not any(node.start <= slip.span.start <= node.end for slip in tree.slips)

@@ -56,6 +56,8 @@ class _Converter:
             if name:
                 name.value = str(name.value)
             node.add(self.node(value, depth + 1), name)
+        if node.children and self._text[start] not in "[{":  # a block's own end is where the next one starts
+            node.end = max(start, node.children[-1].end)
         return node
 
     def _scalar(self, source: yaml.ScalarNode, start: int, end: int) -> Node:
@@ -65,5 +67,6 @@ class _Converter:
             value = _WORDS[value.lower()]
         elif source.style is None and re.fullmatch(r"-?[0-9]{1,15}(\.[0-9]+)?", value):
             value = float(value) if "." in value else int(value)
+        end = start + len(self._text[start:end].rstrip())
         at = self._text.find(value, start, end) if isinstance(value, str) else -1
         return Node(kind_of(value), start, end, value, range(at, at + len(value) + 1) if at >= 0 else None)
