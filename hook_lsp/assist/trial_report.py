@@ -2,14 +2,12 @@
 
 from hook_lsp.assist.hints import outcome
 from hook_lsp.hosts.model import Event
-from hook_lsp.syntax.edits import inline
 from hook_lsp.text import shorten
 from hook_lsp.verdicts.model import Verdict
-from hook_lsp.verdicts.summary import headline, heard_by_model, heard_by_person, subject
-from hook_lsp.wire import Json, dump
+from hook_lsp.verdicts.summary import changes, headline, heard_by_model, heard_by_person, subject
+from hook_lsp.wire import Json
 
 _WIDTH = 300
-_CHANGES = ("updated", "sessionTitle", "retry")
 
 
 def describe_trial(event: Event, given: Json, verdict: Verdict) -> list[str]:
@@ -21,7 +19,7 @@ def describe_trial(event: Event, given: Json, verdict: Verdict) -> list[str]:
     said = {
         "The model is told": heard_by_model(event, verdict),
         "The person is shown": heard_by_person(event, verdict),
-        "Changes": _changes(verdict),
+        "Changes": changes(verdict),
         "Nobody sees its stderr on exit 0": [
             run.stderr.strip() for run in verdict.runs if run.exit_code == 0
         ],
@@ -32,8 +30,3 @@ def describe_trial(event: Event, given: Json, verdict: Verdict) -> list[str]:
         *(f"{title}: {shorten(text, _WIDTH)}" for title, texts in said.items() for text in texts if text),
         *(f"Ran {shorten(run.command)} ({outcome(run)})." for run in verdict.runs),
     ]
-
-
-def _changes(verdict: Verdict) -> list[str]:
-    fields = {name: value for name, value in dump(verdict).items() if name.startswith(_CHANGES)}
-    return [f"{name} {inline(value)}" for name, value in (fields | verdict.extra).items() if value]

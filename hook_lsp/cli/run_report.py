@@ -7,7 +7,7 @@ from hook_lsp.syntax.edits import inline
 from hook_lsp.text import shorten
 from hook_lsp.verdicts.judge import IGNORED
 from hook_lsp.verdicts.model import Verdict
-from hook_lsp.verdicts.summary import headline, heard_by_model, heard_by_person, subject
+from hook_lsp.verdicts.summary import changes, headline, heard_by_model, heard_by_person, subject
 from hook_lsp.wire import Json
 
 _STYLES = {"completed": "green", "blocked": "red", "failed": "yellow"}
@@ -26,15 +26,7 @@ def verdict(event: Event, given: Json, verdict: Verdict, late_context: list[str]
     section("The model is told", heard_by_model(event, verdict))
     section("The model is told later", late_context)
     section("The person is shown", heard_by_person(event, verdict))
-    changes = {
-        "updatedInput": verdict.updated_input,
-        "updatedToolOutput": verdict.updated_tool_output,
-        "updatedPermissions": verdict.updated_permissions,
-        "sessionTitle": verdict.session_title,
-        "retry": verdict.retry or None,
-        **verdict.extra,
-    }
-    section("Changes", [f"{name}: {inline(value)}" for name, value in changes.items() if value is not None])
+    section("Changes", changes(verdict))
     discarded = [each for each in verdict.warnings if each.startswith(IGNORED)]
     discarded += [
         f"{IGNORED} stderr from {inline(shorten(run.command, 60))}. "

@@ -38,7 +38,9 @@ from hook_lsp.wire import Json
 class Trial:
     """Of a hook file as it is saved."""
 
-    def __init__(self, source: Source, folders: Sequence[Path], encoding: str, *, restricted: bool) -> None:
+    def __init__(
+        self, source: Source, folders: Sequence[Path], encoding: str, *, restricted: bool = False
+    ) -> None:
         project = project_of(source, folders)
         self._conversation = Conversation(source.host, project, encoding=encoding, restricted=restricted)
         self._files = Configuration(self._conversation).files

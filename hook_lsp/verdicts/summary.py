@@ -2,6 +2,7 @@
 
 from hook_lsp.hosts.model import Event
 from hook_lsp.matching.matchers import subject_of
+from hook_lsp.syntax.edits import inline
 from hook_lsp.text import shorten
 from hook_lsp.verdicts.model import Verdict
 from hook_lsp.wire import Json
@@ -45,3 +46,15 @@ def heard_by_person(event: Event, verdict: Verdict) -> list[str]:
     return [
         text for text in (hears_reason and verdict.reason, verdict.stop_reason, *verdict.messages) if text
     ]
+
+
+def changes(verdict: Verdict) -> list[str]:
+    fields = {
+        "updatedInput": verdict.updated_input,
+        "updatedToolOutput": verdict.updated_tool_output,
+        "updatedPermissions": verdict.updated_permissions,
+        "sessionTitle": verdict.session_title,
+        "retry": verdict.retry or None,
+        **verdict.extra,
+    }
+    return [f"{name}: {inline(value)}" for name, value in fields.items() if value is not None]
