@@ -1,7 +1,12 @@
 PYTHON ?= python3
 BIN := .venv/bin
+EXTENSION := vscode-extension
+NPM := npm --prefix $(EXTENSION) --silent
+VSCE := "$(CURDIR)/$(EXTENSION)/node_modules/.bin/vsce" package --no-dependencies --allow-missing-repository --skip-license
+# The extension's tools need Node 20.19 or newer. Without it, the rest of `make test` still works.
+HAS_NODE := command -v npm >/dev/null && node -e 'const [a, b] = process.versions.node.split("."); process.exit(a * 100 + +b < 2019 ? 1 : 0)'
 
-.PHONY: demo test lint schemas docs
+.PHONY: demo test lint lint-extension vsix schemas docs
 
 demo: .venv/installed
 	@sh examples/demo.sh "$(CURDIR)/$(BIN)/hook-lsp"
@@ -14,6 +19,26 @@ lint: .venv/installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	@if $(HAS_NODE); then $(MAKE) --no-print-directory lint-extension; \
+	else echo "Skipped the VS Code extension's lint: install Node.js 20.19 or newer, with npm."; test -z "$$CI"; fi
+
+lint-extension: $(EXTENSION)/node_modules/installed
+	$(NPM) run lint
+
+vsix: dist/hook-lsp.vsix
+
+dist/hook-lsp.vsix: $(EXTENSION)/node_modules/installed $(EXTENSION)/README.md pyproject.toml \
+		$(shell find hook_lsp $(EXTENSION)/src $(EXTENSION)/media -type f ! -name '*.pyc') | .venv/installed
+	mkdir -p dist
+	rm -rf $(EXTENSION)/wheel
+	$(BIN)/hatchling build --target wheel --directory $(EXTENSION)/wheel
+	$(NPM) run bundle -- src/extension.ts --minify --keep-names --outdir=out
+	cd $(EXTENSION) && $(VSCE) --out ../$@
+
+dist/test-agent.vsix: $(EXTENSION)/node_modules/installed $(addprefix $(EXTENSION)/test-agent/,agent.ts package.json)
+	mkdir -p dist
+	$(NPM) run bundle -- test-agent/agent.ts --outdir=test-agent/out
+	cd $(EXTENSION)/test-agent && $(VSCE) --out ../../$@
 
 schemas: .venv/installed
 	rm -rf schemas
@@ -25,4 +50,8 @@ docs: .venv/installed
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	touch $@
+
+$(EXTENSION)/node_modules/installed: $(EXTENSION)/package.json $(EXTENSION)/package-lock.json
+	npm --prefix $(EXTENSION) ci --ignore-scripts --no-audit --no-fund --loglevel error
 	touch $@

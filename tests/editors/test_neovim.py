@@ -11,7 +11,7 @@ def test_neovim_shows_a_diagnostic_takes_a_completion_and_dispatches(box):
         "echo 'no pushing' >&2; exit 2", if_="Bash(git push *)", statusMessage="Checking the command"
     )
     box.write(ABACUS_USER, hooks("PreToolUse", guard))
-    script = Path(__file__).with_name("neovim.lua")
+    script = Path(__file__).parent / "neovim/plain_client.lua"
     done = subprocess.run(
         [needs("nvim", "Neovim 0.11 or newer"), "--headless", "--clean", "-n", "-c", f"luafile {script}"],
         env={**box.env, "SERVER_COMMAND": json.dumps([*COMMAND, "serve"])},

@@ -33,7 +33,8 @@ end
 
 local function finish()
   seen.text = table.concat(vim.api.nvim_buf_get_lines(0, 0, -1, false), '\n')
-  local session = call('hooks/session/open', { host = 'abacus', workspace = vim.uri_from_fname(vim.fn.getcwd()) })
+  local session =
+    call('hooks/session/open', { host = 'abacus', workspace = vim.uri_from_fname(vim.fn.getcwd()) })
   seen.verdict = call('hooks/dispatch', {
     sessionId = session.sessionId,
     event = 'PreToolUse',

@@ -1,0 +1,73 @@
+--- `:checkhealth hook_lsp`
+local PATIENCE_MS = 20000
+
+local M = {}
+
+---@return boolean works
+local function check_program()
+  local options = require('hook_lsp.options')
+  local problem = options.missing_program()
+  if problem then
+    vim.health.error(problem)
+    return false
+  end
+  local command = vim.list_extend(vim.deepcopy(options.current.cmd), { '--version' })
+  local done = vim.system(command, { text = true }):wait(PATIENCE_MS)
+  if done.code ~= 0 then
+    vim.health.error(
+      ('`%s` failed with exit code %d.'):format(table.concat(command, ' '), done.code),
+      done.stderr
+    )
+    return false
+  end
+  vim.health.ok(('%s (%s)'):format(vim.trim(done.stdout), vim.fn.exepath(command[1])))
+  return true
+end
+
+local function check_server()
+  local project, failure, listing = require('hook_lsp.paths').workspace(), nil, nil
+  require('hook_lsp.client').request(
+    'hooks/list',
+    { workspace = vim.uri_from_fname(project) },
+    function(err, result)
+      failure, listing = err, result
+    end
+  )
+  vim.wait(PATIENCE_MS, function()
+    return (failure or listing) ~= nil
+  end, 10)
+  if not listing then
+    local cause = failure and failure.message or 'The server does not answer.'
+    return vim.health.error(cause, 'Its output is in ' .. vim.lsp.log.get_filename())
+  end
+  vim.health.ok('The server answers.')
+
+  vim.health.start('Hooks of ' .. vim.fn.fnamemodify(project, ':~'))
+  local skipped = #vim.tbl_filter(function(hook)
+    return hook.skipped ~= nil
+  end, listing.hooks)
+  vim.health.info(('In force: %d'):format(#listing.hooks - skipped))
+  if skipped > 0 then
+    vim.health.warn(('Skipped: %d'):format(skipped), ':HookLsp list says why.')
+  end
+  for _, warning in ipairs(listing.warnings) do
+    vim.health.warn(require('hook_lsp.text').shorten(warning, 500))
+  end
+end
+
+function M.check()
+  vim.health.start('hook-lsp')
+  if vim.fn.has('nvim-0.11') == 0 then
+    return vim.health.error('Neovim 0.11 or newer is needed.')
+  end
+  if vim.lsp.is_enabled('hook_lsp') then
+    vim.health.ok('setup() has been called.')
+  else
+    vim.health.warn('Hook files are not checked.', "Call require('hook_lsp').setup().")
+  end
+  if check_program() then
+    check_server()
+  end
+end
+
+return M

@@ -1,0 +1,100 @@
+--- Which files are worth waking the server for, and where a project starts. The server has the last word
+--- on what is a hook file.
+local options = require('hook_lsp.options')
+
+local FOLDERS = { '.abacusai', '.claude', '.hipmmcode' }
+local ROOT_VARIABLES = { 'CLAUDE_CONFIG_DIR', 'HIPMMCODE_CONFIG_DIR', 'HIPMMCODE_HOME' }
+local ANYWHERE = { '/hooks/hooks%.json$', '/managed%-settings%.json$', '/managed%-settings%.d/[^/]+%.json$' }
+local IN_CONFIG = { '^/[^/]+%.json$', '^/hooks/[^/]+%.json$' }
+local FRONTMATTER = { '/SKILL%.md$', '/commands/[^/]+%.md$', '/agents/.+%.md$' }
+
+local M = {}
+
+---@param path string
+---@param patterns string[]
+local function matches(path, patterns)
+  return vim.iter(patterns):any(function(pattern)
+    return path:find(pattern) ~= nil
+  end)
+end
+
+---@param folder string
+---@param names string[]
+local function has(folder, names)
+  return vim.iter(names):any(function(name)
+    return vim.uv.fs_stat(vim.fs.joinpath(folder, name)) ~= nil
+  end)
+end
+
+---@param folder string
+local function is_config_folder(folder)
+  return vim.list_contains(FOLDERS, vim.fs.basename(folder))
+    or vim.iter(ROOT_VARIABLES):any(function(name)
+      return vim.env[name] ~= nil and vim.fs.normalize(vim.env[name]) == folder
+    end)
+end
+
+---@param path string Of a JSON or Markdown file.
+---@return boolean
+function M.may_hold_hooks(path)
+  path = vim.fs.normalize(path, { expand_env = false })
+  if matches(path, ANYWHERE) or next(options.current.settings.hosts or {}) then
+    return true
+  end
+  local has_frontmatter = matches(path, FRONTMATTER)
+  for folder in vim.fs.parents(path) do
+    if
+      is_config_folder(folder) and (has_frontmatter or matches(path:sub(#folder + 1), IN_CONFIG))
+      or has_frontmatter and has(folder, { '.claude-plugin' })
+      or has(folder, { '.hook-lsp.toml' }) -- it can name more hook files
+    then
+      return true
+    end
+  end
+  return false
+end
+
+--- The nearest folder with a host's settings or a repository. Those in the home folder are the user's.
+---@param path string
+---@return string?
+local function project_of(path)
+  local home = vim.uv.fs_realpath(vim.fs.normalize('~'))
+  for folder in vim.fs.parents(path) do
+    if
+      vim.uv.fs_realpath(folder) == home
+      or vim.uv.fs_realpath(vim.fs.dirname(folder)) == home and is_config_folder(folder)
+    then
+      return nil
+    elseif has(folder, FOLDERS) or has(folder, { '.git' }) then
+      return folder
+    end
+  end
+end
+
+--- The project of Neovim's current directory.
+---@return string
+function M.workspace()
+  return project_of(vim.fs.joinpath(vim.fn.getcwd(), 'file')) or vim.fn.getcwd()
+end
+
+--- The project of the current file, or else of the current directory.
+---@return string
+function M.project()
+  local name = vim.bo.buftype == '' and vim.api.nvim_buf_get_name(0) or ''
+  return vim.b.hook_lsp_project or name ~= '' and project_of(name) or M.workspace()
+end
+
+--- As short as it can be from here.
+---@param uri string
+---@return string
+function M.shown(uri)
+  return vim.fn.fnamemodify(vim.uri_to_fname(uri), ':~:.')
+end
+
+---@param source lsp.Location
+---@return string
+function M.place(source)
+  return ('%s:%d'):format(M.shown(source.uri), source.range.start.line + 1)
+end
+
+return M

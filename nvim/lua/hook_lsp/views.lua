@@ -1,0 +1,134 @@
+--- `:HookLsp list` and `:HookLsp history`. Both keep up with the server while they are open.
+local client = require('hook_lsp.client')
+local json = require('hook_lsp.json')
+local page = require('hook_lsp.page')
+local paths = require('hook_lsp.paths')
+local text = require('hook_lsp.text')
+
+local STATUS_GROUPS = { blocked = 'DiagnosticWarn', failed = 'DiagnosticError', skipped = 'Comment' }
+
+local M = {}
+
+---@param listing { hooks: table[], warnings: string[] }
+---@return hook_lsp.Row[]
+local function list_rows(listing)
+  local groups = vim.defaulttable()
+  for _, hook in ipairs(listing.hooks) do
+    table.insert(groups[('%s (%s)'):format(hook.event, hook.host)], hook)
+  end
+  local rows =
+    { { next(groups) and '<CR> goes to the hook, q closes' or 'No hooks are configured here.', 'Comment' } }
+  for heading, hooks in vim.spairs(groups) do
+    table.insert(rows, { heading, 'Title' })
+    for _, hook in ipairs(hooks) do
+      local filter = (hook.matcher or '*') .. (hook['if'] and ' if ' .. hook['if'] or '')
+      local label = ('[%s] %s'):format(hook.type and filter or '?', text.shorten(hook.command, 200))
+      local place = ('%s, %s'):format(hook.scope, paths.place(hook.source))
+      table.insert(rows, { label, indent = 2, source = hook.source })
+      table.insert(rows, { place, 'Comment', indent = 4, source = hook.source })
+      if hook.skipped then
+        table.insert(
+          rows,
+          { 'Skipped: ' .. hook.skipped, 'DiagnosticWarn', indent = 4, source = hook.source }
+        )
+      end
+    end
+  end
+  for _, warning in ipairs(listing.warnings) do
+    table.insert(rows, { warning, 'DiagnosticWarn' })
+  end
+  return rows
+end
+
+---@param record table A run or a skip of `hooks/history`.
+---@return hook_lsp.Row[]
+local function details(record)
+  local rows, run = {}, record.run or record
+  local function section(title, body)
+    if body and body ~= '' then
+      table.insert(rows, { title, 'Title', source = run.source })
+      table.insert(rows, { (body:gsub('\n$', '')), indent = 2, source = run.source })
+    end
+  end
+  section(('%s (%s), %s'):format(record.event, record.host, paths.place(run.source)), run.command)
+  section('Skipped', record.reason)
+  if record.run then
+    local exit = run.timedOut and 'timed out' or run.exitCode and 'exit ' .. run.exitCode or 'no exit code'
+    local verdict = { ('%s, %s, decision: %s'):format(run.status, exit, run.decision or 'none') }
+    for _, entry in ipairs(run.entries) do
+      table.insert(verdict, ('%s: %s'):format(entry.kind, entry.text))
+    end
+    section('Verdict', table.concat(verdict, '\n'))
+    section('Stdout', run.stdout)
+    section('Stderr', run.stderr)
+    section('Input', record.input and json.encode(record.input, '\n') or 'Too large to keep.')
+  end
+  return rows
+end
+
+---@param time string ISO 8601, in UTC.
+local function clock(time)
+  local hour, minute, second = time:match('T(%d+):(%d+):(%d+)')
+  local now = os.time()
+  return os.date('%H:%M:%S', now - (now - hour * 3600 - minute * 60 - second) % 86400)
+end
+
+---@param past { runs: table[], skips: table[] }
+---@return hook_lsp.Row[]
+local function history_rows(past)
+  local records = vim.list_extend(past.runs, past.skips)
+  table.sort(records, function(a, b)
+    return a.time > b.time
+  end)
+  local help = 'Newest first. <CR> goes to the hook, K shows its input and output, q closes'
+  local rows = { { records[1] and help or 'No hook has run since the server started.', 'Comment' } }
+  for _, record in ipairs(records) do
+    local run = record.run or record
+    local state, duration = run.status or 'skipped', run.durationMs and ('%d ms'):format(run.durationMs) or ''
+    local start = ('%s  %-9s %8s  %-16s  '):format(clock(record.time), state, duration, record.event)
+    table.insert(rows, {
+      start .. text.shorten(run.command, math.max(20, vim.o.columns - #start - 1)),
+      STATUS_GROUPS[state],
+      source = run.source,
+      details = function()
+        return details(record)
+      end,
+    })
+  end
+  return rows
+end
+
+---@param name string
+---@param params table
+---@param to_rows fun(result: table): hook_lsp.Row[]
+local function show(name, params, to_rows)
+  local project = paths.project()
+  client.ask('hooks/' .. name, params, function(first)
+    local buffer = page.split(name, to_rows(first))
+    vim.b[buffer].hook_lsp_project = project
+    local function refresh()
+      if not vim.api.nvim_buf_is_valid(buffer) then
+        return true
+      elseif client.get() then
+        client.request('hooks/' .. name, params, function(_, result)
+          if result and vim.api.nvim_buf_is_valid(buffer) then
+            page.fill(buffer, to_rows(result))
+          end
+        end)
+      end
+    end
+    local group = vim.api.nvim_create_augroup('hook_lsp.' .. name, {})
+    vim.api.nvim_create_autocmd('User', { group = group, pattern = 'HookLspChanged', callback = refresh })
+    vim.api.nvim_create_autocmd({ 'BufWritePost', 'FocusGained' }, { group = group, callback = refresh })
+  end)
+end
+
+function M.list()
+  show('list', { workspace = vim.uri_from_fname(paths.project()) }, list_rows)
+end
+
+function M.history()
+  show('history', vim.empty_dict(), history_rows)
+end
+
+return M

@@ -1,0 +1,47 @@
+/** The language client for one server process. */
+import { workspace } from "vscode";
+import { CloseAction, ErrorAction, type InitializeParams, LanguageClient } from "vscode-languageclient/node";
+import { log } from "../log";
+import type { Executable } from "./locate";
+
+/** The server knows hook files by their paths, also through settings, and is silent on all others. */
+export const LANGUAGES = ["json", "jsonc", "markdown"];
+
+export class Client extends LanguageClient {
+  constructor(
+    readonly executable: Executable,
+    onCrash: () => void,
+  ) {
+    const args = workspace.isTrusted ? ["serve"] : ["serve", "--restricted"];
+    log.info(`Starting ${executable.path} ${args.join(" ")} (from: ${executable.origin})`);
+    super(
+      "hookLsp",
+      "hook-lsp",
+      { command: executable.path, args, options: { cwd: executable.cwd } },
+      {
+        documentSelector: LANGUAGES.map((language) => ({ scheme: "file", language })),
+        outputChannel: log,
+        middleware: {},
+        initializationFailedHandler: () => false,
+        errorHandler: {
+          error: () => ({ action: ErrorAction.Continue }),
+          // A restart behind the person's back would hide that the agents' conversations are gone.
+          closed: () => {
+            onCrash();
+            return { action: CloseAction.DoNotRestart };
+          },
+        },
+      },
+    );
+  }
+
+  protected override fillInitializeParams(params: InitializeParams): void {
+    super.fillInitializeParams(params);
+    params.capabilities.experimental = { hooks: { ui: true } };
+  }
+
+  /** Only to the log: the library's own pop-ups come in threes, and do not say what to do. */
+  override error(message: string, data?: unknown): void {
+    super.error(message, data, false);
+  }
+}

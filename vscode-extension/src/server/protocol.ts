@@ -1,0 +1,54 @@
+/** The server's own messages, beside those of LSP. */
+import { NotificationType, RequestType } from "vscode-languageclient/node";
+import type { Evaluation, Json, Run, RunNotice, Source, ToolCall } from "../api";
+
+export interface ListedHook {
+  host: string;
+  event: string;
+  matcher: string | null;
+  if: string | null;
+  command: string;
+  timeout: number | null;
+  scope: string;
+  source: Source;
+  skipped: string | null;
+}
+
+export interface PastRun extends RunNotice {
+  time: string;
+  host: string;
+  input: Json | null;
+}
+
+export interface CatalogHost {
+  name: string;
+  title: string;
+  events: { name: string; doc: string }[];
+  recipes: { name: string; title: string; doc: string }[];
+}
+
+export interface Permission extends ToolCall {
+  subject: string | null;
+  reason: string | null;
+  hooks: Pick<Run, "command" | "source">[];
+  change: { uri: string; before: string; after: string } | null;
+  choices: string[];
+}
+
+type InSession<T> = T & { sessionId: string };
+
+export const request = <Params, Result>(method: string) => new RequestType<Params, Result, void>(method);
+
+export const open = request<Json, InSession<{ warnings: string[] }>>("hooks/session/open");
+export const list = request<{ workspace?: string }, { hooks: ListedHook[]; warnings: string[] }>(
+  "hooks/list",
+);
+export const history = request<object, { runs: PastRun[] }>("hooks/history");
+export const catalog = request<object, { hosts: CatalogHost[] }>("hooks/catalog");
+
+export const permission = request<Permission, string | null>("hooks/permission");
+export const evaluate = request<InSession<Evaluation>, object>("hooks/evaluate");
+export const didStart = new NotificationType<InSession<RunNotice>>("hooks/didStart");
+export const didFinish = new NotificationType<InSession<RunNotice>>("hooks/didFinish");
+export const rewake = new NotificationType<InSession<{ reason: string }>>("hooks/rewake");
+export const didChange = new NotificationType<object>("hooks/didChange");

@@ -1,0 +1,59 @@
+/**
+ * A page beside the editor. A notification cuts long text short and a dialog cannot be withdrawn,
+ * while a quick pick would take an Enter that was meant for the editor.
+ */
+import { randomUUID } from "node:crypto";
+import { ViewColumn, type WebviewPanel, window } from "vscode";
+import type { Source } from "../api";
+import { oneLine } from "../text";
+import { element, type Html } from "./html";
+import style from "./page.css";
+import { openSource } from "./places";
+
+export interface Page {
+  /** Short, for the tab. */
+  title: string;
+  heading: string;
+  body: Html[];
+  choices?: string[];
+}
+
+const SCRIPT = `
+const editor = acquireVsCodeApi();
+for (const button of document.querySelectorAll("button")) {
+  button.addEventListener("click", () => editor.postMessage({ ...button.dataset }));
+}`;
+
+/** It does not take the keyboard. */
+export function showPage(page: Page, onChoice?: (choice: string) => void): WebviewPanel {
+  const panel = window.createWebviewPanel(
+    "hookLsp.page",
+    oneLine(page.title),
+    { viewColumn: ViewColumn.Beside, preserveFocus: true },
+    { enableScripts: true, enableForms: false, enableFindWidget: true, localResourceRoots: [] },
+  );
+  panel.webview.onDidReceiveMessage(({ choice, source }: { choice?: string; source?: string }) => {
+    if (source) void openSource(JSON.parse(source) as Source);
+    else if (choice) onChoice?.(choice);
+  });
+  panel.webview.html = render(page);
+  return panel;
+}
+
+function render({ heading, body, choices = [] }: Page): string {
+  const nonce = randomUUID();
+  const buttons = choices.map((choice) => element("button", choice, { "data-choice": choice }));
+  return `<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'nonce-${nonce}'; script-src 'nonce-${nonce}'">
+<style nonce="${nonce}">${style}</style>
+</head>
+<body>
+${element("main", [element("h1", heading), ...body]).markup}
+${element("footer", buttons).markup}
+<script nonce="${nonce}">${SCRIPT}</script>
+</body>
+</html>`;
+}

@@ -1,0 +1,46 @@
+/** A tree view that the server fills. */
+import { Disposable, EventEmitter, type Event, TreeItem, TreeItemCollapsibleState, window } from "vscode";
+import type { Client } from "../server/client";
+import type { Server } from "../server/server";
+import { oneLine } from "../text";
+
+const GATHER_MS = 150;
+
+export class Row extends TreeItem {
+  constructor(
+    label: string,
+    looks: Partial<TreeItem>,
+    readonly children: Row[] = [],
+  ) {
+    super(
+      oneLine(label),
+      children.length ? TreeItemCollapsibleState.Expanded : TreeItemCollapsibleState.None,
+    );
+    Object.assign(this, looks);
+  }
+}
+
+/** VS Code asks for the rows only while the view is visible. */
+export function showTree(
+  id: string,
+  server: Server,
+  stale: Event<void>,
+  load: (client: Client) => Promise<Row[]>,
+): Disposable {
+  const changed = new EventEmitter<void>();
+  let timer: NodeJS.Timeout | undefined;
+  return Disposable.from(
+    stale(() => {
+      timer ??= setTimeout(() => {
+        timer = undefined;
+        changed.fire();
+      }, GATHER_MS);
+    }),
+    window.registerTreeDataProvider<Row>(id, {
+      onDidChangeTreeData: changed.event,
+      getTreeItem: (row) => row,
+      getChildren: async (row) =>
+        row?.children ?? (server.state === "running" ? load(await server.client()) : []),
+    }),
+  );
+}
