@@ -6,13 +6,15 @@ VSCE := "$(CURDIR)/$(EXTENSION)/node_modules/.bin/vsce" package --no-dependencie
 # The extension's tools need Node 20.19 or newer. Without it, the rest of `make test` still works.
 HAS_NODE := command -v npm >/dev/null && node -e 'const [a, b] = process.versions.node.split("."); process.exit(a * 100 + +b < 2019 ? 1 : 0)'
 
-.PHONY: demo test lint lint-extension vsix schemas docs
+.PHONY: demo test agents lint lint-extension vsix schemas docs
 
 demo: .venv/installed
 	@sh examples/demo.sh "$(CURDIR)/$(BIN)/hook-lsp"
 
 test: lint
 	$(BIN)/pytest -q -n auto
+
+agents: tests/agents/node_modules/installed
 
 lint: .venv/installed
 	$(BIN)/ruff check .
@@ -54,4 +56,8 @@ docs: .venv/installed
 
 $(EXTENSION)/node_modules/installed: $(EXTENSION)/package.json $(EXTENSION)/package-lock.json
 	npm --prefix $(EXTENSION) ci --ignore-scripts --no-audit --no-fund --loglevel error
+	touch $@
+
+tests/agents/node_modules/installed: tests/agents/package.json tests/agents/package-lock.json
+	npm --prefix tests/agents ci --engine-strict --ignore-scripts --no-audit --no-fund --loglevel error
 	touch $@
