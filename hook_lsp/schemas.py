@@ -14,8 +14,8 @@ from hook_lsp.hosts.model import Host, Scope
 from hook_lsp.hosts.shapes import URL_PATTERN, Field, Shape
 from hook_lsp.runtime.evaluated import MODEL_ANSWER, TOOL_ANSWER
 from hook_lsp.runtime.ports import Prompt
-from hook_lsp.server import messages
-from hook_lsp.server.methods import REQUESTS
+from hook_lsp.service import messages
+from hook_lsp.service.methods import REQUESTS
 from hook_lsp.wire import Json
 
 _DIALECT = "https://json-schema.org/draft/2020-12/schema"

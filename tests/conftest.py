@@ -1,4 +1,5 @@
 import os
+import shutil
 import tempfile
 
 import pytest
@@ -11,6 +12,8 @@ from tests.support import Box
 def box(tmp_path, monkeypatch):
     """Every test has its own home and managed folder, and no more of this machine's environment."""
     box = Box(tmp_path.resolve())
+    sockets = tempfile.mkdtemp(dir="/tmp")  # a socket's path must be short
+    box.env["XDG_RUNTIME_DIR"] = sockets
     for name in list(os.environ):
         if not name.startswith("PYTEST"):
             monkeypatch.delenv(name)
@@ -18,7 +21,8 @@ def box(tmp_path, monkeypatch):
         monkeypatch.setenv(name, value)
     monkeypatch.setattr(tempfile, "tempdir", None)
     monkeypatch.chdir(box.project)
-    return box
+    yield box
+    shutil.rmtree(sockets, ignore_errors=True)
 
 
 @pytest.fixture

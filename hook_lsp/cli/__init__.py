@@ -3,29 +3,39 @@
 import importlib
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from hook_lsp.cli.arguments import build_parser
 from hook_lsp.errors import InputError
-from hook_lsp.text import printable
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    parser = build_parser()
-    options, unknown = parser.parse_known_args(argv)
-    if unknown:
-        options.parser.error(f"unrecognized arguments: {' '.join(unknown)}")
+    run, failure = _choose(list(sys.argv[1:] if argv is None else argv))
     try:
-        code: int = importlib.import_module(f"hook_lsp.cli.{options.module}").main(options)
+        code = run()
         sys.stdout.flush()
         return code
     except InputError as error:
+        from hook_lsp.text import printable
+
         print(f"hook-lsp: {printable(str(error))}", file=sys.stderr)
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:
-        os.dup2(
-            os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno()
-        )  # or the exit would flush, and fail again
-    failure: int = options.parser.failure
+    except BrokenPipeError:  # the exit would flush, and fail again
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return failure
+
+
+def _choose(arguments: list[str]) -> tuple[Callable[[], int], int]:
+    """The subcommand, and its exit code for "could not do it"."""
+    if arguments[:1] == ["relay"]:
+        from hook_lsp.cli.relay import plain_options, relay
+
+        if (plain := plain_options(arguments[1:])) is not None:
+            return lambda: relay(**plain), 1
+    from hook_lsp.cli.arguments import build_parser
+
+    options, unknown = build_parser().parse_known_args(arguments)
+    if unknown:
+        options.parser.error(f"unrecognized arguments: {' '.join(unknown)}")
+    module = importlib.import_module(f"hook_lsp.cli.{options.module}")
+    return lambda: module.main(options), options.parser.failure

@@ -66,6 +66,15 @@ def build_parser() -> argparse.ArgumentParser:
     _import(
         command("import", "Copy one host's hooks to another, and say what will not carry over.", "importing")
     )
+    relay = command(
+        "relay",
+        "As a hook of an agent: show its notifications and permission prompts in your editor.",
+        epilog="`hook-lsp connect` adds it to an agent's settings.",
+    )
+    relay.failure = 1  # 2 would block
+    relay.add_argument("--host", choices=HOSTS, help="the agent that calls it (default: by the environment)")
+    relay.add_argument("--run", choices=HOSTS, help="also run this host's hooks")
+    relay.add_argument("--socket", metavar="PATH", help="use this server, and block tool calls without it")
     return parser
 
 

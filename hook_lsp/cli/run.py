@@ -4,7 +4,7 @@ import json
 import signal
 import sys
 from argparse import Namespace
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -19,7 +19,7 @@ from hook_lsp.hosts.model import Event
 from hook_lsp.runtime.configuration import Configuration
 from hook_lsp.runtime.conversation import Conversation
 from hook_lsp.runtime.history import locate_hook
-from hook_lsp.runtime.ports import Level, Prompt, Unattended
+from hook_lsp.runtime.ports import Nobody, Unattended
 from hook_lsp.runtime.runtime import open_runtime
 from hook_lsp.runtime.samples import sample_arguments, sample_input
 from hook_lsp.runtime.session import Session
@@ -29,7 +29,7 @@ from hook_lsp.verdicts.output import parse
 from hook_lsp.wire import Json, dump
 
 
-class _Terminal:
+class _Terminal(Nobody):
     """The verdict says everything, so only progress is shown along the way."""
 
     @asynccontextmanager
@@ -37,18 +37,6 @@ class _Terminal:
         if sys.stderr.isatty():
             print(f"… {printable(shorten(title))}", file=sys.stderr)
         yield
-
-    def tell(self, level: Level, text: str) -> None:
-        pass
-
-    async def ask(self, question: str, choices: Sequence[str]) -> str | None:
-        return None
-
-    async def permit(self, prompt: Prompt) -> str | None:
-        return None
-
-    async def show(self, path: Path) -> None:
-        pass
 
 
 def main(options: Namespace) -> int:

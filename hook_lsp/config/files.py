@@ -2,8 +2,10 @@
 
 import json
 import os
+import re
 import stat
 from pathlib import Path
+from urllib.parse import unquote, urlsplit
 
 from hook_lsp.errors import InputError
 
@@ -44,3 +46,17 @@ def stamp(path: Path) -> Stamp:
 def absolute(path: str | Path, base: Path | None = None) -> Path:
     """Without `..`, but with its symlinks: a linked config still belongs where the link is."""
     return Path(os.path.abspath(os.path.join(base or "", path)))
+
+
+def path_of(uri: str) -> Path | None:
+    """None unless it is a `file:` URI."""
+    try:
+        parts = urlsplit(uri)
+    except ValueError:
+        return None
+    path = unquote(parts.path, errors="surrogateescape")
+    if parts.scheme != "file" or not path or "\0" in path:
+        return None
+    if parts.netloc not in ("", "localhost"):
+        return absolute(f"//{parts.netloc}{path}")
+    return absolute(path[1:] if os.name == "nt" and re.match(r"/[A-Za-z]:", path) else path)

@@ -16,3 +16,15 @@ def host_named(name: str) -> Host:
     if name not in HOSTS:
         raise InputError(f"There is no host {quoted(name)}. Choose {listed(HOSTS)}.")
     return HOSTS[name]
+
+
+def calling_host(env: Mapping[str, str]) -> Host | None:
+    """Which host has started a hook that got this environment."""
+    for host in (ABACUS, HIPMMCODE, CLAUDE):  # the others set Claude Code's variable too
+        if host.project_variable in env:
+            return host
+    return CLAUDE if "CLAUDECODE" in env else None
+
+
+LINGUA_FRANCA = CLAUDE
+"""The host whose format the others have adopted."""

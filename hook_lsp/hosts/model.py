@@ -141,6 +141,8 @@ class Tool:
     """What the tool does to files, where that alone settles its permission."""
     aliases: tuple[str, ...] = ()
     hooked_when_hosted: bool = True
+    interactive: bool = False
+    """Its permission prompt is a dialog of the host's own, which a plain yes does not answer."""
 
     def but(self, **changes: Any) -> Tool:
         return replace(self, **changes)
@@ -269,6 +271,11 @@ class Host:
 
     def has_setting(self, name: str) -> bool:
         return any(each.name == name for each in self.settings)
+
+    @property
+    def project_variable(self) -> str:
+        """The one under the host's own name."""
+        return next(each.name for each in self.variables if each.holds == "project")
 
     @cached_property
     def has_guards(self) -> bool:

@@ -78,12 +78,18 @@ WEB_SEARCH = Tool(
 )
 CONVERSATION = (
     Tool("TodoWrite", "Rewrites the to-do list.", record(needs("todos", "The items.", LIST)), access="none"),
-    Tool("ExitPlanMode", "Asks for a plan to be approved.", record(Field("plan", STRING, "The plan."))),
+    Tool(
+        "ExitPlanMode",
+        "Asks for a plan to be approved.",
+        record(Field("plan", STRING, "The plan.")),
+        interactive=True,
+    ),
     Tool(
         "AskUserQuestion",
         "Puts questions to the person.",
         record(needs("questions", "The questions.", LIST), Field("answers", OBJECT, "Answers, by question.")),
         access="none",
+        interactive=True,
     ),
     Tool("TaskOutput", "Reads the output of a background task.", record(_TASK_ID), access="none"),
     Tool("TaskStop", "Stops a background task.", record(_TASK_ID), access="none"),

@@ -6,9 +6,22 @@ from hook_lsp.hosts.model import Event
 from hook_lsp.runtime.ports import Level, Person
 from hook_lsp.verdicts.judge import IGNORED, STDERR_MARK
 from hook_lsp.verdicts.model import Verdict
+from hook_lsp.wire import Json
 
 QUIET_SECONDS = 60
 _REMEMBERED = 200
+
+
+def notice(payload: Json) -> str:
+    """The text of a Notification event."""
+    return ": ".join(str(payload[key]) for key in ("title", "message") if payload.get(key))
+
+
+def notable(verdict: Verdict) -> list[tuple[str, str]]:
+    """The warnings worth showing, each after the topic by which a repeat is known."""
+    # Unused output is normal for a formatter, and a failure's stderr may differ each time.
+    shown = (each for each in verdict.warnings if not each.startswith(f"{IGNORED} stdout"))
+    return [(each.partition(STDERR_MARK)[0], each) for each in shown]
 
 
 class Announcer:
@@ -24,10 +37,8 @@ class Announcer:
             return
         for message in verdict.messages:
             self.say("info", message)
-        for warning in verdict.warnings:
-            # Unused output is normal for a formatter, and a failure's stderr may differ each time.
-            if not warning.startswith(f"{IGNORED} stdout"):
-                self.say("warning", warning, topic=warning.partition(STDERR_MARK)[0])
+        for topic, warning in notable(verdict):
+            self.say("warning", warning, topic)
         if not verdict.continue_:
             self.say("warning", f"A {event.name} hook ended the turn. {verdict.stop_reason or ''}".strip())
         if verdict.decision == "block" and event.block and event.block.heard_by != "nobody":

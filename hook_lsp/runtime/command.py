@@ -22,7 +22,7 @@ MAX_DEPTH = 3
 
 
 async def run_command(hook: Hook, payload: Json, conversation: Conversation, layers: Layers) -> Outcome:
-    depth = int(re.sub(r"\D", "", os.environ.get(DEPTH_VARIABLE, ""))[:9] or 0)
+    depth = int(re.sub(r"\D", "", conversation.env.get(DEPTH_VARIABLE, ""))[:9] or 0)
     if depth >= MAX_DEPTH:
         return Outcome(failure=f"was not started: hooks that start agents are already nested {depth} deep")
     variables = hook.host.variables_for(hook.event.name, hook.source.scope)
@@ -35,16 +35,16 @@ async def run_command(hook: Hook, payload: Json, conversation: Conversation, lay
         for each in hook.host.variables:
             if each.is_path and each.name not in own and f"${{{each.name}}}" in hook.label:
                 return Outcome(failure=f"could not start: only a plugin's hooks have ${{{each.name}}}")
-    env = {**environment(layers), **own, DEPTH_VARIABLE: str(depth + 1)}
+    env = {**environment(conversation, layers), **own, DEPTH_VARIABLE: str(depth + 1)}
     cwd = Path(str(payload["cwd"]))
     # A guard must still run after the agent has deleted the folder that it stood in.
     folder = cwd if hook.host.runs_in_cwd and os.path.isdir(cwd) else conversation.project
     return await run_process(_argv(hook, paths), folder, {**env, "PWD": str(folder)}, encode(payload) + b"\n")
 
 
-def environment(layers: Layers) -> dict[str, str]:
+def environment(conversation: Conversation, layers: Layers) -> dict[str, str]:
     """What every hook inherits."""
-    env = dict(os.environ)
+    env = dict(conversation.env)
     if layers.host.has_setting("env"):
         for _, values in layers.values("env"):
             env |= {

@@ -1,13 +1,16 @@
 """What a conversation is, and what it remembers between events."""
 
+import os
 import tempfile
 import uuid
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 from hook_lsp.hosts.model import Host
+from hook_lsp.runtime.once import Once
 
 
 def new_id() -> str:
@@ -33,13 +36,15 @@ class Conversation:
     """The editor does not trust its workspace, which outweighs any trust of ours."""
     encoding: str = "utf-16"
     """What the columns of a run's source count."""
+    env: Mapping[str, str] = field(default_factory=lambda: os.environ)
+    """What hooks inherit."""
 
     cwd: Path = field(init=False)
     turn: int = 0
     title: str | None = None
     ended: bool = False
     """SessionEnd has fired."""
-    spent: set[str] = field(default_factory=set)
+    spent: Once = field(default_factory=Once)
     """The `once` hooks that have had their run."""
     continuations: Counter[str] = field(default_factory=Counter)
     """How often in a row hooks have kept each agent working."""

@@ -10,6 +10,7 @@ from hook_lsp.config.hooks import Hook
 from hook_lsp.config.layers import Layers
 from hook_lsp.matching.urls import header_variables, url_is_allowed
 from hook_lsp.runtime.command import environment
+from hook_lsp.runtime.conversation import Conversation
 from hook_lsp.runtime.payload import encode
 from hook_lsp.runtime.process import MAX_OUTPUT, finished
 from hook_lsp.text import VARIABLE
@@ -19,7 +20,7 @@ from hook_lsp.wire import Json
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
-async def post(hook: Hook, payload: Json, layers: Layers) -> Outcome:
+async def post(hook: Hook, payload: Json, conversation: Conversation, layers: Layers) -> Outcome:
     body = bytearray()
     try:
         url = httpx.URL(hook.options["url"].strip())
@@ -29,7 +30,9 @@ async def post(hook: Hook, payload: Json, layers: Layers) -> Outcome:
         client = httpx.AsyncClient(timeout=None, verify=_tls(), trust_env=url.host not in _LOOPBACK)
         async with (
             client,
-            client.stream("POST", url, content=encode(payload), headers=_headers(hook, layers)) as reply,
+            client.stream(
+                "POST", url, content=encode(payload), headers=_headers(hook, conversation, layers)
+            ) as reply,
         ):
             if not reply.is_success:
                 return Outcome(failure=f"got the HTTP status {reply.status_code}")
@@ -50,8 +53,8 @@ def _tls() -> ssl.SSLContext:
     return httpx.create_ssl_context()
 
 
-def _headers(hook: Hook, layers: Layers) -> httpx.Headers:
-    env, allowed = environment(layers), header_variables(hook, layers)
+def _headers(hook: Hook, conversation: Conversation, layers: Layers) -> httpx.Headers:
+    env, allowed = environment(conversation, layers), header_variables(hook, layers)
 
     def value(found: re.Match[str]) -> str:
         name = found[1] or found[2]

@@ -1,7 +1,7 @@
 """How the runtime reaches the two parties to a conversation."""
 
 from collections.abc import Callable, Sequence
-from contextlib import AbstractAsyncContextManager
+from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, Protocol
@@ -62,6 +62,25 @@ class Person(Protocol):
         """As `ask`, for a tool call."""
 
     async def show(self, path: Path) -> None: ...
+
+
+class Nobody:
+    """In place of a person. No answer refuses."""
+
+    def progress(self, title: str, cancel: Callable[[], None]) -> AbstractAsyncContextManager[None]:
+        return nullcontext()
+
+    def tell(self, level: Level, text: str) -> None:
+        pass
+
+    async def ask(self, question: str, choices: Sequence[str]) -> str | None:
+        return None
+
+    async def permit(self, prompt: Prompt) -> str | None:
+        return None
+
+    async def show(self, path: Path) -> None:
+        pass
 
 
 class Agent(Protocol):

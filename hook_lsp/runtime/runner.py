@@ -109,7 +109,7 @@ class Runner:
             if "url" in hook.options:
                 from hook_lsp.runtime.http import post  # httpx is slow to import
 
-                return await post(hook, job.payload, job.layers)
+                return await post(hook, job.payload, self.conversation, job.layers)
             return await run_command(hook, job.payload, self.conversation, job.layers)
         return Outcome(failure=f"timed out after {hook.timeout:g} s", timed_out=True)
 

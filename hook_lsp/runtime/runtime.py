@@ -1,6 +1,6 @@
 """All the conversations of one process."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager
 
 import anyio
@@ -56,12 +56,14 @@ class Runtime:
         del self._sessions[session_id]
         await session.close(FAREWELL_SECONDS)
 
-    async def shut_down(self, patience: float = FAREWELL_SECONDS) -> None:
-        """Ends every conversation that its agent left open, SessionEnd hooks included."""
+    async def end(self, session_ids: Collection[str], patience: float = FAREWELL_SECONDS) -> None:
+        """Ends conversations that their agent has left open, SessionEnd hooks included."""
         async with anyio.create_task_group() as tasks:
-            for session in self._sessions.values():
-                tasks.start_soon(session.end, patience)
-        self._sessions.clear()
+            for session_id in self._sessions.keys() & session_ids:
+                tasks.start_soon(self._sessions.pop(session_id).end, patience)
+
+    async def shut_down(self, patience: float = FAREWELL_SECONDS) -> None:
+        await self.end(self._sessions, patience)
 
 
 @asynccontextmanager

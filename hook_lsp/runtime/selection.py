@@ -14,6 +14,7 @@ from hook_lsp.matching.regex import regex_error
 from hook_lsp.runtime.configuration import View
 from hook_lsp.runtime.conversation import Conversation
 from hook_lsp.runtime.evaluated import needs_agent
+from hook_lsp.runtime.once import Once
 from hook_lsp.text import quoted
 from hook_lsp.wire import Json
 
@@ -25,6 +26,12 @@ class Selection:
     """Chosen hooks whose matcher gave no answer. They fail without being started."""
     skipped: dict[Hook, str] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
+
+    def claim(self, once: Once) -> None:
+        """Spends the `once` hooks, and skips those that are spent already."""
+        for hook in [each for each in self.chosen if each.is_once and not once.claim(each.identity)]:
+            self.chosen.remove(hook)
+            self.skipped[hook] = "It runs once in a conversation, and has run."
 
 
 async def select(conversation: Conversation, layers: Layers, event: Event, payload: Json) -> Selection:
@@ -53,9 +60,6 @@ async def select(conversation: Conversation, layers: Layers, event: Event, paylo
             else:
                 selection.chosen.append(hook)
             latest[hook.identity] = hook
-    for hook in [each for each in selection.chosen if each.is_once and each.identity in conversation.spent]:
-        selection.chosen.remove(hook)
-        selection.skipped[hook] = "It runs once in a conversation, and has run."
     return selection
 
 

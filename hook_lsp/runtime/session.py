@@ -10,7 +10,7 @@ from anyio.abc import TaskGroup
 from hook_lsp.errors import InputError
 from hook_lsp.hosts.model import Event, Scope
 from hook_lsp.runtime import transcript
-from hook_lsp.runtime.announcer import Announcer
+from hook_lsp.runtime.announcer import Announcer, notice
 from hook_lsp.runtime.configuration import Configuration, View
 from hook_lsp.runtime.conversation import Conversation
 from hook_lsp.runtime.history import History
@@ -214,8 +214,7 @@ class Session:
     async def _fire(self, event: Event, payload: Json, view: View, work: Stoppable) -> Verdict:
         conversation = self.conversation
         selection = await select(conversation, view.layers, event, payload)
-        # No await stands between the choice and this, so concurrent calls cannot both take a `once` hook.
-        conversation.spent.update(hook.identity for hook in selection.chosen if hook.is_once)
+        selection.claim(conversation.spent)
         self._history.skipped(conversation, selection.skipped | view.held_hooks(event))
         jobs = [
             self._runner.job(hook, payload, view.layers, selection.undecided.get(hook))
@@ -275,9 +274,7 @@ class Session:
             case "CwdChanged" if payload["new_cwd"]:
                 conversation.cwd = conversation.project / str(payload["new_cwd"])
             case "Notification":
-                self.person.tell(
-                    "info", ": ".join(str(payload[key]) for key in ("title", "message") if payload.get(key))
-                )
+                self.person.tell("info", notice(payload))
             case "Stop" | "StopFailure" if verdict.decision != "block":
                 self._idle = Stoppable()
                 self._tasks.start_soon(self._wait_for_reply, self._idle)

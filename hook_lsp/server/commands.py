@@ -15,9 +15,10 @@ from hook_lsp.runtime.trial import Trial, digest, editable_sample, fingerprint, 
 from hook_lsp.server.convert import to_edits
 from hook_lsp.server.documents import Documents, Open
 from hook_lsp.server.editor import Editor
-from hook_lsp.server.messages import Params
-from hook_lsp.server.methods import P, checked
+from hook_lsp.server.methods import checked
 from hook_lsp.server.protocol import Server
+from hook_lsp.service.messages import Params
+from hook_lsp.service.methods import P
 from hook_lsp.syntax.tree import Edit
 from hook_lsp.text import printable
 from hook_lsp.verdicts.model import Verdict

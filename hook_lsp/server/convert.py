@@ -5,9 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from lsprotocol import types
-from pygls.uris import to_fs_path
 
-from hook_lsp.config.files import absolute
 from hook_lsp.findings import Finding
 from hook_lsp.syntax.lines import Lines
 from hook_lsp.syntax.tree import Edit, Span
@@ -19,14 +17,6 @@ _SEVERITIES = {
     "information": types.DiagnosticSeverity.Information,
     "hint": types.DiagnosticSeverity.Hint,
 }
-
-
-def path_of(uri: str) -> Path | None:
-    try:
-        path = to_fs_path(uri) if uri.startswith("file:") else None
-    except ValueError:
-        return None
-    return absolute(path) if path and "\0" not in path else None
 
 
 def to_range(lines: Lines, span: Span) -> types.Range:

@@ -12,10 +12,11 @@ from lsprotocol import types
 
 from hook_lsp.checks import Report, check
 from hook_lsp.checks.options import Options
+from hook_lsp.config.files import path_of
 from hook_lsp.config.hooks import HookFile
 from hook_lsp.config.loader import load
 from hook_lsp.config.sources import Source, identify
-from hook_lsp.server.convert import path_of, to_diagnostic
+from hook_lsp.server.convert import to_diagnostic
 from hook_lsp.server.protocol import Server
 from hook_lsp.server.settings import Settings
 from hook_lsp.syntax.lines import Lines

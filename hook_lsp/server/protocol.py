@@ -4,7 +4,6 @@ Every private pygls name that we use is in this file.
 """
 
 import asyncio
-import json
 import logging
 import uuid
 from collections.abc import Callable
@@ -19,9 +18,10 @@ from pygls.lsp.server import LanguageServer
 from pygls.protocol import JsonRPCNotification, JsonRPCRequestMessage, LanguageServerProtocol, lsp_method
 
 from hook_lsp import __version__
+from hook_lsp.config.files import path_of
 from hook_lsp.errors import InputError
-from hook_lsp.server.convert import path_of
-from hook_lsp.server.frames import BadFrame
+from hook_lsp.frames import Refusal, error_of, is_response
+from hook_lsp.service.messages import CAPABILITY
 from hook_lsp.wire import Json
 
 _Codes = types.ErrorCodes
@@ -35,27 +35,13 @@ logger = logging.getLogger("hook_lsp")
 class Protocol(LanguageServerProtocol):
     on_exit: Callable[[int], None]
 
-    def receive(self, frame: bytes | BadFrame) -> None:
-        if isinstance(frame, BadFrame):
-            self._refuse(None, _Codes.ParseError, str(frame))
-            return
-        try:
-            data = json.loads(frame)
-        except (ValueError, RecursionError) as error:
-            self._refuse(None, _Codes.ParseError, f"A message is not valid JSON: {error}")
-            return
-        if not isinstance(data, dict) or type(data.get("id")) not in (int, str, type(None)):
-            self._refuse(
-                None, _Codes.InvalidRequest, "A message must be one object, with a number or string as id."
-            )
-        elif "method" not in data and ("result" in data or "error" in data):
-            self._response(data)
-        elif data.get("jsonrpc") != self.VERSION or not isinstance(data.get("method"), str):
-            self._refuse(
-                data.get("id"), _Codes.InvalidRequest, 'A message needs "jsonrpc": "2.0" and a method.'
-            )
+    def receive(self, message: Json | Refusal) -> None:
+        if isinstance(message, Refusal):
+            self._send_data(message.response())
+        elif is_response(message):
+            self._response(message)
         else:
-            self._call(data)
+            self._call(message)
 
     @lsp_method(types.WORKSPACE_EXECUTE_COMMAND)
     async def lsp_workspace__execute_command(self, params: types.ExecuteCommandParams) -> Any:  # type: ignore[override]
@@ -66,7 +52,7 @@ class Protocol(LanguageServerProtocol):
 
     def _send_response(self, msg_id: int | str, result: Any = None, error: Any = None) -> None:
         if isinstance(result, types.InitializeResult):  # pygls offers no place for a capability of our own
-            result.capabilities.experimental = {"hooks": {"version": 1}}
+            result.capabilities.experimental = CAPABILITY
         if error and error.code == _Codes.InternalError:
             error.data = None  # pygls puts the traceback there
         super()._send_response(msg_id, result, error)
@@ -76,9 +62,9 @@ class Protocol(LanguageServerProtocol):
         if method == types.EXIT:
             self.on_exit(0 if self._shutdown else 1)
         elif self._shutdown:
-            self._refuse_request(message_id, _Codes.InvalidRequest, "The server is shutting down.")
+            self._refuse(message_id, _Codes.InvalidRequest, "The server is shutting down.")
         elif self._workspace is None and method != types.INITIALIZE:
-            self._refuse_request(message_id, _Codes.ServerNotInitialized, "Send initialize first.")
+            self._refuse(message_id, _Codes.ServerNotInitialized, "Send initialize first.")
         elif message_id is not None and method not in (*self.fm.features, *self.fm.builtin_features):
             self._refuse(message_id, _Codes.MethodNotFound, f"There is no method {method}.")
         else:
@@ -87,7 +73,7 @@ class Protocol(LanguageServerProtocol):
             except Exception as error:  # lsprotocol's hooks raise whatever they run into
                 cause = "; ".join(transform_error(error, path="params"))
                 logger.warning("Invalid params for %s: %s", method, cause)
-                self._refuse_request(message_id, _Codes.InvalidParams, f"Invalid params: {cause}")
+                self._refuse(message_id, _Codes.InvalidParams, f"Invalid params: {cause}")
                 return
             if message_id is None:
                 self.handle_message(JsonRPCNotification(method, self.VERSION, params))
@@ -101,20 +87,13 @@ class Protocol(LanguageServerProtocol):
 
     def _response(self, data: Json) -> None:
         """Results stay plain JSON too, so that an odd one cannot leave its request waiting."""
-        error = data.get("error")
-        if error is not None:
-            message = error.get("message") if isinstance(error, dict) else error
-            error = types.ResponseError(code=_Codes.UnknownErrorCode, message=str(message))
+        cause = error_of(data)
+        error = None if cause is None else types.ResponseError(_Codes.UnknownErrorCode, cause)
         self._handle_response(data.get("id") or "", data.get("result"), error)
 
-    def _refuse_request(self, message_id: int | str | None, code: int, message: str) -> None:
-        if message_id is not None:
-            self._refuse(message_id, code, message)
-
     def _refuse(self, message_id: int | str | None, code: int, message: str) -> None:
-        self._send_data(
-            {"jsonrpc": self.VERSION, "id": message_id, "error": {"code": code, "message": message}}
-        )
+        if message_id is not None:  # a notification gets no answer
+            self._send_data(Refusal(code, message).response(message_id))
 
 
 class Server(LanguageServer):
@@ -126,6 +105,12 @@ class Server(LanguageServer):
         super().__init__(
             "hook-lsp", __version__, sync, protocol_cls=Protocol, converter_factory=converters.get_converter
         )
+        self.once_initialized: list[Callable[[types.InitializeParams], None]] = []
+
+        @self.feature(types.INITIALIZE)
+        def initialize(params: types.InitializeParams) -> None:
+            for callback in self.once_initialized:
+                callback(params)
 
     @property
     def encoding(self) -> str:
@@ -142,6 +127,9 @@ class Server(LanguageServer):
     def folders(self) -> list[Path]:
         uris = [*self.workspace.folders] or [self.workspace.root_uri or ""]
         return [path for path in map(path_of, uris) if path]
+
+    def notify(self, method: str, params: object) -> None:
+        self.protocol.notify(method, params)
 
     async def request(self, method: str, params: object) -> Any:
         """Asks the client, and withdraws the question if we stop waiting. A refusal is an `InputError`."""

@@ -27,7 +27,7 @@ class Settings:
         """By workspace folder, and under None for the files outside them."""
         self._problems: dict[Path, set[str]] = {}
 
-        @server.feature(types.INITIALIZE)
+        @server.once_initialized.append
         def initialize(params: types.InitializeParams) -> None:
             given = params.initialization_options
             self._initial = _ours(given.get(SECTION, given) if isinstance(given, dict) else given)

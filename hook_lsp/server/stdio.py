@@ -11,9 +11,9 @@ from contextlib import suppress
 
 import anyio
 
+from hook_lsp.frames import Frames
 from hook_lsp.runtime.runtime import FAREWELL_SECONDS, open_runtime
 from hook_lsp.server.app import create_server
-from hook_lsp.server.frames import Frames
 
 _HURRIED_SECONDS = 1
 """What SessionEnd hooks get once a signal has come."""
@@ -58,8 +58,8 @@ async def _serve(incoming: int, outgoing: int, restricted: bool) -> int:
         finish(128 + number)
 
     def receive(data: bytes) -> None:
-        for frame in frames.feed(data):
-            server.protocol.receive(frame)
+        for message in frames.feed(data):
+            server.protocol.receive(message)
         if not data:
             loop.call_soon(finish, 0)  # after the first step of the requests that have just come
 

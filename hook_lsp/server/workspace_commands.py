@@ -24,9 +24,9 @@ from hook_lsp.runtime.storage import rewrite
 from hook_lsp.runtime.trust_prompt import ask_for_trust
 from hook_lsp.server.commands import add_command
 from hook_lsp.server.editor import Editor
-from hook_lsp.server.messages import HostName, Params, Text
-from hook_lsp.server.methods import workspace_folder
 from hook_lsp.server.protocol import Server
+from hook_lsp.service.messages import HostName, Params, Text
+from hook_lsp.service.methods import workspace_folder
 from hook_lsp.text import listed, quoted
 from hook_lsp.verdicts.model import Verdict
 from hook_lsp.wire import Json

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from hook_lsp.server.frames import Frames
+from hook_lsp.frames import Frames
 from tests.support import COMMAND
 
 
@@ -26,7 +26,7 @@ EXIT = frame({"jsonrpc": "2.0", "method": "exit"})
 def converse(data):
     done = subprocess.run([*COMMAND, "serve"], input=data, capture_output=True, timeout=60)
     assert b"Traceback" not in done.stderr + done.stdout
-    return done.returncode, [json.loads(body) for body in Frames().feed(done.stdout)]
+    return done.returncode, list(Frames().feed(done.stdout))
 
 
 @pytest.mark.parametrize(
@@ -79,17 +79,19 @@ def test_requests_outside_the_servers_life_are_answered(box):
         while len(seen) < 2:
             seen += frames.feed(server.stdout.read(1 << 16))
         rest, _ = server.communicate(request(3, "hooks/history") + EXIT, 60)
-    assert json.loads(seen[1]) == {"jsonrpc": "2.0", "id": 2, "result": None}
-    assert (server.returncode, json.loads(next(frames.feed(rest)))["error"]["code"]) == (0, -32600)
+    assert seen[1] == {"jsonrpc": "2.0", "id": 2, "result": None}
+    assert (server.returncode, next(frames.feed(rest))["error"]["code"]) == (0, -32600)
 
 
 @pytest.mark.parametrize("seed", range(5))
 def test_frames_survive_any_chunking_and_junk_between_them(seed):
     rng = random.Random(seed)
-    bodies = [rng.randbytes(rng.randrange(200)) for _ in range(50)]
+    bodies = [
+        {"id": each, "result": rng.randbytes(rng.randrange(200)).decode("latin-1")} for each in range(50)
+    ]
     data = b"".join(rng.randbytes(rng.randrange(20)) + frame(body) for body in bodies)
     frames, found = Frames(), []
     while data:
         size = rng.randint(1, 64)
         found, data = [*found, *frames.feed(data[:size])], data[size:]
-    assert [each for each in found if isinstance(each, bytes)] == bodies
+    assert [each for each in found if isinstance(each, dict)] == bodies

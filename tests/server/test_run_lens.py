@@ -136,7 +136,7 @@ async def test_the_message_has_rewrites_and_failures(editor):
         editor, CLAUDE_USER, hooks("PreToolUse", says("PreToolUse", updatedInput={"command": "ls"}))
     )
     await run_first(editor, CLAUDE_USER, hooks("PreToolUse", "echo oops >&2; exit 1"))
-    assert 'Changes: updatedInput {"command": "ls"}' in editor.shown[0].replace("{ ", "{").replace(" }", "}")
+    assert 'Changes: updatedInput: {"command": "ls"}' in editor.shown[0].replace("{ ", "{").replace(" }", "}")
     assert ("the hook failed, so go ahead" in editor.shown[1], "oops" in editor.shown[1]) == (True, True)
     assert [each.type for each in editor.messages] == [types.MessageType.Info, types.MessageType.Warning]
 

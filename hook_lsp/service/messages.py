@@ -12,6 +12,8 @@ from hook_lsp.text import listed, quoted
 from hook_lsp.verdicts.model import Run
 from hook_lsp.wire import Json, camel
 
+CAPABILITY = {"hooks": {"version": 1}}
+"""Announced as `capabilities.experimental`."""
 WIRE = ConfigDict(alias_generator=camel, strict=True, use_attribute_docstrings=True)
 
 
@@ -48,6 +50,8 @@ class OpenParams(Params):
     """How long after a turn `idle_prompt` fires. 60 if absent."""
     evaluates: list[Literal["prompt", "agent", "mcp_tool"]] | None = None
     """The handler types that the agent answers `hooks/evaluate` for."""
+    env: dict[str, str] | None = None
+    """The environment that hooks inherit. The server's own if absent."""
 
 
 class SessionParams(Params):
@@ -87,6 +91,31 @@ class QueryParams(Params):
     workspace: Text | None = None
     host: HostName | None = None
     session_id: str | None = None
+
+
+class RelayParams(Params):
+    host: HostName | None = None
+    """The agent that started the relay. Told from `env` if absent."""
+    run: HostName | None = None
+    """The host whose hooks are to run too."""
+    input: Json
+    """What the agent wrote to the relay's stdin."""
+    env: dict[str, str]
+    """The relay's environment."""
+
+
+@dataclass(frozen=True)
+class Relayed:
+    output: Json | None
+    """What the relay prints, in its caller's format."""
+
+
+@dataclass(frozen=True)
+class Address:
+    path: str | None
+    """Of this server's socket. Null where it has none."""
+    folders: list[str]
+    """The paths of the folders that its editor has open."""
 
 
 @dataclass(frozen=True)

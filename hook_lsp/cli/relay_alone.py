@@ -1,0 +1,53 @@
+"""`hook-lsp relay --run` with no editor: a child stands in for the editor's server.
+
+The agent waits for the relay's exit, and async hooks must not hold that up. They live on in the child.
+"""
+
+import os
+import socket
+
+import anyio
+from anyio.abc import UNIXSocketStream
+
+from hook_lsp import sockets
+from hook_lsp.errors import InputError
+from hook_lsp.hosts import host_named
+from hook_lsp.runtime.ports import Nobody
+from hook_lsp.runtime.runtime import open_runtime
+from hook_lsp.service.connection import Connection
+from hook_lsp.service.relay import Relay
+from hook_lsp.wire import Json
+
+
+def answer_alone(host: str | None, run: str, payload: Json) -> object:
+    for name in filter(None, (host, run)):
+        host_named(name)
+    ours, theirs = socket.socketpair()
+    if os.fork() == 0:
+        try:
+            ours.close()
+            _detach()
+            anyio.run(_serve, theirs, host, run, payload)
+        finally:
+            os._exit(0)
+    theirs.close()
+    with ours:
+        try:
+            return sockets.call(ours, "hooks/relay", None)
+        except OSError as error:
+            raise InputError(f"Cannot run the hooks: {error}.") from None
+
+
+def _detach() -> None:
+    """Out of reach of a signal to the relay's group: the child has to stop the hooks when the relay dies."""
+    os.setsid()
+    nothing = os.open(os.devnull, os.O_RDWR)
+    for descriptor in (0, 1, 2):
+        os.dup2(nothing, descriptor)
+
+
+async def _serve(end: socket.socket, host: str | None, run: str, payload: Json) -> None:
+    async with open_runtime() as runtime:
+        relay, connection = Relay(runtime, Nobody()), Connection(await UNIXSocketStream.from_socket(end))
+        await connection.serve(lambda _method, _params: relay.answer(host, run, payload, os.environ))
+        await relay.close()

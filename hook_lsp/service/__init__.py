@@ -1,0 +1,1 @@
+"""The `hooks/*` methods, whoever calls them and by whichever route."""

@@ -1,0 +1,233 @@
+"""The hooks/* methods."""
+
+import os
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Protocol, TypeVar
+
+from pydantic import ValidationError
+
+from hook_lsp.assist.recipes import recipes
+from hook_lsp.config.files import absolute, path_of
+from hook_lsp.errors import InputError
+from hook_lsp.frames import NO_METHOD, Refusal
+from hook_lsp.hosts import HOSTS
+from hook_lsp.hosts.model import Host
+from hook_lsp.runtime.configuration import Configuration
+from hook_lsp.runtime.conversation import Conversation, new_id
+from hook_lsp.runtime.history import Past
+from hook_lsp.runtime.listing import Listing, list_hooks
+from hook_lsp.runtime.permissions.authorize import Authorization, authorize
+from hook_lsp.runtime.permissions.tool_names import ToolCall, describe_call
+from hook_lsp.runtime.ports import Person
+from hook_lsp.runtime.runtime import Runtime
+from hook_lsp.runtime.session import Session
+from hook_lsp.service import messages
+from hook_lsp.service.relay import Relay
+from hook_lsp.text import quoted
+from hook_lsp.verdicts.model import Run, Verdict
+from hook_lsp.wire import Json, dump
+
+P = TypeVar("P", bound=messages.Params)
+
+
+class Caller(Protocol):
+    """The other end of a connection."""
+
+    def notify(self, method: str, params: object) -> None: ...
+
+    async def request(self, method: str, params: object) -> Any:
+        """A refusal is an `InputError`."""
+
+
+class Window(Protocol):
+    """What the editor has settled."""
+
+    @property
+    def encoding(self) -> str: ...
+
+    @property
+    def folders(self) -> list[Path]: ...
+
+
+@dataclass
+class Service:
+    """What all the callers of one server share."""
+
+    runtime: Runtime
+    person: Person
+    window: Window
+    socket: str | None = None
+
+    @cached_property
+    def relay(self) -> Relay:
+        return Relay(self.runtime, self.person)
+
+
+class _RemoteAgent:
+    def __init__(self, caller: Caller) -> None:
+        self._caller = caller
+
+    def started(self, session_id: str, event: str, run: Run, payload: Json) -> None:
+        self._caller.notify("hooks/didStart", dump(messages.RunNotice(session_id, event, run)))
+
+    def finished(self, session_id: str, event: str, run: Run, payload: Json) -> None:
+        self._caller.notify("hooks/didFinish", dump(messages.RunNotice(session_id, event, run)))
+
+    def rewake(self, session_id: str, reason: str) -> None:
+        self._caller.notify("hooks/rewake", dump(messages.Rewake(session_id, reason)))
+
+    async def evaluate(self, session_id: str, event: str, handler: Json, payload: Json) -> object:
+        params = messages.Evaluate(session_id, event, handler, payload)
+        return await self._caller.request("hooks/evaluate", dump(params))
+
+
+class Methods:
+    """For one caller, who can drive only the conversations that it has opened."""
+
+    def __init__(self, service: Service, caller: Caller) -> None:
+        self._service, self._runtime, self._window = service, service.runtime, service.window
+        self._agent = _RemoteAgent(caller)
+        self._opened: set[str] = set()
+
+    async def call(self, name: str, params: Any) -> object:
+        if (method := REQUESTS.get(name)) is None:
+            raise Refusal(NO_METHOD, f"There is no method {name}.")
+        return dump(await method(self, validated(method.__annotations__["params"], params)))
+
+    async def leave(self) -> None:
+        """The caller is gone."""
+        await self._runtime.end(self._opened)
+
+    def _session(self, params: messages.SessionParams) -> Session:
+        if params.session_id not in self._opened:
+            raise InputError(f"sessionId: no session {quoted(params.session_id)} is open.")
+        return self._runtime.session(params.session_id)
+
+    async def open(self, params: messages.OpenParams) -> messages.Opened:
+        project = workspace_folder(params.workspace)
+        conversation = Conversation(
+            HOSTS[params.host],
+            project,
+            params.session_id or new_id(),
+            settings=tuple(_path(each, project) for each in params.settings or ()),
+            mode=params.permission_mode or "default",
+            transcript=_path(params.transcript_path, project) if params.transcript_path else None,
+            hosted=params.provider == "hosted",
+            safe_mode=bool(params.safe_mode),
+            idle_seconds=60 if params.idle_seconds is None else params.idle_seconds,
+            evaluates=frozenset(params.evaluates or ()),
+            encoding=self._window.encoding,
+            env=os.environ if params.env is None else params.env,
+        )
+        warnings = await self._runtime.open(conversation, self._service.person, self._agent)
+        self._opened.add(conversation.id)
+        return messages.Opened(conversation.id, warnings)
+
+    async def dispatch(self, params: messages.DispatchParams) -> Verdict:
+        return await self._session(params).dispatch(params.event, params.input or {})
+
+    async def authorize(self, params: messages.AuthorizeParams) -> Authorization:
+        return await authorize(
+            self._session(params),
+            params.tool_name,
+            params.tool_input,
+            params.tool_use_id,
+            requires_confirmation=bool(params.requires_confirmation),
+            auto_decision=params.auto_decision,
+        )
+
+    async def tool_call(self, params: messages.ToolCallParams) -> ToolCall:
+        conversation = self._session(params).conversation
+        return describe_call(conversation.host, conversation.cwd, params.action, params.arguments)
+
+    async def update(self, params: messages.UpdateParams) -> messages.Updated:
+        session = self._session(params)
+        project = session.conversation.project
+        cwd = _path(params.cwd, project) if params.cwd else None
+        attach, detach = (
+            [_path(each, project) for each in paths or ()] for paths in (params.attach, params.detach)
+        )
+        return messages.Updated(await session.update(params.permission_mode, cwd, attach, detach))
+
+    async def interrupt(self, params: messages.SessionParams) -> None:
+        self._session(params).interrupt()
+
+    async def close(self, params: messages.SessionParams) -> None:
+        self._opened.remove(self._session(params).conversation.id)
+        await self._runtime.close(params.session_id)
+
+    async def list(self, params: messages.QueryParams) -> Listing:
+        if params.session_id is not None:
+            views = [await self._runtime.session(params.session_id).current()]
+        else:
+            hosts = [HOSTS[params.host]] if params.host else HOSTS.values()
+            projects = (
+                [workspace_folder(params.workspace)]
+                if params.workspace
+                else self._window.folders or [Path.home()]
+            )
+            asked = (
+                Conversation(host, each, restricted=self._runtime.restricted)
+                for each in projects
+                for host in hosts
+            )
+            views = [Configuration(each).view() for each in asked]
+        return list_hooks(views, self._window.encoding)
+
+    async def history(self, params: messages.QueryParams) -> Past:
+        project = workspace_folder(params.workspace) if params.workspace else None
+        return self._runtime.history.past(params.session_id, params.host, project)
+
+    async def catalog(self, params: messages.Params) -> messages.Catalog:
+        return messages.Catalog([_entry(host) for host in HOSTS.values()])
+
+    async def socket(self, params: messages.Params) -> messages.Address:
+        return messages.Address(self._service.socket, [str(each) for each in self._window.folders])
+
+    async def relay(self, params: messages.RelayParams) -> messages.Relayed:
+        return messages.Relayed(
+            await self._service.relay.answer(params.host, params.run, params.input, params.env)
+        )
+
+
+REQUESTS: dict[str, Callable[[Methods, Any], Awaitable[object]]] = {
+    "hooks/session/open": Methods.open,
+    "hooks/dispatch": Methods.dispatch,
+    "hooks/authorize": Methods.authorize,
+    "hooks/toolCall": Methods.tool_call,
+    "hooks/session/update": Methods.update,
+    "hooks/session/interrupt": Methods.interrupt,
+    "hooks/session/close": Methods.close,
+    "hooks/list": Methods.list,
+    "hooks/history": Methods.history,
+    "hooks/catalog": Methods.catalog,
+    "hooks/socket": Methods.socket,
+    "hooks/relay": Methods.relay,
+}
+
+
+def validated(model: type[P], params: Any) -> P:
+    try:
+        return model.model_validate({} if params is None else params)
+    except ValidationError as error:
+        causes = (f"{'.'.join(map(str, each['loc'])) or 'params'}: {each['msg']}" for each in error.errors())
+        raise InputError("; ".join(causes).replace("Value error, ", "")) from None
+
+
+def _entry(host: Host) -> messages.HostEntry:
+    events = [messages.EventEntry(each.name, each.doc) for each in host.events.values()]
+    offered = [messages.RecipeEntry(each.name, each.title, each.doc) for each in recipes(host).values()]
+    return messages.HostEntry(host.name, host.title, events, offered)
+
+
+def workspace_folder(uri: str) -> Path:
+    if (path := path_of(uri)) is None:
+        raise InputError(f"workspace: it must be a file: URI, not {uri}.")
+    return path
+
+
+def _path(name: str, project: Path) -> Path:
+    return path_of(name) or absolute(name, project)

@@ -1,0 +1,73 @@
+"""The local socket. Its peers are agents: they get the hooks/* methods, and the editor gets their prompts."""
+
+import atexit
+import logging
+import os
+import secrets
+import socket
+from pathlib import Path
+from typing import Any
+
+import anyio
+from anyio.abc import ByteStream, SocketListener
+
+from hook_lsp import __version__, sockets
+from hook_lsp.service.connection import Connection
+from hook_lsp.service.messages import CAPABILITY
+from hook_lsp.service.methods import Methods, Service
+
+_RETRY_SECONDS = 1
+logger = logging.getLogger("hook_lsp")
+
+
+def open_socket(service: Service) -> None:
+    """The editor is served without one, too."""
+    if service.socket or not hasattr(socket, "AF_UNIX"):
+        return
+    listener = socket.socket(socket.AF_UNIX)
+    try:
+        draft = Path(sockets.private_folder(), secrets.token_hex(4))
+        listener.bind(str(draft))
+        draft.chmod(0o600)
+        listener.listen(socket.SOMAXCONN)
+        path = draft.with_suffix(sockets.SUFFIX)
+        os.rename(draft, path)  # only now: one that refuses connections is taken for stale
+    except OSError as error:
+        listener.close()
+        logger.warning("Agents cannot reach this editor, as it has no socket: %s", error)
+        return
+    atexit.register(path.unlink, missing_ok=True)
+    service.socket = str(path)
+    sockets.live_sockets()
+    service.runtime.tasks.start_soon(_accept, service, listener)
+
+
+async def _accept(service: Service, raw: socket.socket) -> None:
+    async with await SocketListener.from_socket(raw) as listener:
+        while True:
+            try:
+                service.runtime.tasks.start_soon(_serve, service, await listener.accept())
+            except anyio.BrokenResourceError:  # out of descriptors, for now
+                await anyio.sleep(_RETRY_SECONDS)
+
+
+async def _serve(service: Service, stream: ByteStream) -> None:
+    connection = Connection(stream)
+    methods = Methods(service, connection)
+
+    async def handle(method: str, params: Any) -> object:
+        """LSP's lifecycle is optional here, and it is the peer's own, never the server's."""
+        match method:
+            case "initialize":
+                about = {"name": "hook-lsp", "version": __version__}
+                return {"capabilities": {"experimental": CAPABILITY}, "serverInfo": about}
+            case "shutdown":
+                await methods.leave()
+            case "exit":
+                connection.close()
+            case _:
+                return await methods.call(method, params)
+        return None
+
+    await connection.serve(handle)
+    await methods.leave()

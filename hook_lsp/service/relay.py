@@ -1,0 +1,159 @@
+"""What becomes of an event that `hook-lsp relay` has passed on from a real agent."""
+
+import math
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from hook_lsp import sockets
+from hook_lsp.config.files import absolute
+from hook_lsp.errors import InputError
+from hook_lsp.hosts import HOSTS, LINGUA_FRANCA, calling_host
+from hook_lsp.hosts.model import Host
+from hook_lsp.importing.selection import counterpart
+from hook_lsp.runtime.announcer import notable, notice
+from hook_lsp.runtime.configuration import Configuration
+from hook_lsp.runtime.conversation import Conversation, new_id
+from hook_lsp.runtime.once import SharedOnce
+from hook_lsp.runtime.permissions.call import Call
+from hook_lsp.runtime.permissions.grants import Grants
+from hook_lsp.runtime.permissions.policy import Policy
+from hook_lsp.runtime.permissions.prompt import ALLOW_ONCE, ALWAYS_ALLOW, DENY, build_prompt
+from hook_lsp.runtime.permissions.updates import allow_entry
+from hook_lsp.runtime.ports import Person, Unattended
+from hook_lsp.runtime.runtime import FAREWELL_SECONDS, Runtime
+from hook_lsp.runtime.session import Session
+from hook_lsp.service.replies import reply
+from hook_lsp.verdicts.model import Verdict
+from hook_lsp.wire import Json
+
+_RELAYED = "HOOK_LSP_RELAYED"
+"""The conversation for which a relay is running hooks. One of them may be a relay too."""
+_PROXIED = "HOOK_LSP_PROXIED"
+"""The host whose hooks the ACP proxy already runs for this agent."""
+_KEPT = 100
+"""Conversations. An agent that is killed never says that its own has ended."""
+
+
+@dataclass(frozen=True)
+class _Fired:
+    caller: Host
+    event: str
+    payload: Json
+    env: Mapping[str, str]
+    session_id: str
+
+    @property
+    def cwd(self) -> Path:
+        return absolute(str(self.payload.get("cwd") or self.env.get("PWD", "")))
+
+    @property
+    def project(self) -> Path:
+        return absolute(self.env.get(self.caller.project_variable) or self.cwd)
+
+
+class Relay:
+    """Each event comes from a process of its own, so the conversations are kept here in between."""
+
+    def __init__(self, runtime: Runtime, person: Person) -> None:
+        self._runtime, self._person = runtime, person
+        self._sessions: dict[tuple[Host, Path, str], Session] = {}
+        self._retiring: set[Session] = set()
+
+    async def answer(
+        self, host: str | None, run: str | None, payload: Json, env: Mapping[str, str]
+    ) -> Json | None:
+        event, session_id = payload.get("hook_event_name"), str(payload.get("session_id") or "")
+        if not isinstance(event, str):
+            raise InputError("The relay's input has no hook_event_name.")
+        if env.get(_RELAYED) == session_id:
+            return None
+        caller = HOSTS[host] if host else calling_host(env)
+        fired = _Fired(caller or LINGUA_FRANCA, event, payload, env, session_id)
+        verdict = Verdict(event)
+        if run and event in HOSTS[run].events and HOSTS[run] is not caller and run != env.get(_PROXIED):
+            verdict = await self._run(HOSTS[run], fired)
+        elif event == "Notification":
+            self._person.tell("info", notice({"title": fired.caller.title} | payload))
+        if event == "PermissionRequest" and verdict.decision == "none" and verdict.continue_:
+            verdict = await self._ask(fired, verdict)
+        return reply(fired.caller, event, verdict)
+
+    async def close(self) -> None:
+        """Returns once the async hooks have ended too."""
+        for session in [*self._sessions.values(), *self._retiring]:
+            await session.settled()
+            await session.close()
+
+    async def _run(self, host: Host, fired: _Fired) -> Verdict:
+        session = self._session(host, fired)
+        conversation = session.conversation
+        conversation.cwd, conversation.env = fired.cwd, {**fired.env, _RELAYED: fired.session_id}
+        given = {name: value for name, value in fired.payload.items() if name != "cwd"}
+        if isinstance(tool := given.get("tool_name"), str):
+            given["tool_name"] = counterpart(tool, fired.caller, host) or tool
+        verdict = await session.dispatch(fired.event, given)
+        # The person is looking at the agent's terminal, and there may be no editor.
+        verdict.messages += [text for topic, text in notable(verdict) if conversation.spent.claim(topic)]
+        if fired.event == "SessionEnd":
+            conversation.spent.forget()
+            self._runtime.tasks.start_soon(self._retire, (host, fired.project, fired.session_id))
+        return verdict
+
+    def _session(self, host: Host, fired: _Fired) -> Session:
+        key = host, fired.project, fired.session_id
+        session = self._sessions.pop(key, None) or self._open(host, fired)
+        self._sessions[key] = session  # as the most recent
+        if len(self._sessions) > _KEPT:
+            self._runtime.tasks.start_soon(self._retire, next(iter(self._sessions)))
+        return session
+
+    def _open(self, host: Host, fired: _Fired) -> Session:
+        """Outside the runtime's own list: the agent's conversation does not end when the editor does."""
+        conversation = Conversation(
+            host,
+            fired.project,
+            fired.session_id or new_id(),
+            idle_seconds=math.inf,  # the agent says so itself
+            restricted=self._runtime.restricted,
+        )
+        if fired.session_id:
+            with suppress(OSError):
+                conversation.spent = SharedOnce(Path(sockets.private_folder()), conversation.id)
+        return Session(conversation, self._person, Unattended(), self._runtime.history, self._runtime.tasks)
+
+    async def _retire(self, key: tuple[Host, Path, str]) -> None:
+        if session := self._sessions.pop(key, None):
+            self._retiring.add(session)
+            await session.close(FAREWELL_SECONDS)
+            self._retiring.remove(session)
+
+    async def _ask(self, fired: _Fired, verdict: Verdict) -> Verdict:
+        name, arguments = fired.payload.get("tool_name"), fired.payload.get("tool_input")
+        if not (isinstance(name, str) and isinstance(arguments, dict)):
+            raise InputError("PermissionRequest needs a tool_name and a tool_input.")
+        call = Call(fired.caller, name, arguments, fired.cwd)
+        if call.tool and call.tool.interactive:
+            return verdict
+        reason = f"{fired.caller.title} asks for permission, in {fired.cwd}."
+        answer = await self._person.permit(build_prompt(fired.session_id, call, reason, verdict.runs))
+        if answer == DENY:
+            return replace(verdict, decision="block", reason="The person refused this call.")
+        if answer in (ALLOW_ONCE, ALWAYS_ALLOW):
+            rules = _allow_rules(fired, call) if answer == ALWAYS_ALLOW else None
+            return replace(verdict, decision="allow", updated_permissions=rules or None)
+        return verdict
+
+
+def _allow_rules(fired: _Fired, call: Call) -> list[Json]:
+    """The agent's own, or else the narrowest. Not its other suggestions: the prompt named no new mode."""
+    offered = fired.payload.get("permission_suggestions")
+    entries = [each for each in offered if isinstance(each, dict)] if isinstance(offered, list) else []
+    if own := [each for each in entries if each.get("type") == "addRules"]:
+        return own
+    conversation = Conversation(fired.caller, fired.project)
+    conversation.cwd = fired.cwd
+    view = Configuration(conversation).view()
+    rules = Policy(conversation, view, Grants(may_bypass=False), call).suggestions()
+    return [allow_entry(rules)] if rules else []
