@@ -79,6 +79,14 @@ class Editor(LanguageClient):
 
         self.protocol.fm.features[types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS] = published
 
+    async def _server_exit(self):
+        """pygls would set an exception on the task of a prompt that is still open, which fails."""
+        await self._server.wait()
+        waiting = self.protocol._request_futures
+        for key in [key for key, each in waiting.items() if isinstance(each, asyncio.Task)]:
+            del waiting[key]
+        await super()._server_exit()
+
     @property
     def process(self):
         return self._server

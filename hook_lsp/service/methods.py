@@ -99,7 +99,8 @@ class Methods:
 
     async def leave(self) -> None:
         """The caller is gone."""
-        await self._runtime.end(self._opened)
+        opened, self._opened = self._opened, set()
+        await self._runtime.end(opened)
 
     def _session(self, params: messages.SessionParams) -> Session:
         if params.session_id not in self._opened:

@@ -24,6 +24,17 @@ def open_socket(service: Service) -> None:
     """The editor is served without one, too."""
     if service.socket or not hasattr(socket, "AF_UNIX"):
         return
+    try:
+        listener, service.socket = listen()
+    except OSError as error:
+        logger.warning("Agents cannot reach this editor, as it has no socket: %s", error)
+        return
+    sockets.live_sockets()
+    service.runtime.tasks.start_soon(_accept, service, listener)
+
+
+def listen() -> tuple[socket.socket, str]:
+    """A socket that only this user can reach, and its path, which is removed when the process exits."""
     listener = socket.socket(socket.AF_UNIX)
     try:
         draft = Path(sockets.private_folder(), secrets.token_hex(4))
@@ -32,14 +43,11 @@ def open_socket(service: Service) -> None:
         listener.listen(socket.SOMAXCONN)
         path = draft.with_suffix(sockets.SUFFIX)
         os.rename(draft, path)  # only now: one that refuses connections is taken for stale
-    except OSError as error:
+    except OSError:
         listener.close()
-        logger.warning("Agents cannot reach this editor, as it has no socket: %s", error)
-        return
+        raise
     atexit.register(path.unlink, missing_ok=True)
-    service.socket = str(path)
-    sockets.live_sockets()
-    service.runtime.tasks.start_soon(_accept, service, listener)
+    return listener, str(path)
 
 
 async def _accept(service: Service, raw: socket.socket) -> None:
