@@ -66,6 +66,7 @@ def build_parser() -> argparse.ArgumentParser:
     _import(
         command("import", "Copy one host's hooks to another, and say what will not carry over.", "importing")
     )
+    _connect(command("connect", "Add the relay to an agent's settings, so that it reaches your editor."))
     relay = command(
         "relay",
         "As a hook of an agent: show its notifications and permission prompts in your editor.",
@@ -95,6 +96,15 @@ def _import(parser: _Parser) -> None:
     scope = parser.add_mutually_exclusive_group()
     scope.add_argument("--user", action="store_true", help="your hooks for every project, not the project's")
     scope.add_argument("--local", action="store_true", help="your personal hooks for this project")
+    parser.add_argument("--dry-run", action="store_true", help="show the changes, and write nothing")
+
+
+def _connect(parser: _Parser) -> None:
+    parser.add_argument("host", choices=HOSTS, help="the agent that you run in a terminal")
+    parser.add_argument("--project", default=".", metavar="DIR")
+    parser.add_argument("--user", action="store_true", help="in every project, not just this one")
+    parser.add_argument("--run", choices=HOSTS, help="also run this other host's hooks")
+    parser.add_argument("--remove", action="store_true", help="take the relay out again")
     parser.add_argument("--dry-run", action="store_true", help="show the changes, and write nothing")
 
 

@@ -2,11 +2,11 @@
 
 import os
 from argparse import Namespace
-from difflib import unified_diff
 from pathlib import Path
 
 from hook_lsp.cli.check_formats import shown
 from hook_lsp.cli.conversations import project_folder
+from hook_lsp.cli.diffs import show_diff
 from hook_lsp.cli.terminal import say, section
 from hook_lsp.config.files import read_text
 from hook_lsp.config.hooks import HookFile
@@ -18,8 +18,6 @@ from hook_lsp.hosts.model import Host, Scope
 from hook_lsp.importing.merge import merge
 from hook_lsp.runtime.storage import rewrite
 from hook_lsp.text import counted
-
-_DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
 
 
 def main(options: Namespace) -> int:
@@ -43,8 +41,7 @@ def main(options: Namespace) -> int:
     old, new = target.document.tree.text, result.file.document.tree.text
     if new != old and not options.dry_run:
         rewrite(path, old, new, new_mode=origin.stat().st_mode & 0o644)  # a private file's copy is private
-    for line in unified_diff(old.splitlines(), new.splitlines(), shown(path), shown(path), lineterm=""):
-        say((line, _DIFF_STYLES.get(line[0], "")))
+    show_diff(path, old, new)
     section("Not carried over", result.left + others, "yellow")
     section("Carried over with a warning", result.notes, "yellow")
     if new != old or result.left or others or result.notes:
