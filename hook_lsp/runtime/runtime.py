@@ -25,6 +25,7 @@ class Runtime:
         self.tasks = tasks
         """The one owner of background work."""
         self._sessions: dict[str, Session] = {}
+        self._shutting_down = anyio.Lock()
 
     def add(self, conversation: Conversation, person: Person, agent: Agent) -> Session:
         if conversation.id in self._sessions:
@@ -63,7 +64,8 @@ class Runtime:
                 tasks.start_soon(self._sessions.pop(session_id).end, patience)
 
     async def shut_down(self, patience: float = FAREWELL_SECONDS) -> None:
-        await self.end(self._sessions, patience)
+        async with self._shutting_down:  # a client may ask for it, and leave while its hooks still run
+            await self.end(self._sessions, patience)
 
 
 @asynccontextmanager
