@@ -8,7 +8,7 @@ local NAME = 'hook_lsp'
 local CODES = vim.lsp.protocol.ErrorCodes
 local LEVELS = { vim.log.levels.ERROR, vim.log.levels.WARN, vim.log.levels.INFO }
 
-local M = {}
+local M = { is_enabled = false }
 
 local is_configured = false
 local starting = {} ---@type fun(client?: vim.lsp.Client)[] Those who wait for the server's first answer.
@@ -21,7 +21,6 @@ local function release(client)
   starting = {}
 end
 
---- What lasts as long as the server, such as a `vim.env` variable for terminals, starts here.
 ---@param client vim.lsp.Client
 local function on_init(client)
   -- The server tries the user's own hooks in its workspace, so that follows `:cd`.
@@ -39,7 +38,6 @@ local function on_init(client)
   release(client)
 end
 
---- And it ends here.
 ---@param code integer
 ---@param signal integer
 local function on_exit(code, signal)
@@ -139,6 +137,7 @@ end
 
 function M.enable()
   configure()
+  M.is_enabled = true
   vim.lsp.enable(NAME)
 end
 
@@ -221,6 +220,14 @@ function M.ask(method, params, on_result)
   end)
 end
 
+--- Runs one of the server's commands on the person's behalf.
+---@param name string
+---@param argument table
+---@param on_result? fun(result: any)
+function M.execute(name, argument, on_result)
+  M.ask('workspace/executeCommand', { command = 'hook-lsp.' .. name, arguments = { argument } }, on_result)
+end
+
 function M.restart()
   local old = M.get()
   if old then
@@ -229,7 +236,7 @@ function M.restart()
   M.ask('hooks/history', vim.empty_dict(), function()
     notify('The server has restarted.')
   end)
-  if vim.lsp.is_enabled(NAME) then
+  if M.is_enabled then
     vim.lsp.enable(NAME) -- attaches the open hook files again
   end
 end

@@ -12,8 +12,7 @@ local views = require('hook_lsp.views')
 ---@field complete? fun(before: string[]): string[] Without it, the subcommand takes no arguments.
 
 local function trust()
-  local argument = { workspace = vim.uri_from_fname(paths.project()) }
-  client.ask('workspace/executeCommand', { command = 'hook-lsp.trust', arguments = { argument } })
+  client.execute('trust', { workspace = vim.uri_from_fname(paths.project()) })
 end
 
 local function cancel()

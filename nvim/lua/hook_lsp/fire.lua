@@ -44,8 +44,11 @@ end
 ---@param target hook_lsp.Target
 ---@param input? table
 local function fire(target, input)
-  local argument = vim.tbl_extend('force', target, { input = input })
-  client.ask('workspace/executeCommand', { command = 'hook-lsp.fire', arguments = { argument } })
+  client.execute('fire', vim.tbl_extend('force', target, { input = input }), function(verdict)
+    if not input and #verdict.runs == 0 then
+      notify('That was a sample. To edit it first, use :HookLsp! run')
+    end
+  end)
 end
 
 ---@param target hook_lsp.Target
@@ -86,13 +89,9 @@ function M.run(arguments, edit_first)
     elseif input then
       edit(target, input)
     else
-      client.ask(
-        'workspace/executeCommand',
-        { command = 'hook-lsp.sample', arguments = { target } },
-        function(sample)
-          edit(target, sample)
-        end
-      )
+      client.execute('sample', target, function(sample)
+        edit(target, sample)
+      end)
     end
   end
   local workspace = vim.uri_from_fname(paths.project())

@@ -60,7 +60,7 @@ function M.check()
   if vim.fn.has('nvim-0.11') == 0 then
     return vim.health.error('Neovim 0.11 or newer is needed.')
   end
-  if vim.lsp.is_enabled('hook_lsp') then
+  if require('hook_lsp.client').is_enabled then
     vim.health.ok('setup() has been called.')
   else
     vim.health.warn('Hook files are not checked.', "Call require('hook_lsp').setup().")

@@ -10,7 +10,18 @@ local NAMESPACE = vim.api.nvim_create_namespace('hook_lsp.page')
 ---@field source? lsp.Location Where <CR> goes.
 ---@field details? fun(): hook_lsp.Row[] What K shows.
 
+local DIFF_GROUPS = { ['+'] = 'Added', ['-'] = 'Removed', ['@'] = 'Comment' }
+
 local M = {}
+
+---@param unified string
+---@param indent integer
+---@return hook_lsp.Row[]
+function M.diff(unified, indent)
+  return vim.tbl_map(function(line)
+    return { line, DIFF_GROUPS[line:sub(1, 1)], indent = indent }
+  end, vim.split(unified, '\n', { trimempty = true }))
+end
 
 --- Opens a hook's place in a window that holds a file.
 ---@param source lsp.Location
@@ -55,11 +66,14 @@ function M.fill(buffer, rows)
   end
   vim.keymap.set('n', '<CR>', function()
     local source = owners[vim.fn.line('.')].source
+    if source and vim.fn.win_gettype() == 'popup' then
+      vim.cmd.close() -- it would cover the hook
+    end
     return source and M.jump(source)
   end, { buffer = buffer, desc = 'Go to the hook' })
   vim.keymap.set('n', 'K', function()
     local details = owners[vim.fn.line('.')].details
-    return details and M.split('run', details())
+    return details and M.float(M.create(details()), vim.o.lines - 4, true)
   end, { buffer = buffer, desc = 'Show the input and output' })
 end
 
@@ -76,17 +90,39 @@ end
 --- Wraps long lines, so that none hides its end.
 ---@param window integer
 ---@return integer height That of the whole text.
-function M.wrap(window)
+local function wrap(window)
   local options = vim.wo[window][0]
   options.wrap, options.linebreak, options.breakindent, options.foldenable = true, true, true, false
   options.number, options.relativenumber, options.spell, options.list = false, false, false, false
   return vim.api.nvim_win_text_height(window, {}).all
 end
 
+--- Gives a buffer a window over the top of the screen.
+---@param buffer integer
+---@param room integer The most lines that it may take.
+---@param enter boolean
+---@return integer window, integer hidden The lines that did not fit.
+function M.float(buffer, room, enter)
+  local window = vim.api.nvim_open_win(buffer, enter, {
+    relative = 'editor',
+    row = 0,
+    col = 0,
+    width = math.max(1, vim.o.columns - 2),
+    height = math.max(1, room),
+    style = 'minimal',
+    border = 'rounded',
+    title = ' hook-lsp ',
+    focusable = enter,
+    zindex = 40, -- below a picker's windows
+  })
+  local height, shown = wrap(window), vim.api.nvim_win_get_height(window)
+  vim.api.nvim_win_set_height(window, math.min(height, shown))
+  return window, math.max(0, height - shown)
+end
+
 --- Gives a buffer a window at the bottom, in place of any other of that name.
 ---@param name string
 ---@param buffer integer
----@return integer window
 function M.show(name, buffer)
   name = 'hook-lsp://' .. name
   for _, other in ipairs(vim.api.nvim_list_bufs()) do
@@ -96,8 +132,7 @@ function M.show(name, buffer)
   end
   vim.api.nvim_buf_set_name(buffer, name)
   local window = vim.api.nvim_open_win(buffer, true, { split = 'below', win = -1 })
-  vim.api.nvim_win_set_height(window, math.max(5, math.min(M.wrap(window), math.floor(vim.o.lines * 0.6))))
-  return window
+  vim.api.nvim_win_set_height(window, math.max(5, math.min(wrap(window), math.floor(vim.o.lines * 0.6))))
 end
 
 ---@param name string

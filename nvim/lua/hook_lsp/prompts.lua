@@ -46,35 +46,19 @@ end
 ---@return integer buffer, boolean fits
 local function preview(question)
   local buffer = page.create(question.rows)
-  local room = math.max(1, vim.o.lines - MARGIN - #question.choices - #question.sources - 2)
-  local window = vim.api.nvim_open_win(buffer, false, {
-    relative = 'editor',
-    row = 0,
-    col = 0,
-    width = math.max(1, vim.o.columns - 2),
-    height = room,
-    style = 'minimal',
-    border = 'rounded',
-    title = ' hook-lsp ',
-    focusable = false,
-    zindex = 40, -- below a picker's windows
-  })
-  local height = page.wrap(window)
-  if height > room then
-    vim.api.nvim_win_set_config(
-      window,
-      { footer = { { (' %d more lines '):format(height - room), 'WarningMsg' } } }
-    )
-  else
-    vim.api.nvim_win_set_height(window, height)
+  local room = vim.o.lines - MARGIN - #question.choices - #question.sources - 2
+  local window, hidden = page.float(buffer, room, false)
+  if hidden > 0 then
+    local footer = { { (' %d more lines '):format(hidden), 'WarningMsg' } }
+    vim.api.nvim_win_set_config(window, { footer = footer })
   end
-  return buffer, height <= room
+  return buffer, hidden == 0
 end
 
 ---@param question hook_lsp.Question
 local function read(question)
-  question.reader =
-    page.split('question', { { 'q returns to the choices', 'Comment' }, unpack(question.rows) })
+  local rows = vim.list_extend({ { 'q returns to the choices', 'Comment' } }, question.rows)
+  question.reader = page.split('question', rows)
   vim.api.nvim_create_autocmd('BufWipeout', {
     buffer = question.reader,
     callback = vim.schedule_wrap(function()
@@ -108,7 +92,9 @@ local function items(question, fits)
   if not fits and not is_unread then
     table.insert(list, reading)
   end
-  table.insert(list, { label = 'Decide later' })
+  if not vim.list_contains(question.choices, 'Not now') then
+    table.insert(list, { label = 'Decide later' })
+  end
   return list
 end
 

@@ -1,10 +1,10 @@
 --- What a permission or trust request looks like.
 local json = require('hook_lsp.json')
+local page = require('hook_lsp.page')
 local paths = require('hook_lsp.paths')
 local prompts = require('hook_lsp.prompts')
 local text = require('hook_lsp.text')
 
-local DIFF_GROUPS = { ['+'] = 'Added', ['-'] = 'Removed', ['@'] = 'Comment' }
 ---@diagnostic disable-next-line: deprecated
 local diff = vim.text.diff or vim.diff
 
@@ -17,9 +17,7 @@ local function diff_rows(change)
   local before, after =
     (table.concat(text.lines(change.before or ''), '\n')), table.concat(text.lines(change.after), '\n')
   local unified = diff(before, after, { ctxlen = 2 }) --[[@as string]]
-  return vim.tbl_map(function(line)
-    return { line, DIFF_GROUPS[line:sub(1, 1)], indent = 3 }
-  end, vim.split(unified == '' and 'The file stays as it is.' or unified, '\n', { trimempty = true }))
+  return page.diff(unified == '' and 'The file stays as it is.' or unified, 3)
 end
 
 ---@type hook_lsp.Responder
@@ -31,13 +29,11 @@ function M.permission(params, reply)
   if params.change then
     vim.list_extend(rows, diff_rows(params.change))
   elseif subject then
-    local rest = {}
     for key, value in vim.spairs(params.toolInput) do
       if value ~= subject then
-        table.insert(rest, { ('%s: %s'):format(key, json.encode(value, '\n')), 'Comment', indent = 3 })
+        table.insert(rows, { ('%s: %s'):format(key, json.encode(value, '\n')), 'Comment', indent = 3 })
       end
     end
-    vim.list_extend(rows, rest)
   end
   vim.list_extend(rows, { { '' }, { params.reason or '', indent = 1 } })
   for _, hook in ipairs(params.hooks) do

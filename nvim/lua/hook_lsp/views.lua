@@ -43,7 +43,8 @@ end
 ---@param record table A run or a skip of `hooks/history`.
 ---@return hook_lsp.Row[]
 local function details(record)
-  local rows, run = {}, record.run or record
+  local run = record.run or record
+  local rows = { { '<CR> goes to the hook, q closes', 'Comment', source = run.source } }
   local function section(title, body)
     if body and body ~= '' then
       table.insert(rows, { title, 'Title', source = run.source })

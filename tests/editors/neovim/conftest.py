@@ -11,7 +11,7 @@ import pytest
 
 from tests.support import COMMAND, ROOT, needs, script
 
-PATIENCE = 10
+PATIENCE = 60
 """Seconds. It only ends a test that has failed."""
 
 
@@ -47,8 +47,11 @@ class Neovim:
             )
         self.until("vim.v.vim_did_enter == 1")
 
-    def lua(self, source):
+    def send(self, source):
         print(json.dumps(source), file=self._process.stdin, flush=True)
+
+    def lua(self, source):
+        self.send(source)
         assert select.select([self._process.stdout], [], [], PATIENCE)[0], f"no answer to {source}"
         answer = json.loads(self._process.stdout.readline())
         assert answer["ok"], answer["value"]

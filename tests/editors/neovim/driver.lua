@@ -45,6 +45,9 @@ vim.fn.stdioopen({
       local ok, value = pcall(function()
         return (loadstring('return ' .. source) or assert(loadstring(source)))()
       end)
+      if type(value) == 'function' or type(value) == 'userdata' and value ~= vim.NIL then
+        value = type(value) -- JSON has no form for it
+      end
       vim.fn.chansend(channel, vim.json.encode({ ok = ok, value = value }) .. '\n')
     end
   end,

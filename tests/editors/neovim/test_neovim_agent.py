@@ -102,6 +102,13 @@ def test_a_command_too_long_for_the_screen_cannot_be_allowed_unseen(nvim):
     assert nvim.until("answers.a")["allowed"]
 
 
+def test_a_diff_of_many_thousand_lines_can_be_read(box, nvim):
+    begin(nvim)
+    authorize(nvim, "a", "Write", file_path=str(box.project / "a.txt"), content="x\n" * 10_000 + "last\n")
+    nvim.choose("Read all of it")
+    nvim.until("vim.fn.getline('$') ~= '' and vim.fn.search('+last', 'n') > 10000")
+
+
 def test_a_withdrawn_prompt_goes_away_and_no_other(nvim):
     begin(nvim)
     authorize(nvim, "a")
@@ -205,7 +212,7 @@ def test_the_rest_of_a_conversation(box, nvim):
 
 
 async def test_quitting_ends_the_conversation(box, nvim):
-    box.write(CLAUDE_USER, hooks("SessionEnd", "sleep 0.5; echo ended > ran"))
+    box.write(CLAUDE_USER, hooks("SessionEnd", command("sleep 0.5; echo ended > ran", timeout=30)))
     begin(nvim)
-    nvim.lua("vim.defer_fn(vim.cmd.quitall, 10)")
+    nvim.send("vim.cmd.quitall()")
     assert await eventually(box.ran) == ["ended"]

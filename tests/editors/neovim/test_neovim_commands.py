@@ -58,6 +58,9 @@ def test_run_shows_the_status_message_and_history_has_the_run(box, nvim):
     nvim.keys("2GK")
     details = nvim.until("text()", "Stderr\n  No pushing")
     assert json.loads(details.partition("\nInput\n")[2])["tool_input"]["command"] == "git  push | cat"
+    nvim.keys("<CR>")
+    nvim.until("vim.fn.expand('%:t')", "settings.json")
+    assert nvim.lua("floats()") == ""
 
 
 def test_run_completes_and_asks_for_what_is_left_out(box, nvim):
@@ -78,6 +81,13 @@ def test_run_completes_and_asks_for_what_is_left_out(box, nvim):
     nvim.choose("Stop (claude)")
     nvim.told("Stop")
     assert box.ran() == ["claude"]
+
+
+def test_run_says_what_to_do_if_the_sample_fits_no_hook(box, nvim):
+    box.write(CLAUDE_USER, hooks("PreToolUse", command("true", if_="Bash(git push *)")))
+    nvim.start()
+    nvim.keys(":HookLsp run PreToolUse<CR>")
+    nvim.told(":HookLsp! run")
 
 
 def test_run_with_a_bang_fires_the_edited_input(box, nvim):

@@ -13,7 +13,15 @@ from hook_lsp.hosts import HOSTS
 from tests.support import CLAUDE, CLAUDE_USER, ROOT, command, hooks
 
 CODES = "vim.tbl_map(function(each) return each.code end, vim.diagnostic.get(0))"
-SKILL = "---\nname: a\ndescription: b\nhooks:\n  Stopp:\n    - hooks:\n        - {type: command, command: 'true'}\n---\n"
+SKILL = """---
+name: a
+description: b
+hooks:
+  Stopp:
+    - hooks:
+        - {type: command, command: 'true'}
+---
+"""
 LAZY = os.environ.get("LAZY_NVIM")
 
 
@@ -42,7 +50,7 @@ def test_a_lens_runs_its_hook_after_trust_and_the_hint_follows(box, nvim):
     nvim.until("decorations()", "Edit sample")
     nvim.keys("6G:lua vim.lsp.codelens.run()<CR>")
     nvim.choose("Run")
-    assert nvim.picker()["items"] == ["Trust", "Review", "Not now", "Decide later"]
+    assert nvim.picker()["items"] == ["Trust", "Review", "Not now"]
     assert "No pushing" in nvim.lua("floats()")
     assert box.ran() == []
     nvim.choose("Trust")
@@ -112,10 +120,18 @@ def test_a_wrong_option_is_named(nvim):
     assert "cmd: expected table" in nvim.lua("select(2, pcall(require('hook_lsp').setup, { cmd = 'x' }))")
 
 
-def test_the_snippet_for_plain_lsp_config(box, nvim):
-    nvim.start(box.write(CLAUDE, hooks("Stopp", "true")), init=nvim.snippets[2])
+def test_neovims_own_client_checks_fixes_and_runs_without_the_plugin(box, nvim):
+    guard = command("echo Not yet >&2; exit 2", statusMessage="Checking the work")
+    nvim.start(box.write(CLAUDE_USER, hooks("PreToolUs", guard)), init=nvim.snippets[2])
     assert nvim.until(CODES) == ["unknown-event"]
     assert nvim.lua("vim.fn.exists(':HookLsp')") == 0
+    nvim.keys("3G^gra")
+    nvim.choose('Rename to "PreToolUse"')
+    nvim.until("#vim.diagnostic.get(0) == 0")
+    nvim.keys(":write<CR>7Ggra")
+    nvim.choose("Run")
+    nvim.until("table.concat(seen.messages) .. vim.fn.execute('messages')", "Not yet")
+    assert "Checking the work" in nvim.lua("vim.lsp.status()")
 
 
 def test_the_snippet_for_lazy_nvim(box, nvim):
