@@ -6,6 +6,7 @@ import sys
 
 from hook_lsp import sockets
 from hook_lsp.errors import InputError
+from hook_lsp.relayed import SETTLING, SHOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,7 +15,6 @@ if TYPE_CHECKING:
     from hook_lsp.wire import Json
 
 _OPTIONS = {"--host", "--run", "--socket"}
-_SHOWN = ("Notification", "PermissionRequest")
 
 
 def main(options: "Namespace") -> int:
@@ -32,7 +32,7 @@ def plain_options(arguments: list[str]) -> dict[str, str] | None:
 def relay(host: str | None = None, run: str | None = None, socket: str | None = None) -> int:
     payload = _read_input()
     event, params = payload.get("hook_event_name"), {"host": host, "run": run, "input": payload}
-    if not (run or socket or event in _SHOWN):
+    if not (run or socket or event in SHOWN + SETTLING):
         return 0
     params["env"] = dict(os.environ)
     path = socket or sockets.find_editor(str(payload.get("cwd") or "."))

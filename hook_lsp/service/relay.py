@@ -6,12 +6,15 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import anyio
+
 from hook_lsp import sockets
 from hook_lsp.config.files import absolute
 from hook_lsp.errors import InputError
 from hook_lsp.hosts import HOSTS, LINGUA_FRANCA, calling_host
 from hook_lsp.hosts.model import Host
 from hook_lsp.importing.selection import counterpart
+from hook_lsp.relayed import SETTLING
 from hook_lsp.runtime.announcer import notable, notice
 from hook_lsp.runtime.configuration import Configuration
 from hook_lsp.runtime.conversation import Conversation, new_id
@@ -36,7 +39,7 @@ _KEPT = 100
 """Conversations. An agent that is killed never says that its own has ended."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Fired:
     caller: Host
     event: str
@@ -52,6 +55,17 @@ class _Fired:
     def project(self) -> Path:
         return absolute(self.env.get(self.caller.project_variable) or self.cwd)
 
+    def settles(self, asked: "_Fired") -> bool:
+        """Whether this shows that the person has answered in the terminal. A yes there ends no hook."""
+        same = [
+            "session_id",
+            "agent_id",
+            *(("tool_name", "tool_input") if "tool_name" in self.payload else ()),
+        ]
+        return self.event in SETTLING and all(
+            self.payload.get(each) == asked.payload.get(each) for each in same
+        )
+
 
 class Relay:
     """Each event comes from a process of its own, so the conversations are kept here in between."""
@@ -60,6 +74,7 @@ class Relay:
         self._runtime, self._person = runtime, person
         self._sessions: dict[tuple[Host, Path, str], Session] = {}
         self._retiring: set[Session] = set()
+        self._prompts: dict[_Fired, anyio.CancelScope] = {}
 
     async def answer(
         self, host: str | None, run: str | None, payload: Json, env: Mapping[str, str]
@@ -71,6 +86,9 @@ class Relay:
             return None
         caller = HOSTS[host] if host else calling_host(env)
         fired = _Fired(caller or LINGUA_FRANCA, event, payload, env, session_id)
+        for asked, scope in self._prompts.items():
+            if fired.settles(asked):
+                scope.cancel()
         verdict = Verdict(event)
         if run and event in HOSTS[run].events and HOSTS[run] is not caller and run != env.get(_PROXIED):
             verdict = await self._run(HOSTS[run], fired)
@@ -136,8 +154,12 @@ class Relay:
         call = Call(fired.caller, name, arguments, fired.cwd)
         if call.tool and call.tool.interactive:
             return verdict
-        reason = f"{fired.caller.title} asks for permission, in {fired.cwd}."
-        answer = await self._person.permit(build_prompt(fired.session_id, call, reason, verdict.runs))
+        answer, reason = None, f"{fired.caller.title} asks for permission, in {fired.cwd}."
+        with anyio.CancelScope() as self._prompts[fired]:
+            try:
+                answer = await self._person.permit(build_prompt(fired.session_id, call, reason, verdict.runs))
+            finally:
+                del self._prompts[fired]
         if answer == DENY:
             return replace(verdict, decision="block", reason="The person refused this call.")
         if answer in (ALLOW_ONCE, ALWAYS_ALLOW):

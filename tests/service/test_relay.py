@@ -109,6 +109,22 @@ async def test_the_prompt_is_withdrawn_when_the_agent_ends_the_relay(box, editor
 
 
 @pytest.mark.parametrize(
+    ("event", "fields"), [("PostToolUse", BASH), ("PostToolUseFailure", BASH), ("Stop", {})]
+)
+async def test_the_prompt_is_withdrawn_once_the_agent_has_moved_on(box, editor, event, fields):
+    editor.answers = [prompt := asyncio.Future()]
+    process = await start_relay(box, "PermissionRequest", BASH)
+    await eventually(lambda: editor.questions)
+    await relay(box, "PostToolUse", {**BASH, "tool_input": {"command": "ls"}})
+    await relay(box, event, {**fields, "session_id": "another"})
+    await relay(box, event, {**fields, "agent_id": "subagent"})
+    assert not prompt.done()
+    await relay(box, event, fields)
+    await eventually(prompt.cancelled)
+    assert (await outcome(process)).out == ""
+
+
+@pytest.mark.parametrize(
     ("event", "hook", "output"),
     [
         (
