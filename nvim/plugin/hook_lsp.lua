@@ -1,7 +1,7 @@
 vim.api.nvim_create_user_command('HookLsp', function(call)
   require('hook_lsp.commands').execute(call.args, call.bang)
 end, {
-  desc = 'Run, list and trust the hooks of coding agents',
+  desc = 'Work with the hooks of coding agents',
   nargs = '*',
   bang = true,
   complete = function(lead, line, column)

@@ -5,12 +5,14 @@ local paths = require('hook_lsp.paths')
 local status = require('hook_lsp.status')
 
 local NAME = 'hook_lsp'
+local PATIENCE_MS = 20000
 local CODES = vim.lsp.protocol.ErrorCodes
 local LEVELS = { vim.log.levels.ERROR, vim.log.levels.WARN, vim.log.levels.INFO }
 
 local M = { is_enabled = false }
 
 local is_configured = false
+local has_set_socket = false -- a HOOK_LSP_SOCKET that Neovim has inherited is not ours to unset
 local starting = {} ---@type fun(client?: vim.lsp.Client)[] Those who wait for the server's first answer.
 
 ---@param client? vim.lsp.Client
@@ -35,6 +37,11 @@ local function on_init(client)
       end
     end,
   })
+  client.rpc.request('hooks/socket', vim.empty_dict(), function(_, answer)
+    if answer and answer.path then
+      has_set_socket, vim.env.HOOK_LSP_SOCKET = true, answer.path
+    end
+  end)
   release(client)
 end
 
@@ -44,36 +51,18 @@ local function on_exit(code, signal)
   status.forget_progress()
   if not M.get() then -- or it is a restart, and those who wait get the new one
     release(nil)
+    if has_set_socket then
+      has_set_socket, vim.env.HOOK_LSP_SOCKET = false, nil
+    end
   end
   if code ~= 0 and code ~= 143 or signal ~= 0 and signal ~= 15 then
     notify('The server has stopped. See :checkhealth hook_lsp, then :HookLsp restart', vim.log.levels.ERROR)
   end
 end
 
----@param client vim.lsp.Client
----@param buffer integer
-local function on_attach(client, buffer)
-  vim.lsp.completion.enable(true, client.id, buffer) -- so that an accepted item expands
-  if options.current.inlay_hints then
-    vim.lsp.inlay_hint.enable(true, { bufnr = buffer })
-  end
-  if options.current.lenses and vim.lsp.codelens.enable then
-    vim.lsp.codelens.enable(true, { bufnr = buffer })
-  elseif options.current.lenses then -- 0.11 fetches lenses only when told to
-    local function refresh()
-      vim.lsp.codelens.refresh({ bufnr = buffer }) ---@diagnostic disable-line: deprecated
-    end
-    local group = vim.api.nvim_create_augroup('hook_lsp.lenses.' .. buffer, {})
-    local events = { 'TextChanged', 'InsertLeave', 'BufEnter' }
-    vim.api.nvim_create_autocmd(events, { group = group, buffer = buffer, callback = refresh })
-    refresh()
-  end
-end
-
 ---@param dispatchers vim.lsp.rpc.Dispatchers
 local function connect(dispatchers)
-  local command = vim.list_extend(vim.deepcopy(options.current.cmd), { 'serve' })
-  return require('hook_lsp.transport').start(command, dispatchers, {
+  return require('hook_lsp.transport').start(options.command('serve'), dispatchers, {
     ['hooks/permission'] = require('hook_lsp.questions').permission,
     ['window/showMessageRequest'] = require('hook_lsp.questions').message,
     ['hooks/evaluate'] = require('hook_lsp.session').evaluate,
@@ -129,16 +118,10 @@ local function configure()
     callback = function(event)
       local client = vim.lsp.get_client_by_id(event.data.client_id)
       if client and client.name == NAME then
-        on_attach(client, event.buf)
+        require('hook_lsp.attach')(client, event.buf)
       end
     end,
   })
-end
-
-function M.enable()
-  configure()
-  M.is_enabled = true
-  vim.lsp.enable(NAME)
 end
 
 local started ---@type integer?
@@ -153,14 +136,31 @@ function M.get()
   end)
 end
 
+--- The server, started if need be. Nil if its program is missing.
 ---@return vim.lsp.Client?
 local function start()
-  if not is_configured then
+  if M.get() or options.missing_program() then
+    return M.get()
+  elseif not is_configured then
     configure()
   end
   local config = vim.tbl_extend('force', vim.deepcopy(vim.lsp.config[NAME]), { root_dir = paths.workspace() })
   started = vim.lsp.start(config, { attach = false, reuse_client = config.reuse_client })
   return M.get()
+end
+
+function M.enable()
+  configure()
+  M.is_enabled = true
+  vim.lsp.enable(NAME)
+  local group = vim.api.nvim_create_augroup('hook_lsp.terminal', {})
+  if options.current.start ~= 'demand' then
+    -- Too late for this terminal's environment, but an agent in it finds the server by its folder.
+    vim.api.nvim_create_autocmd('TermOpen', { group = group, callback = vim.schedule_wrap(start) })
+  end
+  if options.current.start == 'startup' then
+    vim.schedule(start)
+  end
 end
 
 --- Starts the server if need be. `callback` is called once, and never before this returns.
@@ -194,7 +194,7 @@ function M.request(method, params, callback)
       end
     end
   end
-  local client = M.get() or not options.missing_program() and start() or nil
+  local client = start()
   if client and not client.initialized then
     table.insert(starting, send)
   else
@@ -204,6 +204,21 @@ function M.request(method, params, callback)
     is_cancelled = true
     return cancel and cancel()
   end
+end
+
+--- Both are nil if no answer comes in time.
+---@param method string
+---@param params table
+---@return lsp.ResponseError? err, any result
+function M.request_sync(method, params)
+  local answer
+  M.request(method, params, function(err, result)
+    answer = { err, result }
+  end)
+  vim.wait(PATIENCE_MS, function()
+    return answer ~= nil
+  end, 10)
+  return unpack(answer or {}, 1, 2)
 end
 
 --- A request on the person's behalf, who is told if it fails.

@@ -1,5 +1,6 @@
 --- `:HookLsp`. A subcommand is one entry of SUBCOMMANDS, and one paragraph of the help file.
 local client = require('hook_lsp.client')
+local connect = require('hook_lsp.connect')
 local fire = require('hook_lsp.fire')
 local notify = require('hook_lsp.notify')
 local paths = require('hook_lsp.paths')
@@ -29,6 +30,7 @@ end
 local SUBCOMMANDS = {
   answer = { run = prompts.resume },
   cancel = { run = cancel },
+  connect = { run = connect.run, complete = connect.complete },
   history = { run = views.history },
   list = { run = views.list },
   restart = { run = client.restart },

@@ -5,8 +5,6 @@ local notify = require('hook_lsp.notify')
 local page = require('hook_lsp.page')
 local paths = require('hook_lsp.paths')
 
-local COMPLETION_PATIENCE_MS = 5000
-
 ---@alias hook_lsp.Target { workspace: string, host: string, event: string }
 
 local M = {}
@@ -122,17 +120,12 @@ end
 ---@param before string[] The arguments so far.
 ---@return string[]
 function M.complete(before)
-  local workspace, hooks = vim.uri_from_fname(paths.project()), nil
-  client.request('hooks/list', { workspace = workspace }, function(_, listing)
-    hooks = listing and listing.hooks or {}
-  end)
-  vim.wait(COMPLETION_PATIENCE_MS, function()
-    return hooks ~= nil
-  end, 10)
+  local workspace = vim.uri_from_fname(paths.project())
+  local _, listing = client.request_sync('hooks/list', { workspace = workspace })
   local field = ({ 'event', 'host' })[#before + 1]
   return vim.fn.uniq(vim.tbl_map(function(target)
     return target[field]
-  end, targets(workspace, hooks or {}, before[1]))) --[[@as string[] ]]
+  end, targets(workspace, listing and listing.hooks or {}, before[1]))) --[[@as string[] ]]
 end
 
 return M

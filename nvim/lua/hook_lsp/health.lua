@@ -11,7 +11,7 @@ local function check_program()
     vim.health.error(problem)
     return false
   end
-  local command = vim.list_extend(vim.deepcopy(options.current.cmd), { '--version' })
+  local command = options.command('--version')
   local done = vim.system(command, { text = true }):wait(PATIENCE_MS)
   if done.code ~= 0 then
     vim.health.error(
@@ -25,22 +25,19 @@ local function check_program()
 end
 
 local function check_server()
-  local project, failure, listing = require('hook_lsp.paths').workspace(), nil, nil
-  require('hook_lsp.client').request(
-    'hooks/list',
-    { workspace = vim.uri_from_fname(project) },
-    function(err, result)
-      failure, listing = err, result
-    end
-  )
-  vim.wait(PATIENCE_MS, function()
-    return (failure or listing) ~= nil
-  end, 10)
+  local client, project = require('hook_lsp.client'), require('hook_lsp.paths').workspace()
+  local failure, listing = client.request_sync('hooks/list', { workspace = vim.uri_from_fname(project) })
   if not listing then
     local cause = failure and failure.message or 'The server does not answer.'
     return vim.health.error(cause, 'Its output is in ' .. vim.lsp.log.get_filename())
   end
   vim.health.ok('The server answers.')
+  local _, socket = client.request_sync('hooks/socket', vim.empty_dict())
+  if socket and socket.path then
+    vim.health.ok('Agents in a terminal can reach it at ' .. socket.path)
+  else
+    vim.health.warn('Agents in a terminal cannot reach it.', 'See ' .. vim.lsp.log.get_filename())
+  end
 
   vim.health.start('Hooks of ' .. vim.fn.fnamemodify(project, ':~'))
   local skipped = #vim.tbl_filter(function(hook)

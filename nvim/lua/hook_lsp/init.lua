@@ -1,7 +1,7 @@
 --- The plugin's public face. See `:help hook-lsp`.
 local M = {}
 
---- Attaches the server to hook files. It starts with the first of them.
+--- Attaches the server to hook files. It starts with the first of them, or as `start` says.
 ---@param options? hook_lsp.Options
 function M.setup(options)
   if vim.fn.has('nvim-0.11') == 0 then

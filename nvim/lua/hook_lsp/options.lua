@@ -1,11 +1,19 @@
 ---@class hook_lsp.Options
 ---@field cmd? string[] The program, without `serve`.
 ---@field settings? table The server's `hookLsp` settings.
+---@field start? 'startup'|'terminal'|'demand' When the server starts, at the latest.
 ---@field lenses? boolean
 ---@field inlay_hints? boolean
 ---@field progress? boolean Show running hooks in the corner.
 
-local DEFAULTS = { cmd = { 'hook-lsp' }, settings = {}, lenses = true, inlay_hints = true, progress = true }
+local DEFAULTS = {
+  cmd = { 'hook-lsp' },
+  settings = {},
+  start = 'terminal',
+  lenses = true,
+  inlay_hints = true,
+  progress = true,
+}
 
 local M = { current = DEFAULTS }
 
@@ -21,7 +29,16 @@ function M.set(options)
   if options.cmd and type(options.cmd[1]) ~= 'string' then
     error("hook-lsp: cmd must be a list that starts with a program, such as { 'hook-lsp' }.", 0)
   end
+  if options.start and not vim.list_contains({ 'startup', 'terminal', 'demand' }, options.start) then
+    error("hook-lsp: start must be 'startup', 'terminal' or 'demand'.", 0)
+  end
   M.current = vim.tbl_extend('force', DEFAULTS, options)
+end
+
+---@param ... string
+---@return string[] command The program with these arguments.
+function M.command(...)
+  return vim.list_extend(vim.deepcopy(M.current.cmd), { ... })
 end
 
 --- What to do about the program, if it cannot be run.

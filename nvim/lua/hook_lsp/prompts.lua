@@ -68,6 +68,7 @@ local function read(question)
       end
     end),
   })
+  advance()
 end
 
 ---@param question hook_lsp.Question
@@ -148,7 +149,9 @@ function advance()
   local function is_due()
     return queue[1] and not queue[1].is_aside and not open
   end
-  status.set_waiting(open and queue[1] == open.question and 0 or #queue)
+  local first = queue[1] or {}
+  local is_in_view = open and open.question == first or first.reader and vim.fn.bufwinid(first.reader) ~= -1
+  status.set_waiting(is_in_view and 0 or #queue)
   if is_due() and not is_scheduled then
     is_scheduled = true
     typing.after_pause(function()

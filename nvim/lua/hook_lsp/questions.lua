@@ -60,7 +60,7 @@ function M.message(params, reply)
   local is_aside = under_review == params.message
   under_review = nil
   return prompts.ask({
-    title = params.message:match('^[^\n]-%?') or params.message,
+    title = ((params.message:match('^[^\n]-%?') or params.message):gsub('^.*%. ', '')), -- the question alone
     rows = { { params.message, indent = 1 } },
     choices = vim.tbl_map(function(action)
       return action.title

@@ -97,6 +97,7 @@ def test_a_command_too_long_for_the_screen_cannot_be_allowed_unseen(nvim):
     assert nvim.picker()["items"] == ["Read all of it", "Deny", "Decide later"]
     nvim.choose("Read all of it")
     nvim.until("text()", "touch hidden")
+    assert nvim.lua("floats()") == ""
     nvim.keys("q")
     nvim.choose("Allow once")
     assert nvim.until("answers.a")["allowed"]

@@ -74,6 +74,9 @@ def test_run_completes_and_asks_for_what_is_left_out(box, nvim):
         "HookLsp run Stop ": ["abacus", "claude"],
         "HookLsp run Stop claude ": [],
         "HookLsp list ": [],
+        "HookLsp connect ": ["abacus", "claude", "hipmmcode"],
+        "HookLsp connect claude --r": ["--remove", "--run"],
+        "HookLsp connect claude --run a": ["abacus"],
     }.items():
         assert nvim.lua(f"vim.fn.getcompletion('{line}', 'cmdline')") == expected
     nvim.keys(":HookLsp run Stop<CR>")
@@ -128,6 +131,7 @@ def test_a_mistake_is_named(nvim):
         "run Stop cloud": "cloud",
         "run Stop claude more": "Usage",
         "run Stopp": "no Stopp hook here",
+        "connect claude --run claude": "runs its own hooks",
         "answer": "No question is waiting",
         "cancel": "No hook is running",
     }.items():
@@ -142,6 +146,7 @@ def test_checkhealth_reports_a_working_server_and_an_untrusted_project(box, nvim
     nvim.keys(":checkhealth hook_lsp<CR>")
     report = nvim.until("text()", "Skipped: 1")
     assert "The server answers" in report
+    assert "Agents in a terminal can reach it" in report
     assert "In force: 1" in report
     assert "ERROR" not in report
 

@@ -118,6 +118,7 @@ def test_a_wrong_option_is_named(nvim):
     nvim.start()
     assert 'no option "lens"' in nvim.lua("select(2, pcall(require('hook_lsp').setup, { lens = false }))")
     assert "cmd: expected table" in nvim.lua("select(2, pcall(require('hook_lsp').setup, { cmd = 'x' }))")
+    assert "start must be" in nvim.lua("select(2, pcall(require('hook_lsp').setup, { start = 'x' }))")
 
 
 def test_neovims_own_client_checks_fixes_and_runs_without_the_plugin(box, nvim):
