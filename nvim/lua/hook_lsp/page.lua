@@ -90,7 +90,7 @@ end
 --- Wraps long lines, so that none hides its end.
 ---@param window integer
 ---@return integer height That of the whole text.
-local function wrap(window)
+function M.wrap(window)
   local options = vim.wo[window][0]
   options.wrap, options.linebreak, options.breakindent, options.foldenable = true, true, true, false
   options.number, options.relativenumber, options.spell, options.list = false, false, false, false
@@ -115,7 +115,7 @@ function M.float(buffer, room, enter)
     focusable = enter,
     zindex = 40, -- below a picker's windows
   })
-  local height, shown = wrap(window), vim.api.nvim_win_get_height(window)
+  local height, shown = M.wrap(window), vim.api.nvim_win_get_height(window)
   vim.api.nvim_win_set_height(window, math.min(height, shown))
   return window, math.max(0, height - shown)
 end
@@ -132,7 +132,7 @@ function M.show(name, buffer)
   end
   vim.api.nvim_buf_set_name(buffer, name)
   local window = vim.api.nvim_open_win(buffer, true, { split = 'below', win = -1 })
-  vim.api.nvim_win_set_height(window, math.max(5, math.min(wrap(window), math.floor(vim.o.lines * 0.6))))
+  vim.api.nvim_win_set_height(window, math.max(5, math.min(M.wrap(window), math.floor(vim.o.lines * 0.6))))
 end
 
 ---@param name string

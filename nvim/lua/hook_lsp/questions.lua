@@ -23,8 +23,7 @@ end
 ---@type hook_lsp.Responder
 function M.permission(params, reply)
   local subject = params.change and paths.shown(params.change.uri) or params.subject
-  local rows, sources =
-    { { ('The agent wants to use %s:'):format(params.toolName), 'Title', indent = 1 } }, {}
+  local rows = { { ('The agent wants to use %s:'):format(params.toolName), 'Title', indent = 1 } }
   table.insert(rows, { subject or json.encode(params.toolInput, '\n'), 'String', indent = 3 })
   if params.change then
     vim.list_extend(rows, diff_rows(params.change))
@@ -36,16 +35,13 @@ function M.permission(params, reply)
     end
   end
   vim.list_extend(rows, { { '' }, { params.reason or '', indent = 1 } })
-  for _, hook in ipairs(params.hooks) do
-    local label = ('Asked by %s (%s)'):format(text.shorten(hook.command, 40), paths.place(hook.source))
-    table.insert(rows, { label, 'Comment', indent = 1, source = hook.source })
-    table.insert(sources, hook.source)
-  end
   return prompts.ask({
     title = ('Allow %s%s?'):format(params.toolName, subject and ': ' .. subject or ''),
     rows = rows,
     choices = params.choices,
-    sources = sources,
+    sources = vim.tbl_map(function(hook)
+      return hook.source
+    end, params.hooks),
     answer = function(choice)
       reply(nil, choice)
     end,

@@ -1,13 +1,16 @@
---- A note in the corner for running hooks and waiting questions. It never takes the focus.
+--- A note in the corner for running hooks, waiting questions and messages. It never takes the focus.
 local options = require('hook_lsp.options')
 local text = require('hook_lsp.text')
 
 local WIDTH = 60
+local KEPT_NOTES = 3
+local KEYS = vim.api.nvim_create_namespace('hook_lsp.status')
 
-local M = {}
+local M = { READING_MS = 3000 }
 
 local running = {} ---@type { token: lsp.ProgressToken, title: string }[]
 local waiting = 0
+local notes = {} ---@type string[]
 local window ---@type integer?
 
 ---@param with_progress? boolean True if absent.
@@ -34,6 +37,9 @@ local function draw()
     vim.api.nvim_win_close(window, true)
   end
   local lines, width = M.lines(options.current.progress), #' hook-lsp '
+  for index = #notes, 1, -1 do
+    vim.list_extend(lines, text.lines(notes[index]))
+  end
   if #lines > 0 then
     for index, line in ipairs(lines) do
       lines[index] = ' ' .. line
@@ -47,14 +53,17 @@ local function draw()
       anchor = 'SE',
       row = vim.o.lines - vim.o.cmdheight - 1,
       col = vim.o.columns,
-      width = width,
+      width = math.max(1, math.min(width, vim.o.columns - 2)),
       height = #lines,
       style = 'minimal',
       border = 'rounded',
       title = ' hook-lsp ',
       focusable = false,
       noautocmd = true,
+      zindex = 30, -- it must not hide a part of a question
     })
+    local height = require('hook_lsp.page').wrap(window)
+    vim.api.nvim_win_set_height(window, math.min(height, math.floor(vim.o.lines / 2)))
     vim.api.nvim_create_autocmd({ 'TabEnter', 'VimResized' }, { group = group, callback = draw })
   end
   vim.cmd.redrawstatus({ bang = true })
@@ -82,6 +91,22 @@ end
 
 function M.forget_progress()
   running = {}
+  draw()
+end
+
+--- It stays until a key comes after the time to read it.
+---@param message string
+function M.note(message)
+  table.insert(notes, message)
+  notes = vim.list_slice(notes, #notes - KEPT_NOTES + 1)
+  local due = vim.uv.now() + M.READING_MS
+  vim.on_key(function()
+    if vim.uv.now() >= due then
+      notes = {}
+      vim.on_key(nil, KEYS)
+      vim.schedule(draw)
+    end
+  end, KEYS)
   draw()
 end
 

@@ -1,6 +1,7 @@
 -- Evaluates each line of stdin as Lua, and answers in JSON. It also records what a person would have seen.
 seen = { messages = {}, pickers = {} }
 
+built_in_notify = vim.notify
 function vim.notify(message)
   table.insert(seen.messages, message)
 end

@@ -166,16 +166,35 @@ def test_a_tools_input_passes_through_untouched(box, nvim):
     assert nvim.until("answers.empty")["toolInput"] == {}
 
 
-def test_a_notification_is_shown_and_a_long_one_waits_for_typing_to_end(nvim):
+def announce(nvim, message):
+    fields = f"{{ message = '{message}', notification_type = 'idle_prompt' }}"
+    nvim.lua(f"session:dispatch('Notification', {fields})")
+
+
+def test_a_notification_goes_to_the_persons_notifier(nvim):
     begin(nvim)
+    announce(nvim, "Done.\\nLook!")
+    nvim.told("Done.\nLook!")
+    assert nvim.lua("floats()") == ""
+
+
+def test_neovims_own_notifier_gets_one_line_and_the_corner_the_rest(nvim):
+    """A second line would bring "Press ENTER", during which no agent hears from the server."""
+    begin(nvim)
+    nvim.lua("vim.notify = built_in_notify")
+    announce(nvim, "Done.\\nLook!")
+    nvim.until("floats()", "Done.\n Look!")
+    assert "Done. Look!" in nvim.lua("vim.fn.execute('messages')")
     nvim.keys("i")
     nvim.until("vim.fn.mode() == 'i'")
-    nvim.lua(
-        "session:dispatch('Notification', { message = 'Done.\\nLook!', notification_type = 'idle_prompt' })"
-    )
-    assert "\n" not in nvim.told("Done. Look!")
+    announce(nvim, "While typing")
+    nvim.until("floats()", "While typing")
+    nvim.until("vim.api.nvim_input('a') and floats() == ''")
     nvim.keys("<Esc>")
-    nvim.told("Done.\nLook!")
+    nvim.until("vim.fn.mode() == 'n'")
+    announce(nvim, "Short")
+    nvim.until("vim.fn.execute('messages')", "Short")
+    assert nvim.lua("floats()") == ""
 
 
 def test_the_agent_evaluates_prompt_hooks_and_hears_of_runs(box, nvim):
