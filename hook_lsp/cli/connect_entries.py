@@ -10,13 +10,14 @@ from hook_lsp.config.hooks import Hook, HookFile
 from hook_lsp.config.loader import load
 from hook_lsp.errors import InputError
 from hook_lsp.hosts.model import Event, Host
+from hook_lsp.relayed import SETTLING, SHOWN
 from hook_lsp.syntax import edits
 from hook_lsp.syntax.json_parser import parse_json
 from hook_lsp.syntax.tree import Node
 from hook_lsp.text import quoted
 from hook_lsp.wire import Json
 
-_ASKED, _SHOWN = "PermissionRequest", "Notification"
+_ASKED = "PermissionRequest"
 _PATIENCE = 24 * 60 * 60
 """Seconds, wherever a person may be asked. The hooks behind the relay keep their own timeouts."""
 _MODULE = ["-P", "-m", "hook_lsp"]
@@ -28,10 +29,12 @@ def entries(host: Host, run: Host | None) -> dict[str, Json]:
     """The relay's handler for each event that needs it."""
     words = [*_this_program(), "relay", "--host", host.name, *(["--run", run.name] if run else [])]
     handler = {"type": "command", "command": shlex.join(words)}
+    # After a yes in the terminal, only a later event can take the editor's prompt away.
+    needed = SHOWN + SETTLING if _ASKED in host.events else SHOWN
     return {
         name: handler | (_timeout(event) if run or name == _ASKED else {})
         for name, event in host.events.items()
-        if name in (_ASKED, _SHOWN) or (run and name in run.events)
+        if name in needed or (run and name in run.events)
     }
 
 
