@@ -1,0 +1,82 @@
+"""The caller's own code, as the person and the agent that the runtime calls back."""
+
+import logging
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from hook_lsp.api.values import as_json
+from hook_lsp.errors import InputError
+from hook_lsp.runtime.ports import Level, Nobody, Prompt
+from hook_lsp.text import printable
+from hook_lsp.wire import Json
+
+Evaluator = Callable[[Json, Json], Awaitable[Mapping[str, Any]]]
+logger = logging.getLogger("hook_lsp")
+
+
+class Person:
+    """Whoever watches a conversation in this process. Override what you need: this one refuses everything.
+
+    Texts come from hooks and models. They have no control characters: show them as plain text.
+    """
+
+    def tell(self, level: Level, text: str) -> None:
+        """A notification, a hook's message, a block or a failure."""
+
+    async def ask(self, question: str, choices: Sequence[str]) -> str | None:
+        """A permission or trust prompt. Return one of `choices`: anything else refuses."""
+        return None
+
+
+class PersonPort(Nobody):
+    """A `Person` that raises has not answered. It may be called from the background, so that is logged."""
+
+    def __init__(self, person: Person) -> None:
+        self._person = person
+
+    def tell(self, level: Level, text: str) -> None:
+        try:
+            self._person.tell(level, printable(text))
+        except Exception:
+            logger.exception("Person.tell failed")
+
+    async def ask(self, question: str, choices: Sequence[str]) -> str | None:
+        try:
+            return await self._person.ask(printable(question), choices)
+        except Exception:
+            logger.exception("Person.ask failed")
+            return None
+
+    async def permit(self, prompt: Prompt) -> str | None:
+        return await self.ask(prompt.message, prompt.choices)
+
+    async def show(self, path: Path) -> None:
+        self.tell("info", f"Review {path}")
+
+
+@dataclass(frozen=True)
+class Callbacks:
+    """Takes what the runtime sends to an agent."""
+
+    evaluators: Mapping[str, Evaluator]
+    on_rewake: Callable[[str], object] | None
+
+    def notify(self, method: str, params: Any) -> None:
+        if method == "hooks/rewake" and self.on_rewake:
+            try:
+                self.on_rewake(params["reason"])
+            except Exception:
+                logger.exception("on_rewake failed")
+
+    async def request(self, method: str, params: Any) -> object:
+        """Notifications may come here too."""
+        if method != "hooks/evaluate":
+            self.notify(method, params)
+            return None
+        handler, given = as_json((params["handler"], params["input"]))  # other hooks share the input
+        try:
+            return as_json(await self.evaluators[handler["type"]](handler, given))
+        except Exception as error:
+            raise InputError(f"{type(error).__name__}: {error}") from error

@@ -1,0 +1,61 @@
+"""The two ways to the hooks/* methods. On the way out, each ends the conversation."""
+
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import anyio
+import anyio.to_thread
+from anyio.abc import TaskGroup, UNIXSocketStream
+
+from hook_lsp import sockets
+from hook_lsp.api.errors import ConversationError
+from hook_lsp.api.parties import Callbacks, Person, PersonPort
+from hook_lsp.errors import InputError
+from hook_lsp.runtime.runtime import FAREWELL_SECONDS, Runtime
+from hook_lsp.service.connection import Connection
+from hook_lsp.service.methods import Methods, Service
+
+Route = Callable[[str, object], Awaitable[Any]]
+_HURRIED_SECONDS = 1
+"""What SessionEnd hooks get once the caller is cancelled, as in a server after a signal."""
+
+
+class _NoWindow:
+    encoding = "utf-16"
+
+    @property
+    def folders(self) -> list[Path]:
+        return []
+
+
+@asynccontextmanager
+async def in_process(tasks: TaskGroup, callbacks: Callbacks, person: Person) -> AsyncIterator[Route]:
+    runtime, patience = Runtime(tasks), FAREWELL_SECONDS
+    try:
+        yield Methods(Service(runtime, PersonPort(person), _NoWindow()), callbacks).call
+    except (anyio.get_cancelled_exc_class(), KeyboardInterrupt):
+        patience = _HURRIED_SECONDS
+        raise
+    finally:
+        with anyio.CancelScope(shield=patience == _HURRIED_SECONDS):
+            await runtime.shut_down(patience)
+
+
+@asynccontextmanager
+async def over_socket(tasks: TaskGroup, callbacks: Callbacks, path: str) -> AsyncIterator[Route]:
+    try:
+        stream = await UNIXSocketStream.from_socket(await anyio.to_thread.run_sync(sockets.connect, path))
+    except OSError as error:
+        raise ConversationError(f"Cannot reach the editor at {path}: {error.strerror or error}.") from None
+    connection = Connection(stream)
+    tasks.start_soon(connection.serve, callbacks.request)
+    try:
+        yield connection.request
+    except (anyio.get_cancelled_exc_class(), KeyboardInterrupt):
+        connection.close()  # the editor ends the conversation by itself
+        raise
+    finally:
+        with suppress(InputError):
+            await connection.request("shutdown", None)
