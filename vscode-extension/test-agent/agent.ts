@@ -69,4 +69,5 @@ export function activate(context: ExtensionContext): void {
     }
   }, 50);
   context.subscriptions.push({ dispose: () => clearInterval(timer) });
+  hear("ready");
 }

@@ -1,10 +1,7 @@
-/** `hook-lsp import`, with a look at the changes before anything is written. */
-import { commands } from "vscode";
+/** `hook-lsp import` */
 import type { Client } from "../server/client";
-import { run } from "../server/programs";
-import { diff } from "../ui/html";
-import { showPage } from "../ui/page";
 import { hostItems, pick, pickFolder } from "./pick";
+import { previewAndApply } from "./preview";
 
 const SCOPES = [
   { label: "The project's hooks", flags: [] },
@@ -17,41 +14,15 @@ export async function importHooks(client: Client): Promise<void> {
   const folder = await pickFolder();
   const hosts = await hostItems(client, folder);
   const from = await pick(title, "From which agent?", hosts);
-  const to = await pick(
-    title,
-    "To which agent?",
-    hosts.filter((each) => each !== from),
-  );
+  const others = hosts.filter((each) => each !== from);
+  const to = await pick(title, "To which agent?", others);
   const { flags } = await pick(title, "Which hooks?", SCOPES);
-
-  const { path, cwd } = client.executable;
-  const args = [
-    "import",
-    "--from",
-    from.host.name,
-    "--to",
-    to.host.name,
-    "--project",
-    folder.fsPath,
-    ...flags,
-  ];
-  const report = async (...more: string[]) => [
-    diff((await run(path, [...args, ...more], cwd)).trimEnd().split(/\r?\n/)),
-  ];
   const route = `from ${from.label} to ${to.label}`;
-
-  const body = await report("--dry-run");
-  const choice = await new Promise((resolve) => {
-    const preview = showPage(
-      { title, heading: `Import ${route}?`, body, choices: ["Import", "Cancel"] },
-      (choice) => {
-        resolve(choice);
-        preview.dispose();
-      },
-    );
-    preview.onDidDispose(resolve);
+  await previewAndApply(client, {
+    args: ["import", "--from", from.host.name, "--to", to.host.name, "--project", folder.fsPath, ...flags],
+    title,
+    question: `Import ${route}?`,
+    verb: "Import",
+    done: `Imported ${route}`,
   });
-  if (choice !== "Import") return;
-  showPage({ title, heading: `Imported ${route}`, body: await report() });
-  await commands.executeCommand("hookLsp.refresh");
 }

@@ -6,6 +6,7 @@ import { NotRunning, type Server } from "../server/server";
 import { messageOf, withoutLinks } from "../text";
 import type { Prompts } from "../ui/prompts";
 import type { Status } from "../ui/status";
+import { connect, disconnect } from "./connect";
 import { fire, fireDraft } from "./fire";
 import { importHooks } from "./import";
 import { addHook, reviewTrust } from "./project";
@@ -21,6 +22,8 @@ export function registerCommands(server: Server, prompts: Prompts, status: Statu
       server.client().then(() => fireDraft(...args)),
     "hookLsp.trust": withServer(reviewTrust),
     "hookLsp.import": withServer(importHooks),
+    "hookLsp.connect": withServer(connect),
+    "hookLsp.disconnect": withServer(disconnect),
     "hookLsp.showHooks": withServer(() => commands.executeCommand("hookLsp.hooks.focus")),
     "hookLsp.showPrompt": () => prompts.focus(),
     "hookLsp.stopHooks": () => status.stopHooks(),

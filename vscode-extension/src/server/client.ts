@@ -4,8 +4,11 @@ import { CloseAction, ErrorAction, type InitializeParams, LanguageClient } from 
 import { log } from "../log";
 import type { Executable } from "./locate";
 
-/** The server knows hook files by their paths, also through settings, and is silent on all others. */
-export const LANGUAGES = ["json", "jsonc", "markdown"];
+/**
+ * The server knows hook files by their paths, also through settings, and is silent on all others.
+ * VS Code gives the Markdown of a skill and of a subagent languages of their own.
+ */
+export const LANGUAGES = ["json", "jsonc", "markdown", "skill", "chatagent"];
 
 export class Client extends LanguageClient {
   constructor(

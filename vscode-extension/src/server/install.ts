@@ -1,5 +1,6 @@
 /** The private copy of the server: the wheel in this extension, installed in the extension's storage. */
-import { createHash } from "node:crypto";
+import { createHash, randomUUID } from "node:crypto";
+import { existsSync } from "node:fs";
 import * as fs from "node:fs/promises";
 import * as path from "node:path";
 import { ProgressLocation, window } from "vscode";
@@ -13,8 +14,8 @@ const UNUSED_MS = 30 * 24 * 60 * 60 * 1000;
 
 const script = (venv: string, name: string) =>
   path.join(venv, WINDOWS ? "Scripts" : "bin", programName(name));
-/** Alone in its folder, so that it can join a terminal's PATH. It is made last, and so marks a whole copy. */
-const launcher = (venv: string) => path.join(venv, "launcher", programName("hook-lsp"));
+/** It is made last, and so marks a whole copy. */
+const receipt = (venv: string) => path.join(venv, "installed");
 
 export async function privateCopy(wheels: string, storage: string): Promise<string> {
   const [name = ""] = await fs.readdir(wheels);
@@ -25,7 +26,7 @@ export async function privateCopy(wheels: string, storage: string): Promise<stri
 
   let found: string | undefined;
   for (const venv of copies.map((each) => path.join(storage, each))) {
-    const works = (await isProgram(launcher(venv))) && (await isProgram(script(venv, "python")));
+    const works = existsSync(receipt(venv)) && (await isProgram(script(venv, "python")));
     if (works && venv.startsWith(stem)) {
       found = venv;
       await fs.utimes(venv, new Date(), new Date());
@@ -34,7 +35,22 @@ export async function privateCopy(wheels: string, storage: string): Promise<stri
       await fs.rm(venv, { recursive: true, force: true });
     }
   }
-  return launcher(found ?? (await install(await findPython(storage), wheel, stem)));
+  found ??= await install(await findPython(storage), wheel, stem);
+  return publish(script(found, "hook-lsp"), path.join(storage, "bin", programName("hook-lsp")));
+}
+
+/**
+ * The launcher keeps its path across upgrades, as `hook-lsp connect` writes that into agents' settings.
+ * It is alone in its folder, which can therefore join a terminal's PATH.
+ */
+async function publish(program: string, launcher: string): Promise<string> {
+  if (existsSync(launcher) && (await fs.readFile(launcher)).equals(await fs.readFile(program)))
+    return launcher;
+  const draft = `${program}.${randomUUID()}`;
+  await fs.copyFile(program, draft);
+  await fs.mkdir(path.dirname(launcher), { recursive: true });
+  await fs.rename(draft, launcher);
+  return launcher;
 }
 
 async function findPython(cwd: string): Promise<string> {
@@ -89,8 +105,7 @@ async function install(python: string, wheel: string, stem: string): Promise<str
       script(venv, "python"),
       ["-I", "-m", "pip", "install", "--no-input", "--disable-pip-version-check", wheel],
     );
-    await fs.mkdir(path.dirname(launcher(venv)));
-    await fs.rename(script(venv, "hook-lsp"), launcher(venv));
+    await fs.writeFile(receipt(venv), "");
     return venv;
   });
 }

@@ -45,6 +45,7 @@ export const list = request<{ workspace?: string }, { hooks: ListedHook[]; warni
 );
 export const history = request<object, { runs: PastRun[] }>("hooks/history");
 export const catalog = request<object, { hosts: CatalogHost[] }>("hooks/catalog");
+export const socket = request<object, { path: string | null }>("hooks/socket");
 
 export const permission = request<Permission, string | null>("hooks/permission");
 export const evaluate = request<InSession<Evaluation>, object>("hooks/evaluate");

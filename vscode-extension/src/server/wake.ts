@@ -2,7 +2,7 @@
  * When to start the server. VS Code can activate an extension by a file's language but not by its path,
  * so activation itself starts nothing and shows nothing.
  */
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import * as path from "node:path";
 import {
@@ -11,29 +11,42 @@ import {
   languages,
   RelativePattern,
   type TextDocument,
+  window,
   workspace,
 } from "vscode";
 import { LANGUAGES } from "./client";
 import type { Server } from "./server";
 
-const FOLDERS = "{.abacusai,.claude,.hipmmcode}";
-const ROOT_VARIABLES = ["CLAUDE_CONFIG_DIR", "HIPMMCODE_CONFIG_DIR", "HIPMMCODE_HOME"];
+const FOLDERS = [".abacusai", ".claude", ".hipmmcode"];
+const ANY_FOLDER = `{${FOLDERS.join()}}`;
+const MOVED_ROOTS = ["CLAUDE_CONFIG_DIR", "HIPMMCODE_CONFIG_DIR", "HIPMMCODE_HOME"]
+  .map((name) => process.env[name]?.replace(/^~/, homedir) ?? "")
+  .filter(Boolean);
+const USER_FILES = [...FOLDERS.map((name) => path.join(homedir(), name)), ...MOVED_ROOTS].flatMap((root) =>
+  ["settings.json", "config.json"].map((name) => path.join(root, name)),
+);
 const PATTERNS = [
-  `**/${FOLDERS}/*.json`,
-  `**/${FOLDERS}/**/{hooks,skills,agents,commands}/**`,
+  `**/${ANY_FOLDER}/*.json`,
+  `**/${ANY_FOLDER}/**/{hooks,skills,agents,commands}/**`,
   "**/hooks/hooks.json",
   "**/managed-settings.json",
   "**/managed-settings.d/*.json",
-  ...ROOT_VARIABLES.flatMap((name) => {
-    const root = process.env[name]?.replace(/^~/, homedir);
-    return root ? [new RelativePattern(root, "**")] : [];
-  }),
+  ...MOVED_ROOTS.map((root) => new RelativePattern(root, "**")),
 ];
 const SELECTOR = LANGUAGES.flatMap((language) =>
   PATTERNS.map((pattern) => ({ scheme: "file", language, pattern })),
 );
 
 const mayHoldHooks = (document: TextDocument) => languages.match(SELECTOR, document) > 0;
+
+/** After `hook-lsp connect --user`, an agent in any project's terminal looks for this window. */
+function callsRelay(file: string): boolean {
+  try {
+    return /hook.lsp.* relay\b/.test(readFileSync(file, "utf8"));
+  } catch {
+    return false;
+  }
+}
 
 export function wakeWhenNeeded(context: ExtensionContext, server: Server): Disposable {
   const { activationEvents } = context.extension.packageJSON as { activationEvents: string[] };
@@ -48,7 +61,8 @@ export function wakeWhenNeeded(context: ExtensionContext, server: Server): Dispo
     const namesFiles = [undefined, ...folders].some(
       (scope) => Object.keys(workspace.getConfiguration("hookLsp", scope).get("hosts", {})).length > 0,
     );
-    if (isMarked || namesFiles || workspace.textDocuments.some(mayHoldHooks)) server.wake();
+    const expectsAgent = window.terminals.length > 0 && USER_FILES.some(callsRelay);
+    if (isMarked || namesFiles || expectsAgent || workspace.textDocuments.some(mayHoldHooks)) server.wake();
   }
 
   function restart() {
@@ -56,7 +70,11 @@ export function wakeWhenNeeded(context: ExtensionContext, server: Server): Dispo
   }
 
   check();
+  const files = workspace.createFileSystemWatcher(`**/${ANY_FOLDER}{,/*.json}`, false, true, true);
   return Disposable.from(
+    files,
+    files.onDidCreate(check),
+    window.onDidOpenTerminal(check),
     workspace.onDidOpenTextDocument(check),
     workspace.onDidChangeWorkspaceFolders(check),
     workspace.onDidGrantWorkspaceTrust(restart),

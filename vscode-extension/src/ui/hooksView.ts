@@ -2,8 +2,8 @@
 import { ThemeColor, ThemeIcon, workspace } from "vscode";
 import type { Client } from "../server/client";
 import { catalog, type CatalogHost, list, type ListedHook } from "../server/protocol";
-import { oneLine, printable } from "../text";
-import { placeOf } from "./places";
+import { brief, oneLine, printable } from "../text";
+import { placeOf, withShortPaths } from "./places";
 import { Row } from "./tree";
 
 export async function hookRows(client: Client): Promise<Row[]> {
@@ -20,7 +20,7 @@ export async function hookRows(client: Client): Promise<Row[]> {
 
 async function folderRows(client: Client, hosts: CatalogHost[], folder?: string): Promise<Row[]> {
   const { hooks, warnings } = await client.sendRequest(list, { workspace: folder });
-  const withSkipped = workspace.getConfiguration("hookLsp").get("show.skippedHooks", true);
+  const withSkipped = workspace.getConfiguration("hookLsp").get<boolean>("show.skippedHooks");
   const shown = hooks.filter((hook) => withSkipped || !hook.skipped);
   const iconPath = new ThemeIcon("warning", new ThemeColor("list.warningForeground"));
   return [
@@ -30,7 +30,7 @@ async function folderRows(client: Client, hosts: CatalogHost[], folder?: string)
         shown.filter((hook) => hook.host === host.name),
       ),
     ),
-    ...warnings.map((warning) => new Row(warning, { iconPath, tooltip: printable(warning) })),
+    ...warnings.map((warning) => new Row(withShortPaths(warning), { iconPath, tooltip: printable(warning) })),
   ];
 }
 
@@ -65,5 +65,5 @@ function hookRow(hook: ListedHook): Row {
   const why = hook.skipped
     ? [new Row("", { command, description: oneLine(hook.skipped), tooltip: looks.tooltip })]
     : [];
-  return new Row(oneLine(hook.command, 32), looks, why);
+  return new Row(brief(hook.command, 32), looks, why);
 }

@@ -1,9 +1,13 @@
 /** The server's messages: all go to the log, and the setting says which pop up. */
-import { type Disposable, window, workspace } from "vscode";
+import { commands, type Disposable, window, workspace } from "vscode";
 import { MessageType, ShowMessageNotification } from "vscode-languageclient/node";
 import { log } from "../log";
 import type { Server } from "../server/server";
-import { withoutLinks } from "../text";
+import { printable, withoutLinks } from "../text";
+import { withShortPaths } from "./places";
+
+/** VS Code cuts a message to about this much, unless it has a button. */
+const ONE_LINE = 50;
 
 export function showMessages(server: Server): Disposable {
   return server.onWillStart((client) => {
@@ -22,11 +26,17 @@ export function showMessages(server: Server): Disposable {
       const wanted = commandsUnderWay
         ? "all"
         : workspace.getConfiguration("hookLsp").get<string>("show.messages");
-      const text = withoutLinks(message);
-      log.info(text);
-      if (type === MessageType.Error) void window.showErrorMessage(text);
-      else if (type === MessageType.Warning && wanted !== "errors") void window.showWarningMessage(text);
-      else if (wanted === "all") void window.showInformationMessage(text);
+      log.info(printable(message));
+      if (type === MessageType.Error) void popUp(window.showErrorMessage, message);
+      else if (type === MessageType.Warning && wanted !== "errors")
+        void popUp(window.showWarningMessage, message);
+      else if (wanted === "all") void popUp(window.showInformationMessage, message);
     });
   });
+}
+
+async function popUp(show: (text: string, ...buttons: string[]) => Thenable<unknown>, message: string) {
+  const text = withoutLinks(withShortPaths(message));
+  const buttons = text.length > ONE_LINE ? ["Show Hooks and Runs"] : [];
+  if (await show(text, ...buttons)) await commands.executeCommand("hookLsp.showHooks");
 }

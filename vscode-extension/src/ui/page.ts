@@ -16,12 +16,18 @@ export interface Page {
   heading: string;
   body: Html[];
   choices?: string[];
+  /** Beside the editor, if absent. */
+  column?: ViewColumn;
 }
+
+/** Each question has its buttons in the same place, and a double click must not answer two. */
+const ARMING_MS = 500;
 
 const SCRIPT = `
 const editor = acquireVsCodeApi();
 for (const button of document.querySelectorAll("button")) {
   button.addEventListener("click", () => editor.postMessage({ ...button.dataset }));
+  setTimeout(() => (button.disabled = false), ${ARMING_MS});
 }`;
 
 /** It does not take the keyboard. */
@@ -29,7 +35,7 @@ export function showPage(page: Page, onChoice?: (choice: string) => void): Webvi
   const panel = window.createWebviewPanel(
     "hookLsp.page",
     oneLine(page.title),
-    { viewColumn: ViewColumn.Beside, preserveFocus: true },
+    { viewColumn: page.column ?? ViewColumn.Beside, preserveFocus: true },
     { enableScripts: true, enableForms: false, enableFindWidget: true, localResourceRoots: [] },
   );
   panel.webview.onDidReceiveMessage(({ choice, source }: { choice?: string; source?: string }) => {
@@ -40,9 +46,10 @@ export function showPage(page: Page, onChoice?: (choice: string) => void): Webvi
   return panel;
 }
 
+/** The buttons come first, as notifications cover the foot of the page. */
 function render({ heading, body, choices = [] }: Page): string {
   const nonce = randomUUID();
-  const buttons = choices.map((choice) => element("button", choice, { "data-choice": choice }));
+  const buttons = choices.map((choice) => element("button", choice, { "data-choice": choice, disabled: "" }));
   return `<!DOCTYPE html>
 <html lang="en">
 <head>
@@ -51,8 +58,8 @@ function render({ heading, body, choices = [] }: Page): string {
 <style nonce="${nonce}">${style}</style>
 </head>
 <body>
-${element("main", [element("h1", heading), ...body]).markup}
-${element("footer", buttons).markup}
+${element("header", [element("h1", heading), ...buttons]).markup}
+${element("main", body).markup}
 <script nonce="${nonce}">${SCRIPT}</script>
 </body>
 </html>`;

@@ -9,6 +9,15 @@ export function shortPath(uri: string): string {
   return name.startsWith(homedir() + path.sep) ? `~${name.slice(homedir().length)}` : name;
 }
 
+/** For prose in a narrow place, which a long path would fill. */
+export const withShortPaths = (text: string) =>
+  text.replace(/(?<=^|\s)(?:\/|[a-z]:\\)\S*[^\s.,:;?]/gi, (found) => {
+    const uri = Uri.file(found);
+    const folder = workspace.getWorkspaceFolder(uri);
+    if (folder?.uri.fsPath === uri.fsPath) return folder.name;
+    return folder || found.startsWith(homedir() + path.sep) ? shortPath(uri.toString()) : found;
+  });
+
 export const placeOf = ({ uri, range }: Source) => `${shortPath(uri)}:${range.start.line + 1}`;
 
 /** In the first column, so that it never covers a page that waits for an answer. */

@@ -34,7 +34,7 @@ export function answerQuestions(server: Server, prompts: Prompts): Disposable {
 
 function trustPage(message: string, choices: string[]): Page {
   const [question = "", ...details] = message.split("\n");
-  const body = [paragraph(question), ...(details.length ? [code(details.join("\n"))] : [])];
+  const body = [paragraph(question), ...(details.length ? [diff(details)] : [])];
   return { title: "Trust these hooks?", heading: "Trust these hooks?", body, choices };
 }
 

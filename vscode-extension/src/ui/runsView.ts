@@ -3,7 +3,7 @@ import { ThemeColor, ThemeIcon, type WebviewPanel } from "vscode";
 import type { Run } from "../api";
 import type { Client } from "../server/client";
 import { history, type PastRun } from "../server/protocol";
-import { oneLine, printable } from "../text";
+import { brief, printable } from "../text";
 import { code, json, paragraph, section, sourceButton } from "./html";
 import { showPage } from "./page";
 import { Row } from "./tree";
@@ -25,7 +25,8 @@ export async function runRows(client: Client): Promise<Row[]> {
   return runs.toReversed().map((past) => {
     const { event, run } = past;
     return new Row(event, {
-      description: `${outcome(run)} · ${oneLine(run.command)}`,
+      id: run.id,
+      description: `${outcome(run)} · ${brief(run.command)}`,
       tooltip: printable(`${run.command}\n${timeOf(past)}: ${outcome(run)}`),
       iconPath: ICONS[run.status],
       command: { title: "Show", command: "hookLsp.showRun", arguments: [past] },
@@ -38,16 +39,17 @@ let shown: WebviewPanel | undefined;
 export function showRun(past: PastRun): void {
   const { event, run, input } = past;
   const exit = run.exitCode === null ? "" : ` Exit code ${run.exitCode}.`;
+  const decision = run.decision === "none" ? "It made no decision" : `Decision: ${run.decision}`;
   const output = (text: string) => (text.trim() ? [code(text.trimEnd())] : []);
   shown?.dispose();
   shown = showPage({
-    title: `${event} run`,
-    heading: `${event} at ${timeOf(past)}: ${outcome(run)}`,
+    title: `${event} at ${timeOf(past)}`,
+    heading: `${event}: ${outcome(run)}`,
     body: [
       code(run.command),
       sourceButton(run.source),
       ...section("Verdict", [
-        paragraph(`Decision: ${run.decision}.${exit}`),
+        paragraph(`${decision}.${exit}`),
         ...run.entries.map(({ kind, text }) => paragraph(`${kind}: ${text}`)),
       ]),
       ...section("Standard output", output(run.stdout)),
