@@ -31,6 +31,11 @@ def quoted(value: object) -> str:
     return printable(text if len(text) <= 80 else text[:79] + "…")
 
 
+def backticked(command: str) -> str:
+    """A command as it was written, cut to fit in a message. As JSON, its quotes would be escaped."""
+    return f"`{printable(shorten(command, 60))}`"
+
+
 def listed(words: Iterable[str], conjunction: str = "or") -> str:
     *others, last = list(words) or ["nothing"]
     return f"{', '.join(others)} {conjunction} {last}" if others else last

@@ -30,7 +30,7 @@ def hints(file: HookFile, last_runs: Mapping[Hook, Run]) -> Iterator[Hint]:
         else:
             yield Hint(written.end, "s" if hook.timeout < 60 else f"s = {real}")
         if run := last_runs.get(hook):
-            yield Hint(first_line.end(), f"last run: {outcome(run)}")
+            yield Hint(first_line.end(), f"{'· ' if written is None else ''}last run: {outcome(run)}")
 
 
 def outcome(run: Run) -> str:

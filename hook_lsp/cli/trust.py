@@ -22,7 +22,10 @@ def main(options: Namespace) -> int:
         say(f"There is nothing new to trust in {project}.")
         return 0
     for trust in pending:
-        say((f"{trust.host.title} in {project}", "bold"), ", since it was trusted" if trust.agreed else "")
+        say(
+            (f"{trust.host.title} in {project}", "bold"),
+            ", since it was trusted" if trust.has_changed else "",
+        )
         for line in describe_changes(trust) or ["Rules that deny or ask, and nothing that runs."]:
             say((line, {"+": "green", "-": "red"}.get(line[0], "")), indent=2)
     section("Warnings", list({trust.error for trust in pending if trust.error}), "yellow")

@@ -53,7 +53,9 @@ class Trial:
 
     def event_input(self, hook: Hook, given: Json | None) -> Json:
         """What is given, or else the person's own sample, with what it leaves out filled in."""
-        return _sample(hook, self._conversation.project, _edited_sample(hook) if given is None else given)
+        return fitting_sample(
+            hook, self._conversation.project, _edited_sample(hook) if given is None else given
+        )
 
     async def fire(self, hook: Hook, given: Json, person: Person, history: History) -> Verdict:
         """`hook` is one of `file`. Where the host would pass it over, there is no run but a warning."""
@@ -129,12 +131,12 @@ def editable_sample(hook: Hook, project: Path) -> Path:
     path = _sample_path(hook)
     with locked(path):
         if not _sample_text(hook):
-            text = json.dumps(_sample(hook, project, {}), indent=2, ensure_ascii=False) + "\n"
+            text = json.dumps(fitting_sample(hook, project, {}), indent=2, ensure_ascii=False) + "\n"
             write_whole(path, text.encode(errors="backslashreplace"), 0o600)
     return path
 
 
-def _sample(hook: Hook, project: Path, given: Json) -> Json:
+def fitting_sample(hook: Hook, project: Path, given: Json) -> Json:
     fitting = fitting_subject(hook, project)
     sample = sample_input(hook.host, hook.event, project, fitting | given)
     if hook.event.on_tool and "tool_input" not in given and sample["tool_name"] == fitting.get("tool_name"):

@@ -51,6 +51,13 @@ class Trust:
         return lines
 
     @property
+    def has_changed(self) -> bool:
+        """A file that was trusted differs, and not only one that the person has yet to see."""
+        return any(
+            self.agreed.get(name, entry)["facts"] != entry["facts"] for name, entry in self.now.items()
+        )
+
+    @property
     def changed_paths(self) -> list[Path]:
         """The files to read before agreeing: those whose facts differ, and the scripts among those."""
         names = [line[:-1] for line in self.changes if line[0] not in "+- "]
@@ -71,7 +78,7 @@ class Trust:
     def warning(self) -> str:
         if self.restricted:
             return f"The editor does not trust {self.project}, so its hooks and permissions do not count."
-        state = "has changed since it was trusted" if self.agreed else "is not trusted"
+        state = "has changed since it was trusted" if self.has_changed else "is not trusted"
         advice = f"{self.project} {state}, so its hooks and permissions do not count. See `hook-lsp trust`."
         return f"{self.error} {advice}" if self.error else advice
 

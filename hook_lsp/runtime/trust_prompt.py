@@ -32,5 +32,7 @@ def _question(trust: Trust) -> str:
             f"… and {counted(len(lines) - _SHOWN, 'more line')}: `hook-lsp trust` lists them all."
         ]
     subject = f"{trust.host.title} hooks and permissions of {trust.project}"
-    opening = f"The {subject} have changed. Trust them again?" if trust.agreed else f"Trust the {subject}?"
+    opening = (
+        f"The {subject} have changed. Trust them again?" if trust.has_changed else f"Trust the {subject}?"
+    )
     return "\n".join([f"{opening} Hooks run commands as you.", *lines])

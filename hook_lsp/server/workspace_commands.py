@@ -15,12 +15,14 @@ from hook_lsp.errors import InputError
 from hook_lsp.hosts import HOSTS
 from hook_lsp.hosts.model import Scope
 from hook_lsp.importing.merge import merge
+from hook_lsp.runtime.configuration import Configuration
 from hook_lsp.runtime.conversation import Conversation
 from hook_lsp.runtime.ports import Unattended
 from hook_lsp.runtime.project_trust import review
 from hook_lsp.runtime.runtime import Runtime
 from hook_lsp.runtime.samples import sample_input
 from hook_lsp.runtime.storage import rewrite
+from hook_lsp.runtime.trial import fitting_sample
 from hook_lsp.runtime.trust_prompt import ask_for_trust
 from hook_lsp.server.commands import add_command
 from hook_lsp.server.editor import Editor
@@ -52,10 +54,11 @@ class WorkspaceCommands:
         self._server, self._runtime, self._editor = server, runtime, editor
 
     async def sample(self, params: EventParams) -> Json:
-        host = HOSTS[params.host]
-        return sample_input(
-            host, host.event(params.event), workspace_folder(params.workspace), params.input or {}
-        )
+        """It fits the event's first hook, so that something runs."""
+        host, project, given = HOSTS[params.host], workspace_folder(params.workspace), params.input or {}
+        event, files = host.event(params.event), Configuration(Conversation(host, project)).files.values()
+        first = next((hook for file in files if file for hook in file.hooks if hook.event is event), None)
+        return fitting_sample(first, project, given) if first else sample_input(host, event, project, given)
 
     async def fire(self, params: EventParams) -> Verdict:
         host, given = HOSTS[params.host], await self.sample(params)

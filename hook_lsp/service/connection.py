@@ -62,7 +62,10 @@ class Connection:
             responses.append(response)
             answered.set()
 
-        self._send({"id": request_id, "method": method, "params": params})
+        data = frames.frame({"id": request_id, "method": method, "params": params})
+        if len(data) > frames.MAX_BODY:  # the peer's refusal could not name the request
+            raise InputError(f"A message is past the limit of {frames.MAX_BODY >> 20} MiB.")
+        self._queue(data)
         self._waiting[request_id] = settle
         try:
             await answered.wait()
@@ -111,7 +114,9 @@ class Connection:
             self._send({**response, "id": message["id"]})
 
     def _send(self, message: Json) -> None:
-        data = frames.frame(message)
+        self._queue(frames.frame(message))
+
+    def _queue(self, data: bytes) -> None:
         self._unsent_bytes += len(data)
         if self._unsent_bytes > _MAX_UNSENT:
             self.close()

@@ -7,7 +7,7 @@ from typing import Any
 
 from hook_lsp.config.hooks import Hook
 from hook_lsp.hosts.shapes import mismatches
-from hook_lsp.text import quoted, shorten
+from hook_lsp.text import backticked, quoted, shorten
 from hook_lsp.verdicts.model import Decision, Entry, Outcome, Status, Verdict
 from hook_lsp.verdicts.output import SPECIFIC, Output, read_output, unread_fields
 from hook_lsp.wire import Json
@@ -252,4 +252,4 @@ class _Judge:
 
     @property
     def _name(self) -> str:
-        return quoted(shorten(self.hook.label, 60))
+        return backticked(self.hook.label)

@@ -33,6 +33,7 @@ async def test_a_guard_blocks_only_its_own_calls(box, route):
         allowed = await conversation.authorize("Bash", {"command": "mkdir x"})
     assert isinstance(refused, hook_lsp.Authorization)
     assert (refused.allowed, refused.decided_by, allowed.allowed) == (False, "hook", True)
+    assert (bool(refused), bool(allowed)) == (False, True)
     assert "no touching" in refused.reason
     [verdict] = refused.verdicts
     assert isinstance(verdict, hook_lsp.Verdict)

@@ -32,7 +32,7 @@ def said(*parts):
     return sorted(set(re.findall("SAID_[A-Z]+", json.dumps(parts))))
 
 
-@pytest.mark.parametrize("case", cases("event"))
+@pytest.mark.parametrize("case", list(cases("event")))
 def test_run(box, case, expected):
     flags = box.expand(case.get("flags", []))
     verdict = box.verdict(case["event"], box.expand(case["input"]), "--host", case["host"], *flags)
@@ -52,7 +52,7 @@ def test_run(box, case, expected):
     assert {key: seen[key] for key in expected} == expected
 
 
-@pytest.mark.parametrize("case", cases("check"))
+@pytest.mark.parametrize("case", list(cases("check")))
 def test_check(box, case, expected):
     findings = [each for each in box.findings(case["check"]) if each["severity"] in ("error", "warning")]
     assert [each for each in findings if each["line"] != expected["line"]] == []

@@ -154,13 +154,16 @@ async def test_a_runaway_matcher_fails_and_stalls_nothing(box, editor, start, on
     assert (verdict["decision"], "backtracking" in verdict["warnings"][0], box.ran()) == (decision, True, [])
 
 
-@pytest.mark.parametrize("how", ["shutdown", "stdin", "in flight"])
+@pytest.mark.parametrize("how", ["shutdown", "stdin", "both", "in flight"])
 async def test_session_end_hooks_get_their_time(box, editor, start, how):
     talk = await start(hooks("SessionEnd", "echo began >> ran; sleep 1; echo ended >> ran"))
     if how == "in flight":
         pending = asyncio.create_task(talk.dispatch("SessionEnd"))
         await eventually(box.ran)
-    if how == "stdin":
+    if how == "both":  # as Neovim leaves
+        editor.protocol.send_request("shutdown")
+        await eventually(box.ran)
+    if how in ("stdin", "both"):
         editor.process.stdin.close()
         await editor.process.wait()
     else:

@@ -191,3 +191,10 @@ def test_an_untrusted_project_cannot_hold_back_a_file_by_linking_to_it(box, name
     (box.project / ".claude/settings.json").symlink_to(guard)
     flags = ["--settings", guard] if name == "extra.json" else []
     assert box.cli("run", "PreToolUse", "--host", "claude", *flags).code == 2
+
+
+def test_a_project_is_not_said_to_have_changed_for_a_file_that_was_never_trusted(box):
+    box.write(CLAUDE, GUARD)
+    box.cli("connect", "claude")
+    [warning] = box.cli("list", "--host", "claude", "--format", "json").json["warnings"]
+    assert "is not trusted" in warning

@@ -71,6 +71,11 @@ async def test_trusting_and_firing_an_event(box, editor):
     await eventually(lambda: "has no event" in editor.shown[-1])
 
 
+async def test_a_fired_event_fits_its_first_hook(box, editor):
+    box.write(ABACUS_USER, hooks("PreToolUse", command("exit 2", if_="Edit(src/**)"), matcher="Edit"))
+    assert (await execute(editor, "fire", host="abacus", event="PreToolUse"))["decision"] == "block"
+
+
 async def test_a_restricted_server_runs_nothing_of_a_trusted_project(box):
     config = hooks("PreToolUse", "echo project >> ran", permissions={"allow": ["Bash"]})
     box.write(ABACUS, config)

@@ -177,12 +177,12 @@ async def test_hints_show_the_last_run_by_hand_or_by_an_agent(box):
         assert await last_runs() == []
         await editor.execute((await editor.lenses(document))[1])
         await eventually(lambda: editor.refreshes == [types.WORKSPACE_INLAY_HINT_REFRESH])
-        assert await last_runs() == ["last run: blocked, exit 2"]
+        assert await last_runs() == ["· last run: blocked, exit 2"]
         await eventually(lambda: len(editor.refreshes) == 2)
         await (await editor.conversation("claude")).dispatch("PreToolUse", BASH)
         await eventually(lambda: len(editor.refreshes) == 4)
         editor.type(CLAUDE_USER, hooks("PreToolUse", "new", GUARD, "true"))
-        assert await last_runs() == ["last run: blocked, exit 2", "last run: completed"]
+        assert await last_runs() == ["· last run: blocked, exit 2", "· last run: completed"]
 
 
 @pytest.mark.parametrize(

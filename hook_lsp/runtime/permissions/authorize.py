@@ -5,14 +5,14 @@ from typing import Literal
 
 from hook_lsp.errors import InputError
 from hook_lsp.runtime.conversation import new_id
-from hook_lsp.runtime.payload import build_payload
+from hook_lsp.runtime.payload import build_payload, encode
 from hook_lsp.runtime.permissions.call import Call
 from hook_lsp.runtime.permissions.policy import Policy
 from hook_lsp.runtime.permissions.prompt import ALLOW_ONCE, ALWAYS_ALLOW, DENY, build_prompt
 from hook_lsp.runtime.permissions.updates import allow_entry, apply_update
 from hook_lsp.runtime.selection import held_guard
 from hook_lsp.runtime.session import Session
-from hook_lsp.text import quoted, shorten
+from hook_lsp.text import backticked
 from hook_lsp.verdicts.model import Verdict
 from hook_lsp.wire import Json
 
@@ -38,6 +38,10 @@ class Authorization:
     verdicts: list[Verdict] = field(default_factory=list)
     """Of each event that was fired, in order."""
 
+    def __bool__(self) -> bool:
+        """Or `if await authorize(…)` would let every call through."""
+        return self.allowed
+
 
 async def authorize(
     session: Session,
@@ -49,41 +53,68 @@ async def authorize(
     auto_decision: Literal["allow", "refuse"] | None = None,
 ) -> Authorization:
     path = _Path(session, tool_name, tool_use_id or new_id(), Authorization(tool_input=tool_input))
-    result = path.result
-    result.allowed, result.decided_by, result.reason = await path.walk(requires_confirmation, auto_decision)
-    if path.turn.stopped:
-        result.allowed, result.continue_, result.decided_by = False, False, "user"
-        result.reason = "The turn was interrupted."
-    return result
+    ruling = await path.guards(requires_confirmation)
+    return path.conclude(ruling or await path.allowances(session.conversation.mode, auto_decision))
+
+
+async def guard(
+    session: Session, tool_name: str, tool_input: Json, tool_use_id: str, *, rewritable: bool
+) -> Authorization:
+    """The first half, for an agent with permissions of its own: its mode decides what nothing objects to."""
+    path = _Path(session, tool_name, tool_use_id, Authorization(tool_input=tool_input), rewritable)
+    return path.conclude(await path.guards(False) or (True, "mode", None))
+
+
+async def grant(
+    session: Session, tool_name: str, tool_input: Json, tool_use_id: str, mode: str | None
+) -> Authorization:
+    """The second half, once that agent asks about a guarded call. With no `mode`, not even a read is free."""
+    path = _Path(session, tool_name, tool_use_id, Authorization(tool_input=tool_input), rewritable=False)
+    return path.conclude(await path.allowances(mode, None))
 
 
 _Ruling = tuple[bool, Decider, str | None]
 
 
 class _Path:
-    def __init__(self, session: Session, name: str, use_id: str, result: Authorization) -> None:
+    def __init__(
+        self, session: Session, name: str, use_id: str, result: Authorization, rewritable: bool = True
+    ) -> None:
         self.session, self.conversation, self.turn = session, session.conversation, session.turn
         self.name, self.use_id, self.result = name, use_id, result
+        self._fixed_input = None if rewritable else result.tool_input
 
-    async def walk(self, must_confirm: bool, auto_decision: str | None) -> _Ruling:
+    def conclude(self, ruling: _Ruling) -> Authorization:
+        result = self.result
+        result.allowed, result.decided_by, result.reason = ruling
+        if self.turn.stopped:
+            result.allowed, result.continue_, result.decided_by = False, False, "user"
+            result.reason = "The turn was interrupted."
+        return result
+
+    async def guards(self, must_confirm: bool) -> _Ruling | None:
         hooks = await self._fire("PreToolUse")
         if hooks.decision == "defer":
             self.result.continue_ = False
             return False, "hook", "A hook deferred this call."
         if not hooks.goes_ahead:
             return False, "hook", hooks.reason or hooks.stop_reason or "A hook blocked this call."
-        policy, mode = self._policy(), self.conversation.mode
+        policy = self._policy()
         if refusal := policy.refusal():
             return False, "rule", refusal
+        if refusal := self._lost_rewrite():
+            return False, "hook", refusal
         reasons = [policy.objection(), "Its server requires your confirmation." if must_confirm else None]
         if hooks.decision == "ask":
             reasons.insert(0, _hook_question(hooks))
         if any(reasons):
             return await self._prompt("\n".join(filter(None, reasons)), must_confirm)
-        if hooks.decision == "allow":
-            return True, "hook", hooks.reason
+        return (True, "hook", hooks.reason) if hooks.decision == "allow" else None
+
+    async def allowances(self, mode: str | None, auto_decision: str | None) -> _Ruling:
         refused = mode == "auto" and auto_decision == "refuse"
-        if grounds := policy.allowance(edits=mode in ("acceptEdits", "auto") and not refused):
+        grounds = self._policy().allowance(edits=mode in ("acceptEdits", "auto") and not refused)
+        if grounds == "rule" or (grounds and mode):
             return True, "rule" if grounds == "rule" else "mode", None
         if mode == "bypassPermissions" or (mode == "auto" and auto_decision == "allow"):
             return True, "mode", None
@@ -105,6 +136,8 @@ class _Path:
         policy = self._policy()
         if refusal := policy.refusal():
             return False, "rule", refusal
+        if refusal := self._lost_rewrite():
+            return False, "hook", refusal
         # The hook answered for the call that it saw. A rewrite that is objected to needs a new answer.
         objection = policy.objection() if self.result.tool_input != shown else None
         must_confirm = must_confirm or await self._misses_its_guard()
@@ -139,7 +172,7 @@ class _Path:
             return False, "rule", refusal
         if answer == ALWAYS_ALLOW:
             suggestions = self._suggestions()
-            await self._apply(suggestions, self.result.verdicts[-1])
+            await self._apply(suggestions, next(reversed(self.result.verdicts), Verdict("PermissionRequest")))
             if not suggestions or self._policy().objection():
                 self.session.person.tell("info", "Allowed this once. No allow rule can cover such a call.")
         return True, "user", None
@@ -154,6 +187,13 @@ class _Path:
         if verdict.updated_input is not None:
             self.result.tool_input = verdict.updated_input
         return verdict
+
+    def _lost_rewrite(self) -> str | None:
+        """The call as it stands is not the one that the hook would have let through."""
+        if self._fixed_input in (None, self.result.tool_input):
+            return None
+        wanted = encode(self.result.tool_input).decode()
+        return f"A hook rewrote this call, and the agent takes no rewrites. Use this input instead: {wanted}"
 
     @property
     def _fields(self) -> Json:
@@ -187,6 +227,6 @@ class _Path:
 
 
 def _hook_question(verdict: Verdict) -> str:
-    askers = [quoted(shorten(run.command)) for run in verdict.runs if run.decision == "ask"]
+    askers = [backticked(run.command) for run in verdict.runs if run.decision == "ask"]
     who = f"The hook {', '.join(askers)} asks" if askers else ""
     return ": ".join(filter(None, (who, verdict.reason)))
