@@ -1,5 +1,6 @@
 """Where the editors' sockets are, and a blocking client. The relay needs this, so it imports nothing slow."""
 
+import atexit
 import os
 import socket
 import stat
@@ -26,6 +27,27 @@ def private_folder() -> str:
     if not stat.S_ISDIR(status.st_mode) or status.st_uid != os.getuid() or status.st_mode & 0o077:
         raise PermissionError(f"{folder} is not a folder that only you can open")
     return folder
+
+
+def listen() -> tuple[socket.socket, str]:
+    """A socket that only this user can reach, and its path, which is removed when the process exits."""
+    listener = socket.socket(socket.AF_UNIX)
+    try:
+        draft = os.path.join(private_folder(), os.urandom(4).hex())
+        listener.bind(draft)
+        os.chmod(draft, 0o600)
+        listener.listen(socket.SOMAXCONN)
+        os.rename(draft, draft + SUFFIX)  # only now: one that refuses connections is taken for stale
+    except OSError:
+        listener.close()
+        raise
+    atexit.register(_remove, draft + SUFFIX)
+    return listener, draft + SUFFIX
+
+
+def _remove(path: str) -> None:
+    if os.path.lexists(path):
+        os.unlink(path)
 
 
 def connect(path: str) -> socket.socket:

@@ -133,9 +133,9 @@ def is_alive(pid):
     return bool(state) and not state.startswith("Z")
 
 
-async def eventually(condition):
+async def eventually(condition, seconds=30):
     """Waits for a true value. The limit only ends a test that has failed: it measures nothing."""
-    deadline = time.monotonic() + 30
+    deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, "the condition never held"
         await anyio.sleep(0.02)

@@ -76,6 +76,10 @@ def build_parser() -> argparse.ArgumentParser:
     relay.add_argument("--host", choices=HOSTS, help="the agent that calls it (default: by the environment)")
     relay.add_argument("--run", choices=HOSTS, help="also run this host's hooks")
     relay.add_argument("--socket", metavar="PATH", help="use this server, and block tool calls without it")
+
+    acp = command("acp", "Give hooks to an ACP agent: start it behind a proxy, from your editor.")
+    acp.add_argument("--host", choices=HOSTS, required=True, help="whose hooks and permissions apply")
+    acp.add_argument("agent", nargs="+", metavar="AGENT", help="the agent's own command, after --")
     return parser
 
 

@@ -27,8 +27,8 @@ def notable(verdict: Verdict) -> list[tuple[str, str]]:
 class Announcer:
     """Says a thing once, and then holds its repeats back for a while."""
 
-    def __init__(self, person: Person) -> None:
-        self._person = person
+    def __init__(self, person: Person, *, in_view: bool = False) -> None:
+        self._person, self._in_view = person, in_view
         self.muted = False
         self._said: dict[str, tuple[float, int]] = {}
 
@@ -50,7 +50,8 @@ class Announcer:
             if event.block.heard_by == "person":  # it answers something that the person has just done
                 self._person.tell("warning", text)
             else:
-                self.say("warning" if event.block.is_gate else "info", text)
+                show = self._person.tell if self._in_view else self.say
+                show("warning" if event.block.is_gate else "info", text)
 
     def say(self, level: Level, text: str, topic: str | None = None) -> None:
         topic, now = topic or text, time.monotonic()

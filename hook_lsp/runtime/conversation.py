@@ -38,6 +38,8 @@ class Conversation:
     """What the columns of a run's source count."""
     env: Mapping[str, str] = field(default_factory=lambda: os.environ)
     """What hooks inherit."""
+    in_view: bool = False
+    """The person is told things in the conversation itself: every block, and no Notification."""
 
     cwd: Path = field(init=False)
     turn: int = 0

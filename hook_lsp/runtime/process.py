@@ -51,7 +51,7 @@ async def run_process(argv: Sequence[str], cwd: Path, env: Mapping[str, str], st
                     readers.cancel_scope.deadline = anyio.current_time() + _LINGER
                 feeder.cancel_scope.cancel()
         except BaseException:
-            await _end_group(process)
+            await end_group(process)
             raise
         _hand_over(our_out, stdout)
         _hand_over(our_err, stderr)
@@ -116,7 +116,7 @@ def _hand_over(pipe: FileIO, into: bytearray) -> None:
     threading.Thread(target=discard, args=(os.dup(pipe.fileno()),), daemon=True).start()
 
 
-async def _end_group(process: Process) -> None:
+async def end_group(process: Process) -> None:
     try:
         _signal_group(process, signal.SIGTERM)
         with anyio.move_on_after(_GRACE, shield=True):

@@ -43,7 +43,7 @@ class Session:
         self.conversation, self.person, self.agent = conversation, person, agent
         self.configuration = Configuration(conversation)
         self.grants = Grants(may_bypass=conversation.mode == "bypassPermissions")
-        self.announcer = Announcer(person)
+        self.announcer = Announcer(person, in_view=conversation.in_view)
         self.turn = Stoppable()
         """What an interrupt stops."""
         self._late: list[Verdict] | None = None
@@ -273,7 +273,7 @@ class Session:
                 transcript.note(conversation, event.name, payload)
             case "CwdChanged" if payload["new_cwd"]:
                 conversation.cwd = conversation.project / str(payload["new_cwd"])
-            case "Notification":
+            case "Notification" if not conversation.in_view:
                 self.person.tell("info", notice(payload))
             case "Stop" | "StopFailure" if verdict.decision != "block":
                 self._idle = Stoppable()
@@ -295,5 +295,6 @@ class Session:
         with self._life.scope(), idle.scope():
             await anyio.sleep(self.conversation.idle_seconds)
             message = "The agent is waiting for your reply."
-            self.person.tell("info", message)
+            if not self.conversation.in_view:
+                self.person.tell("info", message)
             self.notify("idle_prompt", message)

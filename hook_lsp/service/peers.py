@@ -1,11 +1,7 @@
 """The local socket. Its peers are agents: they get the hooks/* methods, and the editor gets their prompts."""
 
-import atexit
 import logging
-import os
-import secrets
 import socket
-from pathlib import Path
 from typing import Any
 
 import anyio
@@ -25,29 +21,12 @@ def open_socket(service: Service) -> None:
     if service.socket or not hasattr(socket, "AF_UNIX"):
         return
     try:
-        listener, service.socket = listen()
+        listener, service.socket = sockets.listen()
     except OSError as error:
         logger.warning("Agents cannot reach this editor, as it has no socket: %s", error)
         return
     sockets.live_sockets()
     service.runtime.tasks.start_soon(_accept, service, listener)
-
-
-def listen() -> tuple[socket.socket, str]:
-    """A socket that only this user can reach, and its path, which is removed when the process exits."""
-    listener = socket.socket(socket.AF_UNIX)
-    try:
-        draft = Path(sockets.private_folder(), secrets.token_hex(4))
-        listener.bind(str(draft))
-        draft.chmod(0o600)
-        listener.listen(socket.SOMAXCONN)
-        path = draft.with_suffix(sockets.SUFFIX)
-        os.rename(draft, path)  # only now: one that refuses connections is taken for stale
-    except OSError:
-        listener.close()
-        raise
-    atexit.register(path.unlink, missing_ok=True)
-    return listener, str(path)
 
 
 async def _accept(service: Service, raw: socket.socket) -> None:

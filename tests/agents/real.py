@@ -24,6 +24,10 @@ def gemini_cli():
     return [_node(), _installed(".bin/gemini")]
 
 
+def acp_schema():
+    return Path(_installed("@agentclientprotocol/sdk/schema/v1/schema.json"))
+
+
 def claude_environment(box, model):
     """For Claude Code and claude-agent-acp, with a `MockModel`."""
     return {

@@ -1,0 +1,1 @@
+"""Ways in for agents that do not speak `hooks/*`."""

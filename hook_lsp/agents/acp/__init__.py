@@ -1,0 +1,1 @@
+"""A proxy for the Agent Client Protocol, version 1."""

@@ -1,0 +1,152 @@
+"""What the agent asks of the editor: permission, files and terminals."""
+
+from collections.abc import Callable
+from functools import partial
+
+from hook_lsp.agents.acp.calls import Call
+from hook_lsp.agents.acp.chat import Chat
+from hook_lsp.agents.acp.message import Message, list_at, object_at, text_at, value_at
+from hook_lsp.agents.acp.peer import Peer
+from hook_lsp.agents.acp.person import PERMISSION
+from hook_lsp.agents.acp.rulings import grant_call, guard_call
+from hook_lsp.agents.acp.translate import READ, TERMINAL, WRITE, rewritten
+from hook_lsp.frames import CANCELLED, INTERNAL_ERROR
+from hook_lsp.runtime.permissions.authorize import Authorization
+from hook_lsp.runtime.runner import Stoppable
+from hook_lsp.text import shorten
+
+GUARDED = (PERMISSION, READ, WRITE, TERMINAL)
+TERMINAL_NEWS = ("terminal/output", "terminal/wait_for_exit", "terminal/release")
+
+
+class Request:
+    def __init__(self, chat: Chat, message: Message, editor: Peer, agent: Peer) -> None:
+        """Takes note at once of what the next line could change."""
+        self._chat, self._message, self._editor, self._agent = chat, message, editor, agent
+        self._turn, self._own, self._call = chat.turn, Stoppable(), Call()
+        agent.held[message.id] = self._own.stop
+        if message.method == PERMISSION:
+            session_id = text_at(message.params, "sessionId")
+            self._call = chat.calls.update(session_id, object_at(message.params, "toolCall"))
+
+    async def run(self) -> Message | None:
+        """The response for the agent, or None where the editor has been left to give it."""
+        message = self._message
+        try:
+            with self._turn.scope(), self._own.scope():
+                async with self._chat.order:
+                    if not self._chat.is_halted:
+                        return await (self._permission() if message.method == PERMISSION else self._access())
+        finally:
+            self._agent.held.pop(message.id, None)
+        self._call.state = "refused"
+        if message.method == PERMISSION and not self._own.stopped:
+            return message.answer(outcome={"outcome": "cancelled"})
+        return message.refuse(CANCELLED, "The request was cancelled.")
+
+    async def _permission(self) -> Message | None:
+        chat, call, settled = self._chat, self._call, set[int]()
+        if not (call.relayed and call.state == "allowed"):
+            call.answered = False
+            results = await guard_call(chat, call, chat.translator.call(call.fields), rewritable=False)
+            self._note(*results)
+            if call.state == "refused":
+                return self._reject(results[-1])
+            settled = {index for index, each in enumerate(results) if each.decided_by == "hook"}
+        allow = self._options("allow_once")
+        # Never "allow_always" in the person's place: the agent would stop asking, and no guard would run.
+        if len(allow) != 1 or self._is_dialog():
+            self._editor.send(self._message, self._follow_choice)
+            return None
+        if (result := await grant_call(chat, call, settled)) is not None:
+            self._note(result)
+            if not result.allowed:
+                return self._reject(result)
+        return self._select(allow[0])
+
+    def _is_dialog(self) -> bool:
+        """Its options are different ways to go on, which a plain yes does not choose between."""
+        tools = (self._chat.conversation.host.tool(each.name) for each in self._call.actions)
+        return self._call.fields.get("kind") == "switch_mode" or any(
+            each and each.interactive for each in tools
+        )
+
+    def _follow_choice(self, response: Message) -> None:
+        chosen = text_at(response.result, "outcome", "optionId")
+        if chosen not in self._options("allow_once", "allow_always"):
+            self._call.state = "refused"
+        self._agent.send(response)
+
+    def _options(self, *kinds: str) -> list[str]:
+        options = list_at(self._message.params, "options")
+        return [text_at(each, "optionId") for each in options if value_at(each, "kind") in kinds]
+
+    def _select(self, option: str) -> Message:
+        return self._message.answer(outcome={"outcome": "selected", "optionId": option})
+
+    def _reject(self, result: Authorization) -> Message:
+        """The answer has no room for a reason, so the model gets it later."""
+        if result.decided_by != "user":
+            what = shorten(text_at(self._call.fields, "title"))
+            self._chat.notes.append(f'Your call "{what}" was refused, and not by the user: {result.reason}')
+        if options := self._options("reject_once"):
+            return self._select(options[0])
+        return self._message.answer(outcome={"outcome": "cancelled"})
+
+    async def _access(self) -> Message | None:
+        chat, message = self._chat, self._message
+        wanted = chat.translator.request(message.method, message.params)
+        if earlier := chat.calls.ruled_on(wanted):
+            if earlier.state == "refused":
+                return message.refuse(INTERNAL_ERROR, "This call has been refused.")
+            self._editor.send(message, partial(self._follow_access, None))
+            return None
+        owner = chat.calls.owner(wanted)
+        call = Call(owner.id, owner.session_id, owner.fields) if owner else Call()
+        [result] = await guard_call(chat, call, [wanted], rewritable=True)
+        self._note(result)
+        if owner:
+            owner.take_in(call)
+        if not result.allowed:
+            return message.refuse(INTERNAL_ERROR, f"This call was refused: {result.reason}")
+        if result.tool_input != wanted.input:
+            message = self._message = rewritten(message, result.tool_input)
+        self._editor.send(message, partial(self._follow_access, None if owner else call))
+        return None
+
+    def _follow_access(self, call: Call | None, response: Message) -> None:
+        """`call` stands for a request that no call of the agent's will report."""
+        chat, method = self._chat, self._message.method
+        if method == READ:
+            chat.calls.last_read = text_at(self._message.params, "path"), text_at(response.result, "content")
+        if call and method == TERMINAL and not response.error:
+            chat.calls.terminals[text_at(response.result, "terminalId")] = call
+        elif call:
+            status = "failed" if response.error else "completed"
+            call.fields = {"status": status, "rawOutput": response.error or response.result}
+            chat.report(call)
+        self._agent.send(response)
+
+    def _note(self, *results: Authorization) -> None:
+        for result in results:
+            self._chat.notes += result.context
+            if not result.continue_:
+                self._chat.halt()
+
+
+def follow_terminal(chat: Chat, request: Message, agent: Peer) -> Callable[[Message], None]:
+    """Reports a terminal that stands for a call, once its exit and its output are known or it is released."""
+
+    def follow(response: Message) -> None:
+        terminal_id, result = text_at(request.params, "terminalId"), response.result
+        if call := chat.calls.terminals.get(terminal_id):
+            status = result if request.method == "terminal/wait_for_exit" else object_at(result, "exitStatus")
+            if status:
+                call.fields["status"] = "completed" if status.get("exitCode") == 0 else "failed"
+            if "output" in result:
+                call.fields["rawOutput"] = result["output"]
+            if request.method == "terminal/release" or (call.has_ended and "output" in result):
+                chat.report(chat.calls.terminals.pop(terminal_id))
+        agent.send(response)
+
+    return follow
