@@ -12,9 +12,9 @@ export function oneLine(text: string, limit = 120): string {
   return line.length > limit ? `${line.slice(0, limit - 1)}…` : line;
 }
 
-/** A command for a narrow row: of a path, the file's name says the most. */
+/** A command for a narrow row: of a program's or script's path, the name says the most. */
 export const brief = (command: string, limit?: number) =>
-  oneLine(command.replace(/(?<=^|\s)[^\s:]+\/(?=[\w-]+\.\w+["']?(\s|$))/g, "…/"), limit);
+  oneLine(command.replace(/^[^\s:]+\/|(?<=\s)[^\s:]+\/(?=[\w-]+\.\w+["']?(\s|$))/g, "…/"), limit);
 
 /** For a notification, where `[a](command:b)` would be a link. */
 export const withoutLinks = (text: string) =>

@@ -1,0 +1,135 @@
+"""Agents, in another extension and in the terminal, and the person who answers them."""
+
+import json
+import os
+import signal
+
+from playwright.sync_api import expect
+
+from tests.editors.vscode.workbench import until
+from tests.support import CLAUDE_USER, command, hooks, says, together
+
+ASKS = says("PreToolUse", permissionDecision="ask", permissionDecisionReason="Not so fast")
+WAITS = command("while [ ! -e go ] && kill -0 $PPID; do sleep 0.1; done", statusMessage="Reading $(pwd)")
+LONG = f"git push {'--verbose ' * 300}'<b>last</b>'"
+
+
+def test_an_agent_on_the_exported_api(box, code):
+    box.write(
+        CLAUDE_USER,
+        together(
+            hooks("PreToolUse", ASKS),
+            hooks("UserPromptSubmit", WAITS),
+            hooks("Stop", {"type": "prompt", "prompt": "Done?"}),
+        ),
+    )
+    agent = code.agent
+    code.start()
+    code.open(box.write("project/package.json", '{\n"version": "1"\n}\n'))
+    assert agent.call("activate") == 1
+    expect(code.status).to_be_hidden()
+    assert code.servers() == []  # the project has nothing to do with hooks
+    assert agent.call("open", host="claude", folder=str(box.project)) == []
+
+    turn = agent.begin("dispatch", event="UserPromptSubmit", input={"prompt": "Hello"})
+    expect(code.status).to_contain_text("Reading $(pwd)")
+    code.command("Hooks: Stop Running Hooks")
+    assert [run["status"] for run in agent.result(turn)["runs"]] == ["stopped"]
+    expect(code.status).to_have_text("Hooks")
+    turn = agent.begin("dispatch", event="UserPromptSubmit", input={"prompt": "Hello"})
+    expect(code.status).to_contain_text("Reading $(pwd)")
+    expect(code.status.locator(".codicon-modifier-spin")).to_be_visible()
+    box.write("project/go", "")
+    assert agent.result(turn)["decision"] == "none"
+    expect(code.status).to_have_text("Hooks")
+    assert "UserPromptSubmit completed" in agent.heard()
+    assert "No to: Done?" in agent.call("dispatch", event="Stop", input={})["reason"]
+
+    notice = {"message": "See [this](command:x)", "notification_type": "agent_needs_input"}
+    agent.call("dispatch", event="Notification", input=notice)
+    code.told("See [this] (command:x)")
+
+    push = agent.wants("Bash", command=LONG)
+    expect(code.status).to_contain_text("1 waiting")
+    withdrawn = agent.wants("Bash", command="touch never")
+    expect(code.status).to_contain_text("2 waiting")
+    edit = agent.wants("Edit", file_path=str(box.project / "package.json"), old_string="1", new_string="2")
+    expect(code.tab("Allow Bash? (2 more waiting)")).to_be_visible()
+    agent.call("cancel", name=withdrawn)
+    expect(code.tab("Allow Bash? (1 more waiting)")).to_be_visible()
+    assert "error" in agent.result(withdrawn)
+
+    expect(code.sheet("git push").locator("pre").first).to_have_text(LONG)
+    expect(code.sheet("git push")).to_contain_text("Not so fast")
+    code.answer("git push", "Open ~/.claude/settings.json:6")
+    code.cursor_is_at(6)
+    code.answer("git push", "Allow once")
+    assert (agent.result(push)["allowed"], agent.result(push)["decidedBy"]) == (True, "user")
+
+    expect(code.sheet("use Edit").locator(".removed")).to_have_text('-"version": "1"')
+    expect(code.sheet("use Edit").locator(".added")).to_have_text('+"version": "2"')
+    code.answer("use Edit", "Deny")
+    assert (agent.result(edit)["allowed"], agent.result(edit)["decidedBy"]) == (False, "user")
+
+    dismissed = agent.wants("Bash", command="touch dismissed")
+    code.sheet("touch dismissed")
+    code.tab("Allow Bash?").get_by_role("button", name="Close").click()
+    assert agent.result(dismissed)["allowed"] is False
+
+    interrupted = agent.wants("Bash", command="touch interrupted")
+    code.sheet("touch interrupted")
+    agent.call("interrupt")
+    expect(code.tab("Allow")).to_be_hidden()
+    assert agent.result(interrupted)["allowed"] is False
+
+    agent.call("dispatch", event="UserPromptSubmit", input={"prompt": "Again"})
+    orphan = agent.wants("Bash", command="touch orphan")
+    code.sheet("touch orphan")
+    [(pid, _)] = code.servers()
+    os.kill(pid, signal.SIGKILL)
+    expect(code.tab("Allow")).to_be_hidden()
+    assert "error" in agent.result(orphan)
+    until(lambda: "closed" in agent.heard())
+    code.message("hook-lsp has crashed").get_by_role("button", name="Restart").click()
+    expect(code.status).to_have_text("Hooks")
+    assert agent.call("open", host="claude", folder=str(box.project)) == []
+
+
+def test_an_agent_in_the_terminal(box, code):
+    settings = box.write(CLAUDE_USER, {"model": "opus"})
+    code.start()
+    code.command("Hooks: Connect a Terminal Agent…")
+    code.pick("Claude Code", "In every project", "Only its own hooks")
+    expect(code.sheet("Would connect").locator(".added", has_text="PermissionRequest")).to_be_visible()
+    assert json.loads(settings.read_text()) == {"model": "opus"}
+    code.answer("Would connect", "Connect")
+    code.sheet("Connected Claude Code")
+
+    # In a new window, nothing but the terminal tells the extension that it is needed.
+    code.reload()
+    expect(code.status).to_be_hidden()
+    code.command("Terminal: Create New Terminal")
+    expect(code.status).to_have_text("Hooks")
+    assert len(code.servers()) == 2
+    code.command("Terminal: Kill All Terminals")
+    code.command("Hooks: Restart the Server")
+    until(lambda: len(code.servers()) == 3)
+    code.command("Hooks: Show Hooks and Runs")
+    expect(code.row("PermissionRequest")).to_be_visible()
+
+    # The folder is not the window's, so only HOOK_LSP_SOCKET can lead the relay here.
+    [relay] = json.loads(settings.read_text())["hooks"]["PermissionRequest"][0]["hooks"]
+    event = {"tool_name": "Bash", "tool_input": {"command": "make deploy"}, "cwd": str(box.home)}
+    box.write("project/event", {"hook_event_name": "PermissionRequest", "session_id": "s", **event})
+    box.write("project/hook", relay["command"])
+    code.shell("sh hook <event >part; mv part reply")
+    code.answer("make deploy", "Allow once")
+    until((box.project / "reply").exists)
+    reply = json.loads((box.project / "reply").read_text())
+    assert reply["hookSpecificOutput"]["decision"]["behavior"] == "allow"
+
+    code.command("Hooks: Disconnect a Terminal Agent…")
+    code.pick("Claude Code", "In every project")
+    code.answer("Disconnect Claude Code", "Disconnect")
+    code.sheet("Removed the relay")
+    assert json.loads(settings.read_text()) == {"model": "opus"}

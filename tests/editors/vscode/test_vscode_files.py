@@ -1,0 +1,99 @@
+"""A person at work on hook files. An editor takes seconds to start, so each test is a whole tour."""
+
+import json
+import re
+
+from playwright.sync_api import expect
+
+from tests.editors.vscode.workbench import until
+from tests.support import ABACUS, CLAUDE, CLAUDE_USER, hooks
+
+GUARD = "echo ran >>ran; echo 'No pushing' >&2; exit 2"
+SKILL = "---\nname: ship\nhooks:\n  Stpo:\n    - hooks: [{type: command, command: 'true'}]\n---\n"
+
+
+def test_mending_a_hook_and_running_it(box, code):
+    path = box.write(CLAUDE, hooks("PreToolUze", GUARD, matcher=""))
+    code.start()
+    code.open(path)
+    keys = code.page.keyboard
+
+    code.command("View: Focus Problems (Errors, Warnings, Infos)")
+    expect(code.row('no event "PreToolUze"')).to_be_visible()
+    code.line("PreToolUze").get_by_text("PreToolUze").click()
+    keys.press("Control+.")
+    expect(code.page.locator(".action-widget .focused")).to_contain_text('"PreToolUse"')
+    keys.press("Enter")
+    expect(code.line('"PreToolUse"')).to_be_visible()
+
+    code.line('"matcher"').click()
+    keys.press("End")
+    keys.press("ArrowLeft")
+    keys.press("ArrowLeft")
+    keys.type("Bas")
+    keys.press("Control+Space")
+    expect(code.page.locator(".suggest-widget .focused .label-name")).to_have_text("Bash")
+    keys.press("Enter")
+    keys.press("Control+s")
+    until(lambda: path.read_text() == json.dumps(hooks("PreToolUse", GUARD, matcher="Bash"), indent=2))
+
+    expect(code.lens("Run")).to_be_visible()  # VS Code asks for lenses only while the editor has the focus
+    code.status.click()
+    expect(code.row("The project is not trusted.")).to_be_visible()
+    code.lens("Run").click()
+    expect(code.sheet("Trust these hooks?")).to_contain_text(GUARD)
+    assert box.ran() == []
+    code.answer("Trust these hooks?", "Trust")
+    code.told("The model is told: No pushing")
+    assert box.ran() == ["ran"]
+
+    expect(code.row("Claude Code")).to_contain_text("1 in force")
+    code.row("project · Bash").click()
+    code.cursor_is_at(7)
+    code.row(re.compile(r"PreToolUse.*blocked, [\d.]+ m?s")).click()
+    for words in ("Decision: block. Exit code 2.", "No pushing", '"tool_name": "Bash"'):
+        expect(code.sheet("Verdict")).to_contain_text(words)
+
+
+def test_the_commands_and_other_files_in_a_workspace_of_two_folders(box, code):
+    skill = box.write("other/.claude/skills/ship/SKILL.md", SKILL)
+    subagent = box.write("other/.claude/agents/review.md", SKILL.replace("Stpo", "Sotp"))
+    own = box.write(CLAUDE_USER, hooks("SessionStrat", "true"))
+    code.launcher.rename(box.home / "chosen")
+    code.start(
+        {"hookLsp.path": "~/chosen", "hookLsp.show.messages": "errors"},  # commands still answer
+        workspace=box.write("two.code-workspace", {"folders": [{"path": "other"}, {"path": "project"}]}),
+    )
+    code.command("View: Focus Problems (Errors, Warnings, Infos)")
+    for path, typo in ((skill, "Stpo"), (subagent, "Sotp"), (own, "SessionStrat")):
+        code.open(path)
+        expect(code.row(f'no event "{typo}"')).to_be_visible()
+    assert len(code.servers()) == 1
+
+    code.command("Hooks: Add a Hook…")
+    code.pick("project", "Abacus.AI", "Block force pushes")
+    expect(code.line("statusMessage")).to_contain_text("Checking the command")
+
+    code.command("Hooks: Review Trust")
+    code.pick("project")
+    code.answer("Do not force-push", "Trust")
+    code.told("Trusted project.")
+
+    code.command("Hooks: Fire an Event…")
+    code.pick("project", "Abacus.AI", "PreToolUse", "Edit the input first")
+    expect(code.line('"tool_name"')).to_be_visible()
+    code.page.keyboard.press("Control+a")
+    code.page.keyboard.press("Delete")
+    code.page.keyboard.insert_text('{"tool_name": "Bash", "tool_input": {"command": "git push -f"}}')
+    code.lens("Fire PreToolUse").click()
+    code.told("The model is told: Do not force-push.")
+
+    for choice in ("Cancel", "Import"):
+        assert not (box.root / CLAUDE).exists()
+        code.command("Hooks: Import from Another Host…")
+        code.pick("project", "Abacus.AI", "Claude Code", "The project's hooks")
+        expect(code.sheet("Would add 1 hook").locator(".added", has_text="force-push")).to_be_visible()
+        code.answer("Would add 1 hook", choice)
+        code.closed("Would add 1 hook")
+    code.sheet("Added 1 hook")
+    assert json.loads((box.root / CLAUDE).read_text()) == json.loads((box.root / ABACUS).read_text())
