@@ -2,19 +2,17 @@
 
 from collections import deque
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
-from contextlib import asynccontextmanager, contextmanager, suppress
+from contextlib import asynccontextmanager, contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 
 from hook_lsp.agents.acp.calls import Call
-from hook_lsp.agents.acp.message import list_at, text_at
+from hook_lsp.agents.acp.message import text_at
 from hook_lsp.agents.acp.peer import Peer
-from hook_lsp.config.files import read_text
-from hook_lsp.errors import InputError
 from hook_lsp.runtime.conversation import new_id
-from hook_lsp.runtime.permissions.prompt import ALLOW_ONCE, ALWAYS_ALLOW
+from hook_lsp.runtime.permissions.prompt import ALLOW_ONCE, ALWAYS_ALLOW, NO_RULE
 from hook_lsp.runtime.ports import Level, Prompt
-from hook_lsp.runtime.trust_prompt import TRUST
+from hook_lsp.runtime.trust_prompt import REVIEW, TRUST
 from hook_lsp.text import printable, shorten
 from hook_lsp.wire import Json
 
@@ -47,7 +45,7 @@ class AcpPerson:
 
     @asynccontextmanager
     async def progress(self, title: str, cancel: Callable[[], None]) -> AsyncIterator[None]:
-        with self._row(f"Hook: {_inline(title)}", "in_progress"):
+        with self._row(f"Hook {_inline(title)}", "in_progress"):
             yield
 
     def tell(self, level: Level, text: str) -> None:
@@ -55,34 +53,31 @@ class AcpPerson:
         self._update({"sessionUpdate": "agent_message_chunk", "content": content, "messageId": new_id()})
 
     async def ask(self, question: str, choices: Sequence[str]) -> str | None:
-        self.tell("warning", question)  # not every editor shows a call's content
-        with self._row("hook-lsp: trust this project's hooks?", "pending") as row:
+        self.tell("warning", question)
+        choices = [each for each in choices if each != REVIEW]  # editors take one option of each kind
+        with self._row("Trust this project's hooks?", "pending") as row:
             return await self._choose(self._session_id, row, choices)
 
     async def permit(self, prompt: Prompt) -> str | None:
-        call = _call.get()
+        call, what = _call.get(), f"{prompt.tool_name} {prompt.subject or ''}".strip()
         others = [each.path for each in call.actions if each.path and each.path != prompt.subject]
-        text = "\n".join([prompt.message, *(f"The same call also touches {path}" for path in others)])
-        content: list[Json] = [{"type": "content", "content": _text(_block("hook-lsp", text))}]
+        also = [f"The same call also touches {path}" for path in others]
+        # Some editors show only a call's title, or its first diff.
+        if also or prompt.reason != NO_RULE or not call.session_id:
+            self.tell("warning", "\n".join([f"Allow {what}?", prompt.reason, *also]))
         # A rule for a tool without a name would hold for every such tool.
         is_nameless = prompt.tool_name == (call.fields.get("kind") or "other")
         choices = [each for each in prompt.choices if not (is_nameless and each == ALWAYS_ALLOW)]
         if call.session_id:
-            content += list_at(call.fields, "content")
-            return await self._choose(call.session_id, call.fields | {"content": content}, choices)
-        if change := prompt.change:
-            content.append(
-                {"type": "diff", "path": prompt.subject, "oldText": change.before, "newText": change.after}
-            )
-        with self._row(_inline(f"{prompt.tool_name} {prompt.subject or ''}"), "pending") as row:
-            answer = await self._choose(self._session_id, row | {"content": content}, choices)
+            return await self._choose(call.session_id, call.fields, choices)
+        with self._row(_inline(what), "pending") as row:
+            answer = await self._choose(self._session_id, row | {"content": [_details(prompt)]}, choices)
             row["status"] = "completed" if answer in (ALLOW_ONCE, ALWAYS_ALLOW) else "failed"
             return answer
 
     async def show(self, path: Path) -> None:
-        """ACP cannot open a file, so it is shown here."""
-        with suppress(InputError):
-            self.tell("info", f"{path}\n\n{read_text(path)}")
+        """ACP cannot open a file, so the most that can be done is to name it."""
+        self.tell("info", f"See {path}")
 
     async def _choose(self, session_id: str, call: Json, choices: Sequence[str]) -> str | None:
         options = [
@@ -117,6 +112,12 @@ class AcpPerson:
 
 def _text(text: str) -> Json:
     return {"type": "text", "text": text}
+
+
+def _details(prompt: Prompt) -> Json:
+    if change := prompt.change:
+        return {"type": "diff", "path": prompt.subject, "oldText": change.before, "newText": change.after}
+    return {"type": "content", "content": _text(_block("hook-lsp", prompt.message))}
 
 
 def _block(heading: str, text: str) -> str:

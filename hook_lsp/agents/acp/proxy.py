@@ -36,6 +36,8 @@ _SOURCES = {
     "session/resume": "resume",
     "session/fork": "fork",
 }
+_CHILD_FIELDS = {"subagent_update": "sessionId", "subagent_spawned": "subagentSessionId"}
+"""The updates that announce a subagent's session: the schema's draft, and an older form."""
 logger = logging.getLogger("hook_lsp")
 
 
@@ -117,8 +119,8 @@ class Proxy:
             then = follow_terminal(chat, message, self._agent)
         elif chat and message.method == "session/update":
             update = object_at(message.params, "update")
-            if text_at(update, "sessionUpdate") == "subagent_update":
-                self._chats.setdefault(text_at(update, "sessionId"), chat)
+            if child := text_at(update, _CHILD_FIELDS.get(text_at(update, "sessionUpdate"), "")):
+                self._chats.setdefault(child, chat)
             chat.observe(session_id, update)
         self._editor.send(message, then)
 

@@ -8,7 +8,7 @@ from hook_lsp.runtime.conversation import new_id
 from hook_lsp.runtime.payload import build_payload, encode
 from hook_lsp.runtime.permissions.call import Call
 from hook_lsp.runtime.permissions.policy import Policy
-from hook_lsp.runtime.permissions.prompt import ALLOW_ONCE, ALWAYS_ALLOW, DENY, build_prompt
+from hook_lsp.runtime.permissions.prompt import ALLOW_ONCE, ALWAYS_ALLOW, DENY, NO_RULE, build_prompt
 from hook_lsp.runtime.permissions.updates import allow_entry, apply_update
 from hook_lsp.runtime.selection import held_guard
 from hook_lsp.runtime.session import Session
@@ -124,9 +124,7 @@ class _Path:
             return False, "mode", reason
         if mode == "dontAsk":
             return False, "mode", "No rule allows this call, and dontAsk mode asks nobody."
-        return await self._prompt(
-            "Plan mode changes nothing." if mode == "plan" else "No rule allows this.", False
-        )
+        return await self._prompt("Plan mode changes nothing." if mode == "plan" else NO_RULE, False)
 
     async def _prompt(self, why: str, must_confirm: bool) -> _Ruling:
         shown = self.result.tool_input

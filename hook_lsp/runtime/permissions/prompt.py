@@ -11,6 +11,7 @@ from hook_lsp.runtime.ports import Asker, Change, Prompt
 from hook_lsp.verdicts.model import Run
 
 ALLOW_ONCE, ALWAYS_ALLOW, DENY = "Allow once", "Always allow", "Deny"
+NO_RULE = "No rule allows this."
 _MAX_SHOWN = 4_000
 
 

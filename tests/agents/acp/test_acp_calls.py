@@ -100,7 +100,7 @@ async def test_a_call_that_asks_and_then_writes_meets_its_hooks_once(box, start,
         ("PreToolUse", "Edit", "c1"),
         ("PostToolUse", "Edit", "c1"),
     ]
-    assert len(rig.editor.questions) == 1
+    assert (len(rig.editor.questions), rig.editor.shown.count("Sure?")) == (1, 1)
 
 
 async def test_another_write_is_still_guarded(box, start):
@@ -137,7 +137,8 @@ async def test_every_file_of_an_edit_is_guarded_and_there_is_one_prompt(box, sta
     rig.agent.end_call()
     await rig.end()
     [question] = rig.editor.questions
-    assert str(b) in question["params"]["toolCall"]["content"][0]["content"]["text"]
+    assert question["params"]["toolCall"] == edit((a, None, "1"), (b, None, "2"))
+    assert f"also touches {b}" in rig.editor.shown
     assert [(each[1], each[2]["file_path"]) for each in fired(box, "tool_use_id", "tool_input")] == [
         ("c1", str(a)),
         ("c1#2", str(b)),
@@ -298,9 +299,12 @@ async def test_a_command_is_judged_in_its_own_folder(start):
         )
 
 
-async def test_a_subagent_s_session_has_its_parent_s_guards(start):
+@pytest.mark.parametrize(
+    ("kind", "field"), [("subagent_update", "sessionId"), ("subagent_spawned", "subagentSessionId")]
+)
+async def test_a_subagent_s_session_has_its_parent_s_guards(start, kind, field):
     rig = await start(rules(deny=["Bash(ls)"]))
-    rig.agent.update("subagent_update", sessionId="child")
+    rig.agent.update(kind, **{field: "child"})
     assert await rig.agent.ask(shell("ls"), sessionId="child") == "no"
 
 

@@ -8,7 +8,7 @@ from tests.agents import real
 from tests.agents.acp.editor import start_editor
 from tests.agents.acp.rig import RECORD, fired, proxy_command, recording
 from tests.agents.mock_model import MockModel
-from tests.support import ABACUS_USER, CLAUDE_USER, COMMAND, command, hooks, says, together
+from tests.support import ABACUS_USER, CLAUDE_USER, COMMAND, command, eventually, hooks, says, together
 
 GUARD = hooks("PreToolUse", command("echo 'No touching here.' >&2; exit 2", if_="Bash(touch *)"))
 ONCE_MORE = """grep -q '"stop_hook_active":true' || { echo 'Run the tests first.' >&2; exit 2; }"""
@@ -153,6 +153,28 @@ async def test_what_is_enforced_for_claude(box):
         await editor.prompt()
         assert model.script == []
         assert "s3cret" not in model.told
+
+
+async def test_claude_s_subagents_and_compactions_are_hooked(box):
+    events = recording("SessionStart", "SubagentStart", "SubagentStop", "PreCompact", "PostCompact")
+    box.write(ABACUS_USER, together(GUARD, events))
+    task = call(
+        "Agent",
+        description="Touch",
+        prompt="Touch x.",
+        subagent_type="general-purpose",
+        run_in_background=False,
+    )
+    async with claude(box, task, call("Bash", command="touch x")) as (editor, _):
+        await editor.prompt()
+        await eventually(lambda: "SubagentStop" in fired(box))
+        assert fired(box) == ["SessionStart", "SubagentStart", "SubagentStop"]
+        await editor.prompt("/compact")
+    assert "No touching here." in editor.shown
+    assert not (box.project / "x").exists()
+    assert {("PreCompact", None), ("SessionStart", "compact"), ("PostCompact", None)} <= set(
+        fired(box, "source")
+    )
 
 
 async def test_claude_runs_its_own_hooks_once(box):

@@ -11,7 +11,8 @@ import pytest
 
 from hook_lsp.frames import MAX_BODY
 from tests.agents.acp.agent import shell
-from tests.agents.acp.rig import fired, recording, waiting
+from tests.agents.acp.editor import start_editor
+from tests.agents.acp.rig import fired, proxy_command, recording, waiting
 from tests.support import eventually, hooks, is_alive, together
 
 ODD = [
@@ -186,7 +187,10 @@ def test_an_agent_that_cannot_start_is_named(box):
     assert (done.code, done.err) == (2, "hook-lsp: Cannot start no-such-agent: No such file or directory.\n")
 
 
-def test_the_agent_gets_its_own_arguments_and_the_mark(box):
+async def test_the_agent_gets_its_own_arguments_and_the_mark(box):
     program = "import json, os, sys; print(json.dumps([*sys.argv[1:], os.environ['HOOK_LSP_PROXIED']]))"
-    done = box.process("acp", "--host", "abacus", "--", sys.executable, "-c", program, "--host", "--", "x")
-    assert json.loads(done.out) == ["--host", "--", "x", "abacus"]
+    async with start_editor(
+        box, proxy_command(sys.executable, "-c", program, "--host", "--", "x"), box.env
+    ) as editor:
+        assert await editor.exit_code() == 0
+    assert json.loads(editor.lines[0]) == ["--host", "--", "x", "abacus"]

@@ -158,11 +158,15 @@ async def test_a_hook_can_end_the_turn(box, start):
 async def test_trust_is_asked_of_the_editor_at_the_first_prompt(box, start, choice, events):
     box.write(ABACUS, recording("SessionStart"))
     rig = await start(until="session")
-    rig.editor.choices = ["Review", choice]
+    rig.editor.choices = [choice]
     await rig.begin()
     assert fired(box) == events
     assert "Hooks run commands as you." in rig.editor.shown
-    assert '"SessionStart": [' in rig.editor.shown
+    assert "cat >>" in rig.editor.shown
+    assert [each["kind"] for each in rig.editor.questions[0]["params"]["options"]] == [
+        "allow_always",
+        "reject_once",
+    ]
     assert not any(b"hook-lsp-" in line for line in rig.agent.lines)
 
 
@@ -187,7 +191,7 @@ async def test_a_hook_s_text_stays_plain_and_its_status_shows(start):
     lines = ["```", "![x](http://example.com/x.png)", "", "# <b>\\x1b[31m"]
     assert rig.editor.shown == "\n\n**hook-lsp**\n\n" + "".join(f"    {line}\n" for line in lines) + "\n"
     started, ended = rig.editor.updates("tool_call", "tool_call_update")
-    assert (started["title"], started["status"]) == ("Hook: `'[Look](http://example.com)`", "in_progress")
+    assert (started["title"], started["status"]) == ("Hook `'[Look](http://example.com)`", "in_progress")
     assert (ended["toolCallId"], ended["status"]) == (started["toolCallId"], "completed")
 
 
