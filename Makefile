@@ -6,13 +6,18 @@ VSCE := "$(CURDIR)/$(EXTENSION)/node_modules/.bin/vsce" package --no-dependencie
 # The extension's tools need Node 20.19 or newer. Without it, the rest of `make test` still works.
 HAS_NODE := command -v npm >/dev/null && node -e 'const [a, b] = process.versions.node.split("."); process.exit(a * 100 + +b < 2019 ? 1 : 0)'
 
-.PHONY: demo test agents lint lint-extension vsix schemas docs
+.PHONY: demo test bench agents lint lint-extension vsix schemas docs
 
 demo: .venv/installed
 	@sh examples/demo.sh "$(CURDIR)/$(BIN)/hook-lsp"
 
 test: lint
 	$(BIN)/pytest -q -n auto
+
+# An installer byte-compiles the package, and a checkout may not have been.
+bench: .venv/installed benchmarks/node_modules/installed
+	@$(BIN)/python -m compileall -q hook_lsp
+	@$(BIN)/python -m benchmarks $(ROWS)
 
 agents: tests/agents/node_modules/installed
 
@@ -44,7 +49,7 @@ dist/test-agent.vsix: $(EXTENSION)/node_modules/installed $(addprefix $(EXTENSIO
 
 schemas: .venv/installed
 	rm -rf schemas
-	$(BIN)/python -m hook_lsp.schemas schemas
+	$(BIN)/python -m hook_lsp.make_schemas schemas
 
 docs: .venv/installed
 	$(BIN)/python -m hook_lsp.checks.codes.page docs/checks.md
@@ -60,4 +65,8 @@ $(EXTENSION)/node_modules/installed: $(EXTENSION)/package.json $(EXTENSION)/pack
 
 tests/agents/node_modules/installed: tests/agents/package.json tests/agents/package-lock.json
 	npm --prefix tests/agents ci --engine-strict --ignore-scripts --no-audit --no-fund --loglevel error
+	touch $@
+
+benchmarks/node_modules/installed: benchmarks/package.json benchmarks/package-lock.json
+	npm --prefix benchmarks ci --ignore-scripts --no-audit --no-fund --loglevel error
 	touch $@

@@ -186,8 +186,8 @@ class Conversation:
 
 
 @asynccontextmanager
-async def start_editor(box, capabilities=None, env=None, flags=(), **params):
-    config = ClientServerConfig([*COMMAND, "serve", "--stdio", *flags], Editor, {**box.env, **(env or {})})
+async def start_editor(box, capabilities=None, env=None, flags=(), program=COMMAND, **params):
+    config = ClientServerConfig([*program, "serve", "--stdio", *flags], Editor, {**box.env, **(env or {})})
     editor = await config.start()
     editor.box = box
     capabilities = capabilities or client_capabilities("visual-studio-code")

@@ -18,6 +18,12 @@ from hook_lsp.cli import main
 
 ROOT = Path(__file__).parent.parent
 IN_CI = bool(os.environ.get("CI"))
+INDEX = {
+    name: value
+    for name, value in os.environ.items()
+    if name.upper().endswith("_PROXY") or name.startswith(("PIP_", "UV_", "SSL_CERT_"))
+}
+"""How pip and uv reach their index here, from before a test's box replaces the environment."""
 COMMAND = [sys.executable, "-m", "hook_lsp"]
 CLAUDE = "project/.claude/settings.json"
 ABACUS = "project/.abacusai/config.json"

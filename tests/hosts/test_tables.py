@@ -4,7 +4,7 @@ import jsonschema
 import pytest
 
 from hook_lsp.hosts import HOSTS
-from hook_lsp.schemas import generate
+from hook_lsp.make_schemas import generate
 from tests.samples import RICH
 from tests.support import BASH, ROOT, command, hooks
 

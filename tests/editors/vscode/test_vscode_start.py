@@ -7,10 +7,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from tests.editors.vscode.workbench import until
-from tests.support import CLAUDE, hooks, script, together
-
-PIP = {name: value for name, value in os.environ.items() if name.upper().endswith("_PROXY") or "PIP_" in name}
-"""How pip reaches its index here, from before a test's box replaces the environment."""
+from tests.support import CLAUDE, INDEX, hooks, script, together
 
 
 def test_the_package_alone_is_the_whole_set_up(box, code):
@@ -19,7 +16,7 @@ def test_the_package_alone_is_the_whole_set_up(box, code):
     for each in (path for entry in os.get_exec_path() for path in Path(entry).glob("*")):
         if not each.name.startswith(("py", "hook-lsp")) and not (folder / each.name).is_symlink():
             (folder / each.name).symlink_to(each)
-    code.env |= {"PATH": str(folder), **PIP}
+    code.env |= {"PATH": str(folder), **INDEX}
     path = box.write(CLAUDE, hooks("Stpo", "true"))
     code.start()
 
