@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from hook_lsp.checks import dialect, exec_form
 from hook_lsp.checks.consequences import consequence
 from hook_lsp.checks.context import Context
-from hook_lsp.checks.variables import never_set
+from hook_lsp.checks.variables import first_arguments, never_set
 from hook_lsp.config import mending
 from hook_lsp.config.hooks import Hook
 from hook_lsp.findings import Cost, Finding, Severity
@@ -16,7 +16,10 @@ from hook_lsp.syntax.shell import Command, Script, Word, source
 from hook_lsp.syntax.tree import Node, Span
 from hook_lsp.text import VARIABLE, quoted
 
-_TEMPLATE = re.compile(r"\$\{(tool_(?:input|response)\.[\w.]+)\}|\{\{ ?(tool_[\w.]+|file_path) ?\}\}")
+_TEMPLATE = re.compile(r"\$\{(tool_(?:input|response)\.[\w.]+)\}|\{\{ ?(tool_[\w.]+|file(?:_path)?) ?\}\}")
+_READ = re.compile(r"\$(?:(\w+)|\{(\w+)(?:[#%][^}]*)?\})")
+"""Not one with a default, as in ${NAME:-x}: its author knows that it may be missing."""
+_OTHER_NOTATION = re.compile(r"\$\((\w+)\)|\$env:(\w+)")
 
 
 def check(context: Context) -> Iterator[Finding]:
@@ -44,12 +47,24 @@ class _Line:
                 f"read it with jq -r .{_field(found[1] or found[2])}"
             )
             yield self._finding(Span(*found.span()), "unset-variable", "warning", message)
+        elif found := re.search(r"\$\{user_config\.(\w+)\}", self.script.text):
+            message = (
+                f'A plugin\'s options are filled in only with "args", so this hook fails. '
+                f"Read $CLAUDE_PLUGIN_OPTION_{found[1].upper()} instead."
+            )
+            yield self._finding(Span(*found.span()), "unset-variable", "error", message, "hook")
         elif error := dialect.syntax_error(self.script):
             message = f"The shell cannot read this: {error[1]}. It exits with 2, {consequence(self.hook, 2)}."
             yield self._finding(error[0], "shell-syntax", "error", message, "hook")
+        elif test := dialect.cramped_test(self.script):
+            message = "[ is a command, and needs a space after it and before its ]. This test always fails."
+            yield self._finding(test, "shell-syntax", "warning", message)
         elif not self.script.root.has_error:
             yield from self._dialect()
             yield from self._unset()
+            yield from self._other_notations()
+            yield from self._argument()
+            yield from self._terminal()
             for command in self.script.commands:
                 yield from self._words(command)
 
@@ -95,16 +110,13 @@ class _Line:
         reads = (
             node for script in (self.script, *inner) for node in script.find("simple_expansion", "expansion")
         )
-        # With a default, as in ${NAME:-x}, its author knows that it may be missing.
-        names = [
-            found[1] or found[2] for node in reads if (found := VARIABLE.fullmatch(source(node).strip()))
-        ]
+        names = [found[1] or found[2] for node in reads if (found := _READ.fullmatch(source(node).strip()))]
         for name in dict.fromkeys(names):
             is_own = re.search(rf"\b{name}=|\b(?:read|for)\b[-\w ]*\b{name}\b|\$\{{{name}:?[-=+?]", text)
             uses = [
                 Span(*each.span(each.lastindex or 0))
-                for each in VARIABLE.finditer(text)
-                if name in each.groups()
+                for each in _READ.finditer(text)
+                if name in each.groups() and not name.isdigit()
             ]
             if is_own or not uses or not (unset := never_set(self.context, self.hook, name)):
                 continue
@@ -118,6 +130,32 @@ class _Line:
                 uses[0], "unset-variable", severity, unset.message, "hook" if breaks_path else None, fixes
             )
 
+    def _other_notations(self) -> Iterator[Finding]:
+        """Make's or PowerShell's way to write a variable, in the path of what is run."""
+        for word in (word for command in self.script.commands for word in command.words[:2]):
+            span = self.script.span(word)
+            start = span.start + self.script.text.startswith('"', span.start)
+            found = _OTHER_NOTATION.match(self.script.text, start)
+            if found and (name := found[found.lastindex or 0]) in self.paths:
+                span = Span(*found.span())
+                message = f"The shell does not read {found[0]} as a variable. Write ${{{name}}}."
+                yield self._finding(
+                    span, "unset-variable", "error", message, "hook", self._write(span, f"${{{name}}}")
+                )
+
+    def _argument(self) -> Iterator[Finding]:
+        node = next(first_arguments(self.script), None)
+        if node and (unset := never_set(self.context, self.hook, "1")):
+            yield self._finding(self.script.span(node), "unset-variable", "warning", unset.message)
+
+    def _terminal(self) -> Iterator[Finding]:
+        for command in self.script.commands:
+            inner = (each for script in inner_scripts(command) for each in script.commands)
+            word = dialect.terminal(command)
+            if word or any(map(dialect.terminal, inner)):
+                span = self.script.span((word or command).node)
+                yield self._finding(span, "no-terminal", "warning", dialect.NO_TERMINAL)
+
     def _words(self, command: Command) -> Iterator[Finding]:
         targets = [each.target for each in command.redirects if each.target and each.operator != "<<<"]
         run = {call.name for call in self.context.calls(self.hook)}
@@ -128,11 +166,6 @@ class _Line:
                 yield from self._unquoted(command, word)
         for word in command.words[:2]:
             yield from self._backslashes(word, is_program=word is command.words[0])
-        for word in targets:
-            if word.literal == "/dev/tty":
-                yield self._finding(
-                    self.script.span(word.node), "no-terminal", "warning", dialect.NO_TERMINAL
-                )
 
     def _quoted(self, word: Word, *, is_run: bool) -> Iterator[Finding]:
         first = word.pieces[0] if word.pieces else None
@@ -196,4 +229,4 @@ class _Line:
 
 
 def _field(name: str) -> str:
-    return "tool_input.file_path" if name == "file_path" else name
+    return "tool_input.file_path" if name.startswith("file") else name

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from hook_lsp.findings import Severity
-from hook_lsp.syntax.shell import Script, source
+from hook_lsp.syntax.shell import Command, Script, Word, source
 from hook_lsp.syntax.tree import Span
 
 NO_TERMINAL = (
@@ -28,6 +28,8 @@ _BASH_NODES = {
 }
 _BASH_TOKENS = ("[[", "&>", "&>>", "|&", "function", "declare", "typeset")
 _BASH_COMMANDS = ("source", "pushd", "popd", "shopt", "mapfile", "readarray", "let", "disown")
+_BASH_READ = re.compile(r"-r?[adnNst]r?")
+_BASH_VARIABLES = ("BASH_SOURCE", "BASH_REMATCH", "PIPESTATUS")
 _BASH_EXPANSION = re.compile(r"\s*\$\{(?:!\w|\w+(?:[/^,]|:[\d ]))")
 
 
@@ -54,6 +56,19 @@ def syntax_error(script: Script) -> tuple[Span, str] | None:
     return (span, why) if why else None
 
 
+def cramped_test(script: Script) -> Span | None:
+    """A `[ … ]` without the spaces inside its brackets."""
+    for node in script.find("["):
+        if node.parent and node.parent.type == "test_command":
+            start = script.span(node).start
+            found = re.compile(r"""\[(?:"[^"]*"|'[^']*'|[^\[\]"'\n;&|])+\](?= *(?:$|[;&|\n]))""").match(
+                script.text, start
+            )
+            if found and not (found[0][1].isspace() and found[0][-2].isspace()):
+                return Span(*found.span())
+    return None
+
+
 def _unbalanced(text: str) -> str | None:
     if re.search(r'"[^"]*(?:\$\(|`)|\$\'', text):  # quotes start afresh in there, which shlex does not know
         bare = re.sub(r"\\.|'[^']*'", "", text)
@@ -71,11 +86,17 @@ def _unbalanced(text: str) -> str | None:
             return f'"{opener}" has no "{closer}". It needs a ; or a line end before it'
     if words.count("if") + words.count("elif") > words.count("then"):
         return '"if" has no "then". It needs a ; or a line end before it'
+    if words.count("for") + words.count("while") + words.count("until") > words.count("do"):
+        return 'a loop has no "do". It needs a ; or a line end before it'
+    if bare.count("`") % 2:
+        return "a backtick is not closed"
+    if re.search(r"\$\{[^}]*$", bare):
+        return '"${" has no "}"'
     if "case" not in words and bare.count("(") != bare.count(")"):
         return "its parentheses do not pair up"
     if len(re.findall(r"(?<!\S)\{\s", bare)) > len(re.findall(r"[;&\n})]\s*\}", bare)):
         return '"{" has no "}". It needs a ; before it'
-    if re.search(r"^(?:&&|\||;)|(?:&&|\||[<>])$|&&\s*(?:&&|\|\||;)|(?<![>&])&\s*;", bare):
+    if re.search(r"^(?:&&|\||;)|(?:&&|\||[<>])$|(?:&&|\|\s)\s*(?:&&|\||;)|(?<![>&])&\s*;", bare):
         return "an operator lacks its other side"
     return None
 
@@ -89,6 +110,10 @@ def bash_only(script: Script) -> Iterator[tuple[Node, str]]:
             yield node, node.type
         elif node.type == "((" and node.parent and node.parent.type != "c_style_for_statement":
             yield node, "((…))"
+        elif node.type == "+=" and node.parent and node.parent.type == "variable_assignment":
+            yield node, "+="
+        elif node.type == "variable_name" and source(node) in _BASH_VARIABLES:
+            yield node, f"${source(node)}"
         elif node.type == "expansion" and _BASH_EXPANSION.match(source(node)):
             yield node, source(node).strip()
     for command in script.commands:
@@ -99,3 +124,19 @@ def bash_only(script: Script) -> Iterator[tuple[Node, str]]:
             yield command.words[argv.index("==")].node, "== in a test"
         elif argv[0] == "set" and "pipefail" in argv:
             yield command.words[argv.index("pipefail")].node, "pipefail"
+        elif argv[0] == "read" and (flag := next(filter(_BASH_READ.fullmatch, argv), None)):
+            yield command.words[argv.index(flag)].node, f"read {flag}"
+        elif argv[0] != "echo" and (word := next(filter(_lists_names, command.words), None)):
+            yield word.node, "{a,b}"
+
+
+def _lists_names(word: Word) -> bool:
+    """Not the count of a regular expression, and not JSON."""
+    return word.has_braces and re.search(r"\{[\w./-]*[A-Za-z][\w./-]*,[\w./,-]*\}", word.text) is not None
+
+
+def terminal(command: Command) -> Word | None:
+    """The word with which the command opens the terminal."""
+    targets = [each.target for each in command.redirects if each.target and each.operator != "<<<"]
+    files = (*targets, *(command.words if command.name == "tee" else ()))
+    return next((each for each in files if each.literal == "/dev/tty"), None)

@@ -1,5 +1,6 @@
 """Fields that are valid, and do not do what they seem to."""
 
+import re
 from collections.abc import Iterator
 
 from hook_lsp.checks.context import Context
@@ -78,6 +79,9 @@ def _http(context: Context, hook: Hook) -> Iterator[Finding]:
     url, headers = hook.node.follow(("url",)), hook.node.get("headers")
     if not url.damaged and not url_is_allowed(hook, context.layers):
         message = f"allowedHttpHookUrls does not list this address, so {hook.host.title} never calls it."
+        yield Finding(url.span, "blocked-url", "error", message, "hook")
+    elif not url.damaged and not re.match(r"(?i)\s*https?:", url.text):
+        message = "This address is never reached: it must start with http:// or https://."
         yield Finding(url.span, "blocked-url", "error", message, "hook")
     allowed, own = header_variables(hook, context.layers), hook.node.get("allowedEnvVars")
     for node in headers.children if headers else ():

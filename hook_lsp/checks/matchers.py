@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from hook_lsp.checks import patterns
 from hook_lsp.checks.context import Context
-from hook_lsp.checks.names import Dead, dead_name
+from hook_lsp.checks.names import ENDINGS, Dead, dead_name
 from hook_lsp.checks.patterns import Part
 from hook_lsp.checks.rules import rule_fault
 from hook_lsp.config import mending
@@ -16,7 +16,7 @@ from hook_lsp.matching.matchers import Matcher, RunawayMatcher, read_matcher
 from hook_lsp.matching.regex import regex_error
 from hook_lsp.matching.rules import Rule, read_rule
 from hook_lsp.syntax.tree import Node
-from hook_lsp.text import quoted
+from hook_lsp.text import did_you_mean, quoted
 
 # Names as long as those of real MCP tools, with an ending that makes a pattern try every way to match.
 _LONG_NAMES = ("mcp__some_long_server_name__and_a_long_tool_name_of_many_words-", "a" * 48 + "-")
@@ -65,6 +65,12 @@ class _Check:
             yield self._rules_in_matcher(parts, rules)
         elif kind == "invalid":
             yield self._invalid()
+        elif meant := self._bracketed_list():
+            message = "Brackets stand for any one of the letters in them, so this selects nearly everything."
+            fixes = mending.replace(self.tree, self.node, meant, f"Write {quoted(meant)}")
+            yield Finding(
+                self.node.span, "dead-matcher", "warning", message + did_you_mean(meant), None, fixes
+            )
         else:
             yield from self._dead(parts) if parts else [self._never(Dead("It holds no name."))]
             yield from self._unhooked(parts)
@@ -126,6 +132,12 @@ class _Check:
             fixes = mending.replace(self.tree, self.node, meant, f"Write {quoted(meant)}")
         return Finding(self.node.span, "invalid-regex", "error", message, "hook", fixes)
 
+    def _bracketed_list(self) -> str | None:
+        found = re.fullmatch(r"""\[([\w"', |]+)\]""", self.node.text)
+        names = re.findall(r"\w+", found[1]) if found else []
+        known = self.host.matcher_values(self.event)
+        return "|".join(names) if any(name in known for name in names) else None
+
     def _dead(self, parts: list[Part]) -> Iterator[Finding]:
         dead = {part: why for part in parts if (why := self._why_dead(part.text))}
         never = len(dead) == len(parts)
@@ -145,6 +157,11 @@ class _Check:
             return dead_name(self.context, self.event, text)
         if self._selects(pattern := f"(?:{text})") or regex_error(pattern):
             return None
+        if foreign := re.search(r"(?<!\\)\\[AZz]", text):
+            meant = re.sub(r"\\[Zz]", "$", text.replace(r"\A", "^"))
+            return Dead(f"In JavaScript, {foreign[0]} is just a letter.", meant)
+        if re.match(r"\^?mcp__[\w-]*\*__\w", text):
+            return Dead("In a regular expression, any text is written .*", re.sub(r"(?<!\.)\*", ".*", text))
         field = self.event.matched
         if name := _NAME.fullmatch(text):
             why = dead_name(self.context, self.event, name[1])
@@ -159,8 +176,9 @@ class _Check:
         advice = 'A matcher is compared with the tool\'s name alone: filter by its input with "if".'
         if character := patterns.impossible_character(text):
             return Dead(f"No tool has {quoted(character)} in its name. {advice}", certain=False)
-        tool = re.match(r"\^?(\w+)\.[*+]\W*\w", text)
-        return Dead(advice, certain=False) if tool and self.host.tool(tool[1]) else None
+        tool = re.match(r"\^?(\w+)(?:\.[*+]|[:\[])\W*\w", text)
+        is_file = re.fullmatch(rf"(?:\.\*)?\.(?:{ENDINGS}|env)\$?", text)
+        return Dead(advice, certain=False) if is_file or (tool and self.host.tool(tool[1])) else None
 
     def _other_notation(self) -> str | None:
         """The matcher without slashes, quotes or spaces that were not meant as part of it."""

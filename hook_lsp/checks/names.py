@@ -10,6 +10,7 @@ from functools import lru_cache
 
 from hook_lsp.checks.context import Context
 from hook_lsp.config.mending import same_letters
+from hook_lsp.config.sources import config_root
 from hook_lsp.hosts import HOSTS
 from hook_lsp.hosts.foreign import tool_meant
 from hook_lsp.hosts.model import Event, Host
@@ -39,6 +40,8 @@ PROGRAMS = frozenset(
     ]
 )
 """Commands that people guard, and that nobody runs without arguments."""
+ENDINGS = r"[jt]sx?|py|go|rs|rb|java|php|md|json|ya?ml|css|html|sh|sql"
+"""Of the files that people write hooks for."""
 
 
 @dataclass(frozen=True)
@@ -60,7 +63,25 @@ class Dead:
 def dead_name(context: Context, event: Event, name: str) -> Dead | None:
     if event.on_tool and event.matched and not event.matched.shape.choices:
         return _dead_tool(context.host, name, context.options.tools)
+    if event.matches == "agent_type":
+        return _dead_subagent(context, event, name)
     return _dead_value(context.host, event, name)
+
+
+def _dead_subagent(context: Context, event: Event, name: str) -> Dead | None:
+    """Only a name that was plainly meant for something else, and that no subagent's file bears."""
+    host, project = context.host, context.file.source.project
+    built_in = host.matcher_values(event)
+    meant = next((each for each in built_in if same_letters(name, each)), None)
+    may_be_own = re.fullmatch(r"[a-z-]+", name)
+    if name in built_in or may_be_own or not (meant or host.tool(name)) or project is None:
+        return None
+    folders = (project / host.folder, config_root(host))
+    if any(context.exists(folder / "agents" / f"{name}.md") for folder in folders):
+        return None
+    if meant:
+        return Dead(f"No built-in subagent is spelt {quoted(name)}.", meant, certain=False)
+    return Dead(f"{name} is a tool, and this matcher is compared with the subagent's name.", certain=False)
 
 
 @lru_cache(maxsize=1024)

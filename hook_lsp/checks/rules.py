@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 
 from hook_lsp.checks.context import Context
-from hook_lsp.checks.names import PROGRAMS, dead_name
+from hook_lsp.checks.names import ENDINGS, PROGRAMS, dead_name
 from hook_lsp.findings import Severity
 from hook_lsp.hosts.model import Event
 from hook_lsp.matching.rules import Rule, read_rule
@@ -68,18 +68,32 @@ def _content_fault(context: Context, name: str, content: str) -> Fault | None:
             "Test it in the hook."
         )
         return Fault("dead-if", why, (name,)) if tool or name.startswith("mcp__") else None
-    kind = tool.subject[0]
-    found = (
-        _command_fault(content)
-        if kind == "command"
-        else _path_fault(context, content)
-        if kind == "path"
-        else None
-    )
+    kind, field = tool.subject
+    found = _wrapped(content, field)
+    if found is None and kind in ("command", "path"):
+        found = _command_fault(content) if kind == "command" else _path_fault(context, content)
     if found is None:
         return None
     why, meant = found
     return Fault("dead-if", why, tuple(str(Rule(name, each)) for each in meant), "warning")
+
+
+def _wrapped(pattern: str, field: str) -> tuple[str, list[str]] | None:
+    """A sound pattern with something around it, which the host takes for a part of it."""
+    if found := re.fullmatch(rf"{field} ?[:=] ?(.+)", pattern):
+        return f"The pattern is compared with the {field} itself, and takes no field's name.", [found[1]]
+    if found := re.fullmatch(r"""(["'])([^"']*\*[^"']*)\1""", pattern):
+        return "The quotes count as part of the pattern.", [found[2]]
+    if re.fullmatch(r"[^()]*\*\)", pattern):
+        return "It has one closing parenthesis too many.", [pattern[:-1]]
+    return None
+
+
+def _braces(pattern: str) -> tuple[str, list[str]] | None:
+    found = re.fullmatch(r"([^{}]*)\{([^{}]*,[^{}]*)\}([^{}]*)", pattern)
+    if found is None:
+        return None
+    return "A pattern has no braces.", [found[1] + each.strip() + found[3] for each in found[2].split(",")]
 
 
 def _command_fault(pattern: str) -> tuple[str, list[str]] | None:
@@ -89,7 +103,7 @@ def _command_fault(pattern: str) -> tuple[str, list[str]] | None:
     if (
         _REGEX.search(pattern)
         or re.search(r"\w\.\*", words[0])
-        or re.match(r"\.\*\w|(?:git|npm|gh)\b.* \.\*", pattern)
+        or re.match(r"\.\*\w|(?:git|npm|gh)\b(?! (?:add|checkout|restore) ).* \.\*", pattern)
     ):
         plain = pattern.replace(".*", "*").strip("^$")
         why = "The pattern is not a regular expression: * is its only wildcard."
@@ -98,9 +112,11 @@ def _command_fault(pattern: str) -> tuple[str, list[str]] | None:
         why = f"Each command of a line is matched on its own, so none holds {quoted(operator[0])}."
         alternatives = pattern.split("|") if re.fullmatch(r"[^|&;]+\*(?:\|\w[^|&;]*)+", pattern) else []
         return why, alternatives
+    if words[0].endswith(":*") and words[1:]:
+        return ":* stands for the arguments only at the very end.", [pattern.replace(":*", " *", 1)]
     if pattern in PROGRAMS:
         return f"Without a wildcard, it matches {pattern} only when that has no arguments.", [f"{pattern} *"]
-    return None
+    return _braces(pattern)
 
 
 def _path_fault(context: Context, pattern: str) -> tuple[str, list[str]] | None:
@@ -108,10 +124,14 @@ def _path_fault(context: Context, pattern: str) -> tuple[str, list[str]] | None:
         plain = pattern.replace(".*", "*").replace("\\.", ".").strip("^$")
         why = "A path is matched as in .gitignore, not as a regular expression."
         return why, [] if re.search(r"[\\|(+]", plain) else [plain]
-    if braces := re.fullmatch(r"([^{}]*)\{([^{}]*,[^{}]*)\}([^{}]*)", pattern):
-        return "A path pattern has no braces.", [
-            braces[1] + each.strip() + braces[3] for each in braces[2].split(",")
-        ]
+    if braces := _braces(pattern):
+        return braces
+    if pattern.startswith("!"):
+        return 'An "if" cannot leave files out. Test the path in the hook.', []
+    if re.fullmatch(rf"\.(?:{ENDINGS})", pattern):
+        return f"Without a wildcard, it matches only a file whose whole name is {pattern}.", [f"*{pattern}"]
+    if re.search(r"\w\\[\w*]", pattern):
+        return "Folders are separated by slashes, on Windows too.", [pattern.replace("\\", "/")]
     if re.search(r"\||,\s*\*", pattern):
         return "A path pattern has no alternatives.", [] if "(" in pattern else re.split(
             r"\s*[|,]\s*", pattern

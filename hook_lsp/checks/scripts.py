@@ -26,6 +26,9 @@ _BUILTINS = re.compile(
 )
 _BUILT = {"node_modules", ".venv", "venv", "dist", "build", "target", "vendor"}
 _ASKS_FIRST = re.compile(r"(?:\[|\btest)\s+(?:!\s+)?-[efxrsd]\s|\bcommand -v\b|\b(?:which|type|hash) ")
+_OPENS_TERMINAL = re.compile(r"""^[^#\n]*\bopen\(["']/dev/tty["']""", re.MULTILINE)
+_LANGUAGES = {".py": "python", ".js": "node", ".mjs": "node", ".cjs": "node", ".sh": "sh"}
+"""By a file's ending, a part of its interpreter's name."""
 _MAKES_FILES = ("chmod", "cp", "mv", "ln", "curl", "wget", "make", "tee", "install")
 _MISSING_EXITS = {
     "python": 2,
@@ -76,6 +79,10 @@ class _Check:
             yield fault
         elif script and script.language == "shell":
             yield from self._inside(script)
+        elif script and script.language == "python" and (found := _OPENS_TERMINAL.search(script.text)):
+            yield self._no_terminal(
+                script, script.text.count("\n", 0, found.start()), "except" in script.text
+            )
         if _anyone_may_write(path) and not _anyone_may_write(
             self.hook.source.path
         ):  # or the disk has no modes
@@ -218,6 +225,19 @@ class _Check:
             yield Finding(self.call.span, "crlf-script", "warning", message, "hook")
         if direct:
             yield from self._interpreter(script)
+        else:
+            yield from self._other_language(script)
+
+    def _other_language(self, script: ScriptFile) -> Iterator[Finding]:
+        """Only where the file's ending and its #! line agree."""
+        given, own = self.call.interpreter or "", _LANGUAGES.get(script.path.suffix)
+        is_known = re.fullmatch(r"(?:ba|da|z)?sh|python[\d.]*|node", given)
+        if is_known and own and own not in given and own in " ".join(script.shebang):
+            message = (
+                f"{script.path.name} is written for {script.shebang[-1].rpartition('/')[2]}, and {given} "
+                f"cannot read it. Leave {given} out, or name the right interpreter."
+            )
+            yield Finding(self.call.span, "missing-interpreter", "error", message, "hook")
 
     def _interpreter(self, script: ScriptFile) -> Iterator[Finding]:
         name, shebang = script.path.name, script.shebang
@@ -233,6 +253,11 @@ class _Check:
             yield self._fails(
                 "missing-interpreter", "warning", f"{name} asks for {shebang[0]}, which does not exist.", 127
             )
+        elif sys.platform == "linux" and re.fullmatch(r"\S*/env [^-]\S* .+", " ".join(shebang)):
+            problem = (
+                f"On Linux, env takes the rest of {name}'s #! line for one program's name. Write env -S."
+            )
+            yield self._fails("missing-interpreter", "error", problem, 127)
         elif shebang and shebang[0].endswith("/env") and not self.context.on_path(script.interpreter):
             problem = f"{name} asks for {script.interpreter}, which is not on this machine's PATH."
             yield self._fails("missing-interpreter", "information", problem, 127)
@@ -247,15 +272,14 @@ class _Check:
             message = f"{found[1]} needs bash, and {file.path.name} is run by sh. {outcome}"
             related = Related(file.path, found[0].start_point.row, f"{found[1]} needs bash.")
             yield Finding(self.call.span, "bash-syntax", severity, message, related=(related,))
-        for redirect in (each for command in script.commands for each in command.redirects):
-            if redirect.target and redirect.target.literal == "/dev/tty":
-                has_fallback = re.search(r"/dev/tty.*\|\||(?:\bif|\s-[rwec])\s.*/dev/tty", file.text)
-                related = Related(file.path, redirect.node.start_point.row, "It opens /dev/tty.")
-                severity = "information" if has_fallback else "warning"
-                yield Finding(
-                    self.call.span, "no-terminal", severity, dialect.NO_TERMINAL, related=(related,)
-                )
-                return
+        if word := next(filter(None, map(dialect.terminal, script.commands)), None):
+            has_fallback = re.search(r"/dev/tty.*\|\||(?:\bif|\s-[rwec])\s.*/dev/tty", file.text)
+            yield self._no_terminal(file, word.node.start_point.row, bool(has_fallback))
+
+    def _no_terminal(self, file: ScriptFile, line: int, has_fallback: bool) -> Finding:
+        related = Related(file.path, line, "It opens /dev/tty.")
+        severity: Severity = "information" if has_fallback else "warning"
+        return Finding(self.call.span, "no-terminal", severity, dialect.NO_TERMINAL, related=(related,))
 
 
 def _anyone_may_write(path: Path) -> bool:

@@ -1,12 +1,16 @@
 """Environment variables that a hook counts on, and that its host does not give it."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+
+from tree_sitter import Node
 
 from hook_lsp.checks.context import Context
 from hook_lsp.config.hooks import Hook
 from hook_lsp.hosts import HOSTS
+from hook_lsp.syntax.shell import Script, ancestors, source
 from hook_lsp.text import closest, did_you_mean, listed
 
 _PREFIX = rf"(?:{'|'.join(name.upper() for name in HOSTS)})_(?:CODE_)?"
@@ -17,6 +21,7 @@ _FROM_INPUT = {
     r"(?:TOOL_|BASH_)?(?:INPUT_|PARAM_|ARG_)?COMMAND": "tool_input.command",
     r"TOOL_(?:INPUT|ARGS?|ARGUMENTS|PARAMS?|PARAMETERS)(?:_\w+)?": "tool_input",
     r"TOOL_(?:OUTPUT|RESULT|RESPONSE|EXIT_CODE)(?:_\w+)?": "tool_response",
+    r"HOOK_(?:INPUT|DATA|PAYLOAD|JSON)": "",
     r"TOOL_USE_ID": "tool_use_id",
     r"(?:USER_)?(?:PROMPT|MESSAGE|INPUT)": "prompt",
     r"NOTIFICATION(?:_MESSAGE)?": "message",
@@ -29,6 +34,7 @@ _FROM_INPUT = {
 _BARE = re.compile(r"TOOL_(?:NAME|INPUT|OUTPUT|RESULT|RESPONSE|USE_ID|ARGS)(?:_\w+)?|HOOK_EVENT_NAME")
 _INPUT_NAMES = ("file_path", "tool_name", "tool_input", "tool_response")
 _PROJECT = re.compile(r"(?:PROJECT|WORKSPACE|WORKING|REPO)(?:_(?:DIR|DIRECTORY|ROOT|PATH|FOLDER))?|CWD")
+_PLUGIN = re.compile(r"PLUGINS?(?:_(?:DIR|DIRECTORY|PATH|FOLDER|HOME))?")
 
 
 @dataclass(frozen=True)
@@ -55,6 +61,16 @@ def never_set(context: Context, hook: Hook, name: str) -> Unset | None:
     return None if in_settings else unset
 
 
+def first_arguments(script: Script) -> Iterator[Node]:
+    """Each `$1` that stands for the program's own argument, unless it is ready to have none."""
+    if re.search(r"\$#|\bset +(?:--|[^-+ ])|\$\{1:?[-=+]", script.text):
+        return
+    for node in script.find("simple_expansion", "expansion"):
+        is_first = source(node).strip() in ("$1", "${1}")
+        if is_first and all(each.type != "function_definition" for each in ancestors(node)):
+            yield node
+
+
 def _explain(hook: Hook, name: str) -> Unset | None:
     host = hook.host
     given = host.variables_for(hook.event.name, hook.source.scope)
@@ -69,15 +85,24 @@ def _explain(hook: Hook, name: str) -> Unset | None:
             return Unset(f"{opening}, which is a variable of {other.title}.{did_you_mean(meant)}", meant)
     if name in ("workspaceFolder", "workspaceRoot"):
         return Unset(f"{opening}, which belongs to an editor's settings.{did_you_mean(project)}", project)
+    if name == "1":
+        return Unset(
+            f"{host.title} gives a hook no arguments, so $1 is empty. The event comes as JSON on stdin."
+        )
     if name == "ARGUMENTS":
         return Unset(f"{opening} for a command. The event comes as JSON on stdin.")
     rest = re.sub(f"^{_PREFIX}", "", name)
-    if rest == name and not (_BARE.fullmatch(name) or name in _INPUT_NAMES):
+    is_input = name in _INPUT_NAMES or (name == "FILE_PATH" and hook.event.on_tool)
+    if rest == name and not (_BARE.fullmatch(name) or is_input):
         return None
+    if rest == "MODEL":
+        return Unset(f"{opening}, so it is empty.")
     for pattern, field in _FROM_INPUT.items():
         if re.fullmatch(pattern, rest, re.IGNORECASE):
             return Unset(
                 f"{opening}. The event comes as JSON on stdin: read it with jq -r .{field}", field=field
             )
     meant = project if _PROJECT.fullmatch(rest) else closest(name, [each.name for each in given], 0.92)
+    if _PLUGIN.fullmatch(rest):
+        meant = next((each.name for each in given if each.holds == "root"), None)
     return Unset(f"{opening}, so it is empty.{did_you_mean(meant)}", meant) if meant else None

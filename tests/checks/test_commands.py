@@ -1,4 +1,5 @@
 import subprocess
+import sys
 
 import pytest
 
@@ -18,6 +19,11 @@ def ok(box):
     "line",
     [
         "echo 'a",
+        "for f in a b; echo $f; done",
+        "while true do echo; done",
+        "echo a | | cat",
+        "echo ${HOME",
+        "echo `date",
         'echo "a',
         'echo "$(date)',
         "echo $(date",
@@ -111,6 +117,23 @@ def test_a_hook_that_is_reported_does_not_run_and_does_once_fixed(box, alarms, m
     ("handler", "code"),
     [
         ('prettier --write "$CLAUDE_FILE_PATHS"', "unset-variable"),
+        ('prettier --write "$FILE_PATH"', "unset-variable"),
+        ('prettier --write "$1"', "unset-variable"),
+        ("prettier --write {{file}}", "unset-variable"),
+        ("echo ${CLAUDE_FILE_PATH##*.}", "unset-variable"),
+        ("echo $CLAUDE_MODEL", "unset-variable"),
+        ("echo $CLAUDE_HOOK_INPUT", "unset-variable"),
+        ("echo ${user_config.token}", "unset-variable"),
+        ("$(CLAUDE_PROJECT_DIR)/ok.sh", "unset-variable"),
+        ("$env:CLAUDE_PROJECT_DIR/ok.sh", "unset-variable"),
+        ("[ -f a] && echo", "shell-syntax"),
+        ('if ["$a" = b ]; then echo; fi', "shell-syntax"),
+        ("read -rd '' text", "bash-syntax"),
+        ("a=1; a+=2", "bash-syntax"),
+        ("rm -f a.{log,tmp}", "bash-syntax"),
+        ("echo a | tee /dev/tty", "no-terminal"),
+        ("bash -c 'echo a > /dev/tty'", "no-terminal"),
+        ({"type": "http", "url": "localhost:8080/hook"}, "blocked-url"),
         ("bash -c 'echo $TOOL_INPUT'", "unset-variable"),
         ('echo a >> "$CLAUDE_ENV_FILE"', "unset-variable"),
         ("echo $OTEL_SERVICE_NAME", "unset-variable"),
@@ -132,6 +155,13 @@ def test_other_mistakes(alarms, handler, code):
 @pytest.mark.parametrize(
     "handler",
     [
+        "f() { echo $1; }; f a",
+        "set -- a; echo $1",
+        "grep -E a{1,3} log",
+        "sh -c 'echo $1' _ a",
+        "awk '{print $1}' log",
+        "jq -r .tool_input.file_path | { read -r FILE_PATH; echo $FILE_PATH; }",
+        '[ -n "$(echo "a]")" ] || [ a = \\] ]',
         'FILE_PATH=a; echo "$FILE_PATH $MY_TOKEN $CLAUDE_CODE_REMOTE $CLAUDE_CONFIG_DIR"',
         'read -r TOOL_NAME; echo "$TOOL_NAME"',
         'echo "${CLAUDE_PLUGIN_ROOT:-.}"',
@@ -207,6 +237,11 @@ def test_a_script_that_cannot_start_fails_the_way_that_is_said(box, handler, con
     ("line", "text", "codes"),
     [
         ("./x.py", "import sys\n", ["missing-interpreter"]),
+        ("bash x.py", "#!/usr/bin/env python3\nimport sys\n", ["missing-interpreter"]),
+        ("python3 x.sh", "#!/bin/bash\nls\n", ["missing-interpreter"]),
+        ("./x.py", "#!/usr/bin/env -S python3 -u\n", []),
+        ("./x.py", "#!/usr/bin/env python3 -u\n", ["missing-interpreter"] * (sys.platform == "linux")),
+        ("./x.py", "#!/usr/bin/env python3\nopen('/dev/tty')\n", ["no-terminal"]),
         ("python3 x.py", "import sys\r\n", []),
         ("./x.sh", "true\n", []),
         ("bash x.sh", "true\r\n", ["crlf-script"]),
@@ -225,3 +260,25 @@ def test_inside_a_script(box, alarms, line, text, codes):
 def test_a_script_that_anyone_may_write(box, alarms):
     (box.project / "ok.sh").chmod(0o777)
     assert alarms(hooks("Stop", OK)) == ["writable-script"]
+
+
+@pytest.mark.parametrize(
+    ("line", "text", "codes"),
+    [
+        ("./x.sh", 'file="$1"\nls "$file"', ["unset-variable"]),
+        ("./x.sh a", 'file="$1"\nls "$file"', []),
+        ("jq -r .tool_input.file_path | xargs ./x.sh", 'file="$1"\nls "$file"', []),
+        ("./x.sh", 'file="$1"\n[ -n "$file" ] || file=$(jq -r .tool_input.file_path)', []),
+        ("./x.sh", 'file="${1:-.}"\nls "$file"', []),
+    ],
+)
+def test_a_script_that_waits_for_an_argument(box, alarms, line, text, codes):
+    box.write("project/x.sh", script(f"#!/bin/sh\n{text}\n"))
+    assert alarms(hooks("PostToolUse", line)) == codes
+
+
+def test_a_guess_at_the_plugins_folder_is_mended(box, mended):
+    box.write("project/.claude-plugin/plugin.json", {"name": "a"})
+    config = hooks("Stop", '"${CLAUDE_PLUGIN_DIR}/ok.sh"')
+    group = mended(config, "unset-variable", "project/hooks/hooks.json")
+    assert group["hooks"] == [command('"${CLAUDE_PLUGIN_ROOT}/ok.sh"')]

@@ -205,3 +205,57 @@ def test_the_tool_that_an_if_leaves_out_gets_a_handler(mended):
         hooks("PostToolUse", command("true", if_="Edit(*.ts)"), matcher="Edit|Write"), "partial-if"
     )
     assert [each["if"] for each in group["hooks"]] == ["Edit(*.ts)", "Write(*.ts)"]
+
+
+@pytest.mark.parametrize(
+    ("event", "matcher", "meant"),
+    [
+        ("PreToolUse", '["Edit", "Write"]', "Edit|Write"),
+        ("PreToolUse", r"\ABash\z", "^Bash$"),
+        ("PreToolUse", "mcp__*__write*", "mcp__.*__write.*"),
+        ("SubagentStop", "general_purpose", "general-purpose"),
+    ],
+)
+def test_a_matcher_in_another_notation_is_mended(mended, event, matcher, meant):
+    assert mended(hooks(event, "true", matcher=matcher), "dead-matcher")["matcher"] == meant
+
+
+@pytest.mark.parametrize(
+    ("event", "matcher"),
+    [
+        ("PreToolUse", ".env"),
+        ("PreToolUse", "Edit|Write:*.ts"),
+        ("PreToolUse", "Bash[git]"),
+        ("SubagentStop", "Task"),
+    ],
+)
+def test_a_matcher_that_is_aimed_at_something_else(alarms, event, matcher):
+    assert alarms(hooks(event, "true", matcher=matcher)) == ["dead-matcher"]
+
+
+def test_a_subagent_of_ones_own_may_have_any_name(box, alarms):
+    box.write("project/.claude/agents/Task.md", "---\nname: Task\n---\n")
+    assert alarms(hooks("SubagentStart", "true", matcher="Task|reviewer")) == []
+
+
+@pytest.mark.parametrize(
+    ("rule", "meant"),
+    [
+        ('Bash("touch *")', ["Bash(touch *)"]),
+        ("Bash(touch *))", ["Bash(touch *)"]),
+        ("Bash(command:touch *)", ["Bash(touch *)"]),
+        ("Bash(touch:* b)", ["Bash(touch * b)"]),
+        ("Bash(touch {a,b} *)", ["Bash(touch a *)", "Bash(touch b *)"]),
+        ("Write(.ts)", ["Write(*.ts)"]),
+        ("Write(file_path:*.ts)", ["Write(*.ts)"]),
+        (r"Write(src\*.ts)", ["Write(src/*.ts)"]),
+    ],
+)
+def test_a_pattern_in_another_notation_is_mended(mended, rule, meant):
+    group = mended(hooks("PreToolUse", command("true", if_=rule)), "dead-if")
+    assert [each["if"] for each in group["hooks"]] == meant
+
+
+@pytest.mark.parametrize(("rule", "codes"), [("Write(!*.md)", ["dead-if"]), ("Bash(git add .*)", [])])
+def test_a_pattern_is_no_more_than_a_glob(alarms, rule, codes):
+    assert alarms(hooks("PreToolUse", command("true", if_=rule))) == codes

@@ -74,6 +74,8 @@ CASES = [
     ("PostToolUse", "make lint >&2 || exit 2", ""),
     (PRE, prints({"permissionDecision": "deny"}), "invalid-output"),
     (PRE, prints({"decision": "deny"}), "invalid-output"),
+    (PRE, prints({"ok": False, "reason": "no"}), "invalid-output"),
+    (PRE, prints({"status": "blocked", "reason": "no"}), "invalid-output"),
     (PRE, prints({"block": True, "message": "no"}), "invalid-output"),
     (PRE, prints({"hookSpecificOutput": {"permissionDecision": "deny"}}), "invalid-output"),
     (PRE, says(PRE, permissionDecision="block"), "invalid-output"),

@@ -16,7 +16,8 @@ CODES = (
         "shell-syntax",
         "The shell cannot parse the command.",
         "A shell exits 2 on a syntax error, which is also how a hook says no. "
-        "So a guard with one blocks every call that it is asked about.",
+        "So a guard with one blocks every call that it is asked about. "
+        "A `[ … ]` without spaces inside its brackets is reported here too: that test always fails.",
         settings("SessionStart", "echo 'Run the tests first."),
         settings("SessionStart", "echo 'Run the tests first.'"),
     ),
@@ -39,8 +40,9 @@ CODES = (
     Code(
         "unset-variable",
         "The host never gives the hook this variable.",
-        "No variable holds the tool or its input: the event comes as JSON on stdin. Others are set only for "
-        "plugins or for some events, or are removed. Variables that may be your own are not reported.",
+        "No variable or argument holds the tool or its input: the event comes as JSON on stdin. "
+        "Others are set only for plugins or for some events, or are removed. "
+        "Variables that may be your own are not reported.",
         settings("PostToolUse", 'echo "$CLAUDE_TOOL_INPUT" >> ~/agent.log', "Bash"),
         settings("PostToolUse", "cat >> ~/agent.log", "Bash"),
     ),

@@ -77,7 +77,7 @@ CODES = (
         "blocked-url",
         "The host will not post to this address.",
         "Once any settings file has `allowedHttpHookUrls`, an `http` hook runs only if a pattern "
-        "there matches its URL.",
+        "there matches its URL. The URL must start with `http://` or `https://`.",
         {SETTINGS: {"allowedHttpHookUrls": ["https://hooks.example.com/*"], **_post()}},
         {SETTINGS: {"allowedHttpHookUrls": ["https://audit.example.com/*"], **_post()}},
     ),

@@ -36,7 +36,7 @@ CODES = (
     Code(
         "missing-interpreter",
         "The script's first line does not name an interpreter that is there.",
-        "The script cannot start, or is read by a shell that does not know its language.",
+        "The script cannot start, or is read by a program that does not know its language.",
         {**_HOOK, _PATH: _TEXT.replace("/bin/sh", "/bin/shell")},
         _SCRIPT,
     ),

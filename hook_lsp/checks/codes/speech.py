@@ -41,6 +41,15 @@ CODES = (
         _file("PreToolUse", _GUARD, "Bash"),
     ),
     Code(
+        "swallowed-block",
+        "A guard exits with 2, and the host gets another exit code.",
+        "The host sees the code of whatever ran last, so `|| true`, `; exit 0` or a pipe after a guard "
+        "undoes it. An `exit` inside `( )` or a pipe ends only that part. In Python, a bare `except:` "
+        "catches `sys.exit` too.",
+        _file("PreToolUse", f"({_GUARD}) || true", "Bash"),
+        _file("PreToolUse", _GUARD, "Bash"),
+    ),
+    Code(
         "reason-on-stdout",
         "A hook blocks, and prints its reason where the host does not look.",
         "After exit 2 the reason is taken from stderr. With the text on stdout the block still holds, "

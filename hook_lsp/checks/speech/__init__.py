@@ -14,6 +14,7 @@ from hook_lsp.checks.speech.faults import Fault, finding
 from hook_lsp.checks.speech.inputs import input_faults, variable_faults
 from hook_lsp.checks.speech.outputs import output_faults
 from hook_lsp.checks.speech.rivals import rewrites, rival_faults
+from hook_lsp.checks.speech.swallowed import swallowed_faults
 from hook_lsp.checks.speech.voices import Voice, voices
 from hook_lsp.config.hooks import Hook
 from hook_lsp.findings import Finding
@@ -70,5 +71,6 @@ def _faults(context: Context, voice: Voice, hook_text: str, uses: _Uses) -> Iter
         may_be_for_another = len(events) > 1 and voice.script and voice.conditions(fault.fact)
         if not may_be_for_another or fault.code in ("exit-one", "reason-on-stdout"):
             yield fault
+    yield from swallowed_faults(voice)
     yield from input_faults(voice, events, len(uses) > 1)
     yield from variable_faults(context, voice, hook_text, len(events) > 1)

@@ -136,6 +136,10 @@ def _reason_on_stdout(answer: Answer) -> Fault | None:
         return Fault(
             ending, "reason-on-stdout", f"{opening} it once 2>&1 has sent it to stdout. Remove the 2>&1."
         )
+    if "stderr" in ending.streams and any(launch.streams[1] is None for launch in voice.launches):
+        return Fault(
+            ending, "reason-on-stdout", f"{opening} it once 2> has sent it elsewhere. Remove the 2>."
+        )
     if not (reasons := _stray_reason(voice, ending)) or not voice.owns_stdout:
         return None
     addition = ">&2" if voice.language == "shell" else "file=sys.stderr"
@@ -193,7 +197,7 @@ def _stray_reason(voice: Voice, ending: Exit) -> list[Print]:
 
 
 def _with_code(ending: Exit, code: int) -> tuple[tuple[Place, str], ...]:
-    source, count = re.subn(r"(?<=[ (])\d+(?=\)?$)", str(code), ending.place.source)
+    source, count = re.subn(r"(?<=[ (])-?\d+(?=\)?$)", str(code), ending.place.source)
     return ((ending.place, source),) if count else ()
 
 

@@ -98,12 +98,16 @@ class Launch(Fact):
     """Its exit code becomes that of the whole."""
     program: tuple[Language, str] | None
     """The text that an interpreter is given."""
+    hidden_by: str | None = None
+    """What certainly gives the whole its exit code instead."""
 
 
 @dataclass(eq=False)
 class Speech:
     prints: list[Print] = field(default_factory=list)
     exits: list[Exit] = field(default_factory=list)
+    caught: list[Exit] = field(default_factory=list)
+    """Exits whose code the program itself certainly throws away."""
     reads: list[Read] = field(default_factory=list)
     lookups: list[Lookup] = field(default_factory=list)
     launches: list[Launch] = field(default_factory=list)

@@ -50,8 +50,11 @@ class Flow(Generic[Value]):
     def read(self, place: Place, *paths: FieldPath) -> None:
         self.speech.reads.append(Read(place, self.conditions, paths))
 
+    def ending(self, place: Place, code: int | None) -> Exit:
+        return Exit(place, self.conditions, code, self._said, self._streams)
+
     def exit(self, place: Place, code: int | None) -> None:
-        self.speech.exits.append(Exit(place, self.conditions, code, self._said, self._streams))
+        self.speech.exits.append(self.ending(place, code))
         self.ended = "exit"
 
     @contextmanager

@@ -4,17 +4,22 @@ import re
 from collections.abc import Collection, Iterator
 
 from hook_lsp.checks.context import Context
-from hook_lsp.checks.speech.facts import FieldPath, Read
+from hook_lsp.checks.speech.facts import Fact, FieldPath, Place, Read
 from hook_lsp.checks.speech.faults import Fault, Mend
 from hook_lsp.checks.speech.selection import selected_tools
 from hook_lsp.checks.speech.templates import HOLE
 from hook_lsp.checks.speech.voices import OTHER_AGENTS, Voice
-from hook_lsp.checks.variables import never_set
+from hook_lsp.checks.variables import first_arguments, never_set
 from hook_lsp.hosts import HOSTS
 from hook_lsp.hosts.model import Event, Host, Tool
+from hook_lsp.syntax.shell import parse_shell, source
 from hook_lsp.text import closest, listed, quoted
 
 _TOOL_INPUT = "tool_input"
+_FROM_ARGUMENT = re.compile(r'(?im)^\s*\w*(?:file|path|cmd|command|tool|input)\w*="?\$\{?1\b')
+_MAY_READ_STDIN = re.compile(
+    r"\$\(\s*(?:cat|jq|python|node|timeout)|\bread\b|stdin|^\s*(?:source|\.) ", re.MULTILINE
+)
 # What people write, by the field that they are after.
 _GUESSES = {
     "tool_name": ("tool", "name"),
@@ -57,6 +62,7 @@ def input_faults(voice: Voice, events: Collection[Event], is_shared: bool) -> It
 def variable_faults(context: Context, voice: Voice, hook_text: str, is_shared: bool) -> Iterator[Fault]:
     if voice.language == "shell" and not voice.script:
         return  # the check of commands has these
+    yield from _argument_faults(context, voice)
     for lookup in voice.speech.lookups:
         name = lookup.name
         is_real = any(each.name == name for host in HOSTS.values() for each in host.variables)
@@ -66,6 +72,21 @@ def variable_faults(context: Context, voice: Voice, hook_text: str, is_shared: b
             fields = {".".join(path) for each in voice.speech.reads for path in each.paths}
             if not (lookup.optional and unset.field in fields):
                 yield Fault(lookup, "unset-variable", unset.message)
+
+
+def _argument_faults(context: Context, voice: Voice) -> Iterator[Fault]:
+    """For a script that takes the event from `$1` alone, and is given nothing there."""
+    if voice.language != "shell" or voice.inside or voice.has_arguments or not voice.hook.event.on_tool:
+        return
+    if not _FROM_ARGUMENT.search(voice.text) or _MAY_READ_STDIN.search(voice.text):
+        return
+    node = next(first_arguments(parse_shell(voice.text)), None)
+    if (
+        node
+        and "xargs" not in voice.hook.options["command"]
+        and (unset := never_set(context, voice.hook, "1"))
+    ):
+        yield Fault(Fact(Place(node.start_point.row, source(node)), ()), "unset-variable", unset.message)
 
 
 def _wrong(
@@ -117,9 +138,9 @@ def _fault(voice: Voice, read: Read, tools: list[Tool], wrong: FieldPath, meant:
     else:
         advice = f"Read {new if voice.language == 'shell' else ''.join(f'[{quoted(key)}]' for key in meant)}."
     message = f"{owner} has no field {quoted(wrong[-1])}, so this never finds a value. {advice}"
-    source, count = re.subn(rf"(?<![\w\])]){re.escape(old)}\b", new, read.place.source)
+    mended, count = re.subn(rf"(?<![\w\])]){re.escape(old)}\b", new, read.place.source)
     mend = (
-        Mend(f"Read {new}", ((read.place, source),))
+        Mend(f"Read {new}", ((read.place, mended),))
         if meant and count and voice.language == "shell"
         else None
     )

@@ -10,7 +10,10 @@ def _words(pattern: str) -> re.Pattern[str]:
     return re.compile(rf"\b(?:{pattern})", re.IGNORECASE)
 
 
-_BLOCKS = _words(r"(?<!non-)(?<!not )(?<!code )block(?:ed|ing)\b|^\W*block\b|\"(?:block|deny)\"")
+_BLOCKS = _words(
+    r"(?<!non-)(?<!not )(?<!code )block(?:ed|ing)\b|^\W*block\b|\"(?:block|deny)\""
+    r"|(?:approval|confirmation) (?:is )?required|requires (?:\w+ )?(?:approval|confirmation)"
+)
 _REFUSES = _words(
     r"(?<!permission )den(?:y|ied)\b|forbid|prohibit|refus(?:ed?|ing)\b|reject|disallow|banned|protected"
     r"|dangerous|destructive|not (?:allowed|permitted)|(?:do not|don't|never|must not|may not) \w|instead\b"

@@ -90,7 +90,7 @@ def _meant_for_host(hook: Hook, fields: Json) -> Json:
     anywhere = {*top, *inner, *(each.name for event in hook.host.events.values() for each in event.outputs)}
     specific = fields[SPECIFIC] if isinstance(fields.get(SPECIFIC), dict) else {}
     said = {name for name in fields if name in top} | {name for name in specific if name in inner}
-    is_mute = not said - {"continue", "suppressOutput", SPECIFIC, "hookEventName"}
+    is_mute = not said - {"continue", "suppressOutput", "reason", SPECIFIC, "hookEventName"}
 
     def matters(name: str, value: object) -> bool:
         if meant := closest(name, anywhere, 0.9):
@@ -108,6 +108,8 @@ def _is_invented_answer(name: str, value: object) -> bool:
     """An invented yes loses nothing, as saying nothing is a yes too."""
     if _INVENTED_NO.fullmatch(name):
         return value is not False
+    if name in ("status", "result", "verdict"):
+        return value in ("block", "blocked", "deny", "denied")
     is_yes = value in (True, "allow", "approve", "continue")
     return name in ("behavior", "feedback", "context") or (bool(_INVENTED_YES.fullmatch(name)) and not is_yes)
 

@@ -20,12 +20,15 @@ from hook_lsp.checks.speech.python_values import (
     join,
     truth,
 )
+from hook_lsp.checks.speech.statuses import swallows_exit
 from hook_lsp.checks.speech.templates import HOLE, bounded, interpolate
 from hook_lsp.hosts.shapes import UNKNOWN
 
 _EXITS = ("sys.exit", "exit", "quit", "os._exit", "SystemExit")
 _STREAMS: dict[str, Stream] = {"sys.stdout": "stdout", "sys.stderr": "stderr"}
 _LOGS = re.compile(r"\.(?:error|warning|critical|exception)$")
+_RAISES_EXIT = re.compile(r"(?:sys\.exit|exit|quit|SystemExit)\(")
+_REFUSAL = re.compile(r"""raise \w+\(\s*f?["']([^"']*\b(?:blocked|not allowed|forbidden))""", re.IGNORECASE)
 _HARMLESS = ("get", "items", "keys", "len", "isinstance", "bool")
 
 
@@ -59,6 +62,8 @@ class _Reader:
         }
         self.added: set[str] = set()
         """Keys that the program itself puts into its input."""
+        self.attempts = 0
+        """How many `try` bodies are running."""
         self.returns: list[list[Any] | None] = []
         """For each function that is running, its results, or None where they are the exit code."""
 
@@ -90,7 +95,7 @@ class _Reader:
                 self.leave(node, node.value)
             case ast.Raise():
                 self.value(node.exc)
-                self.flow.ended = self.flow.ended or "return"
+                self.crash(node)
             case ast.Break() | ast.Continue():
                 self.flow.ended = "break"
             case ast.Expr():
@@ -130,8 +135,22 @@ class _Reader:
                     ):
                         self.block(case.body)
 
+    def crash(self, node: ast.Raise) -> None:
+        """An exception that nothing can catch ends Python with 1. Most are mishaps, and no answer."""
+        refusal = _REFUSAL.match(self.source(node))
+        if refusal and not (self.flow.ended or self.attempts):
+            self.flow.print(self.place(node), "stderr", refusal[1])
+            self.flow.exit(self.place(node), 1)
+        self.flow.ended = self.flow.ended or "return"
+
     def attempt(self, node: ast.Try) -> None:
-        self.block([*node.body, *node.orelse])
+        speech, before = self.flow.speech, len(self.flow.speech.exits)
+        self.attempts += 1
+        self.block(node.body)
+        self.attempts -= 1
+        if swallows_exit(node):
+            speech.caught += [each for each in speech.exits[before:] if _RAISES_EXIT.match(each.place.source)]
+        self.block(node.orelse)
         ended, self.flow.ended = self.flow.ended, None
         conditions = self.flow.conditions
         for handler in node.handlers:

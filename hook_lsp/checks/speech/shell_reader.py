@@ -12,7 +12,9 @@ from hook_lsp.checks.speech.facts import Input, Launch, Place, Speech, Stream
 from hook_lsp.checks.speech.flow import MAX_CALL_DEPTH, Flow
 from hook_lsp.checks.speech.lookups import shell_lookups
 from hook_lsp.checks.speech.shell_programs import Text, printed_by, program_text, spelled
+from hook_lsp.checks.speech.statuses import hides_status, subshell_around
 from hook_lsp.checks.speech.templates import HOLE, bounded
+from hook_lsp.matching.programs import SCRIPT_NAME, SHELLS
 from hook_lsp.matching.wrappers import layers
 from hook_lsp.syntax import shell
 from hook_lsp.syntax.shell import Script, source
@@ -195,6 +197,8 @@ class _Reader:
             self.call(self.functions[name], arguments, last)
         elif name in ("exit", "return", "break", "continue"):
             self.leave(node, name, argv[1] if argv[1:] else HOLE)
+        elif name == "false" and last and self.wiring.exits:
+            self.flow.exit(self.place(node), 1)
         elif printed := printed_by(name, arguments, stdin):
             for paths in printed.jq.reads if printed.jq else ():
                 self.flow.read(self.place(node), *paths)
@@ -211,10 +215,13 @@ class _Reader:
 
     def leave(self, node: Node, keyword: str, code: str) -> None:
         ends_program = keyword == "exit" or (keyword == "return" and self.calls[-1:] == [True])
+        number = int(code) % 256 if re.fullmatch(r"-?[0-9]{1,3}", code) else None
         if ends_program and self.wiring.exits:
-            self.flow.exit(self.place(node), int(code) % 256 if re.fullmatch(r"[0-9]{1,3}", code) else None)
-        else:
-            self.flow.ended = "return" if keyword in ("exit", "return") else "break"
+            self.flow.exit(self.place(node), number)
+            return
+        if keyword == "exit" and (inner := subshell_around(node)) and hides_status(self.script, inner):
+            self.flow.speech.caught.append(self.flow.ending(self.place(node), number))
+        self.flow.ended = "return" if keyword in ("exit", "return") else "break"
 
     def launch(self, command: shell.Command, argv: Sequence[str], stdin: Text, last: bool) -> None:
         stdout, stderr = (
@@ -230,6 +237,7 @@ class _Reader:
                 stdin == Input(),
                 is_last,
                 program_text(argv, stdin),
+                None if is_last or not _may_speak(argv) else hides_status(self.script, command.node),
             )
         )
         if stdout != "stdout":
@@ -358,6 +366,16 @@ def _steps(node: Node, redirects: tuple[Node, ...], kind: str, operator: str = "
                 yield from _steps(child, () if child.next_sibling else redirects, kind, operator)
     else:
         yield operator, node, redirects
+
+
+def _may_speak(argv: Sequence[str]) -> bool:
+    """A script or an interpreter, whose own text may be read in turn."""
+    return (
+        argv[0] in SHELLS
+        or argv[0].startswith("python")
+        or "/" in argv[0]
+        or bool(SCRIPT_NAME.search(argv[-1]))
+    )
 
 
 def _prints(node: Node) -> bool:

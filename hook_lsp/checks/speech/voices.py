@@ -65,14 +65,14 @@ class Voice:
     def _may_route(self, condition: Condition) -> bool:
         if OTHER_AGENTS.search(condition.text) or _HOST_TEST.search(condition.source):
             return True
-        if not (_ROUTES.search(condition.text) or (self._has_arguments and _ARGUMENT.search(condition.text))):
+        if not (_ROUTES.search(condition.text) or (self.has_arguments and _ARGUMENT.search(condition.text))):
             return False
         is_negated = bool(re.search(r"!|\bnot\b", condition.source))
         names_event = re.search(rf"\b{self.hook.event.name}\b", condition.source)
         return not names_event or condition.holds in (None, is_negated)
 
     @cached_property
-    def _has_arguments(self) -> bool:
+    def has_arguments(self) -> bool:
         call = self.script and self.script.call
         if call and call.command:
             return not call.command.argv[-1].endswith(call.name.rpartition("/")[2])
