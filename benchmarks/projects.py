@@ -1,0 +1,59 @@
+"""Projects like real ones. No two handlers share a command, and no two scripts their text."""
+
+import json
+from pathlib import Path
+
+from benchmarks.sandbox import write
+from hook_lsp.wire import Json
+
+MISTAKE = '"timeout": "10"'
+"""A string for a number, which every program here can find."""
+
+_GUARD = """#!/bin/sh
+# Refuses commands that touch the folder area-{n}.
+input=$(cat)
+if printf '%s' "$input" | grep -q 'area-{n}/'; then
+  echo "area-{n} is off limits. Ask before you change it." >&2
+  exit 2
+fi
+exit 0
+"""
+_REVIEW = """#!/usr/bin/env python3
+import json
+import sys
+
+event = json.load(sys.stdin)
+path = event["tool_input"].get("file_path", "")
+if path.startswith("generated/{n}/"):
+    print(json.dumps({{"decision": "block", "reason": f"{{path}} is generated. Edit its source."}}))
+"""
+_FOLDER = '"$CLAUDE_PROJECT_DIR"/.claude/hooks'
+
+
+def write_project(project: Path, handlers: int) -> Path:
+    """Returns the settings file. Its one mistake stands in a handler near the middle."""
+    hooks: dict[str, list[Json]] = {}
+    for number in range(handlers):
+        event, matcher, handler = _handler(project / ".claude/hooks", number)
+        if number == handlers // 8 * 4 + 1:
+            handler |= json.loads(f"{{{MISTAKE}}}")
+        group = {"matcher": matcher} if matcher else {}
+        hooks.setdefault(event, []).append({**group, "hooks": [{"type": "command", **handler}]})
+    return write(project / ".claude/settings.json", json.dumps({"hooks": hooks}, indent=2) + "\n")
+
+
+def _handler(folder: Path, n: int) -> tuple[str, str, Json]:
+    match n % 4:
+        case 0:
+            write(folder / f"guard-{n}.sh", _GUARD.format(n=n))
+            rule = f"Bash(make area-{n} *)"
+            return "PreToolUse", "Bash", {"command": f"{_FOLDER}/guard-{n}.sh", "if": rule, "timeout": 10}
+        case 1:
+            write(folder / f"review-{n}.py", _REVIEW.format(n=n))
+            return "PostToolUse", "Edit|Write", {"command": f"python3 {_FOLDER}/review-{n}.py"}
+        case 2:
+            command = f"if grep -q 'secret-{n}'; then echo 'Blocked: it holds a secret' >&2; exit 2; fi"
+            return "PreToolUse", f"mcp__server{n}__.*", {"command": command}
+        case _:
+            command = f'git status --short packages/{n} | head -20 && echo "Package {n} is ready"'
+            return "SessionStart", "startup", {"command": command, "statusMessage": f"Reading package {n}"}
