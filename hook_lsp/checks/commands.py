@@ -29,6 +29,9 @@ def check(context: Context) -> Iterator[Finding]:
             continue
         if "args" in hook.options:
             yield from exec_form.check(context, hook, node)
+        elif not node.text.strip():
+            message = "The command is empty, so this hook does nothing."
+            yield Finding(node.span, "missing-field", "warning", message, "hook")
         elif script := shell_script(hook):
             yield from _Line(context, hook, node, script).findings()
 

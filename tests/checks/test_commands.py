@@ -126,6 +126,7 @@ def test_a_hook_that_is_reported_does_not_run_and_does_once_fixed(box, alarms, m
         ("echo ${user_config.token}", "unset-variable"),
         ("$(CLAUDE_PROJECT_DIR)/ok.sh", "unset-variable"),
         ("$env:CLAUDE_PROJECT_DIR/ok.sh", "unset-variable"),
+        ("", "missing-field"),
         ("[ -f a] && echo", "shell-syntax"),
         ('if ["$a" = b ]; then echo; fi', "shell-syntax"),
         ("read -rd '' text", "bash-syntax"),
