@@ -1,6 +1,7 @@
 """Dataclasses as the camelCase JSON that other programs read."""
 
 import dataclasses
+from functools import cache
 from typing import Any
 
 Json = dict[str, Any]
@@ -14,8 +15,14 @@ def camel(name: str) -> str:
 
 def dump(value: Any) -> Any:
     """Only field names change: the keys of a plain dict belong to whoever wrote it."""
-    if dataclasses.is_dataclass(value):
-        return {camel(field.name): dump(getattr(value, field.name)) for field in dataclasses.fields(value)}
     if isinstance(value, list | tuple):
         return [dump(item) for item in value]
-    return value
+    keys = _keys(value.__class__)
+    return value if keys is None else {key: dump(getattr(value, name)) for name, key in keys.items()}
+
+
+@cache
+def _keys(kind: type) -> dict[str, str] | None:
+    if not dataclasses.is_dataclass(kind):
+        return None
+    return {field.name: camel(field.name) for field in dataclasses.fields(kind)}

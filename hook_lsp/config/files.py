@@ -4,6 +4,7 @@ import json
 import os
 import re
 import stat
+from collections.abc import Iterable
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
@@ -14,13 +15,13 @@ MAX_BYTES = 2 * 1024 * 1024
 Stamp = tuple[int, ...] | None
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):  # opening a FIFO would wait for ever
             raise InputError(f"Cannot read {path}: it is not a regular file.")
-        if status.st_size > MAX_BYTES:
-            raise InputError(f"Cannot read {path}: it is larger than the limit of {MAX_BYTES >> 20} MiB.")
+        if status.st_size > limit:
+            raise InputError(f"Cannot read {path}: it is larger than the limit of {limit >> 20} MiB.")
         return path.read_bytes()
     except (OSError, ValueError) as error:
         raise InputError(f"Cannot read {path}: {getattr(error, 'strerror', error)}.") from None
@@ -34,13 +35,24 @@ def read_text(path: Path) -> str:
     return decode(read_bytes(path))
 
 
-def stamp(path: Path) -> Stamp:
+def stamp(path: Path | str) -> Stamp:
     """Differs once the file has changed, and is None while there is no file."""
     try:
-        status = path.stat()
+        status = os.stat(path)
     except (OSError, ValueError):
         return None
     return status.st_ino, status.st_size, status.st_mode, status.st_mtime_ns, status.st_ctime_ns
+
+
+class Snapshot:
+    """Of files that something is worked out from. Take it before reading them."""
+
+    def __init__(self, paths: Iterable[Path]) -> None:
+        self._stamps = {name: stamp(name) for name in map(str, paths)}
+
+    @property
+    def is_current(self) -> bool:
+        return all(stamp(name) == version for name, version in self._stamps.items())
 
 
 def absolute(path: str | Path, base: Path | None = None) -> Path:

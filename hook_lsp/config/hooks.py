@@ -72,7 +72,7 @@ class Hook:
         """The command, or what stands for it in other types of handler."""
         return describe(self.options)
 
-    @property
+    @cached_property
     def condition(self) -> str:
         return str(self.options.get("if", ""))
 

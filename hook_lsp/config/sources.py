@@ -54,6 +54,15 @@ def location_path(host: Host, location: Location, project: Path | None) -> Path 
     return project / location.path if project else None
 
 
+def settings_paths(host: Host, project: Path | None, flags: Iterable[Path] = ()) -> list[Path]:
+    """While the stamps of these stay the same, so does `settings_sources`."""
+    places = filter(None, (location_path(host, each, project) for each in host.locations))
+    paths = list(flags)
+    for path in places:
+        paths += [path.parent, *path.parent.glob(path.name)] if "*" in path.name else [path]
+    return paths
+
+
 def settings_sources(host: Host, project: Path | None, flags: Iterable[Path] = ()) -> list[Source]:
     """Every settings file that the host would look for, from the lowest precedence to the highest."""
     found = [(path, Scope.FLAG) for path in flags]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -36,16 +37,22 @@ def condition_holds(host: Host, condition: str, payload: Mapping[str, Any], cwd:
 
 
 def _may_run(pattern: str, command: str) -> bool:
+    spellings, has_open_arguments = _read_command(command)
+    if spellings is None or (has_open_arguments and not _NAME_ONLY.fullmatch(pattern)):
+        return True
+    return any(command_fits(pattern, text) for text in spellings)
+
+
+@lru_cache(maxsize=1)  # each hook of an event asks about the same command
+def _read_command(command: str) -> tuple[set[str] | None, bool]:
+    """The texts of its parts, if they are known, and whether any takes arguments that are not."""
     from hook_lsp.matching.commands import read_line  # tree-sitter loads only when a rule needs it
 
     line = read_line(command)
     if line.script.root.has_error and command.count("'") == 1:  # the host reads an open quote to the end
         line = read_line(command + "'")
-    if not line.known or (
-        any(part.open_arguments for part in line.parts) and not _NAME_ONLY.fullmatch(pattern)
-    ):
-        return True
-    return any(command_fits(pattern, text) for part in line.parts for text in part.spellings)
+    spellings = {text for part in line.parts for text in part.spellings} if line.known else None
+    return spellings, any(part.open_arguments for part in line.parts)
 
 
 def _may_run_powershell(pattern: str, command: str) -> bool:
@@ -56,8 +63,10 @@ def _may_run_powershell(pattern: str, command: str) -> bool:
 
 
 def _names_file(pattern: str, file: str, cwd: Path, project: Path) -> bool:
-    from hook_lsp.matching.paths import path_fits, tool_path  # and so does pathspec
+    from hook_lsp.matching.paths import MAX_PATH, path_fits, tool_path  # and so does pathspec
 
+    if len(file) > MAX_PATH:
+        return True
     path = tool_path(file, cwd)
     # A leading star also reaches outside the project, as a plain wildcard over the whole path.
     return path_fits(pattern, path, cwd, project) or (

@@ -30,7 +30,7 @@ def read_rule(text: str) -> Rule:
 
 def wildcard(pattern: str, text: str) -> bool:
     r"""Whether all of `text` fits, where `*` is any run of characters and `\*` is a star."""
-    first, *rest = (part.replace("\\*", "*") for part in re.split(r"(?<!\\)\*", pattern))
+    first, *rest = _between_stars(pattern)
     if not rest:
         return text == first
     if not text.startswith(first):
@@ -42,6 +42,11 @@ def wildcard(pattern: str, text: str) -> bool:
             return False
         position += len(part)
     return text.endswith(rest[-1]) and len(text) - len(rest[-1]) >= position
+
+
+@lru_cache(maxsize=4096)
+def _between_stars(pattern: str) -> tuple[str, ...]:
+    return tuple(part.replace("\\*", "*") for part in re.split(r"(?<!\\)\*", pattern))
 
 
 def command_fits(pattern: str, command: str) -> bool:

@@ -1,9 +1,9 @@
 """Runs a `command` handler: its argument list, folder and environment."""
 
+import fnmatch
 import json
 import os
 import re
-from fnmatch import fnmatchcase
 from pathlib import Path
 
 from hook_lsp.config.hooks import Hook
@@ -50,10 +50,9 @@ def environment(conversation: Conversation, layers: Layers) -> dict[str, str]:
             env |= {
                 name: value if isinstance(value, str) else json.dumps(value) for name, value in values.items()
             }
-    removed = layers.host.removed_variables
-    return {
-        name: value for name, value in env.items() if not any(fnmatchcase(name, each) for each in removed)
-    }
+    for name in {name for pattern in layers.host.removed_variables for name in fnmatch.filter(env, pattern)}:
+        del env[name]
+    return env
 
 
 def _argv(hook: Hook, paths: dict[str, str]) -> list[str]:

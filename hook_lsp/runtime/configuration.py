@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from hook_lsp.config.files import Stamp, read_text, stamp
+from hook_lsp.config.files import Snapshot, Stamp, read_text, stamp
 from hook_lsp.config.hooks import Hook, HookFile
 from hook_lsp.config.layers import Layers
 from hook_lsp.config.loader import load
-from hook_lsp.config.sources import Source, attached_source, settings_sources
+from hook_lsp.config.sources import Source, attached_source, settings_paths, settings_sources
 from hook_lsp.errors import InputError
 from hook_lsp.hosts.model import Event
 from hook_lsp.runtime.conversation import Conversation
-from hook_lsp.runtime.trust import Trust, assess, needs_trust
+from hook_lsp.runtime.trust import Trust, assess, evidence, needs_trust
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,10 @@ class Configuration:
         self._attached: list[Source] = []
         self._readings: dict[Source, Reading] = {}
         self._layers = Layers(conversation.host, (), conversation.safe_mode)
+        self._settings: list[Source] = []
+        self._disk: Snapshot | None = None
+        """The files as `changes` last found them."""
+        self._view: tuple[View, Snapshot] | None = None
         for path in conversation.settings:
             read_text(path)  # unlike the usual files, one that was asked for must exist
         for reading in self.changes():
@@ -42,14 +46,19 @@ class Configuration:
 
     def changes(self) -> list[Reading]:
         """The files that differ from what was last read. They count once they are accepted."""
+        if self._disk and self._disk.is_current:
+            return []
+        whose = self._conversation.host, self._conversation.project, self._conversation.settings
+        disk = Snapshot([*settings_paths(*whose), *(each.path for each in self._attached)])
+        self._settings, self._view, known = settings_sources(*whose), None, self._readings
         stamps = ((source, stamp(source.path)) for source in self._sources())
-        known = self._readings
-        return [
-            self._read(each, now) for each, now in stamps if each not in known or known[each].stamp != now
-        ]
+        changed = [(each, now) for each, now in stamps if each not in known or known[each].stamp != now]
+        self._disk = None if changed else disk  # the caller may be cancelled before it accepts them
+        return [self._read(each, now) for each, now in changed]
 
     def accept(self, reading: Reading) -> None:
         self._readings[reading.source] = reading
+        self._disk = self._view = None
 
     def reject(self, reading: Reading) -> None:
         old = self._readings.get(reading.source)
@@ -66,12 +75,20 @@ class Configuration:
         kept = [each for each in self._attached if path not in (each.path, each.root)]
         if kept == self._attached:
             raise InputError(f"{path} is not attached.")
-        self._attached = kept
+        self._attached, self._view = kept, None
         self._readings = {source: self._readings[source] for source in self.files}
 
     def view(self, *pending: Reading) -> "View":
         """What is in force at this moment, or would be with `pending` accepted."""
-        conversation, files = self._conversation, self.files | {each.source: each.file for each in pending}
+        if pending:
+            return self._assess(self.files | {each.source: each.file for each in pending})
+        if not (self._view and self._view[1].is_current):
+            disk = Snapshot(() if self._conversation.trusted else evidence(filter(None, self.files.values())))
+            self._view = self._assess(self.files), disk
+        return self._view[0]
+
+    def _assess(self, files: dict[Source, HookFile | None]) -> "View":
+        conversation = self._conversation
         trust = (
             None
             if conversation.trusted
@@ -88,11 +105,7 @@ class Configuration:
         )
 
     def _sources(self) -> list[Source]:
-        conversation = self._conversation
-        return [
-            *settings_sources(conversation.host, conversation.project, conversation.settings),
-            *self._attached,
-        ]
+        return [*self._settings, *self._attached]
 
     def _read(self, source: Source, now: Stamp) -> Reading:
         if not os.path.lexists(source.path):

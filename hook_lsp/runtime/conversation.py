@@ -36,7 +36,7 @@ class Conversation:
     """The editor does not trust its workspace, which outweighs any trust of ours."""
     encoding: str = "utf-16"
     """What the columns of a run's source count."""
-    env: Mapping[str, str] = field(default_factory=lambda: os.environ)
+    env: Mapping[str, str] = field(default_factory=lambda: dict(os.environ))
     """What hooks inherit."""
     in_view: bool = False
     """The person is told things in the conversation itself: every block, and no Notification."""

@@ -12,7 +12,8 @@ from hook_lsp.matching.urls import header_variables, url_is_allowed
 from hook_lsp.runtime.command import environment
 from hook_lsp.runtime.conversation import Conversation
 from hook_lsp.runtime.payload import encode
-from hook_lsp.runtime.process import MAX_OUTPUT, finished
+from hook_lsp.runtime.pipes import MAX_OUTPUT
+from hook_lsp.runtime.process import finished
 from hook_lsp.text import VARIABLE
 from hook_lsp.verdicts.model import Outcome
 from hook_lsp.wire import Json

@@ -1,62 +1,50 @@
 """The one place where a hook's process is started."""
 
+import asyncio
 import os
 import signal
+import subprocess
 import threading
-from collections.abc import Mapping, Sequence
-from contextlib import ExitStack, suppress
-from io import FileIO
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import anyio
-from anyio.abc import Process
 
+from hook_lsp.runtime.pipes import MAX_OUTPUT, Collector, Feeder
 from hook_lsp.verdicts.model import Outcome
 
-MAX_OUTPUT = 8 * 1024 * 1024
-"""Bytes kept of each stream. The rest is read and thrown away."""
 _GRACE = 0.5
 """Seconds between SIGTERM and SIGKILL."""
 _LINGER = 0.25
 """Seconds that a hook's background child may keep its output open."""
-_CHUNK = 256 * 1024
 
 
 async def run_process(argv: Sequence[str], cwd: Path, env: Mapping[str, str], stdin: bytes) -> Outcome:
     """Cancelling ends the whole process group. A hook that exits by itself keeps its children."""
-    with ExitStack() as stack:
+    # Not anyio's processes: they cost as much again as the spawn, and close the pipes under such a child.
+    pipe = subprocess.PIPE
+    try:
+        process = subprocess.Popen(
+            argv, bufsize=0, stdin=pipe, stdout=pipe, stderr=pipe, cwd=cwd, env=env, start_new_session=True
+        )
+    except (OSError, ValueError) as error:
+        return Outcome(failure=f"could not start: {_cause(error)}")
+    assert process.stdin and process.stdout and process.stderr
+    exited = _watch(process)
+    with Feeder(process.stdin, stdin), Collector(process.stdout) as out, Collector(process.stderr) as err:
         try:
-            # Our own pipes: a transport's would be closed under a child that outlives the hook.
-            (their_in, our_in), (our_out, their_out), (our_err, their_err) = (_pipe(stack) for _ in range(3))
-            with anyio.CancelScope(shield=True), their_in, their_out, their_err:
-                process = await anyio.open_process(
-                    argv,
-                    stdin=their_in,
-                    stdout=their_out,
-                    stderr=their_err,
-                    cwd=cwd,
-                    env=env,
-                    start_new_session=True,
-                )
-        except (OSError, ValueError) as error:
-            return Outcome(failure=f"could not start: {_cause(error)}")
-        stdout, stderr = bytearray(), bytearray()
-        try:
-            async with anyio.create_task_group() as feeder:
-                feeder.start_soon(_write, our_in, stdin)
-                async with anyio.create_task_group() as readers:
-                    readers.start_soon(_read, our_out, stdout)
-                    readers.start_soon(_read, our_err, stderr)
-                    code = await process.wait()
-                    readers.cancel_scope.deadline = anyio.current_time() + _LINGER
-                feeder.cancel_scope.cancel()
+            await exited.wait()
+            if not (out.take() and err.take()):
+                with anyio.move_on_after(_LINGER):
+                    await out.ended.wait()
+                    await err.ended.wait()
         except BaseException:
-            await end_group(process)
+            await end_group(process.pid, exited.wait)
             raise
-        _hand_over(our_out, stdout)
-        _hand_over(our_err, stderr)
+    code = process.returncode
     failure = f"was killed by signal {-code} ({signal.strsignal(-code)})" if code < 0 else None
-    return finished(None if code < 0 else code, stdout, stderr, failure)
+    return finished(None if code < 0 else code, out.data, err.data, failure)
 
 
 def finished(code: int | None, stdout: bytearray, stderr: bytearray, failure: str | None = None) -> Outcome:
@@ -66,67 +54,47 @@ def finished(code: int | None, stdout: bytearray, stderr: bytearray, failure: st
     return Outcome(code, out, err, failure)
 
 
-def _pipe(stack: ExitStack) -> tuple[FileIO, FileIO]:
-    read, write = os.pipe()
-    return stack.enter_context(FileIO(read, "r")), stack.enter_context(FileIO(write, "w"))
+async def end_group(leader: int, exited: Callable[[], Awaitable[object]]) -> None:
+    try:
+        _signal_group(leader, signal.SIGTERM)
+        with anyio.move_on_after(_GRACE, shield=True):
+            await exited()
+    finally:
+        _signal_group(leader, signal.SIGKILL)
+    with anyio.move_on_after(_GRACE, shield=True):
+        await exited()
+
+
+def _signal_group(leader: int, number: int) -> None:
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(leader, number)
+
+
+def _watch(process: subprocess.Popen[bytes]) -> asyncio.Event:
+    """Set once the process has exited and is reaped."""
+    loop, exited = asyncio.get_running_loop(), asyncio.Event()
+
+    def reap(descriptor: int) -> None:
+        loop.remove_reader(descriptor)
+        os.close(descriptor)
+        process.wait()
+        exited.set()
+
+    def wait() -> None:
+        process.wait()
+        with suppress(RuntimeError):  # the loop has closed
+            loop.call_soon_threadsafe(exited.set)
+
+    try:
+        descriptor = os.pidfd_open(process.pid)
+    except (AttributeError, OSError):  # only Linux 5.3 and later can do without a thread
+        threading.Thread(target=wait, daemon=True).start()
+    else:
+        loop.add_reader(descriptor, reap, descriptor)
+    return exited
 
 
 def _cause(error: Exception) -> str:
     if isinstance(error, OSError) and error.filename:
         return f"{error.filename}: {error.strerror}"
     return str(error)
-
-
-async def _write(pipe: FileIO, data: bytes) -> None:
-    os.set_blocking(pipe.fileno(), False)
-    rest = memoryview(data)
-    with pipe, suppress(BrokenPipeError):  # a hook need not read its input
-        while rest := rest[pipe.write(rest) or 0 :]:
-            await anyio.wait_writable(pipe)
-
-
-async def _read(pipe: FileIO, into: bytearray) -> None:
-    os.set_blocking(pipe.fileno(), False)
-    while True:
-        await anyio.wait_readable(pipe)
-        if not _take(pipe, into):
-            pipe.close()
-            return
-
-
-def _take(pipe: FileIO, into: bytearray) -> bool:
-    """Reads what is there. False at the end of the stream."""
-    chunk = pipe.read(_CHUNK)
-    if chunk and len(into) <= MAX_OUTPUT:
-        into += chunk
-    return chunk != b""
-
-
-def _hand_over(pipe: FileIO, into: bytearray) -> None:
-    """Keeps a pipe open for the child that still holds it, which a write would otherwise kill."""
-    if pipe.closed or not _take(pipe, into):
-        return
-
-    def discard(descriptor: int) -> None:
-        os.set_blocking(descriptor, True)
-        with FileIO(descriptor) as rest:
-            while rest.read(_CHUNK):
-                pass
-
-    threading.Thread(target=discard, args=(os.dup(pipe.fileno()),), daemon=True).start()
-
-
-async def end_group(process: Process) -> None:
-    try:
-        _signal_group(process, signal.SIGTERM)
-        with anyio.move_on_after(_GRACE, shield=True):
-            await process.wait()
-    finally:
-        _signal_group(process, signal.SIGKILL)
-    with anyio.move_on_after(_GRACE, shield=True):
-        await process.wait()
-
-
-def _signal_group(process: Process, number: int) -> None:
-    with suppress(ProcessLookupError, PermissionError):
-        os.killpg(process.pid, number)

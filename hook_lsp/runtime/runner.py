@@ -1,8 +1,9 @@
 """Runs one hook of any type, from its start to its share of the verdict."""
 
+import asyncio
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
 
 import anyio
@@ -14,6 +15,7 @@ from hook_lsp.runtime.conversation import Conversation, new_id
 from hook_lsp.runtime.evaluated import evaluate, needs_agent
 from hook_lsp.runtime.history import History, locate_hook
 from hook_lsp.runtime.ports import Agent, Person
+from hook_lsp.runtime.slots import slots
 from hook_lsp.text import shorten
 from hook_lsp.verdicts.judge import Answer, judge
 from hook_lsp.verdicts.merge import cap
@@ -75,7 +77,9 @@ class Runner:
         started, outcome = time.monotonic(), Outcome(stopped=True)
         try:
             with work.scope() as scope:
-                outcome = await self._with_progress(job, scope)
+                async with nullcontext() if needs_agent(job.hook) else slots(background=job.hook.is_async):
+                    started = time.monotonic()
+                    outcome = await self._with_progress(job, scope)
         finally:  # a cancelled request still reports the end of its runs
             answer = self._finish(job, outcome, time.monotonic() - started)
         return answer
@@ -85,22 +89,24 @@ class Runner:
             async with self.person.progress(title, scope.cancel):
                 return await self._within_timeout(job)
 
-        async def show_if_slow() -> None:
-            await anyio.sleep(_SLOW)
+        async def show() -> None:
             async with self.person.progress(
                 f"{job.hook.event.name}: {shorten(job.hook.label, 60)}", scope.cancel
             ):
                 await anyio.sleep_forever()
 
         async with anyio.create_task_group() as tasks:
-            tasks.start_soon(show_if_slow)
-            outcome = await self._within_timeout(job)
+            timer = asyncio.get_running_loop().call_later(_SLOW, tasks.start_soon, show)
+            try:
+                outcome = await self._within_timeout(job)
+            finally:
+                timer.cancel()
             tasks.cancel_scope.cancel()
         return outcome
 
     async def _within_timeout(self, job: Job) -> Outcome:
         hook = job.hook
-        await anyio.lowlevel.checkpoint()  # nothing starts once the turn is stopped
+        await anyio.lowlevel.checkpoint_if_cancelled()  # nothing starts once the turn is stopped
         if job.failure:
             return Outcome(failure=job.failure)
         with anyio.move_on_after(hook.timeout):

@@ -1,7 +1,9 @@
 """Which hooks an event runs, and why each of the others stays out."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 import anyio.to_thread
 
@@ -27,6 +29,10 @@ class Selection:
     skipped: dict[Hook, str] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
 
+    def skip_aloud(self, hook: Hook, reason: str) -> None:
+        self.skipped[hook] = reason
+        self.warnings.append(f"Skipped the hook at {hook.place}. {reason}")
+
     def claim(self, once: Once) -> None:
         """Spends the `once` hooks, and skips those that are spent already."""
         for hook in [each for each in self.chosen if each.is_once and not once.claim(each.identity)]:
@@ -34,23 +40,21 @@ class Selection:
             self.skipped[hook] = "It runs once in a conversation, and has run."
 
 
+_MATCHED = WeakKeyDictionary[Layers, dict[tuple[Event, str, bool], Selection]]()
+_REMEMBERED = 64
+
+
 async def select(conversation: Conversation, layers: Layers, event: Event, payload: Json) -> Selection:
-    selection = Selection()
-    latest: dict[str, Hook] = {}
-    for hook, reason in layers.hooks.get(event.name, ()):
-        if reason is None and (reason := never_runs(hook)):
-            selection.warnings.append(f"Skipped the hook at {hook.place}. {reason}")
-        try:
-            reason = reason or await mismatch(
-                conversation, event, hook.group.matcher, hook.condition, payload
-            )
-        except RunawayMatcher as error:
-            selection.undecided[hook] = f"was not started: {error}"
-        if reason is None and (reason := _out_of_reach(conversation, hook, payload)):
-            selection.warnings.append(f"Skipped the hook at {hook.place}. {reason}")
-        if reason:
-            selection.skipped[hook] = reason
-        elif hook in selection.undecided:
+    matched = await _matched(layers, event, subject_of(event, payload), conversation.hosted)
+    selection = Selection([], dict(matched.undecided), dict(matched.skipped), list(matched.warnings))
+    cwd, latest = Path(str(payload["cwd"])), dict[str, Hook]()
+    for hook in matched.chosen:
+        is_decided = hook not in matched.undecided
+        if is_decided and not _meets(conversation, hook.condition, payload, cwd):
+            selection.skipped[hook] = _unmet(hook.condition)
+        elif reason := _out_of_reach(conversation, hook, payload):
+            selection.skip_aloud(hook, reason)
+        elif not is_decided:
             selection.chosen.append(hook)
         else:
             # The first of equal handlers keeps its place in the order, and the last supplies the fields.
@@ -63,6 +67,30 @@ async def select(conversation: Conversation, layers: Layers, event: Event, paylo
     return selection
 
 
+async def _matched(layers: Layers, event: Event, subject: str, hosted: bool) -> Selection:
+    """By the matchers alone, whose answer holds for every call of the same tool."""
+    known, key = _MATCHED.setdefault(layers, {}), (event, subject, hosted)
+    if key in known:
+        return known[key]
+    selection = Selection()
+    for hook, reason in layers.hooks.get(event.name, ()):
+        if reason is None and (why := never_runs(hook)):
+            selection.skip_aloud(hook, why)
+            continue
+        try:
+            reason = reason or await _mismatch(layers.host, event, hook.group.matcher, subject, hosted)
+        except RunawayMatcher as error:
+            selection.undecided[hook] = f"was not started: {error}"
+        if reason:
+            selection.skipped[hook] = reason
+        else:
+            selection.chosen.append(hook)
+    if len(known) >= _REMEMBERED:
+        del known[next(iter(known))]
+    known[key] = selection
+    return selection
+
+
 def never_runs(hook: Hook) -> str | None:
     """Why no event at all would select the hook."""
     if read_matcher(hook.host, hook.event, hook.group.matcher).kind == "invalid":
@@ -72,31 +100,35 @@ def never_runs(hook: Hook) -> str | None:
     return None
 
 
-async def mismatch(
-    conversation: Conversation, event: Event, text: str, condition: str, payload: Json
-) -> str | None:
-    """Why the matcher or the `if` does not select this event. May raise `RunawayMatcher`."""
-    host, subject = conversation.host, subject_of(event, payload)
+async def _mismatch(host: Host, event: Event, text: str, subject: str, hosted: bool) -> str | None:
+    """Why the matcher does not select this event. May raise `RunawayMatcher`."""
     matcher = read_matcher(host, event, text)
-    if conversation.hosted and event.hosted == "observes" and matcher.kind != "everything":
+    if hosted and event.hosted == "observes" and matcher.kind != "everything":
         return f"On {host.title} models, only * matches a subagent."
     slow = matcher.may_be_slow(subject)
     if not (await anyio.to_thread.run_sync(matcher.selects, subject) if slow else matcher.selects(subject)):
         return f"The matcher {quoted(text)} does not select {quoted(subject)}."
-    if condition and not condition_holds(
-        host, condition, payload, Path(str(payload["cwd"])), conversation.project
-    ):
-        return f"The call does not match {quoted(condition)}."
     return None
+
+
+def _meets(conversation: Conversation, condition: str, payload: Json, cwd: Path) -> bool:
+    return not condition or condition_holds(conversation.host, condition, payload, cwd, conversation.project)
+
+
+@lru_cache(maxsize=4096)
+def _unmet(condition: str) -> str:
+    return f"The call does not match {quoted(condition)}."
 
 
 async def held_guard(conversation: Conversation, view: View, event: Event, payload: Json) -> bool:
     """Whether a guard that was trusted once, and is held back now, would have seen this call."""
     if event.name != "PreToolUse" or view.distrust is None or conversation.safe_mode:
         return False
+    subject, cwd = subject_of(event, payload), Path(str(payload["cwd"]))
     try:
         for guard in view.distrust.held_guards:
-            if not await mismatch(conversation, event, guard["matcher"], guard["if"], payload):
+            missed = await _mismatch(conversation.host, event, guard["matcher"], subject, conversation.hosted)
+            if not missed and _meets(conversation, guard["if"], payload, cwd):
                 return True
     except RunawayMatcher:
         return True

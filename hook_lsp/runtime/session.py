@@ -225,12 +225,13 @@ class Session:
         async def run(index: int) -> None:
             answers[index] = await self._run(jobs[index], work)
 
-        async with anyio.create_task_group() as tasks:
-            for index, job in enumerate(jobs):
-                if job.hook.is_async:
-                    self._tasks.start_soon(self._run_in_background, job, self._track())
-                else:
-                    tasks.start_soon(run, index)
+        if jobs:
+            async with anyio.create_task_group() as tasks:
+                for index, job in enumerate(jobs):
+                    if job.hook.is_async:
+                        self._tasks.start_soon(self._run_in_background, job, self._track())
+                    else:
+                        tasks.start_soon(run, index)
         if await held_guard(conversation, view, event, payload):
             reason = "A guard that would have seen this call is held back until the project is trusted again."
             answers.append(Verdict(event.name, "ask", reason))

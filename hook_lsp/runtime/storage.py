@@ -1,13 +1,14 @@
 """Changing a file that other programs read and write too."""
 
 import codecs
+import glob
 import hashlib
 import json
 import os
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import platformdirs
@@ -16,6 +17,7 @@ from hook_lsp.config.files import decode, read_bytes
 from hook_lsp.errors import InputError
 
 _LOCK_SECONDS = 10
+_DRAFT = ".hook-lsp-draft"
 
 
 def state_folder() -> Path:
@@ -37,10 +39,16 @@ def locked(path: Path) -> Iterator[None]:
 
 
 def write_whole(path: Path, data: bytes, new_mode: int = 0o644) -> None:
-    """A reader sees the old content or the new, never a part. The mode and a symlink survive."""
+    """A reader sees the old content or the new, never a part. The mode and a symlink survive.
+
+    Call it while `path` is `locked`: any other draft is then one that a killed writer has left.
+    """
     target = Path(os.path.realpath(path))
     target.parent.mkdir(parents=True, exist_ok=True)
-    descriptor, temporary = tempfile.mkstemp(prefix=f".{target.name}.", dir=target.parent)
+    for draft in target.parent.glob(f".{glob.escape(target.name)}.*{_DRAFT}"):
+        with suppress(OSError):
+            draft.unlink()
+    descriptor, temporary = tempfile.mkstemp(_DRAFT, f".{target.name}.", target.parent)
     try:
         with open(descriptor, "wb") as file:
             file.write(data)

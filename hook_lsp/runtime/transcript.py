@@ -1,5 +1,6 @@
 """The private transcript of a conversation whose agent names none, in Claude Code's line format."""
 
+import os
 from contextlib import suppress
 from datetime import UTC, datetime
 
@@ -20,8 +21,13 @@ def note(conversation: Conversation, event: str, payload: Json) -> None:
         "message": message,
     }
     # A full disk must not cost a verdict.
-    with suppress(OSError), conversation.transcript_path.open("ab") as file:
+    with suppress(OSError), open(conversation.transcript_path, "ab", opener=_without_waiting) as file:
         file.write(encode(line) + b"\n")
+
+
+def _without_waiting(path: str, flags: int) -> int:
+    """Hooks know the path, and one of them may have put a FIFO there."""
+    return os.open(path, flags | os.O_NONBLOCK, 0o600)
 
 
 def _message(event: str, payload: Json) -> Json | None:

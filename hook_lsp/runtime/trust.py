@@ -7,7 +7,7 @@ something through. The lines are stored and compared, so their wording is part o
 import hashlib
 import json
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -18,7 +18,7 @@ from hook_lsp.config.sources import Source
 from hook_lsp.errors import InputError
 from hook_lsp.hosts import HOSTS
 from hook_lsp.hosts.model import Host, Scope
-from hook_lsp.runtime.trust_store import record_trust, trusted_files
+from hook_lsp.runtime.trust_store import record_trust, store_path, trusted_files
 from hook_lsp.wire import Json
 
 _SETTINGS = ("disableAllHooks", "env", "allowedHttpHookUrls", "httpHookAllowedEnvVars")
@@ -115,6 +115,11 @@ def assess(
         for name, file in ours.items()
     )
     return Trust(host, project, now, agreed, holds, error, restricted)
+
+
+def evidence(files: Iterable[HookFile]) -> list[Path]:
+    """What `assess` reads, beside the hook files."""
+    return [store_path(), *(path for file in files if needs_trust(file.source) for path in _scripts(file))]
 
 
 def carry_over(before: HookFile, after: HookFile) -> None:

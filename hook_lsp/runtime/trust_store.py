@@ -6,13 +6,14 @@ from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
 
-from hook_lsp.config.files import Stamp, stamp
+from hook_lsp.config.files import Stamp, read_bytes, stamp
 from hook_lsp.errors import InputError
 from hook_lsp.hosts.shapes import NUMBER, STRING, STRINGS, Field, Shape, list_of, mismatches, record
 from hook_lsp.runtime.storage import locked, state_folder, write_whole
 from hook_lsp.wire import Json
 
 VERSION = 1
+_MAX_BYTES = 64 * 1024 * 1024
 
 
 def _map_of(values: Shape) -> Shape:
@@ -67,10 +68,11 @@ def _read(path: Path, version: Stamp) -> Json:
     if version is None:
         return {}
     try:
-        store = json.loads(path.read_bytes())
-    except (OSError, ValueError, RecursionError) as error:
+        store = json.loads(read_bytes(path, _MAX_BYTES))
+    except (InputError, ValueError, RecursionError) as error:
+        cause = str(error).removeprefix(f"Cannot read {path}: ").rstrip(".")
         raise DamagedStore(
-            f"The trust store {path} is damaged ({error}), so no project is trusted."
+            f"The trust store {path} is damaged ({cause}), so no project is trusted."
         ) from None
     if isinstance(store, dict) and isinstance(store.get("version"), int) and store["version"] > VERSION:
         raise InputError(f"The trust store {path} is from a newer hook-lsp, so no project is trusted.")

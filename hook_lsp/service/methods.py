@@ -121,7 +121,7 @@ class Methods:
             idle_seconds=60 if params.idle_seconds is None else params.idle_seconds,
             evaluates=frozenset(params.evaluates or ()),
             encoding=self._window.encoding,
-            env=os.environ if params.env is None else params.env,
+            env=dict(os.environ) if params.env is None else params.env,
         )
         warnings = await self._runtime.open(conversation, self._service.person, self._agent)
         self._opened.add(conversation.id)

@@ -14,7 +14,7 @@ from hook_lsp.errors import InputError
 from hook_lsp.hosts import HOSTS, LINGUA_FRANCA, calling_host
 from hook_lsp.hosts.model import Host
 from hook_lsp.importing.selection import counterpart
-from hook_lsp.relayed import SETTLING
+from hook_lsp.relayed import PROXIED, SETTLING
 from hook_lsp.runtime.announcer import notable, notice
 from hook_lsp.runtime.configuration import Configuration
 from hook_lsp.runtime.conversation import Conversation, new_id
@@ -33,8 +33,6 @@ from hook_lsp.wire import Json
 
 _RELAYED = "HOOK_LSP_RELAYED"
 """The conversation for which a relay is running hooks. One of them may be a relay too."""
-_PROXIED = "HOOK_LSP_PROXIED"
-"""The host whose hooks the ACP proxy already runs for this agent."""
 _KEPT = 100
 """Conversations. An agent that is killed never says that its own has ended."""
 
@@ -90,11 +88,12 @@ class Relay:
             if fired.settles(asked):
                 scope.cancel()
         verdict = Verdict(event)
-        if run and event in HOSTS[run].events and HOSTS[run] is not caller and run != env.get(_PROXIED):
+        if run and event in HOSTS[run].events and HOSTS[run] is not caller and run != env.get(PROXIED):
             verdict = await self._run(HOSTS[run], fired)
         elif event == "Notification":
             self._person.tell("info", notice({"title": fired.caller.title} | payload))
-        if event == "PermissionRequest" and verdict.decision == "none" and verdict.continue_:
+        is_open = event == "PermissionRequest" and verdict.decision == "none" and verdict.continue_
+        if is_open and PROXIED not in env:  # behind the proxy, the agent's own prompt is in an editor
             verdict = await self._ask(fired, verdict)
         return reply(fired.caller, event, verdict)
 

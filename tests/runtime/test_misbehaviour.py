@@ -11,7 +11,7 @@ import pytest
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from tests.support import (
+from tests.support import ABACUS_USER, (
     ABACUS_USER,
     BASH,
     CLAUDE,
@@ -180,3 +180,10 @@ async def test_a_signal_does_not_wait_for_a_session_end_hook_that_hangs(box, edi
     pids = await two_pids(box)
     await eventually(lambda: editor.process.returncode is not None and not any(map(is_alive, pids)))
     assert os.listdir(box.root / "tmp") == []
+
+
+def test_exits_and_timeouts_are_seen_on_a_system_without_pidfd(box, monkeypatch):
+    monkeypatch.delattr(os, "pidfd_open", raising=False)
+    box.write(ABACUS_USER, hooks("Stop", "echo no >&2; exit 2", command("sleep 300", timeout=0.1)))
+    runs = box.verdict("Stop", {})["runs"]
+    assert [(run["exitCode"], run["stderr"], run["timedOut"]) for run in runs] == [(2, "no\n", False), (None, "", True)]

@@ -85,6 +85,11 @@ async def test_a_question_of_the_agents_own_stays_in_its_terminal(box, editor):
     assert (await relay(box, "PermissionRequest", call), editor.questions) == (None, [])
 
 
+async def test_an_agent_behind_the_proxy_is_asked_about_in_its_own_conversation(box, editor):
+    output = await relay(box, "PermissionRequest", BASH, env={"HOOK_LSP_PROXIED": "abacus"})
+    assert (output, editor.questions) == (None, [])
+
+
 @pytest.mark.parametrize(("event", "fields"), [("PermissionRequest", BASH), ("Notification", NOTICE)])
 async def test_with_no_editor_it_decides_nothing(box, event, fields):
     assert await relay(box, event, fields) is None

@@ -21,14 +21,13 @@ from hook_lsp.config.files import absolute
 from hook_lsp.errors import InputError
 from hook_lsp.frames import INTERNAL_ERROR, INVALID_PARAMS, NO_METHOD, Refusal
 from hook_lsp.hosts.model import Host
+from hook_lsp.relayed import PROXIED
 from hook_lsp.runtime.conversation import Conversation, new_id
 from hook_lsp.runtime.ports import Unattended
 from hook_lsp.runtime.runtime import FAREWELL_SECONDS, Runtime
 from hook_lsp.runtime.session import Session
 from hook_lsp.text import quoted
 
-PROXIED = "HOOK_LSP_PROXIED"
-"""Tells a `hook-lsp relay --run` whose hooks are being run already."""
 _VERSION = 1
 _SOURCES = {
     "session/new": "startup",

@@ -12,10 +12,11 @@ from anyio.abc import Process, SocketListener, TaskGroup
 
 from hook_lsp import sockets
 from hook_lsp.agents.acp.peer import Peer
-from hook_lsp.agents.acp.proxy import PROXIED, Proxy
+from hook_lsp.agents.acp.proxy import Proxy
 from hook_lsp.errors import InputError
 from hook_lsp.frames import INTERNAL_ERROR
 from hook_lsp.hosts.model import Host
+from hook_lsp.relayed import PROXIED
 from hook_lsp.runtime.process import end_group
 from hook_lsp.runtime.runtime import open_runtime
 from hook_lsp.service.connection import Connection
@@ -51,7 +52,7 @@ async def _serve(host: Host, command: Sequence[str], incoming: int, outgoing: in
             runtime.tasks.start_soon(_accept, listener, proxy, runtime.tasks)
             await _Life(proxy, editor, agent, process, ending).run(runtime.tasks)
     finally:
-        await end_group(process)
+        await end_group(process.pid, process.wait)
     return ending.code
 
 
@@ -124,7 +125,7 @@ class _Life:
         with anyio.move_on_after(_GRACE):
             await self._process.wait()
             await self._agent_is_silent.wait()
-        await end_group(self._process)
+        await end_group(self._process.pid, self._process.wait)
         self._answer_the_rest()
 
     def _answer_the_rest(self) -> None:

@@ -13,6 +13,7 @@ from hook_lsp.config.files import absolute
 from hook_lsp.hosts import HOSTS, tools
 from hook_lsp.hosts.model import Host, Tool
 from hook_lsp.matching.commands import Line, read_line
+from hook_lsp.matching.paths import MAX_PATH
 from hook_lsp.matching.wrappers import layers
 from hook_lsp.runtime.permissions import shell_effects
 from hook_lsp.runtime.permissions.indirect import evaluates_variables, without_git_options
@@ -142,11 +143,11 @@ class Call:
 
 def fixed_start(pattern: str) -> str:
     """A path pattern up to the folder that holds its first wildcard."""
-    return re.sub(r"[^/]*[*?\[{].*", "", pattern, flags=re.DOTALL)
+    return re.sub(r"(?<![^/])[^/]*[*?\[{].*", "", pattern, flags=re.DOTALL)
 
 
 def _is_path(name: object) -> TypeGuard[str]:
-    return isinstance(name, str) and not re.search("[\0\ud800-\udfff]", name)
+    return isinstance(name, str) and len(name) <= MAX_PATH and not re.search("[\0\ud800-\udfff]", name)
 
 
 def both(*paths: Path) -> list[Path]:

@@ -46,6 +46,8 @@ class Policy:
             return f"The rule {quoted(str(rule))} asks about this."
         if field := self.call.unreadable:
             return f"The rules cannot be checked: {self.call.name} has no usable {quoted(field)}."
+        if self.call.line and self.call.line.is_too_large:
+            return "The rules cannot be checked: the command is past the limits on size and nesting."
         if rule := self._possible_match():
             return f"What this does cannot be told from its text, and the rule {quoted(str(rule))} may apply."
         if not (conversation.mode == "bypassPermissions" and host.bypass_skips_protection):

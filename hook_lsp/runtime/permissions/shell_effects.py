@@ -10,9 +10,11 @@ from itertools import islice
 from pathlib import Path
 
 from hook_lsp.matching.commands import Line, Part, read_line
+from hook_lsp.matching.paths import MAX_PATH
 from hook_lsp.matching.wrappers import layers, unwrap
 from hook_lsp.runtime.permissions.indirect import inner_texts, runs_unread_text, splits_a_word
 from hook_lsp.syntax.shell import Redirect, Word, redirect, source
+from hook_lsp.syntax.tree import MAX_DEPTH
 
 _READS_FILES = ["cat", "head", "tail", "grep", "wc", "diff", "stat", "du", "ls", "find", "cd"]
 _READS_NOTHING = ["echo", "pwd", "which", "true", "false", "basename", "dirname"]
@@ -201,7 +203,7 @@ def hides_commands(line: Line, nesting: int = _MAX_NESTING) -> bool:
     unnamed = any(
         part.command.words and re.search(r"[$`{]", [*layers(part.argv)][-1][0]) for part in line.parts
     )
-    if line.is_cut or line.script.root.has_error or (not line.known and (in_heredoc or unnamed)):
+    if line.is_too_large or line.script.root.has_error or (not line.known and (in_heredoc or unnamed)):
         return True
     if splits_a_word(line) or runs_unread_text(line):
         return True
@@ -244,9 +246,9 @@ def _paths(names: Sequence[str], folders: tuple[Path, ...]) -> list[Path]:
         name = re.sub(r"\$'([^'\\]*)'", r"\1", name)
         name = re.sub(r"^\$(?:HOME\b|\{HOME\})", "~", name.replace("\0", ""))
         name = re.sub(r"^\$(?:PWD\b|\{PWD\}|\(pwd\))", ".", name)
-        for folder in folders:
+        for folder in folders if len(name) <= MAX_PATH else ():
             found.append(folder / os.path.expanduser(name))
-            if re.search(r"[*?\[]", name):
+            if re.search(r"[*?\[]", name) and name.count("/") < MAX_DEPTH:  # glob recurses for each folder
                 matches = glob.iglob(os.path.expanduser(name), root_dir=folder)
                 found += [folder / match for match in islice(matches, _MAX_MATCHES)]
     return found
