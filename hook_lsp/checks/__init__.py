@@ -10,6 +10,7 @@ from hook_lsp.checks.options import Options
 from hook_lsp.config.files import Stamp, stamp
 from hook_lsp.config.hooks import HookFile
 from hook_lsp.findings import Finding
+from hook_lsp.memo import Memo
 
 _TOPICS = (keys, matchers, conditions, fields, commands, scripts, speech, across)
 _MISREAD_PATH = ("backslash-path", "exec-form", "quoted-variable", "shell-syntax")
@@ -27,10 +28,12 @@ class Report:
         return any(stamp(path) != version for path, version in self.seen.items())
 
 
-def check(file: HookFile, options: Options | None = None) -> Report:
+def check(file: HookFile, options: Options | None = None, memo: Memo | None = None) -> Report:
     context = Context(file, options or Options())
+    with (memo or Memo()).use():
+        found = _all(context)
     findings = []
-    for finding in _all(context):
+    for finding in found:
         severity = context.options.severity.get(finding.code, finding.severity)
         if severity != "off":
             findings.append(replace(finding, severity=severity))

@@ -16,6 +16,7 @@ from hook_lsp.config.loader import load
 from hook_lsp.config.sources import Source, settings_sources
 from hook_lsp.errors import InputError
 from hook_lsp.matching.programs import SHELLS, Call, calls
+from hook_lsp.memo import memoized
 
 MAX_SCRIPT = 256 * 1024
 """Bytes. A larger script is not looked into."""
@@ -93,7 +94,7 @@ class Context:
         return Layers(self.host, tuple(files) if self.file in files else (*files, self.file))
 
 
-@lru_cache(maxsize=256)
+@memoized
 def _text(path: Path, _version: Stamp) -> str | None:
     try:
         text = read_text(path) if path.stat().st_size <= MAX_SCRIPT else None

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from hook_lsp.checks.context import Context, ScriptFile
 from hook_lsp.checks.speech.facts import Condition, Exit, Fact, Language, Launch, Print, Read, Speech
@@ -13,6 +13,7 @@ from hook_lsp.checks.speech.shell_programs import program_text
 from hook_lsp.checks.speech.shell_reader import read_shell
 from hook_lsp.checks.speech.templates import HOLE
 from hook_lsp.config.hooks import Hook
+from hook_lsp.memo import memoized
 
 _MAX_NESTING = 3
 _ROUTES = re.compile(r"hook_?event|event_?(?:name|type)|argv|\bargs\.(?!get)|parse_args", re.IGNORECASE)
@@ -106,7 +107,7 @@ def _with_inner(voice: Voice) -> Iterator[Voice]:
             )
 
 
-@lru_cache(maxsize=8192)
+@memoized
 def _read(language: Language, text: str) -> Speech:
     try:
         return read_shell(text) if language == "shell" else read_python(text)
