@@ -1,5 +1,6 @@
 """The command line. Each subcommand is imported only when it is the one that runs."""
 
+import gc
 import importlib
 import os
 import sys
@@ -9,7 +10,7 @@ from hook_lsp.errors import InputError
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    run, failure = _choose(list(sys.argv[1:] if argv is None else argv))
+    run, failure = _start() if argv is None else _choose(list(argv))
     try:
         code = run()
         sys.stdout.flush()
@@ -23,6 +24,15 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # the exit would flush, and fail again
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return failure
+
+
+def _start() -> tuple[Callable[[], int], int]:
+    """What imports build lives as long as the process, so no time is spent on looking for garbage in it."""
+    gc.disable()
+    chosen = _choose(sys.argv[1:])
+    gc.freeze()
+    gc.enable()
+    return chosen
 
 
 def _choose(arguments: list[str]) -> tuple[Callable[[], int], int]:
