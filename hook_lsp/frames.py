@@ -16,9 +16,10 @@ INTERNAL_ERROR = -32603
 CANCELLED = -32800
 
 MAX_BODY = 64 * 1024 * 1024
+TOO_LARGE = f"A message is past the limit of {MAX_BODY >> 20} MiB."
 _MAX_HEADER = 8 * 1024
-_HEADER_END = re.compile(rb"\r?\n\r?\n")
-_LENGTH = re.compile(rb"content-length:[ \t]*([0-9]{1,18})[ \t]*\r?$", re.IGNORECASE | re.MULTILINE)
+_HEADER_END = re.compile(rb"\n\r?\n")
+_LENGTH = re.compile(rb"content-length:[ \t]*([0-9]+)[ \t]*\r?$", re.IGNORECASE | re.MULTILINE)
 
 
 class Refusal(Exception):
@@ -53,36 +54,46 @@ class Frames:
     def __init__(self) -> None:
         self._buffer = bytearray()
         self._length: int | None = None
+        self._unwanted = 0
+        """Bytes still to come of a body that was refused. They may look like messages."""
 
     def feed(self, data: bytes) -> Iterator["Json | Refusal"]:
         """Each message that is now complete."""
         self._buffer += data
         while True:
+            self._unwanted -= len(self._take(self._unwanted))
             if self._length is None:
                 end = _HEADER_END.search(self._buffer)
                 if end is None:
-                    del self._buffer[:-_MAX_HEADER]
+                    del self._buffer[: -_MAX_HEADER - len(b"\r\n\r\n")]
                     return
-                # Whatever stands before the last Content-Length is left over from a bad frame.
-                lengths = _LENGTH.findall(self._buffer, 0, end.start())
-                blank = not self._buffer[: end.start()].strip()
-                del self._buffer[: end.end()]
-                if lengths and int(lengths[-1]) <= MAX_BODY:
-                    self._length = int(lengths[-1])
-                elif lengths:
-                    yield Refusal(PARSE_ERROR, f"A message is past the limit of {MAX_BODY >> 20} MiB.")
-                elif not blank:
-                    yield Refusal(PARSE_ERROR, "A message has no valid Content-Length header.")
+                if refusal := self._expect(self._take(end.end())[: end.start()][-_MAX_HEADER:]):
+                    yield refusal
             elif len(self._buffer) >= self._length:
-                body = bytes(self._buffer[: self._length])
-                del self._buffer[: self._length]
-                self._length = None
+                body, self._length = self._take(self._length), None
                 yield _message(body)
             else:
                 return
 
+    def _take(self, size: int) -> bytearray:
+        taken = self._buffer[:size]
+        del self._buffer[:size]
+        return taken
 
-def _message(body: bytes) -> "Json | Refusal":
+    def _expect(self, header: bytearray) -> Refusal | None:
+        # Whatever stands before the last Content-Length is left over from a bad frame.
+        if not (lengths := _LENGTH.findall(header)):
+            cause = "A message has no valid Content-Length header."
+            return Refusal(PARSE_ERROR, cause) if header.strip() else None
+        length = int(lengths[-1].lstrip(b"0")[:18] or 0)
+        if length > MAX_BODY:
+            self._unwanted = length
+            return Refusal(PARSE_ERROR, TOO_LARGE)
+        self._length = length
+        return None
+
+
+def _message(body: bytearray) -> "Json | Refusal":
     try:
         data = json.loads(body)
     except (ValueError, RecursionError) as error:

@@ -20,14 +20,10 @@ def note(conversation: Conversation, event: str, payload: Json) -> None:
         "cwd": payload["cwd"],
         "message": message,
     }
-    # A full disk must not cost a verdict.
-    with suppress(OSError), open(conversation.transcript_path, "ab", opener=_without_waiting) as file:
-        file.write(encode(line) + b"\n")
-
-
-def _without_waiting(path: str, flags: int) -> int:
-    """Hooks know the path, and one of them may have put a FIFO there."""
-    return os.open(path, flags | os.O_NONBLOCK, 0o600)
+    path = conversation.transcript_path
+    if os.path.isfile(path):  # a hook may have put a FIFO there, and opening that would wait for ever
+        with suppress(OSError), path.open("ab") as file:  # a full disk must not cost a verdict
+            file.write(encode(line) + b"\n")
 
 
 def _message(event: str, payload: Json) -> Json | None:

@@ -64,7 +64,7 @@ class Connection:
 
         data = frames.frame({"id": request_id, "method": method, "params": params})
         if len(data) > frames.MAX_BODY:  # the peer's refusal could not name the request
-            raise InputError(f"A message is past the limit of {frames.MAX_BODY >> 20} MiB.")
+            raise InputError(frames.TOO_LARGE)
         self._queue(data)
         self._waiting[request_id] = settle
         try:

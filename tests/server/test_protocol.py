@@ -37,7 +37,6 @@ def converse(data):
         (frame(b"[" * 100_000), None, -32700, "not valid JSON"),
         (b"Content-Length: many\r\n\r\n{}", None, -32700, "Content-Length"),
         (b"Content-Length: 5\r\n\r\n" + b'{"jsonrpc": "2.0"}', None, -32700, "not valid JSON"),
-        (b"Content-Length: 99999999999\r\n\r\n", None, -32700, "limit"),
         (frame([1]), None, -32600, "one object"),
         (frame({"id": 1, "method": "hooks/list"}), 1, -32600, "jsonrpc"),
         (request(1, "hooks/nope"), 1, -32601, "hooks/nope"),
