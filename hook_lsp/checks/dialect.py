@@ -46,7 +46,7 @@ def syntax_error(script: Script) -> tuple[Span, str] | None:
     for command in script.commands:
         if command.words and source(command.words[0].node) in _CLOSERS and not script.root.has_error:
             return script.span(command.words[0].node), f'"{command.name}" has nothing to belong to'
-    if not script.root.has_error:
+    if script.is_too_large or not script.root.has_error:
         return None
     broken = next((node for node in script.nodes if node.is_error or node.is_missing), script.root)
     span = script.span(

@@ -11,12 +11,12 @@ from functools import lru_cache
 
 from tree_sitter import Node
 
+from hook_lsp.matching.limits import is_expanded, is_too_intricate
 from hook_lsp.matching.wrappers import layers, unwrap
 from hook_lsp.syntax import shell
 from hook_lsp.syntax.shell import Command, Piece, Redirect, Script, Word, source
 
 MAX_LENGTH = 10_000
-_MAX_PARSED = 200_000
 
 _BEYOND_US = {
     "ansi_c_string",
@@ -61,7 +61,8 @@ class Line:
     parts: tuple[Part, ...]
     known: bool
     """False where `parts` may not be all that runs."""
-    is_cut: bool
+    is_too_large: bool = False
+    """It is past a limit, so none of it was read."""
 
 
 class _Unknown(Exception):
@@ -70,7 +71,9 @@ class _Unknown(Exception):
 
 @lru_cache(maxsize=256)
 def read_line(text: str) -> Line:
-    script = shell.parse_shell(text[:_MAX_PARSED])
+    script = shell.parse_shell(text)
+    if script.is_too_large:
+        return Line(script, (), known=False, is_too_large=True)
     known = (
         len(text) <= MAX_LENGTH and not script.root.has_error and not any(map(_is_beyond_us, script.nodes))
     )
@@ -90,7 +93,14 @@ def read_line(text: str) -> Line:
             _settle(shell.word(node), variables)
     except _Unknown:
         known = False
-    return Line(script, tuple(parts), known, len(text) > _MAX_PARSED)
+    patterns = (word.text for command in script.commands for word in _words(command) if word.has_glob)
+    if is_too_intricate([part.argv for part in parts]) or not all(map(is_expanded, patterns)):
+        return Line(script, (), known=False, is_too_large=True)
+    return Line(script, tuple(parts), known)
+
+
+def _words(command: Command) -> list[Word]:
+    return [*command.words, *(each.target for each in command.redirects if each.target)]
 
 
 def _is_beyond_us(node: Node) -> bool:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from hook_lsp.hosts.model import Host
+from hook_lsp.matching.limits import MAX_PATH
 from hook_lsp.matching.rules import command_fits, read_rule, wildcard
 
 _NAME_ONLY = re.compile(r"[\w=./-]+(?: \*|:\*|\*)")
@@ -63,7 +64,7 @@ def _may_run_powershell(pattern: str, command: str) -> bool:
 
 
 def _names_file(pattern: str, file: str, cwd: Path, project: Path) -> bool:
-    from hook_lsp.matching.paths import MAX_PATH, path_fits, tool_path  # and so does pathspec
+    from hook_lsp.matching.paths import path_fits, tool_path  # and so does pathspec
 
     if len(file) > MAX_PATH:
         return True

@@ -5,9 +5,9 @@ import re
 from functools import lru_cache
 from pathlib import Path
 
-from pathspec.patterns.gitignore.basic import GitIgnoreBasicPattern
-
 from hook_lsp.config.files import absolute
+from hook_lsp.matching.limits import MAX_PATH
+from hook_lsp.syntax.globs import without_backtracking
 
 
 def tool_path(path: str, cwd: Path) -> Path:
@@ -39,10 +39,14 @@ def _with_folders(path: Path, is_folder: bool) -> list[str]:
 
 @lru_cache(maxsize=1024)
 def _compile(pattern: str, exact_case: bool) -> re.Pattern[str] | None:
+    from pathspec.patterns.gitignore.basic import GitIgnoreBasicPattern  # slow to import
+
+    if len(pattern) > MAX_PATH:
+        return None
     try:
         expression, includes = GitIgnoreBasicPattern.pattern_to_regex(pattern)
         return (
-            re.compile(expression, re.DOTALL | (0 if exact_case else re.I))
+            re.compile(without_backtracking(expression), re.DOTALL | (0 if exact_case else re.I))
             if expression and includes
             else None
         )

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import Any
 
 from hook_lsp.syntax.json_parser import parse_json
@@ -64,14 +65,32 @@ def assign(text: str, path: tuple[str, ...], value: Any) -> str:
         if (child := node.get(key)) is None:
             return apply(text, [append(text, node, _nest(path[depth + 1 :], value), key)])
         node = child
-    old = node.data()
-    if old == value:
-        return text
-    if isinstance(old, list) and isinstance(value, list):
-        index = next((i for i, item in enumerate(old) if i >= len(value) or item != value[i]), None)
-        edit = append(text, node, value[len(old)]) if index is None else remove(node.children[index])
-        return assign(apply(text, [edit]), path, value)
-    return apply(text, [replace(text, node, value)])
+    if node.kind == "array" and isinstance(value, list):
+        return _assign_items(text, node, value)
+    return text if _same(node, value) else apply(text, [replace(text, node, value)])
+
+
+def _assign_items(text: str, node: Node, items: list[Any]) -> str:
+    kept: list[Node] = []
+    for child in node.children:
+        if len(kept) < len(items) and _same(child, items[len(kept)]):
+            kept.append(child)
+    if not kept:
+        return apply(text, [replace(text, node, items)]) if node.children or items else text
+    first, last, staying = node.children[0], node.children[-1], set(kept)
+    cuts = [Span(first.start, kept[0].start)]
+    cuts += [
+        Span(before.end, child.end)
+        for before, child in pairwise(node.children)
+        if child not in staying and child.start > kept[0].start
+    ]
+    added = "".join(append(text, node, item).text for item in items[len(kept) :])
+    return apply(text, [*(Edit(span, "") for span in cuts), Edit(Span(last.end, last.end), added)])
+
+
+def _same(node: Node, value: Any) -> bool:
+    """To Python, `true` equals 1."""
+    return bool(node.data() == value) and (node.value is None or type(node.value) is type(value))
 
 
 def _nest(path: tuple[str, ...], value: Any) -> Any:

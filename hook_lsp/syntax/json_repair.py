@@ -13,6 +13,8 @@ from hook_lsp.syntax.json_tokens import END, MISSING, SCALAR, STRING, Token
 from hook_lsp.syntax.tree import MAX_DEPTH, Edit, Slip, Span
 
 MAX_REPAIRS = 25
+_MAX_EFFORT = 100_000
+"""Repairs times tokens: each repair reads the rest of the text for each of its candidates."""
 _CLOSER = {"{": "}", "[": "]"}
 _VALUES = (STRING, SCALAR, MISSING)
 _INSERTIONS: tuple[tuple[str, ...], ...] = (
@@ -60,7 +62,7 @@ class _Change(NamedTuple):
 def repair(tokens: list[Token]) -> tuple[list[Token], list[Slip]]:
     slips: list[Slip] = []
     states = [_State()]
-    for _ in range(MAX_REPAIRS):
+    for left in range(min(MAX_REPAIRS, _MAX_EFFORT // len(tokens)), -1, -1):
         while (state := _step(states[-1], tokens[len(states) - 1], len(states) - 1)) is not None:
             if state.wants == "nothing":
                 return tokens, slips
@@ -69,6 +71,11 @@ def repair(tokens: list[Token]) -> tuple[list[Token], list[Slip]]:
         token, inside = tokens[error], states[error].inside
         if token.kind in _CLOSER and inside and inside.depth >= MAX_DEPTH:
             slips.append(Slip(Span(token.start, token.end), f"Nesting is limited to {MAX_DEPTH} levels"))
+            break
+        if not left:
+            slips.append(
+                Slip(Span(token.start, token.end), "The JSON is broken here, and the rest is not read")
+            )
             break
         change = max(_changes(tokens, states), key=lambda each: _score(each, tokens, states))
         if not any(token.damaged for token in tokens[max(change.at - 1, 0) : change.at + 1]):

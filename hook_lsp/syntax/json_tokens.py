@@ -10,11 +10,15 @@ from hook_lsp.syntax.tree import Edit, Slip, Span
 from hook_lsp.text import quoted
 
 STRING, SCALAR, MISSING, END = "string", "scalar", "missing", "end"
+MAX_GUESSES = 1_000
+_REACH = 10_000
+"""How far a guess looks. With no bound, each one on a long line would read all the rest of it."""
 
 _TOKEN = re.compile(
     r"""(?P<space>[ \t\r\n]*)(?:
         (?P<mark>[{}\[\],:])
       | (?P<plain>"[^"\\\x00-\x1f]*"(?=[ \t]*(?:[,:}\]\r\n]|\Z)))
+      | (?P<escaped>"(?:[^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*+"(?=[ \t]*(?:[,:}\]\r\n]|\Z)))
       | (?P<scalar>(?:true|false|null|-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?)
             (?=[\s,:}\]]|/[/*]|\Z))
       | (?P<comment>(?://|\#)[^\r\n]*|/\*.*?(?:\*/|\Z))
@@ -28,7 +32,7 @@ _AFTER_STRING = re.compile(
     r"""[ \t]*(?:[,:}\]{\[]|$)|[ \t]+(?:["'][^\s,}\]]|""|[-\d]|true|false|null|//|/\*)|//"""
 )
 _OPEN_KEY = re.compile(r"""[\w$]+(?=:(?:\s|[\[{"]|$))""")
-_NEXT_KEY = re.compile(r"""[}\] ]*,[ {]*(?="[\w$]+"\s*:)""")
+_NEXT_KEY = re.compile(r"""(?<![}\] ])[}\] ]*,[ {]*(?="[\w$]+"\s*:)""")
 _BARE = re.compile(
     r"""[^\r\n"]*?[^\s"]"(?=\s*(?:[,:}\]]|\Z))|(?:[^\r\n,:{}\[\]"/]|/(?![/*]))*[^\s,:{}\[\]"]|."""
 )
@@ -57,8 +61,13 @@ def tokenize(text: str) -> tuple[list[Token], list[Slip]]:
     tokens: list[Token] = []
     slips: list[Slip] = []
     position = 1 if text.startswith("\ufeff") else 0  # some editors hand the byte order mark over
+    guesses = 0
     while (found := _TOKEN.match(text, position)) and found.lastgroup != "space":
         start, position = found.end("space"), found.end()
+        guesses += found.lastgroup in ("comment", "other")
+        if guesses > MAX_GUESSES:
+            slips.append(Slip(Span(start, position), f"After {MAX_GUESSES:,} mistakes, the rest is not read"))
+            break
         match found.lastgroup:
             case "mark":
                 token = Token(text[start], start, position)
@@ -66,6 +75,8 @@ def tokenize(text: str) -> tuple[list[Token], list[Slip]]:
                 token = Token(
                     STRING, start, position, text[start + 1 : position - 1], range(start + 1, position)
                 )
+            case "escaped":
+                token = Token(STRING, start, position, *_decode(text, start + 1, position - 1)[:2])
             case "scalar":
                 token = Token(SCALAR, start, position, _scalar(found["scalar"]))
             case "comment":
@@ -128,7 +139,7 @@ def _escapes(text: str, token: Token, flaws: list[int]) -> tuple[Edit, ...]:
 
 def _string_end(text: str, start: int) -> tuple[int, bool]:
     """Where the content ends, and whether a quote closes it there."""
-    rest = _REST_OF_LINE.match(text, start)
+    rest = _REST_OF_LINE.match(text, start, start + _REACH)
     assert rest
     first = None
     for quote in re.compile(rf"\\.|([{_CLOSERS[text[start]]}])").finditer(text, start + 1, rest.end()):
@@ -150,8 +161,9 @@ def _string_end(text: str, start: int) -> tuple[int, bool]:
     if first is not None:
         return first, True
     content = text[start + 1 : rest.end()].rstrip(" \t,")
-    while content[-1:] in ("}", "]") and sum(map(content.count, "}]")) > sum(map(content.count, "{[")):
-        content = content[:-1].rstrip()
+    unopened = sum(map(content.count, "}]")) - sum(map(content.count, "{["))
+    while content[-1:] in ("}", "]") and unopened > 0:
+        content, unopened = content[:-1].rstrip(), unopened - 1
     return start + 1 + len(content), False
 
 
@@ -172,7 +184,7 @@ def _decode(text: str, position: int, end: int) -> tuple[str, list[int], list[in
 
 
 def _bare(text: str, start: int, slips: list[Slip]) -> Token:
-    found = _BARE.match(text, start)
+    found = _BARE.match(text, start, start + _REACH)
     assert found
     span, word = Span(*found.span()), found[0].removesuffix('"')
     if found[0].lower() in _LITERALS:

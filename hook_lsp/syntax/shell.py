@@ -5,16 +5,21 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, cached_property
 from typing import Literal
 
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
+from hook_lsp.memo import memoized
 from hook_lsp.syntax.tree import Span
 
 COMMANDS = ("command", "declaration_command", "unset_command", "test_command")
-_BRACES = re.compile(r"\{[^{}\s]*(?:,|\.\.)[^{}\s]*\}")
+_BRACES = re.compile(r"\{(?=[^{}\s]*\})[^{}\s]*?(?:,|\.\.)")
+_MAX_BYTES = 256 * 1024
+_MAX_NODES = 20_000
+_MAX_DEPTH = 200
+_MAX_WIDTH = 2_000
 
 
 @dataclass(frozen=True)
@@ -39,12 +44,12 @@ class Word:
     def literal(self) -> str | None:
         return self.expand({})
 
-    @property
+    @cached_property
     def text(self) -> str:
         """Without quoting, and with expansions as they were written."""
         return "".join(piece.text if piece.kind == "text" else source(piece.node) for piece in self.pieces)
 
-    @property
+    @cached_property
     def has_glob(self) -> bool:
         return any(
             each.kind == "text" and not each.quote and re.search(r"[*?\[]", each.text) for each in self.pieces
@@ -92,7 +97,7 @@ class Command:
     """The names in the `NAME=value` words before it."""
     redirects: tuple[Redirect, ...]
 
-    @property
+    @cached_property
     def name(self) -> str:
         """The program, without its folder."""
         return self.words[0].text.rpartition("/")[2] if self.words else ""
@@ -103,10 +108,14 @@ class Command:
 
 
 class Script:
+    """Text that is past a limit reads as one syntax error, with no commands."""
+
     def __init__(self, text: str) -> None:
         self.text = text
         self._bytes = text.encode(errors="replace")
-        self.root = Parser(_bash()).parse(self._bytes).root_node
+        root = _parse_within_limits(self._bytes)
+        self.is_too_large = root is None
+        self.root = root or _parse(b"(")
         self.nodes = list(descendants(self.root))
         self.commands = [command(node) for node in self.nodes if node.type in COMMANDS]
 
@@ -119,9 +128,31 @@ class Script:
         return Span(start, end)
 
 
-@lru_cache(maxsize=512)
+@memoized
 def parse_shell(text: str) -> Script:
     return Script(text)
+
+
+def _parse(data: bytes) -> Node:
+    return Parser(_bash()).parse(data).root_node
+
+
+def _parse_within_limits(data: bytes) -> Node | None:
+    # The grammar itself takes quadratic time over unopened brackets, and over a pipeline that breaks off.
+    pipes = (line.count(b"|") for line in re.sub(rb"(?<=[|\\])\n", b"", data).split(b"\n"))
+    if len(data) > _MAX_BYTES or max(data.count(b")") - data.count(b"("), *pipes) > _MAX_WIDTH:
+        return None
+    root = _parse(data)
+    if root.descendant_count > _MAX_NODES:
+        return None
+    level = [root] if root.descendant_count > _MAX_DEPTH else []
+    for _ in range(_MAX_DEPTH):
+        if not level:
+            return root
+        level = [child for node in level for child in node.children]
+        if any(node.child_count > _MAX_WIDTH for node in level):
+            break
+    return None
 
 
 @cache

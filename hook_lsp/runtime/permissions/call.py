@@ -13,7 +13,7 @@ from hook_lsp.config.files import absolute
 from hook_lsp.hosts import HOSTS, tools
 from hook_lsp.hosts.model import Host, Tool
 from hook_lsp.matching.commands import Line, read_line
-from hook_lsp.matching.paths import MAX_PATH
+from hook_lsp.matching.limits import MAX_PATH
 from hook_lsp.matching.wrappers import layers
 from hook_lsp.runtime.permissions import shell_effects
 from hook_lsp.runtime.permissions.indirect import evaluates_variables, without_git_options

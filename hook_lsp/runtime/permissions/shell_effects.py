@@ -10,11 +10,10 @@ from itertools import islice
 from pathlib import Path
 
 from hook_lsp.matching.commands import Line, Part, read_line
-from hook_lsp.matching.paths import MAX_PATH
+from hook_lsp.matching.limits import MAX_PATH, is_expanded
 from hook_lsp.matching.wrappers import layers, unwrap
 from hook_lsp.runtime.permissions.indirect import inner_texts, runs_unread_text, splits_a_word
 from hook_lsp.syntax.shell import Redirect, Word, redirect, source
-from hook_lsp.syntax.tree import MAX_DEPTH
 
 _READS_FILES = ["cat", "head", "tail", "grep", "wc", "diff", "stat", "du", "ls", "find", "cd"]
 _READS_NOTHING = ["echo", "pwd", "which", "true", "false", "basename", "dirname"]
@@ -246,9 +245,12 @@ def _paths(names: Sequence[str], folders: tuple[Path, ...]) -> list[Path]:
         name = re.sub(r"\$'([^'\\]*)'", r"\1", name)
         name = re.sub(r"^\$(?:HOME\b|\{HOME\})", "~", name.replace("\0", ""))
         name = re.sub(r"^\$(?:PWD\b|\{PWD\}|\(pwd\))", ".", name)
-        for folder in folders if len(name) <= MAX_PATH else ():
+        # Unquoted, a pattern that is not expanded has made its line too large.
+        is_pattern = re.search(r"[*?\[]", name) and is_expanded(name)
+        name = name if len(name) <= MAX_PATH else os.path.normpath(name)[:MAX_PATH]
+        for folder in folders:
             found.append(folder / os.path.expanduser(name))
-            if re.search(r"[*?\[]", name) and name.count("/") < MAX_DEPTH:  # glob recurses for each folder
+            if is_pattern:
                 matches = glob.iglob(os.path.expanduser(name), root_dir=folder)
                 found += [folder / match for match in islice(matches, _MAX_MATCHES)]
     return found
