@@ -30,6 +30,7 @@ def build_parser() -> argparse.ArgumentParser:
 
     serve = command("serve", "Run the language server and hook runtime.")
     serve.add_argument("--stdio", action="store_true", help="talk on stdin and stdout, which is the default")
+    serve.add_argument("--clientProcessId", help=argparse.SUPPRESS)  # LSP's initialize says the same
     serve.add_argument(
         "--restricted", action="store_true", help="count no project's hooks, even trusted ones"
     )

@@ -10,10 +10,10 @@ from hook_lsp.assist.navigation import extent
 from hook_lsp.checks.fixing import fix_all
 from hook_lsp.config.hooks import Hook
 from hook_lsp.findings import Finding, Fix
-from hook_lsp.server.commands import fix_command, hook_commands, workspace_edit
+from hook_lsp.server.commands import APPLY_EDIT, fix_command, hook_commands, workspace_edit
 from hook_lsp.server.convert import to_diagnostic, to_range
 from hook_lsp.server.documents import Documents, Open
-from hook_lsp.server.protocol import Server
+from hook_lsp.server.protocol import ACTION_LITERALS, Server
 from hook_lsp.syntax.lines import line_start
 from hook_lsp.syntax.tree import Edit, Span
 
@@ -43,7 +43,7 @@ def register(server: Server, documents: Documents) -> None:
 
 def _actions(server: Server, document: Open, params: types.CodeActionParams) -> Iterator[Action]:
     span, only, findings = document.span(params.range), params.context.only, document.report().findings
-    has_literals = server.client_can("text_document.code_action.code_action_literal_support")
+    has_literals = server.client_can(ACTION_LITERALS)
     # What is offered unasked lights a bulb, which should mean that something here is wrong.
     is_menu = not only and params.context.trigger_kind != types.CodeActionTriggerKind.Automatic
 
@@ -53,6 +53,8 @@ def _actions(server: Server, document: Open, params: types.CodeActionParams) -> 
     if not only or is_named(_Kind.QuickFix):
         for finding in _findings_at(document, findings, span):
             for fix in finding.fixes:
+                if fix.edits and (fix.file or not has_literals) and not server.client_can(APPLY_EDIT):
+                    continue  # its command could not make the edit
                 yield (
                     _quick_fix(server, document, finding, fix) if has_literals else fix_command(document, fix)
                 )
@@ -85,11 +87,12 @@ def _findings_at(document: Open, findings: list[Finding], span: Span) -> list[Fi
 
 def _quick_fix(server: Server, document: Open, finding: Finding, fix: Fix) -> types.CodeAction:
     command = fix_command(document, fix)
+    ranks = server.client_can("text_document.code_action.is_preferred_support")
     return types.CodeAction(
         command.title,
         _Kind.QuickFix,
-        [to_diagnostic(document.lines, finding)],
-        is_preferred=fix.safe or len(finding.fixes) == 1,
+        [to_diagnostic(server, document.lines, finding)],
+        is_preferred=(fix.safe or len(finding.fixes) == 1) if ranks else None,
         # A client makes the edit before it sends the command, and by then the fix would be on offer no more.
         edit=None if fix.file else workspace_edit(server, document, fix.edits),
         command=command if fix.file else None,

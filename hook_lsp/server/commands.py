@@ -25,6 +25,7 @@ from hook_lsp.verdicts.model import Verdict
 from hook_lsp.wire import Json
 
 APPLY_FIX, RUN, EDIT_SAMPLE = "hook-lsp.applyFix", "hook-lsp.run", "hook-lsp.editSample"
+APPLY_EDIT = "workspace.apply_edit"
 
 
 class FixParams(Params):
@@ -73,6 +74,8 @@ class Commands:
         fix = next((fix for each in findings for fix in each.fixes if digest(fix) == params.fix), None)
         if fix is None or self._documents.get(params.uri) is not document:
             raise InputError("That fix no longer applies: the hook file or its script has changed.")
+        if fix.edits and not self._server.client_can(APPLY_EDIT):
+            raise InputError("This editor takes no edits from a command. Use the code action's own edit.")
         if fix.file:
             apply_file_change(fix.file)
         if fix.edits:

@@ -7,6 +7,7 @@ from pathlib import Path
 from lsprotocol import types
 
 from hook_lsp.findings import Finding
+from hook_lsp.server.protocol import Server
 from hook_lsp.syntax.lines import Lines
 from hook_lsp.syntax.tree import Edit, Span
 from hook_lsp.text import printable
@@ -31,14 +32,17 @@ def line_location(path: Path, line: int = 0) -> types.Location:
     return types.Location(path.as_uri(), types.Range(types.Position(line, 0), types.Position(line, 0)))
 
 
-def to_diagnostic(lines: Lines, finding: Finding) -> types.Diagnostic:
-    related = [
-        types.DiagnosticRelatedInformation(line_location(each.path, each.line), printable(each.message))
-        for each in finding.related
-    ]
+def to_diagnostic(server: Server, lines: Lines, finding: Finding) -> types.Diagnostic:
+    message, related = printable(finding.message), []
+    for each in finding.related:
+        if server.client_can("text_document.publish_diagnostics.related_information"):
+            place = line_location(each.path, each.line)
+            related.append(types.DiagnosticRelatedInformation(place, printable(each.message)))
+        else:
+            message += printable(f"\n{each.path}:{each.line + 1}: {each.message}")
     return types.Diagnostic(
         to_range(lines, finding.span),
-        printable(finding.message),
+        message,
         _SEVERITIES[finding.severity],
         finding.code,
         source="hook-lsp",

@@ -1,7 +1,7 @@
 """The open hook files, and their diagnostics, kept in step with the disk and the settings."""
 
 import logging
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -16,6 +16,7 @@ from hook_lsp.config.files import path_of
 from hook_lsp.config.hooks import HookFile
 from hook_lsp.config.loader import load
 from hook_lsp.config.sources import Source, identify
+from hook_lsp.memo import Memo
 from hook_lsp.server.convert import to_diagnostic
 from hook_lsp.server.protocol import Server
 from hook_lsp.server.settings import Settings
@@ -38,6 +39,15 @@ class _Buffer:
     options: Options
 
 
+@dataclass(frozen=True)
+class _Checks:
+    """What the versions of one file share."""
+
+    memo: Memo = field(default_factory=Memo)
+    turn: anyio.Lock = field(default_factory=anyio.Lock)
+    """Versions wait here for the check under way, and only the newest goes on. Other files do not wait."""
+
+
 @dataclass(eq=False)
 class Open:
     """One version of an open hook file."""
@@ -48,6 +58,7 @@ class Open:
     source: Source
     lines: Lines
     options: Options
+    checks: _Checks
     published: Report | None = None
     has_new_run: bool = False
     """Since the client last fetched the hints."""
@@ -59,7 +70,7 @@ class Open:
     def report(self) -> Report:
         """By the disk as it is now. It may take a while, so call it in a thread."""
         known = self.published
-        return known if known and not known.is_stale else check(self.file, self.options)
+        return known if known and not known.is_stale else check(self.file, self.options, self.checks.memo)
 
     def offset(self, position: types.Position) -> int:
         return self.lines.offset(position.line, position.character)
@@ -74,7 +85,6 @@ class Documents:
         self._settings = Settings(server, self._reconsider)
         self._buffers: dict[str, _Buffer] = {}
         self._open: dict[str, Open] = {}
-        self._checking = anyio.Lock()
         self._is_polling = False
 
     def get(self, uri: str) -> Open | None:
@@ -107,7 +117,8 @@ class Documents:
         path, text, options = buffer.path, buffer.text, buffer.options
         if source := identify(path, text, options.host_of(path)):
             lines = Lines(text, self._server.encoding)
-            self._open[uri] = Open(uri, buffer.version, text, source, lines, options)
+            checks = self._open[uri].checks if uri in self._open else _Checks()
+            self._open[uri] = Open(uri, buffer.version, text, source, lines, options, checks)
             self._tasks.start_soon(self._publish, self._open[uri])
         else:
             self._withdraw(uri)
@@ -138,7 +149,7 @@ class Documents:
 
     async def _publish(self, document: Open) -> None:
         await anyio.sleep(_PAUSE)
-        async with self._checking:
+        async with document.checks.turn:
             if self._open.get(document.uri) is not document:
                 return
             before = document.published
@@ -149,6 +160,8 @@ class Documents:
                 document.published = None
                 return
         if self._open.get(document.uri) is document and not (before and before.findings == report.findings):
-            diagnostics = [to_diagnostic(document.lines, finding) for finding in report.findings]
+            diagnostics = [
+                to_diagnostic(self._server, document.lines, finding) for finding in report.findings
+            ]
             params = types.PublishDiagnosticsParams(document.uri, diagnostics, document.version)
             self._server.text_document_publish_diagnostics(params)

@@ -83,11 +83,10 @@ class Editor:
         return False
 
     async def show(self, path: Path) -> None:
+        answer, params = None, types.ShowDocumentParams(path.as_uri(), take_focus=True)
         if self._server.client_can("window.show_document.support"):
-            await self._request(
-                types.WINDOW_SHOW_DOCUMENT, types.ShowDocumentParams(path.as_uri(), take_focus=True)
-            )
-        else:
+            answer = await self._request(types.WINDOW_SHOW_DOCUMENT, params)
+        if not (isinstance(answer, dict) and answer.get("success")):
             self.tell("info", f"To review: {path}")
 
     async def _create_progress(self, token: str) -> bool:

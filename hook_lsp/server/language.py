@@ -61,20 +61,24 @@ def register(server: Server, documents: Documents) -> None:
 
 def _markup(server: Server, formats: str, markdown: str) -> types.MarkupContent | str:
     """A client that renders no Markdown gets it as text, which reads well enough."""
-    renders = markdown and types.MarkupKind.Markdown in (server.capability(formats) or ())
-    return types.MarkupContent(types.MarkupKind.Markdown, markdown) if renders else markdown
+    known = server.capability(formats) or ()
+    kind = next(
+        (each for each in (types.MarkupKind.Markdown, types.MarkupKind.PlainText) if each in known), None
+    )
+    return types.MarkupContent(kind, markdown) if kind and markdown else markdown
 
 
 def _item(server: Server, document: Open, completion: Completion, rank: int) -> types.CompletionItem:
     can_expand = server.client_can(f"{_ITEM}.snippet_support")
     plain = snippets.plain(completion.snippet)
-    is_snippet = can_expand and snippets.escape(plain) != completion.snippet
+    # An editor indents the lines of plain text too, or does not. With a snippet there is no doubt.
+    is_snippet = can_expand and ("\n" in plain or snippets.escape(plain) != completion.snippet)
     text = (
         completion.snippet if is_snippet else snippets.indented(plain, document.text, completion.span.start)
     )
     return types.CompletionItem(
         completion.label,
-        kind=_KINDS[completion.kind],
+        kind=server.known_kind(f"{_ITEM}_kind", _KINDS[completion.kind], types.CompletionItemKind.Value),
         documentation=_markup(server, f"{_ITEM}.documentation_format", completion.doc) or None,
         sort_text=f"{rank:04}",
         filter_text=completion.filter,

@@ -53,8 +53,8 @@ def register(server: Server, documents: Documents, history: History) -> None:
             return None
         found = outline(document.file.document.tree)
         if server.client_can("text_document.document_symbol.hierarchical_document_symbol_support"):
-            return [_nested(document, each) for each in found]
-        return list(_flat(document, found))
+            return [_nested(server, document, each) for each in found]
+        return list(_flat(server, document, found))
 
     @server.feature(types.TEXT_DOCUMENT_INLAY_HINT)
     def inlay_hints(params: types.InlayHintParams) -> list[types.InlayHint] | None:
@@ -74,24 +74,29 @@ def register(server: Server, documents: Documents, history: History) -> None:
         ]
 
 
-def _nested(document: Open, symbol: Symbol) -> types.DocumentSymbol:
+def _kind(server: Server, symbol: Symbol) -> types.SymbolKind:
+    kinds = "text_document.document_symbol.symbol_kind"
+    return server.known_kind(kinds, _KINDS[symbol.kind], types.SymbolKind.Property)
+
+
+def _nested(server: Server, document: Open, symbol: Symbol) -> types.DocumentSymbol:
     return types.DocumentSymbol(
         symbol.name,
-        _KINDS[symbol.kind],
+        _kind(server, symbol),
         to_range(document.lines, symbol.span),
         to_range(document.lines, symbol.name_span),
         detail=symbol.detail or None,
-        children=[_nested(document, each) for each in symbol.children] or None,
+        children=[_nested(server, document, each) for each in symbol.children] or None,
     )
 
 
 def _flat(
-    document: Open, symbols: Iterable[Symbol], container: str | None = None
+    server: Server, document: Open, symbols: Iterable[Symbol], container: str | None = None
 ) -> Iterator[types.SymbolInformation]:
     for symbol in symbols:
         location = types.Location(document.uri, to_range(document.lines, symbol.span))
-        yield types.SymbolInformation(location, symbol.name, _KINDS[symbol.kind], container_name=container)
-        yield from _flat(document, symbol.children, symbol.name)
+        yield types.SymbolInformation(location, symbol.name, _kind(server, symbol), container_name=container)
+        yield from _flat(server, document, symbol.children, symbol.name)
 
 
 def _last_runs(document: Open, history: History, encoding: str) -> dict[Hook, Run]:

@@ -3,20 +3,22 @@
 import asyncio
 import logging
 import os
-import signal
-import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
 
 import anyio
+from anyio.abc import TaskGroup
 
+from hook_lsp import posix
 from hook_lsp.frames import Frames
 from hook_lsp.runtime.runtime import FAREWELL_SECONDS, open_runtime
 from hook_lsp.server.app import create_server
+from hook_lsp.server.protocol import Server
 
 _HURRIED_SECONDS = 1
 """What SessionEnd hooks get once a signal has come."""
+_POLL_SECONDS = 2
 
 
 class _Output:
@@ -67,14 +69,25 @@ async def _serve(incoming: int, outgoing: int, restricted: bool) -> int:
         server = create_server(runtime)
         server.protocol.set_writer(_Output(outgoing))
         server.protocol.on_exit = finish
-        if sys.platform != "win32":
-            for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
-                loop.add_signal_handler(number, hurry, number)
+        server.once_initialized.append(lambda params: _follow(params.process_id, server, runtime.tasks))
+        posix.on_ending_signal(hurry)
         threading.Thread(target=_read, args=(incoming, loop, receive), daemon=True).start()
         await over.wait()
         with farewell:
             await runtime.shut_down(FAREWELL_SECONDS)
     return codes[0]
+
+
+def _follow(editor: int | None, server: Server, tasks: TaskGroup) -> None:
+    """A child of an editor that has died may hold our stdin open. One in another container cannot be seen."""
+
+    async def outlive(pid: int) -> None:
+        while posix.is_running(pid):
+            await anyio.sleep(_POLL_SECONDS)
+        server.protocol.exit()
+
+    if editor and posix.is_running(editor):
+        tasks.start_soon(outlive, editor)
 
 
 def _read(descriptor: int, loop: asyncio.AbstractEventLoop, receive: Callable[[bytes], None]) -> None:

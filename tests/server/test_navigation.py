@@ -42,6 +42,7 @@ async def test_every_feature(box, encoding, name, text):
 
     target = box.write("project/é😀.sh", script("#!/bin/sh\necho x >> ran\n")).as_uri()
     capabilities = types.ClientCapabilities(
+        types.WorkspaceClientCapabilities(apply_edit=True),
         general=types.GeneralClientCapabilities(position_encodings=[encoding]),
         text_document=types.TextDocumentClientCapabilities(
             document_symbol=types.DocumentSymbolClientCapabilities(hierarchical_document_symbol_support=True)

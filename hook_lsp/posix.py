@@ -1,0 +1,108 @@
+"""Every call that Windows lacks, or means otherwise. The relay needs this, so it imports nothing slow.
+
+On Windows, files are checked and completed, and no hook is run. What would run one raises `Unsupported`.
+"""
+
+import errno
+import os
+import socket
+import stat
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from pathlib import Path
+
+IS_POSIX = sys.platform != "win32"
+ADVICE = "hooks run only on Linux and macOS. On Windows, use hook-lsp inside WSL"
+
+
+class Unsupported(OSError):
+    def __init__(self) -> None:
+        super().__init__(errno.ENOSYS, ADVICE)
+
+    def __str__(self) -> str:
+        return ADVICE
+
+
+def is_marked_executable(path: "Path") -> bool:
+    """Windows has no such mark, and `os.access` says yes to any file there."""
+    return IS_POSIX and os.access(path, os.X_OK)
+
+
+def anyone_may_write(path: "Path") -> bool:
+    """Windows makes up a mode in which anyone may."""
+    return IS_POSIX and os.path.isfile(path) and bool(path.stat().st_mode & stat.S_IWOTH)
+
+
+def is_running(pid: int) -> bool:
+    """False where that cannot be told: on Windows, signal 0 is Ctrl-C."""
+    if not IS_POSIX or pid <= 0:
+        return False
+    try:
+        os.kill(pid, 0)
+    except (ProcessLookupError, OverflowError):
+        return False
+    except PermissionError:
+        pass
+    return True
+
+
+def on_ending_signal(callback: "Callable[[int], object]") -> None:
+    """For as long as the running event loop lasts."""
+    if sys.platform != "win32":
+        import asyncio
+        import signal
+
+        for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+            asyncio.get_running_loop().add_signal_handler(number, callback, number)
+
+
+def signal_group(leader: int, *, kill: bool) -> None:
+    """SIGTERM, or else SIGKILL."""
+    if sys.platform == "win32":
+        raise Unsupported
+    import contextlib
+    import signal
+
+    with contextlib.suppress(ProcessLookupError, PermissionError):
+        os.killpg(leader, signal.SIGKILL if kill else signal.SIGTERM)
+
+
+def pipe() -> tuple[int, int]:
+    """One that the event loop can wait on."""
+    if sys.platform == "win32":
+        raise Unsupported
+    return os.pipe()
+
+
+def set_blocking(descriptor: int, blocking: bool) -> None:
+    if sys.platform == "win32":
+        raise Unsupported
+    os.set_blocking(descriptor, blocking)
+
+
+def fork_detached() -> bool:
+    """True in the child, which has no standard streams, and which no signal to our group reaches."""
+    if sys.platform == "win32":
+        raise Unsupported
+    if os.fork():
+        return False
+    os.setsid()
+    nothing = os.open(os.devnull, os.O_RDWR)
+    for descriptor in (0, 1, 2):
+        os.dup2(nothing, descriptor)
+    return True
+
+
+def user_id() -> int:
+    if sys.platform == "win32":
+        raise Unsupported
+    return os.getuid()
+
+
+def local_socket() -> socket.socket:
+    if sys.platform == "win32":
+        raise Unsupported
+    return socket.socket(socket.AF_UNIX)
