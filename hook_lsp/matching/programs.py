@@ -21,7 +21,9 @@ SCRIPT_NAME = re.compile(r"\.(?:sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|lua|ps1)$", 
 _INTERPRETER = re.compile(
     rf"{'|'.join(SHELLS)}|python[\d.]*|node|ruby|perl|php|pwsh|powershell(?:\.exe)?|source|\."
 )
-_RUNNERS = ("uv", "bun", "deno", "npx", "tsx", "ts-node", "poetry", "pipenv")
+_RUNNER = re.compile(
+    r"(?:(?:uv|deno|poetry|pipenv) run|bun|(?:(?:npx|bunx|pnpm(?: exec| dlx)?)(?: -y| --yes)? )?(?:tsx|ts-node)) "
+)
 # These make an interpreter take its program from somewhere other than a file.
 _INLINE = re.compile(r"-[A-Za-z]{0,3}[cm]|-[ps]|--eval|--print|-Command|-")
 
@@ -163,7 +165,7 @@ def _run_words(argv: Sequence[str]) -> Iterator[tuple[int, str | None]]:
             if not word.startswith("-") and (index == 1 or SCRIPT_NAME.search(word)):
                 yield start + index, name
                 return
-    elif (name in _RUNNERS and list(inner[1:2]) in (["run"], ["tsx"])) or name in ("bun", "tsx", "ts-node"):
+    elif _RUNNER.match(" ".join([name, *inner[1:4], ""])):
         script = next((index for index, word in enumerate(inner) if SCRIPT_NAME.search(word)), None)
         if script and not any(word.startswith(("--directory", "--cwd")) for word in inner):
             yield start + script, name

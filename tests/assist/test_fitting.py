@@ -2,11 +2,12 @@ import json
 
 import pytest
 
+from hook_lsp.config.layers import Layers
 from hook_lsp.config.sources import identify
 from hook_lsp.hosts import HOSTS
 from hook_lsp.runtime.conversation import Conversation
 from hook_lsp.runtime.payload import build_payload
-from hook_lsp.runtime.selection import mismatch
+from hook_lsp.runtime.selection import select
 from hook_lsp.runtime.trial import Trial
 from tests.support import CLAUDE, command, hooks
 
@@ -19,7 +20,9 @@ async def sample(box, event, matcher=None, host="claude", **fields):
     given, conversation = trial.event_input(hook, None), Conversation(hook.host, box.project)
     payload = build_payload(conversation, hook.event, given)
     conversation.forget()
-    assert await mismatch(conversation, hook.event, matcher or "", hook.condition, payload) is None
+    assert (await select(conversation, Layers(hook.host, (trial.file,)), hook.event, payload)).chosen == [
+        hook
+    ]
     return json.loads(json.dumps(given).replace(str(box.root), ""))
 
 

@@ -283,3 +283,13 @@ def test_a_guess_at_the_plugins_folder_is_mended(box, mended):
     config = hooks("Stop", '"${CLAUDE_PLUGIN_DIR}/ok.sh"')
     group = mended(config, "unset-variable", "project/hooks/hooks.json")
     assert group["hooks"] == [command('"${CLAUDE_PLUGIN_ROOT}/ok.sh"')]
+
+
+@pytest.mark.parametrize(
+    "runner", ["tsx", "npx tsx", "npx -y tsx", "pnpm exec ts-node", "bun", "deno run -A"]
+)
+def test_a_script_behind_a_runner_is_looked_for(box, alarms, runner):
+    config = hooks("Stop", f'{runner} "$CLAUDE_PROJECT_DIR"/x.ts')
+    assert alarms(config) == ["missing-script"]
+    box.write("project/x.ts", "")
+    assert alarms(config) == []

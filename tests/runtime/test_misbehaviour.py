@@ -11,7 +11,7 @@ import pytest
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from tests.support import ABACUS_USER, (
+from tests.support import (
     ABACUS_USER,
     BASH,
     CLAUDE,
@@ -186,4 +186,7 @@ def test_exits_and_timeouts_are_seen_on_a_system_without_pidfd(box, monkeypatch)
     monkeypatch.delattr(os, "pidfd_open", raising=False)
     box.write(ABACUS_USER, hooks("Stop", "echo no >&2; exit 2", command("sleep 300", timeout=0.1)))
     runs = box.verdict("Stop", {})["runs"]
-    assert [(run["exitCode"], run["stderr"], run["timedOut"]) for run in runs] == [(2, "no\n", False), (None, "", True)]
+    assert [(run["exitCode"], run["stderr"], run["timedOut"]) for run in runs] == [
+        (2, "no\n", False),
+        (None, "", True),
+    ]
