@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from hook_lsp import posix
 from hook_lsp.config.files import absolute
 from hook_lsp.config.hooks import Hook
 from hook_lsp.matching.wrappers import layers
@@ -22,7 +23,8 @@ _INTERPRETER = re.compile(
     rf"{'|'.join(SHELLS)}|python[\d.]*|node|ruby|perl|php|pwsh|powershell(?:\.exe)?|source|\."
 )
 _RUNNER = re.compile(
-    r"(?:(?:uv|deno|poetry|pipenv) run|bun|(?:(?:npx|bunx|pnpm(?: exec| dlx)?)(?: -y| --yes)? )?(?:tsx|ts-node)) "
+    r"(?:(?:uv|deno|poetry|pipenv) run|bun"
+    r"|(?:(?:npx|bunx|pnpm(?: exec| dlx)?)(?: -y| --yes)? )?(?:tsx|ts-node)) "
 )
 # These make an interpreter take its program from somewhere other than a file.
 _INLINE = re.compile(r"-[A-Za-z]{0,3}[cm]|-[ps]|--eval|--print|-Command|-")
@@ -92,7 +94,7 @@ def project_scripts(hook: Hook) -> set[Path]:
         # Whatever stands before the path, such as $(git rev-parse --show-toplevel), may be the project.
         for base in (project, hook.source.root):
             for path in (absolute(word, base), absolute(word.lstrip("/"), base)):
-                if SCRIPT_NAME.search(word) or os.access(path, os.X_OK):
+                if SCRIPT_NAME.search(word) or posix.is_marked_executable(path):
                     found.add(path)
     return {path for path in found if path.is_relative_to(project) and not os.path.isdir(path)}
 
