@@ -5,7 +5,6 @@ from typing import Any
 
 from hook_lsp.assist import snippets
 from hook_lsp.assist.cursor import Cursor, find_cursor
-from hook_lsp.assist.frontmatter import complete_frontmatter
 from hook_lsp.assist.items import Completion, first_value, missing_fields
 from hook_lsp.assist.places import Place, inside
 from hook_lsp.assist.words import words
@@ -19,6 +18,8 @@ from hook_lsp.syntax.tree import Node, Span
 
 def complete(source: Source, text: str, offset: int) -> list[Completion]:
     if source.is_markdown:
+        from hook_lsp.assist.frontmatter import complete_frontmatter  # PyYAML is slow to import
+
         return complete_frontmatter(source, text, offset)
     cursor = find_cursor(source, text, offset) if len(text) <= MAX_BYTES else None
     if cursor is None:

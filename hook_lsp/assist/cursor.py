@@ -1,17 +1,20 @@
 """Where the cursor stands in half-typed text, and how to put a whole entry there."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 from hook_lsp.config.hooks import Document
 from hook_lsp.config.sources import Source
+from hook_lsp.syntax.json_hollow import hollow
 from hook_lsp.syntax.json_parser import parse_json
 from hook_lsp.syntax.json_tokens import END, SCALAR, STRING, Token, tokenize
-from hook_lsp.syntax.tree import Edit, Node, Span
+from hook_lsp.syntax.tree import Edit, Node, Slip, Span
 
 
 @dataclass(frozen=True)
 class Cursor:
     document: Document
+    """With distant entries emptied."""
     parent: Node | None
     """The object or list around the cursor. None in an empty file."""
     key: str | None
@@ -41,7 +44,7 @@ class Cursor:
 
 
 def find_cursor(source: Source, text: str, offset: int) -> Cursor | None:
-    tokens, slips = tokenize(text)
+    text, tokens, slips = _read_near(text, offset)
     if any(slip.kind == "comment" and slip.span.start < offset <= slip.span.end for slip in slips):
         return None
     index = next(
@@ -81,6 +84,16 @@ def find_cursor(source: Source, text: str, offset: int) -> Cursor | None:
         after = "".join("}" if each.kind == "object" else "]" for each in reversed(around))
     key = str(tokens[index - 2].value) if at_value and index >= 2 else None
     return Cursor(document, around[-1], key, span, offset, string, False, before, after)
+
+
+def _read_near(text: str, offset: int) -> tuple[str, list[Token], list[Slip]]:
+    """Only the entries around the cursor matter, unless a bracket is missing: it may belong anywhere."""
+    near = hollow(text, offset)
+    tokens, slips = tokenize(near)
+    kinds = Counter(token.kind for token in tokens)
+    if kinds["{"] == kinds["}"] and kinds["["] == kinds["]"]:
+        return near, tokens, slips
+    return text, *tokenize(text)
 
 
 def _holds(token: Token, offset: int, text: str) -> bool:

@@ -76,7 +76,9 @@ def tokenize(text: str) -> tuple[list[Token], list[Slip]]:
                     STRING, start, position, text[start + 1 : position - 1], range(start + 1, position)
                 )
             case "escaped":
-                token = Token(STRING, start, position, *_decode(text, start + 1, position - 1)[:2])
+                token = Token(
+                    STRING, start, position, json.loads(found["escaped"]), _offsets(text, start, position)
+                )
             case "scalar":
                 token = Token(SCALAR, start, position, _scalar(found["scalar"]))
             case "comment":
@@ -96,6 +98,16 @@ def tokenize(text: str) -> tuple[list[Token], list[Slip]]:
         tokens.append(token)
     end = tokens[-1].end if tokens else 0
     return [*tokens, Token(END, end, end)], slips
+
+
+def _offsets(text: str, start: int, end: int) -> tuple[int, ...]:
+    """Of each character of a well-formed string, and of its closing quote."""
+    offsets: list[int] = []
+    position = start + 1
+    for escape in _ESCAPE.finditer(text, start, end):
+        offsets += range(position, escape.start() + 1)
+        position = escape.end()
+    return (*offsets, *range(position, end))
 
 
 def _scalar(source: str) -> Any:
