@@ -4,12 +4,14 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
+from itertools import groupby
 from pathlib import Path
 
 from hook_lsp.checks import check
 from hook_lsp.checks.options import options_for
 from hook_lsp.cli.check_formats import FORMATS, Checked
+from hook_lsp.cli.check_progress import Progress
 from hook_lsp.config.files import absolute, read_text
 from hook_lsp.config.hooks import HookFile
 from hook_lsp.config.loader import load
@@ -22,18 +24,9 @@ from hook_lsp.text import printable
 
 def main(options: Namespace) -> int:
     errors: list[str] = []
-    files, host = _files(options.paths), HOSTS.get(options.host)
-    if options.fix:  # all first, since one file's findings can depend on another
-        for path, named in files.items():
-            with _noting(errors):
-                _fix(_read(path, named, host))
-    results = []
-    for path, named in files.items():
-        with _noting(errors):
-            if file := _read(path, named, host):
-                results.append(Checked(file, check(file, options_for(path)).findings))
-            elif named and options.format == "text":
-                _note(f"{path} is not a hook file, by its path. --host reads it as one.")
+    progress = Progress()
+    with progress.shown() if options.format == "text" and sys.stderr.isatty() else nullcontext():
+        results = _results(options, errors, progress)
     if errors and not results and options.format != "json":
         return 2  # "no findings" would read as a pass
     if options.format == "text":
@@ -48,6 +41,24 @@ def main(options: Namespace) -> int:
     )
 
 
+def _results(options: Namespace, errors: list[str], progress: Progress) -> list[Checked]:
+    files, host = _files(options.paths, errors, progress), HOSTS.get(options.host)
+    if options.fix:  # all first, since one file's findings can depend on another
+        for number, (path, named) in enumerate(files.items(), 1):
+            progress.text = f"Fixing file {number:,} of {len(files):,}"
+            with _noting(errors):
+                _fix(_read(path, named, host))
+    results = []
+    for number, (path, named) in enumerate(files.items(), 1):
+        progress.text = f"Checking file {number:,} of {len(files):,}"
+        with _noting(errors):
+            if file := _read(path, named, host):
+                results.append(Checked(file, check(file, options_for(path)).findings))
+            elif named and options.format == "text":
+                _note(f"{path} is not a hook file, by its path. --host reads it as one.")
+    return results
+
+
 @contextmanager
 def _noting(errors: list[str]) -> Iterator[None]:
     """One file's trouble does not stop the rest, and a cause that many share is told once."""
@@ -59,15 +70,23 @@ def _noting(errors: list[str]) -> Iterator[None]:
             _note(str(error))
 
 
-def _files(names: list[str]) -> dict[Path, bool]:
-    """Each file, and whether it was asked for by name."""
+def _files(names: list[str], errors: list[str], progress: Progress) -> dict[Path, bool]:
+    """Each file that may hold hooks, and whether it was asked for by name."""
     files: dict[Path, bool] = {}
     for path in map(absolute, names):
-        files |= (
-            {each: False for each in _below(path) if each not in files}
-            if os.path.isdir(path)
-            else {path: True}
-        )
+        if not os.path.isdir(path):
+            files[path] = True
+            continue
+        for _, siblings in groupby(_below(path), lambda each: each.parent):
+            paths = list(siblings)
+            with _noting(errors):
+                options = options_for(paths[0])
+                files |= {
+                    each: files.get(each, False)
+                    for each in paths
+                    if options.host_of(each) or may_hold_hooks(each)
+                }
+            progress.text = f"Looking for hook files: {len(files):,} so far"
     return files
 
 
@@ -79,8 +98,6 @@ def _below(folder: Path) -> Iterator[Path]:
 
 def _read(path: Path, named: bool, host: Host | None) -> HookFile | None:
     assigned = options_for(path).host_of(path)
-    if not (named or assigned or may_hold_hooks(path)):
-        return None
     text = read_text(path)
     source = identify(path, text, host if named and host else assigned)
     if source is None or host not in (None, source.host):

@@ -5,6 +5,7 @@ import re
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from fnmatch import fnmatch
 from pathlib import Path
 
 from hook_lsp.config.files import absolute
@@ -123,13 +124,15 @@ def _unread(path: Path) -> Source | None:
 
 
 def _readings(host: Host, path: Path) -> Iterator[Source]:
-    for location in host.locations:
+    # The name rules out nearly every file of a large tree, and much sooner than the whole path does.
+    locations = [each for each in host.locations if fnmatch(path.name, each.path.rpartition("/")[2])]
+    for location in locations:
         if location.scope is Scope.USER and path == location_path(host, location, None):
             yield Source(host, path, Scope.USER)
-    for location in host.locations:
+    for location in locations:
         if location.scope.in_project and path.match(location.path):
             yield Source(host, path, location.scope, path.parent.parent)
-    for location in host.locations:
+    for location in locations:
         if location.scope is Scope.USER and path.match(f"{host.folder}/{location.path}"):
             yield Source(host, path, Scope.USER)
         elif location.scope is Scope.MANAGED and path.match(location.path):
@@ -146,9 +149,9 @@ def _readings(host: Host, path: Path) -> Iterator[Source]:
 
 
 def attachment_scope(path: Path) -> Scope | None:
-    if path.match(str(PLUGIN_HOOKS)):
+    if path.parts[-2:] == PLUGIN_HOOKS.parts:
         return Scope.PLUGIN
-    if path.name == "SKILL.md" or path.match("commands/*.md"):
+    if path.name == "SKILL.md" or (path.suffix == ".md" and path.parts[-2:-1] == ("commands",)):
         return Scope.SKILL
     return Scope.AGENT if path.suffix == ".md" and "agents" in path.parts else None
 
