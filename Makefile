@@ -25,6 +25,7 @@ lint: .venv/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/mypy --platform win32 --package hook_lsp --cache-dir .mypy_cache/win32
 	$(BIN)/lint-imports
 	@if $(HAS_NODE); then $(MAKE) --no-print-directory lint-extension; \
 	else echo "Skipped the VS Code extension's lint: install Node.js 20.19 or newer, with npm."; test -z "$$CI"; fi

@@ -26,6 +26,12 @@ class Unsupported(OSError):
         return ADVICE
 
 
+def require() -> None:
+    """Before a process is started in a group of its own, which Windows would start without one."""
+    if not IS_POSIX:
+        raise Unsupported
+
+
 def is_marked_executable(path: "Path") -> bool:
     """Windows has no such mark, and `os.access` says yes to any file there."""
     return IS_POSIX and os.access(path, os.X_OK)
@@ -70,11 +76,14 @@ def signal_group(leader: int, *, kill: bool) -> None:
         os.killpg(leader, signal.SIGKILL if kill else signal.SIGTERM)
 
 
-def pipe() -> tuple[int, int]:
-    """One that the event loop can wait on."""
-    if sys.platform == "win32":
-        raise Unsupported
-    return os.pipe()
+def exit_descriptor(pid: int) -> int | None:
+    """It becomes readable once the process has exited. Only Linux 5.3 and later have one."""
+    if sys.platform != "linux":
+        return None
+    try:
+        return os.pidfd_open(pid)
+    except (AttributeError, OSError):
+        return None
 
 
 def set_blocking(descriptor: int, blocking: bool) -> None:
@@ -94,6 +103,12 @@ def fork_detached() -> bool:
     for descriptor in (0, 1, 2):
         os.dup2(nothing, descriptor)
     return True
+
+
+def descriptor_limit() -> int:
+    if sys.platform == "win32":
+        return 8192  # its C library's
+    return os.sysconf("SC_OPEN_MAX")
 
 
 def user_id() -> int:

@@ -5,6 +5,7 @@ import os
 import socket
 import stat
 
+from hook_lsp import posix
 from hook_lsp.errors import InputError
 from hook_lsp.frames import Frames, error_of, frame, is_response
 
@@ -20,18 +21,18 @@ _PATIENCE = 3
 
 def private_folder() -> str:
     """Raises `OSError` unless it is this user's alone. Not TMPDIR, which agents and shells redirect."""
-    runtime = os.environ.get("XDG_RUNTIME_DIR", "")
-    folder = os.path.join(runtime, "hook-lsp") if os.path.isdir(runtime) else f"/tmp/hook-lsp-{os.getuid()}"
+    runtime, user = os.environ.get("XDG_RUNTIME_DIR", ""), posix.user_id()
+    folder = os.path.join(runtime, "hook-lsp") if os.path.isdir(runtime) else f"/tmp/hook-lsp-{user}"
     os.makedirs(folder, 0o700, exist_ok=True)
     status = os.lstat(folder)
-    if not stat.S_ISDIR(status.st_mode) or status.st_uid != os.getuid() or status.st_mode & 0o077:
+    if not stat.S_ISDIR(status.st_mode) or status.st_uid != user or status.st_mode & 0o077:
         raise PermissionError(f"{folder} is not a folder that only you can open")
     return folder
 
 
 def listen() -> tuple[socket.socket, str]:
     """A socket that only this user can reach, and its path, which is removed when the process exits."""
-    listener = socket.socket(socket.AF_UNIX)
+    listener = posix.local_socket()
     try:
         draft = os.path.join(private_folder(), os.urandom(4).hex())
         listener.bind(draft)
@@ -51,9 +52,9 @@ def _remove(path: str) -> None:
 
 
 def connect(path: str) -> socket.socket:
-    if os.stat(path).st_uid != os.getuid():
+    if os.stat(path).st_uid != posix.user_id():
         raise PermissionError(f"{path} belongs to another user")
-    connection = socket.socket(socket.AF_UNIX)
+    connection = posix.local_socket()
     try:
         connection.settimeout(_PATIENCE)
         connection.connect(path)
@@ -79,8 +80,6 @@ def call(connection: socket.socket, method: str, params: object, seconds: float 
 
 def find_editor(folder: str) -> str | None:
     """The socket that HOOK_LSP_SOCKET names, or else that of the editor that has `folder` open."""
-    if not hasattr(socket, "AF_UNIX"):
-        return None
     named = os.environ.get(VARIABLE)
     if named and _folders(named) is not None:
         return named

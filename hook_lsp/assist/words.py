@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
+from hook_lsp import posix
 from hook_lsp.assist.describe import describe_tool
 from hook_lsp.assist.places import Place
 from hook_lsp.config.sources import Source
@@ -126,7 +127,9 @@ def _paths(source: Source, event: Event, text: str, at: int, in_shell: bool) -> 
     for name, base in {folder: (name, folder) for name, folder in reversed(folders.items())}.values():
         for usual in (f"{source.host.folder}/hooks", "hooks", "scripts"):
             for script in _entries(base / usual):
-                if os.path.isfile(script) and (SCRIPT_NAME.search(script.name) or os.access(script, os.X_OK)):
+                if os.path.isfile(script) and (
+                    SCRIPT_NAME.search(script.name) or posix.is_marked_executable(script)
+                ):
                     path = f"{usual}/{script.name}"
                     full = f'"${name}"/{shlex.quote(path)}' if in_shell else f"${{{name}}}/{path}"
                     yield Word(path, "file", "", start, _word_end(text, at, r"[^\s;|&<>()]*"), full)

@@ -2,11 +2,11 @@
 
 import os
 import re
-import stat
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+from hook_lsp import posix
 from hook_lsp.checks import dialect
 from hook_lsp.checks.consequences import consequence
 from hook_lsp.checks.context import Context, ScriptFile
@@ -60,10 +60,12 @@ class _Check:
 
     @property
     def _is_for_windows(self) -> bool:
-        return sys.platform != "win32" and re.match(r"[A-Za-z]:", self.call.name) is not None
+        return posix.IS_POSIX and re.match(r"[A-Za-z]:", self.call.name) is not None
 
     def findings(self) -> Iterator[Finding]:
         call, path = self.call, self.call.path
+        if call.name.startswith("/") and not posix.IS_POSIX:  # only Git Bash knows where that is
+            return
         if call.is_relative and not self._is_for_windows:
             yield from self._relative()
         elif path is None:
@@ -83,9 +85,8 @@ class _Check:
             yield self._no_terminal(
                 script, script.text.count("\n", 0, found.start()), "except" in script.text
             )
-        if _anyone_may_write(path) and not _anyone_may_write(
-            self.hook.source.path
-        ):  # or the disk has no modes
+        # Where the hook file is as open, the disk has no modes.
+        if posix.anyone_may_write(path) and not posix.anyone_may_write(self.hook.source.path):
             message = (
                 "Anyone on this machine may change this script, and it runs as you. Run chmod o-w on it."
             )
@@ -202,10 +203,10 @@ class _Check:
         )
 
     def _cannot_start(self, path: Path, script: ScriptFile | None) -> Iterator[Finding]:
-        direct = self.call.interpreter is None and sys.platform != "win32"
+        direct = self.call.interpreter is None and posix.IS_POSIX
         if (
             direct
-            and not os.access(path, os.X_OK)
+            and not posix.is_marked_executable(path)
             and not self.is_optional
             and not any(each.name == "chmod" for each in self.commands)
         ):
@@ -217,7 +218,7 @@ class _Check:
         if direct and script.shebang and first_line.endswith("\r") and "-S" not in script.shebang:
             problem = f"{path.name} has CRLF line ends, so its #! line names no program. Save it with LF."
             yield self._fails("crlf-script", "error", problem, 127)
-        elif script.language == "shell" and "\r\n" in script.text and sys.platform != "win32":
+        elif script.language == "shell" and "\r\n" in script.text and posix.IS_POSIX:
             message = (
                 f"{path.name} has CRLF line ends, and the shell takes each CR for part of a word. "
                 "Save it with LF."
@@ -280,7 +281,3 @@ class _Check:
         related = Related(file.path, line, "It opens /dev/tty.")
         severity: Severity = "information" if has_fallback else "warning"
         return Finding(self.call.span, "no-terminal", severity, dialect.NO_TERMINAL, related=(related,))
-
-
-def _anyone_may_write(path: Path) -> bool:
-    return os.path.isfile(path) and bool(path.stat().st_mode & stat.S_IWOTH)

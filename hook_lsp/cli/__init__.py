@@ -2,6 +2,7 @@
 
 import gc
 import importlib
+import io
 import os
 import sys
 from collections.abc import Callable, Sequence
@@ -10,6 +11,8 @@ from hook_lsp.errors import InputError
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows has a code page, with few characters
+        sys.stdout.reconfigure(errors="backslashreplace")
     run, failure = _start() if argv is None else _choose(list(argv))
     try:
         code = run()

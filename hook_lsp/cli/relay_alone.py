@@ -9,7 +9,7 @@ import socket
 import anyio
 from anyio.abc import UNIXSocketStream
 
-from hook_lsp import sockets
+from hook_lsp import posix, sockets
 from hook_lsp.errors import InputError
 from hook_lsp.hosts import host_named
 from hook_lsp.runtime.ports import Nobody
@@ -22,28 +22,19 @@ from hook_lsp.wire import Json
 def answer_alone(host: str | None, run: str, payload: Json) -> object:
     for name in filter(None, (host, run)):
         host_named(name)
-    ours, theirs = socket.socketpair()
-    if os.fork() == 0:
-        try:
-            ours.close()
-            _detach()
-            anyio.run(_serve, theirs, host, run, payload)
-        finally:
-            os._exit(0)
-    theirs.close()
-    with ours:
-        try:
+    try:
+        ours, theirs = socket.socketpair()
+        if posix.fork_detached():  # the child has to stop the hooks when the relay dies
+            try:
+                ours.close()
+                anyio.run(_serve, theirs, host, run, payload)
+            finally:
+                os._exit(0)
+        theirs.close()
+        with ours:
             return sockets.call(ours, "hooks/relay", None)
-        except OSError as error:
-            raise InputError(f"Cannot run the hooks: {error}.") from None
-
-
-def _detach() -> None:
-    """Out of reach of a signal to the relay's group: the child has to stop the hooks when the relay dies."""
-    os.setsid()
-    nothing = os.open(os.devnull, os.O_RDWR)
-    for descriptor in (0, 1, 2):
-        os.dup2(nothing, descriptor)
+    except OSError as error:
+        raise InputError(f"Cannot run the hooks: {error}.") from None
 
 
 async def _serve(end: socket.socket, host: str | None, run: str, payload: Json) -> None:

@@ -1,20 +1,20 @@
 """`hook-lsp run`"""
 
 import json
-import signal
 import sys
 from argparse import Namespace
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from dataclasses import replace
-from pathlib import Path
 
 import anyio
 
+from hook_lsp import posix
 from hook_lsp.cli import stream
 from hook_lsp.cli.conversations import conversations
 from hook_lsp.config.files import absolute, decode
 from hook_lsp.errors import InputError
+from hook_lsp.frames import MAX_BODY
 from hook_lsp.hosts.model import Event
 from hook_lsp.runtime.configuration import Configuration
 from hook_lsp.runtime.conversation import Conversation
@@ -40,6 +40,8 @@ class _Terminal(Nobody):
 
 
 def main(options: Namespace) -> int:
+    if not (posix.IS_POSIX or options.dry_run):  # a guard that cannot start would look like a yes
+        raise InputError(f"Cannot run the hooks: {posix.ADVICE}.")
     conversation = _only(conversations(options))
     conversation.hosted = options.provider == "hosted"
     event = conversation.host.event(options.event)
@@ -97,9 +99,11 @@ def _event_input(options: Namespace, conversation: Conversation, event: Event) -
 
 def _read_input(name: str) -> Json:
     try:
-        given = parse(
-            decode(sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes()).strip() or "{}"
-        )
+        with nullcontext(sys.stdin.buffer) if name == "-" else open(name, "rb") as file:  # it may be a pipe
+            data = file.read(MAX_BODY + 1)
+        if len(data) > MAX_BODY:
+            raise InputError(f"--input is past the limit of {MAX_BODY >> 20} MiB.")
+        given = parse(decode(data).strip() or "{}")
     except OSError as error:
         raise InputError(f"Cannot read {name}: {error.strerror}.") from None
     except (ValueError, RecursionError) as error:
@@ -124,9 +128,10 @@ async def _run(options: Namespace, conversation: Conversation, event: Event, giv
 
 
 async def _interrupt_on_signal(session: Session) -> None:
-    with anyio.open_signal_receiver(signal.SIGINT, signal.SIGTERM, signal.SIGHUP) as signals:
-        async for _ in signals:
-            await session.close()
+    signalled = anyio.Event()
+    posix.on_ending_signal(lambda _number: signalled.set())
+    await signalled.wait()
+    await session.close()
 
 
 async def _fire(style: str, session: Session, event: Event, given: Json) -> int:

@@ -2,11 +2,11 @@
 
 import os
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
 
 from rich.console import Console
 from rich.text import Text
 
+from hook_lsp.config.files import path_of
 from hook_lsp.text import printable
 from hook_lsp.verdicts.model import Location
 
@@ -36,4 +36,4 @@ def short_paths(text: str) -> str:
 
 
 def place(location: Location) -> str:
-    return short_paths(f"{unquote(urlsplit(location.uri).path)}:{location.range.start.line + 1}")
+    return short_paths(f"{path_of(location.uri)}:{location.range.start.line + 1}")

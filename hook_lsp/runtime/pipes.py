@@ -1,9 +1,10 @@
 """A hook's stdin, stdout and stderr, served by the event loop with no task of their own."""
 
 import asyncio
-import os
 import threading
 from typing import IO, Self
+
+from hook_lsp import posix
 
 MAX_OUTPUT = 8 * 1024 * 1024
 """Bytes kept of each stream. The rest is read and thrown away."""
@@ -15,7 +16,7 @@ class Feeder:
         self._pipe, self._rest, self._loop = pipe, memoryview(data), asyncio.get_running_loop()
 
     def __enter__(self) -> None:
-        os.set_blocking(self._pipe.fileno(), False)
+        posix.set_blocking(self._pipe.fileno(), False)
         self._write()
         if self._rest:
             self._loop.add_writer(self._pipe.fileno(), self._write)
@@ -40,7 +41,7 @@ class Collector:
         self.data, self.ended = bytearray(), asyncio.Event()
 
     def __enter__(self) -> Self:
-        os.set_blocking(self._pipe.fileno(), False)
+        posix.set_blocking(self._pipe.fileno(), False)
         self._loop.add_reader(self._pipe.fileno(), self.take)
         return self
 
@@ -63,7 +64,7 @@ class Collector:
         return self._pipe.closed
 
     def _discard(self) -> None:
-        os.set_blocking(self._pipe.fileno(), True)
+        posix.set_blocking(self._pipe.fileno(), True)
         with self._pipe:
             while self._pipe.read(_CHUNK):
                 pass

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import anyio
 
+from hook_lsp import posix
 from hook_lsp.runtime.pipes import MAX_OUTPUT, Collector, Feeder
 from hook_lsp.verdicts.model import Outcome
 
@@ -25,6 +26,7 @@ async def run_process(argv: Sequence[str], cwd: Path, env: Mapping[str, str], st
     # Not anyio's processes: they cost as much again as the spawn, and close the pipes under such a child.
     pipe = subprocess.PIPE
     try:
+        posix.require()
         process = subprocess.Popen(
             argv, bufsize=0, stdin=pipe, stdout=pipe, stderr=pipe, cwd=cwd, env=env, start_new_session=True
         )
@@ -56,18 +58,13 @@ def finished(code: int | None, stdout: bytearray, stderr: bytearray, failure: st
 
 async def end_group(leader: int, exited: Callable[[], Awaitable[object]]) -> None:
     try:
-        _signal_group(leader, signal.SIGTERM)
+        posix.signal_group(leader, kill=False)
         with anyio.move_on_after(_GRACE, shield=True):
             await exited()
     finally:
-        _signal_group(leader, signal.SIGKILL)
+        posix.signal_group(leader, kill=True)
     with anyio.move_on_after(_GRACE, shield=True):
         await exited()
-
-
-def _signal_group(leader: int, number: int) -> None:
-    with suppress(ProcessLookupError, PermissionError):
-        os.killpg(leader, number)
 
 
 def _watch(process: subprocess.Popen[bytes]) -> asyncio.Event:
@@ -85,9 +82,7 @@ def _watch(process: subprocess.Popen[bytes]) -> asyncio.Event:
         with suppress(RuntimeError):  # the loop has closed
             loop.call_soon_threadsafe(exited.set)
 
-    try:
-        descriptor = os.pidfd_open(process.pid)
-    except (AttributeError, OSError):  # only Linux 5.3 and later can do without a thread
+    if (descriptor := posix.exit_descriptor(process.pid)) is None:
         threading.Thread(target=wait, daemon=True).start()
     else:
         loop.add_reader(descriptor, reap, descriptor)

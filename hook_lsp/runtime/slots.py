@@ -1,9 +1,9 @@
 """How many hooks run at once. Past the limit on open files, a guard would fail to start, and fail open."""
 
-import os
-
 import anyio
 from anyio.lowlevel import RunVar
+
+from hook_lsp import posix
 
 _MOST = 256
 _FEWEST = 8
@@ -16,7 +16,7 @@ _POOLS = RunVar[tuple[anyio.Semaphore, anyio.Semaphore]]("hook slots")
 def slots(*, background: bool) -> anyio.Semaphore:
     """Async hooks have a share of their own, so that they never keep a guard waiting."""
     if (pools := _POOLS.get(None)) is None:
-        room = (os.sysconf("SC_OPEN_MAX") - _DESCRIPTORS_KEPT) // _DESCRIPTORS_EACH
+        room = (posix.descriptor_limit() - _DESCRIPTORS_KEPT) // _DESCRIPTORS_EACH
         total = min(_MOST, max(_FEWEST, room))
         pools = _pool(total - total // 4), _pool(total // 4)
         _POOLS.set(pools)

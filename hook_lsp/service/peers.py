@@ -7,7 +7,7 @@ from typing import Any
 import anyio
 from anyio.abc import ByteStream, SocketListener
 
-from hook_lsp import __version__, sockets
+from hook_lsp import __version__, posix, sockets
 from hook_lsp.service.connection import Connection
 from hook_lsp.service.messages import CAPABILITY
 from hook_lsp.service.methods import Methods, Service
@@ -18,7 +18,7 @@ logger = logging.getLogger("hook_lsp")
 
 def open_socket(service: Service) -> None:
     """The editor is served without one, too."""
-    if service.socket or not hasattr(socket, "AF_UNIX"):
+    if service.socket or not posix.IS_POSIX:
         return
     try:
         listener, service.socket = sockets.listen()

@@ -1,16 +1,14 @@
 """The proxy's life: it starts the agent, serves on stdin and stdout, and ends with either side."""
 
-import asyncio
 import logging
 import os
-import signal
 import socket
 from collections.abc import Sequence
 
 import anyio
 from anyio.abc import Process, SocketListener, TaskGroup
 
-from hook_lsp import sockets
+from hook_lsp import posix, sockets
 from hook_lsp.agents.acp.peer import Peer
 from hook_lsp.agents.acp.proxy import Proxy
 from hook_lsp.errors import InputError
@@ -87,8 +85,7 @@ class _Ending:
     def __init__(self) -> None:
         self.code, self.reason = 0, ""
         self.begun, self.farewell = anyio.Event(), anyio.CancelScope()
-        for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
-            asyncio.get_running_loop().add_signal_handler(number, self._hurry, number)
+        posix.on_ending_signal(self._hurry)
 
     def begin(self, code: int, reason: str) -> None:
         if not self.begun.is_set():
