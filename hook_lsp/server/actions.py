@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Iterator
 
-import anyio.to_thread
 from lsprotocol import types
 
 from hook_lsp.assist.navigation import extent
@@ -22,18 +21,14 @@ Action = types.CodeAction | types.Command
 
 
 def register(server: Server, documents: Documents) -> None:
-    @server.feature(
+    @documents.feature(
         types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([_Kind.QuickFix, _Kind.SourceFixAll])
     )
-    async def code_actions(params: types.CodeActionParams) -> list[Action] | None:
-        if (document := documents.get(params.text_document.uri)) is None:
-            return None
-        return await anyio.to_thread.run_sync(lambda: list(_actions(server, document, params)))
+    def code_actions(document: Open, params: types.CodeActionParams) -> list[Action]:
+        return list(_actions(server, document, params))
 
-    @server.feature(types.TEXT_DOCUMENT_CODE_LENS)
-    def code_lenses(params: types.CodeLensParams) -> list[types.CodeLens] | None:
-        if (document := documents.get(params.text_document.uri)) is None:
-            return None
+    @documents.feature(types.TEXT_DOCUMENT_CODE_LENS)
+    def code_lenses(document: Open, params: types.CodeLensParams) -> list[types.CodeLens]:
         return [
             types.CodeLens(to_range(document.lines, hook.node.label), command)
             for hook in document.file.hooks

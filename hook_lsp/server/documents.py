@@ -1,9 +1,11 @@
 """The open hook files, and their diagnostics, kept in step with the disk and the settings."""
 
 import logging
+import threading
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import anyio
 import anyio.to_thread
@@ -62,10 +64,17 @@ class Open:
     published: Report | None = None
     has_new_run: bool = False
     """Since the client last fetched the hints."""
+    _file: HookFile | None = None
+    _loading: threading.Lock = field(default_factory=threading.Lock)
 
-    @cached_property
+    @property
     def file(self) -> HookFile:
-        return load(self.source, self.text)
+        with self._loading:  # in Python 3.11, cached_property would make every other file wait too
+            self._file = self._file or load(self.source, self.text)
+            return self._file
+
+    def is_stale(self) -> bool:
+        return self.published is not None and self.published.is_stale
 
     def report(self) -> Report:
         """By the disk as it is now. It may take a while, so call it in a thread."""
@@ -89,6 +98,17 @@ class Documents:
 
     def get(self, uri: str) -> Open | None:
         return self._open.get(uri)
+
+    def feature(self, method: str, options: object = None) -> Callable[[Callable[[Open, Any], object]], None]:
+        """Answers a request about a hook file in a thread, so that typing goes on meanwhile."""
+
+        def register(answer: Callable[[Open, Any], object]) -> None:
+            @self._server.feature(method, options)
+            async def handle(params: Any) -> object:
+                document = self.get(params.text_document.uri)
+                return document and await anyio.to_thread.run_sync(answer, document, params)
+
+        return register
 
     def put(self, uri: str, version: int, text: str) -> None:
         if (path := path_of(uri)) is None:
@@ -142,7 +162,7 @@ class Documents:
         while self._buffers:
             self._reconsider()
             for document in list(self._open.values()):
-                if document.published and document.published.is_stale:
+                if await anyio.to_thread.run_sync(document.is_stale):
                     await self._publish(document)
             await anyio.sleep(_POLL_SECONDS)
         self._is_polling = False

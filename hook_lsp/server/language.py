@@ -1,6 +1,5 @@
 """Document sync, completion and hover."""
 
-import anyio.to_thread
 from lsprotocol import types
 
 from hook_lsp.assist import snippets
@@ -47,12 +46,9 @@ def register(server: Server, documents: Documents) -> None:
             False, [_item(server, document, each, rank) for rank, each in enumerate(found)]
         )
 
-    @server.feature(types.TEXT_DOCUMENT_HOVER)
-    async def on_hover(params: types.HoverParams) -> types.Hover | None:
-        if (document := documents.get(params.text_document.uri)) is None:
-            return None
-        # In a thread, as a matcher may backtrack for a second.
-        found = await anyio.to_thread.run_sync(lambda: hover(document.file, document.offset(params.position)))
+    @documents.feature(types.TEXT_DOCUMENT_HOVER)
+    def on_hover(document: Open, params: types.HoverParams) -> types.Hover | None:
+        found = hover(document.file, document.offset(params.position))
         if found is None:
             return None
         text = _markup(server, "text_document.hover.content_format", found.markdown)

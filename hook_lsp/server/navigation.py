@@ -4,6 +4,7 @@ import asyncio
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+import anyio.to_thread
 from lsprotocol import types
 
 from hook_lsp.assist.hints import hints
@@ -23,10 +24,8 @@ _KINDS = {
 
 
 def register(server: Server, documents: Documents, history: History) -> None:
-    @server.feature(types.TEXT_DOCUMENT_DEFINITION)
-    def definition(params: types.DefinitionParams) -> list[types.Location] | None:
-        if (document := documents.get(params.text_document.uri)) is None:
-            return None
+    @documents.feature(types.TEXT_DOCUMENT_DEFINITION)
+    def definition(document: Open, params: types.DefinitionParams) -> list[types.Location] | None:
         at, found = document.offset(params.position), links(document.file)
         # With the cursor elsewhere in a command, such as on its interpreter, it is the command's scripts.
         root = document.file.document.tree.root
@@ -35,41 +34,38 @@ def register(server: Server, documents: Documents, history: History) -> None:
             spans = [each.span for each in found if node.start <= each.span.start < node.end]
         return [line_location(each.path) for each in found if each.span in spans] or None
 
-    @server.feature(types.TEXT_DOCUMENT_DOCUMENT_LINK)
-    def document_links(params: types.DocumentLinkParams) -> list[types.DocumentLink] | None:
-        if (document := documents.get(params.text_document.uri)) is None:
-            return None
+    @documents.feature(types.TEXT_DOCUMENT_DOCUMENT_LINK)
+    def document_links(document: Open, params: types.DocumentLinkParams) -> list[types.DocumentLink]:
         targets = {each.span: each.path for each in reversed(links(document.file))}  # links may not overlap
         return [
             types.DocumentLink(to_range(document.lines, span), targets[span].as_uri())
             for span in sorted(targets)
         ]
 
-    @server.feature(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL, types.DocumentSymbolOptions(label="Hooks"))
+    @documents.feature(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL, types.DocumentSymbolOptions(label="Hooks"))
     def symbols(
-        params: types.DocumentSymbolParams,
-    ) -> list[types.DocumentSymbol] | list[types.SymbolInformation] | None:
-        if (document := documents.get(params.text_document.uri)) is None:
-            return None
+        document: Open, params: types.DocumentSymbolParams
+    ) -> list[types.DocumentSymbol] | list[types.SymbolInformation]:
         found = outline(document.file.document.tree)
         if server.client_can("text_document.document_symbol.hierarchical_document_symbol_support"):
             return [_nested(server, document, each) for each in found]
         return list(_flat(server, document, found))
 
     @server.feature(types.TEXT_DOCUMENT_INLAY_HINT)
-    def inlay_hints(params: types.InlayHintParams) -> list[types.InlayHint] | None:
+    async def inlay_hints(params: types.InlayHintParams) -> list[types.InlayHint] | None:
         if (document := documents.get(params.text_document.uri)) is None:
             return None
+        file = await anyio.to_thread.run_sync(lambda: document.file)
         if document.has_new_run:
             # Neovim keeps the old hints on screen if it redraws before this answer, until the next refresh.
             document.has_new_run = False
-            asyncio.get_running_loop().call_soon(server.refresh, types.WORKSPACE_INLAY_HINT_REFRESH)
+            asyncio.get_running_loop().call_later(0, server.refresh, types.WORKSPACE_INLAY_HINT_REFRESH)
         start, end = document.span(params.range)
         return [
             types.InlayHint(
                 types.Position(*document.lines.position(each.offset)), each.text, padding_left=True
             )
-            for each in hints(document.file, _last_runs(document, history, server.encoding))
+            for each in hints(file, _last_runs(document, history, server.encoding))
             if start <= each.offset <= end
         ]
 
