@@ -1,6 +1,7 @@
 """JSON-RPC messages in LSP's frames. The relay needs this, so it imports nothing slow."""
 
 import json
+import math
 import re
 from collections.abc import Iterator
 
@@ -17,6 +18,7 @@ CANCELLED = -32800
 
 MAX_BODY = 64 * 1024 * 1024
 TOO_LARGE = f"A message is past the limit of {MAX_BODY >> 20} MiB."
+MAX_NESTING = 100
 _MAX_HEADER = 8 * 1024
 _HEADER_END = re.compile(rb"\n\r?\n")
 _LENGTH = re.compile(rb"content-length:[ \t]*([0-9]+)[ \t]*\r?$", re.IGNORECASE | re.MULTILINE)
@@ -37,6 +39,28 @@ class Refusal(Exception):
 def frame(message: "Json") -> bytes:
     body = json.dumps({"jsonrpc": "2.0", **message}).encode()
     return b"Content-Length: %d\r\n\r\n%b" % (len(body), body)
+
+
+def integer(digits: str) -> int | float:
+    """Python refuses a huge integer, and with it the whole text. JavaScript rounds it."""
+    return float(digits) if len(digits) > 400 else int(digits)
+
+
+def flaw(value: object, nesting: int = MAX_NESTING) -> str | None:
+    """Why a parsed value could not be passed on as JSON, or not be read by a hook."""
+    level = [value]
+    for _ in range(nesting + 1):
+        if any(isinstance(each, float) and not math.isfinite(each) for each in level):
+            return "it holds NaN or an infinite number"
+        groups = [each for each in level if isinstance(each, dict | list)]
+        if not groups:
+            return None
+        level = [inner for each in groups for inner in (each.values() if isinstance(each, dict) else each)]
+    return too_deep(nesting)
+
+
+def too_deep(nesting: int = MAX_NESTING) -> str:
+    return f"it is nested past the limit of {nesting} levels"
 
 
 def is_response(message: "Json") -> bool:
@@ -95,7 +119,7 @@ class Frames:
 
 def _message(body: bytearray) -> "Json | Refusal":
     try:
-        data = json.loads(body)
+        data = json.loads(body, parse_int=integer)
     except (ValueError, RecursionError) as error:
         return Refusal(PARSE_ERROR, f"A message is not valid JSON: {error}")
     if not isinstance(data, dict) or type(data.get("id")) not in (int, str, type(None)):

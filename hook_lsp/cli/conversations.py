@@ -1,5 +1,6 @@
 """The conversation that `run` and `list` stand in for."""
 
+import os
 from argparse import Namespace
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from hook_lsp.runtime.conversation import Conversation
 
 def project_folder(name: str) -> Path:
     project = absolute(name)
-    if not project.is_dir():
+    if not os.path.isdir(project):
         raise InputError(f"{project} is not a folder.")
     return project
 

@@ -2,10 +2,12 @@
 
 import json
 import os
+import re
 import sys
 
 from hook_lsp import sockets
 from hook_lsp.errors import InputError
+from hook_lsp.frames import MAX_BODY, TOO_LARGE, flaw, integer, too_deep
 from hook_lsp.relayed import SETTLING, SHOWN
 
 TYPE_CHECKING = False
@@ -15,6 +17,10 @@ if TYPE_CHECKING:
     from hook_lsp.wire import Json
 
 _OPTIONS = {"--host", "--run", "--socket"}
+
+
+class _PastLimit(InputError):
+    pass
 
 
 def main(options: "Namespace") -> int:
@@ -30,7 +36,17 @@ def plain_options(arguments: list[str]) -> dict[str, str] | None:
 
 
 def relay(host: str | None = None, run: str | None = None, socket: str | None = None) -> int:
-    payload = _read_input()
+    data = sys.stdin.buffer.read(MAX_BODY + 1)
+    try:
+        return _pass_on(_event(data), host, run, socket)
+    except _PastLimit as error:
+        if not ((run or socket) and re.search(rb'"hook_event_name"\s*:\s*"PreToolUse"', data)):
+            raise
+        print(f"hook-lsp: {error} No guard could see this call.", file=sys.stderr)
+        return 2
+
+
+def _pass_on(payload: "Json", host: str | None, run: str | None, socket: str | None) -> int:
     event, params = payload.get("hook_event_name"), {"host": host, "run": run, "input": payload}
     if not (run or socket or event in SHOWN + SETTLING):
         return 0
@@ -56,14 +72,23 @@ def _ask(path: str | None, params: object) -> object:
     if path is None:
         raise FileNotFoundError("there is no editor")
     with sockets.connect(path) as connection:
-        return sockets.call(connection, "hooks/relay", params)["output"]
+        try:
+            return sockets.call(connection, "hooks/relay", params)["output"]
+        except InputError as error:  # escapes make the message longer than the input was
+            raise (_PastLimit(error) if str(error) == TOO_LARGE else error) from None
 
 
-def _read_input() -> "Json":
+def _event(data: bytes) -> "Json":
+    if len(data) > MAX_BODY:
+        raise _PastLimit(TOO_LARGE)
     try:
-        payload = json.loads(sys.stdin.buffer.read().decode("utf-8-sig", "replace"))
-    except (ValueError, RecursionError) as error:
+        payload = json.loads(data.decode("utf-8-sig", "replace"), parse_int=integer)
+    except RecursionError:
+        raise _PastLimit(f"The event is refused: {too_deep()}.") from None
+    except ValueError as error:
         raise InputError(f"The relay is a hook, and needs an event's JSON on stdin: {error}.") from None
     if not (isinstance(payload, dict) and isinstance(payload.get("hook_event_name"), str)):
         raise InputError("The relay is a hook, and needs a JSON object with a hook_event_name on stdin.")
+    if cause := flaw(payload):
+        raise _PastLimit(f"The event is refused: {cause}.")
     return payload

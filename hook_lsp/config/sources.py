@@ -89,13 +89,13 @@ def identify(path: Path, text: str, host: Host | None = None) -> Source | None:
         return unread
     if host:
         return next(_readings(host, path), None) or _assumed(host, path)
-    readings = [source for each in HOSTS.values() for source in _readings(each, path)]
+    readings = (source for each in HOSTS.values() for source in _readings(each, path))
     return next((each for each in readings if each.scope is not Scope.PLUGIN or _is_plugin(each, text)), None)
 
 
 def attached_source(host: Host, path: Path, project: Path) -> Source:
     """The hook file of a plugin folder, a skill or a subagent."""
-    if path.is_dir():
+    if os.path.isdir(path):
         path /= (
             PLUGIN_HOOKS if (path / PLUGIN_HOOKS).exists() or not (path / "SKILL.md").exists() else "SKILL.md"
         )

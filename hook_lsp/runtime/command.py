@@ -13,7 +13,7 @@ from hook_lsp.hosts.model import Variable
 from hook_lsp.runtime.conversation import Conversation
 from hook_lsp.runtime.payload import encode
 from hook_lsp.runtime.process import run_process
-from hook_lsp.text import fill_placeholders
+from hook_lsp.text import fill_placeholders, printable, shorten
 from hook_lsp.verdicts.model import Outcome
 from hook_lsp.wire import Json
 
@@ -78,7 +78,7 @@ def _value(variable: Variable, hook: Hook, payload: Json, conversation: Conversa
         "root": hook.source.root,
         "session": conversation.id,
         "turn": conversation.turn,
-        "effort": effort.get("level", "") if isinstance(effort, dict) else "medium",
+        "effort": printable(shorten(str(effort.get("level", "")))) if isinstance(effort, dict) else "medium",
         "one": 1,
     }
     return str(values[variable.holds])

@@ -69,9 +69,12 @@ class Conversation:
     def env_file(self) -> Path:
         return self.scratch / "env.sh"
 
-    def keep(self, text: str) -> str:
+    def keep(self, text: str) -> str | None:
         path = self.scratch / f"{new_id()}.txt"
-        path.write_text(text, encoding="utf-8", errors="replace")
+        try:
+            path.write_text(text, encoding="utf-8", errors="replace")
+        except OSError:  # a full disk, or a cleaner of temporary files, must not cost a verdict
+            return None
         return str(path)
 
     def forget(self) -> None:

@@ -1,5 +1,6 @@
 """All the conversations of one process."""
 
+import os
 from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager
 
@@ -30,7 +31,7 @@ class Runtime:
     def add(self, conversation: Conversation, person: Person, agent: Agent) -> Session:
         if conversation.id in self._sessions:
             raise InputError(f"sessionId: {quoted(conversation.id)} is already open.")
-        if not conversation.project.is_dir():
+        if not os.path.isdir(conversation.project):
             raise InputError(f"workspace: {conversation.project} is not a folder.")
         conversation.restricted = self.restricted
         session = self._sessions[conversation.id] = Session(

@@ -1,5 +1,6 @@
 """The params and results of the hooks/* methods."""
 
+import re
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
@@ -26,6 +27,15 @@ def _choice(*names: str) -> tuple[Any, Any]:
     return AfterValidator(check), WithJsonSchema({"enum": list(names)})
 
 
+def _inheritable(env: dict[str, str]) -> dict[str, str]:
+    """Or no hook would start, and a guard fails open."""
+    for name, value in env.items():
+        if "=" in name or re.search("[\0\ud800-\udc7f\udd00-\udfff]", name + value):
+            raise ValueError(f"no process can have this {quoted(name)} in its environment")
+    return env
+
+
+Environment = Annotated[dict[str, str], AfterValidator(_inheritable)]
 HostName = Annotated[str, *_choice(*HOSTS)]
 Mode = Annotated[str, *_choice(*MODES.choices)]
 Text = Annotated[str, Field(min_length=1, pattern=r"^[^\x00]*$")]
@@ -50,7 +60,7 @@ class OpenParams(Params):
     """How long after a turn `idle_prompt` fires. 60 if absent."""
     evaluates: list[Literal["prompt", "agent", "mcp_tool"]] | None = None
     """The handler types that the agent answers `hooks/evaluate` for."""
-    env: dict[str, str] | None = None
+    env: Environment | None = None
     """The environment that hooks inherit. The server's own if absent."""
 
 
@@ -100,7 +110,7 @@ class RelayParams(Params):
     """The host whose hooks are to run too."""
     input: Json
     """What the agent wrote to the relay's stdin."""
-    env: dict[str, str]
+    env: Environment
     """The relay's environment."""
 
 

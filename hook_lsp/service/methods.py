@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from hook_lsp.assist.recipes import recipes
 from hook_lsp.config.files import absolute, path_of
 from hook_lsp.errors import InputError
-from hook_lsp.frames import NO_METHOD, Refusal
+from hook_lsp.frames import NO_METHOD, Refusal, flaw
 from hook_lsp.hosts import HOSTS
 from hook_lsp.hosts.model import Host
 from hook_lsp.runtime.configuration import Configuration
@@ -26,7 +26,7 @@ from hook_lsp.runtime.runtime import Runtime
 from hook_lsp.runtime.session import Session
 from hook_lsp.service import messages
 from hook_lsp.service.relay import Relay
-from hook_lsp.text import quoted
+from hook_lsp.text import quoted, shorten
 from hook_lsp.verdicts.model import Run, Verdict
 from hook_lsp.wire import Json, dump
 
@@ -211,6 +211,9 @@ REQUESTS: dict[str, Callable[[Methods, Any], Awaitable[object]]] = {
 
 
 def validated(model: type[P], params: Any) -> P:
+    for name, value in params.items() if isinstance(params, dict) else ():
+        if cause := flaw(value):
+            raise InputError(f"{shorten(name)}: {cause}.")
     try:
         return model.model_validate({} if params is None else params)
     except ValidationError as error:

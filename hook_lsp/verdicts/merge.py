@@ -40,7 +40,7 @@ def merge(event: Event, answers: Sequence[Verdict]) -> Verdict:
     return verdict
 
 
-def cap(host: Host, answer: Verdict, keep: Callable[[str], str]) -> None:
+def cap(host: Host, answer: Verdict, keep: Callable[[str], str | None]) -> None:
     """Cuts one hook's texts to the host's limit. `keep` stores a whole text and says where."""
 
     def cut(text: str) -> str:
@@ -52,11 +52,8 @@ def cap(host: Host, answer: Verdict, keep: Callable[[str], str]) -> None:
 
     def preview(text: str) -> str:
         shown = cut(text)
-        return (
-            f"{text[: host.preview]}\n… The whole text is in {keep(text)}"
-            if host.preview and shown != text
-            else shown
-        )
+        place = host.preview and shown != text and keep(text)
+        return f"{text[: host.preview]}\n… The whole text is in {place}" if place else shown
 
     answer.context = [preview(text) for text in answer.context]
     answer.messages = [cut(text) for text in answer.messages]

@@ -1,11 +1,13 @@
 """Reads a hook's stdout as its host does: JSON, plain text, or a failed attempt at JSON."""
 
 import json
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
+from hook_lsp.frames import MAX_NESTING, flaw, integer
 from hook_lsp.hosts.model import Event, Host
 from hook_lsp.hosts.shapes import Shape, mismatches, record
 from hook_lsp.text import closest, did_you_mean, quoted
@@ -63,7 +65,19 @@ def unread_fields(host: Host, event: Event, fields: Json) -> Iterator[str]:
 
 
 def parse(text: str) -> Any:
-    return json.loads(text, parse_constant=_refuse)
+    value = json.loads(text, parse_constant=_refuse, parse_float=_number, parse_int=_integer)
+    if cause := flaw(value, 2 * MAX_NESTING):  # a hook may repeat the deepest input inside its answer
+        raise ValueError(cause)
+    return value
+
+
+def _number(digits: str) -> float | None:
+    """JavaScript reads 1e999, and passes it on as null."""
+    return number if math.isfinite(number := float(digits)) else None
+
+
+def _integer(digits: str) -> int | float | None:
+    return number if isinstance(number := integer(digits), int) else _number(digits)
 
 
 def _unread(name: str, here: Shape, there: Shape, where: str, otherwise: str) -> str:
