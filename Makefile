@@ -6,13 +6,16 @@ VSCE := "$(CURDIR)/$(EXTENSION)/node_modules/.bin/vsce" package --no-dependencie
 # The extension's tools need Node 20.19 or newer. Without it, the rest of `make test` still works.
 HAS_NODE := command -v npm >/dev/null && node -e 'const [a, b] = process.versions.node.split("."); process.exit(a * 100 + +b < 2019 ? 1 : 0)'
 
-.PHONY: demo test bench agents lint lint-extension vsix schemas docs
+.PHONY: demo test soak bench agents lint lint-extension vsix schemas docs
 
 demo: .venv/installed
 	@sh examples/demo.sh "$(CURDIR)/$(BIN)/hook-lsp"
 
 test: lint
 	$(BIN)/pytest -q -n auto
+
+soak: .venv/installed
+	SOAK_ROUNDS=20 SOAK_SEEDS="$(or $(SEEDS),1 2 3)" $(BIN)/pytest -q -s tests/stress/test_soak.py
 
 # An installer byte-compiles the package, and a checkout may not have been.
 bench: .venv/installed benchmarks/node_modules/installed

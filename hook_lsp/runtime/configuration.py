@@ -118,7 +118,8 @@ class Configuration:
         else:
             file = load(source, text)
             # A program that saves in place empties the file first.
-            blank = f"{source.path} is empty." if good and good.hooks and not text.strip() else None
+            had_content = good and (good.hooks or good.settings)
+            blank = f"{source.path} is empty." if had_content and not text.strip() else None
             problem = file.dropped or blank or ""
         if problem and good:
             return Reading(

@@ -135,11 +135,14 @@ class Session:
         """Stops what still runs. SessionEnd hooks get `patience` seconds to finish."""
         for work in (self.turn, self._idle, self._life):
             work.stop()
-        with anyio.move_on_after(patience):
+        try:
+            with anyio.move_on_after(patience):
+                await self.settled()
+            self._farewell.stop()
             await self.settled()
-        self._farewell.stop()
-        await self.settled()
-        self.conversation.forget()
+        finally:  # the agent may leave without waiting for its close
+            self._farewell.stop()
+            self.conversation.forget()
 
     async def settled(self) -> None:
         """Returns once no hook is running."""

@@ -5,7 +5,7 @@ import socket
 from typing import Any
 
 import anyio
-from anyio.abc import ByteStream, SocketListener
+from anyio.abc import SocketStream
 
 from hook_lsp import __version__, posix, sockets
 from hook_lsp.service.connection import Connection
@@ -29,17 +29,24 @@ def open_socket(service: Service) -> None:
     service.runtime.tasks.start_soon(_accept, service, listener)
 
 
-async def _accept(service: Service, raw: socket.socket) -> None:
-    async with await SocketListener.from_socket(raw) as listener:
+async def _accept(service: Service, listener: socket.socket) -> None:
+    with listener:
+        listener.setblocking(False)
         while True:
+            await anyio.wait_readable(listener)
             try:
-                service.runtime.tasks.start_soon(_serve, service, await listener.accept())
-            except anyio.BrokenResourceError:  # out of descriptors, for now
+                service.runtime.tasks.start_soon(_serve, service, listener.accept()[0])
+            except OSError:  # out of descriptors, for now
                 await anyio.sleep(_RETRY_SECONDS)
 
 
-async def _serve(service: Service, stream: ByteStream) -> None:
-    connection = Connection(stream)
+async def _serve(service: Service, peer: socket.socket) -> None:
+    try:
+        # anyio's UNIXSocketStream logs a traceback if it is cancelled just as the peer writes or leaves.
+        connection = Connection(await SocketStream.from_socket(peer))
+    except ValueError:  # it has left already
+        peer.close()
+        return
     methods = Methods(service, connection)
 
     async def handle(method: str, params: Any) -> object:
