@@ -77,7 +77,7 @@ def repair(tokens: list[Token]) -> tuple[list[Token], list[Slip]]:
                 Slip(Span(token.start, token.end), "The JSON is broken here, and the rest is not read")
             )
             break
-        change = max(_changes(tokens, states), key=lambda each: _score(each, tokens, states))
+        change = _best_change(tokens, states)
         if not any(token.damaged for token in tokens[max(change.at - 1, 0) : change.at + 1]):
             slips.append(_describe(change, tokens))
         tokens = [
@@ -119,6 +119,15 @@ def _step(state: _State, token: Token, index: int) -> _State | None:
     else:
         return None
     return _State(wants, inside, indent, oddities, last_closed)
+
+
+def _best_change(tokens: list[Token], states: list[_State]) -> _Change:
+    scores: dict[_Change, tuple[int, int]] = {}
+    for change in _changes(tokens, states):
+        scores[change] = _score(change, tokens, states)
+        if scores[change] == (len(tokens), 0):  # none can do better
+            break
+    return max(scores, key=scores.__getitem__)
 
 
 def _changes(tokens: list[Token], states: list[_State]) -> Iterator[_Change]:

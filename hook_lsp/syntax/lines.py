@@ -1,8 +1,9 @@
 """Offsets to lines and columns, and back."""
 
-import re
 from bisect import bisect_right
 from functools import cached_property
+from io import StringIO
+from itertools import accumulate
 
 _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 
@@ -16,7 +17,8 @@ class Lines:
 
     @cached_property
     def _starts(self) -> list[int]:
-        return [0, *(found.end() for found in re.finditer(r"\r\n?|\n", self._text))]
+        lines = StringIO(self._text + " ", newline="")  # so that there is a last line, and it has no ending
+        return [0, *accumulate(map(len, lines))][:-1]
 
     def counting(self, encoding: str) -> "Lines":
         """The same lines, with columns in other units."""
