@@ -12,6 +12,8 @@ from hook_lsp.checks import check
 from hook_lsp.checks.options import options_for
 from hook_lsp.cli.check_formats import FORMATS, Checked
 from hook_lsp.cli.check_progress import Progress
+from hook_lsp.cli.check_report import report
+from hook_lsp.config.discovery import candidates
 from hook_lsp.config.files import absolute, read_text
 from hook_lsp.config.hooks import HookFile
 from hook_lsp.config.loader import load
@@ -30,8 +32,6 @@ def main(options: Namespace) -> int:
     if errors and not results and options.format != "json":
         return 2  # "no findings" would read as a pass
     if options.format == "text":
-        from hook_lsp.cli.check_report import report  # rich is slow to import
-
         report(results)
     else:
         sys.stdout.write(FORMATS[options.format](results))
@@ -77,7 +77,7 @@ def _files(names: list[str], errors: list[str], progress: Progress) -> dict[Path
         if not os.path.isdir(path):
             files[path] = True
             continue
-        for _, siblings in groupby(_below(path), lambda each: each.parent):
+        for _, siblings in groupby(candidates(path), lambda each: each.parent):
             paths = list(siblings)
             with _noting(errors):
                 options = options_for(paths[0])
@@ -88,12 +88,6 @@ def _files(names: list[str], errors: list[str], progress: Progress) -> dict[Path
                 }
             progress.text = f"Looking for hook files: {len(files):,} so far"
     return files
-
-
-def _below(folder: Path) -> Iterator[Path]:
-    from hook_lsp.config.discovery import candidates  # pathspec is slow to import
-
-    return candidates(folder)
 
 
 def _read(path: Path, named: bool, host: Host | None) -> HookFile | None:

@@ -2,8 +2,6 @@
 
 from collections import Counter
 
-from rich.cells import cell_len
-
 from hook_lsp.cli.check_formats import Checked, shown
 from hook_lsp.cli.terminal import say, short_paths
 from hook_lsp.config.hooks import Document
@@ -26,6 +24,8 @@ def report(results: list[Checked]) -> None:
 
 
 def _finding(document: Document, finding: Finding) -> None:
+    from rich.cells import cell_len  # most checks find nothing
+
     (line, start), (end_line, end) = map(document.lines.position, finding.span)
     style, text = _STYLES[finding.severity], document.lines.line(line)
     say(

@@ -1,25 +1,35 @@
 """Output for a person. Whatever came from a file or a hook is shown as plain text."""
 
 import os
+import sys
 from pathlib import Path
-
-from rich.console import Console
-from rich.text import Text
 
 from hook_lsp.config.files import path_of
 from hook_lsp.text import printable
 from hook_lsp.verdicts.model import Location
 
 Styled = str | tuple[str, str]
-_console = Console(highlight=False, soft_wrap=True)
+# Not through rich, whose import would be a tenth of a check.
+_STYLES = {"bold": "1", "dim": "2", "red": "31", "green": "32", "yellow": "33", "blue": "34", "cyan": "36"}
 
 
 def say(*parts: Styled, indent: int = 0) -> None:
     """Prints one line from texts and (text, style) pairs. A text of several lines keeps the indent."""
-    line = Text(" " * indent)
+    line, has_styles = " " * indent, _has_styles()
     for text, style in (part if isinstance(part, tuple) else (part, "") for part in parts):
-        line.append(printable(text.replace("\r\n", "\n")).replace("\n", "\n" + " " * indent), style)
-    _console.print(line)
+        plain = printable(text.replace("\r\n", "\n")).expandtabs().replace("\n", "\n" + " " * indent)
+        codes = ";".join(_STYLES[each] for each in style.split())
+        line += f"\x1b[{codes}m{plain}\x1b[0m" if has_styles and codes and plain else plain
+    print(line, flush=True)
+
+
+def _has_styles() -> bool:
+    env = os.environ
+    if env.get("NO_COLOR") or env.get("TERM") == "dumb":
+        return False
+    # Of the consoles on Windows, only the newer ones take escapes unasked.
+    takes_escapes = os.name != "nt" or "WT_SESSION" in env or "TERM_PROGRAM" in env
+    return bool(env.get("FORCE_COLOR")) or (takes_escapes and sys.stdout.isatty())
 
 
 def section(title: str, texts: list[str], style: str = "") -> None:

@@ -8,8 +8,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from pathspec.patterns.gitignore.basic import GitIgnoreBasicPattern
-
 from hook_lsp.config.files import read_text
 from hook_lsp.errors import InputError
 from hook_lsp.syntax.globs import without_backtracking
@@ -79,6 +77,8 @@ def _rules(base: str, path: Path) -> tuple[_Rule, ...]:
 
 def _rule(base: str, line: str) -> _Rule | None:
     """None for a comment, and for a line that is blank or malformed."""
+    from pathspec.patterns.gitignore.basic import GitIgnoreBasicPattern  # slow to import
+
     glob = line.removeprefix("!") if line.endswith("\\ ") else line.removeprefix("!").rstrip(" ")
     name = glob.removesuffix("/")
     if not name or line.startswith("#"):

@@ -2,7 +2,6 @@
 
 import json
 import re
-import subprocess
 import sys
 from functools import lru_cache
 
@@ -56,6 +55,8 @@ def search(pattern: str, subjects: tuple[str, ...]) -> tuple[bool, ...] | None:
     if is_quick(pattern, max(map(len, subjects), default=0)):
         regex = regress.Regex(pattern)
         return tuple(regex.find(subject) is not None for subject in subjects)
+    import subprocess  # slow to import, and few patterns come this far
+
     # -P: a project's own json.py must not be imported.
     command = [sys.executable, "-P", "-c", _WORKER]
     done = subprocess.run(

@@ -109,11 +109,30 @@ def test_the_pre_commit_entry_notices_a_deleted_script(box):
     assert box.cli(*arguments).code == 1
 
 
+def test_styles_are_for_a_terminal_or_for_those_who_ask(box, monkeypatch):
+    box.write(CLAUDE, TYPO)
+    assert "\x1b" not in (plain := box.cli("check").out)
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    assert "\x1b[1;31merror\x1b[0m [unknown-event]" in box.cli("check").out
+    monkeypatch.setenv("NO_COLOR", "1")
+    assert box.cli("check").out == plain
+
+
 def test_checking_one_file_imports_nothing_slow(box):
     path = box.write(CLAUDE, hooks("Stop", "true"))
     program = "import sys; from hook_lsp.cli import main; main(sys.argv[1:]); print(*sys.modules)"
-    arguments = [sys.executable, "-c", program, "check", path, "--format", "github"]
+    arguments = [sys.executable, "-c", program, "check", path]
     loaded = set(subprocess.run(arguments, capture_output=True, text=True, check=True).stdout.split())
     assert "hook_lsp.checks" in loaded
-    slow = {"anyio", "filelock", "lsprotocol", "pathspec", "pydantic", "rich", "tomllib", "yaml"}
+    slow = {
+        "anyio",
+        "filelock",
+        "lsprotocol",
+        "pathspec",
+        "pydantic",
+        "rich",
+        "subprocess",
+        "tomllib",
+        "yaml",
+    }
     assert loaded & {*slow, "hook_lsp.checks.codes"} == set()
