@@ -8,7 +8,7 @@ import anyio
 from anyio.abc import TaskGroup
 
 from hook_lsp.agents.acp.calls import Call, Calls
-from hook_lsp.agents.acp.message import text_at
+from hook_lsp.agents.acp.message import Id, text_at
 from hook_lsp.agents.acp.peer import Peer
 from hook_lsp.agents.acp.person import AcpPerson
 from hook_lsp.agents.acp.translate import Translator, reported_mode
@@ -38,6 +38,8 @@ class Chat:
         """Until it has had a prompt, whatever the agent reports is history."""
         self.is_halted = False
         """A hook has ended the turn."""
+        self.dialogs: dict[Id, Callable[[], None]] = {}
+        """How to close each of the agent's own questions that the editor is showing."""
         self.agent_mode = "default"
         self.notes: list[str] = []
         """For the model, at the next chance."""
@@ -93,6 +95,8 @@ class Chat:
         if self.prompts and not (self.is_halted or self.turn.stopped):
             self.is_halted = True
             self._agent.notify("session/cancel", sessionId=self.conversation.id)
+            for close in list(self.dialogs.values()):  # the duty of whoever cancels
+                close()
 
     def set_mode(self, mode_id: str) -> None:
         mode = self.translator.profile.modes.get(mode_id, mode_id)

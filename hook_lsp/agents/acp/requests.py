@@ -6,7 +6,7 @@ from functools import partial
 from hook_lsp.agents.acp.calls import Call
 from hook_lsp.agents.acp.chat import Chat
 from hook_lsp.agents.acp.message import Message, list_at, object_at, text_at, value_at
-from hook_lsp.agents.acp.peer import Peer
+from hook_lsp.agents.acp.peer import WITHDRAW, Peer
 from hook_lsp.agents.acp.person import PERMISSION
 from hook_lsp.agents.acp.rulings import grant_call, guard_call
 from hook_lsp.agents.acp.translate import READ, TERMINAL, WRITE, rewritten
@@ -56,6 +56,7 @@ class Request:
         allow = self._options("allow_once")
         # Never "allow_always" in the person's place: the agent would stop asking, and no guard would run.
         if len(allow) != 1 or self._is_dialog():
+            chat.dialogs[self._message.id] = self._close_dialog
             self._editor.send(self._message, self._follow_choice)
             return None
         if (result := await grant_call(chat, call, settled)) is not None:
@@ -71,7 +72,13 @@ class Request:
             each and each.interactive for each in tools
         )
 
+    def _close_dialog(self) -> None:
+        self._editor.notify(WITHDRAW, requestId=self._message.id)
+        self._follow_choice(self._message.answer(outcome={"outcome": "cancelled"}))
+
     def _follow_choice(self, response: Message) -> None:
+        if not self._chat.dialogs.pop(self._message.id, None):
+            return
         chosen = text_at(response.result, "outcome", "optionId")
         if chosen not in self._options("allow_once", "allow_always"):
             self._call.state = "refused"
@@ -110,7 +117,7 @@ class Request:
         if not result.allowed:
             return message.refuse(INTERNAL_ERROR, f"This call was refused: {result.reason}")
         if result.tool_input != wanted.input:
-            message = self._message = rewritten(message, result.tool_input)
+            message = self._message = rewritten(message, result.tool_input, chat.conversation.cwd)
         self._editor.send(message, partial(self._follow_access, None if owner else call))
         return None
 

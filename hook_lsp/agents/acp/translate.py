@@ -8,6 +8,7 @@ from pathlib import Path
 
 from hook_lsp.agents.acp.message import Message, list_at, object_at, text_at, value_at
 from hook_lsp.agents.acp.profiles import Profile
+from hook_lsp.errors import InputError
 from hook_lsp.hosts import LINGUA_FRANCA
 from hook_lsp.hosts.model import Host
 from hook_lsp.importing.selection import counterpart
@@ -17,6 +18,8 @@ from hook_lsp.runtime.permissions.tool_names import describe_call
 from hook_lsp.wire import Json
 
 READ, WRITE, TERMINAL = "fs/read_text_file", "fs/write_text_file", "terminal/create"
+_PART = {"offset": "line", "limit": "limit"}
+"""ACP's names for the fields of a Read."""
 _SHELLS = ("sh", "bash", "dash", "zsh")
 
 
@@ -72,8 +75,8 @@ class Translator:
             return self._shell(_line(params.get("command"), list_at(params, "args")), text_at(params, "cwd"))
         if method == WRITE:
             return self._action("write", path=params.get("path"), content=params.get("content"))
-        part = {"offset": params.get("line"), "limit": params.get("limit")}
-        return self._action("read", path=params.get("path"), **{key: n for key, n in part.items() if n})
+        part = {name: params[key] for name, key in _PART.items() if params.get(key)}
+        return self._action("read", path=params.get("path"), **part)
 
     def _name(self, call: Json) -> str:
         name = text_at(call, "name")
@@ -145,14 +148,28 @@ class Translator:
         return Action(call.tool_name, call.tool_input)
 
 
-def rewritten(request: Message, arguments: Json) -> Message:
-    """A file or terminal request, with the input that a hook gave it."""
+def rewritten(request: Message, arguments: Json, folder: Path) -> Message:
+    """A file or terminal request, with the input that a hook gave it. A field that it left out is dropped."""
+
+    def text(name: str) -> str:
+        if not isinstance(value := arguments.get(name), str):
+            raise InputError(f"A hook rewrote this call, and its {name} is not a string.")
+        return value
+
     if request.method == TERMINAL:
         program, rest = text_at(request.params, "command"), list_at(request.params, "args")
         shell = [program, rest[0]] if _is_shell_line(program, rest) else ["/bin/sh", "-c"]
-        return request.with_params(command=shell[0], args=[shell[1], arguments.get("command")])
-    names = {"file_path": "path", "content": "content", "offset": "line", "limit": "limit"}
-    return request.with_params(**{names[key]: value for key, value in arguments.items() if key in names})
+        return request.with_params(command=shell[0], args=[shell[1], text("command")])
+    path = str(tool_path(text("file_path"), folder))
+    if request.method == WRITE:
+        return request.with_params(path=path, content=text("content"))
+    params = {key: value for key, value in request.params.items() if key not in _PART.values()}
+    for name, key in _PART.items():
+        if (number := arguments.get(name)) is not None:
+            if type(number) is not int or not 0 <= number < 2**32:
+                raise InputError(f"A hook rewrote this call, and its {name} is not a number of lines.")
+            params[key] = number
+    return Message.of(**request.data | {"params": params | {"path": path}})
 
 
 def call_text(call: Json) -> str:

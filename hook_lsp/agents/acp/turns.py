@@ -63,7 +63,7 @@ class Turn:
 
     async def _submit(self) -> Message | None:
         chat, blocks = self._chat, list_at(self._request.params, "prompt")
-        text = "\n".join(filter(None, (text_at(each, "text") or text_at(each, "uri") for each in blocks)))
+        text = "\n".join(filter(None, map(_typed, blocks)))
         with self._shared.scope(), self._own.scope():
             async with chat.order:
                 await chat.start()
@@ -109,3 +109,8 @@ class Turn:
     def _with_text(self, blocks: list[object], notes: list[str]) -> Message:
         text = "\n\n".join(["From hooks, not from the user:", *notes])
         return self._request.with_params(prompt=[*blocks, {"type": "text", "text": f"\n\n{text}"}])
+
+
+def _typed(block: object) -> str:
+    """A resource stands for its address, whether the editor links to it or embeds it."""
+    return text_at(block, "text") or text_at(block, "uri") or text_at(block, "resource", "uri")

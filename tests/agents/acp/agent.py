@@ -32,7 +32,7 @@ def text_of(prompt):
 
 class Agent:
     def __init__(self):
-        self.lines, self.messages, self.about = [], [], None
+        self.lines, self.messages, self.written, self.about = [], [], [], None
         self._taken, self._ids = [], itertools.count()
 
     async def connected(self, reader, writer):
@@ -43,6 +43,7 @@ class Agent:
                 self.messages.append(json.loads(line))
 
     def write(self, line):
+        self.written.append(line)
         self.writer.write(line)
 
     def send(self, **message):

@@ -15,12 +15,13 @@ CAPABILITIES = {"fs": {"readTextFile": True, "writeTextFile": True}, "terminal":
 class Editor:
     def __init__(self, box, process):
         self.box, self.process = box, process
-        self.lines, self.messages = [], []
+        self.lines, self.messages, self.written = [], [], []
         self.choices = []
         """The names or kinds of the options to choose, in order. After them, a question stays open."""
         self._ids, self._terminals = itertools.count(), {}
 
     def write(self, line):
+        self.written.append(line)
         self.process.stdin.write(line)
 
     def send(self, **message):

@@ -5,8 +5,10 @@ import sys
 from contextlib import asynccontextmanager
 from pathlib import Path
 
+from tests.agents import real
 from tests.agents.acp.agent import Agent
 from tests.agents.acp.editor import start_editor
+from tests.agents.acp.schema import check_own_messages
 from tests.support import COMMAND, hooks, together
 
 RECORD = "cat >> <project>/ran"
@@ -34,7 +36,10 @@ def proxy_command(*agent, host="abacus"):
 
 class Rig:
     def __init__(self, editor, agent):
-        self.editor, self.agent = editor, agent
+        self.editor, self.agent, self.fits_schema = editor, agent, True
+
+    def check_schema(self):
+        return check_own_messages(self.editor, self.agent) | check_own_messages(self.agent, self.editor)
 
     async def initialize(self, name="puppet"):
         number = self.editor.start("initialize", protocolVersion=1, clientCapabilities={})
@@ -72,7 +77,9 @@ async def start_rig(box, *flags, host="abacus"):
     async with await agent.listen(path):
         try:
             async with start_editor(box, command, box.env) as editor:
-                yield Rig(editor, agent)
+                yield (rig := Rig(editor, agent))
+            if rig.fits_schema and real.MODULES.exists():
+                rig.check_schema()
         finally:
             if agent.about:
                 agent.writer.close()

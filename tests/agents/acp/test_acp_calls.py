@@ -85,6 +85,29 @@ async def test_a_rewrite_of_a_file_or_terminal_request_is_carried(box, start):
     assert {each.name: each.read_text() for each in box.project.iterdir()} == {"b": "new", "c": "1\n"}
 
 
+async def test_a_rewrite_drops_what_it_leaves_out_and_its_path_is_absolute(box, start):
+    path = box.write("project/b", "text")
+    rig = await start(hooks("PreToolUse", says("PreToolUse", updatedInput={"file_path": "b"})))
+    await rig.agent.call("fs/read_text_file", path=str(box.project / "a"), line=2, limit=1)
+    assert rig.editor.got("fs/read_text_file")[0]["params"] == {"sessionId": "s1", "path": str(path)}
+
+
+@pytest.mark.parametrize(
+    ("method", "params", "rewrite"),
+    [
+        ("fs/read_text_file", {"path": "<project>/a"}, {"file_path": "<project>/b", "limit": "all"}),
+        ("fs/read_text_file", {"path": "<project>/a"}, {"file_path": "<project>/b", "offset": -1}),
+        ("fs/write_text_file", {"path": "<project>/a", "content": "old"}, {"file_path": "<project>/b"}),
+        ("terminal/create", {"command": "touch a"}, {"timeout": 5}),
+    ],
+)
+async def test_a_rewrite_that_makes_no_valid_request_refuses_the_call(box, start, method, params, rewrite):
+    rig = await start(hooks("PreToolUse", says("PreToolUse", updatedInput=rewrite)))
+    rig.editor.choices = ["Allow once"]
+    response = await rig.agent.call(method, **box.expand(params))
+    assert ("A hook rewrote this call" in response["error"]["message"], rig.editor.got(method)) == (True, [])
+
+
 @pytest.mark.parametrize(("old", "new"), [("one\ntwo\n", "one\n2\n"), ("two", "2")], ids=["whole", "part"])
 async def test_a_call_that_asks_and_then_writes_meets_its_hooks_once(box, start, old, new):
     path = box.write("project/notes", b"one\r\ntwo\r\n")
@@ -282,6 +305,7 @@ async def test_a_call_that_says_too_little_goes_to_the_person(start):
     rig.editor.choices = ["Deny"] * 3
     await rig.agent.ask({"toolCallId": "a", "kind": "execute", "title": "ls"})
     await rig.agent.ask({"toolCallId": "b", "kind": "search", "name": "Grep", "title": "Search"})
+    rig.fits_schema = False  # the question shows the agent's own call, with a kind that ACP lacks
     await rig.agent.ask({"toolCallId": "c", "kind": "teleport", "title": "Go"})
     assert len(rig.editor.questions) == 3
     assert [each["name"] for each in rig.editor.questions[2]["params"]["options"]] == ["Allow once", "Deny"]

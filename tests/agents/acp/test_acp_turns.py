@@ -1,11 +1,7 @@
 """Conversations and prompts."""
 
-import json
-
-import jsonschema
 import pytest
 
-from tests.agents import real
 from tests.agents.acp.agent import shell, text_of
 from tests.agents.acp.rig import RECORD, fired, recording, waiting
 from tests.support import ABACUS, command, eventually, hooks, is_alive, prints, says, together
@@ -196,21 +192,45 @@ async def test_a_hook_s_text_stays_plain_and_its_status_shows(start):
 
 
 async def test_the_proxy_s_own_messages_fit_the_schema(box, start):
-    definitions = json.loads(real.acp_schema().read_text())["$defs"]
+    """Every rig checks this as it ends. Here is the proof that the check sees them."""
     box.write(
         ABACUS, hooks("PreToolUse", command(says("PreToolUse", permissionDecision="ask"), statusMessage="…"))
     )
     rig = await start(hooks("SessionStart", "echo Context."), until="session")
     rig.editor.choices = ["Trust", "Allow once", "Deny"]
-    prompt = await rig.begin()
+    await rig.begin()
     await rig.agent.call("fs/write_text_file", path=str(box.project / "a"), content="text")
-    refusal = await rig.agent.response(rig.agent.start_asking(shell("touch x")))
-    for name, values in {
-        "SessionNotification": [each["params"] for each in rig.editor.got("session/update")],
-        "RequestPermissionRequest": [each["params"] for each in rig.editor.questions],
-        "RequestPermissionResponse": [refusal["result"]],
-        "PromptRequest": [prompt["params"]],
-    }.items():
-        assert values
-        for value in values:
-            jsonschema.Draft202012Validator({"$defs": definitions, "$ref": f"#/$defs/{name}"}).validate(value)
+    await rig.agent.ask(shell("touch x"))
+    assert rig.check_schema() == {
+        "PromptRequest",
+        "RequestPermissionRequest",
+        "RequestPermissionResponse",
+        "SessionNotification",
+    }
+
+
+async def test_a_prompt_s_hooks_see_which_resources_it_holds(box, start):
+    rig = await start(recording("UserPromptSubmit"), until="session")
+    prompt = [
+        {"type": "text", "text": "Compare"},
+        {"type": "resource_link", "name": "a", "uri": "file:///a"},
+        {"type": "resource", "resource": {"uri": "file:///b", "text": "The file's text."}},
+    ]
+    rig.editor.start("session/prompt", sessionId="s1", prompt=prompt)
+    await rig.agent.finish()
+    assert fired(box, "prompt") == [("UserPromptSubmit", "Compare\nfile:///a\nfile:///b")]
+
+
+async def test_when_a_hook_ends_the_turn_a_dialog_that_is_open_is_cancelled(start):
+    rig = await start(hooks("PostToolUse", prints({"continue": False})))
+    asked = rig.agent.start_asking({"toolCallId": "plan", "kind": "switch_mode", "title": "Go on?"})
+    [question] = await eventually(lambda: rig.editor.questions)
+    rig.agent.update("tool_call", **shell("ls"), status="completed")
+    assert await rig.agent.outcome(asked) == "cancelled"
+    [withdrawal] = await eventually(lambda: rig.editor.got("$/cancel_request"))
+    assert withdrawal["params"] == {"requestId": question["id"]}
+    rig.editor.choose(question, "Yes")
+    assert await rig.end("cancelled") == "end_turn"
+    rig.editor.send(method="_ping")
+    await rig.agent.take("_ping")
+    assert len([each for each in rig.agent.messages if "result" in each and each["id"] == asked]) == 1
