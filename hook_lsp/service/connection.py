@@ -3,12 +3,13 @@
 import itertools
 import logging
 import math
+import socket
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Any
 
 import anyio
-from anyio.abc import ByteStream, TaskGroup
+from anyio.abc import ByteStream, SocketStream, TaskGroup
 
 from hook_lsp import frames
 from hook_lsp.errors import InputError
@@ -19,6 +20,7 @@ Handler = Callable[[str, Any], Awaitable[object]]
 _CANCEL = "$/cancelRequest"
 _MAX_UNSENT = 2 * frames.MAX_BODY
 """A peer that leaves this many bytes unread is dropped."""
+_RETRY_SECONDS = 1
 _LOST = (anyio.BrokenResourceError, anyio.ClosedResourceError)
 logger = logging.getLogger("hook_lsp")
 
@@ -129,3 +131,27 @@ class Connection:
                 await self._stream.send(data)
                 self._unsent_bytes -= len(data)
         self.close()
+
+
+async def accept(
+    listener: socket.socket, serve: Callable[[Connection], Awaitable[None]], tasks: TaskGroup
+) -> None:
+    """Serves each peer that comes, in a task of its own."""
+
+    async def welcome(peer: socket.socket) -> None:
+        try:
+            # anyio's UNIXSocketStream logs a traceback if it is cancelled just as the peer writes or leaves.
+            stream = await SocketStream.from_socket(peer)
+        except ValueError:  # it has left already
+            peer.close()
+        else:
+            await serve(Connection(stream))
+
+    with listener:
+        listener.setblocking(False)
+        while True:
+            await anyio.wait_readable(listener)
+            try:
+                tasks.start_soon(welcome, listener.accept()[0])
+            except OSError:  # out of descriptors, for now
+                await anyio.sleep(_RETRY_SECONDS)

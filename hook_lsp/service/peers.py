@@ -1,18 +1,14 @@
 """The local socket. Its peers are agents: they get the hooks/* methods, and the editor gets their prompts."""
 
 import logging
-import socket
+from functools import partial
 from typing import Any
 
-import anyio
-from anyio.abc import SocketStream
-
 from hook_lsp import __version__, posix, sockets
-from hook_lsp.service.connection import Connection
+from hook_lsp.service.connection import Connection, accept
 from hook_lsp.service.messages import CAPABILITY
 from hook_lsp.service.methods import Methods, Service
 
-_RETRY_SECONDS = 1
 logger = logging.getLogger("hook_lsp")
 
 
@@ -26,27 +22,10 @@ def open_socket(service: Service) -> None:
         logger.warning("Agents cannot reach this editor, as it has no socket: %s", error)
         return
     sockets.live_sockets()
-    service.runtime.tasks.start_soon(_accept, service, listener)
+    service.runtime.tasks.start_soon(accept, listener, partial(_serve, service), service.runtime.tasks)
 
 
-async def _accept(service: Service, listener: socket.socket) -> None:
-    with listener:
-        listener.setblocking(False)
-        while True:
-            await anyio.wait_readable(listener)
-            try:
-                service.runtime.tasks.start_soon(_serve, service, listener.accept()[0])
-            except OSError:  # out of descriptors, for now
-                await anyio.sleep(_RETRY_SECONDS)
-
-
-async def _serve(service: Service, peer: socket.socket) -> None:
-    try:
-        # anyio's UNIXSocketStream logs a traceback if it is cancelled just as the peer writes or leaves.
-        connection = Connection(await SocketStream.from_socket(peer))
-    except ValueError:  # it has left already
-        peer.close()
-        return
+async def _serve(service: Service, connection: Connection) -> None:
     methods = Methods(service, connection)
 
     async def handle(method: str, params: Any) -> object:

@@ -2,11 +2,10 @@
 
 import logging
 import os
-import socket
 from collections.abc import Sequence
 
 import anyio
-from anyio.abc import Process, SocketListener, TaskGroup
+from anyio.abc import Process, TaskGroup
 
 from hook_lsp import posix, sockets
 from hook_lsp.agents.acp.peer import Peer
@@ -17,7 +16,7 @@ from hook_lsp.hosts.model import Host
 from hook_lsp.relayed import PROXIED
 from hook_lsp.runtime.process import end_group
 from hook_lsp.runtime.runtime import open_runtime
-from hook_lsp.service.connection import Connection
+from hook_lsp.service.connection import accept
 
 _GRACE = 2
 """Seconds for a side to take its last messages, and for the agent to exit by itself."""
@@ -47,7 +46,9 @@ async def _serve(host: Host, command: Sequence[str], incoming: int, outgoing: in
     try:
         async with open_runtime() as runtime:
             proxy = Proxy(host, runtime, editor, agent, path)
-            runtime.tasks.start_soon(_accept, listener, proxy, runtime.tasks)
+            runtime.tasks.start_soon(
+                accept, listener, lambda peer: peer.serve(proxy.answer_relay), runtime.tasks
+            )
             await _Life(proxy, editor, agent, process, ending).run(runtime.tasks)
     finally:
         await end_group(process.pid, process.wait)
@@ -71,12 +72,6 @@ async def _start(command: Sequence[str], host: Host) -> tuple[Process, Peer]:
         os.close(their_in)
         os.close(their_out)
     return process, Peer("agent", our_out, our_in)
-
-
-async def _accept(raw: socket.socket, proxy: Proxy, tasks: TaskGroup) -> None:
-    async with await SocketListener.from_socket(raw) as listener:
-        while True:
-            tasks.start_soon(Connection(await listener.accept()).serve, proxy.answer_relay)
 
 
 class _Ending:
