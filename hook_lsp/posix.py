@@ -5,12 +5,12 @@ On Windows, files are checked and completed, and no hook is run. What would run 
 
 import errno
 import os
-import socket
 import stat
 import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    import socket
     from collections.abc import Callable
     from pathlib import Path
 
@@ -117,7 +117,9 @@ def user_id() -> int:
     return os.getuid()
 
 
-def local_socket() -> socket.socket:
+def local_socket() -> "socket.socket":
+    import socket  # `check` has no use for it
+
     if sys.platform == "win32":
         raise Unsupported
     return socket.socket(socket.AF_UNIX)

@@ -34,6 +34,7 @@ def _start() -> tuple[Callable[[], int], int]:
     gc.disable()
     chosen = _choose(sys.argv[1:])
     gc.freeze()
+    gc.set_threshold(20_000, 4, 5)  # by default, a quarter of a large check would go on collecting
     gc.enable()
     return chosen
 

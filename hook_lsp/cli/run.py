@@ -10,7 +10,7 @@ from dataclasses import replace
 import anyio
 
 from hook_lsp import posix
-from hook_lsp.cli import stream
+from hook_lsp.cli import run_report, stream
 from hook_lsp.cli.conversations import conversations
 from hook_lsp.config.files import absolute, decode
 from hook_lsp.errors import InputError
@@ -137,8 +137,6 @@ async def _interrupt_on_signal(session: Session) -> None:
 async def _fire(style: str, session: Session, event: Event, given: Json) -> int:
     verdict = await session.dispatch_and_wait(event.name, given)
     if style == "text":
-        from hook_lsp.cli import run_report  # rich is slow to import
-
         run_report.verdict(event, given, verdict, session.conversation.late_context)
     else:
         print(json.dumps(dump(verdict), indent=2 if style == "json" else None))
@@ -150,8 +148,6 @@ async def _dry_run(style: str, session: Session, event: Event, given: Json) -> i
     skipped, warnings = selection.skipped | view.held_hooks(event), view.warnings(event)
     warnings += [f"The hook at {hook.place} {why}." for hook, why in selection.undecided.items()]
     if style == "text":
-        from hook_lsp.cli import run_report
-
         run_report.plan(event, given, selection.chosen, skipped, warnings)
         return 0
     entries = {
