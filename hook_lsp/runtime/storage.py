@@ -1,6 +1,7 @@
 """Changing a file that other programs read and write too."""
 
 import codecs
+import errno
 import glob
 import hashlib
 import json
@@ -44,6 +45,8 @@ def write_whole(path: Path, data: bytes, new_mode: int = 0o644) -> None:
     Call it while `path` is `locked`: any other draft is then one that a killed writer has left.
     """
     target = Path(os.path.realpath(path))
+    if os.path.islink(target):
+        raise OSError(errno.ELOOP, os.strerror(errno.ELOOP))
     target.parent.mkdir(parents=True, exist_ok=True)
     for draft in target.parent.glob(f".{glob.escape(target.name)}.*{_DRAFT}"):
         with suppress(OSError):

@@ -9,7 +9,7 @@ import pytest
 
 from hook_lsp.runtime.trust_store import store_path
 from tests.stress.rig import start_server
-from tests.support import ABACUS, hooks
+from tests.support import ABACUS, ABACUS_USER, hooks
 
 # Python imports this at its start. The server then kills itself at the given step of its write to the file.
 SITECUSTOMIZE = """
@@ -97,3 +97,12 @@ async def test_two_servers_lose_no_update_and_a_reader_never_sees_a_part(box):
     assert trusted() == {str(box.project), *(str(box.root / name) for name in names)}
     assert os.listdir(path.parent) == [path.name]
     assert "nothing new to trust" in box.cli("trust").out
+
+
+async def test_a_deny_rule_holds_while_another_program_saves_its_file_in_place(box, editor):
+    box.write(ABACUS_USER, {"permissions": {"deny": ["Bash(touch *)"]}})
+    talk = await editor.conversation(permissionMode="bypassPermissions")
+    box.write(ABACUS_USER, "")
+    assert not (await talk.authorize())["allowed"]
+    box.write(ABACUS_USER, {})
+    assert (await talk.authorize())["allowed"]
