@@ -87,7 +87,7 @@ def test_run_completes_and_asks_for_what_is_left_out(box, nvim):
 
 
 def test_run_says_what_to_do_if_the_sample_fits_no_hook(box, nvim):
-    box.write(CLAUDE_USER, hooks("PreToolUse", command("true", if_="Bash(git push *)")))
+    box.write(CLAUDE_USER, hooks("PreToolUse", command("true", if_="Read(a)"), matcher="Bash"))
     nvim.start()
     nvim.keys(":HookLsp run PreToolUse<CR>")
     nvim.told(":HookLsp! run")
