@@ -26,6 +26,8 @@ from hook_lsp.verdicts.model import Verdict
 from hook_lsp.wire import Json
 
 _WATCH_SECONDS = 0.5
+_SAVE_SECONDS = 0.25
+"""How long a file may be gone before it counts as deleted. Vim saves by renaming it away first."""
 _CONFIG_SOURCES = {
     Scope.USER: "user_settings",
     Scope.PROJECT: "project_settings",
@@ -192,6 +194,9 @@ class Session:
     async def _reload(self) -> None:
         async with self._reloading:
             readings = self.configuration.changes()
+            if any(each.file is None and self.configuration.files.get(each.source) for each in readings):
+                await anyio.sleep(_SAVE_SECONDS)
+                readings = self.configuration.changes()
             for reading in readings:
                 verdict, view = None, self.configuration.view()
                 if view.distrust:  # trust may already be for the new version, as after "Always allow"

@@ -8,6 +8,7 @@ import pytest
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
+import hook_lsp
 from hook_lsp.hosts import HOSTS
 from tests.support import (
     ABACUS_USER,
@@ -322,3 +323,13 @@ async def test_an_agents_action_as_hooks_see_it(box, start, action, arguments, n
         "toolName": name,
         "toolInput": box.expand(expected),
     }
+
+
+async def test_a_guard_holds_through_a_save_that_renames_its_file_away_but_not_past_a_deletion(box):
+    path = box.write(ABACUS_USER, guard := hooks("PreToolUse", "exit 2"))
+    async with hook_lsp.open_conversation("abacus", box.project) as conversation:
+        path.rename(path.with_suffix(".json~"))
+        asyncio.get_running_loop().call_later(0.05, box.write, ABACUS_USER, guard)  # the runtime's own loop
+        assert (await conversation.dispatch("PreToolUse", BASH)).decision == "block"
+        path.unlink()
+        assert (await conversation.dispatch("PreToolUse", BASH)).decision == "none"
