@@ -44,7 +44,7 @@ def check_tree(sandbox: Sandbox) -> Iterator[Row]:
     ours = partial(_saying, sandbox, "Checked 100 hook files", HOOK_LSP, "check")
     listing = ("git", "ls-files", "--others", "--exclude-standard")
     floor = partial(_saying, sandbox, "package-99/.claude/settings.json", *listing)
-    yield Row("`hook-lsp check`, 100,000 files", *medians(ours, floor, 5, 1), "`git ls-files`", None)
+    yield Row("`hook-lsp check`, 100,000 files", *medians(ours, floor, 3, 1), "`git ls-files`", None)
 
 
 def relay(sandbox: Sandbox) -> Iterator[Row]:
