@@ -16,6 +16,7 @@ from hook_lsp.runtime.evaluated import MODEL_ANSWER, TOOL_ANSWER
 from hook_lsp.runtime.ports import Prompt
 from hook_lsp.service import messages
 from hook_lsp.service.methods import REQUESTS
+from hook_lsp.service.params import WIRE, annotations_of
 from hook_lsp.wire import Json
 
 _DIALECT = "https://json-schema.org/draft/2020-12/schema"
@@ -94,8 +95,8 @@ def _field(field: Field) -> Json:
 
 def _messages() -> Iterator[tuple[str, Json]]:
     for name, method in REQUESTS.items():
-        yield f"{name}.params", method.__annotations__["params"].model_json_schema()
-        yield f"{name}.result", _result(method.__annotations__["return"])
+        yield f"{name}.params", annotations_of(method)["params"].model_json_schema()
+        yield f"{name}.result", _result(annotations_of(method)["return"])
     for name, params in _FROM_SERVER.items():
         yield f"{name}.params", _result(params)
     yield "hooks/evaluate.result", {"anyOf": [_shape(MODEL_ANSWER), _shape(TOOL_ANSWER)]}
@@ -104,7 +105,7 @@ def _messages() -> Iterator[tuple[str, Json]]:
 def _result(kind: Any) -> Json:
     # Only inside another type does a plain dataclass take on a config.
     adapter: TypeAdapter[Any] = TypeAdapter(
-        list[kind], config={**messages.WIRE, "json_schema_serialization_defaults_required": True}
+        list[kind], config={**WIRE, "json_schema_serialization_defaults_required": True}
     )
     schema = adapter.json_schema(mode="serialization")
     return {**schema["items"], **({"$defs": schema["$defs"]} if "$defs" in schema else {})}

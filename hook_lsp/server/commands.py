@@ -1,6 +1,9 @@
 """The server's commands. Each names something that the server offered, never a path or a command line."""
 
-from collections.abc import Awaitable, Callable, Iterable
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 import anyio.to_thread
 from lsprotocol import types
@@ -15,31 +18,19 @@ from hook_lsp.runtime.trial import Trial, digest, editable_sample, fingerprint, 
 from hook_lsp.server.convert import to_edits
 from hook_lsp.server.documents import Documents, Open
 from hook_lsp.server.editor import Editor
-from hook_lsp.server.methods import checked
+from hook_lsp.server.methods import Handler, refusing
 from hook_lsp.server.protocol import Server
-from hook_lsp.service.messages import Params
-from hook_lsp.service.methods import P
+from hook_lsp.service.methods import params_for
 from hook_lsp.syntax.tree import Edit
 from hook_lsp.text import printable
 from hook_lsp.verdicts.model import Verdict
-from hook_lsp.wire import Json
+from hook_lsp.wire import dump
+
+if TYPE_CHECKING:
+    from hook_lsp.service.params import FixParams, HookParams, RunParams
 
 APPLY_FIX, RUN, EDIT_SAMPLE = "hook-lsp.applyFix", "hook-lsp.run", "hook-lsp.editSample"
 APPLY_EDIT = "workspace.apply_edit"
-
-
-class FixParams(Params):
-    uri: str
-    fix: str
-
-
-class HookParams(Params):
-    uri: str
-    hook: str
-
-
-class RunParams(HookParams):
-    input: Json | None = None
 
 
 def fix_command(document: Open, fix: Fix) -> types.Command:
@@ -121,25 +112,24 @@ class Commands:
         raise InputError("That hook has changed since the command was offered. Try again.")
 
 
-def add_command(
-    server: Server, editor: Editor, name: str, model: type[P], command: Callable[[P], Awaitable[object]]
-) -> None:
-    async def aloud(params: P) -> object:
+def add_command(server: Server, editor: Editor, name: str, command: Handler) -> None:
+    async def aloud(given: object) -> object:
         """Some editors only log a command's error, which would leave a click without an answer."""
+        params = params_for(command, given)
         try:
-            return await command(params)
+            return dump(await command(params))
         except InputError as error:
             editor.tell("error", str(error))
             return None
 
-    server.command(name)(checked(model, aloud))
+    server.command(name)(refusing(aloud))
 
 
 def register(server: Server, documents: Documents, editor: Editor, runtime: Runtime) -> None:
     commands = Commands(server, documents, editor, runtime)
-    add_command(server, editor, APPLY_FIX, FixParams, commands.apply_fix)
-    add_command(server, editor, RUN, RunParams, commands.run)
-    add_command(server, editor, EDIT_SAMPLE, HookParams, commands.edit_sample)
+    add_command(server, editor, APPLY_FIX, commands.apply_fix)
+    add_command(server, editor, RUN, commands.run)
+    add_command(server, editor, EDIT_SAMPLE, commands.edit_sample)
 
 
 def _content(file: HookFile) -> object:

@@ -11,9 +11,8 @@ from hook_lsp.errors import InputError
 from hook_lsp.runtime.ports import Person
 from hook_lsp.runtime.runtime import Runtime
 from hook_lsp.server.protocol import Server
-from hook_lsp.service.methods import REQUESTS, Methods, P, Service, validated
+from hook_lsp.service.methods import REQUESTS, Methods, Service
 from hook_lsp.service.peers import open_socket
-from hook_lsp.wire import dump
 
 Handler = Callable[[Any], Awaitable[object]]
 
@@ -22,7 +21,7 @@ def register(server: Server, runtime: Runtime, person: Person) -> None:
     service = Service(runtime, person, server)
     methods = Methods(service, server)
     for name in REQUESTS:
-        server.feature(name)(_refusing(partial(methods.call, name)))
+        server.feature(name)(refusing(partial(methods.call, name)))
     server.once_initialized.append(lambda _params: open_socket(service))
 
     @server.feature(types.SHUTDOWN)
@@ -30,16 +29,9 @@ def register(server: Server, runtime: Runtime, person: Person) -> None:
         await runtime.shut_down()
 
 
-def checked(model: type[P], method: Callable[[P], Awaitable[object]]) -> Handler:
-    """A pygls handler that refuses bad params with -32602, naming the field."""
+def refusing(handler: Handler) -> Handler:
+    """A pygls handler that refuses bad params with -32602."""
 
-    async def handle(params: Any) -> object:
-        return dump(await method(validated(model, params)))
-
-    return _refusing(handle)
-
-
-def _refusing(handler: Handler) -> Handler:
     async def handle(params: Any) -> object:
         try:
             return await handler(params)

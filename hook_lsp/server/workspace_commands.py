@@ -1,8 +1,11 @@
 """The commands that are about a whole project, not about one open file."""
 
+from __future__ import annotations
+
 import json
 import os
 from functools import partial
+from typing import TYPE_CHECKING
 
 import anyio.to_thread
 
@@ -27,26 +30,13 @@ from hook_lsp.runtime.trust_prompt import ask_for_trust
 from hook_lsp.server.commands import add_command
 from hook_lsp.server.editor import Editor
 from hook_lsp.server.protocol import Server
-from hook_lsp.service.messages import HostName, Params, Text
 from hook_lsp.service.methods import workspace_folder
 from hook_lsp.text import listed, quoted
 from hook_lsp.verdicts.model import Verdict
 from hook_lsp.wire import Json
 
-
-class WorkspaceParams(Params):
-    workspace: Text
-
-
-class RecipeParams(WorkspaceParams):
-    host: HostName
-    recipe: str
-
-
-class EventParams(WorkspaceParams):
-    host: HostName
-    event: str
-    input: Json | None = None
+if TYPE_CHECKING:
+    from hook_lsp.service.params import EventParams, RecipeParams, WorkspaceParams
 
 
 class WorkspaceCommands:
@@ -110,7 +100,7 @@ class WorkspaceCommands:
 
 def register(server: Server, runtime: Runtime, editor: Editor) -> None:
     commands = WorkspaceCommands(server, runtime, editor)
-    add_command(server, editor, "hook-lsp.sample", EventParams, commands.sample)
-    add_command(server, editor, "hook-lsp.fire", EventParams, commands.fire)
-    add_command(server, editor, "hook-lsp.trust", WorkspaceParams, commands.trust)
-    add_command(server, editor, "hook-lsp.addRecipe", RecipeParams, commands.add_recipe)
+    add_command(server, editor, "hook-lsp.sample", commands.sample)
+    add_command(server, editor, "hook-lsp.fire", commands.fire)
+    add_command(server, editor, "hook-lsp.trust", commands.trust)
+    add_command(server, editor, "hook-lsp.addRecipe", commands.add_recipe)

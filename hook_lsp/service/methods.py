@@ -1,18 +1,20 @@
 """The hooks/* methods."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol
 
-from pydantic import ValidationError
+import anyio
 
 from hook_lsp.assist.recipes import recipes
 from hook_lsp.config.files import absolute, path_of
 from hook_lsp.errors import InputError
-from hook_lsp.frames import NO_METHOD, Refusal, flaw
+from hook_lsp.frames import NO_METHOD, Refusal
 from hook_lsp.hosts import HOSTS
 from hook_lsp.hosts.model import Host
 from hook_lsp.runtime.configuration import Configuration
@@ -26,11 +28,22 @@ from hook_lsp.runtime.runtime import Runtime
 from hook_lsp.runtime.session import Session
 from hook_lsp.service import messages
 from hook_lsp.service.relay import Relay
-from hook_lsp.text import quoted, shorten
+from hook_lsp.text import quoted
 from hook_lsp.verdicts.model import Run, Verdict
 from hook_lsp.wire import Json, dump
 
-P = TypeVar("P", bound=messages.Params)
+if TYPE_CHECKING:
+    from hook_lsp.service.params import (
+        AuthorizeParams,
+        DispatchParams,
+        OpenParams,
+        Params,
+        QueryParams,
+        RelayParams,
+        SessionParams,
+        ToolCallParams,
+        UpdateParams,
+    )
 
 
 class Caller(Protocol):
@@ -95,19 +108,25 @@ class Methods:
     async def call(self, name: str, params: Any) -> object:
         if (method := REQUESTS.get(name)) is None:
             raise Refusal(NO_METHOD, f"There is no method {name}.")
-        return dump(await method(self, validated(method.__annotations__["params"], params)))
+        return dump(await method(self, params_for(method, params)))
 
     async def leave(self) -> None:
-        """The caller is gone."""
-        opened, self._opened = self._opened, set()
-        await self._runtime.end(opened)
+        """Ends the caller's conversations. Their SessionEnd hooks go on if it stops waiting."""
+        opened, self._opened, ended = self._opened, set(), anyio.Event()
 
-    def _session(self, params: messages.SessionParams) -> Session:
+        async def end() -> None:
+            await self._runtime.end(opened)
+            ended.set()
+
+        self._runtime.tasks.start_soon(end)
+        await ended.wait()
+
+    def _session(self, params: SessionParams) -> Session:
         if params.session_id not in self._opened:
             raise InputError(f"sessionId: no session {quoted(params.session_id)} is open.")
         return self._runtime.session(params.session_id)
 
-    async def open(self, params: messages.OpenParams) -> messages.Opened:
+    async def open(self, params: OpenParams) -> messages.Opened:
         project = workspace_folder(params.workspace)
         conversation = Conversation(
             HOSTS[params.host],
@@ -127,10 +146,10 @@ class Methods:
         self._opened.add(conversation.id)
         return messages.Opened(conversation.id, warnings)
 
-    async def dispatch(self, params: messages.DispatchParams) -> Verdict:
+    async def dispatch(self, params: DispatchParams) -> Verdict:
         return await self._session(params).dispatch(params.event, params.input or {})
 
-    async def authorize(self, params: messages.AuthorizeParams) -> Authorization:
+    async def authorize(self, params: AuthorizeParams) -> Authorization:
         return await authorize(
             self._session(params),
             params.tool_name,
@@ -140,11 +159,11 @@ class Methods:
             auto_decision=params.auto_decision,
         )
 
-    async def tool_call(self, params: messages.ToolCallParams) -> ToolCall:
+    async def tool_call(self, params: ToolCallParams) -> ToolCall:
         conversation = self._session(params).conversation
         return describe_call(conversation.host, conversation.cwd, params.action, params.arguments)
 
-    async def update(self, params: messages.UpdateParams) -> messages.Updated:
+    async def update(self, params: UpdateParams) -> messages.Updated:
         session = self._session(params)
         project = session.conversation.project
         cwd = _path(params.cwd, project) if params.cwd else None
@@ -153,14 +172,14 @@ class Methods:
         )
         return messages.Updated(await session.update(params.permission_mode, cwd, attach, detach))
 
-    async def interrupt(self, params: messages.SessionParams) -> None:
+    async def interrupt(self, params: SessionParams) -> None:
         self._session(params).interrupt()
 
-    async def close(self, params: messages.SessionParams) -> None:
+    async def close(self, params: SessionParams) -> None:
         self._opened.remove(self._session(params).conversation.id)
         await self._runtime.close(params.session_id)
 
-    async def list(self, params: messages.QueryParams) -> Listing:
+    async def list(self, params: QueryParams) -> Listing:
         if params.session_id is not None:
             views = [await self._runtime.session(params.session_id).current()]
         else:
@@ -178,17 +197,17 @@ class Methods:
             views = [Configuration(each).view() for each in asked]
         return list_hooks(views, self._window.encoding)
 
-    async def history(self, params: messages.QueryParams) -> Past:
+    async def history(self, params: QueryParams) -> Past:
         project = workspace_folder(params.workspace) if params.workspace else None
         return self._runtime.history.past(params.session_id, params.host, project)
 
-    async def catalog(self, params: messages.Params) -> messages.Catalog:
+    async def catalog(self, params: Params) -> messages.Catalog:
         return messages.Catalog([_entry(host) for host in HOSTS.values()])
 
-    async def socket(self, params: messages.Params) -> messages.Address:
+    async def socket(self, params: Params) -> messages.Address:
         return messages.Address(self._service.socket, [str(each) for each in self._window.folders])
 
-    async def relay(self, params: messages.RelayParams) -> messages.Relayed:
+    async def relay(self, params: RelayParams) -> messages.Relayed:
         return messages.Relayed(
             await self._service.relay.answer(params.host, params.run, params.input, params.env)
         )
@@ -210,15 +229,11 @@ REQUESTS: dict[str, Callable[[Methods, Any], Awaitable[object]]] = {
 }
 
 
-def validated(model: type[P], params: Any) -> P:
-    for name, value in params.items() if isinstance(params, dict) else ():
-        if cause := flaw(value):
-            raise InputError(f"{shorten(name)}: {cause}.")
-    try:
-        return model.model_validate({} if params is None else params)
-    except ValidationError as error:
-        causes = (f"{'.'.join(map(str, each['loc'])) or 'params'}: {each['msg']}" for each in error.errors())
-        raise InputError("; ".join(causes).replace("Value error, ", "")) from None
+def params_for(method: Callable[..., object], given: Any) -> Any:
+    """Checked by the model that `method` names for its `params`."""
+    from hook_lsp.service import params  # pydantic would be a sixth of the server's start
+
+    return params.validated(params.annotations_of(method)["params"], given)
 
 
 def _entry(host: Host) -> messages.HostEntry:
