@@ -7,19 +7,17 @@ from typing import Any
 
 import anyio
 import anyio.to_thread
-from anyio.abc import TaskGroup, UNIXSocketStream
+from anyio.abc import TaskGroup
 
 from hook_lsp import sockets
 from hook_lsp.api.errors import ConversationError
 from hook_lsp.api.parties import Callbacks, Person, PersonPort
 from hook_lsp.errors import InputError
-from hook_lsp.runtime.runtime import FAREWELL_SECONDS, Runtime
+from hook_lsp.runtime.runtime import FAREWELL_SECONDS, HURRIED_SECONDS, Runtime
 from hook_lsp.service.connection import Connection
 from hook_lsp.service.methods import Methods, Service
 
 Route = Callable[[str, object], Awaitable[Any]]
-_HURRIED_SECONDS = 1
-"""What SessionEnd hooks get once the caller is cancelled, as in a server after a signal."""
 
 
 class _NoWindow:
@@ -36,20 +34,19 @@ async def in_process(tasks: TaskGroup, callbacks: Callbacks, person: Person) -> 
     try:
         yield Methods(Service(runtime, PersonPort(person), _NoWindow()), callbacks).call
     except (anyio.get_cancelled_exc_class(), KeyboardInterrupt):
-        patience = _HURRIED_SECONDS
+        patience = HURRIED_SECONDS
         raise
     finally:
-        with anyio.CancelScope(shield=patience == _HURRIED_SECONDS):
+        with anyio.CancelScope(shield=patience == HURRIED_SECONDS):
             await runtime.shut_down(patience)
 
 
 @asynccontextmanager
 async def over_socket(tasks: TaskGroup, callbacks: Callbacks, path: str) -> AsyncIterator[Route]:
     try:
-        stream = await UNIXSocketStream.from_socket(await anyio.to_thread.run_sync(sockets.connect, path))
+        connection = await Connection.over(await anyio.to_thread.run_sync(sockets.connect, path))
     except OSError as error:
         raise ConversationError(f"Cannot reach the editor at {path}: {error.strerror or error}.") from None
-    connection = Connection(stream)
     tasks.start_soon(connection.serve, callbacks.request)
     try:
         yield connection.request

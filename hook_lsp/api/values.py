@@ -29,8 +29,8 @@ def as_json(value: object) -> Any:
 
 
 def path_list(paths: Iterable[AnyPath]) -> list[AnyPath]:
-    """A lone string is one path, not its letters."""
-    return [paths] if isinstance(paths, str) else list(paths)
+    """A lone path is a list of one, not of its letters."""
+    return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
 
 
 def typed(kind: type, result: object) -> Any:

@@ -17,10 +17,12 @@ if TYPE_CHECKING:
     from hook_lsp.wire import Json
 
 _OPTIONS = {"--host", "--run", "--socket"}
+_UNREAD_CALL = rb'"hook_event_name"\s*:\s*"PreToolUse"'
+_USE = "The relay is a hook, which `hook-lsp connect` adds to an agent. It needs an event's JSON on stdin"
 
 
-class _PastLimit(InputError):
-    pass
+class _Unseen(InputError):
+    """No hook could see the event: it is past a limit, or the runtime is gone."""
 
 
 def main(options: "Namespace") -> int:
@@ -36,36 +38,45 @@ def plain_options(arguments: list[str]) -> dict[str, str] | None:
 
 
 def relay(host: str | None = None, run: str | None = None, socket: str | None = None) -> int:
-    data = sys.stdin.buffer.read(MAX_BODY + 1)
+    if sys.stdin.isatty():
+        raise InputError(f"{_USE}.")
+    data, event = sys.stdin.buffer.read(MAX_BODY + 1), None
     try:
-        return _pass_on(_event(data), host, run, socket)
-    except _PastLimit as error:
-        if not ((run or socket) and re.search(rb'"hook_event_name"\s*:\s*"PreToolUse"', data)):
+        payload = _event(data)
+        event = payload["hook_event_name"]
+        output = _pass_on(payload, host, run, socket)
+    except _Unseen as error:
+        is_call = event == "PreToolUse" if event else re.search(_UNREAD_CALL, data)
+        if not (is_call and (run or socket)):
             raise
         print(f"hook-lsp: {error} No guard could see this call.", file=sys.stderr)
-        return 2
-
-
-def _pass_on(payload: "Json", host: str | None, run: str | None, socket: str | None) -> int:
-    event, params = payload.get("hook_event_name"), {"host": host, "run": run, "input": payload}
-    if not (run or socket or event in SHOWN + SETTLING):
-        return 0
-    params["env"] = dict(os.environ)
-    path = socket or sockets.find_editor(str(payload.get("cwd") or "."))
-    try:
-        output = _ask(path, params)
-    except OSError as error:
-        if socket:  # the guards are behind it, and silence would let the call through
-            print(f"hook-lsp: Cannot reach the hook runtime: {error}.", file=sys.stderr)
-            return 2 if event == "PreToolUse" else 1
-        if not run:
-            return 0
-        from hook_lsp.cli.relay_alone import answer_alone
-
-        output = answer_alone(host, run, payload)
+        return 2  # silence would let it through
     if output:
         print(json.dumps(output))
     return 0
+
+
+def _pass_on(payload: "Json", host: str | None, run: str | None, socket: str | None) -> object:
+    if not (run or socket or payload["hook_event_name"] in SHOWN + SETTLING):
+        return None
+    params = {"host": host, "run": run, "input": payload, "env": dict(os.environ)}
+    try:
+        return _ask(socket or sockets.find_editor(str(payload.get("cwd") or ".")), params)
+    except OSError as error:
+        if socket:
+            raise _unreachable(error) from None
+    if not run:
+        return None
+    from hook_lsp.cli.relay_alone import answer_alone
+
+    try:
+        return answer_alone(host, run, payload)
+    except OSError as error:
+        raise _unreachable(error) from None
+
+
+def _unreachable(error: OSError) -> _Unseen:
+    return _Unseen(f"Cannot reach the hook runtime: {error}.")
 
 
 def _ask(path: str | None, params: object) -> object:
@@ -75,20 +86,20 @@ def _ask(path: str | None, params: object) -> object:
         try:
             return sockets.call(connection, "hooks/relay", params)["output"]
         except InputError as error:  # escapes make the message longer than the input was
-            raise (_PastLimit(error) if str(error) == TOO_LARGE else error) from None
+            raise (_Unseen(error) if str(error) == TOO_LARGE else error) from None
 
 
 def _event(data: bytes) -> "Json":
     if len(data) > MAX_BODY:
-        raise _PastLimit(TOO_LARGE)
+        raise _Unseen(TOO_LARGE)
     try:
         payload = json.loads(data.decode("utf-8-sig", "replace"), parse_int=integer)
     except RecursionError:
-        raise _PastLimit(f"The event is refused: {too_deep()}.") from None
+        raise _Unseen(f"The event is refused: {too_deep()}.") from None
     except ValueError as error:
-        raise InputError(f"The relay is a hook, and needs an event's JSON on stdin: {error}.") from None
+        raise InputError(f"{_USE}: {error}.") from None
     if not (isinstance(payload, dict) and isinstance(payload.get("hook_event_name"), str)):
-        raise InputError("The relay is a hook, and needs a JSON object with a hook_event_name on stdin.")
+        raise InputError(f"{_USE}: an object with a hook_event_name.")
     if cause := flaw(payload):
-        raise _PastLimit(f"The event is refused: {cause}.")
+        raise _Unseen(f"The event is refused: {cause}.")
     return payload

@@ -7,7 +7,6 @@ import os
 import socket
 
 import anyio
-from anyio.abc import UNIXSocketStream
 
 from hook_lsp import posix, sockets
 from hook_lsp.errors import InputError
@@ -20,25 +19,25 @@ from hook_lsp.wire import Json
 
 
 def answer_alone(host: str | None, run: str, payload: Json) -> object:
+    """Raises `OSError` if the child cannot start, or dies."""
     for name in filter(None, (host, run)):
         host_named(name)
-    try:
-        ours, theirs = socket.socketpair()
-        if posix.fork_detached():  # the child has to stop the hooks when the relay dies
-            try:
-                ours.close()
-                anyio.run(_serve, theirs, host, run, payload)
-            finally:
-                os._exit(0)
-        theirs.close()
-        with ours:
-            return sockets.call(ours, "hooks/relay", None)
-    except OSError as error:
-        raise InputError(f"Cannot run the hooks: {error}.") from None
+    if not posix.IS_POSIX:
+        raise InputError(f"Cannot run the hooks: {posix.ADVICE}.")
+    ours, theirs = socket.socketpair()
+    if posix.fork_detached():  # the child has to stop the hooks when the relay dies
+        try:
+            ours.close()
+            anyio.run(_serve, theirs, host, run, payload)
+        finally:
+            os._exit(0)
+    theirs.close()
+    with ours:
+        return sockets.call(ours, "hooks/relay", None)
 
 
 async def _serve(end: socket.socket, host: str | None, run: str, payload: Json) -> None:
     async with open_runtime() as runtime:
-        relay, connection = Relay(runtime, Nobody()), Connection(await UNIXSocketStream.from_socket(end))
+        relay, connection = Relay(runtime, Nobody()), await Connection.over(end)
         await connection.serve(lambda _method, _params: relay.answer(host, run, payload, os.environ))
         await relay.close()

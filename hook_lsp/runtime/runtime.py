@@ -16,6 +16,8 @@ from hook_lsp.text import quoted
 
 FAREWELL_SECONDS = 60
 """The longest that SessionEnd hooks can hold up a shutdown."""
+HURRIED_SECONDS = 1
+"""The same, after a signal or a cancellation."""
 
 
 class Runtime:

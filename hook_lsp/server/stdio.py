@@ -12,12 +12,10 @@ from anyio.abc import TaskGroup
 
 from hook_lsp import posix
 from hook_lsp.frames import Frames
-from hook_lsp.runtime.runtime import FAREWELL_SECONDS, open_runtime
+from hook_lsp.runtime.runtime import FAREWELL_SECONDS, HURRIED_SECONDS, open_runtime
 from hook_lsp.server.app import create_server
 from hook_lsp.server.protocol import Server
 
-_HURRIED_SECONDS = 1
-"""What SessionEnd hooks get once a signal has come."""
 _POLL_SECONDS = 2
 
 
@@ -56,7 +54,7 @@ async def _serve(incoming: int, outgoing: int, restricted: bool) -> int:
         over.set()
 
     def hurry(number: int) -> None:
-        farewell.deadline = min(farewell.deadline, anyio.current_time() + _HURRIED_SECONDS)
+        farewell.deadline = min(farewell.deadline, anyio.current_time() + HURRIED_SECONDS)
         finish(128 + number)
 
     def receive(data: bytes) -> None:

@@ -35,6 +35,15 @@ class Connection:
         self._waiting: dict[object, Callable[[Json], None]] = {}
         self._serving: dict[object, anyio.CancelScope] = {}
 
+    @staticmethod
+    async def over(peer: socket.socket) -> "Connection":
+        # anyio's UNIXSocketStream logs a traceback if it is cancelled just as the peer writes or leaves.
+        try:
+            return Connection(await SocketStream.from_socket(peer))
+        except ValueError:
+            peer.close()
+            raise ConnectionResetError("the other end has gone") from None
+
     async def serve(self, handle: Handler) -> None:
         """Until the peer is gone, which cancels what it has asked for. `handle` gets notifications too."""
         try:
@@ -140,12 +149,10 @@ async def accept(
 
     async def welcome(peer: socket.socket) -> None:
         try:
-            # anyio's UNIXSocketStream logs a traceback if it is cancelled just as the peer writes or leaves.
-            stream = await SocketStream.from_socket(peer)
-        except ValueError:  # it has left already
-            peer.close()
-        else:
-            await serve(Connection(stream))
+            connection = await Connection.over(peer)
+        except ConnectionResetError:
+            return
+        await serve(connection)
 
     with listener:
         listener.setblocking(False)

@@ -1,7 +1,7 @@
 """What becomes of an event that `hook-lsp relay` has passed on from a real agent."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -14,6 +14,7 @@ from hook_lsp.errors import InputError
 from hook_lsp.hosts import HOSTS, LINGUA_FRANCA, calling_host
 from hook_lsp.hosts.model import Host
 from hook_lsp.importing.selection import counterpart
+from hook_lsp.matching.rules import Rule
 from hook_lsp.relayed import PROXIED, SETTLING
 from hook_lsp.runtime.announcer import notable, notice
 from hook_lsp.runtime.configuration import Configuration
@@ -28,6 +29,7 @@ from hook_lsp.runtime.ports import Person, Unattended
 from hook_lsp.runtime.runtime import FAREWELL_SECONDS, Runtime
 from hook_lsp.runtime.session import Session
 from hook_lsp.service.replies import reply
+from hook_lsp.text import listed
 from hook_lsp.verdicts.model import Verdict
 from hook_lsp.wire import Json
 
@@ -47,7 +49,8 @@ class _Fired:
 
     @property
     def cwd(self) -> Path:
-        return absolute(str(self.payload.get("cwd") or self.env.get("PWD", "")))
+        guess = self.env.get("PWD") or self.env.get(self.caller.project_variable, "")
+        return absolute(str(self.payload.get("cwd") or guess))
 
     @property
     def project(self) -> Path:
@@ -55,14 +58,9 @@ class _Fired:
 
     def settles(self, asked: "_Fired") -> bool:
         """Whether this shows that the person has answered in the terminal. A yes there ends no hook."""
-        same = [
-            "session_id",
-            "agent_id",
-            *(("tool_name", "tool_input") if "tool_name" in self.payload else ()),
-        ]
-        return self.event in SETTLING and all(
-            self.payload.get(each) == asked.payload.get(each) for each in same
-        )
+        call = ("tool_name", "tool_input") if "tool_name" in self.payload else ()
+        keys = "session_id", "agent_id", *call
+        return self.event in SETTLING and all(self.payload.get(key) == asked.payload.get(key) for key in keys)
 
 
 class Relay:
@@ -154,6 +152,9 @@ class Relay:
         if call.tool and call.tool.interactive:
             return verdict
         answer, reason = None, f"{fired.caller.title} asks for permission, in {fired.cwd}."
+        suggested = list(_suggested(fired.payload))
+        if names := [name for _, rules in suggested for name in rules]:  # they may cover more than this call
+            reason += f' "{ALWAYS_ALLOW}" allows {listed(names, "and")}.'
         with anyio.CancelScope() as self._prompts[fired]:
             try:
                 answer = await self._person.permit(build_prompt(fired.session_id, call, reason, verdict.runs))
@@ -161,20 +162,28 @@ class Relay:
                 del self._prompts[fired]
         if answer == DENY:
             return replace(verdict, decision="block", reason="The person refused this call.")
-        if answer in (ALLOW_ONCE, ALWAYS_ALLOW):
-            rules = _allow_rules(fired, call) if answer == ALWAYS_ALLOW else None
-            return replace(verdict, decision="allow", updated_permissions=rules or None)
-        return verdict
+        if answer == ALWAYS_ALLOW:
+            entries = [entry for entry, _ in suggested] or _narrowest(fired, call)
+            return replace(verdict, decision="allow", updated_permissions=entries or None)
+        return replace(verdict, decision="allow") if answer == ALLOW_ONCE else verdict
 
 
-def _allow_rules(fired: _Fired, call: Call) -> list[Json]:
-    """The agent's own, or else the narrowest. Not its other suggestions: the prompt named no new mode."""
-    offered = fired.payload.get("permission_suggestions")
-    entries = [each for each in offered if isinstance(each, dict)] if isinstance(offered, list) else []
-    if own := [each for each in entries if each.get("type") == "addRules"]:
-        return own
+def _narrowest(fired: _Fired, call: Call) -> list[Json]:
     conversation = Conversation(fired.caller, fired.project)
     conversation.cwd = fired.cwd
     view = Configuration(conversation).view()
     rules = Policy(conversation, view, Grants(may_bypass=False), call).suggestions()
     return [allow_entry(rules)] if rules else []
+
+
+def _suggested(payload: Json) -> Iterator[tuple[Json, list[str]]]:
+    """The agent's own entries that add allow rules, each with those rules as a person reads them."""
+    offered = payload.get("permission_suggestions")
+    for entry in offered if isinstance(offered, list) else ():
+        match entry:
+            case {"type": "addRules", "behavior": "allow", "rules": [*rules]} if all(map(_is_rule, rules)):
+                yield entry, [str(Rule(each["toolName"], each.get("ruleContent") or None)) for each in rules]
+
+
+def _is_rule(rule: object) -> bool:
+    return isinstance(rule, dict) and isinstance(rule.get("toolName"), str)

@@ -52,10 +52,11 @@ async def test_a_verdict_has_the_protocols_fields_in_snake_case(box, route):
     assert verdict.updated_input == {"command": "ls", "aB": 1}
 
 
-async def test_the_options_reach_the_hooks(box, route):
+@pytest.mark.parametrize("settings", ["more.json", Path("more.json")])
+async def test_the_options_reach_the_hooks(box, route, settings):
     box.write("project/more.json", hooks("PreToolUse", "cat > seen"))
     options = {"session_id": "s1", "transcript_path": Path("t.jsonl"), "permission_mode": "plan"}
-    async with route.open(settings="more.json", **options) as conversation:
+    async with route.open(settings=settings, **options) as conversation:
         await conversation.authorize("Bash", {"command": "echo \ud83d é"}, tool_use_id="t1")
     seen = json.loads((box.project / "seen").read_text())
     assert conversation.id == seen["session_id"] == "s1"

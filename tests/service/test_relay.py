@@ -80,6 +80,15 @@ async def test_a_permission_request_is_answered_in_the_editor(box, editor, answe
     assert "touch x" in editor.questions[0].message
 
 
+async def test_the_prompt_names_the_agents_own_rule_and_no_other_is_saved(box, editor):
+    wide = ADD_RULE | {"rules": [{"toolName": "Bash", "ruleContent": "touch *"}, {"toolName": "Write"}]}
+    others = [ADD_RULE | {"behavior": "deny"}, ADD_RULE | {"rules": [7]}, ADD_RULE | {"rules": None}, 7]
+    editor.answers = ["Always allow"]
+    output = await relay(box, "PermissionRequest", {**BASH, "permission_suggestions": [*others, wide]})
+    assert output["hookSpecificOutput"]["decision"]["updatedPermissions"] == [wide]
+    assert '"Always allow" allows Bash(touch *) and Write.' in editor.questions[0].message
+
+
 async def test_a_question_of_the_agents_own_stays_in_its_terminal(box, editor):
     call = {"tool_name": "AskUserQuestion", "tool_input": {"questions": []}}
     assert (await relay(box, "PermissionRequest", call), editor.questions) == (None, [])
@@ -192,10 +201,8 @@ async def test_the_callers_own_hooks_never_run_again(box, route):
 async def test_once_and_a_warning_hold_across_processes_for_one_conversation(box, route):
     box.write(ABACUS_USER, hooks("Stop", command("echo once >> ran", once=True), "exit 1"))
     outputs = await asyncio.gather(*(relay(box, "Stop", {}, *RUN) for _ in range(3)))
-    assert (box.ran(), ["Hook failed" in each["systemMessage"] for each in outputs if each]) == (
-        ["once"],
-        [True],
-    )
+    assert box.ran() == ["once"]
+    assert ["Hook failed" in each["systemMessage"] for each in outputs if each] == [True]
     await relay(box, "Stop", {"session_id": "s2"}, *RUN)
     await relay(box, "SessionEnd", {}, *RUN)
     await relay(box, "Stop", {}, *RUN)
@@ -225,6 +232,22 @@ async def test_a_guard_holds_when_the_editor_dies_under_it(box, editor):
     await eventually(box.ran)
     editor.process.kill()
     assert (await outcome(process)).json["decision"] == "block"
+
+
+@pytest.mark.parametrize(("event", "code"), [("PreToolUse", 2), ("Stop", 1)])
+async def test_with_no_editor_a_tool_call_is_blocked_when_its_guards_runner_dies(box, event, code):
+    box.write(ABACUS_USER, hooks(event, "kill -9 $PPID"))
+    done = await outcome(await start_relay(box, event, BASH, *RUN))
+    assert (done.code, "Cannot reach" in done.err) == (code, True)
+
+
+async def test_a_guard_holds_when_the_agents_folder_was_deleted(box, route, monkeypatch):
+    box.write(ABACUS_USER, hooks("PreToolUse", BLOCKS))
+    (gone := box.project / "gone").mkdir()
+    monkeypatch.chdir(gone)
+    gone.rmdir()
+    for cwd in (str(gone), None):
+        assert (await relay(box, "PreToolUse", {**BASH, "cwd": cwd}, *RUN))["decision"] == "block"
 
 
 async def test_an_untrusted_project_runs_nothing_and_says_so(box, route):

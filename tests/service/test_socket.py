@@ -154,3 +154,17 @@ async def test_bad_input_and_a_peers_exit_leave_the_server_serving(editor, peer)
     peer.send(method="exit")
     assert await peer.reader.read() == b""
     assert (await (await editor.conversation()).dispatch("Stop"))["decision"] == "none"
+
+
+async def test_a_peer_that_does_not_wait_for_its_shutdown_gets_session_end_and_leaves_nothing(box, editor):
+    waits = "echo begun >> ran; until [ -e go ]; do sleep 0.05; done; echo ended >> ran"
+    box.write(ABACUS_USER, hooks("SessionEnd", command(waits, timeout=60)))
+    async with connect_peer(editor) as peer:
+        await opened(box, peer)
+        peer.start("shutdown")
+        await eventually(box.ran)
+        peer.send(method="exit")
+        await peer.reader.read()
+    await editor.call("hooks/socket")
+    (box.project / "go").touch()
+    await eventually(lambda: box.ran() == ["begun", "ended"] and not any((box.root / "tmp").iterdir()))

@@ -15,13 +15,11 @@ from hook_lsp.frames import INTERNAL_ERROR
 from hook_lsp.hosts.model import Host
 from hook_lsp.relayed import PROXIED
 from hook_lsp.runtime.process import end_group
-from hook_lsp.runtime.runtime import open_runtime
+from hook_lsp.runtime.runtime import HURRIED_SECONDS, open_runtime
 from hook_lsp.service.connection import accept
 
 _GRACE = 2
 """Seconds for a side to take its last messages, and for the agent to exit by itself."""
-_HURRIED_SECONDS = 1
-"""What SessionEnd hooks and the agent get once a signal has come."""
 logger = logging.getLogger("hook_lsp")
 
 
@@ -88,7 +86,7 @@ class _Ending:
             self.begun.set()
 
     def _hurry(self, number: int) -> None:
-        self.farewell.deadline = min(self.farewell.deadline, anyio.current_time() + _HURRIED_SECONDS)
+        self.farewell.deadline = min(self.farewell.deadline, anyio.current_time() + HURRIED_SECONDS)
         self.begin(128 + number, "The proxy was told to stop.")
 
 
