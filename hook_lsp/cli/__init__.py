@@ -1,5 +1,6 @@
 """The command line. Each subcommand is imported only when it is the one that runs."""
 
+import errno
 import gc
 import importlib
 import io
@@ -11,6 +12,7 @@ from hook_lsp.errors import InputError
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    _open_closed_streams()
     if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows has a code page, with few characters
         sys.stdout.reconfigure(errors="backslashreplace")
     run, failure = _start() if argv is None else _choose(list(argv))
@@ -19,14 +21,36 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
         return code
     except InputError as error:
-        from hook_lsp.text import printable
-
-        print(f"hook-lsp: {printable(str(error))}", file=sys.stderr)
+        _complain(str(error))
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:  # the exit would flush, and fail again
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        if not isinstance(error, BrokenPipeError):
+            _complain(_cause(error))
+        if error.errno in (errno.EPIPE, errno.ENOSPC):  # the exit would flush, and fail again
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return failure
+
+
+def _open_closed_streams() -> None:
+    """In this order, each gets its own descriptor back, which would otherwise go to the next open file."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_RDWR), mode))
+
+
+def _complain(text: str) -> None:
+    from hook_lsp.text import printable
+
+    print(f"hook-lsp: {printable(text)}", file=sys.stderr)
+
+
+def _cause(error: OSError) -> str:
+    if error.filename:
+        return f"{error.filename}: {error.strerror}."
+    if isinstance(error, FileNotFoundError):  # only getcwd names no file
+        return "The current folder no longer exists."
+    return f"{error.strerror or error}."
 
 
 def _start() -> tuple[Callable[[], int], int]:

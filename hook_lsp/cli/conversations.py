@@ -9,6 +9,8 @@ from hook_lsp.errors import InputError
 from hook_lsp.hosts import HOSTS
 from hook_lsp.runtime.conversation import Conversation
 
+WRONG_FOLDER = "Run this in a project's root, or name it with --project."
+
 
 def project_folder(name: str) -> Path:
     project = absolute(name)

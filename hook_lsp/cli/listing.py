@@ -4,7 +4,7 @@ import json
 from argparse import Namespace
 from itertools import groupby
 
-from hook_lsp.cli.conversations import conversations
+from hook_lsp.cli.conversations import WRONG_FOLDER, conversations
 from hook_lsp.cli.terminal import place, say, section, short_paths
 from hook_lsp.hosts import HOSTS
 from hook_lsp.runtime.configuration import Configuration
@@ -27,7 +27,7 @@ def main(options: Namespace) -> int:
             if hook.skipped:
                 say((f"Skipped: {short_paths(hook.skipped)}", "yellow"), indent=4)
     if not listing.hooks:
-        say("No hooks are configured here.")
+        say(f"No hooks are configured here. {WRONG_FOLDER}")
     section("Warnings", listing.warnings, "yellow")
     return 0
 

@@ -11,7 +11,7 @@ import anyio
 
 from hook_lsp import posix
 from hook_lsp.cli import run_report, stream
-from hook_lsp.cli.conversations import conversations
+from hook_lsp.cli.conversations import WRONG_FOLDER, conversations
 from hook_lsp.config.files import absolute, decode
 from hook_lsp.errors import InputError
 from hook_lsp.frames import MAX_BODY
@@ -59,12 +59,10 @@ def _only(candidates: list[Conversation]) -> Conversation:
     found = [each for each in candidates if any(f and (f.hooks or f.lost or f.dropped) for f in files[each])]
     if len(found) == 1:
         return found[0]
-    names = listed((each.host.name for each in found or candidates), "and" if found else "or")
-    raise InputError(
-        f"There are hooks for {names} here. Choose with --host."
-        if found
-        else f"No host has hooks here. Choose {names} with --host."
-    )
+    names = [each.host.name for each in found or candidates]
+    if found:
+        raise InputError(f"There are hooks for {listed(names, 'and')} here. Choose with --host.")
+    raise InputError(f"No host has hooks here. {WRONG_FOLDER} Or choose {listed(names)} with --host.")
 
 
 def _event_input(options: Namespace, conversation: Conversation, event: Event) -> Json:
@@ -139,7 +137,7 @@ async def _fire(style: str, session: Session, event: Event, given: Json) -> int:
     if style == "text":
         run_report.verdict(event, given, verdict, session.conversation.late_context)
     else:
-        print(json.dumps(dump(verdict), indent=2 if style == "json" else None))
+        _print_json(style, dump(verdict))
     return 0 if verdict.goes_ahead else 2
 
 
@@ -158,7 +156,9 @@ async def _dry_run(style: str, session: Session, event: Event, given: Json) -> i
         "selected": [entries[hook] for hook in selection.chosen],
         "skipped": [{**entries[hook], "reason": reason} for hook, reason in skipped.items()],
     }
-    print(
-        json.dumps(dump(Verdict(event.name, warnings=warnings)) | plan, indent=2 if style == "json" else None)
-    )
+    _print_json(style, dump(Verdict(event.name, warnings=warnings)) | plan)
     return 0
+
+
+def _print_json(style: str, value: object) -> None:
+    print(json.dumps(value, indent=2 if style == "json" else None))

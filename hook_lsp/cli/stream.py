@@ -18,13 +18,8 @@ class Lines(Unattended):
         self._print("hook_started", session_id, event, run, payload, {"run": {"status": "running"}})
 
     def finished(self, session_id: str, event: str, run: Run, payload: Json) -> None:
-        clean = run.exit_code == 0 and not any(entry.kind == "error" for entry in run.entries)
         fields = {
-            "outcome": "cancelled"
-            if run.timed_out or run.status == "stopped"
-            else "success"
-            if clean
-            else "error",
+            "outcome": _outcome(run),
             "exit_code": run.exit_code,
             "output": run.stdout + run.stderr,
             "stdout": run.stdout,
@@ -49,3 +44,10 @@ class Lines(Unattended):
             "uuid": new_id(),
         }
         print(json.dumps(line), flush=True)
+
+
+def _outcome(run: Run) -> str:
+    if run.timed_out or run.status == "stopped":
+        return "cancelled"
+    is_clean = run.exit_code == 0 and not any(entry.kind == "error" for entry in run.entries)
+    return "success" if is_clean else "error"

@@ -47,3 +47,9 @@ def short_paths(text: str) -> str:
 
 def place(location: Location) -> str:
     return short_paths(f"{path_of(location.uri)}:{location.range.start.line + 1}")
+
+
+def note_if_typed(text: str) -> None:
+    """For a command that waits for a program's messages, and would seem to hang."""
+    if sys.stdin.isatty():
+        print(f"hook-lsp: {text} Ctrl-C ends it.", file=sys.stderr)
