@@ -31,6 +31,7 @@ QUIET = {
     "terminal.integrated.gpuAcceleration": "off",  # so that its text is in the page
     "terminal.integrated.profiles.linux": {"sh": {"path": "sh", "env": {"PS1": "ready> "}}},
     "terminal.integrated.defaultProfile.linux": "sh",
+    "workbench.hover.delay": 600_000,
     "workbench.reduceMotion": "on",
     "workbench.secondarySideBar.defaultVisibility": "hidden",
     "workbench.startupEditor": "none",
@@ -134,6 +135,11 @@ class Workbench:
     def pick(self, *labels):
         for label in labels:
             self.page.locator(".quick-input-list .label-name", has_text=label).first.click()
+        self._rest_mouse()
+
+    def _rest_mouse(self):
+        """Anywhere else it calls up a tooltip, which may cover what is clicked next."""
+        self.page.mouse.move(20, 550)
 
     def _ask_for(self, text, label):
         self.page.locator(".command-center-center").click()  # a key would be lost in a webview
@@ -168,6 +174,7 @@ class Workbench:
         expect(self.message(text)).to_be_visible()
         self.message(text).hover()
         self.message(text).get_by_role("button", name="Clear Notification").click()
+        self._rest_mouse()
 
     def cursor_is_at(self, line):
         expect(self.page.locator('[id="status.editor.selection"]')).to_contain_text(f"Ln {line},")
@@ -192,6 +199,7 @@ class Workbench:
 
     def sheet(self, text):
         """The extension's page that has this text."""
+        self._rest_mouse()
         return until(lambda: self._sheet(text))
 
     def closed(self, text):
