@@ -128,10 +128,13 @@ class Session:
     async def end(self, patience: float) -> None:
         """For a conversation whose agent is gone: fires SessionEnd in its place, and closes."""
         self.interrupt()
-        with anyio.move_on_after(patience) as scope:
-            if not self.conversation.ended:
-                await self.dispatch("SessionEnd", {})
-        await self.close(scope.deadline - anyio.current_time())
+        scope = anyio.move_on_after(patience)
+        try:
+            with scope:
+                if not self.conversation.ended:
+                    await self.dispatch("SessionEnd", {})
+        finally:
+            await self.close(scope.deadline - anyio.current_time())
 
     async def close(self, patience: float = 0) -> None:
         """Stops what still runs. SessionEnd hooks get `patience` seconds to finish."""

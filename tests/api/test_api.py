@@ -240,3 +240,18 @@ async def test_a_rewake_is_heard_even_by_a_callback_that_raises(box, route, capl
 async def test_find_editor(box, route):
     assert await hook_lsp.find_editor(box.project) == route.socket
     assert await hook_lsp.find_editor(box.home) is None
+
+
+async def test_a_cancellation_during_session_end_leaves_nothing(box):
+    box.write(ABACUS_USER, hooks("SessionEnd", command("echo $$ >> ran; exec sleep 300", timeout=60)))
+
+    async def converse():
+        async with hook_lsp.open_conversation("abacus", box.project):
+            pass
+
+    task = asyncio.create_task(converse())
+    [pid] = await eventually(box.ran)
+    task.cancel()
+    await asyncio.wait([task])
+    assert list((box.root / "tmp").iterdir()) == []
+    await eventually(lambda: not is_alive(pid))
