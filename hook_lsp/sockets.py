@@ -7,7 +7,7 @@ import stat
 
 from hook_lsp import posix
 from hook_lsp.errors import InputError
-from hook_lsp.frames import Frames, error_of, frame, is_response
+from hook_lsp.frames import INTERNAL_ERROR, Frames, error_of, frame, is_response
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -65,7 +65,7 @@ def connect(path: str) -> socket.socket:
 
 
 def call(connection: socket.socket, method: str, params: object, seconds: float | None = None) -> "Any":
-    """Raises `OSError` if the server goes away, and `InputError` if it refuses."""
+    """Raises `OSError` if the server goes away or fails, and `InputError` if it refuses."""
     connection.settimeout(seconds)
     connection.sendall(frame({"id": 1, "method": method, "params": params}))
     frames = Frames()
@@ -73,7 +73,7 @@ def call(connection: socket.socket, method: str, params: object, seconds: float 
         for message in frames.feed(data):
             if isinstance(message, dict) and is_response(message):
                 if (cause := error_of(message)) is not None:
-                    raise InputError(cause)
+                    raise (OSError if message["error"]["code"] == INTERNAL_ERROR else InputError)(cause)
                 return message["result"]
     raise ConnectionResetError("the server has gone")
 

@@ -7,7 +7,7 @@ import pytest
 from lsprotocol import types
 
 from tests.client import start_editor
-from tests.peer import outcome, relay, socket_of, start_relay
+from tests.peer import Peer, outcome, relay, socket_of, start_relay
 from tests.support import (
     ABACUS,
     ABACUS_USER,
@@ -257,6 +257,18 @@ async def test_an_untrusted_project_runs_nothing_and_says_so(box, route):
     assert route is None or len(route.questions) == 1
     box.cli("trust", "--yes")
     assert (await relay(box, "PreToolUse", BASH, *RUN))["decision"] == "block"
+
+
+async def test_a_server_that_fails_on_a_tool_call_does_not_let_it_through(box):
+    async def fail(reader, writer):
+        peer = Peer(reader, writer)
+        peer.send(id=(await peer.receive())["id"], error={"code": -32603, "message": "KeyError"})
+        writer.close()
+
+    path = f"{box.env['XDG_RUNTIME_DIR']}/faulty"
+    async with await asyncio.start_unix_server(fail, path):
+        done = await outcome(await start_relay(box, "PreToolUse", BASH, "--socket", path))
+    assert (done.code, "KeyError" in done.err) == (2, True)
 
 
 async def test_a_named_socket_that_is_gone_blocks_a_tool_call(box):
