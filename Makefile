@@ -12,7 +12,7 @@ demo: .venv/installed
 	@sh examples/demo.sh "$(CURDIR)/$(BIN)/hook-lsp"
 
 test: lint
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto -rfER
 
 soak: .venv/installed
 	SOAK_ROUNDS=20 SOAK_SEEDS="$(or $(SEEDS),1 2 3)" $(BIN)/pytest -q -s tests/stress/test_soak.py

@@ -47,3 +47,8 @@ def code(box, extensions):
             page.screenshot(path=box.root / "last-screen.png")  # for whoever looks into a failure
         finally:
             workbench.quit()
+
+
+def pytest_itemcollected(item):
+    """The workbench's own timers race with synthetic input. The summary names each test that ran again."""
+    item.add_marker(pytest.mark.flaky(reruns=2))

@@ -153,6 +153,18 @@ class Workbench:
         self._ask_for(str(path), path.name)
         expect(self.tab(path.name).and_(self.page.locator(".active"))).to_be_visible()
 
+    def open_with(self, key, selector):
+        """Presses the key again, as a person would, if VS Code has dropped the request."""
+
+        def opens():
+            self.page.keyboard.press(key)
+            with suppress(Error):
+                self.page.locator(selector).wait_for(timeout=10_000)
+                return True
+            return False
+
+        until(opens)
+
     def tab(self, title):
         return self.page.locator(".tabs-container .tab", has_text=title)
 
