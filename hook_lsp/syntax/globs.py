@@ -1,11 +1,23 @@
 """The regular expressions that pathspec makes of gitignore patterns."""
 
+import re
+
 _STAR = "[^/]*"
+_GLOBSTARS = {"(?:.+/)?": "(?:.+?/)??", "(?:/.+)?": "(?:/.+?)??"}
+"""At the start and further on, each with the form that takes as few folders as it can."""
+_AT_GLOBSTAR = re.compile(f"({'|'.join(map(re.escape, _GLOBSTARS))})")
 
 
 def without_backtracking(expression: str) -> str:
-    """Text between two stars is taken where it first fits. Trying each place, `*a*a*a…` would never end."""
-    first, *rest = expression.split(_STAR)
+    """Text between two `*` or two `**` is taken where it first fits. Trying each place might never end."""
+    first, *rest = _AT_GLOBSTAR.split(expression)
+    pairs = [(globstar, _settle_stars(names)) for globstar, names in zip(rest[::2], rest[1::2], strict=True)]
+    inner = (f"(?>{_GLOBSTARS[globstar]}{names}(?=/))" for globstar, names in pairs[:-1])
+    return "".join([_settle_stars(first), *inner, *map("".join, pairs[-1:])])
+
+
+def _settle_stars(names: str) -> str:
+    first, *rest = names.split(_STAR)
     inner = (
         f"{_STAR}{part}" if "/" in part.replace("[^/]", "") else f"(?>{_STAR}?{part})" for part in rest[:-1]
     )
