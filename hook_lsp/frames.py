@@ -27,7 +27,7 @@ _LENGTH = re.compile(rb"content-length:[ \t]*([0-9]+)[ \t]*\r?$", re.IGNORECASE 
 class Refusal(Exception):
     """What is answered with an error."""
 
-    def __init__(self, code: int, message: str, request_id: int | str | None = None) -> None:
+    def __init__(self, code: int, message: str, request_id: float | str | None = None) -> None:
         super().__init__(message)
         self.code, self.request_id = code, request_id
 

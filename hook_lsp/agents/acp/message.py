@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
-from hook_lsp.frames import INVALID_REQUEST, PARSE_ERROR, Refusal
+from hook_lsp.frames import INVALID_REQUEST, MAX_NESTING, PARSE_ERROR, Refusal, flaw
 from hook_lsp.wire import Json
 
 Id = int | float | str | None
@@ -38,7 +38,16 @@ class Message:
             raise Refusal(INVALID_REQUEST, "ACP version 1 has no batches.")
         if isinstance(data, dict) and not isinstance(data.get("id"), Id):
             raise Refusal(INVALID_REQUEST, "An id must be a number or a string.")
-        return Message(line, data if isinstance(data, dict) else {})
+        return Message(line, data if isinstance(data, dict) else {})._fit_for_hooks()
+
+    def _fit_for_hooks(self) -> "Message":
+        """A response that no hook could read becomes an error, as its request is still waiting."""
+        if (cause := flaw(self.data, 2 * MAX_NESTING)) is None:
+            return self
+        reason = f"hook-lsp refused a message: {cause}."
+        if self.is_response:
+            return self.refuse(INVALID_REQUEST, reason)
+        raise Refusal(INVALID_REQUEST, reason, self.id)
 
     @property
     def id(self) -> Id:

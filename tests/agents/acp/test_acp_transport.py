@@ -21,6 +21,7 @@ ODD = [
     b"Loaded cached credentials.\n",
     b"[startup] \xff not JSON\n",
     b"\n",
+    b'{"jsonrpc":"2.0","method":"_x/deep","params":%s}\n' % (b"[" * 199 + b"]" * 199),
     b'{"jsonrpc":"2.0","method":"session/update","params":{"sessionId":"s1","update":7}}\n',
     b'{"jsonrpc":"2.0","method":"_x/large","params":"%s"}\n' % (b"x" * 3_000_000),
 ]
@@ -75,6 +76,22 @@ async def test_a_request_that_cannot_be_judged_is_refused(start, line, code):
     assert errors[0]["code"] == code
     assert await rig.end() == "end_turn"
     assert not any(b"fs/" in each for each in rig.editor.lines)
+
+
+@pytest.mark.parametrize(
+    ("value", "cause"),
+    [(b"[" * 200 + b"]" * 200, "limit of 200 levels"), (b"NaN", "NaN")],
+    ids=["deep", "NaN"],
+)
+async def test_a_message_that_no_hook_could_read_leaves_no_request_waiting(start, value, cause):
+    rig = await start(until="session")
+    rig.agent.write(b'{"jsonrpc":"2.0","id":9,"method":"_x/ask","params":{"a":%s}}\n' % value)
+    assert cause in (await rig.agent.response(9))["error"]["message"]
+    number = rig.editor.start("_x/ask")
+    await rig.agent.take("_x/ask")
+    rig.agent.write(b'{"jsonrpc":"2.0","id":%d,"result":{"a":%s}}\n' % (number, value))
+    assert cause in (await rig.editor.response(number))["error"]["message"]
+    assert not any(value in each and b"refused" not in each for each in rig.editor.lines)
 
 
 async def test_a_message_past_the_limit_ends_the_proxy_and_says_why(start):
