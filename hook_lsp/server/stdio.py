@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import os
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -10,7 +9,7 @@ from contextlib import suppress
 import anyio
 from anyio.abc import TaskGroup
 
-from hook_lsp import posix
+from hook_lsp import posix, streams
 from hook_lsp.frames import Frames
 from hook_lsp.runtime.runtime import FAREWELL_SECONDS, HURRIED_SECONDS, open_runtime
 from hook_lsp.server.app import create_server
@@ -24,21 +23,14 @@ class _Output:
         self._descriptor = descriptor
 
     def write(self, data: bytes) -> None:
-        rest = memoryview(data)
-        with suppress(OSError):  # the client is gone, which the end of its stream will tell us
-            while rest:
-                rest = rest[os.write(self._descriptor, rest) :]
+        streams.write(self._descriptor, data)
 
     def close(self) -> None:
         pass
 
 
 def serve(*, restricted: bool) -> int:
-    # The protocol moves to descriptors of its own, out of reach of a stray print and of any child.
-    incoming, outgoing = os.dup(0), os.dup(1)
-    with open(os.devnull) as nothing:
-        os.dup2(nothing.fileno(), 0)
-    os.dup2(2, 1)
+    incoming, outgoing = streams.take_over()
     logging.basicConfig(format="hook-lsp: %(message)s")
     logging.getLogger("pygls").setLevel(logging.CRITICAL)  # it logs a traceback for each refused request
     return anyio.run(_serve, incoming, outgoing, restricted)
@@ -91,7 +83,6 @@ def _follow(editor: int | None, server: Server, tasks: TaskGroup) -> None:
 def _read(descriptor: int, loop: asyncio.AbstractEventLoop, receive: Callable[[bytes], None]) -> None:
     """In a thread, which works whether stdin is a pipe, a file or a Windows handle."""
     with suppress(RuntimeError):  # the loop has closed
-        with suppress(OSError):
-            while data := os.read(descriptor, 1 << 16):
-                loop.call_soon_threadsafe(receive, data)
+        while data := streams.read(descriptor, 1 << 16):
+            loop.call_soon_threadsafe(receive, data)
         loop.call_soon_threadsafe(receive, b"")

@@ -13,6 +13,7 @@ from typing import TypeVar
 
 import anyio
 
+from hook_lsp import streams
 from hook_lsp.agents.acp.message import Id, Message
 from hook_lsp.errors import InputError
 from hook_lsp.frames import MAX_BODY
@@ -41,7 +42,7 @@ class Peer:
     async def lines(self) -> AsyncIterator[bytes]:
         parts: list[bytes] = []
         size = 0
-        while chunk := await _in_thread(self._read):
+        while chunk := await _in_thread(partial(streams.read, self._incoming, _CHUNK)):
             *ends, rest = chunk.split(b"\n")
             if size + len(ends[0] if ends else rest) > MAX_BODY:
                 raise InputError(f"The {self.name} sent a message past the limit of {MAX_BODY >> 20} MiB.")
@@ -113,7 +114,7 @@ class Peer:
             async for line in self._unsent:
                 waiting = self._unsent.statistics().current_buffer_used
                 data = b"".join([line, *(self._unsent.receive_nowait() for _ in range(waiting))])
-                await _in_thread(partial(self._write, data))
+                await _in_thread(partial(streams.write, self._outgoing, data))
                 self._unsent_bytes -= len(data)
                 self._progress.set()
                 self._progress = anyio.Event()
@@ -121,18 +122,6 @@ class Peer:
 
     def hang_up(self) -> None:
         self._outbox.close()
-
-    def _read(self) -> bytes:
-        try:
-            return os.read(self._incoming, _CHUNK)
-        except OSError:
-            return b""
-
-    def _write(self, data: bytes) -> None:
-        rest = memoryview(data)
-        with suppress(OSError):  # it is gone, which the end of its own stream will tell us
-            while rest:
-                rest = rest[os.write(self._outgoing, rest) :]
 
 
 async def _in_thread(work: Callable[[], _T]) -> _T:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import anyio
 from anyio.abc import Process, TaskGroup
 
-from hook_lsp import posix, sockets
+from hook_lsp import posix, sockets, streams
 from hook_lsp.agents.acp.peer import Peer
 from hook_lsp.agents.acp.proxy import Proxy
 from hook_lsp.errors import InputError
@@ -24,11 +24,7 @@ logger = logging.getLogger("hook_lsp")
 
 
 def serve(host: Host, command: Sequence[str]) -> int:
-    # The protocol moves to descriptors of its own, out of reach of a stray print and of any child.
-    incoming, outgoing = os.dup(0), os.dup(1)
-    with open(os.devnull) as nothing:
-        os.dup2(nothing.fileno(), 0)
-    os.dup2(2, 1)
+    incoming, outgoing = streams.take_over()
     logging.basicConfig(format="hook-lsp: %(message)s")
     return anyio.run(_serve, host, command, incoming, outgoing)
 
