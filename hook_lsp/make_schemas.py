@@ -4,7 +4,7 @@ import json
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, get_type_hints
 
 from pydantic import TypeAdapter
 
@@ -15,8 +15,9 @@ from hook_lsp.hosts.shapes import URL_PATTERN, Field, Shape
 from hook_lsp.runtime.evaluated import MODEL_ANSWER, TOOL_ANSWER
 from hook_lsp.runtime.ports import Prompt
 from hook_lsp.service import messages
-from hook_lsp.service.methods import REQUESTS
-from hook_lsp.service.params import WIRE, annotations_of
+from hook_lsp.service.methods import Methods
+from hook_lsp.service.params import WIRE
+from hook_lsp.service.service import REQUESTS
 from hook_lsp.wire import Json
 
 _DIALECT = "https://json-schema.org/draft/2020-12/schema"
@@ -95,8 +96,9 @@ def _field(field: Field) -> Json:
 
 def _messages() -> Iterator[tuple[str, Json]]:
     for name, method in REQUESTS.items():
-        yield f"{name}.params", annotations_of(method)["params"].model_json_schema()
-        yield f"{name}.result", _result(annotations_of(method)["return"])
+        hints = get_type_hints(getattr(Methods, method))
+        yield f"{name}.params", hints["params"].model_json_schema()
+        yield f"{name}.result", _result(hints["return"])
     for name, params in _FROM_SERVER.items():
         yield f"{name}.params", _result(params)
     yield "hooks/evaluate.result", {"anyOf": [_shape(MODEL_ANSWER), _shape(TOOL_ANSWER)]}

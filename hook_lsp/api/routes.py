@@ -15,7 +15,7 @@ from hook_lsp.api.parties import Callbacks, Person, PersonPort
 from hook_lsp.errors import InputError
 from hook_lsp.runtime.runtime import FAREWELL_SECONDS, HURRIED_SECONDS, Runtime
 from hook_lsp.service.connection import Connection
-from hook_lsp.service.methods import Methods, Service
+from hook_lsp.service.service import Service
 
 Route = Callable[[str, object], Awaitable[Any]]
 
@@ -32,7 +32,7 @@ class _NoWindow:
 async def in_process(tasks: TaskGroup, callbacks: Callbacks, person: Person) -> AsyncIterator[Route]:
     runtime, patience = Runtime(tasks), FAREWELL_SECONDS
     try:
-        yield Methods(Service(runtime, PersonPort(person), _NoWindow()), callbacks).call
+        yield Service(runtime, PersonPort(person), _NoWindow()).methods_for(callbacks).call
     except (anyio.get_cancelled_exc_class(), KeyboardInterrupt):
         patience = HURRIED_SECONDS
         raise

@@ -1,8 +1,11 @@
 """All the conversations of one process."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager
+from typing import TYPE_CHECKING
 
 import anyio
 from anyio.abc import TaskGroup
@@ -11,8 +14,10 @@ from hook_lsp.errors import InputError
 from hook_lsp.runtime.conversation import Conversation
 from hook_lsp.runtime.history import History
 from hook_lsp.runtime.ports import Agent, Person
-from hook_lsp.runtime.session import Session
 from hook_lsp.text import quoted
+
+if TYPE_CHECKING:
+    from hook_lsp.runtime.session import Session
 
 FAREWELL_SECONDS = 60
 """The longest that SessionEnd hooks can hold up a shutdown."""
@@ -31,6 +36,8 @@ class Runtime:
         self._shutting_down = anyio.Lock()
 
     def add(self, conversation: Conversation, person: Person, agent: Agent) -> Session:
+        from hook_lsp.runtime.session import Session  # an editor may never open a conversation
+
         if conversation.id in self._sessions:
             raise InputError(f"sessionId: {quoted(conversation.id)} is already open.")
         if not os.path.isdir(conversation.project):

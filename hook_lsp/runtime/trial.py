@@ -1,6 +1,5 @@
 """Fires one handler by hand, with a sample event that the person may edit."""
 
-import hashlib
 import json
 import os
 from collections.abc import Sequence
@@ -12,6 +11,7 @@ import anyio.to_thread
 
 from hook_lsp.assist.fitting import fitting_arguments, fitting_subject
 from hook_lsp.config.files import read_text
+from hook_lsp.config.fingerprints import digest, fingerprint
 from hook_lsp.config.hooks import Hook, HookFile
 from hook_lsp.config.layers import Layers
 from hook_lsp.config.loader import load
@@ -110,11 +110,6 @@ def project_of(source: Source, folders: Sequence[Path]) -> Path:
     return next((each for each in folders if source.path.is_relative_to(each)), source.root)
 
 
-def fingerprint(hook: Hook) -> str:
-    """Names a handler by what it says, so that the name cannot pass to another when lines move."""
-    return digest(hook.event.name, hook.group.matcher, hook.node.data())
-
-
 def saved_version(hook: Hook, edited: HookFile, saved: HookFile) -> Hook:
     """The same handler in the saved file, or else the one that was edited into it."""
     by_name = {fingerprint(each): each for each in reversed(saved.hooks)}
@@ -163,8 +158,3 @@ def _sample_path(hook: Hook) -> Path:
     """By what selects the handler, so that a sample outlasts work on the command."""
     name = digest(os.path.realpath(hook.source.path), hook.group.matcher, hook.condition)
     return state_folder() / "samples-v1" / f"{hook.event.name}-{name}.json"
-
-
-def digest(*values: object) -> str:
-    """A short name for the values."""
-    return hashlib.sha256(ascii(values).encode()).hexdigest()[:16]

@@ -9,9 +9,9 @@ from hook_lsp.assist.navigation import extent
 from hook_lsp.checks.fixing import fix_all
 from hook_lsp.config.hooks import Hook
 from hook_lsp.findings import Finding, Fix
-from hook_lsp.server.commands import APPLY_EDIT, fix_command, hook_commands, workspace_edit
 from hook_lsp.server.convert import to_diagnostic, to_range
 from hook_lsp.server.documents import Documents, Open
+from hook_lsp.server.offers import APPLY_EDIT, fix_command, hook_commands, workspace_edit
 from hook_lsp.server.protocol import ACTION_LITERALS, Server
 from hook_lsp.syntax.lines import line_start
 from hook_lsp.syntax.tree import Edit, Span

@@ -1,58 +1,21 @@
-"""The server's commands. Each names something that the server offered, never a path or a command line."""
-
-from __future__ import annotations
-
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
+"""The commands about an open file. Each names what the server offered, never a path or a command line."""
 
 import anyio.to_thread
 from lsprotocol import types
 
 from hook_lsp.assist.trial_report import describe_trial
 from hook_lsp.checks.fixing import apply_file_change
+from hook_lsp.config.fingerprints import digest, fingerprint
 from hook_lsp.config.hooks import Hook, HookFile
 from hook_lsp.errors import InputError
-from hook_lsp.findings import Fix
 from hook_lsp.runtime.runtime import Runtime
-from hook_lsp.runtime.trial import Trial, digest, editable_sample, fingerprint, project_of, saved_version
-from hook_lsp.server.convert import to_edits
+from hook_lsp.runtime.trial import Trial, editable_sample, project_of, saved_version
 from hook_lsp.server.documents import Documents, Open
 from hook_lsp.server.editor import Editor
-from hook_lsp.server.methods import Handler, refusing
+from hook_lsp.server.offers import APPLY_EDIT, workspace_edit
 from hook_lsp.server.protocol import Server
-from hook_lsp.service.methods import params_for
-from hook_lsp.syntax.tree import Edit
-from hook_lsp.text import printable
+from hook_lsp.service.params import FixParams, HookParams, RunParams
 from hook_lsp.verdicts.model import Verdict
-from hook_lsp.wire import dump
-
-if TYPE_CHECKING:
-    from hook_lsp.service.params import FixParams, HookParams, RunParams
-
-APPLY_FIX, RUN, EDIT_SAMPLE = "hook-lsp.applyFix", "hook-lsp.run", "hook-lsp.editSample"
-APPLY_EDIT = "workspace.apply_edit"
-
-
-def fix_command(document: Open, fix: Fix) -> types.Command:
-    arguments = [{"uri": document.uri, "fix": digest(fix)}]
-    return types.Command(title=printable(fix.title), command=APPLY_FIX, arguments=arguments)
-
-
-def hook_commands(document: Open, hook: Hook, run: str, edit_sample: str) -> list[types.Command]:
-    """Under those two titles."""
-    arguments = [{"uri": document.uri, "hook": fingerprint(hook)}]
-    return [
-        types.Command(title=title, command=command, arguments=arguments)
-        for title, command in ((run, RUN), (edit_sample, EDIT_SAMPLE))
-    ]
-
-
-def workspace_edit(server: Server, document: Open, edits: Iterable[Edit]) -> types.WorkspaceEdit:
-    changes = to_edits(document.lines, edits)
-    if not server.client_can("workspace.workspace_edit.document_changes"):
-        return types.WorkspaceEdit({document.uri: changes})
-    version = types.OptionalVersionedTextDocumentIdentifier(document.uri, document.version)
-    return types.WorkspaceEdit(document_changes=[types.TextDocumentEdit(version, changes)])
 
 
 class Commands:
@@ -110,26 +73,6 @@ class Commands:
             if fingerprint(hook) == params.hook:
                 return document, hook
         raise InputError("That hook has changed since the command was offered. Try again.")
-
-
-def add_command(server: Server, editor: Editor, name: str, command: Handler) -> None:
-    async def aloud(given: object) -> object:
-        """Some editors only log a command's error, which would leave a click without an answer."""
-        params = params_for(command, given)
-        try:
-            return dump(await command(params))
-        except InputError as error:
-            editor.tell("error", str(error))
-            return None
-
-    server.command(name)(refusing(aloud))
-
-
-def register(server: Server, documents: Documents, editor: Editor, runtime: Runtime) -> None:
-    commands = Commands(server, documents, editor, runtime)
-    add_command(server, editor, APPLY_FIX, commands.apply_fix)
-    add_command(server, editor, RUN, commands.run)
-    add_command(server, editor, EDIT_SAMPLE, commands.edit_sample)
 
 
 def _content(file: HookFile) -> object:

@@ -22,7 +22,7 @@ from hook_lsp import __version__
 from hook_lsp.config.files import path_of
 from hook_lsp.errors import InputError
 from hook_lsp.frames import Refusal, error_of, is_response
-from hook_lsp.service.messages import CAPABILITY
+from hook_lsp.service.service import CAPABILITY
 from hook_lsp.wire import Json
 
 ACTION_LITERALS = "text_document.code_action.code_action_literal_support"

@@ -1,11 +1,8 @@
 """The commands that are about a whole project, not about one open file."""
 
-from __future__ import annotations
-
 import json
 import os
 from functools import partial
-from typing import TYPE_CHECKING
 
 import anyio.to_thread
 
@@ -27,16 +24,13 @@ from hook_lsp.runtime.samples import sample_input
 from hook_lsp.runtime.storage import rewrite
 from hook_lsp.runtime.trial import fitting_sample
 from hook_lsp.runtime.trust_prompt import ask_for_trust
-from hook_lsp.server.commands import add_command
 from hook_lsp.server.editor import Editor
 from hook_lsp.server.protocol import Server
 from hook_lsp.service.methods import workspace_folder
+from hook_lsp.service.params import EventParams, RecipeParams, WorkspaceParams
 from hook_lsp.text import listed, quoted
 from hook_lsp.verdicts.model import Verdict
 from hook_lsp.wire import Json
-
-if TYPE_CHECKING:
-    from hook_lsp.service.params import EventParams, RecipeParams, WorkspaceParams
 
 
 class WorkspaceCommands:
@@ -96,11 +90,3 @@ class WorkspaceCommands:
             )
         await self._editor.show(path)
         return path.as_uri()
-
-
-def register(server: Server, runtime: Runtime, editor: Editor) -> None:
-    commands = WorkspaceCommands(server, runtime, editor)
-    add_command(server, editor, "hook-lsp.sample", commands.sample)
-    add_command(server, editor, "hook-lsp.fire", commands.fire)
-    add_command(server, editor, "hook-lsp.trust", commands.trust)
-    add_command(server, editor, "hook-lsp.addRecipe", commands.add_recipe)

@@ -5,9 +5,6 @@ from dataclasses import dataclass
 from hook_lsp.verdicts.model import Run
 from hook_lsp.wire import Json
 
-CAPABILITY = {"hooks": {"version": 1}}
-"""Announced as `capabilities.experimental`."""
-
 
 @dataclass(frozen=True)
 class Relayed:

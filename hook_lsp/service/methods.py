@@ -1,13 +1,8 @@
 """The hooks/* methods."""
 
-from __future__ import annotations
-
 import os
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any
 
 import anyio
 
@@ -23,60 +18,24 @@ from hook_lsp.runtime.history import Past
 from hook_lsp.runtime.listing import Listing, list_hooks
 from hook_lsp.runtime.permissions.authorize import Authorization, authorize
 from hook_lsp.runtime.permissions.tool_names import ToolCall, describe_call
-from hook_lsp.runtime.ports import Person
-from hook_lsp.runtime.runtime import Runtime
 from hook_lsp.runtime.session import Session
 from hook_lsp.service import messages
-from hook_lsp.service.relay import Relay
+from hook_lsp.service.params import (
+    AuthorizeParams,
+    DispatchParams,
+    OpenParams,
+    Params,
+    QueryParams,
+    RelayParams,
+    SessionParams,
+    ToolCallParams,
+    UpdateParams,
+    params_for,
+)
+from hook_lsp.service.service import REQUESTS, Caller, Service
 from hook_lsp.text import quoted
 from hook_lsp.verdicts.model import Run, Verdict
 from hook_lsp.wire import Json, dump
-
-if TYPE_CHECKING:
-    from hook_lsp.service.params import (
-        AuthorizeParams,
-        DispatchParams,
-        OpenParams,
-        Params,
-        QueryParams,
-        RelayParams,
-        SessionParams,
-        ToolCallParams,
-        UpdateParams,
-    )
-
-
-class Caller(Protocol):
-    """The other end of a connection."""
-
-    def notify(self, method: str, params: object) -> None: ...
-
-    async def request(self, method: str, params: object) -> Any:
-        """A refusal is an `InputError`."""
-
-
-class Window(Protocol):
-    """What the editor has settled."""
-
-    @property
-    def encoding(self) -> str: ...
-
-    @property
-    def folders(self) -> list[Path]: ...
-
-
-@dataclass
-class Service:
-    """What all the callers of one server share."""
-
-    runtime: Runtime
-    person: Person
-    window: Window
-    socket: str | None = None
-
-    @cached_property
-    def relay(self) -> Relay:
-        return Relay(self.runtime, self.person)
 
 
 class _RemoteAgent:
@@ -106,8 +65,9 @@ class Methods:
         self._opened: set[str] = set()
 
     async def call(self, name: str, params: Any) -> object:
-        if (method := REQUESTS.get(name)) is None:
+        if name not in REQUESTS:
             raise Refusal(NO_METHOD, f"There is no method {name}.")
+        method = getattr(Methods, REQUESTS[name])
         return dump(await method(self, params_for(method, params)))
 
     async def leave(self) -> None:
@@ -211,29 +171,6 @@ class Methods:
         return messages.Relayed(
             await self._service.relay.answer(params.host, params.run, params.input, params.env)
         )
-
-
-REQUESTS: dict[str, Callable[[Methods, Any], Awaitable[object]]] = {
-    "hooks/session/open": Methods.open,
-    "hooks/dispatch": Methods.dispatch,
-    "hooks/authorize": Methods.authorize,
-    "hooks/toolCall": Methods.tool_call,
-    "hooks/session/update": Methods.update,
-    "hooks/session/interrupt": Methods.interrupt,
-    "hooks/session/close": Methods.close,
-    "hooks/list": Methods.list,
-    "hooks/history": Methods.history,
-    "hooks/catalog": Methods.catalog,
-    "hooks/socket": Methods.socket,
-    "hooks/relay": Methods.relay,
-}
-
-
-def params_for(method: Callable[..., object], given: Any) -> Any:
-    """Checked by the model that `method` names for its `params`."""
-    from hook_lsp.service import params  # pydantic would be a sixth of the server's start
-
-    return params.validated(params.annotations_of(method)["params"], given)
 
 
 def _entry(host: Host) -> messages.HostEntry:

@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import cache
-from typing import Annotated, Any, Literal, get_type_hints
+from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, WithJsonSchema
 
@@ -143,12 +142,9 @@ class EventParams(WorkspaceParams):
     input: Json | None = None
 
 
-@cache
-def annotations_of(method: Callable[..., object]) -> dict[str, Any]:
-    return get_type_hints(method, localns=globals())
-
-
-def validated(model: type[Params], params: Any) -> Params:
+def params_for(method: Callable[..., object], params: Any) -> Params:
+    """Checked by the model that `method` names for its `params`."""
+    model: type[Params] = method.__annotations__["params"]
     for name, value in params.items() if isinstance(params, dict) else ():
         if cause := flaw(value):
             raise InputError(f"{shorten(name)}: {cause}.")

@@ -6,8 +6,7 @@ from typing import Any
 
 from hook_lsp import __version__, posix, sockets
 from hook_lsp.service.connection import Connection, accept
-from hook_lsp.service.messages import CAPABILITY
-from hook_lsp.service.methods import Methods, Service
+from hook_lsp.service.service import CAPABILITY, Service
 
 logger = logging.getLogger("hook_lsp")
 
@@ -26,7 +25,7 @@ def open_socket(service: Service) -> None:
 
 
 async def _serve(service: Service, connection: Connection) -> None:
-    methods = Methods(service, connection)
+    methods = service.methods_for(connection)
 
     async def handle(method: str, params: Any) -> object:
         """LSP's lifecycle is optional here, and it is the peer's own, never the server's."""

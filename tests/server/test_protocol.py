@@ -3,6 +3,7 @@
 import json
 import random
 import subprocess
+import sys
 
 import pytest
 
@@ -94,3 +95,13 @@ def test_frames_survive_any_chunking_and_junk_between_them(seed):
         size = rng.randint(1, 64)
         found, data = [*found, *frames.feed(data[:size])], data[size:]
     assert [each for each in found if isinstance(each, dict)] == bodies
+
+
+def test_the_server_starts_without_what_only_calls_need():
+    program = "import sys, hook_lsp.cli as c; c.main(['serve']); print(*sys.modules, file=sys.stderr)"
+    done = subprocess.run(
+        [sys.executable, "-c", program], input=START + EXIT, capture_output=True, timeout=60
+    )
+    loaded = set(done.stderr.decode().split())
+    assert (b'"capabilities"' in done.stdout, "pygls" in loaded) == (True, True)
+    assert not loaded & {"pydantic", "httpx", "hook_lsp.runtime.session", "hook_lsp.checks.topics"}

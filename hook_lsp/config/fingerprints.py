@@ -1,0 +1,15 @@
+"""Names that hold while lines move."""
+
+import hashlib
+
+from hook_lsp.config.hooks import Hook
+
+
+def fingerprint(hook: Hook) -> str:
+    """Names a handler by what it says, so that the name cannot pass to another when lines move."""
+    return digest(hook.event.name, hook.group.matcher, hook.node.data())
+
+
+def digest(*values: object) -> str:
+    """A short name for the values."""
+    return hashlib.sha256(ascii(values).encode()).hexdigest()[:16]

@@ -1,0 +1,73 @@
+"""What a server offers to agents. The code behind it is loaded at the first call."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Protocol
+
+from hook_lsp.runtime.ports import Person
+from hook_lsp.runtime.runtime import Runtime
+
+if TYPE_CHECKING:
+    from hook_lsp.service.methods import Methods
+    from hook_lsp.service.relay import Relay
+
+CAPABILITY = {"hooks": {"version": 1}}
+"""Announced as `capabilities.experimental`."""
+REQUESTS = {
+    "hooks/session/open": "open",
+    "hooks/dispatch": "dispatch",
+    "hooks/authorize": "authorize",
+    "hooks/toolCall": "tool_call",
+    "hooks/session/update": "update",
+    "hooks/session/interrupt": "interrupt",
+    "hooks/session/close": "close",
+    "hooks/list": "list",
+    "hooks/history": "history",
+    "hooks/catalog": "catalog",
+    "hooks/socket": "socket",
+    "hooks/relay": "relay",
+}
+"""Each with its name in `Methods`."""
+
+
+class Caller(Protocol):
+    """The other end of a connection."""
+
+    def notify(self, method: str, params: object) -> None: ...
+
+    async def request(self, method: str, params: object) -> Any:
+        """A refusal is an `InputError`."""
+
+
+class Window(Protocol):
+    """What the editor has settled."""
+
+    @property
+    def encoding(self) -> str: ...
+
+    @property
+    def folders(self) -> list[Path]: ...
+
+
+@dataclass
+class Service:
+    """What all the callers of one server share."""
+
+    runtime: Runtime
+    person: Person
+    window: Window
+    socket: str | None = None
+
+    def methods_for(self, caller: Caller) -> Methods:
+        from hook_lsp.service.methods import Methods
+
+        return Methods(self, caller)
+
+    @cached_property
+    def relay(self) -> Relay:
+        from hook_lsp.service.relay import Relay
+
+        return Relay(self.runtime, self.person)
