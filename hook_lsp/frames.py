@@ -19,6 +19,8 @@ CANCELLED = -32800
 MAX_BODY = 64 * 1024 * 1024
 TOO_LARGE = f"A message is past the limit of {MAX_BODY >> 20} MiB."
 MAX_NESTING = 100
+MAX_OUTER_NESTING = 2 * MAX_NESTING
+"""For what may hold the deepest input inside it: a hook's answer, or an ACP message."""
 _MAX_HEADER = 8 * 1024
 _HEADER_END = re.compile(rb"\n\r?\n")
 _LENGTH = re.compile(rb"content-length:[ \t]*([0-9]+)[ \t]*\r?$", re.IGNORECASE | re.MULTILINE)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
-from hook_lsp.frames import MAX_NESTING, flaw, integer
+from hook_lsp.frames import MAX_OUTER_NESTING, flaw, integer
 from hook_lsp.hosts.model import Event, Host
 from hook_lsp.hosts.shapes import Shape, mismatches, record
 from hook_lsp.text import closest, did_you_mean, quoted
@@ -66,7 +66,7 @@ def unread_fields(host: Host, event: Event, fields: Json) -> Iterator[str]:
 
 def parse(text: str) -> Any:
     value = json.loads(text, parse_constant=_refuse, parse_float=_number, parse_int=_integer)
-    if cause := flaw(value, 2 * MAX_NESTING):  # a hook may repeat the deepest input inside its answer
+    if cause := flaw(value, MAX_OUTER_NESTING):
         raise ValueError(cause)
     return value
 

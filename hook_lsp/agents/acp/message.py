@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
-from hook_lsp.frames import INVALID_REQUEST, MAX_NESTING, PARSE_ERROR, Refusal, flaw
+from hook_lsp.frames import INVALID_REQUEST, MAX_OUTER_NESTING, PARSE_ERROR, Refusal, flaw
 from hook_lsp.wire import Json
 
 Id = int | float | str | None
@@ -42,7 +42,7 @@ class Message:
 
     def _fit_for_hooks(self) -> "Message":
         """A response that no hook could read becomes an error, as its request is still waiting."""
-        if (cause := flaw(self.data, 2 * MAX_NESTING)) is None:
+        if (cause := flaw(self.data, MAX_OUTER_NESTING)) is None:
             return self
         reason = f"hook-lsp refused a message: {cause}."
         if self.is_response:
