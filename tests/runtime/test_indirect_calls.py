@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from tests.runtime.test_authorize import answers, decides, differences, outcome
+from tests.runtime.decisions import answers, decides, differences, outcome
 from tests.support import ABACUS, ABACUS_USER, eventually, hooks
 
 DENY = ["Bash(curl *)", "Bash(git push *)", "Read(.env)", "Read(secrets/**)", "Edit(conf/prod/**)"]
