@@ -121,6 +121,7 @@ local function show(name, params, to_rows)
     local group = vim.api.nvim_create_augroup('hook_lsp.' .. name, {})
     vim.api.nvim_create_autocmd('User', { group = group, pattern = 'HookLspChanged', callback = refresh })
     vim.api.nvim_create_autocmd({ 'BufWritePost', 'FocusGained' }, { group = group, callback = refresh })
+    refresh() -- nothing listened while the first answer was on its way
   end)
 end
 

@@ -112,6 +112,25 @@ def test_cancel_stops_a_running_hook(box, nvim):
     nvim.until("text()", "stopped")
 
 
+def test_history_has_a_run_that_ended_before_its_first_answer_came(box, nvim):
+    box.write(CLAUDE_USER, hooks("Stop", "echo late"))
+    nvim.start()
+    nvim.lua("""(function()
+      local client = require('hook_lsp.client')
+      local ask = client.ask
+      function client.ask(method, params, on_result)
+        client.ask = ask
+        ask(method, params, function(result) _G.deliver = function() on_result(result) end end)
+      end
+    end)()""")
+    nvim.keys(":HookLsp history<CR>")
+    nvim.until("deliver ~= nil")
+    nvim.keys(":HookLsp run Stop<CR>")
+    nvim.told("echo late")
+    nvim.lua("deliver()")
+    nvim.until("text()", "echo late")
+
+
 def test_restart_attaches_the_open_files_again(box, nvim):
     nvim.start(box.write(CLAUDE, hooks("Stopp", "true")))
     nvim.until("#vim.diagnostic.get(0) == 1")
