@@ -36,7 +36,7 @@ class Message:
             return Message(line, {})
         if isinstance(data, list) and any(isinstance(each, dict) for each in data):
             raise Refusal(INVALID_REQUEST, "ACP version 1 has no batches.")
-        if isinstance(data, dict) and not isinstance(data.get("id"), Id):
+        if isinstance(data, dict) and (not isinstance(data.get("id"), Id) or flaw(data.get("id"))):
             raise Refusal(INVALID_REQUEST, "An id must be a number or a string.")
         return Message(line, data if isinstance(data, dict) else {})._fit_for_hooks()
 

@@ -94,6 +94,14 @@ async def test_a_message_that_no_hook_could_read_leaves_no_request_waiting(start
     assert not any(value in each and b"refused" not in each for each in rig.editor.lines)
 
 
+@pytest.mark.parametrize("number", [b"NaN", b"1e999"])
+async def test_an_id_that_json_cannot_hold_is_not_sent_back(start, number):
+    rig = await start(until="session")
+    rig.agent.write(b'{"jsonrpc":"2.0","id":%s,"method":"_x/ask"}\n' % number)
+    [refusal] = await eventually(lambda: [each for each in rig.agent.messages if "error" in each])
+    assert (refusal["id"], refusal["error"]["code"]) == (None, -32600)
+
+
 async def test_a_message_past_the_limit_ends_the_proxy_and_says_why(start):
     rig = await start(until="session")
     number = rig.editor.start_prompt()
