@@ -93,7 +93,7 @@ class Relay:
         is_open = event == "PermissionRequest" and verdict.decision == "none" and verdict.continue_
         if is_open and PROXIED not in env:  # behind the proxy, the agent's own prompt is in an editor
             verdict = await self._ask(fired, verdict)
-        return reply(fired.caller, event, verdict)
+        return reply(fired.caller, payload, verdict)
 
     async def close(self) -> None:
         """Returns once the async hooks have ended too."""

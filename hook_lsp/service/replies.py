@@ -6,9 +6,9 @@ from hook_lsp.verdicts.output import SPECIFIC
 from hook_lsp.wire import Json
 
 
-def reply(caller: Host, event_name: str, verdict: Verdict) -> Json | None:
+def reply(caller: Host, payload: Json, verdict: Verdict) -> Json | None:
     """None where there is nothing to say. A field that the caller does not read is left out."""
-    if (event := caller.events.get(event_name)) is None:
+    if (event := caller.events.get(verdict.event)) is None:
         return None
     context, messages, output = _joined(*verdict.context), list(verdict.messages), dict[str, object]()
     specific = {

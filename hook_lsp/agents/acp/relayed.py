@@ -68,7 +68,7 @@ async def answer_relay(chat: Chat | None, caller: Host, payload: Json) -> Json |
             if event in ("PreToolUse", "PostToolUse"):
                 verdict.context[:0] = chat.take_notes()
     verdict.messages = []  # the person has seen them
-    return reply(caller, event, verdict)
+    return reply(caller, payload, verdict)
 
 
 async def _judge(chat: Chat, event: str, payload: Json) -> Verdict:
