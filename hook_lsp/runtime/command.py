@@ -12,7 +12,7 @@ from hook_lsp.config.sources import config_root
 from hook_lsp.hosts.model import Variable
 from hook_lsp.runtime.conversation import Conversation
 from hook_lsp.runtime.payload import encode
-from hook_lsp.runtime.process import run_process
+from hook_lsp.runtime.process import NotStarted, run_process
 from hook_lsp.text import fill_placeholders, printable, shorten
 from hook_lsp.verdicts.model import Outcome
 from hook_lsp.wire import Json
@@ -24,21 +24,19 @@ MAX_DEPTH = 3
 async def run_command(hook: Hook, payload: Json, conversation: Conversation, layers: Layers) -> Outcome:
     depth = int(re.sub(r"\D", "", conversation.env.get(DEPTH_VARIABLE, ""))[:9] or 0)
     if depth >= MAX_DEPTH:
-        return Outcome(failure=f"was not started: hooks that start agents are already nested {depth} deep")
+        raise NotStarted(f"hooks that start agents are already nested {depth} deep")
     variables = hook.host.variables_for(hook.event.name, hook.source.scope)
     try:
         own = {each.name: _value(each, hook, payload, conversation) for each in variables}
     except OSError as error:
-        return Outcome(failure=f"could not start: {error}")
+        raise NotStarted(str(error)) from None
     paths = {each.name: own[each.name] for each in variables if each.is_path}
     if hook.host.refuses_foreign_placeholders:
         for each in hook.host.variables:
             if each.is_path and each.name not in own and f"${{{each.name}}}" in hook.label:
                 return Outcome(failure=f"could not start: only a plugin's hooks have ${{{each.name}}}")
     env = {**environment(conversation, layers), **own, DEPTH_VARIABLE: str(depth + 1)}
-    cwd = Path(str(payload["cwd"]))
-    # A guard must still run after the agent has deleted the folder that it stood in.
-    folder = cwd if hook.host.runs_in_cwd and os.path.isdir(cwd) else conversation.project
+    folder = _start_folder(hook, payload, conversation)
     return await run_process(_argv(hook, paths), folder, {**env, "PWD": str(folder)}, encode(payload) + b"\n")
 
 
@@ -53,6 +51,13 @@ def environment(conversation: Conversation, layers: Layers) -> dict[str, str]:
     for name in {name for pattern in layers.host.removed_variables for name in fnmatch.filter(env, pattern)}:
         del env[name]
     return env
+
+
+def _start_folder(hook: Hook, payload: Json, conversation: Conversation) -> Path:
+    """A guard must still run after the agent's folder, or the whole workspace, has been deleted."""
+    cwd = [Path(str(payload["cwd"]))] if hook.host.runs_in_cwd else []
+    folders = (*cwd, conversation.project, Path.home())
+    return next((each for each in folders if os.path.isdir(each) and os.access(each, os.X_OK)), Path("/"))
 
 
 def _argv(hook: Hook, paths: dict[str, str]) -> list[str]:

@@ -13,7 +13,9 @@ from hook_lsp.config.sources import Source, attached_source, settings_paths, set
 from hook_lsp.errors import InputError
 from hook_lsp.hosts.model import Event
 from hook_lsp.runtime.conversation import Conversation
+from hook_lsp.runtime.pins import Pins
 from hook_lsp.runtime.trust import Trust, assess, evidence, needs_trust
+from hook_lsp.runtime.trust_store import store_path
 
 
 @dataclass(frozen=True)
@@ -88,21 +90,24 @@ class Configuration:
         return self._view[0]
 
     def _assess(self, files: dict[Source, HookFile | None]) -> "View":
-        conversation = self._conversation
+        conversation, loaded = self._conversation, [file for file in files.values() if file]
+        pins = {
+            file.source: Pins(file, set(evidence([file])) - {store_path()})
+            for file in loaded
+            if not conversation.trusted and needs_trust(file.source)
+        }
         trust = (
             None
             if conversation.trusted
             else assess(conversation.host, conversation.project, files, restricted=conversation.restricted)
         )
         held = trust is not None and not trust.holds
-        loaded = [file for file in files.values() if file]
         in_force = tuple(file for file in loaded if not (held and needs_trust(file.source)))
         if in_force != self._layers.files:
             self._layers = replace(self._layers, files=in_force)
         problems = [each.problem for each in map(self._readings.get, files) if each and each.problem]
-        return View(
-            self._layers, trust if held else None, [each for each in loaded if each not in in_force], problems
-        )
+        held_files = [each for each in loaded if each not in in_force]
+        return View(self._layers, trust if held else None, held_files, problems, pins)
 
     def _sources(self) -> list[Source]:
         return [*self._settings, *self._attached]
@@ -135,6 +140,8 @@ class View:
     """Set while the project's files are held back."""
     held: list[HookFile]
     problems: list[str]
+    pins: dict[Source, Pins]
+    """For each file that is in force through trust."""
 
     def warnings(self, event: Event | None = None) -> list[str]:
         """About the files as a whole, and about the entries lost under `event` or else under any."""

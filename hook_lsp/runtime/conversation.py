@@ -11,6 +11,7 @@ from pathlib import Path
 
 from hook_lsp.hosts.model import Host
 from hook_lsp.runtime.once import Once
+from hook_lsp.runtime.scratch import make_scratch
 
 
 def new_id() -> str:
@@ -82,6 +83,6 @@ class Conversation:
 
     @cached_property
     def _scratch(self) -> tempfile.TemporaryDirectory[str]:
-        folder = tempfile.TemporaryDirectory(prefix="hook-lsp-", ignore_cleanup_errors=True)
+        folder = make_scratch()
         Path(folder.name, "transcript.jsonl").touch(0o600)
         return folder

@@ -3,6 +3,7 @@
 import re
 import ssl
 from functools import cache
+from urllib.request import getproxies, proxy_bypass
 
 import httpx
 
@@ -13,12 +14,13 @@ from hook_lsp.runtime.command import environment
 from hook_lsp.runtime.conversation import Conversation
 from hook_lsp.runtime.payload import encode
 from hook_lsp.runtime.pipes import MAX_OUTPUT
-from hook_lsp.runtime.process import finished
+from hook_lsp.runtime.process import NotStarted, finished
 from hook_lsp.text import VARIABLE
 from hook_lsp.verdicts.model import Outcome
 from hook_lsp.wire import Json
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
+_MAX_PORT = 65_535
 
 
 async def post(hook: Hook, payload: Json, conversation: Conversation, layers: Layers) -> Outcome:
@@ -27,10 +29,10 @@ async def post(hook: Hook, payload: Json, conversation: Conversation, layers: La
         url = httpx.URL(hook.options["url"].strip())
         if not url_is_allowed(hook, layers):
             return Outcome(failure="was not called: allowedHttpHookUrls does not list its URL")
-        # A redirect could carry the headers to a host that no list allows, so none is followed.
-        client = httpx.AsyncClient(timeout=None, verify=_tls(), trust_env=url.host not in _LOOPBACK)
+        if not 0 <= (url.port or 0) <= _MAX_PORT:
+            return Outcome(failure=f"could not be reached: there is no port {url.port}")
         async with (
-            client,
+            _client(url) as client,
             client.stream(
                 "POST", url, content=encode(payload), headers=_headers(hook, conversation, layers)
             ) as reply,
@@ -49,9 +51,30 @@ async def post(hook: Hook, payload: Json, conversation: Conversation, layers: La
     return outcome
 
 
+def _client(url: httpx.URL) -> httpx.AsyncClient:
+    """It follows no redirect, which could carry the headers to a host that no list allows."""
+    verify = url.scheme == "https" and _tls()
+    return httpx.AsyncClient(timeout=None, verify=verify, proxy=_proxy(url), trust_env=False)
+
+
+def _proxy(url: httpx.URL) -> str | None:
+    """httpx would read the environment itself, but fails on common values of NO_PROXY and ALL_PROXY."""
+    if url.host in _LOOPBACK or proxy_bypass(url.netloc.decode()):
+        return None
+    proxies = getproxies()
+    general = proxies.get("all", "")
+    proxy = proxies.get(url.scheme) or ("" if general.startswith("socks") else general)
+    if proxy.startswith("socks"):
+        raise NotStarted(f"{url.scheme.upper()}_PROXY names a SOCKS proxy, which hook-lsp cannot use")
+    return (proxy if "://" in proxy else f"http://{proxy}") if proxy else None
+
+
 @cache
 def _tls() -> ssl.SSLContext:
-    return httpx.create_ssl_context()
+    try:
+        return httpx.create_ssl_context()
+    except OSError as error:
+        raise NotStarted(f"the certificates in SSL_CERT_FILE cannot be read: {error.strerror}") from None
 
 
 def _headers(hook: Hook, conversation: Conversation, layers: Layers) -> httpx.Headers:

@@ -1,6 +1,7 @@
 """The one place where a hook's process is started."""
 
 import asyncio
+import errno
 import os
 import signal
 import subprocess
@@ -19,6 +20,11 @@ _GRACE = 0.5
 """Seconds between SIGTERM and SIGKILL."""
 _LINGER = 0.25
 """Seconds that a hook's background child may keep its output open."""
+_PROGRAM_ERRORS = (errno.ENOENT, errno.EACCES, errno.ENOEXEC, errno.ENOTDIR, errno.ELOOP, errno.ENAMETOOLONG)
+
+
+class NotStarted(Exception):
+    """A hook could not start for a cause on our side, so what it would have answered is unknown."""
 
 
 async def run_process(argv: Sequence[str], cwd: Path, env: Mapping[str, str], stdin: bytes) -> Outcome:
@@ -30,20 +36,24 @@ async def run_process(argv: Sequence[str], cwd: Path, env: Mapping[str, str], st
         process = subprocess.Popen(
             argv, bufsize=0, stdin=pipe, stdout=pipe, stderr=pipe, cwd=cwd, env=env, start_new_session=True
         )
-    except (OSError, ValueError) as error:
-        return Outcome(failure=f"could not start: {_cause(error)}")
+    except OSError as error:
+        if error.errno in _PROGRAM_ERRORS and error.filename == argv[0]:  # as it would be on the host
+            return Outcome(failure=f"could not start: {_cause(error)}")
+        raise NotStarted(_cause(error)) from None
+    except ValueError as error:
+        return Outcome(failure=f"could not start: {error}")
     assert process.stdin and process.stdout and process.stderr
     exited = _watch(process)
     with Feeder(process.stdin, stdin), Collector(process.stdout) as out, Collector(process.stderr) as err:
         try:
             await exited.wait()
-            if not (out.take() and err.take()):
-                with anyio.move_on_after(_LINGER):
-                    await out.ended.wait()
-                    await err.ended.wait()
         except BaseException:
             await end_group(process.pid, exited.wait)
             raise
+        if not (out.take() and err.take()):
+            with anyio.move_on_after(_LINGER, shield=True):  # it has answered, so its timeout is over
+                await out.ended.wait()
+                await err.ended.wait()
     code = process.returncode
     failure = f"was killed by signal {-code} ({signal.strsignal(-code)})" if code < 0 else None
     return finished(None if code < 0 else code, out.data, err.data, failure)
@@ -89,7 +99,5 @@ def _watch(process: subprocess.Popen[bytes]) -> asyncio.Event:
     return exited
 
 
-def _cause(error: Exception) -> str:
-    if isinstance(error, OSError) and error.filename:
-        return f"{error.filename}: {error.strerror}"
-    return str(error)
+def _cause(error: OSError) -> str:
+    return f"{error.filename}: {error.strerror}" if error.filename else str(error)

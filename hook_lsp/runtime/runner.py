@@ -1,6 +1,7 @@
 """Runs one hook of any type, from its start to its share of the verdict."""
 
 import asyncio
+import logging
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
@@ -14,9 +15,12 @@ from hook_lsp.runtime.command import run_command
 from hook_lsp.runtime.conversation import Conversation, new_id
 from hook_lsp.runtime.evaluated import evaluate, needs_agent
 from hook_lsp.runtime.history import History, locate_hook
+from hook_lsp.runtime.pins import Pins
 from hook_lsp.runtime.ports import Agent, Person
+from hook_lsp.runtime.process import NotStarted
 from hook_lsp.runtime.slots import slots
-from hook_lsp.text import shorten
+from hook_lsp.runtime.timeout import time_limit
+from hook_lsp.text import backticked, shorten
 from hook_lsp.verdicts.judge import Answer, judge
 from hook_lsp.verdicts.merge import cap
 from hook_lsp.verdicts.model import Outcome, Run
@@ -25,6 +29,9 @@ from hook_lsp.wire import Json
 _SLOW = 0.3
 """Seconds after which a hook without a `statusMessage` shows as progress too."""
 _MAX_RECORDED = 100_000
+_SWAPPED = "a script of the project changed while it was starting"
+
+logger = logging.getLogger("hook_lsp")
 
 
 @dataclass
@@ -58,7 +65,8 @@ class Job:
     layers: Layers
     run: Run
     failure: str | None = None
-    """Known before the start."""
+    """Why we cannot start it, if that is known beforehand."""
+    pins: Pins | None = None
 
 
 @dataclass(frozen=True)
@@ -68,20 +76,44 @@ class Runner:
     agent: Agent
     history: History
 
-    def job(self, hook: Hook, payload: Json, layers: Layers, failure: str | None) -> Job:
+    def job(
+        self, hook: Hook, payload: Json, layers: Layers, failure: str | None, pins: Pins | None = None
+    ) -> Job:
         run = Run(new_id(), hook.label, locate_hook(hook, self.conversation.encoding))
-        return Job(hook, payload, layers, run, failure)
+        return Job(hook, payload, layers, run, failure, pins)
 
     async def run(self, job: Job, work: Stoppable) -> Answer:
         self.agent.started(self.conversation.id, job.hook.event.name, job.run, job.payload)
-        started, outcome = time.monotonic(), Outcome(stopped=True)
+        started, answer, outcome = time.monotonic(), None, Outcome(stopped=True)
         try:
             with work.scope() as scope:
                 async with nullcontext() if needs_agent(job.hook) else slots(background=job.hook.is_async):
                     started = time.monotonic()
                     outcome = await self._with_progress(job, scope)
+            answer = self._judge(job, outcome)
+        except Exception as error:  # one hook must not cost the others their verdict
+            answer = self._unanswered(job, replace(outcome, failure=_describe(error), stopped=False))
         finally:  # a cancelled request still reports the end of its runs
-            answer = self._finish(job, outcome, time.monotonic() - started)
+            answer = answer or self._judge(job, outcome)
+            self._report(job, outcome, answer, time.monotonic() - started)
+        return answer
+
+    def _judge(self, job: Job, outcome: Outcome) -> Answer:
+        conversation = self.conversation
+        if job.failure and not outcome.stopped:
+            return self._unanswered(job, outcome)
+        answer = judge(job.hook, outcome, job.payload, hosted=conversation.hosted)
+        cap(conversation.host, answer.verdict, conversation.keep)
+        if _is_guard(job.hook) and answer.verdict.goes_ahead and job.pins and not job.pins.hold:
+            return self._unanswered(job, Outcome(failure=f"is held back: {_SWAPPED}"))
+        return answer
+
+    def _unanswered(self, job: Job, outcome: Outcome) -> Answer:
+        """For a failure on our side. The guard might have said no, so the action does not simply go ahead."""
+        answer = judge(job.hook, outcome, job.payload)
+        if _is_guard(job.hook) and answer.verdict.decision != "block":
+            answer.verdict.decision = "ask" if job.hook.event.on_tool else "block"
+            answer.verdict.reason = f"The guard {backticked(job.hook.label)} {outcome.failure}."
         return answer
 
     async def _with_progress(self, job: Job, scope: anyio.CancelScope) -> Outcome:
@@ -109,7 +141,11 @@ class Runner:
         await anyio.lowlevel.checkpoint_if_cancelled()  # nothing starts once the turn is stopped
         if job.failure:
             return Outcome(failure=job.failure)
-        with anyio.move_on_after(hook.timeout):
+        if job.pins:
+            await job.pins.settle()
+            if not job.pins.hold:
+                raise NotStarted(_SWAPPED)
+        with time_limit(hook.timeout):
             if needs_agent(hook):
                 return await evaluate(hook, job.payload, self.conversation.id, self.agent)
             if "url" in hook.options:
@@ -119,10 +155,8 @@ class Runner:
             return await run_command(hook, job.payload, self.conversation, job.layers)
         return Outcome(failure=f"timed out after {hook.timeout:g} s", timed_out=True)
 
-    def _finish(self, job: Job, outcome: Outcome, seconds: float) -> Answer:
+    def _report(self, job: Job, outcome: Outcome, answer: Answer, seconds: float) -> None:
         conversation, event = self.conversation, job.hook.event.name
-        answer = judge(job.hook, outcome, job.payload, hosted=conversation.hosted)
-        cap(conversation.host, answer.verdict, conversation.keep)
         run = replace(
             job.run,
             status=answer.status,
@@ -139,4 +173,17 @@ class Runner:
         answer.verdict.runs = [run]
         self.history.ran(conversation, event, run, job.payload)
         self.agent.finished(conversation.id, event, run, job.payload)
-        return answer
+
+
+def _is_guard(hook: Hook) -> bool:
+    return bool(hook.event.block and hook.event.block.is_gate and not hook.is_async)
+
+
+def _describe(error: BaseException) -> str:
+    """The error as the rest of "The hook …"."""
+    while isinstance(error, BaseExceptionGroup):
+        error = error.exceptions[0]
+    if isinstance(error, NotStarted):
+        return f"could not start: {error}"
+    logger.error("A hook could not be run", exc_info=error)
+    return f"met an error in hook-lsp: {type(error).__name__}: {error}"

@@ -1,10 +1,11 @@
 """One conversation in progress: events in, verdicts out."""
 
-from collections.abc import Sequence
+import logging
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 import anyio
-import anyio.to_thread
 from anyio.abc import TaskGroup
 
 from hook_lsp.errors import InputError
@@ -18,9 +19,10 @@ from hook_lsp.runtime.payload import build_payload, stopper
 from hook_lsp.runtime.permissions.grants import Grants
 from hook_lsp.runtime.ports import Agent, Person
 from hook_lsp.runtime.runner import Job, Runner, Stoppable
+from hook_lsp.runtime.scratch import remove_abandoned
 from hook_lsp.runtime.selection import Selection, held_guard, select
-from hook_lsp.runtime.trust import Trust, needs_trust
-from hook_lsp.runtime.trust_prompt import ask_for_trust
+from hook_lsp.runtime.trust import needs_trust
+from hook_lsp.runtime.trust_prompt import TrustQuestion
 from hook_lsp.verdicts.merge import merge, with_late
 from hook_lsp.verdicts.model import Verdict
 from hook_lsp.wire import Json
@@ -35,6 +37,8 @@ _CONFIG_SOURCES = {
     Scope.MANAGED: "policy_settings",
     Scope.SKILL: "skills",
 }
+
+logger = logging.getLogger("hook_lsp")
 
 
 class Session:
@@ -52,9 +56,10 @@ class Session:
         self._life, self._idle, self._farewell = Stoppable(), Stoppable(), Stoppable()
         self._runner = Runner(conversation, person, agent, history)
         self._tasks, self._history = tasks, history
-        self._reloading, self._asking = anyio.Lock(fast_acquire=True), anyio.Lock(fast_acquire=True)
-        self._declined: Trust | None = None
+        self._reloading = anyio.Lock(fast_acquire=True)
+        self._question = TrustQuestion(person, conversation, lambda: self.configuration.view().distrust)
         self._running: set[anyio.Event] = set()
+        remove_abandoned()
 
     async def open(self) -> list[str]:
         warnings = (await self.view(self.turn)).warnings()
@@ -161,7 +166,7 @@ class Session:
             "message": message,
             "title": self.conversation.host.title,
         }
-        self._tasks.start_soon(self._own_event, "Notification", fields)
+        self._start(partial(self._own_event, "Notification", fields))
 
     async def current(self) -> View:
         await self._reload()
@@ -170,29 +175,28 @@ class Session:
     async def view(self, turn: Stoppable) -> View:
         """The files as they are now. The person is asked about a project that is new or has changed."""
         view = await self.current()
-        if view.distrust is None or view.distrust == self._declined:
+        if view.distrust is None or not self._question.is_open(view.distrust):
             return view
         with turn.scope():
-            async with self._asking:
-                trust = self.configuration.view().distrust  # another call may have asked meanwhile
-                if trust and trust != self._declined:
-                    await self._ask_for_trust(trust)
-        return self.configuration.view()
+            await self._question.settle()
+        return await self.current()
 
-    async def _ask_for_trust(self, trust: Trust) -> None:
+    def _start(self, work: Callable[[], Awaitable[object]]) -> None:
+        self._tasks.start_soon(self._contained, work)
+
+    async def _contained(self, work: Callable[[], Awaitable[object]]) -> None:
+        """Background work has no caller to fail, and an exception would end the whole process."""
         try:
-            if await ask_for_trust(self.person, trust):
-                await anyio.to_thread.run_sync(trust.grant)
-                return
-        except InputError as error:
-            self.person.tell("error", str(error))
-        self._declined = trust
+            await work()
+        except Exception as error:
+            logger.exception("Background work failed")
+            self.announcer.say("error", f"hook-lsp met an error: {type(error).__name__}: {error}")
 
     async def _watch(self) -> None:
         with self._life.scope():
             while True:
                 await anyio.sleep(_WATCH_SECONDS)
-                await self._reload()
+                await self._contained(self._reload)
 
     async def _reload(self) -> None:
         async with self._reloading:
@@ -228,7 +232,9 @@ class Session:
         selection.claim(conversation.spent)
         self._history.skipped(conversation, selection.skipped | view.held_hooks(event))
         jobs = [
-            self._runner.job(hook, payload, view.layers, selection.undecided.get(hook))
+            self._runner.job(
+                hook, payload, view.layers, selection.undecided.get(hook), view.pins.get(hook.source)
+            )
             for hook in selection.chosen
         ]
         answers = [Verdict(event.name, runs=[job.run]) for job in jobs]
@@ -240,7 +246,7 @@ class Session:
             async with anyio.create_task_group() as tasks:
                 for index, job in enumerate(jobs):
                     if job.hook.is_async:
-                        self._tasks.start_soon(self._run_in_background, job, self._track())
+                        self._start(partial(self._run_in_background, job, self._track()))
                     else:
                         tasks.start_soon(run, index)
         if await held_guard(conversation, view, event, payload):
@@ -289,7 +295,7 @@ class Session:
                 self.person.tell("info", notice(payload))
             case "Stop" | "StopFailure" if verdict.decision != "block":
                 self._idle = Stoppable()
-                self._tasks.start_soon(self._wait_for_reply, self._idle)
+                self._start(partial(self._wait_for_reply, self._idle))
 
     def _count_continuation(self, who: str, verdict: Verdict) -> None:
         counts, limit = self.conversation.continuations, self.conversation.host.continuations

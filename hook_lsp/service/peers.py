@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from hook_lsp import __version__, posix, sockets
+from hook_lsp.runtime.scratch import remove_abandoned
 from hook_lsp.service.connection import Connection, accept
 from hook_lsp.service.service import CAPABILITY, Service
 
@@ -21,6 +22,7 @@ def open_socket(service: Service) -> None:
         logger.warning("Agents cannot reach this editor, as it has no socket: %s", error)
         return
     sockets.live_sockets()
+    remove_abandoned()
     service.runtime.tasks.start_soon(accept, listener, partial(_serve, service), service.runtime.tasks)
 
 

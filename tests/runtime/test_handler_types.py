@@ -1,6 +1,7 @@
 import json
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -32,7 +33,7 @@ def web():
             server.seen.append(
                 (self.path, self.headers, json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
             )
-            status, body = replies[self.path]
+            status, body = replies[urlsplit(self.path).path]
             self.send_response(status)
             self.send_header("Location", "/deny")
             self.end_headers()
@@ -156,3 +157,43 @@ async def test_the_agent_evaluates(editor, start, event, handler, answer, expect
 async def test_a_type_that_the_agent_does_not_offer_is_skipped_with_a_warning(editor, start):
     verdict = await (await start(hooks("Stop", PROMPT), "claude", evaluates=["agent"])).dispatch("Stop")
     assert (verdict["runs"], editor.evaluations, '"prompt"' in verdict["warnings"][0]) == ([], [], True)
+
+
+@pytest.mark.parametrize(
+    "env",
+    [
+        {"SSL_CERT_FILE": "/missing.pem"},
+        {"ALL_PROXY": "socks5://127.0.0.1:1"},
+        {"NO_PROXY": "localhost,fd00::/8,[::1]"},
+        {"NO_PROXY": "fd00::/8,[::1],0x7f.1", "HTTP_PROXY": "http://127.0.0.1:1"},
+    ],
+    ids=str,
+)
+def test_an_http_guard_is_reached_whatever_the_proxy_and_certificate_variables(box, web, monkeypatch, env):
+    for name, value in env.items():
+        monkeypatch.setenv(name, value)
+    url = f"http://0x7f.1:{web.server_port}/deny"  # loopback, under a name that is not exempt from proxies
+    box.write(CLAUDE, hooks("PreToolUse", {"type": "http", "url": url}))
+    assert box.process("run", "PreToolUse", "--trust").code == 2
+
+
+@pytest.mark.parametrize(
+    ("url", "env", "cause", "decision"),
+    [
+        ("http://127.0.0.1:99999/", {}, "no port 99999", "none"),
+        ("https://127.0.0.1:1/", {"SSL_CERT_FILE": "/missing.pem"}, "SSL_CERT_FILE", "ask"),
+        ("http://127.0.0.2:1/", {"HTTP_PROXY": "socks5://127.0.0.1:1"}, "SOCKS", "ask"),
+    ],
+)
+def test_an_http_hook_that_cannot_be_called_fails_alone(box, monkeypatch, url, env, cause, decision):
+    for name, value in env.items():
+        monkeypatch.setenv(name, value)
+    box.write(CLAUDE, hooks("PreToolUse", {"type": "http", "url": url}, "echo ran >> ran"))
+    verdict = box.process("run", "PreToolUse", "--trust", "--format", "json").json
+    assert (verdict["decision"], cause in verdict["warnings"][0], box.ran()) == (decision, True, ["ran"])
+
+
+def test_an_http_hook_goes_through_the_proxy(box, web, monkeypatch):
+    monkeypatch.setenv("HTTP_PROXY", web.url)
+    box.write(CLAUDE, hooks("PreToolUse", {"type": "http", "url": "http://127.0.0.2:1/deny"}))
+    assert box.verdict("PreToolUse", BASH)["decision"] == "block"

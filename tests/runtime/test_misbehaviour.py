@@ -3,7 +3,6 @@
 import asyncio
 import os
 import shlex
-import shutil
 import signal
 from pathlib import Path
 
@@ -75,15 +74,6 @@ async def test_it_ends_oddly(start, handler, decision, words):
     assert words in (verdict["reason"] or verdict["warnings"][0])
 
 
-async def test_its_folder_was_deleted(box, start):
-    talk = await start(hooks("PreToolUse", "exit 2"), "claude")
-    await talk.call("session/update", cwd="gone")
-    assert (await talk.dispatch("PreToolUse", BASH))["decision"] == "block"
-    shutil.rmtree(box.project)
-    verdict = await talk.dispatch("PreToolUse", BASH)
-    assert (verdict["runs"][0]["status"], str(box.project) in verdict["warnings"][0]) == ("failed", True)
-
-
 async def test_a_timeout_ends_the_group(box, start):
     verdict = await (await start(hooks("PreToolUse", command(STUBBORN, timeout=1)))).dispatch(
         "PreToolUse", BASH
@@ -141,7 +131,7 @@ def test_a_hook_that_starts_an_agent_that_fires_it_again(box):
     assert len(box.ran()) == 3
 
 
-@pytest.mark.parametrize(("on_failure", "decision"), [("continue", "none"), ("block", "block")])
+@pytest.mark.parametrize(("on_failure", "decision"), [("continue", "ask"), ("block", "block")])
 async def test_a_runaway_matcher_fails_and_stalls_nothing(box, editor, start, on_failure, decision):
     talk = await start(
         hooks("PreToolUse", command("echo x >> ran", onFailure=on_failure), matcher=r"^(\w+_?)+$")
