@@ -21,6 +21,7 @@ from hook_lsp.hosts import HOSTS
 from hook_lsp.hosts.model import Host, Scope
 from hook_lsp.runtime.storage import rewrite
 from hook_lsp.runtime.trust import carry_over
+from hook_lsp.runtime.trust_store import is_recorded
 
 _MOST_PERSONAL_FIRST = (Scope.LOCAL, Scope.PROJECT, Scope.USER)
 """In the home folder, the project's file is the user's."""
@@ -68,7 +69,8 @@ def _save(before: HookFile, after: HookFile) -> Iterator[str]:
     if _is_as_created(path):
         path.unlink()
     try:
-        carry_over(before, after)
+        if after.source.project and is_recorded(after.source.project):
+            carry_over(before, after)
     except InputError as error:
         yield f"{error} See `hook-lsp trust`."
 

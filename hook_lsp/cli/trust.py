@@ -7,7 +7,7 @@ from hook_lsp.cli.conversations import project_folder
 from hook_lsp.cli.terminal import say, section
 from hook_lsp.runtime.project_trust import review
 from hook_lsp.runtime.trust_prompt import describe_changes
-from hook_lsp.runtime.trust_store import revoke_trust
+from hook_lsp.runtime.trust_store import record_project, revoke_trust
 
 
 def main(options: Namespace) -> int:
@@ -19,6 +19,8 @@ def main(options: Namespace) -> int:
     pending = found.pending
     section("Not counted", found.dropped, "yellow")
     if not pending:
+        if options.yes:
+            record_project(project)  # so that `connect` keeps it trusted
         say(f"There is nothing new to trust in {project}.")
         return 0
     for trust in pending:

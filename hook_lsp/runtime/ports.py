@@ -41,6 +41,7 @@ class Prompt:
     subject: str | None
     """The whole command, or the path."""
     reason: str
+    """Why the person is asked, and what "Always allow" would save if it is among the choices."""
     hooks: list[Asker]
     change: Change | None
     message: str

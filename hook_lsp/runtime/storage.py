@@ -39,6 +39,16 @@ def locked(path: Path) -> Iterator[None]:
         raise InputError(f"Cannot write {path}: {error.strerror or error}.") from None
 
 
+def check_writable(path: Path) -> None:
+    """Raises `InputError` where it is plain beforehand that `write_whole` would fail, or should not try."""
+    target = Path(os.path.realpath(path))
+    folder = next(each for each in target.parents if os.path.exists(each))
+    if not (os.path.isdir(folder) and os.access(folder, os.W_OK)):
+        raise InputError(f"Cannot write {path}: {folder} is not a writable folder.")
+    if os.path.exists(target) and not os.access(target, os.W_OK):
+        raise InputError(f"Cannot write {path}: it is read-only.")
+
+
 def write_whole(path: Path, data: bytes, new_mode: int = 0o644) -> None:
     """A reader sees the old content or the new, never a part. The mode and a symlink survive.
 

@@ -7,7 +7,7 @@ something through. The lines are stored and compared, so their wording is part o
 import hashlib
 import json
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -18,7 +18,8 @@ from hook_lsp.config.sources import Source
 from hook_lsp.errors import InputError
 from hook_lsp.hosts import HOSTS
 from hook_lsp.hosts.model import Host, Scope
-from hook_lsp.runtime.trust_store import record_trust, store_path, trusted_files
+from hook_lsp.matching.rules import read_rule
+from hook_lsp.runtime.trust_store import Version, record_trust, store_path, trusted_versions, update_versions
 from hook_lsp.wire import Json
 
 _SETTINGS = ("disableAllHooks", "env", "allowedHttpHookUrls", "httpHookAllowedEnvVars")
@@ -34,9 +35,11 @@ class Trust:
     now: Mapping[str, Json]
     """By file, what there is to agree to."""
     agreed: Mapping[str, Json]
+    """The version that was trusted last."""
     holds: bool
     error: str | None = None
     restricted: bool = False
+    earlier: Sequence[Version] = ()
 
     @property
     def changes(self) -> list[str]:
@@ -46,16 +49,14 @@ class Trust:
             old, new = self.agreed.get(name, _NOTHING)["facts"], entry["facts"]
             differences = [f"- {fact}" for fact in old if fact not in new]
             differences += [f"+ {fact}" for fact in new if fact not in old]
-            if old != new:
+            if not _matches(self.agreed.get(name, _NOTHING), entry):
                 lines += [f"{name}:", *(differences or ["  the order of its entries"])]
         return lines
 
     @property
     def has_changed(self) -> bool:
         """A file that was trusted differs, and not only one that the person has yet to see."""
-        return any(
-            self.agreed.get(name, entry)["facts"] != entry["facts"] for name, entry in self.now.items()
-        )
+        return not all(_matches(self.agreed.get(name, entry), entry) for name, entry in self.now.items())
 
     @property
     def changed_paths(self) -> list[Path]:
@@ -71,8 +72,10 @@ class Trust:
     @property
     def held_guards(self) -> list[Json]:
         """The PreToolUse hooks that were trusted, and do not run now."""
-        names = () if self.holds else self.now
-        return [guard for name in names for guard in self.agreed.get(name, _NOTHING)["guards"]]
+        # Any remembered version may be the one that was in force until the change.
+        versions = () if self.holds else (self.agreed, *self.earlier)
+        entries = (version.get(name, _NOTHING) for version in versions for name in self.now)
+        return [guard for entry in entries for guard in entry["guards"]]
 
     @property
     def warning(self) -> str:
@@ -105,16 +108,22 @@ def assess(
     now = {name: _entry(file) for name, file in ours.items()}
     error = None
     try:
-        agreed = trusted_files(project, host.name)
+        agreed, *earlier = trusted_versions(project, host.name)
     except InputError as damage:
-        agreed, error = {}, str(damage)
-    holds = all(
-        agreed[name]["facts"] == now[name]["facts"]
-        if name in agreed and not restricted
-        else not _has_a_say(file)
-        for name, file in ours.items()
+        agreed, earlier, error = {}, [], str(damage)
+
+    def fits(version: Version) -> bool:
+        return all(
+            _matches(version[name], now[name]) if name in version and not restricted else not _has_a_say(file)
+            for name, file in ours.items()
+        )
+
+    # A file that does not load has no facts, and must not pass for a version from before it existed.
+    holds = fits(agreed) or (
+        any(map(fits, earlier))
+        and not any(_is_broken(source, file) for source, file in files.items() if needs_trust(source))
     )
-    return Trust(host, project, now, agreed, holds, error, restricted)
+    return Trust(host, project, now, agreed, holds, error, restricted, earlier)
 
 
 def evidence(files: Iterable[HookFile]) -> list[Path]:
@@ -128,16 +137,53 @@ def carry_over(before: HookFile, after: HookFile) -> None:
     if source.project is None or not needs_trust(source):
         return
     name, old, new = _name(source), _entry(before), _entry(after)
-    agreed = trusted_files(source.project, source.host.name).get(name)
-    if agreed is not None:
-        removed = [fact for fact in old["facts"] if fact not in new["facts"]]
-        added = [fact for fact in new["facts"] if fact not in old["facts"]]
-        patched = {**agreed, "facts": [fact for fact in agreed["facts"] if fact not in removed] + added}
-        record_trust(
-            source.project, source.host.name, {name: new if agreed["facts"] == old["facts"] else patched}
-        )
-    elif not _has_a_say(before):
-        record_trust(source.project, source.host.name, {name: new})
+    removed = [fact for fact in old["facts"] if fact not in new["facts"]]
+    added = [fact for fact in new["facts"] if fact not in old["facts"]]
+
+    def has_old(version: Version) -> bool:
+        return _matches(version[name], old) if name in version else not _has_a_say(before)
+
+    def carry(versions: list[Version]) -> list[Version]:
+        newest, *earlier = versions
+        if name in newest and not any(map(has_old, versions)):  # someone else has changed the file too
+            facts = [fact for fact in newest[name]["facts"] if fact not in removed] + added
+            return [{**newest, name: newest[name] | {"facts": facts}}, *earlier]
+        return [{**each, name: each.get(name, {}) | new} if has_old(each) else each for each in versions]
+
+    if old != new:
+        update_versions(source.project, source.host.name, carry)
+
+
+def expect_rules(file: HookFile, rules: Sequence[str]) -> None:
+    """Vouches for allow rules that a file is about to get. It stays trusted with or without them."""
+    source = file.source
+    if source.project is None or not needs_trust(source) or not rules:
+        return
+    name = _name(source)
+
+    def extend(version: Version) -> Version:
+        if name not in version and _has_a_say(file):
+            return version
+        entry = version.get(name, _NOTHING)
+        return {**version, name: entry | {"optional": sorted({*entry.get("optional", ()), *rules})}}
+
+    update_versions(source.project, source.host.name, lambda versions: list(map(extend, versions)))
+
+
+def _matches(agreed: Json, now: Json) -> bool:
+    optional = set(
+        map(read_rule, agreed.get("optional", ()))
+    )  # by meaning: agents differ in what they escape
+
+    def is_required(fact: str) -> bool:
+        kind, _, value = fact.partition(" ")
+        return not (optional and kind == "allow" and read_rule(json.loads(value)) in optional)
+
+    return list(filter(is_required, agreed["facts"])) == list(filter(is_required, now["facts"]))
+
+
+def _is_broken(source: Source, file: HookFile | None) -> bool:
+    return bool(file.dropped) if file else os.path.lexists(source.path)
 
 
 def _real(path: Path) -> Path:

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from pathlib import Path
 
@@ -14,6 +14,11 @@ from hook_lsp.wire import Json
 
 VERSION = 1
 _MAX_BYTES = 64 * 1024 * 1024
+_KEPT = 8
+"""Versions of one project, for one host."""
+
+Version = Mapping[str, Json]
+"""The entries of files that were trusted together, by file name."""
 
 
 def _map_of(values: Shape) -> Shape:
@@ -24,11 +29,14 @@ _GUARD = record(Field("matcher", STRING, "", required=True), Field("if", STRING,
 _FILE = record(
     Field("facts", STRINGS, "What the person agreed to.", required=True),
     Field("guards", list_of(_GUARD), "Which calls its PreToolUse hooks see.", required=True),
+    Field("optional", STRINGS, "Allow rules that the person granted, which the file may have or lack."),
 )
 _STORE = record(
     Field("version", NUMBER, "Of this format.", required=True),
     Field("projects", _map_of(_map_of(_map_of(_FILE))), "By folder, host and file.", required=True),
+    Field("earlier", _map_of(_map_of(list_of(_map_of(_FILE)))), "Older versions, by folder and host."),
 )
+_EMPTY: Json = {"version": VERSION, "projects": {}, "earlier": {}}
 
 
 class DamagedStore(InputError):
@@ -39,34 +47,64 @@ def store_path() -> Path:
     return state_folder() / "trust.json"
 
 
-def trusted_files(project: Path, host: str) -> Mapping[str, Json]:
+def is_recorded(project: Path) -> bool:
+    """Whether the project was ever trusted, for any host."""
     path = store_path()
-    hosts: Mapping[str, Json] = _read(path, stamp(path)).get(os.path.realpath(project), {})
-    return hosts.get(host, {})
+    return os.path.realpath(project) in _read(path, stamp(path))["projects"]
 
 
-def record_trust(project: Path, host: str, files: Mapping[str, Json]) -> None:
+def trusted_versions(project: Path, host: str) -> list[Version]:
+    """The newest comes first. It is empty for a project that was never trusted."""
+    path = store_path()
+    return _versions(_read(path, stamp(path)), os.path.realpath(project), host)
+
+
+def record_project(project: Path) -> None:
+    """Records trust in a project that has nothing to agree to yet."""
+    with locked(store_path()):
+        store = _read_for_writing()
+        _write(store | {"projects": {os.path.realpath(project): {}} | store["projects"]})
+
+
+def record_trust(project: Path, host: str, files: Version) -> None:
+    update_versions(project, host, lambda old: [{**old[0], **files}, *old])
+
+
+def update_versions(project: Path, host: str, change: Callable[[list[Version]], list[Version]]) -> None:
     key = os.path.realpath(project)
     with locked(store_path()):
-        projects = _read_for_writing()
-        hosts = projects.get(key, {})
-        _write({**projects, key: {**hosts, host: {**hosts.get(host, {}), **files}}})
+        store = _read_for_writing()
+        old = _versions(store, key, host)
+        if (new := change(old)) == old:
+            return
+        earlier = [each for index, each in enumerate(new) if index and each and each not in new[:index]]
+        for section, value in (("projects", new[0]), ("earlier", earlier[: _KEPT - 1])):
+            store = store | {section: store[section] | {key: store[section].get(key, {}) | {host: value}}}
+        _write(store)
 
 
 def revoke_trust(project: Path) -> bool:
-    """Whether there was any."""
+    """Forgets every version, and returns whether there was any."""
     key = os.path.realpath(project)
     with locked(store_path()):
-        projects = _read_for_writing()
-        if key in projects:
-            _write({name: hosts for name, hosts in projects.items() if name != key})
-        return key in projects
+        store = _read_for_writing()
+        if key not in store["projects"]:
+            return False
+        for section in ("projects", "earlier"):
+            store = store | {section: {name: hosts for name, hosts in store[section].items() if name != key}}
+        _write(store)
+        return True
+
+
+def _versions(store: Json, key: str, host: str) -> list[Version]:
+    newest = store["projects"].get(key, {}).get(host)
+    return [newest, *store["earlier"].get(key, {}).get(host, ())] if newest else [{}]
 
 
 @lru_cache(maxsize=1)
 def _read(path: Path, version: Stamp) -> Json:
     if version is None:
-        return {}
+        return _EMPTY
     try:
         store = json.loads(read_bytes(path, _MAX_BYTES))
     except (InputError, ValueError, RecursionError) as error:
@@ -78,8 +116,7 @@ def _read(path: Path, version: Stamp) -> Json:
         raise InputError(f"The trust store {path} is from a newer hook-lsp, so no project is trusted.")
     if mismatch := next(mismatches(_STORE, store), None):
         raise DamagedStore(f"The trust store {path} is damaged ({mismatch}), so no project is trusted.")
-    projects: Json = store["projects"]
-    return projects
+    return {**_EMPTY, **store}
 
 
 def _read_for_writing() -> Json:
@@ -89,10 +126,8 @@ def _read_for_writing() -> Json:
         return _read(path, stamp(path))
     except DamagedStore:
         os.replace(path, path.with_suffix(".damaged"))  # kept, in case it can be mended by hand
-        return {}
+        return _EMPTY
 
 
-def _write(projects: Json) -> None:
-    write_whole(
-        store_path(), json.dumps({"version": VERSION, "projects": projects}, indent=1).encode(), 0o600
-    )
+def _write(store: Json) -> None:
+    write_whole(store_path(), json.dumps(store, indent=1).encode(), 0o600)

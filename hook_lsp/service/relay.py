@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import anyio
+import anyio.to_thread
 
 from hook_lsp import sockets
 from hook_lsp.config.files import absolute
@@ -22,14 +23,14 @@ from hook_lsp.runtime.conversation import Conversation, new_id
 from hook_lsp.runtime.once import SharedOnce
 from hook_lsp.runtime.permissions.call import Call
 from hook_lsp.runtime.permissions.grants import Grants
+from hook_lsp.runtime.permissions.offer import Offer, covering_entries, offer_of, would_allow
 from hook_lsp.runtime.permissions.policy import Policy
 from hook_lsp.runtime.permissions.prompt import ALLOW_ONCE, ALWAYS_ALLOW, DENY, build_prompt
-from hook_lsp.runtime.permissions.updates import allow_entry
+from hook_lsp.runtime.permissions.updates import destination, expect_update
 from hook_lsp.runtime.ports import Person, Unattended
 from hook_lsp.runtime.runtime import FAREWELL_SECONDS, Runtime
 from hook_lsp.runtime.session import Session
 from hook_lsp.service.replies import reply
-from hook_lsp.text import listed
 from hook_lsp.verdicts.model import Verdict
 from hook_lsp.wire import Json
 
@@ -93,6 +94,8 @@ class Relay:
         is_open = event == "PermissionRequest" and verdict.decision == "none" and verdict.continue_
         if is_open and PROXIED not in env:  # behind the proxy, the agent's own prompt is in an editor
             verdict = await self._ask(fired, verdict)
+        if verdict.decision == "allow" and verdict.updated_permissions:
+            await self._keep_trust(fired, verdict.updated_permissions)
         return reply(fired.caller, payload, verdict)
 
     async def close(self) -> None:
@@ -151,39 +154,56 @@ class Relay:
         call = Call(fired.caller, name, arguments, fired.cwd)
         if call.tool and call.tool.interactive:
             return verdict
-        answer, reason = None, f"{fired.caller.title} asks for permission, in {fired.cwd}."
-        suggested = list(_suggested(fired.payload))
-        if names := [name for _, rules in suggested for name in rules]:  # they may cover more than this call
-            reason += f' "{ALWAYS_ALLOW}" allows {listed(names, "and")}.'
+        answer, offer, reason = None, None, f"{fired.caller.title} asks for permission, in {fired.cwd}."
         with anyio.CancelScope() as self._prompts[fired]:
             try:
-                answer = await self._person.permit(build_prompt(fired.session_id, call, reason, verdict.runs))
+                offer = await anyio.to_thread.run_sync(_offer, fired, call, abandon_on_cancel=True)
+                prompt = build_prompt(fired.session_id, call, reason, verdict.runs, offer)
+                answer = await self._person.permit(prompt)
             finally:
                 del self._prompts[fired]
         if answer == DENY:
             return replace(verdict, decision="block", reason="The person refused this call.")
-        if answer == ALWAYS_ALLOW:
-            entries = [entry for entry, _ in suggested] or _narrowest(fired, call)
-            return replace(verdict, decision="allow", updated_permissions=entries or None)
+        if offer and answer == ALWAYS_ALLOW:
+            self._person.tell("info", f"Asked {fired.caller.title} to add {offer.text}.")
+            return replace(verdict, decision="allow", updated_permissions=offer.entries)
         return replace(verdict, decision="allow") if answer == ALLOW_ONCE else verdict
 
+    async def _keep_trust(self, fired: _Fired, entries: list[Json]) -> None:
+        """The agent saves the rules that it is given, which must not cost the project its trust."""
+        for entry in _allowing(entries):
+            if source := destination(entry, Conversation(fired.caller, fired.project)):
+                try:
+                    await anyio.to_thread.run_sync(expect_update, entry, source)
+                except InputError as error:
+                    self._person.tell("warning", f"You may be asked to trust {source.path} again: {error}")
 
-def _narrowest(fired: _Fired, call: Call) -> list[Json]:
-    conversation = Conversation(fired.caller, fired.project)
-    conversation.cwd = fired.cwd
-    view = Configuration(conversation).view()
-    rules = Policy(conversation, view, Grants(may_bypass=False), call).suggestions()
-    return [allow_entry(rules)] if rules else []
+
+def _offer(fired: _Fired, call: Call) -> Offer | None:
+    """The agent's own allow rules, which may cover more than this call, or else the narrowest."""
+    suggestions = fired.payload.get("permission_suggestions")
+    if not isinstance(suggestions, list):
+        return None  # the agent leaves them out where an ask rule or a hook asks
+    # The agent obeys the project's rules whether or not hook-lsp trusts them, and nothing is run here.
+    conversation = Conversation(fired.caller, fired.project, trusted=True)
+    conversation.cwd, conversation.mode = fired.cwd, str(fired.payload.get("permission_mode", "default"))
+    policy = Policy(conversation, Configuration(conversation).view(), Grants(may_bypass=False), call)
+    if not would_allow(policy, [Rule(call.name)]):
+        return None  # not even the widest rule would help
+    return offer_of(list(_allowing(suggestions)) or covering_entries(policy), conversation)
 
 
-def _suggested(payload: Json) -> Iterator[tuple[Json, list[str]]]:
-    """The agent's own entries that add allow rules, each with those rules as a person reads them."""
-    offered = payload.get("permission_suggestions")
-    for entry in offered if isinstance(offered, list) else ():
+def _allowing(entries: list[Json]) -> Iterator[Json]:
+    """The well-formed entries that add allow rules."""
+    for entry in entries:
         match entry:
-            case {"type": "addRules", "behavior": "allow", "rules": [*rules]} if all(map(_is_rule, rules)):
-                yield entry, [str(Rule(each["toolName"], each.get("ruleContent") or None)) for each in rules]
+            case {"type": "addRules", "behavior": "allow", "rules": [_, *_] as rules}:
+                if all(map(_is_rule, rules)):
+                    yield entry
 
 
 def _is_rule(rule: object) -> bool:
-    return isinstance(rule, dict) and isinstance(rule.get("toolName"), str)
+    match rule:
+        case {"toolName": str(), **rest}:
+            return isinstance(rest.get("ruleContent"), str | None)
+    return False

@@ -9,7 +9,7 @@ import pytest
 from tests.agents.mock_model import MockModel
 from tests.agents.real import claude_code, claude_environment
 from tests.client import start_editor
-from tests.support import ABACUS, BASH, command, eventually, hooks, together
+from tests.support import ABACUS, BASH, CLAUDE, command, eventually, hooks, together
 
 
 async def turn(box, *script, flags=()):
@@ -45,6 +45,24 @@ async def test_always_allow_is_saved_by_claude_code_and_not_asked_again(box, edi
     (box.project / "x").unlink()
     await turn(box, BASH)
     assert ((box.project / "x").exists(), len(editor.questions)) == (True, 1)
+
+
+@pytest.mark.parametrize("line", ["touch x", "touch 'a(1)' 'b*' c\\d", "npm run x && touch y"])
+async def test_always_allow_leaves_the_project_trusted(box, editor, line):
+    box.write(CLAUDE, hooks("Stop", "true"))
+    box.cli("trust", "--yes")
+    box.process("connect", "claude")
+    editor.answers = ["Always allow"]
+    await turn(box, {**BASH, "tool_input": {"command": line}})
+    assert json.loads((box.project / ".claude/settings.local.json").read_text())["permissions"]["allow"]
+    assert "nothing new to trust" in box.cli("trust").out
+
+
+async def test_always_allow_is_not_offered_under_an_ask_rule(box, editor):
+    box.write(CLAUDE, {"permissions": {"ask": ["Bash(touch *)"]}})
+    box.process("connect", "claude")
+    await turn(box, BASH)
+    assert [each.title for each in editor.questions[0].actions] == ["Allow once", "Deny"]
 
 
 @pytest.mark.parametrize(("line", "runs"), [("touch x", False), ("echo > x", True)])

@@ -196,4 +196,15 @@ def test_trust_is_neither_lost_nor_gained(box, host, name, state):
 def test_the_hooks_behind_the_relay_gain_no_trust(box):
     box.write(ABACUS, MINE)
     assert "hook-lsp trust" in box.cli("connect", "claude", "--run", "abacus").out
-    assert (is_trusted(box, "claude"), is_trusted(box, "abacus")) == (True, False)
+    assert not is_trusted(box, "abacus")
+
+
+def test_a_project_that_was_never_trusted_gets_no_record(box):
+    box.cli("connect", "claude")
+    assert not list(box.home.rglob("trust.json"))
+
+
+def test_a_project_that_was_trusted_while_empty_stays_trusted(box):
+    box.cli("trust", "--yes")
+    box.cli("connect", "claude")
+    assert is_trusted(box, "claude")

@@ -221,7 +221,7 @@ async def test_the_prompt_shows_what_is_returned_and_who_asked(editor, start):
     result = await talk.authorize()
     [question] = editor.questions
     assert (result["toolInput"], result["context"]) == (rewritten, ["note"])
-    assert [each.title for each in question.actions] == ["Allow once", "Always allow", "Deny"]
+    assert [each.title for each in question.actions] == ["Allow once", "Deny"]
     for part in ("Bash", rewritten["command"], "timeout: 5", "It is slow", "The hook `cat <<'END'"):
         assert part in question.message
 

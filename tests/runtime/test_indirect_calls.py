@@ -94,9 +94,9 @@ async def test_a_file_rule_holds_for_a_tool_that_the_host_does_not_document(box,
 
 
 async def test_no_rule_is_saved_that_would_not_cover_the_call(box, editor, start):
-    editor.answers = ["Always allow"]
+    editor.answers = ["Allow once"]
     assert (await (await start({})).authorize("Bash", 'make > "$TMPDIR/log"'))["allowed"]
-    await eventually(lambda: "Allowed this once. No allow rule can cover such a call." in editor.shown)
+    assert [each.title for each in editor.questions[0].actions] == ["Allow once", "Deny"]
     assert not (box.root / ABACUS).exists()
 
 

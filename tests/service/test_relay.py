@@ -24,6 +24,7 @@ from tests.support import (
 )
 
 NOTICE = {"message": "Look here", "notification_type": "idle_prompt"}
+LOCAL = "project/.claude/settings.local.json"
 RUN = ("--run", "abacus")
 BLOCKS = "echo no >&2; exit 2"
 RULE = {"toolName": "Bash", "ruleContent": "touch x"}
@@ -86,7 +87,33 @@ async def test_the_prompt_names_the_agents_own_rule_and_no_other_is_saved(box, e
     editor.answers = ["Always allow"]
     output = await relay(box, "PermissionRequest", {**BASH, "permission_suggestions": [*others, wide]})
     assert output["hookSpecificOutput"]["decision"]["updatedPermissions"] == [wide]
-    assert '"Always allow" allows Bash(touch *) and Write.' in editor.questions[0].message
+    saved = f"Bash(touch *) and Write to {box.root / LOCAL}."
+    assert f'"Always allow" adds {saved}' in editor.questions[0].message
+    await eventually(lambda: editor.shown == [f"Asked Claude Code to add {saved}"])
+
+
+async def test_always_allow_is_not_offered_where_no_rule_would_help(box, editor):
+    await relay(box, "PermissionRequest", BASH)  # as Claude Code sends it under an ask rule
+    for name, settings in [
+        ("managed/managed-settings.json", {"allowManagedPermissionRulesOnly": True}),
+        (LOCAL, {"permissions": {"ask": ["Bash(touch *)"]}}),
+    ]:
+        path = box.write(name, settings)
+        await relay(box, "PermissionRequest", {**BASH, "permission_suggestions": [ADD_RULE]})
+        path.unlink()
+    assert [[each.title for each in asked.actions] for asked in editor.questions] == [
+        ["Allow once", "Deny"]
+    ] * 3
+
+
+async def test_trust_covers_the_rule_that_the_agent_is_given_and_no_other(box, editor):
+    box.write(LOCAL, mine := hooks("Stop", "true"))
+    box.cli("trust", "--yes")
+    editor.answers = ["Always allow"]
+    await relay(box, "PermissionRequest", {**BASH, "permission_suggestions": []})
+    for allow, holds in [([], True), (["Bash(touch x)"], True), (["Bash(touch x)", "Bash"], False)]:
+        box.write(LOCAL, mine | {"permissions": {"allow": allow}})
+        assert (box.cli("trust").code == 0) == holds
 
 
 async def test_a_question_of_the_agents_own_stays_in_its_terminal(box, editor):

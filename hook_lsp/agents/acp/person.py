@@ -10,7 +10,7 @@ from hook_lsp.agents.acp.calls import Call
 from hook_lsp.agents.acp.message import text_at
 from hook_lsp.agents.acp.peer import Peer
 from hook_lsp.runtime.conversation import new_id
-from hook_lsp.runtime.permissions.prompt import ALLOW_ONCE, ALWAYS_ALLOW, NO_RULE
+from hook_lsp.runtime.permissions.prompt import ALLOW_ONCE, ALWAYS_ALLOW, NO_RULE, without_offer
 from hook_lsp.runtime.ports import Level, Prompt
 from hook_lsp.runtime.trust_prompt import REVIEW, TRUST
 from hook_lsp.text import printable, shorten
@@ -62,12 +62,15 @@ class AcpPerson:
         call, what = _call.get(), f"{prompt.tool_name} {prompt.subject or ''}".strip()
         others = [each.path for each in call.actions if each.path and each.path != prompt.subject]
         also = [f"The same call also touches {path}" for path in others]
+        if prompt.tool_name == (call.fields.get("kind") or "other"):
+            prompt = without_offer(prompt)  # a rule for a tool without a name would hold for every such tool
         # Some editors show only a call's title, or its first diff.
         if also or prompt.reason != NO_RULE or not call.session_id:
-            self.tell("warning", "\n".join([f"Allow {what}?", prompt.reason, *also]))
-        # A rule for a tool without a name would hold for every such tool.
-        is_nameless = prompt.tool_name == (call.fields.get("kind") or "other")
-        choices = [each for each in prompt.choices if not (is_nameless and each == ALWAYS_ALLOW)]
+            is_routine = not also and prompt.reason.startswith(NO_RULE)
+            self.tell(
+                "info" if is_routine else "warning", "\n".join([f"Allow {what}?", prompt.reason, *also])
+            )
+        choices = prompt.choices
         if call.session_id:
             return await self._choose(call.session_id, call.fields, choices)
         with self._row(_inline(what), "pending") as row:

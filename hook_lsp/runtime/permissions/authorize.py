@@ -1,15 +1,20 @@
 """The whole path of a tool call: PreToolUse, the rules and the mode, PermissionRequest, the person."""
 
-from dataclasses import dataclass, field
-from typing import Literal
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Literal, TypeVar
+
+import anyio.to_thread
 
 from hook_lsp.errors import InputError
 from hook_lsp.runtime.conversation import new_id
 from hook_lsp.runtime.payload import build_payload, encode
 from hook_lsp.runtime.permissions.call import Call
+from hook_lsp.runtime.permissions.offer import Offer, covering_entries, savable_offer, would_allow
 from hook_lsp.runtime.permissions.policy import Policy
 from hook_lsp.runtime.permissions.prompt import ALLOW_ONCE, ALWAYS_ALLOW, DENY, NO_RULE, build_prompt
-from hook_lsp.runtime.permissions.updates import allow_entry, apply_update
+from hook_lsp.runtime.permissions.updates import apply_update
 from hook_lsp.runtime.selection import held_guard
 from hook_lsp.runtime.session import Session
 from hook_lsp.text import backticked
@@ -17,6 +22,9 @@ from hook_lsp.verdicts.model import Verdict
 from hook_lsp.wire import Json
 
 Decider = Literal["hook", "rule", "mode", "user"]
+_T = TypeVar("_T")
+_SHORT_LINE = 200
+"""Characters. The rules judge such a command in about the time that a hop to a thread takes."""
 
 
 @dataclass
@@ -99,21 +107,22 @@ class _Path:
             return False, "hook", "A hook deferred this call."
         if not hooks.goes_ahead:
             return False, "hook", hooks.reason or hooks.stop_reason or "A hook blocked this call."
-        policy = self._policy()
-        if refusal := policy.refusal():
+        refusal, objection = await self._judge(_restrictions)
+        if refusal:
             return False, "rule", refusal
         if refusal := self._lost_rewrite():
             return False, "hook", refusal
-        reasons = [policy.objection(), "Its server requires your confirmation." if must_confirm else None]
+        reasons = [objection, "Its server requires your confirmation." if must_confirm else None]
         if hooks.decision == "ask":
             reasons.insert(0, _hook_question(hooks))
         if any(reasons):
-            return await self._prompt("\n".join(filter(None, reasons)), must_confirm)
+            return await self._prompt("\n".join(filter(None, reasons)), [], must_confirm)
         return (True, "hook", hooks.reason) if hooks.decision == "allow" else None
 
     async def allowances(self, mode: str | None, auto_decision: str | None) -> _Ruling:
         refused = mode == "auto" and auto_decision == "refuse"
-        grounds = self._policy().allowance(edits=mode in ("acceptEdits", "auto") and not refused)
+        edits = mode in ("acceptEdits", "auto") and not refused
+        grounds = await self._judge(lambda policy: policy.allowance(edits=edits))
         if grounds == "rule" or (grounds and mode):
             return True, "rule" if grounds == "rule" else "mode", None
         if mode == "bypassPermissions" or (mode == "auto" and auto_decision == "allow"):
@@ -124,20 +133,23 @@ class _Path:
             return False, "mode", reason
         if mode == "dontAsk":
             return False, "mode", "No rule allows this call, and dontAsk mode asks nobody."
-        return await self._prompt("Plan mode changes nothing." if mode == "plan" else NO_RULE, False)
+        why = "Plan mode changes nothing." if mode == "plan" else NO_RULE
+        return await self._prompt(why, await self._judge(covering_entries), False)
 
-    async def _prompt(self, why: str, must_confirm: bool) -> _Ruling:
+    async def _prompt(self, why: str, suggestions: list[Json], must_confirm: bool) -> _Ruling:
+        """`suggestions` are the updates that would spare this prompt the next time."""
         shown = self.result.tool_input
-        hooks = await self._fire("PermissionRequest", permission_suggestions=self._suggestions())
+        hooks = await self._fire("PermissionRequest", permission_suggestions=suggestions)
         if not hooks.goes_ahead:
             return False, "hook", hooks.reason or hooks.stop_reason or "A hook refused this call."
-        policy = self._policy()
-        if refusal := policy.refusal():
+        refusal, objection = await self._judge(_restrictions)
+        if refusal:
             return False, "rule", refusal
         if refusal := self._lost_rewrite():
             return False, "hook", refusal
         # The hook answered for the call that it saw. A rewrite that is objected to needs a new answer.
-        objection = policy.objection() if self.result.tool_input != shown else None
+        is_rewritten = self.result.tool_input != shown
+        objection = objection if is_rewritten else None
         must_confirm = must_confirm or await self._misses_its_guard()
         if hooks.decision == "allow" and not (objection or must_confirm or self.turn.stopped):
             await self._apply(hooks.updated_permissions or [], hooks)
@@ -148,16 +160,16 @@ class _Path:
                 "mode",
                 f"This call needs an answer, and dontAsk mode asks nobody. {objection or why}",
             )
-        return await self._ask(objection or why)
+        return await self._ask(objection or why, None if is_rewritten else await self._offer(suggestions))
 
-    async def _ask(self, why: str) -> _Ruling:
+    async def _ask(self, why: str, offer: Offer | None) -> _Ruling:
         answer = None
         if not self.turn.stopped:
             self.session.notify("permission_prompt", f"The agent needs your permission to use {self.name}.")
             runs = [run for verdict in self.result.verdicts for run in verdict.runs]
             with self.turn.scope():
                 answer = await self.session.person.permit(
-                    build_prompt(self.conversation.id, self._call(), why, runs)
+                    build_prompt(self.conversation.id, self._call(), why, runs, offer)
                 )
         if answer not in (ALLOW_ONCE, ALWAYS_ALLOW):
             return (
@@ -166,14 +178,27 @@ class _Path:
                 "The person refused this call." if answer == DENY else "The prompt got no answer.",
             )
         await self.session.current()  # a rule, or a symlink, may be newer than the question
-        if refusal := self._policy().refusal():
+        if refusal := await self._judge(Policy.refusal):
             return False, "rule", refusal
-        if answer == ALWAYS_ALLOW:
-            suggestions = self._suggestions()
-            await self._apply(suggestions, next(reversed(self.result.verdicts), Verdict("PermissionRequest")))
-            if not suggestions or self._policy().objection():
-                self.session.person.tell("info", "Allowed this once. No allow rule can cover such a call.")
+        if offer and answer == ALWAYS_ALLOW:
+            await self._accept(offer)
         return True, "user", None
+
+    async def _offer(self, entries: list[Json]) -> Offer | None:
+        offer = await anyio.to_thread.run_sync(savable_offer, entries, self.conversation)
+        if offer and not self._is_trusted:
+            return replace(offer, text=f"{offer.text}, for this conversation until the project is trusted")
+        return offer
+
+    async def _accept(self, offer: Offer) -> None:
+        """Saves exactly the rules that the prompt named, and tells the person what came of it."""
+        verdict = next(reversed(self.result.verdicts), Verdict("PermissionRequest"))
+        if not await self._apply(offer.entries, verdict):
+            return
+        if await self._judge(would_allow):
+            self.session.person.tell("info", f"Added {offer.text}.")
+        else:  # a rule may be newer than the question, or a ConfigChange hook may have blocked the change
+            self.session.person.tell("warning", f"Added {offer.text}, but this call will still ask.")
 
     async def _fire(self, event: str, **fields: object) -> Verdict:
         if event not in self.conversation.host.events or self.turn.stopped:
@@ -206,22 +231,42 @@ class _Path:
     def _call(self) -> Call:
         return Call(self.conversation.host, self.name, self.result.tool_input, self.conversation.cwd)
 
-    def _policy(self) -> Policy:
-        return Policy(self.conversation, self.session.configuration.view(), self.session.grants, self._call())
+    async def _judge(self, question: Callable[[Policy], _T]) -> _T:
+        """Puts a question to the rules. One that may take long runs in a thread, to stall no other call."""
+        view = self.session.configuration.view()
+        policy = Policy(self.conversation, view, self.session.grants, self._call())
+        if _may_be_slow(self.result.tool_input):
+            return await anyio.to_thread.run_sync(question, policy, abandon_on_cancel=True)
+        return question(policy)
 
-    def _suggestions(self) -> list[Json]:
-        rules = self._policy().suggestions()
-        return [allow_entry(rules)] if rules else []
+    @property
+    def _is_trusted(self) -> bool:
+        """Whether a rule that is saved in the project counts from there."""
+        return self.session.configuration.view().distrust is None and not self.conversation.restricted
 
-    async def _apply(self, entries: list[Json], verdict: Verdict) -> None:
-        trusted = self.session.configuration.view().distrust is None
+    async def _apply(self, entries: list[Json], verdict: Verdict) -> bool:
+        """Returns whether all went well. The person is told of what did not."""
+        trusted, errors = self._is_trusted, []
         for entry in entries:
             try:
                 await apply_update(entry, self.conversation, self.session.grants, trusted=trusted)
             except InputError as error:
-                verdict.warnings.append(str(error))
+                errors.append(str(error))
                 self.session.announcer.say("warning", str(error))
+        verdict.warnings += errors
         await self.session.current()  # the store has moved on, so the file as last read is no longer trusted
+        return not errors
+
+
+def _restrictions(policy: Policy) -> tuple[str | None, str | None]:
+    refusal = policy.refusal()
+    return refusal, None if refusal else policy.objection()
+
+
+def _may_be_slow(tool_input: Json) -> bool:
+    """A long command takes time to parse, a glob walks the disk, and braces multiply the paths."""
+    command = tool_input.get("command")
+    return isinstance(command, str) and (len(command) > _SHORT_LINE or bool(re.search(r"[*?\[{]", command)))
 
 
 def _hook_question(verdict: Verdict) -> str:

@@ -3,20 +3,27 @@
 import json
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 
 from hook_lsp.config.files import read_text
 from hook_lsp.errors import InputError
 from hook_lsp.runtime.permissions.call import Call
+from hook_lsp.runtime.permissions.offer import Offer
 from hook_lsp.runtime.ports import Asker, Change, Prompt
 from hook_lsp.verdicts.model import Run
 
 ALLOW_ONCE, ALWAYS_ALLOW, DENY = "Allow once", "Always allow", "Deny"
 NO_RULE = "No rule allows this."
+_OFFERING = f'\n"{ALWAYS_ALLOW}" adds '
 _MAX_SHOWN = 4_000
 
 
-def build_prompt(session_id: str, call: Call, reason: str, runs: Sequence[Run]) -> Prompt:
+def build_prompt(
+    session_id: str, call: Call, reason: str, runs: Sequence[Run], offer: Offer | None
+) -> Prompt:
     """The command or path is never cut: its end could be what matters."""
+    if offer:  # as part of the reason, which every client shows
+        reason += f"{_OFFERING}{offer.text}."
     others = dict(call.arguments)
     main = call.tool.subject[1] if call.tool and call.tool.subject else ""
     subject = others.pop(main) if isinstance(others.get(main), str) else None
@@ -35,8 +42,15 @@ def build_prompt(session_id: str, call: Call, reason: str, runs: Sequence[Run]) 
         [Asker(run.command, run.source) for run in runs if run.decision == "ask"],
         _change(call),
         "\n".join([*lines, reason]),
-        [ALLOW_ONCE, ALWAYS_ALLOW, DENY],
+        [ALLOW_ONCE, ALWAYS_ALLOW, DENY] if offer else [ALLOW_ONCE, DENY],
     )
+
+
+def without_offer(prompt: Prompt) -> Prompt:
+    if ALWAYS_ALLOW not in prompt.choices:
+        return prompt
+    reason, message = (text.rpartition(_OFFERING)[0] for text in (prompt.reason, prompt.message))
+    return replace(prompt, reason=reason, message=message, choices=[ALLOW_ONCE, DENY])
 
 
 def _change(call: Call) -> Change | None:

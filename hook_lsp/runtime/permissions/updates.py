@@ -7,6 +7,7 @@ from typing import Any
 import anyio.to_thread
 
 from hook_lsp.config.files import decode, read_bytes
+from hook_lsp.config.hooks import HookFile
 from hook_lsp.config.loader import load
 from hook_lsp.config.sources import Source, settings_sources
 from hook_lsp.errors import InputError
@@ -14,8 +15,9 @@ from hook_lsp.hosts.model import Scope
 from hook_lsp.matching.rules import Rule, read_rule
 from hook_lsp.runtime.conversation import Conversation
 from hook_lsp.runtime.permissions.grants import DIRECTORIES, Grants
-from hook_lsp.runtime.storage import encode_like, locked, write_whole
-from hook_lsp.runtime.trust import carry_over, needs_trust
+from hook_lsp.runtime.storage import check_writable, encode_like, locked, write_whole
+from hook_lsp.runtime.trust import carry_over, expect_rules, needs_trust
+from hook_lsp.runtime.trust_store import store_path, trusted_versions
 from hook_lsp.syntax.edits import assign
 from hook_lsp.wire import Json
 
@@ -36,7 +38,7 @@ def allow_entry(rules: list[Rule]) -> Json:
 
 async def apply_update(entry: Json, conversation: Conversation, grants: Grants, *, trusted: bool) -> None:
     """Raises `InputError` for what could not be done. The conversation gets the change even so."""
-    source = _destination(entry["destination"], conversation)
+    source = destination(entry, conversation)
     if entry["type"] == "setMode":
         mode = "default" if entry["mode"] == "manual" else entry["mode"]
         if mode == "bypassPermissions" and not grants.may_bypass:
@@ -54,18 +56,36 @@ async def apply_update(entry: Json, conversation: Conversation, grants: Grants, 
             grants.lists[name] = before  # the file speaks for it now, so deleting it there takes it back
 
 
-def _destination(name: str, conversation: Conversation) -> Source | None:
+def destination(entry: Json, conversation: Conversation) -> Source | None:
+    """The file that an entry changes. It is None for a change to the conversation alone."""
     sources = settings_sources(conversation.host, conversation.project)
-    return next(
-        (each for scope in _DESTINATIONS.get(name, ()) for each in sources if each.scope is scope), None
-    )
+    scopes = _DESTINATIONS.get(str(entry.get("destination")), ())
+    return next((each for scope in scopes for each in sources if each.scope is scope), None)
+
+
+def rule_texts(entry: Json) -> list[str]:
+    return [str(Rule(each["toolName"], each.get("ruleContent") or None)) for each in entry.get("rules", ())]
+
+
+def check_savable(source: Source) -> None:
+    """Raises `InputError` if a rule could not be saved to the file, or trust could not follow it."""
+    _changed(allow_entry([]), _read(source)[1].settings.get("permissions", {}).get("allow"))
+    check_writable(source.path)
+    check_writable(store_path())  # the lock is kept beside it
+    if source.project and needs_trust(source):
+        trusted_versions(source.project, source.host.name)
+
+
+def expect_update(entry: Json, source: Source) -> None:
+    """Keeps a file trusted when an agent writes the allow rules of `entry` to it."""
+    expect_rules(_read(source)[1], rule_texts(entry))
 
 
 def _changed(entry: Json, old: Any) -> list[Any]:
     if not isinstance(old, list | None):
         raise InputError("the list to change is not a list")
-    rules = (str(Rule(each["toolName"], each.get("ruleContent") or None)) for each in entry.get("rules", ()))
-    items = list(dict.fromkeys(entry["directories"] if entry["type"].endswith("Directories") else rules))
+    is_folders = entry["type"].endswith("Directories")
+    items = list(dict.fromkeys(entry["directories"] if is_folders else rule_texts(entry)))
     if entry["type"] == "replaceRules":
         return items
     if entry["type"].startswith("remove"):
@@ -77,23 +97,33 @@ def _meaning(item: object) -> object:
     return read_rule(item) if isinstance(item, str) else item
 
 
+def _read(source: Source) -> tuple[bytes, HookFile]:
+    original = read_bytes(source.path) if os.path.exists(source.path) else b""
+    text = decode(original)
+    file = load(source, text)
+    if file.dropped or encode_like(original, text) != original:
+        raise InputError(file.dropped or "some of its bytes are not valid text")
+    if not isinstance(file.settings.get("permissions", {}), dict):
+        raise InputError('its "permissions" is not an object')
+    return original, file
+
+
 def _save(source: Source, name: str, change: Callable[[Any], Any]) -> None:
+    outcome = "was left as it is, and the change holds for this conversation only"
     try:
         with locked(source.path):
-            original = read_bytes(source.path) if os.path.exists(source.path) else b""
-            text = decode(original)
-            before = load(source, text)
-            if before.dropped or encode_like(original, text) != original:
-                raise InputError(before.dropped or "some of its bytes are not valid text")
+            original, before = _read(source)
             permissions = before.settings.get("permissions", {})
-            if not isinstance(permissions, dict):
-                raise InputError('its "permissions" is not an object')
             value = change(permissions.get(name))
-            if value != permissions.get(name, []):
-                text = assign(text, ("permissions", name), value)
-                write_whole(source.path, encode_like(original, text))
-                carry_over(before, load(source, text))
+            if value == permissions.get(name, []):
+                return
+            check_writable(source.path)
+            text = assign(decode(original), ("permissions", name), value)
+            after = load(source, text)
+            # Trust goes first, so that a store that cannot be written leaves the file as it is.
+            expect_rules(before, sorted({*after.permissions("allow")} - {*before.permissions("allow")}))
+            write_whole(source.path, encode_like(original, text))
+            outcome = "was changed, but that could not be recorded, so you may be asked to trust it again"
+            carry_over(before, after)
     except InputError as error:
-        raise InputError(
-            f"{source.path} was left as it is, and the change holds for this conversation only: {error}"
-        ) from None
+        raise InputError(f"{source.path} {outcome}: {error}") from None

@@ -39,7 +39,8 @@ async def test_always_allow_saves_a_rule_and_the_agent_goes_on_asking(box, start
     assert question["params"]["toolCall"]["toolCallId"] == "a"
     assert json.loads((box.root / ABACUS).read_text()) == rules(allow=["Bash(make)"])
     await eventually(box.ran)
-    assert rig.editor.shown == ""
+    for opening in ('"Always allow" adds', "Added"):
+        assert f"{opening} Bash(make) to {box.root / ABACUS}." in rig.editor.shown
 
 
 async def test_a_lasting_option_is_never_chosen_for_the_person(start):
