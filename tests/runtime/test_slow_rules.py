@@ -18,11 +18,11 @@ sys.addaudithook(stall)
 """
 
 
-async def test_a_glob_on_a_slow_disk_stalls_no_other_call(box, monkeypatch):
+async def test_a_glob_on_a_slow_disk_stalls_no_other_call(box):
     box.write(ABACUS_USER, {"permissions": {"deny": ["Read(.env)"]}})
     box.write("project/slow/a.ts", "")
-    monkeypatch.setenv("PYTHONPATH", str(box.write("site/sitecustomize.py", SLOW_DISK).parent))
-    async with start_editor(box) as editor:
+    site = box.write("site/sitecustomize.py", SLOW_DISK).parent
+    async with start_editor(box, env={"PYTHONPATH": str(site)}) as editor:
         talk = await editor.conversation()
         slow = asyncio.ensure_future(talk.authorize("Bash", "wc -l slow/*.ts"))
         try:

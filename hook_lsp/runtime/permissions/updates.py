@@ -60,7 +60,8 @@ def destination(entry: Json, conversation: Conversation) -> Source | None:
     """The file that an entry changes. It is None for a change to the conversation alone."""
     sources = settings_sources(conversation.host, conversation.project)
     scopes = _DESTINATIONS.get(str(entry.get("destination")), ())
-    return next((each for scope in scopes for each in sources if each.scope is scope), None)
+    # Of two files in one scope, the one with the higher precedence is the one that the host writes.
+    return next((each for scope in scopes for each in reversed(sources) if each.scope is scope), None)
 
 
 def rule_texts(entry: Json) -> list[str]:

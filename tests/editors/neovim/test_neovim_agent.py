@@ -42,6 +42,18 @@ def test_the_manuals_agent_gets_the_persons_answer(box, nvim, choice, outcome):
     assert nvim.lua("floats()") == ""
 
 
+def test_always_allow_is_named_and_offered_only_where_the_server_does(box, nvim):
+    box.write(CLAUDE_USER, {"permissions": {"ask": ["Bash(touch b)"]}})
+    begin(nvim)
+    authorize(nvim, "a")
+    assert "Always allow" in nvim.picker()["items"]
+    assert '"Always allow" adds Bash(touch a) to' in nvim.lua("floats()")
+    nvim.choose("Always allow")
+    nvim.told("Added Bash(touch a) to")
+    authorize(nvim, "b")
+    assert nvim.picker()["items"] == ["Allow once", "Deny", "Decide later"]
+
+
 @pytest.mark.parametrize("key", ["<Esc>", "<C-c>"])
 def test_dismissing_refuses(nvim, key):
     begin(nvim)

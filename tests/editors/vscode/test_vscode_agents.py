@@ -61,6 +61,7 @@ def test_an_agent_on_the_exported_api(box, code):
 
     expect(code.sheet("git push").locator("pre").first).to_have_text(LONG)
     expect(code.sheet("git push")).to_contain_text("Not so fast")
+    expect(code.sheet("git push")).not_to_contain_text("Always allow")
     code.answer("git push", "Open ~/.claude/settings.json:6")
     code.cursor_is_at(6)
     code.answer("git push", "Allow once")
