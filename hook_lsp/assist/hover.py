@@ -81,7 +81,7 @@ def _matcher(host: Host, event: Event, text: str) -> str:
     try:
         selected = [code(name) for name in matcher.select(known)]
     except RunawayMatcher:
-        return f"{opening} It backtracks for too long to say what it selects."
+        return f"{opening} What it selects cannot be told within hook-lsp's limits."
     if len(selected) > _MAX_LISTED:
         selected[_MAX_LISTED:] = [f"{len(selected) - _MAX_LISTED} more"]
     return (

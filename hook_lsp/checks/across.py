@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from hook_lsp.checks.context import Context
 from hook_lsp.config import mending
 from hook_lsp.config.hooks import Hook, HookFile
+from hook_lsp.config.sources import why_unread
 from hook_lsp.findings import Finding, Related, Severity
 from hook_lsp.syntax.tree import Span
 
@@ -19,10 +20,10 @@ def unread(file: HookFile) -> Finding:
     """For a file that only looks like one of the host's."""
     host, root = file.source.host, file.document.tree.root
     read = next(each.path for each in host.locations if each.scope.in_project)
-    message = (
-        f'{host.title} never reads this file, so none of its hooks run. They belong under "hooks" in {read}.'
-    )
     span = root.follow(("hooks",)).label if root else Span(0, 1)
+    message = f'{why_unread(host)} Hooks belong under "hooks" in {read}.'
+    if not host.locations_complete:
+        return Finding(span, "unread-file", "information", message)
     return Finding(span, "unread-file", "warning", message, "file")
 
 

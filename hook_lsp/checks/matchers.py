@@ -34,7 +34,9 @@ def faults(context: Context, group: Group) -> list[Finding]:
         return []
     try:
         return list(_Check(context, group, node).findings())
-    except RunawayMatcher:
+    except RunawayMatcher as error:
+        if error.is_long:
+            return [Finding(node.span, "not-checked", "error", f"This may not be valid: {error}.")]
         message = (
             "This pattern can backtrack for minutes on a long name, and the agent waits for it. "
             "Take the repetition out of the repeated group."
@@ -204,7 +206,9 @@ class _Check:
             else ()
         )
         severity: Severity = "error" if why.certain and not why.harmless else "warning"
-        return Finding(self.node.span, why.code, severity, f"These hooks never run. {why}", "hook", fixes)
+        return Finding(
+            self.node.span, "dead-matcher", severity, f"These hooks never run. {why}", "hook", fixes
+        )
 
     def _all_dead(self, dead: dict[Part, Dead]) -> Finding:
         (part, why), *others = dead.items()
@@ -215,7 +219,12 @@ class _Check:
     def _partly(self, part: Part, why: Dead) -> Finding:
         span = self.node.part(part.start, part.end)
         return Finding(
-            span, why.code, "warning", f"This part selects nothing. {why}", None, self._respell(part, why)
+            span,
+            "dead-matcher",
+            "warning",
+            f"This part selects nothing. {why}",
+            None,
+            self._respell(part, why),
         )
 
     def _respell(self, part: Part, why: Dead) -> mending.Fixes:

@@ -11,7 +11,6 @@ from functools import lru_cache
 from hook_lsp.checks.context import Context
 from hook_lsp.config.mending import same_letters
 from hook_lsp.config.sources import config_root
-from hook_lsp.hosts import HOSTS
 from hook_lsp.hosts.foreign import tool_meant
 from hook_lsp.hosts.model import Event, Host
 from hook_lsp.text import did_you_mean, listed, quoted
@@ -52,7 +51,6 @@ class Dead:
     meant: str | None = None
     harmless: bool = False
     """Beside names that do select something, it is no mistake."""
-    code: str = "dead-matcher"
     certain: bool = True
     """False where a tool that we do not know could be selected after all."""
 
@@ -107,9 +105,6 @@ def _dead_tool(host: Host, name: str, extra: tuple[str, ...]) -> Dead | None:
 
 
 def _not_a_tool(host: Host, name: str) -> Dead | None:
-    if host.tools_complete and (owners := [each.title for each in HOSTS.values() if each.tool(name)]):
-        why = f"{name} is a tool of {listed(owners, 'and')}. {host.title} runs no hooks for one of that name."
-        return Dead(why, harmless=True, code="unhooked-tool")
     if name in PROGRAMS or " " in name:
         return Dead(f"{quoted(name)} is compared with the tool's name, never with its input.")
     if name.lower() in ("all", "any", "always"):

@@ -1,10 +1,22 @@
 """Every topic's findings, taken together."""
 
+from collections.abc import Iterator
+
 from hook_lsp.checks import across, commands, conditions, fields, keys, matchers, scripts, speech
 from hook_lsp.checks.context import Context
+from hook_lsp.config.failures import failure
 from hook_lsp.findings import Finding
 
-_TOPICS = (keys, matchers, conditions, fields, commands, scripts, speech, across)
+_TOPICS = {
+    "the keys": keys,
+    "the matchers": matchers,
+    "the conditions": conditions,
+    "the fields": fields,
+    "the commands": commands,
+    "the scripts": scripts,
+    "what the hooks say": speech,
+    "this file against the others": across,
+}
 _MISREAD_PATH = ("backslash-path", "exec-form", "quoted-variable", "shell-syntax")
 _ABOUT_PATH = ("missing-script", "missing-program", "relative-path")
 
@@ -14,7 +26,7 @@ def all_findings(context: Context) -> list[Finding]:
     unread = [] if file.source.is_read else [across.unread(file)]
     if unread and not (root and root.get("hooks")):  # with "hooks", it may be meant for --settings
         return unread
-    found = [*unread, *file.findings, *(each for topic in _TOPICS for each in topic.check(context))]
+    found = [*unread, *file.findings, *_by_topic(context)]
     # A path that is misread is not also missing: one cause gives one finding.
     causes = [each.span for each in found if each.code in _MISREAD_PATH and each.disables]
     return [
@@ -23,3 +35,12 @@ def all_findings(context: Context) -> list[Finding]:
         if each.code not in _ABOUT_PATH
         or not any(span.start < each.span.end and each.span.start < span.end for span in causes)
     ]
+
+
+def _by_topic(context: Context) -> Iterator[Finding]:
+    """A topic that fails keeps what it has found, and the others still run."""
+    for subject, topic in _TOPICS.items():
+        try:
+            yield from topic.check(context)
+        except Exception as error:
+            yield failure(f"check {subject}", error)

@@ -14,6 +14,7 @@ from hook_lsp.cli.check_formats import FORMATS, Checked
 from hook_lsp.cli.check_progress import Progress
 from hook_lsp.cli.check_report import report
 from hook_lsp.config.discovery import candidates
+from hook_lsp.config.failures import failure
 from hook_lsp.config.files import absolute, read_text
 from hook_lsp.config.hooks import HookFile
 from hook_lsp.config.loader import load
@@ -46,12 +47,12 @@ def _results(options: Namespace, errors: list[str], progress: Progress) -> list[
     if options.fix:  # all first, since one file's findings can depend on another
         for number, (path, named) in enumerate(files.items(), 1):
             progress.text = f"Fixing file {number:,} of {len(files):,}"
-            with _noting(errors):
+            with _noting(errors, path):
                 _fix(_read(path, named, host))
     results = []
     for number, (path, named) in enumerate(files.items(), 1):
         progress.text = f"Checking file {number:,} of {len(files):,}"
-        with _noting(errors):
+        with _noting(errors, path):
             if file := _read(path, named, host):
                 results.append(Checked(file, check(file, options_for(path)).findings))
             elif named and options.format == "text":
@@ -60,14 +61,15 @@ def _results(options: Namespace, errors: list[str], progress: Progress) -> list[
 
 
 @contextmanager
-def _noting(errors: list[str]) -> Iterator[None]:
+def _noting(errors: list[str], path: Path) -> Iterator[None]:
     """One file's trouble does not stop the rest, and a cause that many share is told once."""
     try:
         yield
-    except InputError as error:
-        if str(error) not in errors:
-            errors.append(str(error))
-            _note(str(error))
+    except Exception as error:
+        cause = str(error) if isinstance(error, InputError) else failure(f"check {path}", error).message
+        if cause not in errors:
+            errors.append(cause)
+            _note(cause)
 
 
 def _files(names: list[str], errors: list[str], progress: Progress) -> dict[Path, bool]:
@@ -79,7 +81,7 @@ def _files(names: list[str], errors: list[str], progress: Progress) -> dict[Path
             continue
         for _, siblings in groupby(candidates(path), lambda each: each.parent):
             paths = list(siblings)
-            with _noting(errors):
+            with _noting(errors, paths[0].parent):
                 options = options_for(paths[0])
                 files |= {
                     each: files.get(each, False)

@@ -95,11 +95,18 @@ class Hook:
         wanted = self.options.get("onFailure", "continue") != "continue"
         return bool(block and not self.is_async and (block.by_any_failure or (wanted and block.by_failure)))
 
+    def weakens(self, twin: Hook) -> bool:
+        """Whether a block that `twin` could give is lost when this handler runs in its place."""
+        if self.event.block is None or twin.is_async:
+            return False
+        return self.is_async or (twin.fails_closed and not self.fails_closed) or self.timeout < twin.timeout
+
     @cached_property
     def identity(self) -> str:
         """Equal for the handlers that the host runs as one. Those of a plugin or skill stay apart."""
         defaults = {field.name: field.default for field in self.type.fields}
-        values = [self.options.get(name, defaults[name]) for name in self.type.identity]
+        names = defaults if self.host.merges_identical_only else self.type.identity
+        values = [self.options.get(name, defaults[name]) for name in names]
         owner = self.source.path if self.source.scope.attached else None
         return repr((self.event.name, self.type.name, values, owner))
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 import re
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from hook_lsp.config.checkouts import git_folders
 from hook_lsp.config.files import read_text
 from hook_lsp.errors import InputError
 from hook_lsp.syntax.globs import without_backtracking
@@ -45,7 +45,7 @@ class Ignores:
     def entering(self, folder: str) -> Ignores:
         base, rules = os.path.join(folder, ""), self.rules
         if os.path.lexists(base + ".git"):  # a repository of its own, which the outer rules do not reach
-            rules = _rules(base, _shared_folder(Path(base, ".git")) / "info" / "exclude")
+            rules = _rules(base, git_folders(Path(base)).shared / "info" / "exclude")
         if os.path.lexists(base + ".gitignore"):
             rules = _rules(base, Path(base, ".gitignore")) + rules
         return Ignores(rules)
@@ -57,14 +57,6 @@ class Ignores:
             if (is_folder or not rule.folders_only) and rule.regex.search(path[rule.start :]):
                 return rule.ignores
         return False
-
-
-def _shared_folder(git: Path) -> Path:
-    """In a submodule or a worktree, `.git` is a file that points there."""
-    with suppress(InputError):
-        git = git.parent / read_text(git).removeprefix("gitdir:").strip()
-        git /= read_text(git / "commondir").strip()
-    return git
 
 
 def _rules(base: str, path: Path) -> tuple[_Rule, ...]:

@@ -1,6 +1,7 @@
 """Reads a hook file as its host does. What the host would pass over becomes a finding."""
 
 from hook_lsp.config import mending
+from hook_lsp.config.failures import failure
 from hook_lsp.config.files import MAX_BYTES
 from hook_lsp.config.hooks import Document, Group, Hook, HookFile, LostHook
 from hook_lsp.config.layout import event_at, handler_shape, settings_of
@@ -12,17 +13,22 @@ from hook_lsp.hosts.foreign import event_meant, is_note
 from hook_lsp.hosts.model import Event
 from hook_lsp.hosts.shapes import STRING, Mismatch, mismatches
 from hook_lsp.syntax.json_parser import parse_json
-from hook_lsp.syntax.tree import Node, Slip, Span, Tree
+from hook_lsp.syntax.tree import Node, Slip, Span, Tree, past_limit
 from hook_lsp.text import closest, did_you_mean, listed, quoted
 
 
 def load(source: Source, text: str) -> HookFile:
-    return _Loader(Document(source, _parse(source, text))).load()
+    """Never raises. A file that cannot be loaded is dropped, and its finding says why."""
+    try:
+        return _Loader(Document(source, _parse(source, text))).load()
+    except Exception as error:
+        document = Document(source, Tree(text, None, is_json=not source.is_markdown))
+        return HookFile(document, (), (), (), (failure("load this file", error, "file"),))
 
 
 def _parse(source: Source, text: str) -> Tree:
     if len(text) > MAX_BYTES:
-        return Tree(text, None, (Slip(Span(0, 1), f"The file is past the limit of {MAX_BYTES >> 20} MiB"),))
+        return Tree(text, None, (past_limit(Span(0, 1), f"{MAX_BYTES >> 20} MiB"),))
     if source.is_markdown:
         from hook_lsp.syntax.frontmatter import parse_frontmatter  # PyYAML is slow to import
 
@@ -41,13 +47,7 @@ class _Loader:
 
     def load(self) -> HookFile:
         for slip in self.tree.slips:
-            title = (
-                "Mend the JSON"
-                if slip.kind == "syntax-error"
-                else f"Remove the {slip.kind.replace('-', ' ')}"
-            )
-            fixes = (Fix(title, slip.edits, safe=slip.kind != "syntax-error"),) if slip.edits else ()
-            self._drop(slip.span, slip.kind, slip.message, fixes)
+            self._slip(slip)
         root = self.tree.root
         if root and root.kind == "object":
             self._settings(root)
@@ -57,6 +57,16 @@ class _Loader:
             self._drop(root.label, "invalid-structure", 'The file must hold an object: {"hooks": {…}}')
         lost = tuple(self.lost.values())
         return HookFile(self.document, tuple(self.groups), tuple(self.hooks), lost, tuple(self.findings))
+
+    def _slip(self, slip: Slip) -> None:
+        if slip.kind == "not-checked":
+            message = f"{slip.message}, so hook-lsp runs none of its hooks. {self.host.title} may run them."
+            self.findings.append(Finding(slip.span, slip.kind, "error", message, "file"))
+            return
+        is_extra = slip.kind != "syntax-error"
+        title = f"Remove the {slip.kind.replace('-', ' ')}" if is_extra else "Mend the JSON"
+        fixes = (Fix(title, slip.edits, safe=is_extra),) if slip.edits else ()
+        self._drop(slip.span, slip.kind, slip.message, fixes)
 
     def _drop(self, span: Span, code: str, problem: str, fixes: mending.Fixes = ()) -> None:
         message = f"{_sentence(problem)} {self.host.title} ignores every hook in this file."

@@ -1,5 +1,6 @@
 """Fixes as edits of a hook file. Each gives no fix where it cannot be sure to leave valid text."""
 
+import math
 import re
 from collections.abc import Iterable
 from typing import Any, Protocol
@@ -36,7 +37,9 @@ def splice(
 
 
 def replace(tree: Tree, node: Node, value: Any, title: str, *, safe: bool = False) -> Fixes:
-    return (Fix(title, (_editor(tree).replace(tree.text, node, value),), safe),) if _whole(tree, node) else ()
+    if not (_whole(tree, node) and _is_writable(value)):
+        return ()
+    return (Fix(title, (_editor(tree).replace(tree.text, node, value),), safe),)
 
 
 def remove(tree: Tree, node: Node, title: str, *, safe: bool = False) -> Fixes:
@@ -45,7 +48,7 @@ def remove(tree: Tree, node: Node, title: str, *, safe: bool = False) -> Fixes:
 
 
 def add(tree: Tree, parent: Node, key: str | None, value: Any, title: str, *, safe: bool = False) -> Fixes:
-    if not _whole(tree, parent):
+    if not (_whole(tree, parent) and _is_writable(value)):
         return ()
     return (Fix(title, (_editor(tree).append(tree.text, parent, value, key),), safe),)
 
@@ -102,6 +105,13 @@ def _editor(tree: Tree) -> _Editor:
     from hook_lsp.syntax import yaml_edits  # PyYAML is slow to import
 
     return yaml_edits
+
+
+def _is_writable(value: Any) -> bool:
+    """Not data with a half-typed part, nor a number that was too large to read."""
+    if isinstance(value, dict | list):
+        return all(map(_is_writable, value.values() if isinstance(value, dict) else value))
+    return value is not UNKNOWN and not (isinstance(value, float) and math.isinf(value))
 
 
 def _whole(tree: Tree, node: Node) -> bool:

@@ -8,10 +8,12 @@ from dataclasses import dataclass
 from fnmatch import fnmatch
 from pathlib import Path
 
+from hook_lsp.config.checkouts import main_checkout
 from hook_lsp.config.files import absolute
 from hook_lsp.errors import InputError
 from hook_lsp.hosts import HOSTS
 from hook_lsp.hosts.model import Host, Location, Scope
+from hook_lsp.text import VARIABLE
 
 PLUGIN_HOOKS = Path("hooks/hooks.json")
 # Other agents keep their own, different hooks at a plugin's path.
@@ -55,11 +57,18 @@ def location_path(host: Host, location: Location, project: Path | None) -> Path 
     return project / location.path if project else None
 
 
+def _places(host: Host, project: Path | None) -> Iterator[tuple[Path, Location]]:
+    for location in host.locations:
+        if path := location_path(host, location, project):
+            yield path, location
+        if project and location.at_checkout and (root := main_checkout(project, host.folder)):
+            yield root / location.path, location
+
+
 def settings_paths(host: Host, project: Path | None, flags: Iterable[Path] = ()) -> list[Path]:
-    """While the stamps of these stay the same, so does `settings_sources`."""
-    places = filter(None, (location_path(host, each, project) for each in host.locations))
+    """While the stamps of these stay the same, so does `settings_sources`, unless the repository moves."""
     paths = list(flags)
-    for path in places:
+    for path, _ in _places(host, project):
         paths += [path.parent, *path.parent.glob(path.name)] if "*" in path.name else [path]
     return paths
 
@@ -67,10 +76,9 @@ def settings_paths(host: Host, project: Path | None, flags: Iterable[Path] = ())
 def settings_sources(host: Host, project: Path | None, flags: Iterable[Path] = ()) -> list[Source]:
     """Every settings file that the host would look for, from the lowest precedence to the highest."""
     found = [(path, Scope.FLAG) for path in flags]
-    for location in host.locations:
-        if path := location_path(host, location, project):
-            paths = sorted(path.parent.glob(path.name)) if "*" in location.path else [path]
-            found += [(each, location.scope) for each in paths]
+    for path, location in _places(host, project):
+        paths = sorted(path.parent.glob(path.name)) if "*" in location.path else [path]
+        found += [(each, location.scope) for each in paths]
     sources: dict[tuple[Path, bool], Source] = {}
     for path, scope in sorted(found, key=lambda pair: list(Scope).index(pair[1])):
         # In the home folder the project's file is the user's, and a flag cannot lift it out of the project.
@@ -89,6 +97,8 @@ def identify(path: Path, text: str, host: Host | None = None) -> Source | None:
         return unread
     if host:
         return next(_readings(host, path), None) or _assumed(host, path)
+    if attachment_scope(path) is Scope.PLUGIN and (owner := _plugin_owner(path, text)):
+        return Source(owner, path, Scope.PLUGIN)
     readings = (source for each in HOSTS.values() for source in _readings(each, path))
     return next((each for each in readings if each.scope is not Scope.PLUGIN or _is_plugin(each, text)), None)
 
@@ -112,8 +122,14 @@ def may_hold_hooks(path: Path) -> bool:
     return any(any(_readings(host, path)) for host in HOSTS.values()) or _unread(path) is not None
 
 
+def why_unread(host: Host) -> str:
+    if host.locations_complete:
+        return f"{host.title} never reads this file, so none of its hooks run."
+    return f"Whether {host.title} reads this file is undocumented, and hook-lsp runs none of its hooks."
+
+
 def _unread(path: Path) -> Source | None:
-    """A file in a host's folder with a name that people guess, and that the host never opens."""
+    """A file in a host's folder with a name that people guess, and that is none of its locations."""
     folder = path.parent.parent if path.parent.name == "hooks" else path.parent
     host = next((each for each in HOSTS.values() if each.folder == folder.name), None)
     if host is None or not _GUESSED_NAME.fullmatch(path.name) or (folder / f"{host.folder}-plugin").is_dir():
@@ -160,6 +176,19 @@ def _assumed(host: Host, path: Path) -> Source:
     scope = attachment_scope(path) or (Scope.AGENT if path.suffix == ".md" else Scope.FLAG)
     in_config_folder = any(path.parent.name == each.folder for each in HOSTS.values())
     return Source(host, path, scope, path.parent.parent if in_config_folder else None)
+
+
+def _plugin_owner(path: Path, text: str) -> Host | None:
+    """Where a plugin plainly belongs to another host than the first, whose format the others borrow."""
+    first, *others = (each for each in HOSTS.values() if Scope.PLUGIN in each.attachments)
+    needed = {braced or bare for braced, bare in VARIABLE.findall(text)}
+    needed -= {each.name for each in first.variables}
+    for host in others:
+        root = config_root(host)
+        is_installed = host.folder in path.parts or (root != config_root(first) and path.is_relative_to(root))
+        if is_installed or any(each.name in needed for each in host.variables):
+            return host
+    return None
 
 
 def _is_plugin(source: Source, text: str) -> bool:

@@ -41,6 +41,7 @@ ABACUS = Host(
     events={event.name: event for event in _EVENTS},
     handler_types={"command": handlers.COMMAND},
     tools={tool.name: tool for tool in _TOOLS},
+    tools_complete=False,  # a local provider hooks every tool, and the reference names only some
     variables=(
         Variable("ABACUS_PROJECT_DIR", "The workspace folder.", "project"),
         Variable("CLAUDE_PROJECT_DIR", "The workspace folder.", "project"),
@@ -73,8 +74,9 @@ ABACUS = Host(
     dormant_types=("http", "mcp_tool", "prompt", "agent"),
     retired_tools=("MultiEdit",),
     removed_variables=("ABACUS_API_KEY", "ROUTELLM_API_KEY"),
+    merges_identical_only=True,
     shell="bash",
     runs_in_cwd=False,
-    truncated_json_fails=True,
+    invalid_json_is_text=True,
     ignored_decisions=("defer",),
 )

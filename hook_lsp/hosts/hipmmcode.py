@@ -21,6 +21,7 @@ HIPMMCODE = Host(
     handler_types={"command": handlers.COMMAND},
     tools={tool.name: tool for tool in _TOOLS},
     tools_complete=False,
+    inputs_complete=False,
     variables=(
         Variable("HIPMMCODE_PROJECT_DIR", "The project folder.", "project"),
         Variable("HIPMMCODE_SESSION_ID", "Identifies the conversation.", "session"),
@@ -40,9 +41,11 @@ HIPMMCODE = Host(
         Location(Scope.PROJECT, ".hipmmcode/settings.json", "Hooks for this project."),
         Location(Scope.MANAGED, "managed-settings.json", "Hooks and switches set by an administrator."),
     ),
+    locations_complete=False,
     root_variables=("HIPMMCODE_CONFIG_DIR", "CLAUDE_CONFIG_DIR", "HIPMMCODE_HOME"),
     attachments=_PLUGIN,
     dormant_types=("http", "mcp_tool", "prompt", "agent"),
+    merges_identical_only=True,  # undocumented, and this way no guard is lost
     once_scopes=(),
     exact_matchers=False,
 )

@@ -41,6 +41,8 @@ class Location:
     path: str
     """Below the config root for USER, the managed folder for MANAGED, else the project. May hold `*`."""
     doc: str
+    at_checkout: bool = False
+    """It is also read at the root of the project's main checkout, and that file overrides the project's."""
 
 
 @dataclass(frozen=True)
@@ -180,6 +182,8 @@ class Host:
     folder: str
     """The name of the config folder, in a project and in the home folder."""
     locations: tuple[Location, ...]
+    locations_complete: bool = True
+    """The host is known to read no other settings file."""
     root_variables: tuple[str, ...] = ()
     """The first of these that is set replaces the config folder in the home folder."""
     managed_folders: Mapping[str, str] = field(default_factory=dict)
@@ -192,6 +196,9 @@ class Host:
     retired_tools: tuple[str, ...] = ()
     """Harmless in a matcher, though no call has the name."""
     tools_complete: bool = True
+    """No built-in tool is missing from `tools`."""
+    inputs_complete: bool = True
+    """No field is missing from the inputs of the events and of `tools`."""
     removed_variables: tuple[str, ...] = ()
     """Glob patterns for what a hook does not inherit."""
     strict_settings: Mapping[str, Shape] = field(default_factory=dict)
@@ -201,6 +208,8 @@ class Host:
     disable_by_layer: bool = False
     """`disableAllHooks` follows precedence and spares managed hooks; else any `true` stops all."""
     safe_mode_spares_managed: bool = False
+    merges_identical_only: bool = False
+    """Two handlers run as one only if they agree in every field, and not just in their `identity`."""
     once_scopes: tuple[Scope, ...] = tuple(Scope)
 
     shell: str = "/bin/sh"
@@ -208,7 +217,8 @@ class Host:
     """Hooks start in the agent's current folder; else in the project."""
     exact_matchers: bool = True
     json_on_any_exit: bool = False
-    truncated_json_fails: bool = False
+    invalid_json_is_text: bool = False
+    """Output that only starts like a JSON object is plain text, unless the hook fails closed."""
     ignored_decisions: tuple[str, ...] = ()
     checks_rewrites: bool = False
     """A rewritten tool input or output must fit the tool's shape."""

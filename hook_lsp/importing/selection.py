@@ -62,8 +62,9 @@ class MatcherTranslation:
             if names := exact_names(old):
                 return self._names(names)
             return self._fragments() if re.fullmatch(_WORDS, old.text, re.ASCII) else self._regex()
-        except RunawayMatcher:
-            raise NoCounterpart("Its matcher backtracks for too long.") from None
+        except RunawayMatcher as error:
+            cause = "is past hook-lsp's limits" if error.is_long else "backtracks for too long"
+            raise NoCounterpart(f"Its matcher {cause}.") from None
 
     def _new_name(self, name: str) -> str | None:
         """None for what the old host has and the new one is not known to have."""

@@ -8,13 +8,19 @@ from functools import lru_cache
 from typing import Any, Literal
 
 from hook_lsp.hosts.model import Event, Host
-from hook_lsp.matching.regex import TIME_LIMIT, is_quick, regex_error, search
+from hook_lsp.matching.regex import MAX_LENGTH, TIME_LIMIT, is_quick, regex_error, search
 from hook_lsp.text import quoted
 
 
 class RunawayMatcher(Exception):
     def __init__(self, pattern: str) -> None:
-        super().__init__(f"the matcher {quoted(pattern)} was still backtracking after {TIME_LIMIT:g} s")
+        self.is_long = len(pattern) > MAX_LENGTH
+        cause = (
+            f"is longer than {MAX_LENGTH:,} characters, and hook-lsp could not evaluate it"
+            if self.is_long
+            else f"was still backtracking after {TIME_LIMIT:g} s, which is hook-lsp's limit"
+        )
+        super().__init__(f"the matcher {quoted(pattern)} {cause}")
 
 
 @dataclass(frozen=True)

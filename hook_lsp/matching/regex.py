@@ -8,7 +8,8 @@ from functools import lru_cache
 import regress
 
 TIME_LIMIT = 1.0
-_MAX_LENGTH = 2_000
+MAX_LENGTH = 2_000
+"""A longer pattern could overflow the stack of the engine, so only the worker compiles it."""
 
 # regress holds the GIL and cannot be interrupted, but faulthandler's watchdog needs no GIL.
 _WORKER = f"""
@@ -22,9 +23,9 @@ print(json.dumps([regex.find(subject) is not None for subject in subjects]))
 
 @lru_cache(maxsize=4096)
 def regex_error(pattern: str) -> str | None:
-    """Why JavaScript rejects the pattern, if it does."""
-    if len(pattern) > _MAX_LENGTH:
-        return f"it is longer than the limit of {_MAX_LENGTH} characters"
+    """Why JavaScript rejects the pattern, if it is known to."""
+    if len(pattern) > MAX_LENGTH:
+        return None
     try:
         regress.Regex(pattern)
     except (regress.RegressError, UnicodeError) as error:
@@ -35,6 +36,8 @@ def regex_error(pattern: str) -> str | None:
 @lru_cache(maxsize=4096)
 def is_quick(pattern: str, length: int) -> bool:
     """Whether backtracking is sure to end at once on a subject of that length."""
+    if len(pattern) > MAX_LENGTH:
+        return False
     bare = re.sub(r"\\[^1-9k]|\[(?:\\.|[^\]\\])*\]|(?<=\()\?", "", pattern)
     if re.search(r"\)[*+{]|\\", bare):  # a repeated group or a backreference
         return False
@@ -50,7 +53,7 @@ def is_quick(pattern: str, length: int) -> bool:
 
 @lru_cache(maxsize=4096)
 def search(pattern: str, subjects: tuple[str, ...]) -> tuple[bool, ...] | None:
-    """For each subject, whether the valid `pattern` is found in it. None if that takes too long."""
+    """For each subject, whether `pattern` is found in it. None if the worker gives no answer."""
     subjects = tuple(subject.encode(errors="replace").decode() for subject in subjects)
     if is_quick(pattern, max(map(len, subjects), default=0)):
         regex = regress.Regex(pattern)

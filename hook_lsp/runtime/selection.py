@@ -59,7 +59,11 @@ async def select(conversation: Conversation, layers: Layers, event: Event, paylo
         else:
             # The first of equal handlers keeps its place in the order, and the last supplies the fields.
             if earlier := latest.get(hook.identity):
-                selection.skipped[earlier] = f"The same handler is at {hook.place}, and runs once."
+                reason = f"The same handler is at {hook.place}, and runs once."
+                if hook.weakens(earlier):
+                    selection.skip_aloud(earlier, f"{reason} That copy may not block where this one would.")
+                else:
+                    selection.skipped[earlier] = reason
                 selection.chosen[selection.chosen.index(earlier)] = hook
             else:
                 selection.chosen.append(hook)

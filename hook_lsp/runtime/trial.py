@@ -15,7 +15,7 @@ from hook_lsp.config.fingerprints import digest, fingerprint
 from hook_lsp.config.hooks import Hook, HookFile
 from hook_lsp.config.layers import Layers
 from hook_lsp.config.loader import load
-from hook_lsp.config.sources import Source, config_root, settings_sources
+from hook_lsp.config.sources import Source, config_root, settings_sources, why_unread
 from hook_lsp.errors import InputError
 from hook_lsp.hosts.model import Scope
 from hook_lsp.runtime.configuration import Configuration
@@ -61,7 +61,7 @@ class Trial:
         """`hook` is one of `file`. Where the host would pass it over, there is no run but a warning."""
         conversation, event = self._conversation, hook.event
         if not hook.source.is_read:
-            return Verdict(event.name, warnings=[f"{hook.host.title} never reads this file."])
+            return Verdict(event.name, warnings=[why_unread(hook.host)])
         files = await self._trusted_files(person)
         alone = tuple(replace(file, hooks=(hook,) if file is self.file else ()) for file in files)
         layers, runner = Layers(hook.host, alone), Runner(conversation, person, Unattended(), history)

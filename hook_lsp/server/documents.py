@@ -2,7 +2,8 @@
 
 import logging
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from lsprotocol import types
 
 from hook_lsp.checks import Report, check
 from hook_lsp.checks.options import Options
+from hook_lsp.config.failures import failure
 from hook_lsp.config.files import path_of
 from hook_lsp.config.hooks import HookFile
 from hook_lsp.config.loader import load
@@ -79,7 +81,12 @@ class Open:
     def report(self) -> Report:
         """By the disk as it is now. It may take a while, so call it in a thread."""
         known = self.published
-        return known if known and not known.is_stale else check(self.file, self.options, self.checks.memo)
+        if known and not known.is_stale:
+            return known
+        try:
+            return check(self.file, self.options, self.checks.memo)
+        except Exception as error:
+            return Report([failure("check this file", error)], {})
 
     def offset(self, position: types.Position) -> int:
         return self.lines.offset(position.line, position.character)
@@ -151,8 +158,9 @@ class Documents:
         """Takes up the options as they are now."""
         before = [each.source for each in self._open.values()]
         for uri, buffer in list(self._buffers.items()):
-            if (options := self._settings.options(buffer.path)) != buffer.options:
-                self._take(uri, replace(buffer, options=options))
+            with _contained(uri):
+                if (options := self._settings.options(buffer.path)) != buffer.options:
+                    self._take(uri, replace(buffer, options=options))
         if before != [each.source for each in self._open.values()]:
             self._server.refresh(types.WORKSPACE_INLAY_HINT_REFRESH)
             self._server.refresh(types.WORKSPACE_CODE_LENS_REFRESH)
@@ -173,15 +181,21 @@ class Documents:
             if self._open.get(document.uri) is not document:
                 return
             before = document.published
-            try:
-                report = document.published = await anyio.to_thread.run_sync(document.report)
-            except Exception:  # a fault in one check must not end the conversations that this process holds
-                logging.getLogger("hook_lsp").exception("Could not check %s", document.uri)
-                document.published = None
-                return
-        if self._open.get(document.uri) is document and not (before and before.findings == report.findings):
+            report = document.published = await anyio.to_thread.run_sync(document.report)
+        if self._open.get(document.uri) is not document or (before and before.findings == report.findings):
+            return
+        with _contained(document.uri):
             diagnostics = [
                 to_diagnostic(self._server, document.lines, finding) for finding in report.findings
             ]
             params = types.PublishDiagnosticsParams(document.uri, diagnostics, document.version)
             self._server.text_document_publish_diagnostics(params)
+
+
+@contextmanager
+def _contained(uri: str) -> Iterator[None]:
+    """A fault with one file must not end the conversations that this process holds."""
+    try:
+        yield
+    except Exception:
+        logging.getLogger("hook_lsp").exception("Could not check %s", uri)

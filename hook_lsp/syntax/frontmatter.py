@@ -5,12 +5,16 @@ import re
 import yaml
 
 from hook_lsp.hosts.shapes import kind_of
-from hook_lsp.syntax.tree import MAX_DEPTH, Node, Slip, Span, Tree
+from hook_lsp.syntax.tree import MAX_DEPTH, Node, Slip, Span, Tree, past_limit
 
 _FRONTMATTER = re.compile(r"\A\ufeff?---[ \t]*\r?\n(.*?)^---[ \t]*\r?$", re.DOTALL | re.MULTILINE)
 _HOOKS = re.compile(r"^hooks[ \t]*:.*\n(?:(?:[ \t#-].*|\r?)\n)*", re.MULTILINE)
 _WORDS = {"true": True, "false": False, "null": None, "~": None, "": None}
 _MAX_NODES = 20_000
+
+
+class _TooLarge(Exception):
+    pass
 
 
 def hooks_block(text: str) -> Span | None:
@@ -29,7 +33,10 @@ def parse_frontmatter(text: str) -> Tree:
         document = yaml.compose(text[block.start : block.end], yaml.SafeLoader)
         assert document
         return Tree(text, _Converter(text, block.start).node(document, 0), is_json=False)
-    except (yaml.YAMLError, RecursionError) as error:
+    except (_TooLarge, RecursionError):
+        limit = f"{MAX_DEPTH} levels of nesting or {_MAX_NODES:,} values"
+        return Tree(text, None, (past_limit(Span(block.start, block.start + 1), limit),), is_json=False)
+    except (yaml.YAMLError, ValueError, OverflowError) as error:  # PyYAML passes any \U escape to chr()
         mark = getattr(error, "problem_mark", None)
         at = min(block.start + (mark.index if mark else 0), block.end - 1)
         problem = getattr(error, "problem", None) or str(error).splitlines()[0]
@@ -45,7 +52,7 @@ class _Converter:
     def node(self, source: yaml.Node, depth: int) -> Node:
         self._count += 1
         if depth > MAX_DEPTH or self._count > _MAX_NODES:  # aliases can loop or multiply
-            raise yaml.YAMLError("it is too deep or too large")
+            raise _TooLarge
         start, end = self._base + source.start_mark.index, self._base + source.end_mark.index
         if isinstance(source, yaml.ScalarNode):
             return self._scalar(source, start, end)

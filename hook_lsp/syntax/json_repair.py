@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from hook_lsp.syntax.json_tokens import END, MISSING, SCALAR, STRING, Token
-from hook_lsp.syntax.tree import MAX_DEPTH, Edit, Slip, Span
+from hook_lsp.syntax.tree import MAX_DEPTH, Edit, Slip, Span, past_limit
 
 MAX_REPAIRS = 25
 _MAX_EFFORT = 100_000
@@ -70,7 +70,7 @@ def repair(tokens: list[Token]) -> tuple[list[Token], list[Slip]]:
         error = len(states) - 1
         token, inside = tokens[error], states[error].inside
         if token.kind in _CLOSER and inside and inside.depth >= MAX_DEPTH:
-            slips.append(Slip(Span(token.start, token.end), f"Nesting is limited to {MAX_DEPTH} levels"))
+            slips.append(past_limit(Span(token.start, token.end), f"{MAX_DEPTH} levels of nesting"))
             break
         if not left:
             slips.append(

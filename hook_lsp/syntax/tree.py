@@ -27,8 +27,13 @@ class Slip:
 
     span: Span
     message: str
-    kind: Literal["syntax-error", "comment", "trailing-comma"] = "syntax-error"
+    kind: Literal["syntax-error", "comment", "trailing-comma", "not-checked"] = "syntax-error"
     edits: tuple[Edit, ...] = ()
+
+
+def past_limit(span: Span, limit: str) -> Slip:
+    """The text may well be valid: it is we who stop reading."""
+    return Slip(span, f"The file is past hook-lsp's limit of {limit}", "not-checked")
 
 
 @dataclass(eq=False, slots=True)

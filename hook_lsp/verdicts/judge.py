@@ -39,6 +39,7 @@ class _Judge:
         self.hook, self.host, self.event, self.payload = hook, hook.host, hook.event, payload
         self.verdict = Verdict(hook.event.name)
         self.failure: str | None = None
+        self.failure_is_ours = False
         self.rewake: str | None = None
         block = hook.event.block
         self.block = (
@@ -51,7 +52,7 @@ class _Judge:
                 self._decide("block", f"The hook {self._name} was stopped before it answered.")
             return Answer(self.verdict, "stopped")
         if outcome.failure:
-            self.failure = outcome.failure
+            self.failure, self.failure_is_ours = outcome.failure, outcome.ours
         else:
             self._ended(outcome)
         if self.failure:
@@ -64,7 +65,7 @@ class _Judge:
 
     def _ended(self, outcome: Outcome) -> None:
         code, stderr = outcome.exit_code, outcome.stderr.strip()
-        output = read_output(self.host, self.event, outcome.stdout)
+        output = read_output(self.host, self.event, outcome.stdout, fails_closed=self.hook.fails_closed)
         if code != 0 and not self.host.json_on_any_exit and (output.fields is not None or output.error):
             self._ignore("JSON", f"{self.host.title} reads it only on exit 0.")
             output = Output()
@@ -84,7 +85,9 @@ class _Judge:
         if output.error and code == 2:
             self._ignore("JSON", f"{output.error}.")
         elif output.error:
-            self.failure = f"printed output that {self.host.title} rejects: {output.error}"
+            reader = "hook-lsp" if output.too_deep else self.host.title
+            self.failure = f"printed output that {reader} rejects: {output.error}"
+            self.failure_is_ours = output.too_deep
         elif code not in (0, 2) and (output.fields is None or self.hook.fails_closed):
             self.failure = f"exited with {code}"
 
@@ -110,6 +113,8 @@ class _Judge:
         self.verdict.warnings.append(f"Hook failed: {self._name} {self.failure}")
         if self.hook.fails_closed and self.block and self.verdict.decision != "block":
             self._decide("block", f"The hook {self._name} fails closed, and it {self.failure}")
+        elif self.failure_is_ours and self.event.has_output("permissionDecision") and not self.hook.is_async:
+            self._decide("ask", f"The hook {self._name} might have refused this call, but it {self.failure}")
 
     def _plain(self, text: str) -> None:
         if self.event.plain_stdout == "worktreePath" and text:

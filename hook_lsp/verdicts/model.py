@@ -20,6 +20,8 @@ class Outcome:
     """Why there is no exit code to go by, as the rest of "The hook …"."""
     timed_out: bool = False
     stopped: bool = False
+    ours: bool = False
+    """The failure is hook-lsp's own, such as one of its limits. The host might have got an answer."""
 
 
 @dataclass(frozen=True)

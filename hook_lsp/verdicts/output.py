@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
-from hook_lsp.frames import MAX_OUTER_NESTING, flaw, integer
+from hook_lsp.frames import MAX_OUTER_NESTING, flaw, integer, too_deep
 from hook_lsp.hosts.model import Event, Host
 from hook_lsp.hosts.shapes import Shape, mismatches, record
 from hook_lsp.text import closest, did_you_mean, quoted
@@ -25,18 +25,28 @@ class Output:
     """Why the host rejects it."""
     misnamed: bool = False
     """It names another event, which also costs the hook its stderr."""
+    too_deep: bool = False
+    """The error is hook-lsp's limit on nesting, and not the host's."""
 
 
-def read_output(host: Host, event: Event, stdout: str) -> Output:
+class _TooDeep(ValueError):
+    pass
+
+
+def read_output(host: Host, event: Event, stdout: str, *, fails_closed: bool = False) -> Output:
     text = stdout.lstrip("\ufeff").strip()
     if not text.startswith("{"):
         return Output(text=text)
     try:
         fields = parse(text)
-    except (ValueError, RecursionError) as error:
-        if host.truncated_json_fails or (text.endswith("}") and not _is_log(host, event, text)):
-            return Output(error=f"it is not valid JSON ({error})")
-        return Output(text=text)
+    except (_TooDeep, RecursionError):
+        return Output(error=too_deep(MAX_OUTER_NESTING), too_deep=True)
+    except ValueError as error:
+        if host.invalid_json_is_text:
+            fails = fails_closed
+        else:
+            fails = text.endswith("}") and not _is_log(host, event, text)
+        return Output(error=f"it is not valid JSON ({error})") if fails else Output(text=text)
     return check_fields(host, event, fields)
 
 
@@ -67,7 +77,7 @@ def unread_fields(host: Host, event: Event, fields: Json) -> Iterator[str]:
 def parse(text: str) -> Any:
     value = json.loads(text, parse_constant=_refuse, parse_float=_number, parse_int=_integer)
     if cause := flaw(value, MAX_OUTER_NESTING):
-        raise ValueError(cause)
+        raise _TooDeep(cause)
     return value
 
 

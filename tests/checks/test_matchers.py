@@ -113,7 +113,8 @@ def test_sound_matchers(alarms, event, matcher):
 @pytest.mark.parametrize(
     ("name", "event", "matcher", "codes"),
     [
-        (ABACUS, "PreToolUse", "Agent", ["unhooked-tool"]),
+        (ABACUS, "PreToolUse", "Agent", []),
+        (ABACUS, "PreToolUse", "Task", []),
         (ABACUS, "PreToolUse", "Bash|WebFetch", ["unhooked-tool"]),
         (ABACUS, "PreToolUse", "Edit|Write|NotebookEdit", []),
         (ABACUS, "SubagentStop", "reviewer", ["unhooked-tool"]),

@@ -44,7 +44,7 @@ def test_a_dry_run_shows_the_diff_and_writes_nothing(box):
     ("source", "target", "matcher", "translated"),
     [
         ("claude", "abacus", "Edit, Write", "Edit, Write"),
-        ("claude", "abacus", "Edit|NotebookEdit|mcp__a__b", "Edit|mcp__a__b"),
+        ("claude", "abacus", "Edit|NotebookEdit|mcp__a__b", "Edit|NotebookEdit|mcp__a__b"),
         ("claude", "abacus", "mcp__github__.*", "mcp__github__.*"),
         ("claude", "hipmmcode", "Bash", "^Bash$"),
         ("claude", "hipmmcode", "Edit, Write", "^(FileEdit|FileWrite)$"),
@@ -105,8 +105,6 @@ def test_a_longer_default_timeout_is_written_out(box):
     [
         (hooks("FileChanged", "true"), "Abacus.AI never fires FileChanged."),
         (hooks("Stop", {"type": "prompt", "prompt": "Done?"}), 'runs no "prompt" handlers'),
-        (hooks("PostToolUse", "true", matcher="Task"), "fires no PostToolUse for Task."),
-        (hooks("PostToolUse", command("true", if_="NotebookEdit")), "does not hook NotebookEdit."),
         (hooks("PostToolUse", "true", matcher="(Edit"), "not a valid regular expression"),
         (hooks("PostToolUse", "true", matcher="|"), "names nothing"),
         (hooks("Stop", {"type": "command"}), '"command" is missing'),

@@ -107,7 +107,7 @@ def test_a_common_slip_is_marked_and_mended(text, marked, mended):
 
 def test_deep_nesting_is_refused():
     assert [slip.message for slip in parse_json("[" * 5000 + "]" * 5000).slips] == [
-        "Nesting is limited to 100 levels"
+        "The file is past hook-lsp's limit of 100 levels of nesting"
     ]
 
 

@@ -10,8 +10,9 @@ CODES = (
     Code(
         "duplicate-hook",
         "The same handler is given twice for the same calls.",
-        "The host runs it once. Handlers are the same when their command and `if` are, "
-        "so another timeout on the copy makes no second hook.",
+        "The host runs it once. On Claude Code, handlers are the same when their command and `if` are, "
+        "and the last one supplies the other fields: an `async` copy takes a guard's say away. "
+        "On the other hosts, every field must agree.",
         {SETTINGS: {"hooks": {"Stop": [{"hooks": [_HANDLER, _HANDLER]}]}}},
         settings("Stop", LOG),
     ),
@@ -25,7 +26,8 @@ CODES = (
     Code(
         "unread-file",
         "No host reads hooks from this file.",
-        "Only a plugin has a `hooks.json`. A project's hooks go in the host's settings file.",
+        "Only a plugin has a `hooks.json`. A project's hooks go in the host's settings file. "
+        "hipmmcode does not list all the files that it reads, so there this is a note.",
         {_STRAY: one_hook("Stop", LOG)},
         settings("Stop", LOG),
         removed=(_STRAY,),

@@ -33,6 +33,14 @@ CODES = (
         {SETTINGS: _FILE},
     ),
     Code(
+        "not-checked",
+        "hook-lsp could not read or check some of the file.",
+        "The file is past one of hook-lsp's own limits, or hook-lsp has a bug. The host may accept the file, "
+        "but what was not checked may hold mistakes. hook-lsp runs no hooks from a file that it cannot load.",
+        {SETTINGS: f'{{"notes":\n{"[" * 100}\n{"]" * 100}\n}}\n'},
+        {SETTINGS: {"notes": []}},
+    ),
+    Code(
         "invalid-structure",
         "An event, group or handler is not nested as the host expects.",
         "`hooks` maps each event to a list of groups, and each group has a list of handlers under its own "

@@ -48,8 +48,8 @@ CODES = (
     Code(
         "unhooked-tool",
         "This host does not run hooks for the tool.",
-        "The name is another host's, or the tool runs on the vendor's servers, where no hook sees it.",
-        {_ABACUS: one_hook("PreToolUse", REFUSE, "NotebookEdit")},
+        "The tool or subagent runs on the vendor's servers, and only a local provider hooks it.",
+        {_ABACUS: one_hook("PreToolUse", REFUSE, "WebFetch")},
         {_ABACUS: one_hook("PreToolUse", REFUSE, "Edit")},
     ),
     Code(

@@ -47,7 +47,7 @@ _ARGUMENT_GUESSES = {
 def input_faults(voice: Voice, events: Collection[Event], is_shared: bool) -> Iterator[Fault]:
     """`events` are all those that the program serves, and `is_shared` that it serves other matchers too."""
     hook = voice.hook
-    if not voice.reads or not hook.host.tools_complete or OTHER_AGENTS.search(voice.text):
+    if not voice.reads or not hook.host.inputs_complete or OTHER_AGENTS.search(voice.text):
         return
     sent = {name for event in events for name in hook.host.input_shape(event).by_name}
     tools = selected_tools(hook)

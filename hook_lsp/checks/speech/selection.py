@@ -20,7 +20,7 @@ def selected_names(hook: Hook) -> tuple[str, ...]:
 def selected_tools(hook: Hook) -> list[Tool]:
     """Empty unless they are all the host's own."""
     tools = [hook.host.tool(name) for name in selected_names(hook)]
-    is_open = "mcp" in hook.group.matcher or not hook.host.tools_complete
+    is_open = "mcp" in hook.group.matcher or not hook.host.inputs_complete
     return [tool for tool in tools if tool] if all(tools) and not is_open else []
 
 

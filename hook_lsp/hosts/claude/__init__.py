@@ -79,7 +79,12 @@ CLAUDE = Host(
     locations=(
         Location(Scope.USER, "settings.json", "Hooks for every project."),
         Location(Scope.PROJECT, ".claude/settings.json", "Hooks for this project, shared with the team."),
-        Location(Scope.LOCAL, ".claude/settings.local.json", "Hooks for this project, on this machine."),
+        Location(
+            Scope.LOCAL,
+            ".claude/settings.local.json",
+            "Hooks for this project, on this machine.",
+            at_checkout=True,
+        ),
         Location(Scope.MANAGED, "managed-settings.json", "Hooks and switches set by an administrator."),
         Location(Scope.MANAGED, "managed-settings.d/*.json", "More managed settings, in order of name."),
     ),

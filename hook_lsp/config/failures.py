@@ -1,0 +1,15 @@
+"""The finding for a fault of our own, so that what was not read is never called sound."""
+
+import logging
+
+from hook_lsp.findings import Cost, Finding
+from hook_lsp.syntax.tree import Span
+from hook_lsp.text import printable, shorten
+
+
+def failure(task: str, error: Exception, disables: Cost = None) -> Finding:
+    """`task` is the rest of "hook-lsp failed to …". The traceback goes to the debug log."""
+    logging.getLogger("hook_lsp").debug("Failed to %s", task, exc_info=error)
+    cause = printable(shorten(f"{type(error).__name__}: {error}", 200))
+    message = f"hook-lsp failed to {task} ({cause}). This is a bug in hook-lsp."
+    return Finding(Span(0, 1), "not-checked", "error", message, disables)
