@@ -93,3 +93,15 @@ async def test_abacus_hooks_steer_a_whole_turn_through_the_editor(box):
         assert "Checking" in [each[0].title for each in editor.progress_reports.values()]
     assert all(text in model.told for text in ("Mind the gap", "Hands off", "Run the tests"))
     assert (len(model.requests), (box.project / "x").exists()) == (3, False)
+
+
+async def test_in_a_subfolder_the_prompt_names_the_file_that_claude_code_writes(box, editor):
+    subprocess.run(["git", "init", "-q", box.root], check=True)
+    box.write(CLAUDE, hooks("Stop", "true"))
+    box.cli("trust", "--yes")
+    box.process("connect", "claude", "--user")
+    editor.answers = ["Always allow"]
+    await turn(box, BASH)
+    [written] = box.root.rglob("settings.local.json")
+    assert editor.questions[0].message.endswith(f"Bash(touch x) to {written}.")
+    assert "nothing new to trust" in box.cli("trust").out
