@@ -134,10 +134,15 @@ async def _interrupt_on_signal(session: Session) -> None:
 
 async def _fire(style: str, session: Session, event: Event, given: Json) -> int:
     verdict = await session.dispatch_and_wait(event.name, given)
+    verdict.warnings += _dormant_warnings(session)
     if style == "text":
         run_report.verdict(event, given, verdict, session.conversation.late_context)
     else:
-        _print_json(style, dump(verdict))
+        is_blocked_prompt = event.name == "UserPromptSubmit" and not verdict.goes_ahead
+        _print_json(style, dump(verdict) | ({"subtype": "prompt_blocked"} if is_blocked_prompt else {}))
+    # On a terminal, the report has just said all of it.
+    if style == "json" or (style == "text" and not (sys.stdout.isatty() and sys.stderr.isatty())):
+        run_report.notes(verdict)
     return 0 if verdict.goes_ahead else 2
 
 
@@ -145,6 +150,7 @@ async def _dry_run(style: str, session: Session, event: Event, given: Json) -> i
     selection, view = await session.plan(event.name, given)
     skipped, warnings = selection.skipped | view.held_hooks(event), view.warnings(event)
     warnings += [f"The hook at {hook.place} {why}." for hook, why in selection.undecided.items()]
+    warnings += _dormant_warnings(session)
     if style == "text":
         run_report.plan(event, given, selection.chosen, skipped, warnings)
         return 0
@@ -158,6 +164,16 @@ async def _dry_run(style: str, session: Session, event: Event, given: Json) -> i
     }
     _print_json(style, dump(Verdict(event.name, warnings=warnings)) | plan)
     return 0
+
+
+def _dormant_warnings(session: Session) -> list[str]:
+    """One for each file in force that has hooks for events which the host accepts and never fires."""
+    host, warnings = session.conversation.host, []
+    for file in session.configuration.view().layers.files:
+        if names := dict.fromkeys(each.event for each in file.lost if each.event in host.dormant_events):
+            events = listed(names, "and")
+            warnings.append(f"{file.source.path} has hooks for {events}, which {host.title} never fires.")
+    return warnings
 
 
 def _print_json(style: str, value: object) -> None:

@@ -1,10 +1,13 @@
 """`run`, for a person."""
 
+import sys
+
 from hook_lsp.cli.terminal import place, say, section, short_paths
 from hook_lsp.config.hooks import Hook
 from hook_lsp.hosts.model import Event
+from hook_lsp.runtime.announcer import notable
 from hook_lsp.syntax.edits import inline
-from hook_lsp.text import shorten
+from hook_lsp.text import printable, shorten
 from hook_lsp.verdicts.judge import IGNORED
 from hook_lsp.verdicts.model import Verdict
 from hook_lsp.verdicts.summary import changes, headline, heard_by_model, heard_by_person, subject
@@ -36,6 +39,19 @@ def verdict(event: Event, given: Json, verdict: Verdict, late_context: list[str]
     ]
     section("Discarded", discarded, "yellow")
     section("Warnings", [each for each in verdict.warnings if each not in discarded], "yellow")
+
+
+def notes(verdict: Verdict) -> None:
+    """Writes blocks, failures and the hooks' notes to stderr, as an agent's print mode does."""
+    lines = [*verdict.messages, *(text for _, text in notable(verdict))]
+    if verdict.decision == "block":
+        lines.append(
+            f"{verdict.event} blocked: {verdict.reason or ' '.join(verdict.context) or 'no reason given'}"
+        )
+    if not verdict.continue_:
+        lines.append(f"{verdict.event} ended the turn: {verdict.stop_reason or 'no reason given'}")
+    for line in lines:
+        print(printable(line), file=sys.stderr)
 
 
 def plan(

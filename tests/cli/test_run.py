@@ -217,3 +217,25 @@ def test_list_says_where_each_hook_comes_from_and_why_it_is_skipped(box):
     assert (
         box.cli("list", "--host", "abacus", "--trust", "--format", "json").json["hooks"][0]["skipped"] is None
     )
+
+
+@pytest.mark.parametrize("flags", [(), ("--dry-run",)])
+def test_events_that_never_fire_are_listed(box, flags):
+    box.write(ABACUS, together(*(hooks(event, "true") for event in ("Stop", "Setup", "FileChanged"))))
+    [warning] = box.verdict("Stop", {}, *flags)["warnings"]
+    assert "Setup and FileChanged, which Abacus.AI never fires" in warning
+
+
+@pytest.mark.parametrize("style", ["text", "json", "stream-json"])
+def test_print_mode_writes_blocks_failures_and_notes_to_stderr(box, style):
+    handlers = ["printf 'No \\033[2Jsecrets' >&2; exit 2", "exit 7", prints({"systemMessage": "A note"})]
+    box.write(ABACUS, hooks("UserPromptSubmit", *handlers))
+    done = box.process("run", "UserPromptSubmit", "--trust", "--format", style)
+    written = [text in done.err for text in (r"blocked: No \x1b[2Jsecrets", "Hook failed", "A note")]
+    assert (done.code, written) == (2, [style != "stream-json"] * 3)
+    assert ('"subtype": "prompt_blocked"' in done.out) == (style != "text")
+
+
+def test_only_a_blocked_prompt_has_a_subtype(box):
+    box.write(ABACUS, hooks("PreToolUse", "exit 2"))
+    assert "subtype" not in box.verdict("PreToolUse", BASH) | box.verdict("UserPromptSubmit", {})
