@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+import anyio
+
 from hook_lsp.agents.acp.message import list_at, text_at
 from hook_lsp.agents.acp.translate import Action, Translator, call_text
 from hook_lsp.config.files import read_text
@@ -33,6 +35,8 @@ class Call:
     """The agent runs the relay before and after it."""
     reported: bool = False
     """Its end has been taken care of."""
+    reported_parts: list[Action] = field(default_factory=list)
+    """The reads and commands whose results had their hooks on the way from the editor."""
     is_past: bool = False
     """Its turn is over, and it does not go on in the background."""
 
@@ -55,12 +59,31 @@ class Call:
         return f"{self.id}#{index + 1}" if index else self.id
 
 
+@dataclass
+class Terminal:
+    """One of the editor's terminals, with the command that runs in it."""
+
+    call: Call
+    action: Action
+    stands_alone: bool
+    """No call of the agent's will report it."""
+    status: str | None = None
+    """As for a call, once the command has exited."""
+    seen: tuple[str, bool] | None = None
+    """The last output that hooks have seen, and whether as a failure."""
+    replacement: str | None = None
+    """What the agent got in its place."""
+    reading: anyio.Lock = field(default_factory=anyio.Lock)
+    """Held while hooks look at an output."""
+
+
 class Calls:
     def __init__(self, translator: Translator) -> None:
         self._translator = translator
         self._calls: dict[str, Call] = {}
-        self.terminals: dict[str, Call] = {}
-        """Those that were created for no known call, and so stand for one."""
+        self.terminals: dict[str, Terminal] = {}
+        self.redacted: set[str] = set()
+        """The files of which the agent last read a hook's version."""
         self.last_read = "", ""
         """A path and its text in the editor, which may not be saved."""
 
@@ -77,8 +100,8 @@ class Calls:
         call.session_id = session_id
         call.fields |= {key: value for key, value in change.items() if value not in (None, {})}
         call.fields.pop("sessionUpdate", None)
-        shown = (text_at(each, "terminalId") for each in list_at(change, "content"))
-        if call.state == "unseen" and any(each in self.terminals for each in shown):
+        shown = (self.terminals.get(text_at(each, "terminalId")) for each in list_at(change, "content"))
+        if call.state == "unseen" and any(each and each.stands_alone for each in shown):
             call.reported = True  # the terminal has had the hooks
         return call
 
@@ -91,8 +114,8 @@ class Calls:
         for call in self._running():
             for each in call.actions:
                 # An agent reads the file that it edits.
-                covers_reading = call.state == "allowed" or _only_reads(each)
-                if _only_reads(wanted) and covers_reading and each.path == wanted.path:
+                covers_reading = call.state == "allowed" or each.only_reads
+                if wanted.only_reads and covers_reading and each.path == wanted.path:
                     return call
                 if not any(each is done for done in call.spent) and self._amounts_to(each, wanted):
                     call.spent += [each] if call.state == "allowed" else []
@@ -103,8 +126,7 @@ class Calls:
         """The running call that this is part of, and whose end reports it."""
         for call in self._running():
             for each in self._translator.call(call.fields) if call.state != "refused" else ():
-                is_same = (each.path, each.command) == (wanted.path, wanted.command)
-                if is_same and _only_reads(each) == _only_reads(wanted):
+                if each.is_same_step(wanted):
                     return call
         return None
 
@@ -138,10 +160,6 @@ class Calls:
         new, count = text_at(edit.input, "new_string"), -1 if edit.input.get("replace_all") else 1
         holders = [text for text in map(_unix, texts) if old in text]
         return [text.replace(old, new, count) for text in holders or [old]]
-
-
-def _only_reads(action: Action) -> bool:
-    return action.name == "Read"
 
 
 def _unix(text: str) -> str:

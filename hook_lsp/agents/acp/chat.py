@@ -11,11 +11,14 @@ from hook_lsp.agents.acp.calls import Call, Calls
 from hook_lsp.agents.acp.message import Id, text_at
 from hook_lsp.agents.acp.peer import Peer
 from hook_lsp.agents.acp.person import AcpPerson
-from hook_lsp.agents.acp.translate import Translator, reported_mode
+from hook_lsp.agents.acp.translate import Action, Translator, reported_mode
+from hook_lsp.hosts.claude.results import result_text
 from hook_lsp.hosts.inputs import MODES
 from hook_lsp.runtime.payload import encode
+from hook_lsp.runtime.permissions.grants import DIRECTORIES
 from hook_lsp.runtime.runner import Stoppable
 from hook_lsp.runtime.session import Session
+from hook_lsp.text import listed, printable
 from hook_lsp.verdicts.model import Verdict
 from hook_lsp.wire import Json
 
@@ -24,10 +27,17 @@ logger = logging.getLogger("hook_lsp")
 
 class Chat:
     def __init__(
-        self, session: Session, person: AcpPerson, translator: Translator, agent: Peer, tasks: TaskGroup
+        self,
+        session: Session,
+        person: AcpPerson,
+        translator: Translator,
+        editor: Peer,
+        agent: Peer,
+        tasks: TaskGroup,
     ) -> None:
         self.session, self.person, self.translator, self._agent = session, person, translator, agent
-        self.conversation, self.calls, self._tasks = session.conversation, Calls(translator), tasks
+        self.conversation, self.calls, self.tasks = session.conversation, Calls(translator), tasks
+        self._editor = editor
         self.order = anyio.Lock()
         """Hooks run in the order of their causes: a formatter ends before the next read, and before Stop."""
         self.turn = Stoppable()
@@ -47,6 +57,14 @@ class Chat:
         """The agent's text since its last tool call."""
         self._source: str | None = None
         self._has_started = False
+        self._folders: list[str] = []
+
+    def set_folders(self, folders: list[str]) -> None:
+        """Replaces the working folders that the editor has named. Those that a hook added stay."""
+        lists = self.session.grants.lists
+        others = [each for each in lists.get(DIRECTORIES, ()) if each not in self._folders]
+        self._folders = [each for each in folders if each not in others]
+        lists[DIRECTORIES] = others + self._folders
 
     def begin(self, source: str) -> None:
         """A project that needs trust waits for the first prompt, as editors expect questions in a turn."""
@@ -72,7 +90,14 @@ class Chat:
     async def fire(self, event: str, **fields: object) -> Verdict:
         if event not in self.conversation.host.events:
             return Verdict(event)
-        return await self.session.dispatch(event, fields)
+        verdict = await self.session.dispatch(event, fields)
+        if verdict.session_title:
+            update = {"sessionUpdate": "session_info_update", "title": printable(verdict.session_title)}
+            self._editor.notify("session/update", sessionId=self.conversation.id, update=update)
+        if verdict.extra:
+            names = listed(verdict.extra, "and")
+            self.session.announcer.say("warning", f"A {event} hook set {names}, which ACP cannot carry.")
+        return verdict
 
     def queue(self, work: Callable[[], Awaitable[None]]) -> None:
         async def in_order() -> None:
@@ -83,7 +108,7 @@ class Chat:
                 except Exception:  # one call's report must not end every conversation
                     logger.exception("Hooks could not be run")
 
-        self._tasks.start_soon(in_order)
+        self.tasks.start_soon(in_order)
 
     def cancel(self) -> None:
         self.turn.stop()
@@ -124,22 +149,49 @@ class Chat:
             call.reported = True
             self.queue(partial(self._after, call, self.turn.stopped))
 
+    async def fire_result(
+        self, action: Action, use_id: str, output: object, *, failed: bool, interrupted: bool = False
+    ) -> str | None:
+        """Fires the hooks for an action's result. Returns their text for it, if that is another."""
+        turn = self.session.turn
+        used = {"tool_name": action.name, "tool_input": action.input, "tool_use_id": use_id}
+        if failed:
+            error = output if isinstance(output, str) else encode(output).decode()
+            verdict = await self.fire("PostToolUseFailure", **used, error=error, is_interrupt=interrupted)
+        else:
+            verdict = await self.fire("PostToolUse", **used, tool_response=output)
+        if verdict.decision == "block" and verdict.reason:
+            self.notes.append(f"A hook said this after your {action.name} call: {verdict.reason}")
+        self.notes += verdict.context
+        if not (verdict.continue_ or turn.stopped):
+            self.halt()
+        wanted = verdict.updated_tool_output
+        if wanted in (None, output) or result_text(wanted) == result_text(output):
+            return None
+        return result_text(wanted)
+
     async def _after(self, call: Call, interrupted: bool) -> None:
-        turn, output = self.session.turn, call.output
+        turn, failed = self.session.turn, call.fields.get("status") != "completed"
         for index, action in enumerate(self.calls.actions(call) if call.state != "refused" else ()):
-            used = {"tool_name": action.name, "tool_input": action.input, "tool_use_id": call.use_id(index)}
-            if call.fields.get("status") == "completed":
-                verdict = await self.fire("PostToolUse", **used, tool_response=output)
-            else:
-                error = output if isinstance(output, str) else encode(output).decode()
-                verdict = await self.fire("PostToolUseFailure", **used, error=error, is_interrupt=interrupted)
-            if verdict.decision == "block" and verdict.reason:
-                self.notes.append(f"A hook said this after your {action.name} call: {verdict.reason}")
-            self.notes += verdict.context
+            if any(map(action.is_same_step, call.reported_parts)):
+                continue
+            replacement = await self.fire_result(
+                action, call.use_id(index), call.output, failed=failed, interrupted=interrupted
+            )
+            if replacement is not None:
+                self._replaced_too_late(action, replacement)
             if turn.stopped:
                 return
-            if not verdict.continue_:
-                self.halt()
+
+    def _replaced_too_late(self, action: Action, replacement: str) -> None:
+        """The agent has the result already, so the most that can be done is to stop it from going on."""
+        self.notes.append(f"A hook replaced the result of your {action.name} call with this: {replacement}")
+        warning = f"A hook replaced the result of {action.name}, but the agent already has the original."
+        tool = self.conversation.host.tool(action.name)
+        if self.prompts and not (tool and tool.access == "edit"):  # an edit's result only confirms it
+            warning += " The turn was ended, but the model may read it if this conversation goes on."
+            self.halt()
+        self.person.tell("warning", warning)
 
     def take_notes(self) -> list[str]:
         notes, self.notes = self.notes, []

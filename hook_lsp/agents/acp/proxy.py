@@ -2,24 +2,26 @@
 
 import logging
 import os
-from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Any
 
 import anyio
 
+from hook_lsp.agents.acp.calls import Terminal
 from hook_lsp.agents.acp.chat import Chat
-from hook_lsp.agents.acp.message import Message, object_at, text_at
+from hook_lsp.agents.acp.failures import answer_later, error_response
+from hook_lsp.agents.acp.message import Message, list_at, object_at, text_at
 from hook_lsp.agents.acp.peer import Peer
 from hook_lsp.agents.acp.person import AcpPerson
 from hook_lsp.agents.acp.profiles import PROFILES, Profile
 from hook_lsp.agents.acp.relayed import KEY_VARIABLE, answer_relay, with_relay
-from hook_lsp.agents.acp.requests import GUARDED, TERMINAL_NEWS, Request, follow_terminal
+from hook_lsp.agents.acp.requests import GUARDED, Request
+from hook_lsp.agents.acp.results import TERMINAL_NEWS, terminal_result
 from hook_lsp.agents.acp.translate import Translator, reported_mode
 from hook_lsp.agents.acp.turns import STEER, Turn
 from hook_lsp.config.files import absolute
 from hook_lsp.errors import InputError
-from hook_lsp.frames import INTERNAL_ERROR, INVALID_PARAMS, NO_METHOD, Refusal
+from hook_lsp.frames import INTERNAL_ERROR, NO_METHOD, Refusal
 from hook_lsp.hosts.model import Host
 from hook_lsp.relayed import PROXIED
 from hook_lsp.runtime.conversation import Conversation, new_id
@@ -35,6 +37,7 @@ _SOURCES = {
     "session/resume": "resume",
     "session/fork": "fork",
 }
+_PROMPTS = ("session/prompt", STEER)
 _CHILD_FIELDS = {"subagent_update": "sessionId", "subagent_spawned": "subagentSessionId"}
 """The updates that announce a subagent's session: the schema's draft, and an older form."""
 logger = logging.getLogger("hook_lsp")
@@ -64,10 +67,8 @@ class Proxy:
             try:
                 if not source.claims(message):
                     (target.send if self._profile.runs_hooks_of is self._host else route)(message)
-            except InputError as error:
-                logger.warning("%s", error)
-                if message.is_request:
-                    source.send(message.refuse(INVALID_PARAMS, f"hook-lsp: {error}"))
+            except Exception as error:
+                _recover(message, error, source, target)
             await target.keep_up()
 
     async def answer_relay(self, method: str, params: Any) -> object:
@@ -94,9 +95,9 @@ class Proxy:
             case method if method in _SOURCES:
                 self._open(message)
                 return
-            case method if method in ("session/prompt", STEER):
+            case method if method in _PROMPTS:
                 turn = Turn(self._chat(message), message, self._editor, self._agent)
-                self._hold(message, self._editor, turn.run)
+                answer_later(self._runtime.tasks, message, self._editor, turn.run)
                 return
             case "session/cancel" if chat:
                 chat.cancel()
@@ -112,10 +113,11 @@ class Proxy:
         chat = self._chats.get(session_id)
         if message.method in GUARDED:
             request = Request(self._chat(message), message, self._editor, self._agent)
-            self._hold(message, self._agent, request.run)
+            answer_later(self._runtime.tasks, message, self._agent, request.run)
             return
         if chat and message.method in TERMINAL_NEWS:
-            then = follow_terminal(chat, message, self._agent)
+            if terminal := chat.calls.terminals.get(text_at(message.params, "terminalId")):
+                then = partial(self._follow_terminal, chat, terminal, message)
         elif chat and message.method == "session/update":
             update = object_at(message.params, "update")
             if child := text_at(update, _CHILD_FIELDS.get(text_at(update, "sessionUpdate"), "")):
@@ -132,19 +134,9 @@ class Proxy:
             raise InputError(f"No session {quoted(session_id)} is open.")
         return self._chats[session_id]
 
-    def _hold(self, request: Message, sender: Peer, work: Callable[[], Awaitable[Message | None]]) -> None:
-        async def answer() -> None:
-            try:
-                response = await work()
-            except InputError as error:
-                response = request.refuse(INVALID_PARAMS, f"hook-lsp: {error}")
-            except Exception as error:  # one request must not end every conversation, nor get through
-                logger.exception("%s failed", request.method)
-                response = request.refuse(INTERNAL_ERROR, f"hook-lsp: {type(error).__name__}: {error}")
-            if response and request.id in sender.unanswered:
-                sender.send(response)
-
-        self._runtime.tasks.start_soon(answer)
+    def _follow_terminal(self, chat: Chat, terminal: Terminal, request: Message, response: Message) -> None:
+        work = partial(terminal_result, chat, terminal, request, response)
+        answer_later(self._runtime.tasks, request, self._agent, work)
 
     def _introduce(self, response: Message) -> None:
         self._profile = PROFILES.get(text_at(response.result, "agentInfo", "name"), Profile())
@@ -170,15 +162,17 @@ class Proxy:
             early.is_live = False
 
         def opened(response: Message) -> None:
-            self._editor.send(response)
             if response.error is None:
                 chat = early or self._add(text_at(response.result, "sessionId"), folder, key)
                 chat.set_mode(reported_mode(response.result))
+                named = list_at(request.params, "additionalDirectories")
+                chat.set_folders([each for each in named if isinstance(each, str) and os.path.isabs(each)])
                 chat.begin(source)
             elif kept:
                 kept.is_live = kept.prompts > 0
             elif early:
                 self._remove(early)
+            self._editor.send(response)
 
         self._agent.send(request, opened)
 
@@ -191,7 +185,7 @@ class Proxy:
         person, runtime = AcpPerson(self._editor, session_id), self._runtime
         session = Session(conversation, person, Unattended(), runtime.history, runtime.tasks)
         translator = Translator(self._host, self._profile, conversation.project)
-        chat = Chat(session, person, translator, self._agent, runtime.tasks)
+        chat = Chat(session, person, translator, self._editor, self._agent, runtime.tasks)
         self._chats[session_id] = self._keys[key] = chat
         return chat
 
@@ -203,7 +197,10 @@ class Proxy:
             self._runtime.tasks.start_soon(self._end, chat, ended)
 
     async def _end(self, chat: Chat, ended: anyio.Event) -> None:
-        await chat.end(FAREWELL_SECONDS)
+        try:
+            await chat.end(FAREWELL_SECONDS)
+        except Exception:  # the other conversations go on
+            logger.exception("A conversation could not be ended")
         self._endings.remove(ended)
         ended.set()
 
@@ -216,3 +213,16 @@ class Proxy:
         if response.error is None:
             chat.set_mode(mode_id or reported_mode(response.result))
         self._editor.send(response)
+
+
+def _recover(message: Message, error: Exception, source: Peer, target: Peer) -> None:
+    """Leaves neither side waiting for a message that could not be handled."""
+    response = error_response(message, error)
+    if message.is_request:
+        source.held.pop(message.id, None)
+        source.send(response)
+    elif message.is_response:
+        if message.id in target.unanswered:
+            target.send(response)
+    elif message.method not in (*GUARDED, *_PROMPTS, *_SOURCES):  # news, such as a cancel, needs no guard
+        target.send(message)

@@ -3,6 +3,7 @@
 import json
 import shlex
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -63,12 +64,15 @@ async def answer_relay(chat: Chat | None, caller: Host, payload: Json) -> Json |
     if chat:
         with chat.turn.scope():
             verdict = await _judge(chat, event, payload)
-            if not verdict.continue_ and chat.prompts:
-                chat.is_halted = True  # the agent ends the turn itself
             if event in ("PreToolUse", "PostToolUse"):
                 verdict.context[:0] = chat.take_notes()
-    verdict.messages = []  # the person has seen them
-    return reply(caller, payload, verdict)
+    # The person has seen the messages and the title, and has been told of the extra fields.
+    output = reply(caller, payload, replace(verdict, messages=[], session_title=None, extra={})) or {}
+    if chat and (warning := output.pop("systemMessage", None)):
+        chat.person.tell("warning", warning)
+    if chat and chat.prompts and output.get("continue") is False and not chat.turn.stopped:
+        chat.is_halted = True  # the agent ends the turn itself
+    return output or None
 
 
 async def _judge(chat: Chat, event: str, payload: Json) -> Verdict:

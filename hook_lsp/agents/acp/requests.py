@@ -1,22 +1,22 @@
 """What the agent asks of the editor: permission, files and terminals."""
 
-from collections.abc import Callable
 from functools import partial
 
-from hook_lsp.agents.acp.calls import Call
+from hook_lsp.agents.acp.calls import Call, Terminal
 from hook_lsp.agents.acp.chat import Chat
+from hook_lsp.agents.acp.failures import answer_later
 from hook_lsp.agents.acp.message import Message, list_at, object_at, text_at, value_at
 from hook_lsp.agents.acp.peer import WITHDRAW, Peer
 from hook_lsp.agents.acp.person import PERMISSION
+from hook_lsp.agents.acp.results import read_result
 from hook_lsp.agents.acp.rulings import grant_call, guard_call
-from hook_lsp.agents.acp.translate import READ, TERMINAL, WRITE, rewritten
+from hook_lsp.agents.acp.translate import READ, TERMINAL, WRITE, Action, rewritten
 from hook_lsp.frames import CANCELLED, INTERNAL_ERROR
 from hook_lsp.runtime.permissions.authorize import Authorization
 from hook_lsp.runtime.runner import Stoppable
 from hook_lsp.text import shorten
 
 GUARDED = (PERMISSION, READ, WRITE, TERMINAL)
-TERMINAL_NEWS = ("terminal/output", "terminal/wait_for_exit", "terminal/release")
 
 
 class Request:
@@ -103,10 +103,14 @@ class Request:
     async def _access(self) -> Message | None:
         chat, message = self._chat, self._message
         wanted = chat.translator.request(message.method, message.params)
+        if message.method == WRITE and wanted.path in chat.calls.redacted:
+            reason = "The agent read a hook's version of this file, so a write would lose what the hook hid."
+            chat.person.tell("warning", f"A write to {wanted.path} was refused. {reason}")
+            return message.refuse(INTERNAL_ERROR, f"This call was refused: {reason}")
         if earlier := chat.calls.ruled_on(wanted):
             if earlier.state == "refused":
                 return message.refuse(INTERNAL_ERROR, "This call has been refused.")
-            self._editor.send(message, partial(self._follow_access, None))
+            self._editor.send(message, partial(self._follow_access, earlier, wanted, False))
             return None
         owner = chat.calls.owner(wanted)
         call = Call(owner.id, owner.session_id, owner.fields) if owner else Call()
@@ -118,17 +122,25 @@ class Request:
             return message.refuse(INTERNAL_ERROR, f"This call was refused: {result.reason}")
         if result.tool_input != wanted.input:
             message = self._message = rewritten(message, result.tool_input, chat.conversation.cwd)
-        self._editor.send(message, partial(self._follow_access, None if owner else call))
+        self._editor.send(message, partial(self._follow_access, owner or call, call.actions[0], not owner))
         return None
 
-    def _follow_access(self, call: Call | None, response: Message) -> None:
-        """`call` stands for a request that no call of the agent's will report."""
+    def _follow_access(self, call: Call, action: Action, stands_alone: bool, response: Message) -> None:
+        """With `stands_alone`, no call of the agent's will report the request."""
         chat, method = self._chat, self._message.method
         if method == READ:
             chat.calls.last_read = text_at(self._message.params, "path"), text_at(response.result, "content")
-        if call and method == TERMINAL and not response.error:
-            chat.calls.terminals[text_at(response.result, "terminalId")] = call
-        elif call:
+        if method == READ and not response.error:
+            chat.calls.redacted.discard(action.path)
+            # The read that is part of an edit is no Read, and the relay reports its own calls.
+            if any(map(action.is_same_step, call.actions)) and not call.relayed:
+                work = partial(read_result, chat, call, action, response)
+                answer_later(chat.tasks, self._message, self._agent, work)
+                return
+        elif method == TERMINAL and not (response.error or call.relayed):
+            terminal_id = text_at(response.result, "terminalId")
+            chat.calls.terminals[terminal_id] = Terminal(call, action, stands_alone)
+        elif stands_alone:
             status = "failed" if response.error else "completed"
             call.fields = {"status": status, "rawOutput": response.error or response.result}
             chat.report(call)
@@ -139,21 +151,3 @@ class Request:
             self._chat.notes += result.context
             if not result.continue_:
                 self._chat.halt()
-
-
-def follow_terminal(chat: Chat, request: Message, agent: Peer) -> Callable[[Message], None]:
-    """Reports a terminal that stands for a call, once its exit and its output are known or it is released."""
-
-    def follow(response: Message) -> None:
-        terminal_id, result = text_at(request.params, "terminalId"), response.result
-        if call := chat.calls.terminals.get(terminal_id):
-            status = result if request.method == "terminal/wait_for_exit" else object_at(result, "exitStatus")
-            if status:
-                call.fields["status"] = "completed" if status.get("exitCode") == 0 else "failed"
-            if "output" in result:
-                call.fields["rawOutput"] = result["output"]
-            if request.method == "terminal/release" or (call.has_ended and "output" in result):
-                chat.report(chat.calls.terminals.pop(terminal_id))
-        agent.send(response)
-
-    return follow

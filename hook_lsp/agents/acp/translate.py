@@ -42,6 +42,14 @@ class Action:
     def command(self) -> str:
         return text_at(self.input, "command") if self.name == "Bash" else ""
 
+    @property
+    def only_reads(self) -> bool:
+        return self.name == "Read"
+
+    def is_same_step(self, other: "Action") -> bool:
+        """Whether both read the same file, change the same file, or run the same command."""
+        return (self.path, self.command, self.only_reads) == (other.path, other.command, other.only_reads)
+
 
 @dataclass(frozen=True)
 class Translator:
