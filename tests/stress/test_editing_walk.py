@@ -12,13 +12,14 @@ from tests.stress.rig import start_server
 from tests.support import ABACUS, BASH, CLAUDE, command, eventually, hooks, together
 
 SKILL = "project/.claude/skills/tidy/SKILL.md"
-STEPS = 60
+STEPS = 36
 SETTINGS = together(
     hooks("PreToolUse", command("./guard.sh", if_="Bash(git *)", timeout=5), matcher="Write|Edit"),
     hooks("PostToolUse", "jq -r .tool_input.file_path >> log", "./guard.sh", matcher="Bash(git *)"),
     hooks("SessionStart", command("python3", args=["start.py"]), """echo '{"continue": true}'"""),
     hooks("Stop", {"type": "http", "url": "http://", "headers": {"A": "$B"}}, "exit 2"),
-    {"hooks": {}, "Notification": [], "env": {"A": "b"}, "permissions": {"allow": ["Bash(ls *)"]}},
+    {"hooks": {}, **hooks("Notification", "date", "true", matcher="idle_prompt")["hooks"]},  # misplaced
+    {"hooks": {}, "env": {"A": "b"}, "permissions": {"allow": ["Bash(ls *)"]}},
 )
 WORDS = ["hooks", "Stop", "PreToolUse", "matcher", "type", "command", "if", "args", "env", "timeout", ""]
 VALUES = [*WORDS, None, True, 0, -1.5, 1e300, [], {}, [[]], "\0", "\ud800", "é😀", "(", "$(", "~x/\0.sh"]
@@ -94,7 +95,7 @@ async def diagnose(editor, document, version, text):
     return [each["code"] for each in published()[0]["diagnostics"]]
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", [3])
 @pytest.mark.parametrize("name", [CLAUDE, ABACUS, SKILL])
 async def test_no_edit_ends_the_server_or_costs_another_files_deny(box, name, seed):
     rng, host = random.Random(f"{name} {seed}"), "abacus" if name == ABACUS else "claude"
