@@ -231,7 +231,7 @@ class _Loader:
 
     def _handler(self, group: Group, node: Node) -> None:
         event, data = group.event, node.data()
-        if _is_half_typed(node):
+        if _is_half_typed(node) or any(each.damaged for each in node.walk()):  # as in `args` or `headers`
             return
         if node.kind != "object":
             wrapped = {"type": "command", "command": node.value}

@@ -24,6 +24,11 @@ def test_a_half_typed_value_reaches_no_fix(box, text):
     assert "Infinity" not in (box.root / CLAUDE).read_text()
 
 
+def test_a_half_typed_argument_ends_no_command(box):
+    box.write(CLAUDE, json.dumps(hooks("Stop", command("sh", args=["x"]))).replace('"x"', "x"))
+    assert [box.cli(*each).code for each in (["check"], ["list"], ["trust", "--yes"])] == [1, 0, 0]
+
+
 def test_a_file_that_fails_to_load_is_dropped_alone(box, monkeypatch):
     parse = loader.parse_json
     monkeypatch.setattr(loader, "parse_json", lambda text: fail() if "cursed" in text else parse(text))
