@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from benchmarks import dispatch, editor, memory, processes
+from benchmarks import dispatch, editor, memory, processes, rules
 from benchmarks.figures import HEADER, Row
 from benchmarks.sandbox import Sandbox, open_sandbox
 
@@ -13,6 +13,8 @@ _ROWS: dict[str, Callable[[Sandbox], Iterator[Row]]] = {
     "dispatch-1": partial(dispatch.matching, hooks=1, limit=4),
     "dispatch-10": partial(dispatch.matching, hooks=10, limit=2.5),
     "dispatch-none": dispatch.none_matching,
+    "rules-allow": partial(rules.authorize, behavior="allow"),
+    "rules-deny": partial(rules.authorize, behavior="deny"),
     "diagnostics": editor.diagnostics,
     "completion-20": partial(editor.completion, handlers=20),
     "completion-200": partial(editor.completion, handlers=200),

@@ -16,7 +16,7 @@ _INPUT = {"tool_name": "Bash", "tool_input": {"command": "git status --short"}, 
 
 def matching(sandbox: Sandbox, hooks: int, limit: float) -> Iterator[Row]:
     with serving(sandbox) as client:
-        times = medians(dispatcher(sandbox, client, hooks), _spawner(sandbox, hooks), 300, 30)
+        times = medians(dispatcher(sandbox, client, hooks), spawner(sandbox, hooks), 300, 30)
     if hooks == 1:
         yield Row("`hooks/dispatch`, 1 no-op hook", *times, "Bare spawn", limit)
     else:
@@ -25,7 +25,7 @@ def matching(sandbox: Sandbox, hooks: int, limit: float) -> Iterator[Row]:
 
 def none_matching(sandbox: Sandbox) -> Iterator[Row]:
     with serving(sandbox) as client:
-        times = medians(dispatcher(sandbox, client, 0, others=200), _spawner(sandbox, 1), 300, 30)
+        times = medians(dispatcher(sandbox, client, 0, others=200), spawner(sandbox, 1), 300, 30)
     yield Row("`hooks/dispatch`, none of 200 matches", *times, "Bare spawn", 1)
 
 
@@ -61,7 +61,7 @@ def _command(number: int) -> str:
     return f"echo {number} >&2"
 
 
-def _spawner(sandbox: Sandbox, count: int) -> Trial:
+def spawner(sandbox: Sandbox, count: int) -> Trial:
     pipe, payload = subprocess.PIPE, json.dumps(_INPUT).encode()
 
     def work() -> list[bytes]:

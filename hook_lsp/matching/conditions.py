@@ -66,7 +66,7 @@ def _may_run_powershell(pattern: str, command: str) -> bool:
 def _names_file(pattern: str, file: str, cwd: Path, project: Path) -> bool:
     from hook_lsp.matching.paths import path_fits, tool_path  # and so does pathspec
 
-    if len(file) > MAX_PATH:
+    if len(file) > MAX_PATH or re.search("[\0\ud800-\udfff]", file):  # the disk cannot be asked about it
         return True
     path = tool_path(file, cwd)
     # A leading star also reaches outside the project, as a plain wildcard over the whole path.

@@ -2,7 +2,9 @@
 
 import os
 import re
+from dataclasses import dataclass
 from functools import lru_cache
+from itertools import accumulate
 from pathlib import Path
 
 from hook_lsp.config.files import absolute
@@ -15,29 +17,70 @@ def tool_path(path: str, cwd: Path) -> Path:
     return absolute(os.path.expanduser(path) if re.match(r"~(/|$)", path) else path, cwd)
 
 
-def path_fits(pattern: str, path: Path, cwd: Path, root: Path, *, exact_case: bool = False) -> bool:
-    """`//x` starts at the file system's root, `~/x` at home, `/x` at `root`, and the rest at `cwd`."""
-    pattern = pattern.strip()
-    if pattern.startswith("//"):
-        anchor, pattern = Path(path.anchor), pattern[1:]
-    elif pattern.startswith("~/"):
-        anchor, pattern = Path.home(), pattern[1:]
+@dataclass(frozen=True)
+class PathPattern:
+    anchor: str
+    """`//` is the file system's root, `~` home, `/` the rule's root, and `.` the current folder."""
+    glob: str
+    literals: tuple[str, ...]
+    """The case-folded text between its wildcards, longest first. A path that fits holds each."""
+
+    def folder(self, cwd: str, root: str) -> str:
+        """The folder that the anchor stands for."""
+        return (
+            os.path.expanduser("~") if self.anchor == "~" else {"//": "/", "/": root, ".": cwd}[self.anchor]
+        )
+
+    def fits(self, path: str, folder: str, *, exact_case: bool = False) -> bool:
+        """As in git, a pattern that fits a folder fits everything in it."""
+        if not is_within(path, folder, exact_case=exact_case) or not (
+            regex := _compile(self.glob, exact_case)
+        ):
+            return False
+        name = path[len(folder) :].lstrip("/")
+        above = accumulate(name.split("/")[:-1], "{}/{}".format)
+        if any(map(regex.search, [name or ".", *(each + slash for each in above for slash in ("", "/"))])):
+            return True
+        return bool(name and regex.search(f"{name}/") and os.path.isdir(path))
+
+
+def read_pattern(text: str) -> PathPattern:
+    text = text.strip()
+    if text.startswith(("//", "~/")):
+        anchor, glob = "~" if text[0] == "~" else "//", text[1:]
     else:
-        anchor, pattern = root if pattern.startswith("/") else cwd, pattern.removeprefix("./")
-    regex = _compile(pattern, exact_case)
+        anchor, glob = "/" if text.startswith("/") else ".", text.removeprefix("./")
+    pieces = re.split(r"[*?]|[\[\\].*", glob.casefold(), flags=re.DOTALL)
+    return PathPattern(anchor, glob, tuple(sorted((x.strip("/ ") for x in pieces), key=len, reverse=True)))
+
+
+def path_fits(text: str, path: Path, cwd: Path, root: Path) -> bool:
+    """As it is written, or where it leads. A link in the pattern itself is not followed."""
+    pattern = read_pattern(text)
+    folder = pattern.folder(str(cwd), str(root))
     # The path may have come through a symlink that the anchor did not, or the other way round.
-    anchors = (each for each in {anchor, Path(os.path.realpath(anchor))} if path.is_relative_to(each))
-    names = (name for each in anchors for name in _with_folders(path.relative_to(each), os.path.isdir(path)))
-    return regex is not None and any(map(regex.search, names))
+    paths, folders = ({each, os.path.realpath(each)} for each in (str(path), folder))
+    return any(pattern.fits(each, anchor) for each in paths for anchor in folders)
 
 
-def _with_folders(path: Path, is_folder: bool) -> list[str]:
-    """As in git, a pattern that fits a folder fits everything in it."""
-    folders = [*([path] if is_folder and path.parts else []), *path.parents[:-1]]
-    return [path.as_posix(), *(each.as_posix() + slash for each in folders for slash in ("", "/"))]
+def is_within(path: str, folder: str, *, exact_case: bool = False) -> bool:
+    """Case is ignored by default, as some disks ignore it."""
+    folder = folder.rstrip("/") + "/"
+    start = f"{path}/"[: len(folder)]
+    return start == folder or (not exact_case and start.casefold() == folder.casefold())
 
 
-@lru_cache(maxsize=1024)
+def fixed_start(pattern: str) -> str:
+    """A path pattern up to the folder that holds its first wildcard."""
+    return re.sub(r"(?<![^/])[^/]*[*?\[{].*", "", pattern, flags=re.DOTALL)
+
+
+def escape(path: str) -> str:
+    """The glob that fits just this path."""
+    return re.sub(r"[*?\[\\]|\s\Z", r"[\g<0>]", path)
+
+
+@lru_cache(maxsize=4096)
 def _compile(pattern: str, exact_case: bool) -> re.Pattern[str] | None:
     from pathspec.patterns.gitignore.basic import GitIgnoreBasicPattern  # slow to import
 

@@ -1,5 +1,6 @@
 import asyncio
 import itertools
+import json
 
 import pytest
 
@@ -264,3 +265,46 @@ async def test_a_refusal_in_auto_mode_honours_retry(start):
         True,
         ["PreToolUse", "PermissionDenied"],
     )
+
+
+async def test_a_restriction_follows_a_link_that_is_made_later(box, start):
+    box.write("home/dotfiles/keys/a", "")
+    talk = await start({"permissions": {"allow": ["Read"], "deny": ["Read(~/keys/**)"]}})
+    assert await differences(talk, {"~/dotfiles/keys/a": "+"}, "Read") == {}
+    (box.home / "keys").symlink_to("dotfiles/keys")
+    assert await differences(talk, {"~/dotfiles/keys/a": "-", "~/dotfiles/a": "+"}, "Read") == {}
+
+
+async def test_a_restriction_ignores_the_case_of_its_anchor(box, start):
+    rules = {"allow": ["Read", "Write"], "deny": ["Read(~/keys/**)", "Read(src/a)"]}
+    talk = await start({"permissions": rules})
+    expected = {"../HOME/keys/a": "-", "../Project/src/a": "-", "../HOME/a": "+"}
+    assert await differences(talk, expected, "Read") == {}
+    assert await differences(talk, {"../HOME/.local/state/hook-lsp/trust.json": "?"}, "Write") == {}
+
+
+@pytest.mark.parametrize("host", ["abacus", "claude"])
+@pytest.mark.parametrize(
+    ("tool", "arguments"),
+    [
+        ("Write", {"file_path": "a"}),
+        ("Write", {"file_path": "a [1] (b)\\c* "}),
+        ("Bash", {"command": "make > log"}),
+        ("Bash", {"command": "cat <home>/a"}),
+        ("Bash", {"command": "touch <home>/a"}),
+    ],
+)
+async def test_always_allow_holds_in_a_linked_project(box, editor, start, host, tool, arguments):
+    box.project.rename(box.root / "real")
+    box.project.symlink_to("real")
+    talk, editor.answers = await start({}, host), ["Always allow"]
+    assert (await talk.authorize(tool, box.expand(arguments)))["decidedBy"] == "user"
+    assert await outcome(talk, tool, box.expand(arguments)) == "+rule"
+
+
+@pytest.mark.parametrize("command", ["git push", "cp -r a b", "(make)", "make > .envrc", "rm *.o"])
+async def test_no_rule_is_suggested_that_would_not_hold(box, start, command):
+    config = hooks("PermissionRequest", "cat > '<project>/seen'")
+    talk = await start(config | {"permissions": {"ask": ["Bash(git push *)"]}})
+    assert await outcome(talk, "Bash", command) == "?user"
+    assert not json.loads((box.project / "seen").read_text()).get("permission_suggestions")

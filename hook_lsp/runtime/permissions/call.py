@@ -9,15 +9,15 @@ from pathlib import Path
 from typing import TypeGuard
 from urllib.parse import unquote, urlsplit
 
-from hook_lsp.config.files import absolute
 from hook_lsp.hosts import HOSTS, tools
 from hook_lsp.hosts.model import Host, Tool
 from hook_lsp.matching.commands import Line, read_line
 from hook_lsp.matching.limits import MAX_PATH
+from hook_lsp.matching.paths import fixed_start
 from hook_lsp.matching.wrappers import layers
 from hook_lsp.runtime.permissions import shell_effects
+from hook_lsp.runtime.permissions.allowable import is_flat, only_reads
 from hook_lsp.runtime.permissions.indirect import evaluates_variables, without_git_options
-from hook_lsp.runtime.permissions.protected import real
 from hook_lsp.runtime.permissions.shell_effects import Step
 from hook_lsp.wire import Json
 
@@ -54,6 +54,10 @@ class Call:
         return read_line(command) if self.name in _SHELL_TOOLS and isinstance(command, str) else None
 
     @cached_property
+    def steps(self) -> list[Step]:
+        return shell_effects.steps(self.line, self.cwd) if self.line else []
+
+    @cached_property
     def all_steps(self) -> list[Step]:
         return shell_effects.all_steps(self.line, self.cwd) if self.line else []
 
@@ -63,7 +67,9 @@ class Call:
         line = self.line
         if not (line and line.known and line.parts) or shell_effects.changes_environment(line):
             return False
-        is_open = any(step.has_open_target for step in shell_effects.steps(line, self.cwd))
+        if not is_flat(line):
+            return False
+        is_open = any(step.has_open_target for step in self.steps)
         return not (is_open or shell_effects.hides_commands(line) or evaluates_variables(line))
 
     @cached_property
@@ -115,11 +121,16 @@ class Call:
         """What is removed or moved away, with all that is in it."""
         moved = (step.paths(step.operands[:-1]) for step in self.all_steps if step.program == "mv")
         removed = (step.paths(step.operands) for step in self.all_steps if step.program == "rm")
-        return both(*(path for paths in (*moved, *removed) for path in paths))
+        return [path for paths in (*moved, *removed) for path in paths]
+
+    @property
+    def copied_folders(self) -> list[Path]:
+        sources = (step.paths(step.operands[:-1]) for step in self.all_steps if step.program == "cp")
+        return [path for paths in sources for path in paths if os.path.isdir(path)]
 
     @property
     def changes_trust(self) -> bool:
-        texts = (" ".join(step.part.argv) for step in self.all_steps if not step.only_reads)
+        texts = (" ".join(step.part.argv) for step in self.all_steps if not only_reads(step))
         return any(re.search(r"(?:^|[ /])hook[-_]lsp trust(?: |$)", text) for text in texts)
 
     @cached_property
@@ -141,15 +152,5 @@ class Call:
                 yield " ".join(without_git_options(argv))
 
 
-def fixed_start(pattern: str) -> str:
-    """A path pattern up to the folder that holds its first wildcard."""
-    return re.sub(r"(?<![^/])[^/]*[*?\[{].*", "", pattern, flags=re.DOTALL)
-
-
 def _is_path(name: object) -> TypeGuard[str]:
     return isinstance(name, str) and len(name) <= MAX_PATH and not re.search("[\0\ud800-\udfff]", name)
-
-
-def both(*paths: Path) -> list[Path]:
-    """Each path as written, and where it leads."""
-    return list(dict.fromkeys(resolve(path) for path in paths for resolve in (absolute, real)))

@@ -1,22 +1,25 @@
 """What the permission rules say about a tool call, before the mode or any person has a say."""
 
-import os
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import product
 from pathlib import Path
 
-from hook_lsp.config.files import absolute
 from hook_lsp.hosts.model import Scope
-from hook_lsp.matching.paths import path_fits, tool_path
+from hook_lsp.matching.paths import escape, is_within, tool_path
 from hook_lsp.matching.rules import Rule, command_fits, wildcard
 from hook_lsp.runtime.configuration import View
 from hook_lsp.runtime.conversation import Conversation
 from hook_lsp.runtime.payload import encode
-from hook_lsp.runtime.permissions import shell_effects
-from hook_lsp.runtime.permissions.call import Call, both, fixed_start
-from hook_lsp.runtime.permissions.grants import DIRECTORIES, Grants, PlacedRule, placed_rules
-from hook_lsp.runtime.permissions.protected import is_critical, is_protected, real
+from hook_lsp.runtime.permissions import allowable, shell_effects
+from hook_lsp.runtime.permissions.call import Call
+from hook_lsp.runtime.permissions.grants import DIRECTORIES, Grants
+from hook_lsp.runtime.permissions.links import Links
+from hook_lsp.runtime.permissions.path_rules import Paths
+from hook_lsp.runtime.permissions.protected import first_critical, first_protected
+from hook_lsp.runtime.permissions.rule_index import CompiledRule, RuleIndex, rule_index
 from hook_lsp.runtime.permissions.shell_effects import Step
 from hook_lsp.runtime.storage import state_folder
 from hook_lsp.syntax.shell import source
@@ -50,14 +53,15 @@ class Policy:
             return "The rules cannot be checked: the command is past the limits on size and nesting."
         if rule := self._possible_match():
             return f"What this does cannot be told from its text, and the rule {quoted(str(rule))} may apply."
-        if not (conversation.mode == "bypassPermissions" and host.bypass_skips_protection):
-            for path in both(*self.call.writes):
-                if is_protected(path, conversation.project):
-                    return f"{path} is protected."
-        for path in both(*(each for step in self.call.all_steps for each in step.removes)):
-            if is_critical(path, (conversation.project, conversation.cwd)):
-                return f"This removes {path}, a critical folder."
-        if self._touches_trust():
+        links = Links()
+        writes = links.both(self.call.writes)
+        skips_protection = conversation.mode == "bypassPermissions" and host.bypass_skips_protection
+        if not skips_protection and (path := first_protected(writes, conversation.project)):
+            return f"{path} is protected."
+        removes = links.both(each for step in self.call.all_steps for each in step.removes)
+        if path := first_critical(removes, (conversation.project, conversation.cwd)):
+            return f"This removes {path}, a critical folder."
+        if self._touches_trust(writes, links):
             return "This can change which projects are trusted."
         if conversation.mode == "plan" and host.plan_guards_edits and self.call.access == "edit":
             return "Plan mode changes no files."
@@ -65,42 +69,41 @@ class Policy:
 
     def allowance(self, *, edits: bool) -> str | None:
         """`rule` or `mode`, if the call needs no question. With `edits`, the workspace may be changed."""
-        allow = self._rules("allow")
-        if any(each.rule.content is None and self._names_tool(each.rule, allowing=True) for each in allow):
+        rules = [each.rule for each in self._allow.selecting(self._names)]
+        if any(rule.content is None for rule in rules):
             return "rule"
         if line := self.call.line:
-            if not self.call.is_plain:
+            if not self.call.is_plain or shell_effects.loose_redirects(line, self.call.cwd):
                 return None
-            if not all(self._path_allowance(path, "read", edits) for path in self.call.loose_reads):
+            grounds = {self._step_allowance(step, edits) for step in self.call.steps}
+            if None in grounds or not self._reaches(self.call.loose_reads, "read"):
                 return None
-            grounds = {self._step_allowance(step, edits) for step in shell_effects.steps(line, self.call.cwd)}
-            if None in grounds or shell_effects.loose_redirects(line, self.call.cwd):
+            if "mode" in grounds and not allowable.is_literal(line):
                 return None
             return "rule" if "rule" in grounds else "mode"
         if self.call.path and self.call.access:
-            return self._path_allowance(self.call.path, self.call.access, edits)
-        if any(
-            self._names_tool(each.rule, allowing=True) and self._fits_content(each.rule) for each in allow
-        ):
+            if self._rules_allow([self.call.path], self.call.access):
+                return "rule"
+            is_free = self.call.access == "read" or edits
+            return "mode" if is_free and not self._outside([self.call.path]) else None
+        if any(map(self._fits_content, rules)):
             return "rule"
         return "mode" if self.call.access == "none" else None
 
     def suggestions(self) -> list[Rule]:
-        """The narrowest allow rules that would cover the call. Empty where none can."""
-        if line := self.call.line:
-            open_steps = [
-                s for s in shell_effects.steps(line, self.call.cwd) if not self._step_allowance(s, False)
-            ]
-            texts = [source(step.part.command.node).replace("*", "\\*") for step in open_steps]
-            rules = [Rule(self.call.name, text) for text in texts]
-            rules += [_file_rule("Edit", path) for step in open_steps for path in step.redirected]
-            coverable = self.call.is_plain and len(open_steps) <= _MAX_SUGGESTIONS
-            return list(dict.fromkeys(rules)) if coverable else []
+        """The narrowest allow rules that, once saved, let the call through unasked. Empty where none can."""
+        rules = list(dict.fromkeys(self._narrowest_rules()))
+        lists = {**self.grants.lists, "allow": [*self.grants.lists.get("allow", ()), *map(str, rules)]}
+        saved = replace(self, grants=replace(self.grants, lists=lists))
+        return rules if rules and saved.allowance(edits=False) and not self.objection() else []
+
+    def _narrowest_rules(self) -> list[Rule]:
+        if self.call.line:
+            steps = [step for step in self.call.steps if not self._step_allowance(step, False)]
+            is_coverable = self.call.is_plain and len(steps) <= _MAX_SUGGESTIONS
+            return [rule for step in steps for rule in self._step_rules(step)] if is_coverable else []
         if self.call.path:
-            return [
-                _file_rule("Edit" if self.call.access == "edit" else "Read", path)
-                for path in both(self.call.path)
-            ]
+            return _file_rules("Edit" if self.call.access == "edit" else "Read", [self.call.path])
         if domain := self.call.domain:
             return [Rule(self.call.name, f"domain:{domain}")]
         tool = self.call.tool
@@ -117,84 +120,96 @@ class Policy:
             else []
         )
 
-    def _rules(self, name: str) -> list[PlacedRule]:
+    def _step_rules(self, step: Step) -> Iterator[Rule]:
+        yield Rule(self.call.name, source(step.part.command.node).replace("*", "\\*"))
+        reads, changes = map(self._outside, allowable.checked_files(step))
+        if len(reads) + len(changes) <= _MAX_SUGGESTIONS:
+            yield from _file_rules("Read", reads)
+            yield from _file_rules("Edit", [*changes, *step.redirected])
+
+    def _rules(self, name: str) -> RuleIndex:
         files = list(self.view.layers.files)
         if name != "allow" and self.view.distrust and self.view.distrust.agreed:
             files += self.view.held  # a change to a trusted project must not lift its restrictions
         managed = [file for file in files if file.source.scope is Scope.MANAGED]
         if any(file.settings.get("allowManagedPermissionRulesOnly") is True for file in managed):
-            return list(placed_rules(name, managed, Grants(may_bypass=False), self.conversation.project))
-        return list(placed_rules(name, files, self.grants, self.conversation.project))
+            return rule_index(name, managed, Grants(may_bypass=False), self.conversation.project)
+        return rule_index(name, files, self.grants, self.conversation.project)
 
-    def _names_tool(self, rule: Rule, *, allowing: bool) -> bool:
-        pattern = f"{rule.tool}__*" if re.fullmatch(r"mcp__(?:(?!__|\*).)+", rule.tool) else rule.tool
-        if allowing and "*" in pattern and not re.match(r"mcp__[^*]+__", pattern):
-            return False  # an allow rule must at least name its server
-        return any(wildcard(pattern, name) for name in self.conversation.host.names_of(self.call.name))
-
-    def _first_match(self, name: str) -> Rule | None:
-        return next((each.rule for each in self._rules(name) if self._restricts(each)), None)
-
-    def _restricts(self, placed: PlacedRule) -> bool:
-        """Whether a deny or ask rule matches any part of the call."""
-        rule, ours = placed.rule, self._is_about_tool(placed.rule)
-        if rule.content is None:
-            return ours
-        tool = self.call.tool
-        access = {"Read": "read", "Edit": "edit"}.get(rule.tool) or (tool.access if tool and ours else None)
-        if access in ("read", "edit") and any(
-            self._restricts_path(rule.content, access, cwd, placed.root) for cwd in self._anchors
-        ):
-            return True
-        if not ours:
-            return False
-        if self.call.line and any(command_fits(rule.content, text) for text in self.call.spellings()):
-            return True
-        return self._fits_content(rule, restricting=True) or self._fits_argument(rule.content)
-
-    def _is_about_tool(self, rule: Rule) -> bool:
-        """A restriction on Bash holds for whatever runs a shell line."""
-        return self._names_tool(rule, allowing=False) or (rule.tool == "Bash" and self.call.line is not None)
-
-    def _restricts_path(self, pattern: str, access: str, cwd: Path, root: Path) -> bool:
-        start = fixed_start(pattern)
-        base = root if re.match(r"/(?!/)", start) else cwd
-        place = tool_path(start.removeprefix("/"), base)
-        # Removing a folder removes the place in it that the rule names.
-        swept = self.call.swept if access == "edit" and start and os.path.lexists(place) else []
-        if any(each.is_relative_to(folder) for folder in swept for each in both(place)):
-            return True
-        if ".." in start.split("/"):  # gitignore syntax has no way up
-            pattern = f"/{place / pattern[len(start) :]}"
-        # As a restriction, `secrets/**` means such a folder at any depth.
-        pattern = re.sub(r"^(?=[^/~.][^/]*/\*\*$|\.[^/.][^/]*/\*\*$)", "**/", pattern)
-        paths = both(*(self.call.reads if access == "read" else self.call.writes))
-        return any(path_fits(pattern, path, cwd, root) for path in paths)
-
-    def _touches_trust(self) -> bool:
-        """In every mode and on every host: an agent cannot grant trust."""
-        store = real(state_folder())
-        return (
-            self.call.changes_trust
-            or any(path.is_relative_to(store) for path in both(*self.call.writes))
-            or any(store.is_relative_to(folder) for folder in self.call.swept)
-        )
+    @cached_property
+    def _allow(self) -> RuleIndex:
+        return self._rules("allow")
 
     @property
-    def _anchors(self) -> set[Path]:
-        return {self.call.cwd, self.conversation.project}
+    def _names(self) -> tuple[str, ...]:
+        return self.conversation.host.names_of(self.call.name)
+
+    def _about_tool(self, index: RuleIndex) -> list[CompiledRule]:
+        """A restriction on Bash holds for whatever runs a shell line."""
+        borrows = self.call.line and "Bash" not in self._names
+        return [*index.selecting(self._names), *(index.written_for("Bash") if borrows else ())]
+
+    def _first_match(self, name: str) -> Rule | None:
+        """The first deny or ask rule that matches any part of the call."""
+        index = self._rules(name)
+        ours = self._about_tool(index)
+        spellings = set(self.call.spellings()) if self.call.line and ours else set()
+        text = "\n".join(spellings)
+        for each in ours:
+            rule = each.rule
+            if (
+                rule.content is None
+                or (each.literal in text and any(command_fits(rule.content, x) for x in spellings))
+                or self._fits_content(rule, restricting=True)
+                or self._fits_argument(rule.content)
+            ):
+                return rule
+        if name == "deny" and self.call.access == "edit":  # what may not be read may not be edited
+            for each in index.written_for("Read"):
+                if each.rule.content is None:
+                    return each.rule
+        return self._first_path_match(index, ours)
+
+    def _first_path_match(self, index: RuleIndex, ours: list[CompiledRule]) -> Rule | None:
+        call, links = self.call, Links()
+        anchors = {call.cwd, self.conversation.project}
+        for tool, access in (("Read", "read"), ("Edit", "edit")):
+            named = [*index.written_for(tool), *(ours if call.access == access else ())]
+            rules: list[CompiledRule] = [each for each in named if each.rule.content]
+            if not rules:
+                continue
+            paths = Paths(call.reads if access == "read" else call.writes, links)
+            # What is done to a whole folder is done to the place in it that the rule names.
+            folders = Paths([*call.swept, *call.copied_folders] if access == "edit" else [], links)
+            for each, cwd in product(rules, anchors):
+                if (paths and paths.meet(each, cwd)) or (folders and folders.hold(each, cwd)):
+                    return each.rule
+        return None
+
+    def _touches_trust(self, writes: list[str], links: Links) -> bool:
+        """In every mode and on every host: an agent cannot grant trust."""
+        store = links.real(state_folder().absolute())
+        return (
+            self.call.changes_trust
+            or any(is_within(path, store) for path in writes)
+            or any(is_within(store, folder) for folder in links.both(self.call.swept))
+        )
 
     def _possible_match(self) -> Rule | None:
+        """A rule that arguments known only at run time could fit: `git $X` may push, `git log $X` not."""
         line = self.call.line
         hidden = (
             shell_effects.hides_commands(line)
             if line
             else self.call.name == "WebFetch" and not self.call.domain
         )
-        for placed in (*self._rules("deny"), *self._rules("ask")):
-            content = placed.rule.content if self._is_about_tool(placed.rule) else None
-            if content and (hidden or any(step.may_become(content) for step in self.call.all_steps)):
-                return placed.rule
+        starts = {start for step in self.call.all_steps if (start := step.known_start) is not None}
+        for name in ("deny", "ask") if hidden or starts else ():
+            for each in self._about_tool(self._rules(name)):
+                if content := each.rule.content:
+                    wanted = content.removesuffix(":*").partition("*")[0]
+                    if hidden or any(wanted.startswith(x) or x.startswith(wanted) for x in starts):
+                        return each.rule
         return None
 
     def _fits_content(self, rule: Rule, *, restricting: bool = False) -> bool:
@@ -222,54 +237,67 @@ class Policy:
         return wildcard(pattern, value if isinstance(value, str) else encode(value).decode())
 
     def _step_allowance(self, step: Step, edits: bool) -> str | None:
-        if not all(self._path_allowance(path, "edit", edits) for path in step.redirected):
+        if allowable.hides_its_files(step):
             return None
+        redirected = self._outside(step.redirected) if edits else step.redirected
+        if not self._rules_allow(redirected, "edit"):
+            return None
+        if self._has_rule(step):
+            reads, changes = allowable.checked_files(step)
+            return "rule" if self._reaches(reads, "read") and self._reaches(changes, "edit") else None
+        if allowable.only_reads(step):
+            return "mode" if self._reaches(step.reads, "read") else None
+        is_edit = edits and allowable.only_edits(step)
+        return "mode" if is_edit and self._reaches([*step.reads, *step.writes], "edit") else None
+
+    def _has_rule(self, step: Step) -> bool:
         written, plain = source(step.part.command.node), step.plain
         texts = [written, *([" ".join(plain)] if plain else [])]
-        for placed in self._rules("allow"):
-            pattern = placed.rule.content
-            if placed.rule.tool != self.call.name or not pattern:
+        is_open, text = allowable.has_run_time_arguments(step), "\n".join(texts)
+        if is_open and written != self.call.arguments["command"].strip():
+            return False
+        for each in self._allow.written_for(self.call.name):
+            if each.literal not in text or not (pattern := each.rule.content):
                 continue
-            exact = pattern.replace("\\*", "*") == written
+            if pattern.replace("\\*", "*") == written:
+                return True
             # A wildcard vouches for arguments, not for a variable that changes what the program is.
             starts_alike = plain is not None or re.match(r"\w+=", pattern)
-            if exact or (
-                starts_alike and not step.acts_unseen and any(command_fits(pattern, x) for x in texts)
+            if (
+                starts_alike
+                and any(command_fits(pattern, x) for x in texts)
+                and not (is_open or step.acts_unseen)
             ):
-                return "rule"
-        if not all(self._path_allowance(path, "read", edits) for path in step.reads):
-            return None
-        if step.only_reads or (
-            step.only_edits and all(self._path_allowance(p, "edit", edits) for p in step.writes)
-        ):
-            return "mode"
-        return None
+                return True
+        return False
 
-    def _path_allowance(self, path: Path, access: str, edits: bool) -> str | None:
-        """Both the path as written and where it leads must be allowed."""
-        names = {"Edit"} if access == "edit" else {"Read", "Edit"}
+    def _reaches(self, paths: list[Path], access: str) -> bool:
+        """Each path is in a working folder, or a rule allows it."""
+        return self._rules_allow(self._outside(paths), access)
+
+    def _rules_allow(self, paths: list[Path], access: str) -> bool:
+        """Both a path as written and where it leads must be allowed."""
+        tools = ["Edit"] if access == "edit" else ["Read", "Edit"]
         if not self.conversation.host.allows_by_family_only and not self.call.line:
-            names.add(self.call.name)
-        rules = [each for each in self._rules("allow") if each.rule.tool in names]
-        for placed in rules:
-            pattern = placed.rule.content
-            if pattern and all(self._allows_path(pattern, each, placed.root) for each in both(path)):
-                return "rule"
-        inside = any(real(path).is_relative_to(real(folder)) for folder in self._working_folders)
-        return "mode" if inside and (access == "read" or edits) else None
+            tools.append(self.call.name)
+        return not paths or Paths(paths, Links()).are_allowed(self._allow.written_for(*tools), self.call.cwd)
 
-    def _allows_path(self, pattern: str, path: Path, root: Path) -> bool:
-        return path_fits(pattern, path, self.call.cwd, root, exact_case=True)
+    def _outside(self, paths: list[Path]) -> list[Path]:
+        """Those that lead out of the working folders."""
+        folders, links = self._working_folders, Links()
+        return [x for x in paths if not f"{links.real(x)}/".startswith(folders)]
 
     @cached_property
-    def _working_folders(self) -> list[Path]:
+    def _working_folders(self) -> tuple[str, ...]:
+        """Where each leads, with a slash at its end."""
         names = [name for file in self.view.layers.files for name in file.permissions(DIRECTORIES)]
         names += self.grants.lists.get(DIRECTORIES, ())
-        return [self.conversation.project, *(tool_path(name, self.conversation.project) for name in names)]
+        folders = (tool_path(name, self.conversation.project) for name in (".", *names))
+        return tuple(f"{each.rstrip('/')}/" for each in map(Links().real, folders))
 
 
-def _file_rule(tool: str, path: Path) -> Rule:
-    return Rule(tool, "/" + re.sub(r"([*?\[])", r"[\1]", absolute(path).as_posix()))
+def _file_rules(tool: str, paths: Iterable[Path]) -> list[Rule]:
+    return [Rule(tool, f"/{escape(path)}") for path in Links().both(paths)]
 
 
 def _domain_fits(pattern: str, domain: str) -> bool:

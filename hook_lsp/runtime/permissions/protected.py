@@ -1,11 +1,13 @@
 """Files and folders that no allow rule and no hook's `allow` can give away."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from hook_lsp.config.sources import config_root, settings_sources
 from hook_lsp.hosts import HOSTS
+from hook_lsp.matching.paths import is_within
+from hook_lsp.runtime.permissions.links import Links
 from hook_lsp.runtime.storage import state_folder
 
 # Each of these can make another program run code.
@@ -54,24 +56,27 @@ _FILES = [
 ]
 
 
-def real(path: Path) -> Path:
-    return Path(os.path.realpath(path))
-
-
-def is_protected(path: Path, project: Path) -> bool:
-    text = f"{path.as_posix().lower()}/".replace("/.claude/worktrees/", "/")
-    if path.name.lower() in _FILES or any(f"/{folder}/" in text for folder in _FOLDERS):
-        return True
-    # Config that has been moved or linked elsewhere, and the trust store: an agent cannot grant trust.
-    elsewhere = [state_folder()]
-    for host in HOSTS.values():
-        elsewhere += [config_root(host), *(source.path for source in settings_sources(host, project))]
-    moved = [real(each) for each in elsewhere if real(each).name not in _FOLDERS]
-    return any(path.is_relative_to(each) for each in moved)
-
-
-def is_critical(path: Path, working: Iterable[Path]) -> bool:
-    """The root, a folder directly in it, and whatever holds the home folder or a working folder."""
-    return len(path.parts) <= 2 or any(
-        each.is_relative_to(path) or real(each).is_relative_to(path) for each in (Path.home(), *working)
+def first_protected(paths: Sequence[str], project: Path) -> str | None:
+    moved = _moved_config(project) if paths else []
+    return next(
+        (x for x in paths if _has_protected_name(x) or any(is_within(x, each) for each in moved)), None
     )
+
+
+def first_critical(paths: Sequence[str], working: Iterable[Path]) -> str | None:
+    """The root, a folder directly in it, or whatever holds the home folder or a working folder."""
+    needed = Links().both([Path.home(), *working]) if paths else []
+    return next((x for x in paths if x.count("/") <= 1 or any(is_within(each, x) for each in needed)), None)
+
+
+def _has_protected_name(path: str) -> bool:
+    text = f"{path.lower()}/".replace("/.claude/worktrees/", "/")
+    return os.path.basename(path).lower() in _FILES or any(f"/{folder}/" in text for folder in _FOLDERS)
+
+
+def _moved_config(project: Path) -> set[str]:
+    """Config that has been moved or linked elsewhere, and the trust store: an agent cannot grant trust."""
+    places = [state_folder()]
+    for host in HOSTS.values():
+        places += [config_root(host), *(source.path for source in settings_sources(host, project))]
+    return {each for each in map(os.path.realpath, places) if os.path.basename(each) not in _FOLDERS}

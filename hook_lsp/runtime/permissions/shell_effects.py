@@ -15,18 +15,18 @@ from hook_lsp.matching.wrappers import layers, unwrap
 from hook_lsp.runtime.permissions.indirect import inner_texts, runs_unread_text, splits_a_word
 from hook_lsp.syntax.shell import Redirect, Word, redirect, source
 
-_READS_FILES = ["cat", "head", "tail", "grep", "wc", "diff", "stat", "du", "ls", "find", "cd"]
-_READS_NOTHING = ["echo", "pwd", "which", "true", "false", "basename", "dirname"]
-_GIT_READS = ["status", "diff", "log", "show", "blame", "rev-parse", "ls-files", "describe", "shortlog"]
-_GIT_LISTS = ["-a", "-r", "-v", "-vv", "--all", "--list", "--show-current"]
+READS_NOTHING = ["echo", "pwd", "which", "true", "false", "basename", "dirname"]
 _ACTING_OPTIONS = re.compile(
     r"-(?:exec|execdir|ok|okdir|delete|fprint\w*|fls)|--(?:output|ext-diff|textconv)(?:=.*)?"
 )
-_EDITS = ["mkdir", "touch", "rm", "rmdir", "mv", "cp"]
-_WRITES = (*_EDITS, *["tee", "ln", "chmod", "chown", "truncate", "install", "dd", "unlink", "shred"])
+_WRITES = [
+    *["mkdir", "touch", "rm", "rmdir", "mv", "cp", "tee"],
+    *["ln", "chmod", "chown", "truncate", "install", "dd", "unlink", "shred"],
+]
 _HARMLESS_WRAPPERS = ["timeout", "time", "nice", "nohup", "stdbuf", "command", "builtin", "noglob"]
+_HARMLESS_OPTIONS = re.compile(r"-[sknioe]\w*|-\d+|--(?:signal|kill-after)(?:=.*)?|--foreground|[^-].*")
 _HARMLESS_VARIABLES = re.compile(
-    r"NODE_ENV|CI|LANG|LC_\w+|TZ|TERM|NO_COLOR|FORCE_COLOR|RUST_LOG|RUST_BACKTRACE"
+    r"NODE_ENV|CI|LANG|LC_ALL|LC_CTYPE|LC_TIME|TZ|TERM|NO_COLOR|FORCE_COLOR|RUST_LOG|RUST_BACKTRACE"
 )
 _MAX_NESTING = 4
 _MAX_FOLDERS = 16
@@ -56,7 +56,9 @@ class Step:
             return None
         argv = self.part.argv
         while argv and argv[0] in _HARMLESS_WRAPPERS and (inner := unwrap(argv)):
-            if argv[0] == "time" and set(argv[1 : -len(inner)]) - {"-p"}:  # it can write its report to a file
+            # `time` can write its report to a file.
+            options = argv[1 : -len(inner)]
+            if (argv[0] == "time" and options) or not all(map(_HARMLESS_OPTIONS.fullmatch, options)):
                 break
             argv = inner
         return argv
@@ -76,29 +78,6 @@ class Step:
         return any(each.target and _may_lead_anywhere(each.target) for each in files)
 
     @property
-    def only_reads(self) -> bool:
-        argv = self.plain
-        if not argv or argv[0] in _READS_NOTHING:
-            return bool(argv)
-        if self.has_open_operand or self.acts_unseen:
-            return False
-        if argv[0] in ("git", "find") and any(word.has_glob for word in self.part.command.words):
-            return False  # a file could be named like an option
-        if argv[0] == "git":
-            lists = list(argv[1:2]) in (["branch"], ["remote"], ["tag"]) and all(
-                x in _GIT_LISTS for x in argv[2:]
-            )
-            # Another folder may be another repository, with hooks and a pager of its own.
-            return len(self.folders) == 1 and (lists or (len(argv) > 1 and argv[1] in _GIT_READS))
-        return argv[0] in _READS_FILES
-
-    @property
-    def only_edits(self) -> bool:
-        argv = self.plain
-        hides_path = any(re.match(r"-.*[/=]|-\w*t.", word) for word in argv or ())
-        return bool(argv and argv[0] in _EDITS and not self.has_open_operand and not hides_path)
-
-    @property
     def operands(self) -> list[str]:
         words = list(self.inner[1:])
         end = words.index("--") if "--" in words else len(words)
@@ -113,11 +92,12 @@ class Step:
         return self.paths([target for each, target in self.part.targets if each.writes_file])
 
     @property
+    def edits_in_place(self) -> bool:
+        return self.program in ("sed", "perl") and any(re.match(r"-\w*i|--in-place", x) for x in self.inner)
+
+    @property
     def writes(self) -> list[Path]:
-        in_place = self.program in ("sed", "perl") and any(
-            re.match(r"-\w*i|--in-place", x) for x in self.inner
-        )
-        names = self.operands if self.program in _WRITES or in_place else []
+        names = self.operands if self.program in _WRITES or self.edits_in_place else []
         if self.program == "cp" and not any(re.match(r"-\w*t|--target", word) for word in self.inner):
             # Into a folder, each copy keeps its name.
             *sources, target = names or [""]
@@ -128,12 +108,16 @@ class Step:
         return [*self.paths(names), *self.redirected]
 
     @property
+    def inputs(self) -> list[Path]:
+        return self.paths([target for each, target in self.part.targets if each.operator == "<"])
+
+    @property
     def reads(self) -> list[Path]:
-        sources = [target for each, target in self.part.targets if each.operator == "<"]
-        if self.program not in _READS_NOTHING:
+        sources = []
+        if self.program not in READS_NOTHING:
             attached = (re.fullmatch(r"-[A-Za-z]*?f(.+)", word) for word in self.inner)  # as in `grep -f.env`
             sources += [*self.operands, *(found[1] for found in attached if found)]
-        return self.paths(sources)
+        return [*self.inputs, *self.paths(sources)]
 
     @property
     def removes(self) -> list[Path]:
@@ -142,12 +126,13 @@ class Step:
         names = [re.sub(r"^\$(?!HOME\b|\{HOME\})(?:\w+|\{.*\}|\(.*\))(?=/\*?$)", "", name) for name in names]
         return self.paths([re.sub(r"(^|/)\.?\*+/?$", r"\1.", name) for name in names])
 
-    def may_become(self, pattern: str) -> bool:
-        """Whether arguments known only at run time could make it fit: `git $X`, but not `git log $X`."""
-        known = re.split(r"[$`{]", " ".join([self.program, *self.inner[1:]]))[0]
-        wanted = pattern.removesuffix(":*").partition("*")[0]
+    @property
+    def known_start(self) -> str | None:
+        """Its text before any argument that is known only at run time. None where it has no such argument."""
         is_fed = any(argv[0].rpartition("/")[2] == "xargs" for argv in layers(self.part.argv))
-        return (self.part.open_arguments or is_fed) and (wanted.startswith(known) or known.startswith(wanted))
+        if not (self.part.open_arguments or is_fed):
+            return None
+        return re.split(r"[$`{]", " ".join([self.program, *self.inner[1:]]))[0]
 
     def paths(self, names: Sequence[str]) -> list[Path]:
         return _paths(names, self.folders)

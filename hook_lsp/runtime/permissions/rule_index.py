@@ -1,0 +1,84 @@
+"""A list of permission rules, compiled once for each version of it and indexed by tool."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from hook_lsp.config.hooks import HookFile
+from hook_lsp.hosts.model import Scope
+from hook_lsp.matching.limits import MAX_PATH
+from hook_lsp.matching.paths import PathPattern, fixed_start, read_pattern
+from hook_lsp.matching.rules import Rule, read_rule, wildcard
+from hook_lsp.runtime.permissions.grants import Grants
+
+
+@dataclass(frozen=True, slots=True)
+class CompiledRule:
+    """A rule, with its content read both as a command and as a path: the call decides which it is."""
+
+    rule: Rule
+    root: str
+    """Where a pattern that starts with one slash starts."""
+    literal: str
+    """Text that is in every command that fits."""
+    pattern: PathPattern
+    start: str
+    """The path below the anchor that the pattern names before any wildcard."""
+    rest: str
+    """The pattern after `start`."""
+
+
+class RuleIndex:
+    """Never changed once built, so threads may share it."""
+
+    def __init__(self, rules: Iterable[CompiledRule]) -> None:
+        self._by_tool: dict[str, list[CompiledRule]] = {}
+        for each in rules:
+            tool = each.rule.tool
+            is_server = re.fullmatch(r"mcp__(?:(?!__|\*).)+", tool)
+            self._by_tool.setdefault(f"{tool}__*" if is_server else tool, []).append(each)
+        self._wildcards = [tool for tool in self._by_tool if "*" in tool]
+
+    def written_for(self, *tools: str) -> list[CompiledRule]:
+        """The rules that name one of the tools outright."""
+        return [each for tool in dict.fromkeys(tools) for each in self._by_tool.get(tool, ())]
+
+    def selecting(self, names: Sequence[str]) -> list[CompiledRule]:
+        """Also those whose wildcard fits one of the names."""
+        fitting = (tool for tool in self._wildcards if any(wildcard(tool, name) for name in names))
+        return self.written_for(*names, *fitting)
+
+
+def rule_index(name: str, files: Iterable[HookFile], grants: Grants, project: Path) -> RuleIndex:
+    """Of the `allow`, `ask` or `deny` rules."""
+    lists = []
+    for file in files:
+        beside_file = file.source.scope in (Scope.USER, Scope.FLAG)
+        lists.append(
+            (str(file.source.path.parent if beside_file else project), tuple(file.permissions(name)))
+        )
+    return _index(name, (*lists, (str(project), tuple(grants.lists.get(name, ())))))
+
+
+@lru_cache(maxsize=64)
+def _index(name: str, lists: tuple[tuple[str, tuple[str, ...]], ...]) -> RuleIndex:
+    rules = (_compile(text, root, name != "allow") for root, texts in lists for text in texts)
+    # An allow rule must at least name its server.
+    return RuleIndex(x for x in rules if name != "allow" or re.match(r"[^*]*$|mcp__[^*]+__", x.rule.tool))
+
+
+@lru_cache(maxsize=8192)  # adding one rule leaves the others compiled
+def _compile(text: str, root: str, restricts: bool) -> CompiledRule:
+    rule = read_rule(text.strip())
+    content = (rule.content or "").strip()
+    literal = max(re.split(r"\\?\*", content.removesuffix(":*")), key=len).strip()
+    pattern = read_pattern(content)
+    glob = pattern.glob.lstrip("/")
+    start = fixed_start(glob).rstrip("/") if len(glob) <= MAX_PATH else ""
+    if restricts and pattern.anchor == "." and re.fullmatch(r"(?!\.\.?/|!)[^/]+/\*\*", glob):
+        pattern = read_pattern(
+            f"**/{glob}"
+        )  # as a restriction, `secrets/**` means such a folder at any depth
+    return CompiledRule(rule, root, literal, pattern, re.sub(r"\\(.)", r"\1", start), glob[len(start) :])
