@@ -121,11 +121,11 @@ async def test_an_allow_rule_must_cover_every_part(start):
     allowed = [
         "npm test", "cd a && npm test 2>&1 | tail", "timeout 5 npm test",
         "NODE_ENV=test npm test", "npm test > out/log",
-        'npm test "$(pwd)"', "npm test >/dev/null", "git commit -m \"$(cat <<'E'\nfix; it\nE\n)\"",
+        "npm test >/dev/null", "git commit -m \"$(cat <<'E'\nfix; it\nE\n)\"",
     ]  # fmt: skip
     asked = [
         "npm test && make", "npm test $(make)", 'npm test "a `make`"', "sudo npm test",
-        "env npm test", "xargs npm test",
+        "env npm test", "xargs npm test", 'npm test "$(pwd)"',
         "LD_PRELOAD=x npm test", "PATH=.; npm test", "npm test > log", "(npm test) > log",
         "npm test <(make)", "npm testx",
         "find . -delete", "cat ../x", "cat ~/x", "git diff --output=x", "cd a && git status",
