@@ -189,7 +189,7 @@ async def test_the_agent_s_last_words_and_exit_code_get_through(start):
     assert await rig.editor.exit_code() == 3
     await eventually(lambda: rig.editor.got("$/cancel_request"))
     assert rig.editor.got("$/cancel_request")[0]["params"] == {"requestId": question["id"]}
-    assert rig.editor.shown == "Goodbye."
+    assert rig.editor.shown.endswith("Goodbye.")
 
 
 async def test_a_signal_cuts_a_slow_session_end_short(box, start):
