@@ -108,7 +108,7 @@ async def test_no_edit_ends_the_server_or_costs_another_files_deny(box, name, se
         session = await server.open(editor, host=host, settings=[str(guard)], **attached)
         opened = {**document, "languageId": "json", "version": 0, "text": ""}
         editor.send(method="textDocument/didOpen", params={"textDocument": opened})
-        for version, text in enumerate(versions(name, rng), 1):
+        for version, text in enumerate(list(versions(name, rng)), 1):
             try:
                 path.write_text(text)
                 assert "not-checked" not in await diagnose(editor, document, version, text)
