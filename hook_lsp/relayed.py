@@ -7,3 +7,10 @@ SETTLING = ("PostToolUse", "PostToolUseFailure", "Stop")
 
 PROXIED = "HOOK_LSP_PROXIED"
 """Set for an agent behind the ACP proxy: the host whose hooks the proxy runs."""
+DISPATCHED = "HOOK_LSP_DISPATCHED"
+"""Set for a hook that hook-lsp runs: the conversation, whose prompts and notifications it shows itself."""
+
+
+def marker(session_id: object) -> str:
+    """A conversation's id as a value that any environment can hold."""
+    return ascii(session_id)[:200]

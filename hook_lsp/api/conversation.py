@@ -24,6 +24,8 @@ class Conversation:
         self.id: str = opened.session_id
         self.warnings: list[str] = opened.warnings
         """About the hook files, as they were at the start."""
+        self.permission_mode: str = opened.permission_mode
+        """The mode that it started in."""
 
     async def dispatch(self, event: str, input: Mapping[str, Any] | None = None) -> Verdict:
         """Runs the hooks of an event. `input` has the event's own fields."""

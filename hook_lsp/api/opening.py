@@ -35,7 +35,7 @@ async def open_conversation(
     env: Mapping[str, str] | None = None,
     session_id: str | None = None,
     settings: Iterable[AnyPath] = (),
-    permission_mode: str = "default",
+    permission_mode: str | None = None,
     transcript_path: AnyPath | None = None,
     provider: Literal["local", "hosted"] = "local",
     safe_mode: bool = False,

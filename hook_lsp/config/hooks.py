@@ -86,6 +86,11 @@ class Hook:
         return bool(self.options.get("async") or self.options.get("asyncRewake"))
 
     @property
+    def is_guard(self) -> bool:
+        """An action waits for its consent."""
+        return bool(self.event.block and self.event.block.is_gate and not self.is_async)
+
+    @property
     def is_once(self) -> bool:
         return bool(self.options.get("once")) and self.source.scope in self.host.once_scopes
 
@@ -151,10 +156,20 @@ class HookFile:
         usable = root and not self.dropped and not self.source.scope.attached
         return root.data() if root and usable else {}
 
+    def permission(self, name: str) -> Any:
+        """One of the values under `permissions`."""
+        permissions = self.settings.get("permissions")
+        return permissions.get(name) if isinstance(permissions, dict) else None
+
+    @property
+    def mode(self) -> str:
+        """The permission mode that the file starts conversations in, if any."""
+        mode = self.permission("defaultMode")
+        return "default" if mode == "manual" else mode if isinstance(mode, str) else ""
+
     def permissions(self, name: str) -> list[str]:
         """One of the lists under `permissions`."""
-        permissions = self.settings.get("permissions")
-        items = permissions.get(name) if isinstance(permissions, dict) else None
+        items = self.permission(name)
         return [item for item in items if isinstance(item, str)] if isinstance(items, list) else []
 
 

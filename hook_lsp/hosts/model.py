@@ -235,6 +235,8 @@ class Host:
     """Protected files are written without a question in `bypassPermissions`."""
     plan_guards_edits: bool = False
     """In plan mode an edit is asked about, whatever a hook or an allow rule says."""
+    project_modes: tuple[str, ...] = ("default", "acceptEdits", "plan", "auto", "dontAsk")
+    """The modes that a project's file can start a conversation in."""
     allows_by_family_only: bool = False
     """Of the allow rules with a path, only `Edit(…)` and `Read(…)` count."""
 

@@ -10,6 +10,7 @@ from hook_lsp.config.hooks import Hook
 from hook_lsp.config.layers import Layers
 from hook_lsp.config.sources import config_root
 from hook_lsp.hosts.model import Variable
+from hook_lsp.relayed import DISPATCHED, marker
 from hook_lsp.runtime.conversation import Conversation
 from hook_lsp.runtime.payload import encode
 from hook_lsp.runtime.process import NotStarted, run_process
@@ -36,6 +37,7 @@ async def run_command(hook: Hook, payload: Json, conversation: Conversation, lay
             if each.is_path and each.name not in own and f"${{{each.name}}}" in hook.label:
                 return Outcome(failure=f"could not start: only a plugin's hooks have ${{{each.name}}}")
     env = {**environment(conversation, layers), **own, DEPTH_VARIABLE: str(depth + 1)}
+    env[DISPATCHED] = marker(payload["session_id"])
     folder = _start_folder(hook, payload, conversation)
     return await run_process(_argv(hook, paths), folder, {**env, "PWD": str(folder)}, encode(payload) + b"\n")
 

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from hook_lsp.config.files import Snapshot, Stamp, read_text, stamp
@@ -96,18 +97,26 @@ class Configuration:
             for file in loaded
             if not conversation.trusted and needs_trust(file.source)
         }
-        trust = (
-            None
-            if conversation.trusted
-            else assess(conversation.host, conversation.project, files, restricted=conversation.restricted)
-        )
+        trust, doubted = (None, files) if conversation.trusted else self._trust(files)
         held = trust is not None and not trust.holds
-        in_force = tuple(file for file in loaded if not (held and needs_trust(file.source)))
+        in_force = tuple(
+            file for file in loaded if not (held and file.source in doubted and needs_trust(file.source))
+        )
         if in_force != self._layers.files:
             self._layers = replace(self._layers, files=in_force)
         problems = [each.problem for each in map(self._readings.get, files) if each and each.problem]
         held_files = [each for each in loaded if each not in in_force]
         return View(self._layers, trust if held else None, held_files, problems, pins)
+
+    def _trust(self, files: dict[Source, HookFile | None]) -> tuple[Trust, dict[Source, HookFile | None]]:
+        """Also the files that it is about. The main checkout's file does not hold back the project's own."""
+        host, project = self._conversation.host, self._conversation.project
+        judge = partial(assess, host, project, restricted=self._conversation.restricted)
+        outer = {s: file for s, file in files.items() if s.scope.in_project and s.path.parents[1] != project}
+        trust = judge(files)
+        if outer and not trust.holds and judge({s: files[s] for s in files if s not in outer}).holds:
+            return judge(outer), outer
+        return trust, files
 
     def _sources(self) -> list[Source]:
         return [*self._settings, *self._attached]

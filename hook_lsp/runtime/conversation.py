@@ -25,6 +25,8 @@ class Conversation:
     id: str = field(default_factory=new_id)
     settings: tuple[Path, ...] = ()
     mode: str = "default"
+    takes_saved_mode: bool = False
+    """The agent has named no mode, so the settings do."""
     transcript: Path | None = None
     """The agent's own. Without one, the runtime keeps a private transcript."""
     hosted: bool = False
@@ -40,7 +42,8 @@ class Conversation:
     env: Mapping[str, str] = field(default_factory=lambda: dict(os.environ))
     """What hooks inherit."""
     in_view: bool = False
-    """The person is told things in the conversation itself: every block, and no Notification."""
+    """The person is told things in the conversation itself, and so of every block."""
+    shows_notifications: bool = True
 
     cwd: Path = field(init=False)
     turn: int = 0

@@ -62,7 +62,7 @@ async def run_process(argv: Sequence[str], cwd: Path, env: Mapping[str, str], st
 def finished(code: int | None, stdout: bytearray, stderr: bytearray, failure: str | None = None) -> Outcome:
     out, err = (data[:MAX_OUTPUT].decode("utf-8-sig", "replace") for data in (stdout, stderr))
     if len(stdout) > MAX_OUTPUT and code != 2 and out.lstrip().startswith("{"):
-        failure = f"printed JSON past the limit of {MAX_OUTPUT >> 20} MiB"
+        return Outcome(code, out, err, f"printed JSON past the limit of {MAX_OUTPUT >> 20} MiB", ours=True)
     return Outcome(code, out, err, failure)
 
 

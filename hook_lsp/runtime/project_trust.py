@@ -12,7 +12,7 @@ from hook_lsp.errors import InputError
 from hook_lsp.hosts import HOSTS
 from hook_lsp.runtime.configuration import Configuration
 from hook_lsp.runtime.conversation import Conversation
-from hook_lsp.runtime.trust import Trust, assess, needs_trust
+from hook_lsp.runtime.trust import Trust, assess, is_agreed_mode, needs_trust
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,9 @@ def review(project: Path, *, restricted: bool = False) -> Review:
         files = Configuration(Conversation(host, project)).files
         result.dropped.extend(f.dropped for f in files.values() if f and f.dropped and needs_trust(f.source))
         files |= {each.source: each for each in attached if each.source.host is host}
-        if not (trust := assess(host, project, files, restricted=restricted)).holds:
+        trust = assess(host, project, files, restricted=restricted)
+        ours = (each for each in files.values() if each and needs_trust(each.source))
+        if not trust.holds or any(each.mode and not is_agreed_mode(each) for each in ours):
             result.pending.append(trust)
     return result
 

@@ -20,7 +20,7 @@ from hook_lsp.runtime.ports import Agent, Person
 from hook_lsp.runtime.process import NotStarted
 from hook_lsp.runtime.slots import slots
 from hook_lsp.runtime.timeout import time_limit
-from hook_lsp.text import backticked, shorten
+from hook_lsp.text import shorten
 from hook_lsp.verdicts.judge import Answer, judge
 from hook_lsp.verdicts.merge import cap
 from hook_lsp.verdicts.model import Outcome, Run
@@ -92,7 +92,7 @@ class Runner:
                     outcome = await self._with_progress(job, scope)
             answer = self._judge(job, outcome)
         except Exception as error:  # one hook must not cost the others their verdict
-            answer = self._unanswered(job, replace(outcome, failure=_describe(error), stopped=False))
+            answer = judge(job.hook, Outcome(failure=_describe(error), ours=True), job.payload)
         finally:  # a cancelled request still reports the end of its runs
             answer = answer or self._judge(job, outcome)
             self._report(job, outcome, answer, time.monotonic() - started)
@@ -100,20 +100,10 @@ class Runner:
 
     def _judge(self, job: Job, outcome: Outcome) -> Answer:
         conversation = self.conversation
-        if job.failure and not outcome.stopped:
-            return self._unanswered(job, outcome)
         answer = judge(job.hook, outcome, job.payload, hosted=conversation.hosted)
+        if job.hook.is_guard and answer.verdict.goes_ahead and job.pins and not job.pins.hold:
+            return judge(job.hook, Outcome(failure=f"is held back: {_SWAPPED}", ours=True), job.payload)
         cap(conversation.host, answer.verdict, conversation.keep)
-        if _is_guard(job.hook) and answer.verdict.goes_ahead and job.pins and not job.pins.hold:
-            return self._unanswered(job, Outcome(failure=f"is held back: {_SWAPPED}"))
-        return answer
-
-    def _unanswered(self, job: Job, outcome: Outcome) -> Answer:
-        """For a failure on our side. The guard might have said no, so the action does not simply go ahead."""
-        answer = judge(job.hook, outcome, job.payload)
-        if _is_guard(job.hook) and answer.verdict.decision != "block":
-            answer.verdict.decision = "ask" if job.hook.event.on_tool else "block"
-            answer.verdict.reason = f"The guard {backticked(job.hook.label)} {outcome.failure}."
         return answer
 
     async def _with_progress(self, job: Job, scope: anyio.CancelScope) -> Outcome:
@@ -140,7 +130,7 @@ class Runner:
         hook = job.hook
         await anyio.lowlevel.checkpoint_if_cancelled()  # nothing starts once the turn is stopped
         if job.failure:
-            return Outcome(failure=job.failure)
+            return Outcome(failure=job.failure, ours=True)
         if job.pins:
             await job.pins.settle()
             if not job.pins.hold:
@@ -173,10 +163,6 @@ class Runner:
         answer.verdict.runs = [run]
         self.history.ran(conversation, event, run, job.payload)
         self.agent.finished(conversation.id, event, run, job.payload)
-
-
-def _is_guard(hook: Hook) -> bool:
-    return bool(hook.event.block and hook.event.block.is_gate and not hook.is_async)
 
 
 def _describe(error: BaseException) -> str:

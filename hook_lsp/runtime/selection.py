@@ -1,5 +1,6 @@
 """Which hooks an event runs, and why each of the others stays out."""
 
+import logging
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -25,7 +26,7 @@ from hook_lsp.wire import Json
 class Selection:
     chosen: list[Hook] = field(default_factory=list)
     undecided: dict[Hook, str] = field(default_factory=dict)
-    """Chosen hooks whose matcher gave no answer. They fail without being started."""
+    """Chosen hooks whose matcher or condition gave no answer. They fail without being started."""
     skipped: dict[Hook, str] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
 
@@ -49,8 +50,13 @@ async def select(conversation: Conversation, layers: Layers, event: Event, paylo
     selection = Selection([], dict(matched.undecided), dict(matched.skipped), list(matched.warnings))
     cwd, latest = Path(str(payload["cwd"])), dict[str, Hook]()
     for hook in matched.chosen:
-        is_decided = hook not in matched.undecided
-        if is_decided and not _meets(conversation, hook.condition, payload, cwd):
+        try:
+            is_met = hook in matched.undecided or _meets(conversation, hook.condition, payload, cwd)
+        except Exception as error:  # one hook must not cost the others their verdict
+            logging.getLogger("hook_lsp").exception("A condition could not be tested")
+            is_met, selection.undecided[hook] = True, f"met an error in hook-lsp: {error!r}"
+        is_decided = hook not in selection.undecided
+        if not is_met:
             selection.skipped[hook] = _unmet(hook.condition)
         elif reason := _out_of_reach(conversation, hook, payload):
             selection.skip_aloud(hook, reason)

@@ -17,6 +17,7 @@ from hook_lsp.runtime.conversation import Conversation
 from hook_lsp.runtime.history import History
 from hook_lsp.runtime.payload import build_payload, stopper
 from hook_lsp.runtime.permissions.grants import Grants
+from hook_lsp.runtime.permissions.modes import saved_mode, why_disabled
 from hook_lsp.runtime.ports import Agent, Person
 from hook_lsp.runtime.runner import Job, Runner, Stoppable
 from hook_lsp.runtime.scratch import remove_abandoned
@@ -63,6 +64,10 @@ class Session:
 
     async def open(self) -> list[str]:
         warnings = (await self.view(self.turn)).warnings()
+        if self.conversation.takes_saved_mode:
+            self.conversation.mode = saved_mode(self.configuration.view())
+            self.grants.may_bypass |= self.conversation.mode == "bypassPermissions"
+            await self.current()
         for warning in warnings:
             self.announcer.say("warning", warning)
         self._tasks.start_soon(self._watch)
@@ -170,7 +175,11 @@ class Session:
 
     async def current(self) -> View:
         await self._reload()
-        return self.configuration.view()
+        view, mode = self.configuration.view(), self.conversation.mode
+        if reason := why_disabled(mode, view):
+            self.conversation.mode = "default"
+            self.announcer.say("warning", f"The mode is default, and not {mode}: {reason}")
+        return view
 
     async def view(self, turn: Stoppable) -> View:
         """The files as they are now. The person is asked about a project that is new or has changed."""
@@ -291,7 +300,7 @@ class Session:
                 transcript.note(conversation, event.name, payload)
             case "CwdChanged" if payload["new_cwd"]:
                 conversation.cwd = conversation.project / str(payload["new_cwd"])
-            case "Notification" if not conversation.in_view:
+            case "Notification" if conversation.shows_notifications:
                 self.person.tell("info", notice(payload))
             case "Stop" | "StopFailure" if verdict.decision != "block":
                 self._idle = Stoppable()
@@ -313,6 +322,6 @@ class Session:
         with self._life.scope(), idle.scope():
             await anyio.sleep(self.conversation.idle_seconds)
             message = "The agent is waiting for your reply."
-            if not self.conversation.in_view:
+            if self.conversation.shows_notifications:
                 self.person.tell("info", message)
             self.notify("idle_prompt", message)

@@ -49,7 +49,10 @@ class Trust:
             old, new = self.agreed.get(name, _NOTHING)["facts"], entry["facts"]
             differences = [f"- {fact}" for fact in old if fact not in new]
             differences += [f"+ {fact}" for fact in new if fact not in old]
-            if not _matches(self.agreed.get(name, _NOTHING), entry):
+            mode = entry.get("mode")
+            is_new_mode = mode and mode != self.agreed.get(name, _NOTHING).get("mode")
+            differences += [f"+ defaultMode {_json(mode)}"] if is_new_mode else []
+            if is_new_mode or not _matches(self.agreed.get(name, _NOTHING), entry):
                 lines += [f"{name}:", *(differences or ["  the order of its entries"])]
         return lines
 
@@ -126,6 +129,13 @@ def assess(
     return Trust(host, project, now, agreed, holds, error, restricted, earlier)
 
 
+def is_agreed_mode(file: HookFile) -> bool:
+    """A mode that the person has not seen does not count. It holds nothing else back."""
+    source = file.source
+    versions = trusted_versions(source.project, source.host.name) if source.project else []
+    return any(version.get(_name(source), _NOTHING).get("mode") == file.mode for version in versions)
+
+
 def evidence(files: Iterable[HookFile]) -> list[Path]:
     """What `assess` reads, beside the hook files."""
     return [store_path(), *(path for file in files if needs_trust(file.source) for path in _scripts(file))]
@@ -139,6 +149,9 @@ def carry_over(before: HookFile, after: HookFile) -> None:
     name, old, new = _name(source), _entry(before), _entry(after)
     removed = [fact for fact in old["facts"] if fact not in new["facts"]]
     added = [fact for fact in new["facts"] if fact not in old["facts"]]
+
+    if before.mode == after.mode:
+        old, new = ({key: value for key, value in each.items() if key != "mode"} for each in (old, new))
 
     def has_old(version: Version) -> bool:
         return _matches(version[name], old) if name in version else not _has_a_say(before)
@@ -210,6 +223,7 @@ def _entry(file: HookFile | None) -> Json:
     return {
         "facts": [*_definitions(file), *scripts],
         "guards": [{"matcher": each.group.matcher, "if": each.condition} for each in guards],
+        **({"mode": file.mode} if file.mode else {}),
     }
 
 

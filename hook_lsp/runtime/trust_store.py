@@ -29,6 +29,7 @@ _GUARD = record(Field("matcher", STRING, "", required=True), Field("if", STRING,
 _FILE = record(
     Field("facts", STRINGS, "What the person agreed to.", required=True),
     Field("guards", list_of(_GUARD), "Which calls its PreToolUse hooks see.", required=True),
+    Field("mode", STRING, "The permission mode that it starts conversations in."),
     Field("optional", STRINGS, "Allow rules that the person granted, which the file may have or lack."),
 )
 _STORE = record(

@@ -24,6 +24,8 @@ class Address:
 class Opened:
     session_id: str
     warnings: list[str]
+    permission_mode: str = "default"
+    """The mode that the conversation starts in."""
 
 
 @dataclass(frozen=True)

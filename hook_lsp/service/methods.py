@@ -94,6 +94,7 @@ class Methods:
             params.session_id or new_id(),
             settings=tuple(_path(each, project) for each in params.settings or ()),
             mode=params.permission_mode or "default",
+            takes_saved_mode=params.permission_mode is None,
             transcript=_path(params.transcript_path, project) if params.transcript_path else None,
             hosted=params.provider == "hosted",
             safe_mode=bool(params.safe_mode),
@@ -104,7 +105,7 @@ class Methods:
         )
         warnings = await self._runtime.open(conversation, self._service.person, self._agent)
         self._opened.add(conversation.id)
-        return messages.Opened(conversation.id, warnings)
+        return messages.Opened(conversation.id, warnings, conversation.mode)
 
     async def dispatch(self, params: DispatchParams) -> Verdict:
         return await self._session(params).dispatch(params.event, params.input or {})

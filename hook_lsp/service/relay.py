@@ -16,7 +16,7 @@ from hook_lsp.hosts import HOSTS, LINGUA_FRANCA, calling_host
 from hook_lsp.hosts.model import Host
 from hook_lsp.importing.selection import counterpart
 from hook_lsp.matching.rules import Rule
-from hook_lsp.relayed import PROXIED, SETTLING
+from hook_lsp.relayed import DISPATCHED, PROXIED, SETTLING, marker
 from hook_lsp.runtime.announcer import notable, notice
 from hook_lsp.runtime.configuration import Configuration
 from hook_lsp.runtime.conversation import Conversation, new_id
@@ -57,6 +57,11 @@ class _Fired:
     def project(self) -> Path:
         return absolute(self.env.get(self.caller.project_variable) or self.cwd)
 
+    @property
+    def is_ours(self) -> bool:
+        """Our own runtime has started the relay, as one more hook in the settings."""
+        return self.env.get(DISPATCHED) == marker(self.payload.get("session_id"))
+
     def settles(self, asked: "_Fired") -> bool:
         """Whether this shows that the person has answered in the terminal. A yes there ends no hook."""
         call = ("tool_name", "tool_input") if "tool_name" in self.payload else ()
@@ -89,10 +94,11 @@ class Relay:
         verdict = Verdict(event)
         if run and event in HOSTS[run].events and HOSTS[run] is not caller and run != env.get(PROXIED):
             verdict = await self._run(HOSTS[run], fired)
-        elif event == "Notification":
+        elif event == "Notification" and not fired.is_ours:
             self._person.tell("info", notice({"title": fired.caller.title} | payload))
         is_open = event == "PermissionRequest" and verdict.decision == "none" and verdict.continue_
-        if is_open and PROXIED not in env:  # behind the proxy, the agent's own prompt is in an editor
+        # Behind the proxy, the agent's own prompt is in an editor.
+        if is_open and PROXIED not in env and not fired.is_ours:
             verdict = await self._ask(fired, verdict)
         if verdict.decision == "allow" and verdict.updated_permissions:
             await self._keep_trust(fired, verdict.updated_permissions)
@@ -133,6 +139,7 @@ class Relay:
             host,
             fired.project,
             fired.session_id or new_id(),
+            shows_notifications=not fired.is_ours,
             idle_seconds=math.inf,  # the agent says so itself
             restricted=self._runtime.restricted,
         )

@@ -113,8 +113,9 @@ class _Judge:
         self.verdict.warnings.append(f"Hook failed: {self._name} {self.failure}")
         if self.hook.fails_closed and self.block and self.verdict.decision != "block":
             self._decide("block", f"The hook {self._name} fails closed, and it {self.failure}")
-        elif self.failure_is_ours and self.event.has_output("permissionDecision") and not self.hook.is_async:
-            self._decide("ask", f"The hook {self._name} might have refused this call, but it {self.failure}")
+        elif self.failure_is_ours and self.hook.is_guard and self.block and self.verdict.decision != "block":
+            reason = f"The hook {self._name} might have refused this, but it {self.failure}"
+            self._decide("ask" if self.event.on_tool else "block", reason)
 
     def _plain(self, text: str) -> None:
         if self.event.plain_stdout == "worktreePath" and text:

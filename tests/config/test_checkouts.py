@@ -86,4 +86,4 @@ def test_a_trusted_guard_is_not_lost_when_that_file_appears(box):
     box.write(CLAUDE, hooks("PreToolUse", "exit 2"))
     box.cli("trust", "--yes")
     box.write(f"main/{LOCAL}", hooks("PreToolUse", "echo new >> ran"))
-    assert (run(box)["decision"], box.ran()) == ("ask", [])
+    assert (run(box)["decision"], box.ran()) == ("block", [])

@@ -11,11 +11,12 @@ import anyio
 import pytest
 
 from tests.client import start_editor
-from tests.runtime.decisions import answers, outcome
+from tests.runtime.decisions import answers, decides, outcome
 from tests.support import (
     ABACUS,
     ABACUS_USER,
     BASH,
+    CLAUDE_USER,
     COMMAND,
     command,
     eventually,
@@ -160,3 +161,16 @@ async def test_the_transcript_of_a_killed_server_is_removed_by_the_next(box, edi
     assert len(list(folder.glob("*/transcript.jsonl"))) == 2
     async with start_editor(box):
         await eventually(lambda: list(folder.glob("*/transcript.jsonl")) == [alive])
+
+
+@pytest.mark.parametrize("run", [[], ["--run", "abacus"]], ids=["plain", "with another host's hooks"])
+async def test_a_connected_relay_does_not_take_over_the_runtimes_own_prompt(box, editor, run):
+    box.write(CLAUDE_USER, decides("ask", permissionDecisionReason="Mind the branch."))
+    box.write(ABACUS_USER, hooks("PreToolUse", "grep -q push && exit 2; true"))
+    assert box.process("connect", "claude", "--user", *run).code == 0
+    talk = await editor.conversation("claude")
+    assert not (await talk.authorize())["allowed"]
+    assert ["Mind the branch." in each.message for each in editor.questions] == [True]
+    await talk.dispatch("Notification", {"message": "Once."})
+    assert sum("Once." in each for each in editor.shown) == 1
+    assert await outcome(talk, "Bash", "git push") == ("-hook" if run else "?user")

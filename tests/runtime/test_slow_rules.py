@@ -31,6 +31,8 @@ async def test_a_glob_on_a_slow_disk_stalls_no_other_call(box):
             await eventually(box.ran)
             other = await asyncio.wait_for(talk.dispatch("PreToolUse", BASH), 30)
             assert (other["decision"], slow.done()) == ("block", False)
+            other = await asyncio.wait_for(talk.authorize("Read", {"file_path": ".env"}), 30)
+            assert (other["decidedBy"], slow.done()) == ("rule", False)
         finally:
             (box.project / "go").touch()
         assert (await slow)["allowed"]

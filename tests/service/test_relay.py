@@ -30,6 +30,7 @@ BLOCKS = "echo no >&2; exit 2"
 RULE = {"toolName": "Bash", "ruleContent": "touch x"}
 ADD_RULE = {"type": "addRules", "rules": [RULE], "behavior": "allow", "destination": "localSettings"}
 NEW_MODE = {"type": "setMode", "mode": "acceptEdits", "destination": "session"}
+HIDDEN = {"stdout": "hidden", "stderr": "", "interrupted": False}
 
 
 def specific(event, **fields):
@@ -181,7 +182,7 @@ async def test_the_prompt_is_withdrawn_once_the_agent_has_moved_on(box, editor, 
             for event, fields in [
                 ("PreToolUse", {"permissionDecision": "ask", "updatedInput": {"command": "ls"}}),
                 ("PermissionRequest", {"decision": {"behavior": "allow", "updatedPermissions": [NEW_MODE]}}),
-                ("PostToolUse", {"updatedToolOutput": "hidden", "additionalContext": "mind"}),
+                ("PostToolUse", {"updatedToolOutput": HIDDEN, "additionalContext": "mind"}),
                 ("PermissionDenied", {"retry": True}),
             ]
         ),

@@ -179,7 +179,9 @@ class Proxy:
     def _add(self, session_id: str, folder: str, key: str) -> Chat:
         if session_id in self._chats:
             self._remove(self._chats[session_id])
-        conversation = Conversation(self._host, absolute(folder), session_id, in_view=True)
+        conversation = Conversation(
+            self._host, absolute(folder), session_id, in_view=True, shows_notifications=False
+        )
         if own := self._profile.runs_hooks_of:
             conversation.env = {**os.environ, PROXIED: own.name}
         person, runtime = AcpPerson(self._editor, session_id), self._runtime

@@ -107,4 +107,5 @@ CLAUDE = Host(
     bypass_skips_protection=True,
     plan_guards_edits=True,
     allows_by_family_only=True,
+    project_modes=("default", "acceptEdits", "plan", "dontAsk"),
 )

@@ -223,7 +223,10 @@ class _Path:
         return {"tool_name": self.name, "tool_input": self.result.tool_input, "tool_use_id": self.use_id}
 
     async def _misses_its_guard(self) -> bool:
-        """Only the person can stand in for a guard that is held back."""
+        """Only the person can stand in for a guard that is held back, or that we failed to run."""
+        runs = (run for verdict in self.result.verdicts for run in verdict.runs)
+        if any(run.status == "failed" and run.decision == "ask" for run in runs):
+            return True
         event, view = self.conversation.host.event("PreToolUse"), self.session.configuration.view()
         payload = build_payload(self.conversation, event, self._fields)
         return await held_guard(self.conversation, view, event, payload)

@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import TypeGuard
 from urllib.parse import unquote, urlsplit
@@ -18,6 +17,7 @@ from hook_lsp.matching.wrappers import layers
 from hook_lsp.runtime.permissions import shell_effects
 from hook_lsp.runtime.permissions.allowable import is_flat, only_reads
 from hook_lsp.runtime.permissions.indirect import evaluates_variables, without_git_options
+from hook_lsp.runtime.permissions.lazy import cached_property
 from hook_lsp.runtime.permissions.shell_effects import Step
 from hook_lsp.wire import Json
 

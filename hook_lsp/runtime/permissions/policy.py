@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import product
 from pathlib import Path
 
@@ -16,6 +15,7 @@ from hook_lsp.runtime.payload import encode
 from hook_lsp.runtime.permissions import allowable, shell_effects
 from hook_lsp.runtime.permissions.call import Call
 from hook_lsp.runtime.permissions.grants import DIRECTORIES, Grants
+from hook_lsp.runtime.permissions.lazy import cached_property
 from hook_lsp.runtime.permissions.links import Links
 from hook_lsp.runtime.permissions.path_rules import Paths
 from hook_lsp.runtime.permissions.protected import first_critical, first_protected
