@@ -80,7 +80,14 @@ def test_only_a_guard_holds_an_action_up_when_we_cannot_start_it(box, monkeypatc
     monkeypatch.setenv("HOOK_LSP_DEPTH", "3")
     box.write(ABACUS_USER, hooks(event, "true"))
     verdict = box.verdict(event, given)
-    assert (verdict["decision"], verdict["runs"][0]["status"]) == (decision, "failed")
+    assert (verdict["decision"], "could not start" in verdict["warnings"][0]) == (decision, True)
+
+
+def test_a_guard_whose_answer_is_past_our_limit_is_asked_about(box):
+    box.write(
+        ABACUS_USER, hooks("PreToolUse", """printf '{"reason": "'; head -c 9000000 /dev/zero | tr '\\0' x""")
+    )
+    assert box.verdict("PreToolUse", BASH)["decision"] == "ask"
 
 
 def trust_guard(box, line):
