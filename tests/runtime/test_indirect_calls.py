@@ -35,7 +35,6 @@ async def test_a_command_that_another_runs(unsupervised):
         "echo 'curl a' | sh", "source <(echo curl a)", "/usr/bin/cur? a", "echo push | xargs git",
         "echo ${X:-`curl a`}", "eval eval eval eval eval eval curl a", "bash -c '$X a'",
         "x='a[$(curl a)]'; echo $((x))",
-        'cat "$PWD/a"', 'echo "in $PWD" > a', "time ls", "(cat) < a", "echo $((1 + 2))",
     ]  # fmt: skip
     allowed = [
         "bash build.sh", "bash --version", "bash <<< 'make'", "find . -exec wc {} +", "git -C push log",
@@ -63,6 +62,7 @@ async def test_the_mode_allows_no_path_that_may_leave_the_workspace(start):
         '(cat) < "$F"', 'echo > "$TMPDIR/a"', 'rm -r "$TMPDIR/a"', "false && x=src; cat $x/etc/a",
         "cat .\\\n./a",
         "time -o../a ls", "time --output=../a ls", "x=$(cat a); echo $((x))",
+        'cat "$PWD/a"', 'echo "in $PWD" > a', "time ls", "(cat) < a", "echo $((1 + 2))",
     ]  # fmt: skip
     allowed = ["cat a", 'echo "in b" > a', "cat < a", "ls .*"]
     talk = await start({}, permissionMode="acceptEdits")
