@@ -4,7 +4,7 @@ EXTENSION := vscode-extension
 NPM := npm --prefix $(EXTENSION) --silent
 VSCE := "$(CURDIR)/$(EXTENSION)/node_modules/.bin/vsce" package --no-dependencies --allow-missing-repository --skip-license
 # The extension's tools need Node 20.19 or newer. Without it, the rest of `make test` still works.
-HAS_NODE := command -v npm >/dev/null && node -e 'const [a, b] = process.versions.node.split("."); process.exit(a * 100 + +b < 2019 ? 1 : 0)'
+HAS_NODE := npm --version >/dev/null 2>&1 && node -e 'const [a, b] = process.versions.node.split("."); process.exit(a * 100 + +b < 2019 ? 1 : 0)'
 
 .PHONY: demo test soak bench agents lint lint-extension vsix schemas docs
 
@@ -12,7 +12,7 @@ demo: .venv/installed
 	@sh examples/demo.sh "$(CURDIR)/$(BIN)/hook-lsp"
 
 test: lint
-	$(BIN)/pytest -q -n auto -rfER
+	$(BIN)/pytest -q -n auto -rfEs
 
 soak: .venv/installed
 	SOAK_ROUNDS=20 SOAK_SEEDS="$(or $(SEEDS),1 2 3)" $(BIN)/pytest -q -s tests/stress/test_soak.py

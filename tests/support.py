@@ -4,7 +4,6 @@ import contextlib
 import io
 import json
 import os
-import shutil
 import subprocess
 import sys
 import time
@@ -12,12 +11,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import anyio
-import pytest
 
 from hook_lsp.cli import main
+from tests.tools import IN_CI as IN_CI
+from tests.tools import needs
 
 ROOT = Path(__file__).parent.parent
-IN_CI = bool(os.environ.get("CI"))
 INDEX = {
     name: value
     for name, value in os.environ.items()
@@ -132,10 +131,13 @@ class Box:
         return self.cli(*arguments, stdin=json.dumps(given)).json
 
 
+def ps(*arguments):
+    """Without a working `ps`, every process would seem to have ended."""
+    return subprocess.run([needs("ps", "procps"), *arguments], capture_output=True, text=True).stdout
+
+
 def is_alive(pid):
-    state = subprocess.run(
-        ["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True
-    ).stdout.strip()
+    state = ps("-o", "stat=", "-p", str(pid)).strip()
     return bool(state) and not state.startswith("Z")
 
 
@@ -146,11 +148,3 @@ async def eventually(condition, seconds=30):
         assert time.monotonic() < deadline, "the condition never held"
         await anyio.sleep(0.02)
     return value
-
-
-def needs(program, package):
-    """The program's path. Without it the test is skipped, and in CI it fails."""
-    found = shutil.which(program)
-    if found is None:
-        (pytest.fail if IN_CI else pytest.skip)(f"{program} is not on PATH: install {package}")
-    return found

@@ -1,11 +1,8 @@
 """Private copies of real agents, which `make agents` installs, and the bare environment that each gets."""
 
-import subprocess
 from pathlib import Path
 
-import pytest
-
-from tests.support import IN_CI, needs
+from tests.tools import missing, needs, why_unusable
 
 MODULES = Path(__file__).with_name("node_modules")
 _NODE = "Node.js 22 or newer"
@@ -13,7 +10,10 @@ _NODE = "Node.js 22 or newer"
 
 def claude_code():
     """The command that starts Claude Code. Each platform's binary is a package of its own."""
-    return [_installed("@anthropic-ai/claude-code-*/claude")]
+    program = _installed("@anthropic-ai/claude-code-*/claude")
+    if problem := why_unusable(program):
+        missing(f"{problem}: remove {MODULES} and run `make agents`")
+    return [program]
 
 
 def claude_agent_acp():
@@ -53,17 +53,9 @@ def gemini_environment(box, model):
 def _installed(pattern):
     found = sorted(MODULES.glob(pattern))
     if not found:
-        _missing(f"{pattern} is not installed: run `make agents`, with {_NODE}")
+        missing(f"{pattern} is not installed: run `make agents`, with {_NODE}")
     return str(found[0])
 
 
 def _node():
-    node = needs("node", _NODE)
-    version = subprocess.run([node, "--version"], capture_output=True, text=True, check=True).stdout.strip()
-    if int(version.removeprefix("v").split(".")[0]) < 22:
-        _missing(f"node is {version}: install {_NODE}")
-    return node
-
-
-def _missing(advice):
-    (pytest.fail if IN_CI else pytest.skip)(advice)
+    return needs("node", _NODE, at_least=(22,))

@@ -9,18 +9,10 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import COMMAND, IN_CI, ROOT, needs, script
+from tests.support import COMMAND, ROOT, needs, script
 
 PATIENCE = 60
 """Seconds. It only ends a test that has failed."""
-
-
-def recent_neovim():
-    program = needs("nvim", "Neovim 0.11 or newer")
-    banner = subprocess.run([program, "--version"], capture_output=True, text=True, check=True).stdout
-    if tuple(map(int, re.search(r"v(\d+)\.(\d+)", banner).groups())) < (0, 11):
-        (pytest.fail if IN_CI else pytest.skip)(f"{program} is too old: install Neovim 0.11 or newer")
-    return program
 
 
 class Neovim:
@@ -28,7 +20,8 @@ class Neovim:
 
     def __init__(self, box):
         self.snippets = re.findall(r"```lua\n(.*?)```", (ROOT / "nvim/README.md").read_text(), re.DOTALL)
-        self._box, self._program, self._process = box, recent_neovim(), None
+        self._box, self._process = box, None
+        self._program = needs("nvim", "Neovim 0.11 or newer", at_least=(0, 11))
         box.write("bin/hook-lsp", script(f'#!/bin/sh\nexec {shlex.join(COMMAND)} "$@"\n'))
         (box.home / "hook-lsp").symlink_to(ROOT)
 
