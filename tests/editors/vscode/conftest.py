@@ -16,7 +16,8 @@ def extensions(tmp_path_factory):
     """A folder in which the editor has installed the built packages."""
     program = needs("code-server", "code-server, which conda-forge has")
     needs("chromium", "Chromium")
-    needs("npm", "Node.js 20.19 or newer, with npm")
+    needs("node", "Node.js 20.19 or newer", at_least=(20, 19))
+    needs("npm", "npm")
     home = tmp_path_factory.mktemp("vscode")
     (ROOT / "dist").mkdir(exist_ok=True)
     with FileLock(ROOT / "dist/.lock"):  # each worker comes here
@@ -47,8 +48,3 @@ def code(box, extensions):
             page.screenshot(path=box.root / "last-screen.png")  # for whoever looks into a failure
         finally:
             workbench.quit()
-
-
-def pytest_itemcollected(item):
-    """The workbench's own timers race with synthetic input. The summary names each test that ran again."""
-    item.add_marker(pytest.mark.flaky(reruns=2))

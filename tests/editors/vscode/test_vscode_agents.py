@@ -63,7 +63,7 @@ def test_an_agent_on_the_exported_api(box, code):
     expect(code.sheet("git push")).to_contain_text("Not so fast")
     expect(code.sheet("git push")).not_to_contain_text("Always allow")
     code.answer("git push", "Open ~/.claude/settings.json:6")
-    code.cursor_is_at(6)
+    expect(code.cursor_at(6)).to_be_visible()
     code.answer("git push", "Allow once")
     assert (agent.result(push)["allowed"], agent.result(push)["decidedBy"]) == (True, "user")
 

@@ -20,30 +20,23 @@ def test_mending_a_hook_and_running_it(box, code):
 
     code.command("View: Focus Problems (Errors, Warnings, Infos)")
     expect(code.row('no event "PreToolUze"')).to_be_visible()
-    code.line("PreToolUze").get_by_text("PreToolUze").click()
-    # A moved cursor makes VS Code ask for actions by itself, which cancels a request made meanwhile.
-    code.cursor_is_at(3)
-    expect(code.page.get_by_role("listbox", name="Preferred Quick Fix Available")).to_be_visible()
-    code.open_with("Control+.", ".action-widget .focused")
-    expect(code.page.locator(".action-widget .focused")).to_contain_text('"PreToolUse"')
-    keys.press("Enter")
+    code.click(code.line("PreToolUze").get_by_text("PreToolUze"), shows=code.cursor_at(3))
+    code.accept("Control+.", ".action-widget", '"PreToolUse"')
     expect(code.line('"PreToolUse"')).to_be_visible()
 
-    code.line('"matcher"').click()
+    code.click(code.line('"matcher"'), shows=code.cursor_at(5))
     keys.press("End")
     keys.press("ArrowLeft")
     keys.press("ArrowLeft")
     keys.type("Bas")
-    code.open_with("Control+Space", ".suggest-widget .focused")
-    expect(code.page.locator(".suggest-widget .focused .label-name")).to_have_text("Bash")
-    keys.press("Enter")
+    code.accept("Control+Space", ".suggest-widget", re.compile("^Bash"))
     keys.press("Control+s")
     until(lambda: path.read_text() == json.dumps(hooks("PreToolUse", GUARD, matcher="Bash"), indent=2))
 
     expect(code.lens("Run")).to_be_visible()  # VS Code asks for lenses only while the editor has the focus
     code.status.click()
     expect(code.row("The project is not trusted.")).to_be_visible()
-    code.lens("Run").click()
+    code.click(code.lens("Run"), shows=code.tab("Trust"))
     expect(code.sheet("Trust these hooks?")).to_contain_text(GUARD)
     assert box.ran() == []
     code.answer("Trust these hooks?", "Trust")
@@ -51,9 +44,8 @@ def test_mending_a_hook_and_running_it(box, code):
     assert box.ran() == ["ran"]
 
     expect(code.row("Claude Code")).to_contain_text("1 in force")
-    code.row("project · Bash").click()
-    code.cursor_is_at(7)
-    code.row(re.compile(r"PreToolUse.*blocked, [\d.]+ m?s")).click()
+    code.click(code.row("project · Bash"), shows=code.cursor_at(7))
+    code.click(code.row(re.compile(r"PreToolUse.*blocked, [\d.]+ m?s")), shows=code.tab("PreToolUse"))
     for words in ("Decision: block. Exit code 2.", "No pushing", '"tool_name": "Bash"'):
         expect(code.sheet("Verdict")).to_contain_text(words)
 
@@ -84,11 +76,11 @@ def test_the_commands_and_other_files_in_a_workspace_of_two_folders(box, code):
 
     code.command("Hooks: Fire an Event…")
     code.pick("project", "Abacus.AI", "PreToolUse", "Edit the input first")
-    expect(code.line('"tool_name"')).to_be_visible()
+    code.line('"tool_name"').click()  # the text shows before its editor has the focus
     code.page.keyboard.press("Control+a")
     code.page.keyboard.press("Delete")
     code.page.keyboard.insert_text('{"tool_name": "Bash", "tool_input": {"command": "git push -f"}}')
-    code.lens("Fire PreToolUse").click()
+    code.click(code.lens("Fire PreToolUse"), shows=code.message("Do not force-push."))
     code.told("The model is told: Do not force-push.")
 
     for choice in ("Cancel", "Import"):

@@ -8,6 +8,7 @@ import shlex
 import signal
 import subprocess
 import time
+import warnings
 from contextlib import suppress
 
 from playwright.sync_api import Error, expect
@@ -16,6 +17,8 @@ from tests.support import COMMAND, script
 
 PATIENCE = 90
 """Seconds. It only ends a test that has failed."""
+ATTEMPT = 15_000
+"""Milliseconds after which a click or a key counts as lost."""
 QUIET = {
     "chat.disableAIFeatures": True,
     "editor.autoClosingBrackets": "never",
@@ -32,6 +35,7 @@ QUIET = {
     "terminal.integrated.profiles.linux": {"sh": {"path": "sh", "env": {"PS1": "ready> "}}},
     "terminal.integrated.defaultProfile.linux": "sh",
     "workbench.hover.delay": 600_000,
+    "workbench.quickOpen.closeOnFocusLost": False,  # a view that opens late takes the focus
     "workbench.reduceMotion": "on",
     "workbench.secondarySideBar.defaultVisibility": "hidden",
     "workbench.startupEditor": "none",
@@ -46,6 +50,21 @@ def until(condition):
         assert time.monotonic() < deadline, "the condition never held"
         time.sleep(0.05)
     return value
+
+
+def retry(step):
+    """Repeats a step until Playwright sees it work. VS Code drops input to what it is redrawing.
+
+    Each repeat is a warning in the summary, so a step that never works at first does not go unseen.
+    """
+    deadline = time.monotonic() + PATIENCE
+    while True:
+        try:
+            return step()
+        except (Error, AssertionError) as error:
+            if time.monotonic() > deadline:
+                raise
+            warnings.warn(f"Repeating a step: {error}", stacklevel=2)
 
 
 class Agent:
@@ -132,38 +151,61 @@ class Workbench:
         lines = map(str.split, path.read_text().splitlines() if path.exists() else [])
         return [(int(pid), flags) for pid, verb, *flags in lines if verb == "serve"]
 
+    def _choice(self, label):
+        return self.page.locator(".quick-input-list .label-name", has_text=label).first
+
     def pick(self, *labels):
         for label in labels:
-            self.page.locator(".quick-input-list .label-name", has_text=label).first.click()
+            self._choice(label).click()
         self._rest_mouse()
 
     def _rest_mouse(self):
         """Anywhere else it calls up a tooltip, which may cover what is clicked next."""
         self.page.mouse.move(20, 550)
 
-    def _ask_for(self, text, label):
-        self.page.locator(".command-center-center").click()  # a key would be lost in a webview
-        self.page.locator(".quick-input-box input").fill(text)
-        self.pick(label)
+    def _search(self, text, label):
+        """The palette does not list a command that is enabled after it has opened."""
+        box = self.page.locator(".quick-input-box input")
+        if box.is_visible():
+            box.press("Escape", timeout=ATTEMPT)
+        self.page.locator(".command-center-center").click(timeout=ATTEMPT)  # a key would be lost in a webview
+        box.fill(text, timeout=ATTEMPT)
+        self._choice(label).click(timeout=ATTEMPT)
+        self._rest_mouse()
 
     def command(self, title):
-        self._ask_for(f">{title}", re.compile(f"^{re.escape(title)}$"))
+        retry(lambda: self._search(f">{title}", re.compile(f"^{re.escape(title)}$")))
 
     def open(self, path):
-        self._ask_for(str(path), path.name)
-        expect(self.tab(path.name).and_(self.page.locator(".active"))).to_be_visible()
+        def step():
+            self._search(str(path), path.name)
+            self.tab(path.name).and_(self.page.locator(".active")).wait_for(timeout=ATTEMPT)
 
-    def open_with(self, key, selector):
-        """Presses the key again, as a person would, if VS Code has dropped the request."""
+        retry(step)
 
-        def opens():
+    def click(self, target, shows):
+        """For a lens or a row, which VS Code replaces at each refresh. The click brings up `shows`."""
+
+        def step():
+            if not shows.is_visible():
+                target.click(timeout=ATTEMPT)
+                self._rest_mouse()
+            shows.wait_for(timeout=ATTEMPT)
+
+        retry(step)
+
+    def accept(self, key, widget, text):
+        """Calls up a list, and takes its first item. VS Code's own requests cancel one made meanwhile."""
+        first = self.page.locator(f"{widget} .focused").filter(visible=True)
+
+        def step():
+            if first.count():
+                self.page.keyboard.press("Escape")
             self.page.keyboard.press(key)
-            with suppress(Error):
-                self.page.locator(selector).wait_for(timeout=10_000)
-                return True
-            return False
+            first.filter(has_text=text).wait_for(timeout=ATTEMPT)
 
-        until(opens)
+        retry(step)
+        self.page.keyboard.press("Enter")
 
     def tab(self, title):
         return self.page.locator(".tabs-container .tab", has_text=title)
@@ -183,30 +225,43 @@ class Workbench:
 
     def told(self, text):
         """Dismisses the message too, as only three show at a time."""
-        expect(self.message(text)).to_be_visible()
-        self.message(text).hover()
-        self.message(text).get_by_role("button", name="Clear Notification").click()
+        message = self.message(text).first
+        expect(message).to_be_visible()
+
+        def dismiss():
+            if message.is_visible():  # it also goes by itself, and moves when another does
+                message.hover(timeout=ATTEMPT)
+                message.get_by_role("button", name="Clear Notification").click(timeout=ATTEMPT)
+
+        retry(dismiss)
         self._rest_mouse()
 
-    def cursor_is_at(self, line):
-        expect(self.page.locator('[id="status.editor.selection"]')).to_contain_text(f"Ln {line},")
+    def cursor_at(self, line):
+        return self.page.locator('[id="status.editor.selection"]', has_text=f"Ln {line},")
 
     def shell(self, line):
         """Runs the line in a new terminal, which must be the only one."""
         self.command("Terminal: Create New Terminal")
         terminal = self.page.locator(".terminal-wrapper.active")
         expect(terminal).to_contain_text("ready>")
-        terminal.locator("textarea").focus()
-        self.page.keyboard.insert_text(line)
-        expect(terminal).to_contain_text(line)
-        self.page.keyboard.press("Enter")
+        keys = terminal.locator("textarea")
+
+        def write():
+            keys.press("Control+u")  # clears the line
+            self.page.keyboard.insert_text(line)
+            expect(terminal).to_contain_text(line, timeout=ATTEMPT)
+
+        retry(write)
+        keys.press("Enter")
 
     def _sheet(self, text):
+        """A webview loads each new text in a hidden frame, which then replaces the active one."""
         self.page.wait_for_timeout(1)  # lets Playwright hear of new frames
-        for frame in self.page.frames:
+        for webview in self.page.main_frame.child_frames:
+            body = webview.frame_locator("#active-frame").locator("body:has(> main)")
             with suppress(Error):  # it has just closed
-                if frame.parent_frame and frame.locator("body:has(> main)", has_text=text).count():
-                    return frame.locator("body")
+                if webview.locator("#active-frame").count() and body.filter(has_text=text).count():
+                    return body
         return None
 
     def sheet(self, text):
