@@ -9,19 +9,19 @@ from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
 from tests.peer import Peer
-from tests.support import COMMAND
+from tests.support import COMMAND, needs, ps
 
 PATIENCE = 120
 """Seconds after which an answer counts as lost."""
 
 
 class Caller(Peer):
-    """On stdio or on the socket. It says yes to every prompt, so only a hook or a rule refuses."""
+    """On stdio or on the socket. By default it says yes to every prompt, so only a hook or a rule refuses."""
 
     def __init__(self, reader, writer):
         super().__init__(reader, writer)
         self.answers, self.strays, self.notices = {}, [], []
-        self.choice = "Allow once"
+        self.choice, self.trust_choice = "Allow once", "Trust"
         self.reading = asyncio.create_task(self._read())
 
     def expect(self):
@@ -58,7 +58,8 @@ class Caller(Peer):
             (self.strays.append if answer is None or answer.done() else answer.set_result)(message)
         elif "id" in message:
             offered = [each["title"] for each in message["params"].get("actions", ())]
-            self.send(id=message["id"], result={"title": self.choice if self.choice in offered else "Trust"})
+            title = self.choice if self.choice in offered else self.trust_choice
+            self.send(id=message["id"], result={"title": title})
         else:
             self.notices.append(message)
 
@@ -85,8 +86,7 @@ class Server:
 
     def processes(self):
         """Its children, zombies included, and the orphans that name a file of the project."""
-        table = subprocess.run(["ps", "-Aww", "-o", "pid=,ppid=,args="], capture_output=True, text=True)
-        rows = (line.split(None, 2) for line in table.stdout.splitlines())
+        rows = (line.split(None, 2) for line in ps("-Aww", "-o", "pid=,ppid=,args=").splitlines())
         return {
             int(pid): command
             for pid, parent, command in rows
@@ -97,6 +97,7 @@ class Server:
 @asynccontextmanager
 async def start_server(box):
     """With the soft limit of macOS."""
+    needs("ps", "procps")  # to clean up
     command, pipe = ["sh", "-c", 'ulimit -S -n 256 && exec "$@"', "sh", *COMMAND, "serve"], subprocess.PIPE
     with open(box.root / "stderr", "ab") as log:
         process = await asyncio.create_subprocess_exec(*command, stdin=pipe, stdout=pipe, stderr=log)

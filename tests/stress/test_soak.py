@@ -8,13 +8,15 @@ import itertools
 import json
 import os
 import random
+import signal
 from collections import Counter
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import pytest
 
-from tests.peer import outcome, start_relay
+from tests.peer import outcome, relay, start_relay
 from tests.stress.rig import PATIENCE, start_server
 from tests.support import ABACUS, ABACUS_USER, command, eventually, hooks, together
 
@@ -242,3 +244,111 @@ async def test_no_verdict_is_lost_or_crossed_and_nothing_is_left(box, seed):
         assert (await server.process.wait(), server.log) == (0, "")
         assert os.listdir(Path(server.socket).parent) == []
         print(f"seed {seed}: {soak.count('hooks/didFinish')} runs reported, {dict(soak.seen)}")
+
+
+TIMEOUT = 3
+# It denies the calls that name it.
+NAMED_GUARD = """
+read -r input
+while sleep 0.1; [ -e hold ]; do :; done
+case $input in *"<$1>"*) exit 2 ;; esac
+"""
+
+
+class Upheaval:
+    """Calls to two guards, while the server is suspended and the project's guard is checked out anew.
+
+    A rule allows each call and the person refuses each prompt, so only a lost guard lets its call by.
+    """
+
+    def __init__(self, server, seed):
+        self.server, self.box, self.seed = server, server.box, seed
+        self.seen, self.lost, self.is_over = Counter(), [], False
+        server.editor.choice, server.editor.trust_choice = "Deny", "Not now"
+
+    async def run(self):
+        callers = [self.server.editor, *[await self.server.connect() for _ in range(5)]]
+        async with asyncio.TaskGroup() as tasks:
+            for number, caller in enumerate(callers * 2):
+                session = await self.server.open(caller)
+                tasks.create_task(self.keep_asking(number, partial(self.authorize, caller, session)))
+            tasks.create_task(self.keep_asking("relay", self.relay))
+            rng = random.Random(f"{self.seed} upheaval")
+            for _ in range(ROUNDS):
+                await self.calls(20)
+                await self.suspend(idle=True)
+                checkouts = tasks.create_task(self.keep_checking_out(rng))
+                await self.calls(80)
+                await self.suspend(idle=False)
+                checkouts.cancel()
+                await asyncio.wait([checkouts])
+            # A refusal of every call would lose no deny either.
+            allowed = self.seen["nobody", True]
+            await eventually(lambda: self.seen["nobody", True] > allowed, PATIENCE)
+            self.is_over = True
+
+    async def calls(self, count):
+        goal = self.seen.total() + count
+        await eventually(lambda: self.seen.total() >= goal, PATIENCE)
+
+    async def suspend(self, *, idle):
+        """An idle server wakes to its timers first. A busy one may be halfway through starting a guard."""
+        hold = self.box.project / "hold"
+        if idle:
+            hold.touch()
+            await asyncio.sleep(0.6)
+        self.server.process.send_signal(signal.SIGSTOP)
+        hold.unlink(missing_ok=True)
+        await asyncio.sleep(TIMEOUT + 0.5)
+        self.server.process.send_signal(signal.SIGCONT)
+
+    async def keep_checking_out(self, rng):
+        """To a branch whose guard denies nothing, or that has none, and back. Git unlinks, then writes."""
+        path = self.box.project / "guard.sh"
+        while True:
+            await asyncio.sleep(rng.uniform(0, 0.15))
+            try:
+                path.unlink()
+                if rng.random() < 0.5:
+                    path.write_text("exit 0\n")
+                await asyncio.sleep(rng.uniform(0, 0.05))
+            finally:
+                path.unlink(missing_ok=True)
+                path.write_text(NAMED_GUARD)
+
+    async def keep_asking(self, name, ask):
+        rng = random.Random(f"{self.seed} {name}")
+        while not self.is_over:
+            denier = rng.choice(("user", "project", "project", "nobody"))
+            allowed, answer = await ask({"command": f"echo '<{denier}>'"})
+            self.seen[denier, allowed] += 1
+            if allowed and denier != "nobody":
+                self.lost.append(answer)
+
+    async def authorize(self, caller, session, arguments):
+        answer = await caller.call("hooks/authorize", sessionId=session, toolName="Bash", toolInput=arguments)
+        assert "allowed" in answer, answer
+        return answer["allowed"], answer
+
+    async def relay(self, arguments):
+        fields, flags = {"tool_name": "Bash", "tool_input": arguments}, ("--socket", self.server.socket)
+        output = await relay(self.box, "PreToolUse", fields, "--run", "abacus", *flags) or {}
+        decision = output.get("hookSpecificOutput", {}).get("permissionDecision")
+        return decision not in ("deny", "ask"), (arguments, output)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+async def test_no_deny_is_lost_to_a_suspended_server_or_a_checkout(box, seed):
+    def guard(folder, name):
+        box.write(f"{folder}/guard.sh", NAMED_GUARD)
+        return hooks("PreToolUse", command(f"sh '<{folder}>/guard.sh' {name}", timeout=TIMEOUT))
+
+    box.write(ABACUS_USER, guard("home", "user") | {"permissions": {"allow": ["Bash(echo *)"]}})
+    box.write(ABACUS, guard("project", "project"))
+    assert box.cli("trust", "--yes").code == 0
+    async with start_server(box) as server:
+        upheaval = Upheaval(server, seed)
+        await upheaval.run()
+        print(f"seed {seed}: {dict(upheaval.seen)}")
+        assert not upheaval.lost, "\n".join(map(json.dumps, upheaval.lost))
+        assert server.log == ""
