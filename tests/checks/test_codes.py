@@ -8,7 +8,7 @@ from hook_lsp.checks.codes import CODES, TOPICS
 from hook_lsp.checks.codes.model import text_of
 from hook_lsp.checks.codes.page import generate
 from hook_lsp.syntax.tree import Slip
-from tests.support import ROOT
+from tests.support import ROOT, needs
 
 EVERY_CODE = pytest.mark.parametrize("code", CODES.values(), ids=list(CODES))
 
@@ -16,6 +16,8 @@ EVERY_CODE = pytest.mark.parametrize("code", CODES.values(), ids=list(CODES))
 def save(box, files, modes=()):
     for name, content in files.items():
         text = text_of(content)
+        if "jq " in text:
+            needs("jq", "jq")  # or the example also gives missing-program
         path = box.write(f"project/{name}", text.encode())
         path.chmod(modes[name] if name in modes else 0o755 if text.startswith("#!") else 0o644)
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support import BASH, CLAUDE, command, hooks, prints, script
+from tests.support import BASH, CLAUDE, command, hooks, needs, prints, script
 
 PRE = "PreToolUse"
 RUN = '"$CLAUDE_PROJECT_DIR"/guard'
@@ -18,6 +18,7 @@ try:
 
 
 def assert_reported_unless_it_blocks(box, alarms, handler, code="swallowed-block"):
+    needs("python3", "Python")  # some of the guards are written in it
     found = alarms(hooks(PRE, handler))
     blocks = box.verdict(PRE, BASH, "--host", "claude")["decision"] == "block"
     assert found == ([] if blocks else [code])
