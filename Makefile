@@ -53,7 +53,7 @@ dist/test-agent.vsix: $(EXTENSION)/node_modules/installed $(addprefix $(EXTENSIO
 
 schemas: .venv/installed
 	rm -rf schemas
-	$(BIN)/python -m hook_lsp.make_schemas schemas
+	$(BIN)/python -m tools.schemas schemas
 
 docs: .venv/installed
 	$(BIN)/python -m hook_lsp.checks.codes.page docs/checks.md

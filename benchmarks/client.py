@@ -11,8 +11,8 @@ from typing import Any
 
 from benchmarks.figures import expect
 from benchmarks.sandbox import HERE, HOOK_LSP, JSON_SERVER, Sandbox
-from hook_lsp.frames import Frames, frame, is_response
-from hook_lsp.wire import Json
+from hook_lsp.base.wire import Json
+from hook_lsp.rpc.framing import Frames, frame, is_response
 
 _PATIENCE = 120
 _CAPABILITIES = {

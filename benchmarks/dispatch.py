@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from benchmarks.client import Client, serving
 from benchmarks.figures import Row, Trial, expect, medians, timed
 from benchmarks.sandbox import Sandbox, write
+from hook_lsp.base.wire import Json
 from hook_lsp.hosts import HOSTS
-from hook_lsp.wire import Json
 
 _HOST = HOSTS["claude"]
 _INPUT = {"tool_name": "Bash", "tool_input": {"command": "git status --short"}, "tool_use_id": "call-1"}

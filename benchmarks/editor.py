@@ -7,7 +7,7 @@ from benchmarks.client import Client, json_server, serving
 from benchmarks.figures import Row, expect, medians, timed
 from benchmarks.projects import MISTAKE, write_project
 from benchmarks.sandbox import Sandbox
-from hook_lsp.frames import frame
+from hook_lsp.rpc.framing import frame
 
 _PEER = "JSON server"
 _INCREMENTAL = 2

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from benchmarks.sandbox import write
-from hook_lsp.wire import Json
+from hook_lsp.base.wire import Json
 
 MISTAKE = '"timeout": "10"'
 """A string for a number, which every program here can find."""

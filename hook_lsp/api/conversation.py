@@ -6,12 +6,12 @@ from typing import Any, Literal, TypeVar
 from hook_lsp.api.errors import ConversationError
 from hook_lsp.api.routes import Route
 from hook_lsp.api.values import AnyPath, as_json, path_list, typed
-from hook_lsp.errors import InputError
+from hook_lsp.base.errors import InputError
+from hook_lsp.base.wire import camel
+from hook_lsp.model.verdict import Verdict
 from hook_lsp.runtime.permissions.authorize import Authorization
 from hook_lsp.runtime.permissions.tool_names import Action, ToolCall
 from hook_lsp.service.messages import Opened, Updated
-from hook_lsp.verdicts.model import Verdict
-from hook_lsp.wire import camel
 
 T = TypeVar("T")
 

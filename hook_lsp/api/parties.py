@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from hook_lsp.api.values import as_json
-from hook_lsp.errors import InputError
+from hook_lsp.base.errors import InputError
+from hook_lsp.base.text import printable
+from hook_lsp.base.wire import Json
 from hook_lsp.runtime.ports import Level, Nobody, Prompt
-from hook_lsp.text import printable
-from hook_lsp.wire import Json
 
 Evaluator = Callable[[Json, Json], Awaitable[Mapping[str, Any]]]
 logger = logging.getLogger("hook_lsp")

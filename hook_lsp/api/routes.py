@@ -9,12 +9,12 @@ import anyio
 import anyio.to_thread
 from anyio.abc import TaskGroup
 
-from hook_lsp import sockets
 from hook_lsp.api.errors import ConversationError
 from hook_lsp.api.parties import Callbacks, Person, PersonPort
-from hook_lsp.errors import InputError
+from hook_lsp.base.errors import InputError
+from hook_lsp.rpc import sockets
+from hook_lsp.rpc.connection import Connection
 from hook_lsp.runtime.runtime import FAREWELL_SECONDS, HURRIED_SECONDS, Runtime
-from hook_lsp.service.connection import Connection
 from hook_lsp.service.service import Service
 
 Route = Callable[[str, object], Awaitable[Any]]

@@ -8,9 +8,9 @@ from typing import Any
 
 from pydantic import ConfigDict, TypeAdapter
 
-from hook_lsp.errors import InputError
-from hook_lsp.frames import MAX_BODY
-from hook_lsp.wire import camel
+from hook_lsp.base.errors import InputError
+from hook_lsp.base.wire import camel
+from hook_lsp.rpc.framing import MAX_BODY
 
 AnyPath = str | os.PathLike[str]
 _MAX_BYTES = MAX_BODY // 2

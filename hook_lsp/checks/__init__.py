@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from hook_lsp.base.cache import Memo
+from hook_lsp.base.files import Stamp, stamp
 from hook_lsp.checks.context import Context
 from hook_lsp.checks.options import Options
-from hook_lsp.config.files import Stamp, stamp
 from hook_lsp.config.hooks import HookFile
-from hook_lsp.findings import Finding
-from hook_lsp.memo import Memo
+from hook_lsp.model.finding import Finding
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from hook_lsp.checks.context import Context
-from hook_lsp.config import mending
+from hook_lsp.config import edits
 from hook_lsp.config.hooks import Hook, HookFile
 from hook_lsp.config.sources import why_unread
-from hook_lsp.findings import Finding, Related, Severity
+from hook_lsp.model.finding import Finding, Related, Severity
 from hook_lsp.syntax.tree import Span
 
 
@@ -59,7 +59,7 @@ def _duplicates(context: Context) -> Iterator[Finding]:
         alone = len(hook.group.node.follow(("hooks",)).children) == 1
         same = twin.source is hook.source and twin.options == hook.options
         fixes = (
-            mending.remove(context.tree, hook.group.node if alone else hook.node, "Remove it") if same else ()
+            edits.remove(context.tree, hook.group.node if alone else hook.node, "Remove it") if same else ()
         )
         span = hook.node.follow((hook.type.identity[0],)).span
         yield Finding(span, "duplicate-hook", "information", message, None, fixes, (related,))

@@ -4,17 +4,18 @@ import re
 import shlex
 from collections.abc import Iterator
 
+from hook_lsp.base.text import VARIABLE, quoted
 from hook_lsp.checks import dialect, exec_form
 from hook_lsp.checks.consequences import consequence
 from hook_lsp.checks.context import Context
 from hook_lsp.checks.variables import first_arguments, never_set
-from hook_lsp.config import mending
+from hook_lsp.config import edits
 from hook_lsp.config.hooks import Hook
-from hook_lsp.findings import Cost, Finding, Severity
-from hook_lsp.matching.programs import SCRIPT_NAME, inner_scripts, path_variables, shell_script
-from hook_lsp.syntax.shell import Command, Script, Word, source
+from hook_lsp.model.finding import Cost, Finding, Severity
+from hook_lsp.scripts.invocations import SCRIPT_NAME, path_variables, shell_script
+from hook_lsp.shell.inline import inner_scripts
+from hook_lsp.shell.parsing import Command, Script, Word, source
 from hook_lsp.syntax.tree import Node, Span
-from hook_lsp.text import VARIABLE, quoted
 
 _TEMPLATE = re.compile(r"\$\{(tool_(?:input|response)\.[\w.]+)\}|\{\{ ?(tool_[\w.]+|file(?:_path)?) ?\}\}")
 _READ = re.compile(r"\$(?:(\w+)|\{(\w+)(?:[#%][^}]*)?\})")
@@ -78,12 +79,12 @@ class _Line:
         severity: Severity,
         message: str,
         cost: Cost = None,
-        fixes: mending.Fixes = (),
+        fixes: edits.Fixes = (),
     ) -> Finding:
         return Finding(self.node.part(*span), code, severity, message, cost, fixes)
 
-    def _write(self, span: Span, text: str, title: str = "", *, safe: bool = False) -> mending.Fixes:
-        return mending.splice(self.context.tree, self.node, *span, text, title or f"Write {text}", safe=safe)
+    def _write(self, span: Span, text: str, title: str = "", *, safe: bool = False) -> edits.Fixes:
+        return edits.splice(self.context.tree, self.node, *span, text, title or f"Write {text}", safe=safe)
 
     def _dialect(self) -> Iterator[Finding]:
         host, text = self.hook.host, self.script.text
@@ -124,7 +125,7 @@ class _Line:
             if is_own or not uses or not (unset := never_set(self.context, self.hook, name)):
                 continue
             renames = [self._write(use, unset.meant) for use in uses] if unset.meant else [()]
-            fixes = mending.together(
+            fixes = edits.together(
                 f"Write ${unset.meant}", renames if self.context.tree.is_json else renames[:1]
             )
             breaks_path = re.match(rf"""(?:\w+ )?"?\$\{{?{name}\}}?"?/[^;&|]*$""", text)

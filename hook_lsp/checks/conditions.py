@@ -3,17 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from hook_lsp.base.text import listed, quoted
 from hook_lsp.checks import matchers
 from hook_lsp.checks.context import Context
 from hook_lsp.checks.rules import Fault, rule_fault
-from hook_lsp.config import mending
+from hook_lsp.config import edits
 from hook_lsp.config.hooks import Group, Hook
-from hook_lsp.findings import Finding
-from hook_lsp.hosts.model import Tool
 from hook_lsp.matching.matchers import read_matcher
 from hook_lsp.matching.rules import Rule, read_rule
+from hook_lsp.model.finding import Finding
+from hook_lsp.model.host import Tool
 from hook_lsp.syntax.tree import Node
-from hook_lsp.text import listed, quoted
 
 _FEW = 5
 """A matcher that selects more tools than this was not written with each of them in mind."""
@@ -44,7 +44,7 @@ def _own_fault(context: Context, hook: Hook, node: Node) -> Finding | None:
             "error",
             message,
             "hook",
-            mending.remove(context.tree, node, 'Remove "if"'),
+            edits.remove(context.tree, node, 'Remove "if"'),
         )
     if fault := rule_fault(context, hook.event, hook.condition):
         opening = (
@@ -57,22 +57,22 @@ def _own_fault(context: Context, hook: Hook, node: Node) -> Finding | None:
     return None
 
 
-def _rewrite(context: Context, hook: Hook, node: Node, fault: Fault) -> mending.Fixes:
+def _rewrite(context: Context, hook: Hook, node: Node, fault: Fault) -> edits.Fixes:
     if not fault.meant or any(rule_fault(context, hook.event, each) for each in fault.meant):
         return ()
     first, *others = fault.meant
-    safe = mending.same_letters(first, node.text)
-    own = mending.replace(context.tree, node, first, f"Write {quoted(first)}", safe=safe)
+    safe = edits.same_letters(first, node.text)
+    own = edits.replace(context.tree, node, first, f"Write {quoted(first)}", safe=safe)
     return (
-        mending.together("Split into a handler for each rule", [own, *_copies(context, hook, others)])
+        edits.together("Split into a handler for each rule", [own, *_copies(context, hook, others)])
         if others
         else own
     )
 
 
-def _copies(context: Context, hook: Hook, rules: list[str]) -> list[mending.Fixes]:
+def _copies(context: Context, hook: Hook, rules: list[str]) -> list[edits.Fixes]:
     handlers = hook.group.node.follow(("hooks",))
-    return [mending.add(context.tree, handlers, None, {**hook.node.data(), "if": rule}, "") for rule in rules]
+    return [edits.add(context.tree, handlers, None, {**hook.node.data(), "if": rule}, "") for rule in rules]
 
 
 def _against_matcher(
@@ -99,7 +99,7 @@ def _against_matcher(
         )
         rules = [str(Rule(tool.name, read_rule(hook.condition).content)) for tool in left]
         fixes = (
-            mending.together(f"Add a handler for {names}", _copies(context, hook, rules))
+            edits.together(f"Add a handler for {names}", _copies(context, hook, rules))
             if left == alike
             else ()
         )

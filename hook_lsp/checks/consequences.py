@@ -1,8 +1,8 @@
 """Which way a hook fails, according to the runtime's own verdict."""
 
 from hook_lsp.config.hooks import Hook
+from hook_lsp.model.verdict import Outcome
 from hook_lsp.verdicts.judge import judge
-from hook_lsp.verdicts.model import Outcome
 
 
 def consequence(hook: Hook, exit_code: int | None, stderr: str = "") -> str:

@@ -8,15 +8,16 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Literal
 
+from hook_lsp.base.cache import memoized
+from hook_lsp.base.errors import InputError
+from hook_lsp.base.files import Stamp, read_text, stamp
 from hook_lsp.checks.options import Options
-from hook_lsp.config.files import Stamp, read_text, stamp
 from hook_lsp.config.hooks import Hook, HookFile
 from hook_lsp.config.layers import Layers
 from hook_lsp.config.loader import load
 from hook_lsp.config.sources import Source, settings_sources
-from hook_lsp.errors import InputError
-from hook_lsp.matching.programs import SHELLS, Call, calls
-from hook_lsp.memo import memoized
+from hook_lsp.scripts.invocations import Call, calls
+from hook_lsp.shell.inline import SHELLS
 
 MAX_SCRIPT = 256 * 1024
 """Bytes. A larger script is not looked into."""

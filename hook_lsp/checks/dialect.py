@@ -8,8 +8,8 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from hook_lsp.findings import Severity
-from hook_lsp.syntax.shell import Command, Script, Word, source
+from hook_lsp.model.finding import Severity
+from hook_lsp.shell.parsing import Command, Script, Word, source
 from hook_lsp.syntax.tree import Span
 
 NO_TERMINAL = (

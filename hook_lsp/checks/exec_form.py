@@ -4,13 +4,13 @@ import re
 import shlex
 from collections.abc import Iterator
 
+from hook_lsp.base.text import VARIABLE, quoted
 from hook_lsp.checks.context import Context
 from hook_lsp.checks.variables import never_set
-from hook_lsp.config import mending
+from hook_lsp.config import edits
 from hook_lsp.config.hooks import Hook
-from hook_lsp.findings import Finding
+from hook_lsp.model.finding import Finding
 from hook_lsp.syntax.tree import Node
-from hook_lsp.text import VARIABLE, quoted
 
 _OPENING = 'With "args" there is no shell'
 
@@ -34,9 +34,9 @@ def check(context: Context, hook: Hook, node: Node) -> Iterator[Finding]:
         yield from _unexpanded(context, hook, each, is_program=False)
 
 
-def _split(context: Context, node: Node, arguments: Node) -> mending.Fixes:
+def _split(context: Context, node: Node, arguments: Node) -> edits.Fixes:
     if not arguments.children:
-        return mending.remove(context.tree, arguments, 'Remove "args", so that a shell reads it')
+        return edits.remove(context.tree, arguments, 'Remove "args", so that a shell reads it')
     if (
         re.search(r"[|&;<>`*~]|\$(?!\{\w+\})", node.text)
         or node.text.count('"') % 2
@@ -45,10 +45,10 @@ def _split(context: Context, node: Node, arguments: Node) -> mending.Fixes:
         return ()
     program, *words = shlex.split(node.text.replace("\\", "/")) or [""]
     moves = [
-        mending.replace(context.tree, each, value, "")
+        edits.replace(context.tree, each, value, "")
         for each, value in ((node, program), (arguments, words + arguments.data()))
     ]
-    return mending.together('Move the arguments to "args"', moves)
+    return edits.together('Move the arguments to "args"', moves)
 
 
 def _unexpanded(context: Context, hook: Hook, node: Node, *, is_program: bool) -> Iterator[Finding]:
@@ -57,18 +57,18 @@ def _unexpanded(context: Context, hook: Hook, node: Node, *, is_program: bool) -
     ]
     found = VARIABLE.match(node.text)
     name = found[1] or found[2] if found else ""
-    code, fixes = "exec-form", mending.Fixes()
+    code, fixes = "exec-form", edits.Fixes()
     if found and name in paths:
         if found[1]:
             return
         message = f"{_OPENING} to expand {found[0]}. {hook.host.title} fills it in when it has braces."
-        fixes = mending.splice(
+        fixes = edits.splice(
             context.tree, node, *found.span(), f"${{{name}}}", f"Write ${{{name}}}", safe=True
         )
     elif found and (unset := never_set(context, hook, name)):
         code, message = "unset-variable", unset.message
         if unset.meant in paths:
-            fixes = mending.splice(
+            fixes = edits.splice(
                 context.tree, node, *found.span(), f"${{{unset.meant}}}", f"Write ${{{unset.meant}}}"
             )
     elif (found and (is_program or name == "HOME")) or node.text.startswith("~/"):

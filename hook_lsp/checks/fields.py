@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator
 
+from hook_lsp.base.text import VARIABLE, listed, quoted
 from hook_lsp.checks.context import Context
-from hook_lsp.config import mending
+from hook_lsp.config import edits
 from hook_lsp.config.hooks import Hook
-from hook_lsp.findings import Finding, Severity
-from hook_lsp.hosts.model import Scope
 from hook_lsp.matching.urls import header_variables, url_is_allowed
+from hook_lsp.model.finding import Finding, Severity
+from hook_lsp.model.host import Scope
 from hook_lsp.syntax.tree import Node
-from hook_lsp.text import VARIABLE, listed, quoted
 
 
 def check(context: Context) -> Iterator[Finding]:
@@ -29,13 +29,13 @@ def _timeout(context: Context, hook: Hook) -> Iterator[Finding]:
         return
     # Whole minutes, such as 1800 or 7200, are long waits that someone worked out.
     if 1000 <= node.value < 1e12 and (node.value % 1000 == 0 or node.value % 60):
-        seconds = mending.seconds(node.value)
+        seconds = edits.seconds(node.value)
         limit = f"{hook.timeout / 60:,.0f} min" if hook.timeout < 7200 else f"{hook.timeout / 3600:,.0f} h"
         message = (
             f"The timeout is in seconds, so a hook that hangs is given {limit}. For {node.value:,} ms, "
             f"write {seconds}."
         )
-        fixes = mending.replace(context.tree, node, seconds, f"Write {seconds}")
+        fixes = edits.replace(context.tree, node, seconds, f"Write {seconds}")
         yield Finding(node.span, "timeout-unit", "warning", message, None, fixes)
     elif hook.timeout < node.value:
         message = f"{hook.host.title} stops a {hook.event.name} hook after {hook.timeout:g} s at the latest."
@@ -71,7 +71,7 @@ def _managed_only(context: Context) -> Iterator[Finding]:
 
 
 def _ineffective(context: Context, node: Node, why: str, severity: Severity) -> Finding:
-    fixes = mending.remove(context.tree, node, f"Remove {quoted(node.name)}")
+    fixes = edits.remove(context.tree, node, f"Remove {quoted(node.name)}")
     return Finding(node.name_span, "ineffective-field", severity, why, None, fixes)
 
 
@@ -89,10 +89,10 @@ def _http(context: Context, hook: Hook) -> Iterator[Finding]:
             if (name := found[1] or found[2]) in allowed:
                 continue
             allowed.add(name)
-            lacking, fixes = "httpHookAllowedEnvVars", mending.Fixes()
+            lacking, fixes = "httpHookAllowedEnvVars", edits.Fixes()
             if name not in hook.options.get("allowedEnvVars", ()):
                 lacking, title = "allowedEnvVars", f"Allow {name}"
                 parent, key, value = (own, None, name) if own else (hook.node, lacking, [name])
-                fixes = mending.add(context.tree, parent, key, value, title)
+                fixes = edits.add(context.tree, parent, key, value, title)
             message = f"{lacking} does not list {name}, so the header is sent with nothing in its place."
             yield Finding(node.part(*found.span()), "header-variable", "warning", message, None, fixes)

@@ -4,13 +4,13 @@ import os
 import stat
 from bisect import bisect, insort
 
+from hook_lsp.base.errors import InputError
 from hook_lsp.checks import check
 from hook_lsp.checks.options import Options
 from hook_lsp.config.loader import load
 from hook_lsp.config.sources import Source
-from hook_lsp.errors import InputError
-from hook_lsp.findings import FileChange, Finding, Fix
-from hook_lsp.syntax.edits import apply
+from hook_lsp.model.finding import FileChange, Finding, Fix
+from hook_lsp.syntax.json.edits import apply
 from hook_lsp.syntax.tree import Span
 
 _MAX_ROUNDS = 20

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
+from hook_lsp.base.shapes import STRING, mismatches
+from hook_lsp.base.text import closest, did_you_mean, listed, quoted
 from hook_lsp.checks.context import Context
-from hook_lsp.config import mending
+from hook_lsp.config import edits
 from hook_lsp.config.hooks import Group, Hook, HookFile
-from hook_lsp.config.layout import settings_of
-from hook_lsp.findings import Cost, Finding, Related, Severity
+from hook_lsp.config.layouts import settings_of
 from hook_lsp.hosts import HOSTS
 from hook_lsp.hosts.foreign import FIELDS, SWITCHES, is_note
-from hook_lsp.hosts.shapes import STRING, mismatches
+from hook_lsp.model.finding import Cost, Finding, Related, Severity
 from hook_lsp.syntax.tree import Node, Tree
-from hook_lsp.text import closest, did_you_mean, listed, quoted
 
 
 def check(context: Context) -> Iterator[Finding]:
@@ -49,15 +49,15 @@ def _repeated(file: HookFile, root: Node) -> Iterator[Finding]:
             yield Finding(winner.name_span, "duplicate-key", severity, message, cost, fixes, related)
 
 
-def _merge(tree: Tree, node: Node, winner: Node) -> mending.Fixes:
+def _merge(tree: Tree, node: Node, winner: Node) -> edits.Fixes:
     first, second = node.data(), winner.data()
-    removal = mending.remove(tree, node, "Remove the earlier one", safe=first == second)
+    removal = edits.remove(tree, node, "Remove the earlier one", safe=first == second)
     if first != second and isinstance(first, list) and isinstance(second, list):
-        return mending.together(
-            "Merge the two lists", [removal, mending.replace(tree, winner, first + second, "")]
+        return edits.together(
+            "Merge the two lists", [removal, edits.replace(tree, winner, first + second, "")]
         )
     if isinstance(first, dict) and isinstance(second, dict) and not first.keys() & second.keys():
-        return mending.together("Merge the two", [removal, mending.replace(tree, winner, first | second, "")])
+        return edits.together("Merge the two", [removal, edits.replace(tree, winner, first | second, "")])
     return removal
 
 
@@ -69,7 +69,7 @@ def _misspelt_settings(file: HookFile, root: Node) -> Iterator[Finding]:
         meant = closest(name, names, cutoff=0.9)
         if meant and name not in names and name not in host.strict_settings and not node.key_is_damaged:
             message = f"{host.title} has no setting {quoted(name)}, and ignores it.{did_you_mean(meant)}"
-            fixes = mending.unsafe(mending.rename(file.document.tree, node, meant))
+            fixes = edits.unsafe(edits.rename(file.document.tree, node, meant))
             yield Finding(node.name_span, "unknown-field", "warning", message, None, fixes)
 
 
@@ -85,12 +85,12 @@ def _group_keys(group: Group) -> Iterator[Finding]:
         effect = "its hooks run for every call that the matcher selects" if name == "if" else "it is ignored"
         message = f"{host.title} reads {quoted(name)} on a handler. On a group, {effect}."
         handlers = group.node.follow(("hooks",)).children
-        fixes: mending.Fixes = ()
+        fixes: edits.Fixes = ()
         field = handler_fields.get(name)
         fits = field and not field.required and not any(mismatches(field.shape, node.data()))
         if fits and all(each.kind == "object" and not each.get(name) for each in handlers):
-            moves = [mending.add(tree, each, name, node.data(), "") for each in handlers]
-            fixes = mending.together("Move to each handler", [*moves, mending.remove(tree, node, "")])
+            moves = [edits.add(tree, each, name, node.data(), "") for each in handlers]
+            fixes = edits.together("Move to each handler", [*moves, edits.remove(tree, node, "")])
         yield Finding(node.name_span, "misplaced-field", "warning", message, None, fixes)
 
 
@@ -109,14 +109,14 @@ def _handler_keys(hook: Hook) -> Iterator[Finding]:
                 "On a handler it is ignored, and filters nothing."
             )
             alone = len(hook.group.node.follow(("hooks",)).children) == 1 and not hook.group.node.get(name)
-            moves = [mending.add(tree, hook.group.node, name, node.text, ""), mending.remove(tree, node, "")]
-            fixes = mending.together("Move to the group", moves) if alone and node.text else ()
+            moves = [edits.add(tree, hook.group.node, name, node.text, ""), edits.remove(tree, node, "")]
+            fixes = edits.together("Move to the group", moves) if alone and node.text else ()
             yield Finding(node.name_span, "misplaced-field", "warning", message, None, fixes)
         elif owners:
             message = (
                 f"{quoted(name)} belongs to {listed(owners, 'and')} handlers. On this one it is ignored."
             )
-            fixes = mending.remove(tree, node, f"Remove {quoted(name)}")
+            fixes = edits.remove(tree, node, f"Remove {quoted(name)}")
             yield Finding(node.name_span, "misplaced-field", "warning", message, None, fixes)
         else:
             yield from _unknown(hook.group, node, f"a {hook.type.name} handler", known)
@@ -127,7 +127,7 @@ def _unknown(group: Group, node: Node, where: str, known: list[str]) -> Iterator
     if is_note(name):
         return
     opening = f"{host.title} ignores {quoted(name)} on {where}"
-    fixes = mending.remove(tree, node, f"Remove {quoted(name)}")
+    fixes = edits.remove(tree, node, f"Remove {quoted(name)}")
     if name in SWITCHES:
         means_off = node.value is (name == "disabled")
         message = (
@@ -151,16 +151,16 @@ def _unknown(group: Group, node: Node, where: str, known: list[str]) -> Iterator
     )
 
 
-def _respell(group: Group, node: Node, meant: str | None) -> mending.Fixes:
+def _respell(group: Group, node: Node, meant: str | None) -> edits.Fixes:
     tree, fields = group.document.tree, group.document.source.host.handler_types["command"].fields
-    rename = mending.rename(tree, node, meant)
+    rename = edits.rename(tree, node, meant)
     if (
         meant == "timeout"
         and (node.name or "").lower().endswith("ms")
         and node.kind == "number"
         and node.value > 0
     ):
-        seconds = mending.replace(tree, node, mending.seconds(node.value), "")
-        return mending.together("Write the timeout in seconds", [rename, seconds])
+        seconds = edits.replace(tree, node, edits.seconds(node.value), "")
+        return edits.together("Write the timeout in seconds", [rename, seconds])
     shape = next((each.shape for each in fields if each.name == meant), STRING)
     return () if any(mismatches(shape, node.data())) else rename

@@ -4,19 +4,19 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from hook_lsp.base.text import did_you_mean, quoted
 from hook_lsp.checks import patterns
 from hook_lsp.checks.context import Context
 from hook_lsp.checks.names import ENDINGS, Dead, dead_name
 from hook_lsp.checks.patterns import Part
 from hook_lsp.checks.rules import rule_fault
-from hook_lsp.config import mending
+from hook_lsp.config import edits
 from hook_lsp.config.hooks import Group
-from hook_lsp.findings import Finding, Severity
+from hook_lsp.hosts.javascript import regex_error
 from hook_lsp.matching.matchers import Matcher, RunawayMatcher, read_matcher
-from hook_lsp.matching.regex import regex_error
 from hook_lsp.matching.rules import Rule, read_rule
+from hook_lsp.model.finding import Finding, Severity
 from hook_lsp.syntax.tree import Node
-from hook_lsp.text import did_you_mean, quoted
 
 # Names as long as those of real MCP tools, with an ending that makes a pattern try every way to match.
 _LONG_NAMES = ("mcp__some_long_server_name__and_a_long_tool_name_of_many_words-", "a" * 48 + "-")
@@ -56,7 +56,7 @@ class _Check:
             message = (
                 f"{self.event.name} has nothing to match, so {self.host.title} runs these hooks every time."
             )
-            fixes = mending.remove(self.tree, self.node, "Remove the matcher")
+            fixes = edits.remove(self.tree, self.node, "Remove the matcher")
             yield Finding(self.node.span, "ignored-matcher", "warning", message, None, fixes)
         if kind in ("ignored", "everything"):
             return
@@ -69,7 +69,7 @@ class _Check:
             yield self._invalid()
         elif meant := self._bracketed_list():
             message = "Brackets stand for any one of the letters in them, so this selects nearly everything."
-            fixes = mending.replace(self.tree, self.node, meant, f"Write {quoted(meant)}")
+            fixes = edits.replace(self.tree, self.node, meant, f"Write {quoted(meant)}")
             yield Finding(
                 self.node.span, "dead-matcher", "warning", message + did_you_mean(meant), None, fixes
             )
@@ -108,19 +108,19 @@ class _Check:
         severity: Severity = "error" if dead else "warning"
         return Finding(self.node.span, "rule-in-matcher", severity, message, "hook" if dead else None, fixes)
 
-    def _move_to_if(self, rules: list[Rule]) -> mending.Fixes:
+    def _move_to_if(self, rules: list[Rule]) -> edits.Fixes:
         rules = [rule for rule in rules if rule.tool not in self.host.retired_tools]
         handlers = self.group.node.follow(("hooks",))
         free = all(each.kind == "object" and not each.get("if") for each in handlers.children)
         if not (rules and free) or any(rule_fault(self.context, self.event, str(rule)) for rule in rules):
             return ()
         if len(rules) == 1:
-            moves = [mending.add(self.tree, each, "if", str(rules[0]), "") for each in handlers.children]
+            moves = [edits.add(self.tree, each, "if", str(rules[0]), "") for each in handlers.children]
         else:  # an "if" holds one rule
             copies = [{**each.data(), "if": str(rule)} for each in handlers.children for rule in rules]
-            moves = [mending.replace(self.tree, handlers, copies, "")]
+            moves = [edits.replace(self.tree, handlers, copies, "")]
         tools = "|".join(dict.fromkeys(rule.tool for rule in rules))
-        return mending.together('Move to "if"', [mending.replace(self.tree, self.node, tools, ""), *moves])
+        return edits.together('Move to "if"', [edits.replace(self.tree, self.node, tools, ""), *moves])
 
     def _invalid(self) -> Finding:
         text = self.node.text
@@ -128,10 +128,10 @@ class _Check:
             f"JavaScript rejects this regular expression ({regex_error(text)}), so these hooks never run."
         )
         meant = re.sub(r"(^|\|)\*+", r"\1.*", text)
-        fixes: mending.Fixes = ()
+        fixes: edits.Fixes = ()
         if meant != text and self._selects(meant):
             message += " In a regular expression, any text is written .*"
-            fixes = mending.replace(self.tree, self.node, meant, f"Write {quoted(meant)}")
+            fixes = edits.replace(self.tree, self.node, meant, f"Write {quoted(meant)}")
         return Finding(self.node.span, "invalid-regex", "error", message, "hook", fixes)
 
     def _bracketed_list(self) -> str | None:
@@ -201,9 +201,7 @@ class _Check:
 
     def _never(self, why: Dead) -> Finding:
         fixes = (
-            mending.replace(self.tree, self.node, why.meant, f"Write {quoted(why.meant)}")
-            if why.meant
-            else ()
+            edits.replace(self.tree, self.node, why.meant, f"Write {quoted(why.meant)}") if why.meant else ()
         )
         severity: Severity = "error" if why.certain and not why.harmless else "warning"
         return Finding(
@@ -227,12 +225,12 @@ class _Check:
             self._respell(part, why),
         )
 
-    def _respell(self, part: Part, why: Dead) -> mending.Fixes:
+    def _respell(self, part: Part, why: Dead) -> edits.Fixes:
         if why.meant is None:
             return ()
         text = self._respelt({part: why})
-        safe = mending.same_letters(text, self.node.text)
-        return mending.replace(self.tree, self.node, text, f"Write {quoted(text)}", safe=safe)
+        safe = edits.same_letters(text, self.node.text)
+        return edits.replace(self.tree, self.node, text, f"Write {quoted(text)}", safe=safe)
 
     def _respelt(self, dead: dict[Part, Dead]) -> str:
         text = self.node.text

@@ -8,12 +8,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
+from hook_lsp.base.text import did_you_mean, listed, quoted
 from hook_lsp.checks.context import Context
-from hook_lsp.config.mending import same_letters
+from hook_lsp.config.edits import same_letters
 from hook_lsp.config.sources import config_root
 from hook_lsp.hosts.foreign import tool_meant
-from hook_lsp.hosts.model import Event, Host
-from hook_lsp.text import did_you_mean, listed, quoted
+from hook_lsp.model.host import Event, Host
 
 PROGRAMS = frozenset(
     [

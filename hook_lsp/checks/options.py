@@ -7,13 +7,13 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
-from hook_lsp.config.files import Stamp, read_text, stamp
-from hook_lsp.errors import InputError
-from hook_lsp.findings import Severity
+from hook_lsp.base.errors import InputError
+from hook_lsp.base.files import Stamp, read_text, stamp
+from hook_lsp.base.text import closest, did_you_mean, listed, quoted
+from hook_lsp.base.wire import Json
 from hook_lsp.hosts import HOSTS
-from hook_lsp.hosts.model import Host
-from hook_lsp.text import closest, did_you_mean, listed, quoted
-from hook_lsp.wire import Json
+from hook_lsp.model.finding import Severity
+from hook_lsp.model.host import Host
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec

@@ -6,18 +6,18 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from hook_lsp import posix
+from hook_lsp.base import posix
+from hook_lsp.base.text import closest, did_you_mean, quoted
 from hook_lsp.checks import dialect
 from hook_lsp.checks.consequences import consequence
 from hook_lsp.checks.context import Context, ScriptFile
 from hook_lsp.checks.templates import template
-from hook_lsp.config import mending
+from hook_lsp.config import edits
 from hook_lsp.config.hooks import Hook
-from hook_lsp.findings import FileChange, Finding, Fix, Related, Severity
-from hook_lsp.hosts.model import Scope
-from hook_lsp.matching.programs import SCRIPT_NAME, Call, shell_script
-from hook_lsp.syntax.shell import parse_shell
-from hook_lsp.text import closest, did_you_mean, quoted
+from hook_lsp.model.finding import FileChange, Finding, Fix, Related, Severity
+from hook_lsp.model.host import Scope
+from hook_lsp.scripts.invocations import SCRIPT_NAME, Call, shell_script
+from hook_lsp.shell.parsing import parse_shell
 
 _BUILTINS = re.compile(
     r"[.:\[]+|alias|break|cd|command|continue|declare|disown|echo|eval|exec|exit|export|false|getopts|hash|let|local"
@@ -93,7 +93,7 @@ class _Check:
             yield Finding(call.span, "writable-script", "warning", message)
 
     def _fails(
-        self, code: str, severity: Severity, problem: str, exit_code: int, fixes: mending.Fixes = ()
+        self, code: str, severity: Severity, problem: str, exit_code: int, fixes: edits.Fixes = ()
     ) -> Finding:
         """In a line of several commands, the exit code may be another's."""
         started = self.call.command or self.call.interpreter
@@ -144,14 +144,14 @@ class _Check:
             message = "This path starts at the agent's current folder, so it breaks once the agent moves."
             yield Finding(call.span, "relative-path", "information", message, None, self._anchor(variable))
 
-    def _anchor(self, variable: str) -> mending.Fixes:
+    def _anchor(self, variable: str) -> edits.Fixes:
         prefix = f'"${variable}"' if self.call.command else f"${{{variable}}}"
         name = self.call.name
         return self._rewrite(
             name, f"{prefix}/{name.removeprefix('./')}", f"Start it at ${variable}", whole=True
         )
 
-    def _rewrite(self, old: str, new: str, title: str, *, whole: bool = False) -> mending.Fixes:
+    def _rewrite(self, old: str, new: str, title: str, *, whole: bool = False) -> edits.Fixes:
         """Replaces the end of the call's word, where it stands there without quotes or escapes of its own."""
         tree, span = self.context.tree, self.call.span
         word = tree.text[span.start : span.end]
@@ -159,7 +159,7 @@ class _Check:
         at = root.text.find(old)
         fits = word == old if whole else old in word
         return (
-            mending.splice(tree, root, at, at + len(old), new, title)
+            edits.splice(tree, root, at, at + len(old), new, title)
             if fits and root.text.count(old) == 1
             else ()
         )

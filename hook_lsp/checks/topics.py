@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from hook_lsp.checks import across, commands, conditions, fields, keys, matchers, scripts, speech
 from hook_lsp.checks.context import Context
 from hook_lsp.config.failures import failure
-from hook_lsp.findings import Finding
+from hook_lsp.model.finding import Finding
 
 _TOPICS = {
     "the keys": keys,

@@ -7,11 +7,11 @@ from fnmatch import fnmatchcase
 
 from tree_sitter import Node
 
+from hook_lsp.base.text import closest, did_you_mean, listed
 from hook_lsp.checks.context import Context
 from hook_lsp.config.hooks import Hook
 from hook_lsp.hosts import HOSTS
-from hook_lsp.syntax.shell import Script, ancestors, source
-from hook_lsp.text import closest, did_you_mean, listed
+from hook_lsp.shell.parsing import Script, ancestors, source
 
 _PREFIX = rf"(?:{'|'.join(name.upper() for name in HOSTS)})_(?:CODE_)?"
 # What people expect to find in a variable, and the input field that really holds it.

@@ -8,7 +8,7 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 
-from hook_lsp.errors import InputError
+from hook_lsp.base.errors import InputError
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -40,7 +40,7 @@ def _open_closed_streams() -> None:
 
 
 def _complain(text: str) -> None:
-    from hook_lsp.text import printable
+    from hook_lsp.base.text import printable
 
     print(f"hook-lsp: {printable(text)}", file=sys.stderr)
 
@@ -66,7 +66,7 @@ def _start() -> tuple[Callable[[], int], int]:
 def _choose(arguments: list[str]) -> tuple[Callable[[], int], int]:
     """The subcommand, and its exit code for "could not do it"."""
     if arguments[:1] == ["relay"]:
-        from hook_lsp.cli.relay import plain_options, relay
+        from hook_lsp.relay.client import plain_options, relay
 
         if (plain := plain_options(arguments[1:])) is not None:
             return lambda: relay(**plain), 1

@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from hook_lsp.agents.acp.stdio import serve
+from hook_lsp.acp.stdio import serve
 from hook_lsp.cli.terminal import note_if_typed
 from hook_lsp.hosts import HOSTS
 

@@ -8,6 +8,9 @@ from contextlib import contextmanager, nullcontext
 from itertools import groupby
 from pathlib import Path
 
+from hook_lsp.base.errors import InputError
+from hook_lsp.base.files import absolute, read_text
+from hook_lsp.base.text import printable
 from hook_lsp.checks import check
 from hook_lsp.checks.options import options_for
 from hook_lsp.cli.check_formats import FORMATS, Checked
@@ -15,14 +18,11 @@ from hook_lsp.cli.check_progress import Progress
 from hook_lsp.cli.check_report import report
 from hook_lsp.config.discovery import candidates
 from hook_lsp.config.failures import failure
-from hook_lsp.config.files import absolute, read_text
 from hook_lsp.config.hooks import HookFile
 from hook_lsp.config.loader import load
 from hook_lsp.config.sources import identify, may_hold_hooks
-from hook_lsp.errors import InputError
 from hook_lsp.hosts import HOSTS
-from hook_lsp.hosts.model import Host
-from hook_lsp.text import printable
+from hook_lsp.model.host import Host
 
 
 def main(options: Namespace) -> int:

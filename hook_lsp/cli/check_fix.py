@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
+from hook_lsp.base.files import read_text
+from hook_lsp.base.storage import rewrite
 from hook_lsp.checks import check
 from hook_lsp.checks.fixing import apply_file_change, fix_all
 from hook_lsp.checks.options import Options
 from hook_lsp.cli.check_formats import shown
-from hook_lsp.config.files import read_text
 from hook_lsp.config.hooks import HookFile
 from hook_lsp.config.loader import load
-from hook_lsp.runtime.storage import rewrite
 
 
 def fix(file: HookFile, options: Options) -> Iterator[str]:

@@ -8,10 +8,10 @@ from pathlib import Path
 from urllib.parse import quote
 
 from hook_lsp import __version__
+from hook_lsp.base.text import printable
+from hook_lsp.base.wire import Json
 from hook_lsp.config.hooks import HookFile
-from hook_lsp.findings import Finding
-from hook_lsp.text import printable
-from hook_lsp.wire import Json
+from hook_lsp.model.finding import Finding
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,11 @@
 
 from collections import Counter
 
+from hook_lsp.base.text import counted, printable
 from hook_lsp.cli.check_formats import Checked, shown
 from hook_lsp.cli.terminal import say, short_paths
 from hook_lsp.config.hooks import Document
-from hook_lsp.findings import Finding
-from hook_lsp.text import counted, printable
+from hook_lsp.model.finding import Finding
 
 _STYLES = {"error": "bold red", "warning": "bold yellow", "information": "bold blue", "hint": "bold"}
 _NOUNS = {"error": "error", "warning": "warning", "information": "note", "hint": "hint"}

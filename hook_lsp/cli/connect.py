@@ -6,22 +6,22 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from hook_lsp.base.errors import InputError
+from hook_lsp.base.files import read_text
+from hook_lsp.base.storage import rewrite
 from hook_lsp.cli.check_formats import shown
-from hook_lsp.cli.connect_entries import entries, relays, with_entries
 from hook_lsp.cli.conversations import project_folder
 from hook_lsp.cli.diffs import show_diff
 from hook_lsp.cli.terminal import say
-from hook_lsp.config.files import read_text
 from hook_lsp.config.hooks import HookFile
 from hook_lsp.config.layers import Layers
 from hook_lsp.config.loader import load
 from hook_lsp.config.sources import Source, settings_sources
-from hook_lsp.errors import InputError
 from hook_lsp.hosts import HOSTS
-from hook_lsp.hosts.model import Host, Scope
-from hook_lsp.runtime.storage import rewrite
-from hook_lsp.runtime.trust import carry_over
-from hook_lsp.runtime.trust_store import is_recorded
+from hook_lsp.model.host import Host, Scope
+from hook_lsp.relay.entries import entries, relays, with_entries
+from hook_lsp.runtime.trust.assessment import carry_over
+from hook_lsp.runtime.trust.store import is_recorded
 
 _MOST_PERSONAL_FIRST = (Scope.LOCAL, Scope.PROJECT, Scope.USER)
 """In the home folder, the project's file is the user's."""

@@ -4,8 +4,8 @@ import os
 from argparse import Namespace
 from pathlib import Path
 
-from hook_lsp.config.files import absolute
-from hook_lsp.errors import InputError
+from hook_lsp.base.errors import InputError
+from hook_lsp.base.files import absolute
 from hook_lsp.hosts import HOSTS
 from hook_lsp.runtime.conversation import Conversation
 

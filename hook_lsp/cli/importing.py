@@ -4,20 +4,20 @@ import os
 from argparse import Namespace
 from pathlib import Path
 
+from hook_lsp.base.errors import InputError
+from hook_lsp.base.files import read_text
+from hook_lsp.base.storage import rewrite
+from hook_lsp.base.text import counted
 from hook_lsp.cli.check_formats import shown
 from hook_lsp.cli.conversations import project_folder
 from hook_lsp.cli.diffs import show_diff
 from hook_lsp.cli.terminal import say, section
-from hook_lsp.config.files import read_text
 from hook_lsp.config.hooks import HookFile
 from hook_lsp.config.loader import load
 from hook_lsp.config.sources import Source, location_path
-from hook_lsp.errors import InputError
+from hook_lsp.convert.merge import merge
 from hook_lsp.hosts import HOSTS
-from hook_lsp.hosts.model import Host, Scope
-from hook_lsp.importing.merge import merge
-from hook_lsp.runtime.storage import rewrite
-from hook_lsp.text import counted
+from hook_lsp.model.host import Host, Scope
 
 
 def main(options: Namespace) -> int:

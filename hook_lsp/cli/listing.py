@@ -4,13 +4,13 @@ import json
 from argparse import Namespace
 from itertools import groupby
 
+from hook_lsp.base.text import shorten
+from hook_lsp.base.wire import dump
 from hook_lsp.cli.conversations import WRONG_FOLDER, conversations
 from hook_lsp.cli.terminal import place, say, section, short_paths
 from hook_lsp.hosts import HOSTS
 from hook_lsp.runtime.configuration import Configuration
 from hook_lsp.runtime.listing import ListedHook, list_hooks
-from hook_lsp.text import shorten
-from hook_lsp.wire import dump
 
 
 def main(options: Namespace) -> int:

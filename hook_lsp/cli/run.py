@@ -9,24 +9,24 @@ from dataclasses import replace
 
 import anyio
 
-from hook_lsp import posix
+from hook_lsp.base import posix
+from hook_lsp.base.errors import InputError
+from hook_lsp.base.files import absolute, decode
+from hook_lsp.base.text import listed, printable, shorten
+from hook_lsp.base.wire import Json, dump
 from hook_lsp.cli import run_report, stream
 from hook_lsp.cli.conversations import WRONG_FOLDER, conversations
-from hook_lsp.config.files import absolute, decode
-from hook_lsp.errors import InputError
-from hook_lsp.frames import MAX_BODY
-from hook_lsp.hosts.model import Event
+from hook_lsp.model.host import Event
+from hook_lsp.model.verdict import Verdict
+from hook_lsp.rpc.framing import MAX_BODY
 from hook_lsp.runtime.configuration import Configuration
 from hook_lsp.runtime.conversation import Conversation
 from hook_lsp.runtime.history import locate_hook
 from hook_lsp.runtime.ports import Nobody, Unattended
 from hook_lsp.runtime.runtime import open_runtime
-from hook_lsp.runtime.samples import sample_arguments, sample_input
 from hook_lsp.runtime.session import Session
-from hook_lsp.text import listed, printable, shorten
-from hook_lsp.verdicts.model import Verdict
+from hook_lsp.simulate.samples import sample_arguments, sample_input
 from hook_lsp.verdicts.output import parse
-from hook_lsp.wire import Json, dump
 
 
 class _Terminal(Nobody):

@@ -2,16 +2,16 @@
 
 import sys
 
+from hook_lsp.base.text import printable, shorten
+from hook_lsp.base.wire import Json
 from hook_lsp.cli.terminal import place, say, section, short_paths
 from hook_lsp.config.hooks import Hook
-from hook_lsp.hosts.model import Event
+from hook_lsp.model.host import Event
+from hook_lsp.model.verdict import Verdict
 from hook_lsp.runtime.announcer import notable
-from hook_lsp.syntax.edits import inline
-from hook_lsp.text import printable, shorten
+from hook_lsp.syntax.json.edits import inline
 from hook_lsp.verdicts.judge import IGNORED
-from hook_lsp.verdicts.model import Verdict
 from hook_lsp.verdicts.summary import changes, headline, heard_by_model, heard_by_person, subject
-from hook_lsp.wire import Json
 
 _STYLES = {"completed": "green", "blocked": "red", "failed": "yellow"}
 

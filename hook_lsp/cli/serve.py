@@ -4,7 +4,7 @@ import sys
 from argparse import Namespace
 
 from hook_lsp.cli.terminal import note_if_typed
-from hook_lsp.server.stdio import serve
+from hook_lsp.lsp.stdio import serve
 
 
 def main(options: Namespace) -> int:

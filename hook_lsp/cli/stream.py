@@ -2,12 +2,12 @@
 
 import json
 
-from hook_lsp.hosts.model import Host
+from hook_lsp.base.wire import Json, dump
 from hook_lsp.matching.matchers import subject_of
+from hook_lsp.model.host import Host
+from hook_lsp.model.verdict import Run
 from hook_lsp.runtime.conversation import new_id
 from hook_lsp.runtime.ports import Unattended
-from hook_lsp.verdicts.model import Run
-from hook_lsp.wire import Json, dump
 
 
 class Lines(Unattended):

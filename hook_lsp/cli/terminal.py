@@ -4,9 +4,9 @@ import os
 import sys
 from pathlib import Path
 
-from hook_lsp.config.files import path_of
-from hook_lsp.text import printable
-from hook_lsp.verdicts.model import Location
+from hook_lsp.base.files import path_of
+from hook_lsp.base.text import printable
+from hook_lsp.model.verdict import Location
 
 Styled = str | tuple[str, str]
 # Not through rich, whose import would be a tenth of a check.

@@ -5,9 +5,9 @@ from argparse import Namespace
 
 from hook_lsp.cli.conversations import project_folder
 from hook_lsp.cli.terminal import say, section
-from hook_lsp.runtime.project_trust import review
-from hook_lsp.runtime.trust_prompt import describe_changes
-from hook_lsp.runtime.trust_store import record_project, revoke_trust
+from hook_lsp.runtime.trust.prompt import describe_changes
+from hook_lsp.runtime.trust.review import review
+from hook_lsp.runtime.trust.store import record_project, revoke_trust
 
 
 def main(options: Namespace) -> int:

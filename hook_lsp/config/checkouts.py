@@ -5,9 +5,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from hook_lsp import posix
-from hook_lsp.config.files import read_text
-from hook_lsp.errors import InputError
+from hook_lsp.base import posix
+from hook_lsp.base.errors import InputError
+from hook_lsp.base.files import read_text
 
 _LAST_SEEN: dict[Path, Path] = {}
 """By project. A conversation outlives `git worktree remove`, and so do the main checkout's rules."""

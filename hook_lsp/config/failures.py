@@ -2,9 +2,9 @@
 
 import logging
 
-from hook_lsp.findings import Cost, Finding
+from hook_lsp.base.text import printable, shorten
+from hook_lsp.model.finding import Cost, Finding
 from hook_lsp.syntax.tree import Span
-from hook_lsp.text import printable, shorten
 
 
 def failure(task: str, error: Exception, disables: Cost = None) -> Finding:

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from hook_lsp.base.text import quoted
 from hook_lsp.config.sources import Source
-from hook_lsp.findings import Finding
 from hook_lsp.hosts.foreign import event_meant
-from hook_lsp.hosts.model import Event, HandlerType, Host
+from hook_lsp.model.finding import Finding
+from hook_lsp.model.host import Event, HandlerType, Host
 from hook_lsp.syntax.lines import Lines
 from hook_lsp.syntax.tree import Node, Tree
-from hook_lsp.text import quoted
 
 
 @dataclass(frozen=True, eq=False)

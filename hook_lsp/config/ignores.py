@@ -7,9 +7,9 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from hook_lsp.base.errors import InputError
+from hook_lsp.base.files import read_text
 from hook_lsp.config.checkouts import git_folders
-from hook_lsp.config.files import read_text
-from hook_lsp.errors import InputError
 from hook_lsp.syntax.globs import without_backtracking
 
 _END = "/\0"

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from hook_lsp.config.hooks import Hook, HookFile
-from hook_lsp.hosts.model import Host, Scope
+from hook_lsp.model.host import Host, Scope
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,20 +1,20 @@
 """Reads a hook file as its host does. What the host would pass over becomes a finding."""
 
-from hook_lsp.config import mending
+from hook_lsp.base.files import MAX_BYTES
+from hook_lsp.base.shapes import STRING, Mismatch, mismatches
+from hook_lsp.base.text import closest, did_you_mean, listed, quoted
+from hook_lsp.config import edits
 from hook_lsp.config.failures import failure
-from hook_lsp.config.files import MAX_BYTES
 from hook_lsp.config.hooks import Document, Group, Hook, HookFile, LostHook
-from hook_lsp.config.layout import event_at, handler_shape, settings_of
+from hook_lsp.config.layouts import event_at, handler_shape, settings_of
+from hook_lsp.config.misplaced import is_group, stray_guard
 from hook_lsp.config.sources import Source
-from hook_lsp.config.strays import is_group, stray_guard
-from hook_lsp.findings import Finding, Fix, Severity
 from hook_lsp.hosts import HOSTS
 from hook_lsp.hosts.foreign import event_meant, is_note
-from hook_lsp.hosts.model import Event
-from hook_lsp.hosts.shapes import STRING, Mismatch, mismatches
-from hook_lsp.syntax.json_parser import parse_json
+from hook_lsp.model.finding import Finding, Fix, Severity
+from hook_lsp.model.host import Event
+from hook_lsp.syntax.json.parser import parse_json
 from hook_lsp.syntax.tree import Node, Slip, Span, Tree, past_limit
-from hook_lsp.text import closest, did_you_mean, listed, quoted
 
 
 def load(source: Source, text: str) -> HookFile:
@@ -30,7 +30,7 @@ def _parse(source: Source, text: str) -> Tree:
     if len(text) > MAX_BYTES:
         return Tree(text, None, (past_limit(Span(0, 1), f"{MAX_BYTES >> 20} MiB"),))
     if source.is_markdown:
-        from hook_lsp.syntax.frontmatter import parse_frontmatter  # PyYAML is slow to import
+        from hook_lsp.syntax.yaml.frontmatter import parse_frontmatter  # PyYAML is slow to import
 
         return parse_frontmatter(text)
     return parse_json(text)
@@ -68,7 +68,7 @@ class _Loader:
         fixes = (Fix(title, slip.edits, safe=is_extra),) if slip.edits else ()
         self._drop(slip.span, slip.kind, slip.message, fixes)
 
-    def _drop(self, span: Span, code: str, problem: str, fixes: mending.Fixes = ()) -> None:
+    def _drop(self, span: Span, code: str, problem: str, fixes: edits.Fixes = ()) -> None:
         message = f"{_sentence(problem)} {self.host.title} ignores every hook in this file."
         self.findings.append(Finding(span, code, "error", message, "file", fixes))
 
@@ -78,7 +78,7 @@ class _Loader:
         span: Span,
         code: str,
         problem: str,
-        fixes: mending.Fixes = (),
+        fixes: edits.Fixes = (),
         *,
         fatal: bool = False,
         severity: Severity = "error",
@@ -111,7 +111,7 @@ class _Loader:
 
     def _mistyped_setting(self, root: Node, mismatch: Mismatch, *, fatal: bool) -> None:
         node = root.follow(mismatch.path)
-        fixes = () if mismatch.missing else mending.retype(self.tree, node, mismatch)
+        fixes = () if mismatch.missing else edits.retype(self.tree, node, mismatch)
         if fatal:
             self._drop(node.label, "invalid-setting", str(mismatch), fixes)
         elif mismatch.found is not None:
@@ -127,17 +127,17 @@ class _Loader:
             if hooks is None:
                 members = root.data()
                 events = {key: members.pop(key) for key in list(members) if key in self.host.events}
-                fixes = mending.replace(self.tree, root, {**members, "hooks": events}, title)
+                fixes = edits.replace(self.tree, root, {**members, "hooks": events}, title)
             elif hooks.kind == "object" and not hooks.get(name):
-                moved = mending.add(self.tree, hooks, name, node.data(), title)
-                fixes = mending.together(title, [moved, mending.remove(self.tree, node, title)])
+                moved = edits.add(self.tree, hooks, name, node.data(), title)
+                fixes = edits.together(title, [moved, edits.remove(self.tree, node, title)])
             else:
                 fixes = ()
             problem = f'{name} belongs inside "hooks"'
             self._lose(node, node.name_span, "misplaced-event", problem, fixes, fatal=bool(stray))
         elif closest(name, ["hooks"]) and any(child.name in self.host.events for child in node.children):
             problem = f'Hooks are read from "hooks", not from {quoted(name)}'
-            fixes = mending.rename(self.tree, node, "hooks")
+            fixes = edits.rename(self.tree, node, "hooks")
             self._lose(node, node.name_span, "misplaced-event", problem, fixes, fatal=bool(stray))
         elif stray:
             problem = 'This looks like a guard, and it is not inside "hooks"'
@@ -159,7 +159,7 @@ class _Loader:
                     self._group(event, group)
             elif node.kind != "missing":
                 fatal = bool(stray_guard(self.host, node))
-                fixes = mending.replace(self.tree, node, [node.data()], "Wrap in a list", safe=True)
+                fixes = edits.replace(self.tree, node, [node.data()], "Wrap in a list", safe=True)
                 problem = f'{name} must be a list of groups: [{{"hooks": […]}}]'
                 fixes = fixes if is_group(node) else ()
                 self._lose(node, node.label, "invalid-structure", problem, fixes, fatal=fatal)
@@ -183,7 +183,7 @@ class _Loader:
         elif node.children or not is_note(name):
             meant = event_meant(name, self.host)
             problem = f"{title} has no event {quoted(name)}.{did_you_mean(meant)}"
-            fixes = mending.rename(self.tree, node, meant)
+            fixes = edits.rename(self.tree, node, meant)
             self._lose(node, node.name_span, "unknown-event", problem, fixes, fatal=fatal)
 
     def _group(self, event: Event, node: Node) -> None:
@@ -195,7 +195,7 @@ class _Loader:
         elif handlers is None or handlers.kind != "array":
             self._not_a_group(event, node, handlers)
         elif matcher and (mismatch := next(mismatches(STRING, matcher.data(), ("matcher",)), None)):
-            fixes = mending.retype(self.tree, matcher, mismatch)
+            fixes = edits.retype(self.tree, matcher, mismatch)
             self._lose(node, matcher.label, "invalid-value", str(mismatch), fixes, fatal=event.guard)
         else:
             self.groups.append(group := Group(self.document, event, node))
@@ -205,18 +205,18 @@ class _Loader:
     def _not_a_group(self, event: Event, node: Node, handlers: Node | None) -> None:
         if _is_half_typed(node):
             return
-        span, fixes = node.label, mending.Fixes()
+        span, fixes = node.label, edits.Fixes()
         problem = 'A group must be an object with a list of handlers: {"hooks": [{"type": "command", …}]}'
         if handlers:
             span, problem = handlers.label, '"hooks" must be a list of handlers'
             if handlers.kind == "object":
-                fixes = mending.replace(self.tree, handlers, [handlers.data()], "Wrap in a list", safe=True)
+                fixes = edits.replace(self.tree, handlers, [handlers.data()], "Wrap in a list", safe=True)
         elif typo := next((each for each in node.children if closest(each.name or "", ["hooks"])), None):
             span, problem = (
                 typo.name_span,
                 f'A group keeps its handlers in "hooks", not in {quoted(typo.name)}',
             )
-            fixes = mending.rename(self.tree, typo, "hooks") if typo.kind == "array" else ()
+            fixes = edits.rename(self.tree, typo, "hooks") if typo.kind == "array" else ()
         elif node.get("type") or node.get("command") or node.kind == "string":
             handler = {
                 "type": "command",
@@ -224,7 +224,7 @@ class _Loader:
             }
             matcher = {"matcher": handler.pop("matcher")} if "matcher" in handler else {}
             problem = 'A handler must stand in a group: {"hooks": [HANDLER]}'
-            fixes = mending.replace(
+            fixes = edits.replace(
                 self.tree, node, {**matcher, "hooks": [handler]}, "Wrap in a group", safe=True
             )
         self._lose(node, span, "invalid-structure", problem, fixes, fatal=event.guard)
@@ -236,7 +236,7 @@ class _Loader:
         if node.kind != "object":
             wrapped = {"type": "command", "command": node.value}
             fixes = (
-                mending.replace(self.tree, node, wrapped, "Make it a handler", safe=True) if node.text else ()
+                edits.replace(self.tree, node, wrapped, "Make it a handler", safe=True) if node.text else ()
             )
             problem = 'A handler must be an object: {"type": "command", "command": …}'
             self._lose(node, node.label, "invalid-structure", problem, fixes, fatal=event.guard)
@@ -261,18 +261,18 @@ class _Loader:
     def _malformed(self, event: Event, handler: Node, fault: Mismatch) -> None:
         node, name = handler.follow(fault.path), str(fault.path[0])
         if not fault.missing:
-            fixes = mending.retype(self.tree, node, fault)
+            fixes = edits.retype(self.tree, node, fault)
             self._lose(handler, node.label, "invalid-value", str(fault), fixes, fatal=event.guard)
             return
-        span, problem, fixes = handler.label, str(fault), mending.Fixes()
+        span, problem, fixes = handler.label, str(fault), edits.Fixes()
         if typo := next((each for each in handler.children if closest(each.name or "", [name], 0.6)), None):
             span, problem = (
                 typo.name_span,
                 f"{quoted(name)} is missing. Is {quoted(typo.name)} meant to be it?",
             )
-            fixes = mending.rename(self.tree, typo, name)
+            fixes = edits.rename(self.tree, typo, name)
         elif name == "type" and handler.get("command"):
-            fixes = mending.add(self.tree, handler, "type", "command", 'Add "type": "command"', safe=True)
+            fixes = edits.add(self.tree, handler, "type", "command", 'Add "type": "command"', safe=True)
         self._lose(handler, span, "missing-field", problem, fixes, fatal=event.guard)
 
 

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from fnmatch import fnmatch
 from pathlib import Path
 
+from hook_lsp.base.errors import InputError
+from hook_lsp.base.files import absolute
+from hook_lsp.base.text import VARIABLE
 from hook_lsp.config.checkouts import main_checkout
-from hook_lsp.config.files import absolute
-from hook_lsp.errors import InputError
 from hook_lsp.hosts import HOSTS
-from hook_lsp.hosts.model import Host, Location, Scope
-from hook_lsp.text import VARIABLE
+from hook_lsp.model.host import Host, Location, Scope
 
 PLUGIN_HOOKS = Path("hooks/hooks.json")
 # Other agents keep their own, different hooks at a plugin's path.

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 
-from hook_lsp.errors import InputError
+from hook_lsp.base.errors import InputError
+from hook_lsp.base.text import listed, quoted
 from hook_lsp.hosts.abacus import ABACUS
 from hook_lsp.hosts.claude import CLAUDE
 from hook_lsp.hosts.hipmmcode import HIPMMCODE
-from hook_lsp.hosts.model import Host
-from hook_lsp.text import listed, quoted
+from hook_lsp.model.host import Host
 
 HOSTS: Mapping[str, Host] = {host.name: host for host in (ABACUS, CLAUDE, HIPMMCODE)}
 

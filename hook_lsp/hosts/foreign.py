@@ -1,7 +1,7 @@
 """Names that people bring along from other agents, or guess, and what they mean here."""
 
-from hook_lsp.hosts.model import Host
-from hook_lsp.text import closest
+from hook_lsp.base.text import closest
+from hook_lsp.model.host import Host
 
 _EVENTS = {
     "BeforeTool": "PreToolUse",

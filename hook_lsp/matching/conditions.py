@@ -6,9 +6,9 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from hook_lsp.hosts.model import Host
-from hook_lsp.matching.limits import MAX_PATH
 from hook_lsp.matching.rules import command_fits, read_rule, wildcard
+from hook_lsp.model.host import Host
+from hook_lsp.shell.limits import MAX_PATH
 
 _NAME_ONLY = re.compile(r"[\w=./-]+(?: \*|:\*|\*)")
 
@@ -47,7 +47,7 @@ def _may_run(pattern: str, command: str) -> bool:
 @lru_cache(maxsize=1)  # each hook of an event asks about the same command
 def _read_command(command: str) -> tuple[set[str] | None, bool]:
     """The texts of its parts, if they are known, and whether any takes arguments that are not."""
-    from hook_lsp.matching.commands import read_line  # tree-sitter loads only when a rule needs it
+    from hook_lsp.shell.lines import read_line  # tree-sitter loads only when a rule needs it
 
     line = read_line(command)
     if line.script.root.has_error and command.count("'") == 1:  # the host reads an open quote to the end

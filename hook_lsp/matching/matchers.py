@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, Literal
 
-from hook_lsp.hosts.model import Event, Host
-from hook_lsp.matching.regex import MAX_LENGTH, TIME_LIMIT, is_quick, regex_error, search
-from hook_lsp.text import quoted
+from hook_lsp.base.text import quoted
+from hook_lsp.hosts.javascript import MAX_LENGTH, TIME_LIMIT, is_quick, regex_error, search
+from hook_lsp.model.host import Event, Host
 
 
 class RunawayMatcher(Exception):

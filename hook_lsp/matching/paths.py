@@ -7,8 +7,8 @@ from functools import lru_cache
 from itertools import accumulate
 from pathlib import Path
 
-from hook_lsp.config.files import absolute
-from hook_lsp.matching.limits import MAX_PATH
+from hook_lsp.base.files import absolute
+from hook_lsp.shell.limits import MAX_PATH
 from hook_lsp.syntax.globs import without_backtracking
 
 

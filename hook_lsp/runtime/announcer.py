@@ -2,11 +2,11 @@
 
 import time
 
-from hook_lsp.hosts.model import Event
+from hook_lsp.base.wire import Json
+from hook_lsp.model.host import Event
+from hook_lsp.model.verdict import Verdict
 from hook_lsp.runtime.ports import Level, Person
 from hook_lsp.verdicts.judge import IGNORED, STDERR_MARK
-from hook_lsp.verdicts.model import Verdict
-from hook_lsp.wire import Json
 
 QUIET_SECONDS = 60
 _REMEMBERED = 200

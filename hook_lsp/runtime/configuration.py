@@ -6,17 +6,17 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from hook_lsp.config.files import Snapshot, Stamp, read_text, stamp
+from hook_lsp.base.errors import InputError
+from hook_lsp.base.files import Snapshot, Stamp, read_text, stamp
 from hook_lsp.config.hooks import Hook, HookFile
 from hook_lsp.config.layers import Layers
 from hook_lsp.config.loader import load
 from hook_lsp.config.sources import Source, attached_source, settings_paths, settings_sources
-from hook_lsp.errors import InputError
-from hook_lsp.hosts.model import Event
+from hook_lsp.model.host import Event
 from hook_lsp.runtime.conversation import Conversation
-from hook_lsp.runtime.pins import Pins
-from hook_lsp.runtime.trust import Trust, assess, evidence, needs_trust
-from hook_lsp.runtime.trust_store import store_path
+from hook_lsp.runtime.trust.assessment import Trust, assess, evidence, needs_trust
+from hook_lsp.runtime.trust.pins import Pins
+from hook_lsp.runtime.trust.store import store_path
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from hook_lsp.hosts.model import Host
+from hook_lsp.model.host import Host
 from hook_lsp.runtime.once import Once
 from hook_lsp.runtime.scratch import make_scratch
 

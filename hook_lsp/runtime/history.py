@@ -6,12 +6,12 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
+from hook_lsp.base.wire import Json
 from hook_lsp.config.hooks import Document, Hook
+from hook_lsp.model.verdict import Location, Position, Range, Run
 from hook_lsp.runtime.conversation import Conversation
 from hook_lsp.runtime.payload import encode
 from hook_lsp.syntax.tree import Node
-from hook_lsp.verdicts.model import Location, Position, Range, Run
-from hook_lsp.wire import Json
 
 KEPT = 200
 """Of runs, and apart from them of skips, which would otherwise crowd the runs out."""

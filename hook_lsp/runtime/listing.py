@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from hook_lsp.config.hooks import Hook, HookFile, describe
+from hook_lsp.model.verdict import Location
 from hook_lsp.runtime.configuration import View
 from hook_lsp.runtime.history import locate, locate_hook
 from hook_lsp.runtime.selection import never_runs
-from hook_lsp.verdicts.model import Location
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,10 @@
 import copy
 import json
 
-from hook_lsp.errors import InputError
-from hook_lsp.hosts.model import Event
+from hook_lsp.base.errors import InputError
+from hook_lsp.base.wire import Json
+from hook_lsp.model.host import Event
 from hook_lsp.runtime.conversation import Conversation, new_id
-from hook_lsp.wire import Json
 
 
 def build_payload(conversation: Conversation, event: Event, given: Json) -> Json:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, Protocol
 
-from hook_lsp.errors import InputError
-from hook_lsp.verdicts.model import Location, Run
-from hook_lsp.wire import Json
+from hook_lsp.base.errors import InputError
+from hook_lsp.base.wire import Json
+from hook_lsp.model.verdict import Location, Run
 
 Level = Literal["error", "warning", "info"]
 

@@ -9,22 +9,22 @@ from dataclasses import dataclass, field, replace
 
 import anyio
 
+from hook_lsp.base.text import shorten
+from hook_lsp.base.wire import Json
 from hook_lsp.config.hooks import Hook
 from hook_lsp.config.layers import Layers
-from hook_lsp.runtime.command import run_command
+from hook_lsp.model.verdict import Outcome, Run
 from hook_lsp.runtime.conversation import Conversation, new_id
-from hook_lsp.runtime.evaluated import evaluate, needs_agent
+from hook_lsp.runtime.handlers.agent import evaluate, needs_agent
+from hook_lsp.runtime.handlers.command import run_command
+from hook_lsp.runtime.handlers.process import NotStarted
+from hook_lsp.runtime.handlers.slots import slots
+from hook_lsp.runtime.handlers.timeout import time_limit
 from hook_lsp.runtime.history import History, locate_hook
-from hook_lsp.runtime.pins import Pins
 from hook_lsp.runtime.ports import Agent, Person
-from hook_lsp.runtime.process import NotStarted
-from hook_lsp.runtime.slots import slots
-from hook_lsp.runtime.timeout import time_limit
-from hook_lsp.text import shorten
+from hook_lsp.runtime.trust.pins import Pins
 from hook_lsp.verdicts.judge import Answer, judge
 from hook_lsp.verdicts.merge import cap
-from hook_lsp.verdicts.model import Outcome, Run
-from hook_lsp.wire import Json
 
 _SLOW = 0.3
 """Seconds after which a hook without a `statusMessage` shows as progress too."""
@@ -139,7 +139,7 @@ class Runner:
             if needs_agent(hook):
                 return await evaluate(hook, job.payload, self.conversation.id, self.agent)
             if "url" in hook.options:
-                from hook_lsp.runtime.http import post  # httpx is slow to import
+                from hook_lsp.runtime.handlers.http import post  # httpx is slow to import
 
                 return await post(hook, job.payload, self.conversation, job.layers)
             return await run_command(hook, job.payload, self.conversation, job.layers)

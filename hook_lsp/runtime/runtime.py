@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING
 import anyio
 from anyio.abc import TaskGroup
 
-from hook_lsp.errors import InputError
+from hook_lsp.base.errors import InputError
+from hook_lsp.base.text import quoted
 from hook_lsp.runtime.conversation import Conversation
 from hook_lsp.runtime.history import History
 from hook_lsp.runtime.ports import Agent, Person
-from hook_lsp.text import quoted
 
 if TYPE_CHECKING:
     from hook_lsp.runtime.session import Session

@@ -6,7 +6,7 @@ import shutil
 import tempfile
 from contextlib import suppress
 
-from hook_lsp import posix
+from hook_lsp.base import posix
 
 _PREFIX = "hook-lsp-conversation-"
 

@@ -8,18 +8,18 @@ from weakref import WeakKeyDictionary
 
 import anyio.to_thread
 
+from hook_lsp.base.text import quoted
+from hook_lsp.base.wire import Json
 from hook_lsp.config.hooks import Hook
 from hook_lsp.config.layers import Layers
-from hook_lsp.hosts.model import Event, Host
+from hook_lsp.hosts.javascript import regex_error
 from hook_lsp.matching.conditions import condition_holds
 from hook_lsp.matching.matchers import RunawayMatcher, read_matcher, subject_of
-from hook_lsp.matching.regex import regex_error
+from hook_lsp.model.host import Event, Host
 from hook_lsp.runtime.configuration import View
 from hook_lsp.runtime.conversation import Conversation
-from hook_lsp.runtime.evaluated import needs_agent
+from hook_lsp.runtime.handlers.agent import needs_agent
 from hook_lsp.runtime.once import Once
-from hook_lsp.text import quoted
-from hook_lsp.wire import Json
 
 
 @dataclass

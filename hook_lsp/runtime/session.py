@@ -8,8 +8,10 @@ from pathlib import Path
 import anyio
 from anyio.abc import TaskGroup
 
-from hook_lsp.errors import InputError
-from hook_lsp.hosts.model import Event, Scope
+from hook_lsp.base.errors import InputError
+from hook_lsp.base.wire import Json
+from hook_lsp.model.host import Event, Scope
+from hook_lsp.model.verdict import Verdict
 from hook_lsp.runtime import transcript
 from hook_lsp.runtime.announcer import Announcer, notice
 from hook_lsp.runtime.configuration import Configuration, View
@@ -22,11 +24,9 @@ from hook_lsp.runtime.ports import Agent, Person
 from hook_lsp.runtime.runner import Job, Runner, Stoppable
 from hook_lsp.runtime.scratch import remove_abandoned
 from hook_lsp.runtime.selection import Selection, held_guard, select
-from hook_lsp.runtime.trust import needs_trust
-from hook_lsp.runtime.trust_prompt import TrustQuestion
+from hook_lsp.runtime.trust.assessment import needs_trust
+from hook_lsp.runtime.trust.prompt import TrustQuestion
 from hook_lsp.verdicts.merge import merge, with_late
-from hook_lsp.verdicts.model import Verdict
-from hook_lsp.wire import Json
 
 _WATCH_SECONDS = 0.5
 _SAVE_SECONDS = 0.25

@@ -4,9 +4,9 @@ import os
 from contextlib import suppress
 from datetime import UTC, datetime
 
+from hook_lsp.base.wire import Json
 from hook_lsp.runtime.conversation import Conversation, new_id
 from hook_lsp.runtime.payload import encode
-from hook_lsp.wire import Json
 
 
 def note(conversation: Conversation, event: str, payload: Json) -> None:

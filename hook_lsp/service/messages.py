@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from hook_lsp.verdicts.model import Run
-from hook_lsp.wire import Json
+from hook_lsp.base.wire import Json
+from hook_lsp.model.verdict import Run
 
 
 @dataclass(frozen=True)

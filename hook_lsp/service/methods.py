@@ -6,12 +6,15 @@ from typing import Any
 
 import anyio
 
-from hook_lsp.assist.recipes import recipes
-from hook_lsp.config.files import absolute, path_of
-from hook_lsp.errors import InputError
-from hook_lsp.frames import NO_METHOD, Refusal
+from hook_lsp.base.errors import InputError
+from hook_lsp.base.files import absolute, path_of
+from hook_lsp.base.text import quoted
+from hook_lsp.base.wire import Json, dump
 from hook_lsp.hosts import HOSTS
-from hook_lsp.hosts.model import Host
+from hook_lsp.ide.recipes import recipes
+from hook_lsp.model.host import Host
+from hook_lsp.model.verdict import Run, Verdict
+from hook_lsp.rpc.framing import NO_METHOD, Refusal
 from hook_lsp.runtime.configuration import Configuration
 from hook_lsp.runtime.conversation import Conversation, new_id
 from hook_lsp.runtime.history import Past
@@ -33,9 +36,6 @@ from hook_lsp.service.params import (
     params_for,
 )
 from hook_lsp.service.service import REQUESTS, Caller, Service
-from hook_lsp.text import quoted
-from hook_lsp.verdicts.model import Run, Verdict
-from hook_lsp.wire import Json, dump
 
 
 class _RemoteAgent:

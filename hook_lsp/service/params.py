@@ -6,13 +6,13 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, WithJsonSchema
 
-from hook_lsp.errors import InputError
-from hook_lsp.frames import flaw
+from hook_lsp.base.errors import InputError
+from hook_lsp.base.json_limits import flaw
+from hook_lsp.base.text import listed, quoted, shorten
+from hook_lsp.base.wire import Json, camel
 from hook_lsp.hosts import HOSTS
-from hook_lsp.hosts.inputs import MODES
+from hook_lsp.hosts.claude_format.inputs import MODES
 from hook_lsp.runtime.permissions.tool_names import Action
-from hook_lsp.text import listed, quoted, shorten
-from hook_lsp.wire import Json, camel
 
 WIRE = ConfigDict(alias_generator=camel, strict=True, use_attribute_docstrings=True)
 

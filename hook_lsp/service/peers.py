@@ -4,9 +4,11 @@ import logging
 from functools import partial
 from typing import Any
 
-from hook_lsp import __version__, posix, sockets
+from hook_lsp import __version__
+from hook_lsp.base import posix
+from hook_lsp.rpc import sockets
+from hook_lsp.rpc.connection import Connection, accept
 from hook_lsp.runtime.scratch import remove_abandoned
-from hook_lsp.service.connection import Connection, accept
 from hook_lsp.service.service import CAPABILITY, Service
 
 logger = logging.getLogger("hook_lsp")

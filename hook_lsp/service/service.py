@@ -11,8 +11,8 @@ from hook_lsp.runtime.ports import Person
 from hook_lsp.runtime.runtime import Runtime
 
 if TYPE_CHECKING:
+    from hook_lsp.relay.server import Relay
     from hook_lsp.service.methods import Methods
-    from hook_lsp.service.relay import Relay
 
 CAPABILITY = {"hooks": {"version": 1}}
 """Announced as `capabilities.experimental`."""
@@ -68,6 +68,6 @@ class Service:
 
     @cached_property
     def relay(self) -> Relay:
-        from hook_lsp.service.relay import Relay
+        from hook_lsp.relay.server import Relay
 
         return Relay(self.runtime, self.person)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-from hook_lsp.hosts.shapes import UNKNOWN, KeyPath, Kind
+from hook_lsp.base.shapes import UNKNOWN, KeyPath, Kind
 
 MAX_DEPTH = 100
 

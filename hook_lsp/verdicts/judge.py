@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from hook_lsp.base.shapes import mismatches
+from hook_lsp.base.text import backticked, quoted, shorten
+from hook_lsp.base.wire import Json
 from hook_lsp.config.hooks import Hook
-from hook_lsp.hosts.shapes import mismatches
-from hook_lsp.text import backticked, quoted, shorten
-from hook_lsp.verdicts.model import Decision, Entry, Outcome, Status, Verdict
+from hook_lsp.model.verdict import Decision, Entry, Outcome, Status, Verdict
 from hook_lsp.verdicts.output import SPECIFIC, Output, read_output, unread_fields
-from hook_lsp.wire import Json
 
 IGNORED = "Ignored"
 STDERR_MARK = " It said: "

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from hook_lsp.hosts.model import Event, Host
-from hook_lsp.verdicts.model import Decision, Verdict
-from hook_lsp.wire import camel
+from hook_lsp.base.wire import camel
+from hook_lsp.model.host import Event, Host
+from hook_lsp.model.verdict import Decision, Verdict
 
 _RANK: tuple[Decision, ...] = ("none", "allow", "ask", "defer", "block")
 

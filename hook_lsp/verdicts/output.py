@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
-from hook_lsp.frames import MAX_OUTER_NESTING, flaw, integer, too_deep
-from hook_lsp.hosts.model import Event, Host
-from hook_lsp.hosts.shapes import Shape, mismatches, record
-from hook_lsp.text import closest, did_you_mean, quoted
-from hook_lsp.wire import Json
+from hook_lsp.base.json_limits import MAX_OUTER_NESTING, flaw, integer, too_deep
+from hook_lsp.base.shapes import Shape, mismatches, record
+from hook_lsp.base.text import closest, did_you_mean, quoted
+from hook_lsp.base.wire import Json
+from hook_lsp.model.host import Event, Host
 
 SPECIFIC = "hookSpecificOutput"
 

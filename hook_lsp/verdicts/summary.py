@@ -1,11 +1,11 @@
 """A verdict in words."""
 
-from hook_lsp.hosts.model import Event
+from hook_lsp.base.text import shorten
+from hook_lsp.base.wire import Json
 from hook_lsp.matching.matchers import subject_of
-from hook_lsp.syntax.edits import inline
-from hook_lsp.text import shorten
-from hook_lsp.verdicts.model import Verdict
-from hook_lsp.wire import Json
+from hook_lsp.model.host import Event
+from hook_lsp.model.verdict import Verdict
+from hook_lsp.syntax.json.edits import inline
 
 _DECISIONS = {
     "none": "go ahead. No hook objects.",

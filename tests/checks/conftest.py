@@ -5,7 +5,7 @@ import pytest
 from hook_lsp.checks import check
 from hook_lsp.config.loader import load
 from hook_lsp.config.sources import identify
-from hook_lsp.syntax.edits import apply
+from hook_lsp.syntax.json.edits import apply
 from tests.support import CLAUDE
 
 

@@ -5,17 +5,17 @@ from collections import Counter
 
 import pytest
 
+from hook_lsp.base.errors import InputError
+from hook_lsp.base.files import read_text
 from hook_lsp.checks import check
 from hook_lsp.checks.codes import CODES
 from hook_lsp.checks.codes.model import text_of
 from hook_lsp.checks.fixing import apply_file_change, fix_all
 from hook_lsp.checks.options import Options
-from hook_lsp.config.files import read_text
 from hook_lsp.config.loader import load
 from hook_lsp.config.sources import identify
-from hook_lsp.errors import InputError
-from hook_lsp.findings import FileChange
-from hook_lsp.syntax.edits import apply
+from hook_lsp.model.finding import FileChange
+from hook_lsp.syntax.json.edits import apply
 from tests.conformance.test_cases import cases
 from tests.support import CLAUDE, script
 

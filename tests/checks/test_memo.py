@@ -1,4 +1,4 @@
-from hook_lsp.memo import Memo, memoized
+from hook_lsp.base.cache import Memo, memoized
 
 
 def test_a_memo_keeps_all_that_its_last_use_needed_and_nothing_older():

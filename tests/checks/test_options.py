@@ -1,8 +1,8 @@
 import pytest
 
+from hook_lsp.base.errors import InputError
+from hook_lsp.base.files import stamp
 from hook_lsp.checks.options import options_for
-from hook_lsp.config.files import stamp
-from hook_lsp.errors import InputError
 from tests.support import CLAUDE, command, hooks
 
 TOML = "project/.hook-lsp.toml"

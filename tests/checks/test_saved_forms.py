@@ -5,9 +5,9 @@ import re
 
 import pytest
 
+from hook_lsp.base.files import decode
 from hook_lsp.checks.codes import CODES
 from hook_lsp.checks.codes.model import text_of
-from hook_lsp.config.files import decode
 
 FORMS = {
     "bom": lambda text: text.encode("utf-8-sig"),

@@ -12,7 +12,7 @@ from hook_lsp.checks.codes.speech import CODES
 from hook_lsp.config.loader import load
 from hook_lsp.config.sources import settings_sources
 from hook_lsp.hosts import HOSTS
-from hook_lsp.syntax import edits
+from hook_lsp.syntax.json import edits
 from tests.support import ABACUS, CLAUDE, CLAUDE_USER, command, hooks, prints, says, together
 
 NAMES = {code.name for code in CODES}

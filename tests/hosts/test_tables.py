@@ -4,9 +4,9 @@ import jsonschema
 import pytest
 
 from hook_lsp.hosts import HOSTS
-from hook_lsp.make_schemas import generate
 from tests.samples import RICH
 from tests.support import BASH, ROOT, command, hooks
+from tools.schemas import generate
 
 EVENTS = [(host.name, event) for host in HOSTS.values() for event in host.events]
 

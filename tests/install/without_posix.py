@@ -10,9 +10,9 @@ import sys
 import platformdirs  # noqa: F401 (it picks its POSIX half by sys.platform)
 
 sys.platform, platform = "win32", sys.platform
-import hook_lsp.posix  # noqa: E402
+import hook_lsp.base.posix  # noqa: E402
 
-hook_lsp.posix.sys = type("Windows", (), {"platform": "win32"})
+hook_lsp.base.posix.sys = type("Windows", (), {"platform": "win32"})
 sys.platform = platform  # the libraries have to go on working here
 
 socket.socketpair = functools.partial(socket.socketpair, socket.AF_UNIX)

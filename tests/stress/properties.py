@@ -5,17 +5,17 @@ import re
 from functools import cache
 from pathlib import Path
 
-from hook_lsp.frames import Frames, Refusal, frame
 from hook_lsp.hosts import HOSTS
 from hook_lsp.matching.conditions import condition_holds
 from hook_lsp.matching.rules import read_rule
+from hook_lsp.rpc.framing import Frames, Refusal, frame
 from hook_lsp.runtime.configuration import Configuration
 from hook_lsp.runtime.conversation import Conversation
 from hook_lsp.runtime.permissions.call import Call
 from hook_lsp.runtime.permissions.grants import Grants
 from hook_lsp.runtime.permissions.policy import Policy
-from hook_lsp.syntax import edits
-from hook_lsp.syntax.json_parser import parse_json
+from hook_lsp.syntax.json import edits
+from hook_lsp.syntax.json.parser import parse_json
 from hook_lsp.syntax.tree import MAX_DEPTH
 
 

@@ -7,7 +7,7 @@ import re
 import pytest
 import yaml
 
-from hook_lsp.runtime.trust_prompt import NOT_NOW
+from hook_lsp.runtime.trust.prompt import NOT_NOW
 from tests.stress.rig import start_server
 from tests.support import ABACUS, BASH, CLAUDE, command, eventually, hooks, together
 

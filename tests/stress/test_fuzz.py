@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from hook_lsp.syntax.edits import assign
+from hook_lsp.syntax.json.edits import assign
 from tests.stress import properties
 from tests.support import ABACUS_USER, CLAUDE_USER, command, hooks, together
 
@@ -81,7 +81,7 @@ def test_json_on_one_long_line_is_read_and_its_slips_are_bounded():
     ]
     texts = [valid, *(start + unit * (size // len(unit)) + end for start, unit, end in runs)]
     code = (
-        "import json, sys; from hook_lsp.syntax.json_parser import parse_json;"
+        "import json, sys; from hook_lsp.syntax.json.parser import parse_json;"
         "print([len(parse_json(text).slips) for text in json.load(sys.stdin)])"
     )
     none, *some = in_a_process(code, texts)

@@ -6,9 +6,9 @@ import subprocess
 
 import pytest
 
-from hook_lsp.config.files import MAX_BYTES
-from hook_lsp.frames import MAX_BODY, frame
-from hook_lsp.runtime.pipes import MAX_OUTPUT
+from hook_lsp.base.files import MAX_BYTES
+from hook_lsp.rpc.framing import MAX_BODY, frame
+from hook_lsp.runtime.handlers.pipes import MAX_OUTPUT
 from tests.peer import socket_of
 from tests.stress.rig import start_server
 from tests.support import ABACUS, ABACUS_USER, BASH, CLAUDE_USER, COMMAND, command, eventually, hooks, script

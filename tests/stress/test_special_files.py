@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from pygls.uris import to_fs_path
 
-from hook_lsp.runtime.trust_store import store_path
+from hook_lsp.runtime.trust.store import store_path
 from tests.support import ABACUS_USER, BASH, CLAUDE, CLAUDE_USER, hooks, script, together
 
 KINDS = {

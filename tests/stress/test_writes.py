@@ -7,7 +7,7 @@ import signal
 
 import pytest
 
-from hook_lsp.runtime.trust_store import store_path
+from hook_lsp.runtime.trust.store import store_path
 from tests.stress.rig import start_server
 from tests.support import ABACUS, ABACUS_USER, hooks
 

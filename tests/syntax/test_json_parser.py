@@ -3,8 +3,8 @@ import random
 
 import pytest
 
-from hook_lsp.syntax.edits import apply, assign
-from hook_lsp.syntax.json_parser import parse_json
+from hook_lsp.syntax.json.edits import apply, assign
+from hook_lsp.syntax.json.parser import parse_json
 from hook_lsp.syntax.lines import Lines
 from tests.samples import RICH
 

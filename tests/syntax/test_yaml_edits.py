@@ -8,7 +8,7 @@ import yaml
 from hook_lsp.checks import check
 from hook_lsp.config.loader import load
 from hook_lsp.config.sources import identify
-from hook_lsp.syntax.edits import apply
+from hook_lsp.syntax.json.edits import apply
 from tests.support import CLAUDE, command, hooks
 
 SKILL = "project/.claude/skills/a/SKILL.md"

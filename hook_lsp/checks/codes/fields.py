@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from hook_lsp.base.wire import Json
 from hook_lsp.checks.codes.model import LOG, REFUSE, SETTINGS, Code, one_handler, settings
-from hook_lsp.wire import Json
 
 _PUSH = "Bash(git push *)"
 _URL = "https://audit.example.com/events"

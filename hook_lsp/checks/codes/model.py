@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from hook_lsp.wire import Json
+from hook_lsp.base.wire import Json
 
 Files = Mapping[str, Json | str]
 """By path in a project. The first is the hook file, and a text that starts with `#!` is executable."""

@@ -2,8 +2,8 @@
 
 import json
 
+from hook_lsp.base.wire import Json
 from hook_lsp.checks.codes.model import SETTINGS, Code, Files, one_hook
-from hook_lsp.wire import Json
 
 _FORCE = "jq -r .tool_input.command | grep -q -e --force"
 _GUARD = f"if {_FORCE}; then echo 'Blocked: no force' >&2; exit 2; fi"

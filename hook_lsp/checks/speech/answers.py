@@ -4,14 +4,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from hook_lsp.checks.speech.facts import Exit, Fact, Print
-from hook_lsp.checks.speech.templates import write_json
+from hook_lsp.base.shapes import UNKNOWN
+from hook_lsp.base.wire import Json
 from hook_lsp.checks.speech.voices import Voice
-from hook_lsp.hosts.shapes import UNKNOWN
+from hook_lsp.model.verdict import Outcome, Verdict
+from hook_lsp.scripts.facts import Exit, Fact, Print
+from hook_lsp.scripts.templates import write_json
 from hook_lsp.verdicts.judge import judge
-from hook_lsp.verdicts.model import Outcome, Verdict
 from hook_lsp.verdicts.output import SPECIFIC
-from hook_lsp.wire import Json
 
 
 @dataclass(frozen=True, eq=False)

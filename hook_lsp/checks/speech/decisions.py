@@ -4,16 +4,16 @@ import json
 import re
 from collections.abc import Iterator
 
+from hook_lsp.base.text import quoted
 from hook_lsp.checks.speech import intent
 from hook_lsp.checks.speech.answers import Answer, decides
-from hook_lsp.checks.speech.facts import Exit, Place, Print
 from hook_lsp.checks.speech.faults import Fault, Mend
 from hook_lsp.checks.speech.outputs import how_to_refuse
-from hook_lsp.checks.speech.selection import ANY_OTHER_TOOL, selected_names
-from hook_lsp.checks.speech.templates import HOLE
+from hook_lsp.checks.speech.tools import ANY_OTHER_TOOL, selected_names
 from hook_lsp.checks.speech.voices import Voice
-from hook_lsp.config import mending
-from hook_lsp.text import quoted
+from hook_lsp.config import edits
+from hook_lsp.scripts.facts import Exit, Place, Print
+from hook_lsp.scripts.templates import HOLE
 from hook_lsp.verdicts.output import SPECIFIC
 
 _LOOP_FLAG = re.compile(r"stop_?hook_?active", re.IGNORECASE)
@@ -53,7 +53,7 @@ def _async_guard(answer: Answer) -> Fault | None:
     ]
     name, what = quoted(flags[0].name), "its decision" if answer.output else f"exit {answer.code}"
     message = f"{hook.host.title} does not wait for an async hook, so {what} comes too late. Remove {name}."
-    fixes = mending.remove(hook.group.document.tree, flags[0], f"Remove {name}") if len(flags) == 1 else ()
+    fixes = edits.remove(hook.group.document.tree, flags[0], f"Remove {name}") if len(flags) == 1 else ()
     return Fault(answer.fact, "async-guard", message, fixes=fixes)
 
 

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from hook_lsp.checks.speech.facts import Fact, Place
+from hook_lsp.base.text import printable, shorten
 from hook_lsp.checks.speech.voices import Voice
-from hook_lsp.config import mending
-from hook_lsp.findings import Finding, Related, Severity
-from hook_lsp.syntax import edits
+from hook_lsp.config import edits as mending
+from hook_lsp.model.finding import Finding, Related, Severity
+from hook_lsp.scripts.facts import Fact, Place
+from hook_lsp.syntax.json import edits
 from hook_lsp.syntax.tree import Edit, Node, Span
-from hook_lsp.text import printable, shorten
 
 
 @dataclass(frozen=True)

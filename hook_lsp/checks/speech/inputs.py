@@ -3,17 +3,17 @@
 import re
 from collections.abc import Collection, Iterator
 
+from hook_lsp.base.text import closest, listed, quoted
 from hook_lsp.checks.context import Context
-from hook_lsp.checks.speech.facts import Fact, FieldPath, Place, Read
 from hook_lsp.checks.speech.faults import Fault, Mend
-from hook_lsp.checks.speech.selection import selected_tools
-from hook_lsp.checks.speech.templates import HOLE
+from hook_lsp.checks.speech.tools import selected_tools
 from hook_lsp.checks.speech.voices import OTHER_AGENTS, Voice
 from hook_lsp.checks.variables import first_arguments, never_set
 from hook_lsp.hosts import HOSTS
-from hook_lsp.hosts.model import Event, Host, Tool
-from hook_lsp.syntax.shell import parse_shell, source
-from hook_lsp.text import closest, listed, quoted
+from hook_lsp.model.host import Event, Host, Tool
+from hook_lsp.scripts.facts import Fact, FieldPath, Place, Read
+from hook_lsp.scripts.templates import HOLE
+from hook_lsp.shell.parsing import parse_shell, source
 
 _TOOL_INPUT = "tool_input"
 _FROM_ARGUMENT = re.compile(r'(?im)^\s*\w*(?:file|path|cmd|command|tool|input)\w*="?\$\{?1\b')

@@ -2,8 +2,8 @@
 
 import re
 
-from hook_lsp.checks.speech.facts import Condition, Exit
 from hook_lsp.checks.speech.voices import Voice
+from hook_lsp.scripts.facts import Condition, Exit
 
 
 def _words(pattern: str) -> re.Pattern[str]:

@@ -4,16 +4,16 @@ import json
 import re
 from collections.abc import Iterator
 
-from hook_lsp.checks.speech.facts import Print
+from hook_lsp.base.shapes import mismatches
+from hook_lsp.base.text import closest
+from hook_lsp.base.wire import Json
 from hook_lsp.checks.speech.faults import Fault, Mend
-from hook_lsp.checks.speech.selection import selected_tools
-from hook_lsp.checks.speech.templates import HOLE
+from hook_lsp.checks.speech.tools import selected_tools
 from hook_lsp.checks.speech.voices import Voice
 from hook_lsp.config.hooks import Hook
-from hook_lsp.hosts.shapes import mismatches
-from hook_lsp.text import closest
+from hook_lsp.scripts.facts import Print
+from hook_lsp.scripts.templates import HOLE
 from hook_lsp.verdicts.output import SPECIFIC, check_fields, unread_fields
-from hook_lsp.wire import Json
 
 _CODE = "invalid-output"
 _OUTPUT_KEY = re.compile(

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from hook_lsp.checks.speech.answers import Answer
 from hook_lsp.checks.speech.faults import Fault
-from hook_lsp.checks.speech.selection import ANY_OTHER_TOOL, selected_names
-from hook_lsp.findings import Related
+from hook_lsp.checks.speech.tools import ANY_OTHER_TOOL, selected_names
+from hook_lsp.model.finding import Related
 
 
 def rewrites(answer: Answer) -> bool:

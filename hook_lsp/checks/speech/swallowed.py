@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from hook_lsp.base.text import quoted, shorten
 from hook_lsp.checks.speech import intent
-from hook_lsp.checks.speech.facts import Exit
 from hook_lsp.checks.speech.faults import Fault
-from hook_lsp.checks.speech.statuses import KEEPS_STATUS
 from hook_lsp.checks.speech.voices import Voice
-from hook_lsp.text import quoted, shorten
+from hook_lsp.scripts.facts import Exit
+from hook_lsp.scripts.statuses import KEEPS_STATUS
 
 
 def swallowed_faults(voice: Voice) -> Iterator[Fault]:

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from hook_lsp.base.cache import memoized
 from hook_lsp.checks.context import Context, ScriptFile
-from hook_lsp.checks.speech.facts import Condition, Exit, Fact, Language, Launch, Print, Read, Speech
-from hook_lsp.checks.speech.flow import TooInvolved
-from hook_lsp.checks.speech.python_reader import read_python
-from hook_lsp.checks.speech.shell_programs import program_text
-from hook_lsp.checks.speech.shell_reader import read_shell
-from hook_lsp.checks.speech.templates import HOLE
 from hook_lsp.config.hooks import Hook
-from hook_lsp.memo import memoized
+from hook_lsp.scripts.facts import Condition, Exit, Fact, Language, Launch, Print, Read, Speech
+from hook_lsp.scripts.flow import TooInvolved
+from hook_lsp.scripts.languages.python import read_python
+from hook_lsp.scripts.languages.shell import read_shell
+from hook_lsp.scripts.languages.shell_programs import program_text
+from hook_lsp.scripts.templates import HOLE
 
 _MAX_NESTING = 3
 _ROUTES = re.compile(r"hook_?event|event_?(?:name|type)|argv|\bargs\.(?!get)|parse_args", re.IGNORECASE)

@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from hook_lsp.hosts import handlers, inputs, outputs
+from hook_lsp.base.shapes import OBJECT, STRING, STRINGS, Field
 from hook_lsp.hosts.claude.events import EVENTS
 from hook_lsp.hosts.claude.settings import OPAQUE_SETTINGS, STRICT_SETTINGS
 from hook_lsp.hosts.claude.tools import TOOLS
-from hook_lsp.hosts.inputs import maybe
-from hook_lsp.hosts.model import Host, Location, Scope, Variable
-from hook_lsp.hosts.shapes import OBJECT, STRING, STRINGS, Field
+from hook_lsp.hosts.claude_format import handlers, inputs, outputs
+from hook_lsp.hosts.claude_format.inputs import maybe
+from hook_lsp.model.host import Host, Location, Scope, Variable
 
 _HANDLER_TYPES = (
     replace(handlers.COMMAND, fields=(*handlers.COMMAND.fields, *handlers.REWAKE)),

@@ -3,10 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from hook_lsp.hosts import events, inputs, outputs
-from hook_lsp.hosts.inputs import always, maybe
-from hook_lsp.hosts.model import Block, Event
-from hook_lsp.hosts.shapes import (
+from hook_lsp.base.shapes import (
     BOOLEAN,
     LIST,
     NUMBER,
@@ -18,6 +15,9 @@ from hook_lsp.hosts.shapes import (
     one_of,
     such_as,
 )
+from hook_lsp.hosts.claude_format import events, inputs, outputs
+from hook_lsp.hosts.claude_format.inputs import always, maybe
+from hook_lsp.model.host import Block, Event
 
 _LOCAL = ("command", "mcp_tool")
 _NO_MODEL = ("command", "http", "mcp_tool")

@@ -9,9 +9,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from hook_lsp.hosts.model import Tool
-from hook_lsp.hosts.shapes import kind_of, mismatches
-from hook_lsp.wire import Json
+from hook_lsp.base.shapes import kind_of, mismatches
+from hook_lsp.base.wire import Json
+from hook_lsp.model.host import Tool
 
 _TAGS = ("type", "mode", "status", "cell_type")
 """Fields that take only a few fixed words."""

@@ -5,8 +5,7 @@ Each was given a value of every JSON type in the real program. Those that it for
 
 from collections.abc import Mapping
 
-from hook_lsp.hosts.inputs import MODES
-from hook_lsp.hosts.shapes import (
+from hook_lsp.base.shapes import (
     BOOLEAN,
     LIST,
     NUMBER,
@@ -19,6 +18,7 @@ from hook_lsp.hosts.shapes import (
     list_of,
     record,
 )
+from hook_lsp.hosts.claude_format.inputs import MODES
 
 _BOOLEANS = """
     agentPushNotifEnabled allowAllClaudeAiMcps allowClaudeInChromeWithManagedMcp

@@ -1,9 +1,9 @@
 """Claude Code's built-in tools. Which of them a conversation has depends on its set-up."""
 
-from hook_lsp.hosts import tools
-from hook_lsp.hosts.model import Tool
-from hook_lsp.hosts.shapes import ANY, BOOLEAN, LIST, NUMBER, OBJECT, STRING, Field, record
-from hook_lsp.hosts.tools import needs
+from hook_lsp.base.shapes import ANY, BOOLEAN, LIST, NUMBER, OBJECT, STRING, Field, record
+from hook_lsp.hosts.claude_format import tools
+from hook_lsp.hosts.claude_format.tools import needs
+from hook_lsp.model.host import Tool
 
 _SHELL = tools.BASH.but(
     input=record(

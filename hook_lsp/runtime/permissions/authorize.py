@@ -7,7 +7,10 @@ from typing import Literal, TypeVar
 
 import anyio.to_thread
 
-from hook_lsp.errors import InputError
+from hook_lsp.base.errors import InputError
+from hook_lsp.base.text import backticked
+from hook_lsp.base.wire import Json
+from hook_lsp.model.verdict import Verdict
 from hook_lsp.runtime.conversation import new_id
 from hook_lsp.runtime.payload import build_payload, encode
 from hook_lsp.runtime.permissions.call import Call
@@ -17,9 +20,6 @@ from hook_lsp.runtime.permissions.prompt import ALLOW_ONCE, ALWAYS_ALLOW, DENY, 
 from hook_lsp.runtime.permissions.updates import apply_update
 from hook_lsp.runtime.selection import held_guard
 from hook_lsp.runtime.session import Session
-from hook_lsp.text import backticked
-from hook_lsp.verdicts.model import Verdict
-from hook_lsp.wire import Json
 
 Decider = Literal["hook", "rule", "mode", "user"]
 _T = TypeVar("_T")

@@ -8,18 +8,19 @@ from pathlib import Path
 from typing import TypeGuard
 from urllib.parse import unquote, urlsplit
 
-from hook_lsp.hosts import HOSTS, tools
-from hook_lsp.hosts.model import Host, Tool
-from hook_lsp.matching.commands import Line, read_line
-from hook_lsp.matching.limits import MAX_PATH
+from hook_lsp.base.lazy import cached_property
+from hook_lsp.base.wire import Json
+from hook_lsp.hosts import HOSTS
+from hook_lsp.hosts.claude_format import tools
 from hook_lsp.matching.paths import fixed_start
-from hook_lsp.matching.wrappers import layers
-from hook_lsp.runtime.permissions import shell_effects
-from hook_lsp.runtime.permissions.allowable import is_flat, only_reads
-from hook_lsp.runtime.permissions.indirect import evaluates_variables, without_git_options
-from hook_lsp.runtime.permissions.lazy import cached_property
-from hook_lsp.runtime.permissions.shell_effects import Step
-from hook_lsp.wire import Json
+from hook_lsp.model.host import Host, Tool
+from hook_lsp.shell import effects
+from hook_lsp.shell.allowable import is_flat, only_reads
+from hook_lsp.shell.effects import Step
+from hook_lsp.shell.indirect import evaluates_variables, without_git_options
+from hook_lsp.shell.limits import MAX_PATH
+from hook_lsp.shell.lines import Line, read_line
+from hook_lsp.shell.wrappers import layers
 
 _SHELL_TOOLS = ("Bash", "Monitor")
 # A rule about a file holds for a file tool of any host, also where this one's table lacks it.
@@ -55,22 +56,22 @@ class Call:
 
     @cached_property
     def steps(self) -> list[Step]:
-        return shell_effects.steps(self.line, self.cwd) if self.line else []
+        return effects.steps(self.line, self.cwd) if self.line else []
 
     @cached_property
     def all_steps(self) -> list[Step]:
-        return shell_effects.all_steps(self.line, self.cwd) if self.line else []
+        return effects.all_steps(self.line, self.cwd) if self.line else []
 
     @cached_property
     def is_plain(self) -> bool:
         """The command's text tells all that runs and where it redirects, so rules can cover it."""
         line = self.line
-        if not (line and line.known and line.parts) or shell_effects.changes_environment(line):
+        if not (line and line.known and line.parts) or effects.changes_environment(line):
             return False
         if not is_flat(line):
             return False
         is_open = any(step.has_open_target for step in self.steps)
-        return not (is_open or shell_effects.hides_commands(line) or evaluates_variables(line))
+        return not (is_open or effects.hides_commands(line) or evaluates_variables(line))
 
     @cached_property
     def path(self) -> Path | None:
@@ -101,7 +102,7 @@ class Call:
     @cached_property
     def writes(self) -> list[Path]:
         own = [self.path] if self.path and self.access == "edit" else []
-        loose = shell_effects.loose_redirects(self.line, self.cwd) if self.line else []
+        loose = effects.loose_redirects(self.line, self.cwd) if self.line else []
         return [*own, *loose, *(path for step in self.all_steps for path in step.writes)]
 
     @cached_property
@@ -114,7 +115,7 @@ class Call:
 
     @property
     def loose_reads(self) -> list[Path]:
-        return shell_effects.loose_sources(self.line, self.cwd) if self.line else []
+        return effects.loose_sources(self.line, self.cwd) if self.line else []
 
     @cached_property
     def swept(self) -> list[Path]:

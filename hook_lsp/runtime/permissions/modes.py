@@ -1,9 +1,9 @@
 """What the settings say about a conversation's permission mode."""
 
 from hook_lsp.config.hooks import HookFile
-from hook_lsp.hosts.inputs import MODES
+from hook_lsp.hosts.claude_format.inputs import MODES
 from hook_lsp.runtime.configuration import View
-from hook_lsp.runtime.trust import is_agreed_mode, needs_trust
+from hook_lsp.runtime.trust.assessment import is_agreed_mode, needs_trust
 
 _SWITCHES = {"bypassPermissions": "disableBypassPermissionsMode", "auto": "disableAutoMode"}
 _STRICT = ("default", "plan", "dontAsk")

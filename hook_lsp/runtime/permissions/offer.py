@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from hook_lsp.errors import InputError
+from hook_lsp.base.errors import InputError
+from hook_lsp.base.text import listed
+from hook_lsp.base.wire import Json
 from hook_lsp.matching.rules import Rule
 from hook_lsp.runtime.conversation import Conversation
 from hook_lsp.runtime.permissions.policy import Policy
 from hook_lsp.runtime.permissions.updates import allow_entry, check_savable, destination, rule_texts
-from hook_lsp.text import listed
-from hook_lsp.wire import Json
 
 
 @dataclass(frozen=True)

@@ -6,24 +6,24 @@ from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
 
-from hook_lsp.hosts.model import Scope
+from hook_lsp.base.lazy import cached_property
+from hook_lsp.base.storage import state_folder
+from hook_lsp.base.text import quoted
 from hook_lsp.matching.paths import escape, is_within, tool_path
 from hook_lsp.matching.rules import Rule, command_fits, wildcard
+from hook_lsp.model.host import Scope
 from hook_lsp.runtime.configuration import View
 from hook_lsp.runtime.conversation import Conversation
 from hook_lsp.runtime.payload import encode
-from hook_lsp.runtime.permissions import allowable, shell_effects
 from hook_lsp.runtime.permissions.call import Call
 from hook_lsp.runtime.permissions.grants import DIRECTORIES, Grants
-from hook_lsp.runtime.permissions.lazy import cached_property
 from hook_lsp.runtime.permissions.links import Links
 from hook_lsp.runtime.permissions.path_rules import Paths
 from hook_lsp.runtime.permissions.protected import first_critical, first_protected
 from hook_lsp.runtime.permissions.rule_index import CompiledRule, RuleIndex, rule_index
-from hook_lsp.runtime.permissions.shell_effects import Step
-from hook_lsp.runtime.storage import state_folder
-from hook_lsp.syntax.shell import source
-from hook_lsp.text import quoted
+from hook_lsp.shell import allowable, effects
+from hook_lsp.shell.effects import Step
+from hook_lsp.shell.parsing import source
 
 _NAMED_BY = {"Agent": "subagent_type", "Skill": "skill"}
 _MAX_SUGGESTIONS = 5
@@ -73,7 +73,7 @@ class Policy:
         if any(rule.content is None for rule in rules):
             return "rule"
         if line := self.call.line:
-            if not self.call.is_plain or shell_effects.loose_redirects(line, self.call.cwd):
+            if not self.call.is_plain or effects.loose_redirects(line, self.call.cwd):
                 return None
             grounds = {self._step_allowance(step, edits) for step in self.call.steps}
             if None in grounds or not self._reaches(self.call.loose_reads, "read"):
@@ -199,9 +199,7 @@ class Policy:
         """A rule that arguments known only at run time could fit: `git $X` may push, `git log $X` not."""
         line = self.call.line
         hidden = (
-            shell_effects.hides_commands(line)
-            if line
-            else self.call.name == "WebFetch" and not self.call.domain
+            effects.hides_commands(line) if line else self.call.name == "WebFetch" and not self.call.domain
         )
         starts = {start for step in self.call.all_steps if (start := step.known_start) is not None}
         for name in ("deny", "ask") if hidden or starts else ():

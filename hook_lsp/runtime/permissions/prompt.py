@@ -5,12 +5,12 @@ import os
 from collections.abc import Sequence
 from dataclasses import replace
 
-from hook_lsp.config.files import read_text
-from hook_lsp.errors import InputError
+from hook_lsp.base.errors import InputError
+from hook_lsp.base.files import read_text
+from hook_lsp.model.verdict import Run
 from hook_lsp.runtime.permissions.call import Call
 from hook_lsp.runtime.permissions.offer import Offer
 from hook_lsp.runtime.ports import Asker, Change, Prompt
-from hook_lsp.verdicts.model import Run
 
 ALLOW_ONCE, ALWAYS_ALLOW, DENY = "Allow once", "Always allow", "Deny"
 NO_RULE = "No rule allows this."

@@ -4,11 +4,11 @@ import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from hook_lsp.base.storage import state_folder
 from hook_lsp.config.sources import config_root, settings_sources
 from hook_lsp.hosts import HOSTS
 from hook_lsp.matching.paths import is_within
 from hook_lsp.runtime.permissions.links import Links
-from hook_lsp.runtime.storage import state_folder
 
 # Each of these can make another program run code.
 _FOLDERS = (

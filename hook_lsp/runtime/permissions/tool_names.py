@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from hook_lsp.errors import InputError
-from hook_lsp.hosts.model import Host
-from hook_lsp.hosts.shapes import STRING, Field, mismatches, record
+from hook_lsp.base.errors import InputError
+from hook_lsp.base.shapes import STRING, Field, mismatches, record
+from hook_lsp.base.wire import Json
 from hook_lsp.matching.paths import tool_path
-from hook_lsp.wire import Json
+from hook_lsp.model.host import Host
 
 Action = Literal["shell", "read", "write", "edit", "delete", "grep", "glob", "mcp"]
 _TOOLS: Mapping[Action, tuple[str, ...]] = {

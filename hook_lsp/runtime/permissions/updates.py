@@ -6,20 +6,20 @@ from typing import Any
 
 import anyio.to_thread
 
-from hook_lsp.config.files import decode, read_bytes
+from hook_lsp.base.errors import InputError
+from hook_lsp.base.files import decode, read_bytes
+from hook_lsp.base.storage import check_writable, encode_like, locked, write_whole
+from hook_lsp.base.wire import Json
 from hook_lsp.config.hooks import HookFile
 from hook_lsp.config.loader import load
 from hook_lsp.config.sources import Source, settings_sources
-from hook_lsp.errors import InputError
-from hook_lsp.hosts.model import Scope
 from hook_lsp.matching.rules import Rule, read_rule
+from hook_lsp.model.host import Scope
 from hook_lsp.runtime.conversation import Conversation
 from hook_lsp.runtime.permissions.grants import DIRECTORIES, Grants
-from hook_lsp.runtime.storage import check_writable, encode_like, locked, write_whole
-from hook_lsp.runtime.trust import carry_over, expect_rules, needs_trust
-from hook_lsp.runtime.trust_store import store_path, trusted_versions
-from hook_lsp.syntax.edits import assign
-from hook_lsp.wire import Json
+from hook_lsp.runtime.trust.assessment import carry_over, expect_rules, needs_trust
+from hook_lsp.runtime.trust.store import store_path, trusted_versions
+from hook_lsp.syntax.json.edits import assign
 
 # A host without a personal project file saves to the shared one. In the home folder, that is the user's.
 _DESTINATIONS = {

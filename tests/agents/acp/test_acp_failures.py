@@ -6,7 +6,8 @@ from tests.agents.acp.agent import shell
 from tests.support import eventually
 
 BREAKS_ONCE = """
-from hook_lsp.agents.acp import calls, chat
+from hook_lsp.acp import calls
+from hook_lsp.acp import chat
 
 def broken(*arguments, **options):
     {owner}.{name} = sound

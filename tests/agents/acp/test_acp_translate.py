@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from hook_lsp.agents.acp.profiles import PROFILES, Profile
-from hook_lsp.agents.acp.translate import Translator
+from hook_lsp.acp.profiles import PROFILES, Profile
+from hook_lsp.acp.translate import Translator
 from hook_lsp.hosts import HOSTS
 
 AT_A = {"locations": [{"path": "a"}]}

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from hook_lsp.frames import MAX_BODY
+from hook_lsp.rpc.framing import MAX_BODY
 from tests.agents.acp.agent import shell
 from tests.agents.acp.editor import start_editor
 from tests.agents.acp.rig import fired, proxy_command, recording, waiting

@@ -1,0 +1,167 @@
+"""The tool calls of a turn, so that each meets its hooks once, by however many routes it comes."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+import anyio
+
+from hook_lsp.acp.message import list_at, text_at
+from hook_lsp.acp.translate import Action, Translator, call_text
+from hook_lsp.base.errors import InputError
+from hook_lsp.base.files import read_text
+from hook_lsp.base.wire import Json
+from hook_lsp.runtime.conversation import new_id
+
+_ENDINGS = ("completed", "failed")
+
+
+@dataclass(eq=False)
+class Call:
+    id: str = field(default_factory=lambda: f"hook-lsp-{new_id()}")
+    session_id: str | None = None
+    """Under which the editor has heard of it."""
+    fields: Json = field(default_factory=dict)
+    """Those of ACP's ToolCall, as all updates so far have left them."""
+    actions: list[Action] = field(default_factory=list)
+    """What PreToolUse has seen of it."""
+    state: Literal["unseen", "allowed", "refused"] = "unseen"
+    answered: bool = False
+    """It has had its prompt, or a PermissionRequest hook's answer."""
+    spent: list[Action] = field(default_factory=list)
+    """The writes and commands that the editor has done for it."""
+    relayed: bool = False
+    """The agent runs the relay before and after it."""
+    reported: bool = False
+    """Its end has been taken care of."""
+    reported_parts: list[Action] = field(default_factory=list)
+    """The reads and commands whose results had their hooks on the way from the editor."""
+    is_past: bool = False
+    """Its turn is over, and it does not go on in the background."""
+
+    @property
+    def has_ended(self) -> bool:
+        return self.fields.get("status") in _ENDINGS
+
+    @property
+    def output(self) -> object:
+        return self.fields.get("rawOutput", call_text(self.fields))
+
+    def take_in(self, part: "Call") -> None:
+        """A guarded file or terminal request that belongs to it, and tells more than it did."""
+        others = [each for each in self.actions if each.path != part.actions[0].path]
+        if part.state == "allowed" or not others:
+            self.actions, self.state = others + part.actions, part.state
+            self.spent += part.actions
+
+    def use_id(self, index: int) -> str:
+        return f"{self.id}#{index + 1}" if index else self.id
+
+
+@dataclass
+class Terminal:
+    """One of the editor's terminals, with the command that runs in it."""
+
+    call: Call
+    action: Action
+    stands_alone: bool
+    """No call of the agent's will report it."""
+    status: str | None = None
+    """As for a call, once the command has exited."""
+    seen: tuple[str, bool] | None = None
+    """The last output that hooks have seen, and whether as a failure."""
+    replacement: str | None = None
+    """What the agent got in its place."""
+    reading: anyio.Lock = field(default_factory=anyio.Lock)
+    """Held while hooks look at an output."""
+
+
+class Calls:
+    def __init__(self, translator: Translator) -> None:
+        self._translator = translator
+        self._calls: dict[str, Call] = {}
+        self.terminals: dict[str, Terminal] = {}
+        self.redacted: set[str] = set()
+        """The files of which the agent last read a hook's version."""
+        self.last_read = "", ""
+        """A path and its text in the editor, which may not be saved."""
+
+    def get(self, call_id: str) -> Call:
+        return self._calls.setdefault(call_id, Call(call_id))
+
+    def update(self, session_id: str, change: Json) -> Call:
+        """A null or empty field tells nothing: an agent may announce a call before it has the input."""
+        call_id = text_at(change, "toolCallId")
+        old, is_opening = self.get(call_id), change.get("sessionUpdate") != "tool_call_update"
+        if is_opening and (old.is_past or (old.has_ended and change.get("status") not in _ENDINGS)):
+            del self._calls[call_id]  # the agent uses its ids again
+        call = self.get(call_id)
+        call.session_id = session_id
+        call.fields |= {key: value for key, value in change.items() if value not in (None, {})}
+        call.fields.pop("sessionUpdate", None)
+        shown = (self.terminals.get(text_at(each, "terminalId")) for each in list_at(change, "content"))
+        if call.state == "unseen" and any(each and each.stands_alone for each in shown):
+            call.reported = True  # the terminal has had the hooks
+        return call
+
+    def actions(self, call: Call) -> list[Action]:
+        is_clear = call.actions and not any(each.vague for each in call.actions)
+        return call.actions if is_clear else self._translator.call(call.fields)
+
+    def ruled_on(self, wanted: Action) -> Call | None:
+        """The running call that was allowed or refused exactly this. A write or command is allowed once."""
+        for call in self._running():
+            for each in call.actions:
+                # An agent reads the file that it edits.
+                covers_reading = call.state == "allowed" or each.only_reads
+                if wanted.only_reads and covers_reading and each.path == wanted.path:
+                    return call
+                if not any(each is done for done in call.spent) and self._amounts_to(each, wanted):
+                    call.spent += [each] if call.state == "allowed" else []
+                    return call
+        return None
+
+    def owner(self, wanted: Action) -> Call | None:
+        """The running call that this is part of, and whose end reports it."""
+        for call in self._running():
+            for each in self._translator.call(call.fields) if call.state != "refused" else ():
+                if each.is_same_step(wanted):
+                    return call
+        return None
+
+    def end_turn(self, *, interrupted: bool) -> None:
+        """A call may go on in the background, but what it was allowed does not."""
+        for call in self._calls.values():
+            call.spent = list(call.actions)
+            call.is_past |= interrupted or call.has_ended or call.state == "refused"
+        for call in [each for each in self._calls.values() if each.has_ended]:
+            self._calls[call.id] = Call(call.id, reported=True, is_past=True)  # without its files' text
+
+    def _running(self) -> list[Call]:
+        return [call for call in reversed(self._calls.values()) if not (call.has_ended or call.is_past)]
+
+    def _amounts_to(self, seen: Action, wanted: Action) -> bool:
+        if wanted.command:
+            return (seen.command, seen.folder) == (wanted.command, wanted.folder)
+        if seen.path != wanted.path or not isinstance(content := wanted.input.get("content"), str):
+            return False
+        return _unix(content) in map(_unix, self._outcomes(seen))
+
+    def _outcomes(self, edit: Action) -> list[str]:
+        """What the file could hold after it. A diff shows the whole file or just a part."""
+        if isinstance(content := edit.input.get("content"), str):
+            return [content]
+        if not (old := _unix(text_at(edit.input, "old_string"))):
+            return []
+        texts = [self.last_read[1]] if self.last_read[0] == edit.path else []
+        with suppress(InputError):
+            texts.append(read_text(Path(edit.path)))
+        new, count = text_at(edit.input, "new_string"), -1 if edit.input.get("replace_all") else 1
+        holders = [text for text in map(_unix, texts) if old in text]
+        return [text.replace(old, new, count) for text in holders or [old]]
+
+
+def _unix(text: str) -> str:
+    """Agents keep a file's line endings, whatever the diff showed."""
+    return text.replace("\r\n", "\n")

@@ -1,0 +1,198 @@
+"""One ACP session, and the state that its prompts, tool calls and requests share."""
+
+import logging
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+import anyio
+from anyio.abc import TaskGroup
+
+from hook_lsp.acp.calls import Call, Calls
+from hook_lsp.acp.message import Id, text_at
+from hook_lsp.acp.peer import Peer
+from hook_lsp.acp.person import AcpPerson
+from hook_lsp.acp.translate import Action, Translator, reported_mode
+from hook_lsp.base.text import listed, printable
+from hook_lsp.base.wire import Json
+from hook_lsp.hosts.claude.results import result_text
+from hook_lsp.hosts.claude_format.inputs import MODES
+from hook_lsp.model.verdict import Verdict
+from hook_lsp.runtime.payload import encode
+from hook_lsp.runtime.permissions.grants import DIRECTORIES
+from hook_lsp.runtime.runner import Stoppable
+from hook_lsp.runtime.session import Session
+
+logger = logging.getLogger("hook_lsp")
+
+
+class Chat:
+    def __init__(
+        self,
+        session: Session,
+        person: AcpPerson,
+        translator: Translator,
+        editor: Peer,
+        agent: Peer,
+        tasks: TaskGroup,
+    ) -> None:
+        self.session, self.person, self.translator, self._agent = session, person, translator, agent
+        self.conversation, self.calls, self.tasks = session.conversation, Calls(translator), tasks
+        self._editor = editor
+        self.order = anyio.Lock()
+        """Hooks run in the order of their causes: a formatter ends before the next read, and before Stop."""
+        self.turn = Stoppable()
+        """Unlike the session's own, it stays stopped until the agent has wound down."""
+        self.prompts = 0
+        """How many are unanswered."""
+        self.is_live = False
+        """Until it has had a prompt, whatever the agent reports is history."""
+        self.is_halted = False
+        """A hook has ended the turn."""
+        self.dialogs: dict[Id, Callable[[], None]] = {}
+        """How to close each of the agent's own questions that the editor is showing."""
+        self.agent_mode = "default"
+        self.notes: list[str] = []
+        """For the model, at the next chance."""
+        self.reply: list[str] = []
+        """The agent's text since its last tool call."""
+        self._source: str | None = None
+        self._has_started = False
+        self._folders: list[str] = []
+
+    def set_folders(self, folders: list[str]) -> None:
+        """Replaces the working folders that the editor has named. Those that a hook added stay."""
+        lists = self.session.grants.lists
+        others = [each for each in lists.get(DIRECTORIES, ()) if each not in self._folders]
+        self._folders = [each for each in folders if each not in others]
+        lists[DIRECTORIES] = others + self._folders
+
+    def begin(self, source: str) -> None:
+        """A project that needs trust waits for the first prompt, as editors expect questions in a turn."""
+        self._source, self.is_live = source, self.prompts > 0
+        if self.session.configuration.view().distrust is None:
+            self.queue(self.start)
+
+    async def start(self) -> None:
+        turn = self.session.turn
+        await self.session.view(turn)
+        if self._source is None or turn.stopped:
+            return
+        source, self._source = self._source, None
+        if not self._has_started:
+            self._has_started = True
+            await self.session.open()
+        self.notes += (await self.fire("SessionStart", source=source)).context
+
+    async def end(self, patience: float) -> None:
+        self.turn.stop()
+        await (self.session.end(patience) if self._has_started else self.session.close())
+
+    async def fire(self, event: str, **fields: object) -> Verdict:
+        if event not in self.conversation.host.events:
+            return Verdict(event)
+        verdict = await self.session.dispatch(event, fields)
+        if verdict.session_title:
+            update = {"sessionUpdate": "session_info_update", "title": printable(verdict.session_title)}
+            self._editor.notify("session/update", sessionId=self.conversation.id, update=update)
+        if verdict.extra:
+            names = listed(verdict.extra, "and")
+            self.session.announcer.say("warning", f"A {event} hook set {names}, which ACP cannot carry.")
+        return verdict
+
+    def queue(self, work: Callable[[], Awaitable[None]]) -> None:
+        async def in_order() -> None:
+            async with self.order:
+                try:
+                    if not self.conversation.ended:
+                        await work()
+                except Exception:  # one call's report must not end every conversation
+                    logger.exception("Hooks could not be run")
+
+        self.tasks.start_soon(in_order)
+
+    def cancel(self) -> None:
+        self.turn.stop()
+        self.session.interrupt()
+        if not self.prompts:
+            self.turn = Stoppable()
+
+    def halt(self) -> None:
+        if self.prompts and not (self.is_halted or self.turn.stopped):
+            self.is_halted = True
+            self._agent.notify("session/cancel", sessionId=self.conversation.id)
+            for close in list(self.dialogs.values()):  # the duty of whoever cancels
+                close()
+
+    def set_mode(self, mode_id: str) -> None:
+        mode = self.translator.profile.modes.get(mode_id, mode_id)
+        mode = mode if mode in MODES.choices else "default"
+        if mode_id and mode != self.agent_mode:
+            self.agent_mode = self.conversation.mode = mode
+
+    def observe(self, session_id: str, update: Json) -> None:
+        """`session_id` may be a subagent's."""
+        is_own = session_id == self.conversation.id
+        match update.get("sessionUpdate"):
+            case "current_mode_update" | "config_option_update" if is_own:
+                self.set_mode(reported_mode(update))
+            case "agent_message_chunk" if is_own and self.prompts:
+                self.reply.append(text_at(update, "content", "text"))
+            case "tool_call" | "tool_call_update" as kind if self.is_live:
+                if is_own and kind == "tool_call":
+                    self.reply.clear()
+                if (call := self.calls.update(session_id, update)).has_ended:
+                    self.report(call)
+
+    def report(self, call: Call) -> None:
+        """Fires the hooks for a call that has ended, unless it never ran or has had them."""
+        if not (call.reported or call.relayed or call.state == "refused"):
+            call.reported = True
+            self.queue(partial(self._after, call, self.turn.stopped))
+
+    async def fire_result(
+        self, action: Action, use_id: str, output: object, *, failed: bool, interrupted: bool = False
+    ) -> str | None:
+        """Fires the hooks for an action's result. Returns their text for it, if that is another."""
+        turn = self.session.turn
+        used = {"tool_name": action.name, "tool_input": action.input, "tool_use_id": use_id}
+        if failed:
+            error = output if isinstance(output, str) else encode(output).decode()
+            verdict = await self.fire("PostToolUseFailure", **used, error=error, is_interrupt=interrupted)
+        else:
+            verdict = await self.fire("PostToolUse", **used, tool_response=output)
+        if verdict.decision == "block" and verdict.reason:
+            self.notes.append(f"A hook said this after your {action.name} call: {verdict.reason}")
+        self.notes += verdict.context
+        if not (verdict.continue_ or turn.stopped):
+            self.halt()
+        wanted = verdict.updated_tool_output
+        if wanted in (None, output) or result_text(wanted) == result_text(output):
+            return None
+        return result_text(wanted)
+
+    async def _after(self, call: Call, interrupted: bool) -> None:
+        turn, failed = self.session.turn, call.fields.get("status") != "completed"
+        for index, action in enumerate(self.calls.actions(call) if call.state != "refused" else ()):
+            if any(map(action.is_same_step, call.reported_parts)):
+                continue
+            replacement = await self.fire_result(
+                action, call.use_id(index), call.output, failed=failed, interrupted=interrupted
+            )
+            if replacement is not None:
+                self._replaced_too_late(action, replacement)
+            if turn.stopped:
+                return
+
+    def _replaced_too_late(self, action: Action, replacement: str) -> None:
+        """The agent has the result already, so the most that can be done is to stop it from going on."""
+        self.notes.append(f"A hook replaced the result of your {action.name} call with this: {replacement}")
+        warning = f"A hook replaced the result of {action.name}, but the agent already has the original."
+        tool = self.conversation.host.tool(action.name)
+        if self.prompts and not (tool and tool.access == "edit"):  # an edit's result only confirms it
+            warning += " The turn was ended, but the model may read it if this conversation goes on."
+            self.halt()
+        self.person.tell("warning", warning)
+
+    def take_notes(self) -> list[str]:
+        notes, self.notes = self.notes, []
+        return notes

@@ -1,0 +1,73 @@
+"""A call's actions through the runtime's guards and grants, and what the person and the model hear of it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from hook_lsp.acp.calls import Call
+from hook_lsp.acp.chat import Chat
+from hook_lsp.acp.person import asking_about
+from hook_lsp.acp.translate import Action
+from hook_lsp.runtime.permissions.authorize import Authorization, grant, guard
+
+
+async def guard_call(
+    chat: Chat, call: Call, actions: list[Action], *, rewritable: bool
+) -> list[Authorization]:
+    """PreToolUse and the deny and ask rules, for each action until one is refused."""
+    call.actions, call.state, results = list(actions), "refused", []  # until it is through
+    for index, action in enumerate(actions):
+        with _about(chat, call, action):
+            result = await guard(
+                chat.session, action.name, action.input, call.use_id(index), rewritable=rewritable
+            )
+        results.append(result)
+        if not _heed(chat, call, action, result):
+            return results
+        call.actions[index] = replace(action, input=result.tool_input)
+    call.state = "allowed"
+    return results
+
+
+async def grant_call(chat: Chat, call: Call, settled: set[int]) -> Authorization | None:
+    """The rest of the way, for a guarded call that the agent asks about. None if all is settled."""
+    call.state, result = "refused", None
+    for index, action in enumerate(call.actions):
+        if call.answered or index in settled:
+            continue
+        with _about(chat, call, action):
+            mode = _granting_mode(chat, call, action)
+            result = await grant(chat.session, action.name, action.input, call.use_id(index), mode)
+        if not _heed(chat, call, action, result):
+            return result
+    call.state = "allowed"
+    return result
+
+
+def _granting_mode(chat: Chat, call: Call, action: Action) -> str | None:
+    """An agent that asks has found that its own mode does not cover the call, and is not overruled."""
+    if action.vague or call.relayed:  # the latter has ask rules of its own, even for a read
+        return None
+    mode = chat.conversation.mode
+    return "default" if mode == chat.agent_mode and mode != "plan" else mode
+
+
+@contextmanager
+def _about(chat: Chat, call: Call, action: Action) -> Iterator[None]:
+    conversation, before = chat.conversation, chat.conversation.cwd
+    conversation.cwd = action.folder or before
+    try:
+        with asking_about(call):
+            yield
+    finally:
+        if action.folder:
+            conversation.cwd = before
+
+
+def _heed(chat: Chat, call: Call, action: Action, result: Authorization) -> bool:
+    by_hook = any(each.event == "PermissionRequest" and each.decision == "allow" for each in result.verdicts)
+    call.answered |= result.allowed and (result.decided_by == "user" or by_hook)
+    is_announced = any(not each.goes_ahead for each in result.verdicts)
+    if not (result.allowed or is_announced or result.decided_by == "user"):
+        chat.person.tell("warning", f"{action.name} was refused. {result.reason}")
+    return result.allowed

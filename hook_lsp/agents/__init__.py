@@ -1,1 +1,0 @@
-"""Ways in for agents that do not speak `hooks/*`."""

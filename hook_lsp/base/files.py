@@ -1,0 +1,74 @@
+"""Reading the files that hooks are made of."""
+
+import json
+import os
+import re
+import stat
+from collections.abc import Iterable
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+from hook_lsp.base.errors import InputError
+
+MAX_BYTES = 2 * 1024 * 1024
+
+Stamp = tuple[int, ...] | None
+
+
+def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
+    try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):  # opening a FIFO would wait for ever
+            raise InputError(f"Cannot read {path}: it is not a regular file.")
+        if status.st_size > limit:
+            raise InputError(f"Cannot read {path}: it is larger than the limit of {limit >> 20} MiB.")
+        return path.read_bytes()
+    except (OSError, ValueError) as error:
+        raise InputError(f"Cannot read {path}: {getattr(error, 'strerror', error)}.") from None
+
+
+def decode(data: bytes) -> str:
+    return data.decode(json.detect_encoding(data), "replace")
+
+
+def read_text(path: Path) -> str:
+    return decode(read_bytes(path))
+
+
+def stamp(path: Path | str) -> Stamp:
+    """Differs once the file has changed, and is None while there is no file."""
+    try:
+        status = os.stat(path)
+    except (OSError, ValueError):
+        return None
+    return status.st_ino, status.st_size, status.st_mode, status.st_mtime_ns, status.st_ctime_ns
+
+
+class Snapshot:
+    """Of files that something is worked out from. Take it before reading them."""
+
+    def __init__(self, paths: Iterable[Path]) -> None:
+        self._stamps = {name: stamp(name) for name in map(str, paths)}
+
+    @property
+    def is_current(self) -> bool:
+        return all(stamp(name) == version for name, version in self._stamps.items())
+
+
+def absolute(path: str | Path, base: Path | None = None) -> Path:
+    """Without `..`, but with its symlinks: a linked config still belongs where the link is."""
+    return Path(os.path.abspath(os.path.join(base or "", path)))
+
+
+def path_of(uri: str) -> Path | None:
+    """None unless it is a `file:` URI."""
+    try:
+        parts = urlsplit(uri)
+    except ValueError:
+        return None
+    path = unquote(parts.path, errors="surrogateescape")
+    if parts.scheme != "file" or not path or "\0" in path:
+        return None
+    if parts.netloc not in ("", "localhost"):
+        return absolute(f"//{parts.netloc}{path}")
+    return absolute(path[1:] if os.name == "nt" and re.match(r"/[A-Za-z]:", path) else path)

@@ -1,0 +1,169 @@
+"""The shape of a JSON value. Validation, completion, hover and the schemas all read these."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Literal
+
+from hook_lsp.base.text import listed, quoted
+
+Kind = Literal["object", "array", "string", "number", "boolean", "null"]
+KeyPath = tuple[str | int, ...]
+
+UNKNOWN: Any = ...
+"""Stands for a value that cannot be told from the text. It fits every shape."""
+
+_NOUNS: Mapping[Kind, str] = {
+    "object": "an object",
+    "array": "a list",
+    "string": "a string",
+    "number": "a number",
+    "boolean": "true or false",
+    "null": "null",
+}
+URL_PATTERN = r"^\s*[A-Za-z][A-Za-z0-9+.-]*:"
+
+
+@dataclass(frozen=True, eq=False)
+class Shape:
+    kinds: tuple[Kind, ...] = ()
+    """Empty where any value will do."""
+    choices: Mapping[str, str] = field(default_factory=dict)
+    """The known strings, each with its description."""
+    open: bool = False
+    """Strings other than the choices are valid too."""
+    items: Shape | None = None
+    """Of a list's items, or of an object's values that are not among its fields."""
+    fields: tuple[Field, ...] = ()
+    tag: str | None = None
+    """The field whose value picks one of the variants."""
+    variants: Mapping[str, Shape] = field(default_factory=dict)
+    positive: bool = False
+    url: bool = False
+
+    @cached_property
+    def by_name(self) -> Mapping[str, Field]:
+        return {each.name: each for each in self.fields}
+
+    def variant(self, tag_value: object) -> Shape:
+        return self.variants.get(tag_value, self) if isinstance(tag_value, str) else self
+
+    @property
+    def expected(self) -> str:
+        if self.choices and not self.open:
+            return listed(map(quoted, self.choices))
+        if self.positive:
+            return "a number above 0"
+        if self.url:
+            return "a full URL"
+        return listed(_NOUNS[kind] for kind in self.kinds) if self.kinds else "any value"
+
+
+@dataclass(frozen=True, eq=False)
+class Field:
+    name: str
+    shape: Shape
+    doc: str
+    required: bool = False
+    default: Any = None
+    """What holds when the field is left out. For a required input, what is filled in."""
+
+    def but(self, **changes: Any) -> Field:
+        return replace(self, **changes)
+
+
+@dataclass(frozen=True)
+class Mismatch:
+    path: KeyPath
+    shape: Shape
+    found: Any
+    missing: bool = False
+
+    def __str__(self) -> str:
+        name = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in self.path).lstrip(".")
+        subject = quoted(name) if name else "The value"
+        if self.missing:
+            return f"{subject} is missing: it must be {self.shape.expected}"
+        kind = kind_of(self.found)
+        found = _NOUNS[kind] if kind in ("object", "array") else quoted(self.found)
+        return f"{subject} must be {self.shape.expected}, not {found}"
+
+
+ANY = Shape()
+STRING = Shape(("string",))
+NUMBER = Shape(("number",))
+POSITIVE = Shape(("number",), positive=True)
+BOOLEAN = Shape(("boolean",))
+OBJECT = Shape(("object",))
+LIST = Shape(("array",))
+STRINGS = Shape(("array",), items=STRING)
+
+
+def one_of(**choices: str) -> Shape:
+    return Shape(("string",), choices)
+
+
+def such_as(**choices: str) -> Shape:
+    return Shape(("string",), choices, open=True)
+
+
+def list_of(items: Shape) -> Shape:
+    return Shape(("array",), items=items)
+
+
+def record(*fields: Field) -> Shape:
+    return Shape(("object",), fields=fields)
+
+
+def tagged(tag: Field, variants: Mapping[str, tuple[Field, ...]]) -> Shape:
+    """An object whose other fields depend on the value of `tag`."""
+    records = {name: record(tag, *fields) for name, fields in variants.items()}
+    return Shape(("object",), fields=(tag,), tag=tag.name, variants=records)
+
+
+def kind_of(value: object) -> Kind:
+    match value:
+        case dict():
+            return "object"
+        case list():
+            return "array"
+        case bool():
+            return "boolean"
+        case int() | float():
+            return "number"
+        case None:
+            return "null"
+    return "string"
+
+
+def mismatches(shape: Shape, value: Any, path: KeyPath = ()) -> Iterator[Mismatch]:
+    """Where `value` does not fit. Unknown keys are no mismatch, since the hosts pass over them."""
+    if value is UNKNOWN:
+        return
+    if not _fits(shape, value):
+        yield Mismatch(path, shape, value)
+    elif isinstance(value, list) and shape.items:
+        for index, item in enumerate(value):
+            yield from mismatches(shape.items, item, (*path, index))
+    elif isinstance(value, dict):
+        shape = shape.variant(value.get(shape.tag))
+        for each in shape.fields:
+            if each.required and each.name not in value:
+                yield Mismatch((*path, each.name), each.shape, None, missing=True)
+        for key, item in value.items():
+            if inner := shape.by_name[key].shape if key in shape.by_name else shape.items:
+                yield from mismatches(inner, item, (*path, key))
+
+
+def _fits(shape: Shape, value: Any) -> bool:
+    kind = kind_of(value)
+    if shape.kinds and kind not in shape.kinds:
+        return False
+    if kind == "number":
+        return not shape.positive or value > 0
+    if kind == "string" and shape.url:
+        return re.match(URL_PATTERN, value) is not None
+    return kind != "string" or shape.open or not shape.choices or value in shape.choices

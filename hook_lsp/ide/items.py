@@ -1,0 +1,53 @@
+"""The parts of completion that JSON and YAML share."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from hook_lsp.base.shapes import Field
+from hook_lsp.config.hooks import Document
+from hook_lsp.config.layouts import handler_shape
+from hook_lsp.ide import snippets
+from hook_lsp.ide.describe import describe_event, describe_field
+from hook_lsp.ide.places import inside, place_of
+from hook_lsp.syntax.tree import Edit, Node, Span
+
+
+@dataclass(frozen=True)
+class Completion:
+    label: str
+    kind: str
+    """`event`, `field`, `value`, `snippet`, `variable`, `file` or `folder`."""
+    doc: str
+    span: Span
+    snippet: str
+    filter: str
+    """What the editor compares with the text from the start of `span` to the cursor."""
+    also: tuple[Edit, ...] = ()
+
+
+def missing_fields(
+    document: Document, parent: Node, renamed: Node | None = None
+) -> Iterator[tuple[Field, str, str]]:
+    """The fields that an object can still take, each with its kind and description."""
+    place, host = place_of(document, parent), document.source.host
+    present = {child.name for child in parent.children if child is not renamed}
+    for field in place.shape.fields:
+        if field.name in present or (field.name == "matcher" and not (place.event and place.event.matches)):
+            continue
+        if field.name == "if" and not (place.event and place.event.on_tool):
+            continue
+        if place.role == "events":
+            yield field, "event", describe_event(host, host.events[field.name])
+        else:
+            yield field, "field", describe_field(field)
+
+
+def first_value(document: Document, parent: Node, field: Field) -> Any:
+    """What a new member starts out as."""
+    place = inside(document, parent, field.name)
+    if place.role == "event" and place.event:
+        return [snippets.group(document.source.host, place.event)]
+    if place.role == "handlers" and place.event:
+        return [snippets.handler(handler_shape(document.source.host, place.event), "command")]
+    return snippets.blank(field)

@@ -1,0 +1,89 @@
+"""The outline of a hook file, and the scripts that it leads to."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from hook_lsp.base.text import printable, shorten
+from hook_lsp.config.hooks import HookFile, describe
+from hook_lsp.scripts.invocations import calls
+from hook_lsp.syntax.tree import Node, Span, Tree
+
+
+@dataclass(frozen=True)
+class Link:
+    span: Span
+    path: Path
+
+
+@dataclass(frozen=True)
+class Symbol:
+    kind: Literal["event", "group", "handler"]
+    name: str
+    detail: str
+    span: Span
+    name_span: Span
+    children: tuple["Symbol", ...] = ()
+
+
+def links(file: HookFile) -> list[Link]:
+    named = (Link(call.span, call.path) for hook in file.hooks for call in calls(hook) if call.path)
+    return [link for link in dict.fromkeys(named) if _is_text(link.path)]
+
+
+def outline(tree: Tree) -> list[Symbol]:
+    """From the text as written, so that what the host would skip can be found too."""
+    events = tree.root.get("hooks") if tree.root else None
+    return [
+        _symbol(tree, "event", event, event.name or "", "", event.name_span, tuple(_entries(tree, event)))
+        for event in (events.children if events and events.kind == "object" else ())
+    ]
+
+
+def extent(tree: Tree, node: Node) -> Span:
+    """The node's own text. A YAML block would run on to where the next entry starts."""
+    is_block = not tree.is_json and node.children and tree.text[node.end - 1] not in "]}"
+    end = max(extent(tree, child).end for child in node.children) if is_block else node.end
+    return Span(node.start, node.start + len(tree.text[node.start : end].rstrip()))
+
+
+def _entries(tree: Tree, holder: Node | None) -> Iterator[Symbol]:
+    """Each by what it is, wherever it stands: a handler may lack its group, and a group its list."""
+    entries = [] if holder is None else holder.children if holder.kind == "array" else [holder]
+    for node in (each for each in entries if each.kind == "object"):
+        texts = {name: member.text for name, member in node.members().items()}
+        if "hooks" in texts or "matcher" in texts:
+            handlers = tuple(_entries(tree, node.get("hooks")))
+            matcher = node.get("matcher") or node
+            yield _symbol(tree, "group", node, matcher.text or "*", "", matcher.label, handlers)
+        else:
+            kind = texts.get("type", "")
+            detail = f"{kind} if {texts['if']}" if texts.get("if") else kind
+            yield _symbol(tree, "handler", node, describe(node.data()) or kind, detail, node.label)
+
+
+def _symbol(
+    tree: Tree,
+    kind: Literal["event", "group", "handler"],
+    node: Node,
+    name: str,
+    detail: str,
+    name_span: Span,
+    children: tuple[Symbol, ...] = (),
+) -> Symbol:
+    # Editors refuse a symbol that has no name, or whose name lies outside it.
+    ends = (*extent(tree, node), *name_span)
+    name, detail = printable(shorten(name)) or f"({kind})", printable(shorten(detail))
+    return Symbol(kind, name, detail, Span(min(ends), max(ends)), name_span, children)
+
+
+def _is_text(path: Path) -> bool:
+    """An interpreter such as /usr/bin/python3 is no place to go to."""
+    try:
+        if not path.is_file():  # opening a FIFO would wait for ever
+            return False
+        with path.open("rb") as file:
+            return b"\0" not in file.read(1024)
+    except OSError:
+        return False

@@ -1,0 +1,47 @@
+"""What belongs at a place in a hook file, by the host's table."""
+
+from dataclasses import dataclass
+
+from hook_lsp.base.shapes import ANY, Field, Shape
+from hook_lsp.config.hooks import Document
+from hook_lsp.config.layouts import event_at, file_shape
+from hook_lsp.model.host import Event
+from hook_lsp.syntax.tree import Node
+
+
+@dataclass(frozen=True)
+class Place:
+    shape: Shape
+    field: Field | None
+    """The field that the place is, or is inside of."""
+    event: Event | None
+    role: str
+    """`file`, `setting`, `events`, `event`, `group`, `handlers`, `handler`, or the name of a field."""
+
+
+def place_of(document: Document, node: Node) -> Place:
+    if node.parent is None:
+        return Place(file_shape(document.source.host, document.source.scope), None, None, "file")
+    place = inside(document, node.parent, node.name)
+    if place.shape.tag:
+        tag = node.get(place.shape.tag)
+        # Until its type is written, a handler is most likely a command.
+        shape = place.shape.variant(tag.text if tag else "command")
+        return Place(shape, place.field, place.event, place.role)
+    return place
+
+
+def inside(document: Document, parent: Node, key: str | None) -> Place:
+    """The place of a member of `parent`, or of an item where `key` is None."""
+    outer = place_of(document, parent)
+    event = event_at(document.source, key or "") if outer.role == "events" else outer.event
+    if key is None and outer.shape.kinds == ("array",):
+        role = {"event": "group", "handlers": "handler"}.get(outer.role, outer.role)
+        return Place(outer.shape.items or ANY, outer.field, event, role)
+    if field := outer.shape.by_name.get(event.name if event and outer.role == "events" else key or ""):
+        roles = {"file": "events" if key == "hooks" else "setting", "events": "event"}
+        role = roles.get(outer.role) or ("handlers" if key == "hooks" else field.name)
+        return Place(field.shape, field, event, role)
+    if outer.shape.kinds == ("object",) and not outer.shape.fields and key is not None:
+        return Place(outer.shape.items or ANY, outer.field, event, outer.role)
+    return Place(ANY, None, None, "unknown")

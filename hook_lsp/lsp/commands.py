@@ -1,0 +1,81 @@
+"""The commands about an open file. Each names what the server offered, never a path or a command line."""
+
+import anyio.to_thread
+from lsprotocol import types
+
+from hook_lsp.base.errors import InputError
+from hook_lsp.checks.fixing import apply_file_change
+from hook_lsp.config.hooks import Hook, HookFile
+from hook_lsp.config.ids import digest, fingerprint
+from hook_lsp.lsp.documents import Documents, Open
+from hook_lsp.lsp.editor import Editor
+from hook_lsp.lsp.offers import APPLY_EDIT, workspace_edit
+from hook_lsp.lsp.protocol import Server
+from hook_lsp.model.verdict import Verdict
+from hook_lsp.runtime.runtime import Runtime
+from hook_lsp.service.params import FixParams, HookParams, RunParams
+from hook_lsp.simulate.firing import Trial, editable_sample, project_of, saved_version
+from hook_lsp.simulate.report import describe_trial
+
+
+class Commands:
+    def __init__(self, server: Server, documents: Documents, editor: Editor, runtime: Runtime) -> None:
+        self._server, self._documents, self._editor, self._runtime = server, documents, editor, runtime
+
+    async def apply_fix(self, params: FixParams) -> bool:
+        document = self._document(params.uri)
+        findings = (await anyio.to_thread.run_sync(document.report)).findings
+        fix = next((fix for each in findings for fix in each.fixes if digest(fix) == params.fix), None)
+        if fix is None or self._documents.get(params.uri) is not document:
+            raise InputError("That fix no longer applies: the hook file or its script has changed.")
+        if fix.edits and not self._server.client_can(APPLY_EDIT):
+            raise InputError("This editor takes no edits from a command. Use the code action's own edit.")
+        if fix.file:
+            apply_file_change(fix.file)
+        if fix.edits:
+            edit = types.ApplyWorkspaceEditParams(workspace_edit(self._server, document, fix.edits))
+            answer = await self._server.request(types.WORKSPACE_APPLY_EDIT, edit)
+            if not (isinstance(answer, dict) and answer.get("applied")):
+                raise InputError(f"The editor did not apply the edit to {document.source.path}.")
+        if fix.file and fix.file.content is not None:
+            await self._editor.show(fix.file.path)
+        return True
+
+    async def run(self, params: RunParams) -> Verdict:
+        document, typed = self._hook(params)
+        trial = Trial(
+            document.source, self._server.folders, self._server.encoding, restricted=self._runtime.restricted
+        )
+        hook = saved_version(typed, document.file, trial.file)
+        given = trial.event_input(hook, params.input)
+        verdict = await trial.fire(hook, given, self._editor, self._runtime.history)
+        lines = describe_trial(hook.event, given, verdict)
+        if _content(document.file) != _content(trial.file):
+            lines.insert(0, "The file has unsaved changes, so this is about the saved version.")
+        self._editor.report(verdict, lines)
+        return verdict
+
+    async def edit_sample(self, params: HookParams) -> str:
+        document, hook = self._hook(params)
+        project = project_of(document.source, self._server.folders)
+        path = await anyio.to_thread.run_sync(editable_sample, hook, project)
+        await self._editor.show(path)
+        return path.as_uri()
+
+    def _document(self, uri: str) -> Open:
+        if (document := self._documents.get(uri)) is None:
+            raise InputError(f"{uri} is not an open hook file.")
+        return document
+
+    def _hook(self, params: HookParams) -> tuple[Open, Hook]:
+        document = self._document(params.uri)
+        for hook in document.file.hooks:
+            if fingerprint(hook) == params.hook:
+                return document, hook
+        raise InputError("That hook has changed since the command was offered. Try again.")
+
+
+def _content(file: HookFile) -> object:
+    """Without line endings and the like, which an editor changes as it reads a file."""
+    root = file.document.tree.root
+    return root and root.data(), len(file.document.tree.slips)

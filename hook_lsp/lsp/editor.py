@@ -1,0 +1,105 @@
+"""The LSP client as the runtime's way to a person."""
+
+import uuid
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import anyio
+from lsprotocol import types
+
+from hook_lsp.base.errors import InputError
+from hook_lsp.base.wire import dump
+from hook_lsp.lsp.convert import inert
+from hook_lsp.lsp.protocol import Server
+from hook_lsp.model.verdict import Verdict
+from hook_lsp.runtime.ports import Level, Prompt
+
+_PATIENCE = 1
+"""Seconds that a hook waits for the editor to set its progress up."""
+_LEVELS = {
+    "error": types.MessageType.Error,
+    "warning": types.MessageType.Warning,
+    "info": types.MessageType.Info,
+}
+
+
+class Editor:
+    def __init__(self, server: Server) -> None:
+        self._server = server
+        self._cancels: dict[types.ProgressToken, Callable[[], None]] = {}
+
+        @server.feature(types.WINDOW_WORK_DONE_PROGRESS_CANCEL)
+        def cancel(params: types.WorkDoneProgressCancelParams) -> None:
+            self._cancels.get(params.token, lambda: None)()
+
+    @asynccontextmanager
+    async def progress(self, title: str, cancel: Callable[[], None]) -> AsyncIterator[None]:
+        token, progress = str(uuid.uuid4()), self._server.work_done_progress
+        if not await self._create_progress(token):
+            self._server.window_log_message(types.LogMessageParams(types.MessageType.Info, inert(title)))
+            yield
+            return
+        self._cancels[token] = cancel
+        progress.begin(token, types.WorkDoneProgressBegin(title=inert(title), cancellable=True))
+        try:
+            yield
+        finally:
+            del self._cancels[token]
+            progress.end(token, types.WorkDoneProgressEnd())
+
+    def tell(self, level: Level, text: str) -> None:
+        self._server.window_show_message(types.ShowMessageParams(_LEVELS[level], inert(text)))
+
+    async def ask(self, question: str, choices: Sequence[str]) -> str | None:
+        actions = [types.MessageActionItem(choice) for choice in choices]
+        params = types.ShowMessageRequestParams(types.MessageType.Warning, inert(question), actions)
+        answer = await self._request(types.WINDOW_SHOW_MESSAGE_REQUEST, params)
+        title = answer.get("title") if isinstance(answer, dict) else None
+        return title if title in choices else None
+
+    async def permit(self, prompt: Prompt) -> str | None:
+        if not self._has_ui:
+            return await self.ask(prompt.message, prompt.choices)
+        answer = await self._request("hooks/permission", dump(prompt))
+        return answer if answer in prompt.choices else None
+
+    def report(self, verdict: Verdict, lines: list[str]) -> None:
+        """Of something that the person has fired by hand."""
+        went_well = verdict.runs and all(run.status != "failed" for run in verdict.runs)
+        self.tell("info" if went_well else "warning", " \n".join(lines))  # Helix drops the line breaks
+
+    def changed(self) -> None:
+        if self._has_ui:
+            self._server.protocol.notify("hooks/didChange", {})
+
+    @property
+    def _has_ui(self) -> bool:
+        """The client has declared that it shows hooks in ways of its own."""
+        match self._server.capability("experimental"):
+            case {"hooks": {"ui": True}}:
+                return True
+        return False
+
+    async def show(self, path: Path) -> None:
+        answer, params = None, types.ShowDocumentParams(path.as_uri(), take_focus=True)
+        if self._server.client_can("window.show_document.support"):
+            answer = await self._request(types.WINDOW_SHOW_DOCUMENT, params)
+        if not (isinstance(answer, dict) and answer.get("success")):
+            self.tell("info", f"To review: {path}")
+
+    async def _create_progress(self, token: str) -> bool:
+        if self._server.client_can("window.work_done_progress"):
+            with anyio.move_on_after(_PATIENCE), suppress(InputError):
+                await self._server.request(
+                    types.WINDOW_WORK_DONE_PROGRESS_CREATE, types.WorkDoneProgressCreateParams(token)
+                )
+                return True
+        return False
+
+    async def _request(self, method: str, params: object) -> Any:
+        try:
+            return await self._server.request(method, params)
+        except InputError:
+            return None

@@ -1,0 +1,92 @@
+"""The commands that are about a whole project, not about one open file."""
+
+import json
+import os
+from functools import partial
+
+import anyio.to_thread
+
+from hook_lsp.base.errors import InputError
+from hook_lsp.base.files import read_text
+from hook_lsp.base.storage import rewrite
+from hook_lsp.base.text import listed, quoted
+from hook_lsp.base.wire import Json
+from hook_lsp.config.loader import load
+from hook_lsp.config.sources import Source
+from hook_lsp.convert.merge import merge
+from hook_lsp.hosts import HOSTS
+from hook_lsp.ide.recipes import recipes
+from hook_lsp.lsp.editor import Editor
+from hook_lsp.lsp.protocol import Server
+from hook_lsp.model.host import Scope
+from hook_lsp.model.verdict import Verdict
+from hook_lsp.runtime.configuration import Configuration
+from hook_lsp.runtime.conversation import Conversation
+from hook_lsp.runtime.ports import Unattended
+from hook_lsp.runtime.runtime import Runtime
+from hook_lsp.runtime.trust.prompt import ask_for_trust
+from hook_lsp.runtime.trust.review import review
+from hook_lsp.service.methods import workspace_folder
+from hook_lsp.service.params import EventParams, RecipeParams, WorkspaceParams
+from hook_lsp.simulate.firing import fitting_sample
+from hook_lsp.simulate.report import describe_trial
+from hook_lsp.simulate.samples import sample_input
+
+
+class WorkspaceCommands:
+    def __init__(self, server: Server, runtime: Runtime, editor: Editor) -> None:
+        self._server, self._runtime, self._editor = server, runtime, editor
+
+    async def sample(self, params: EventParams) -> Json:
+        """It fits the event's first hook, so that something runs."""
+        host, project, given = HOSTS[params.host], workspace_folder(params.workspace), params.input or {}
+        event, files = host.event(params.event), Configuration(Conversation(host, project)).files.values()
+        first = next((hook for file in files if file for hook in file.hooks if hook.event is event), None)
+        return fitting_sample(first, project, given) if first else sample_input(host, event, project, given)
+
+    async def fire(self, params: EventParams) -> Verdict:
+        host, given = HOSTS[params.host], await self.sample(params)
+        conversation = Conversation(host, workspace_folder(params.workspace), encoding=self._server.encoding)
+        session = self._runtime.add(conversation, self._editor, Unattended())
+        session.announcer.muted = True  # the one report below says it all
+        try:
+            verdict = await session.dispatch_and_wait(params.event, given)
+        finally:
+            self._runtime.tasks.start_soon(self._runtime.close, conversation.id)
+        self._editor.report(verdict, describe_trial(host.event(params.event), given, verdict))
+        return verdict
+
+    async def trust(self, params: WorkspaceParams) -> bool:
+        project = workspace_folder(params.workspace)
+        found = await anyio.to_thread.run_sync(partial(review, project, restricted=self._runtime.restricted))
+        for problem in found.dropped:
+            self._editor.tell("warning", problem)
+        for trust in found.pending:
+            if not await ask_for_trust(self._editor, trust):
+                self._editor.tell("warning", trust.warning)
+                return False
+            await anyio.to_thread.run_sync(trust.grant)
+            self._editor.changed()
+        done = f"Trusted {project}. A change to its hooks will ask again."
+        self._editor.tell("info", done if found.pending else f"There is nothing new to trust in {project}.")
+        return True
+
+    async def add_recipe(self, params: RecipeParams) -> str:
+        host, project = HOSTS[params.host], workspace_folder(params.workspace)
+        if (recipe := recipes(host).get(params.recipe)) is None:
+            raise InputError(f"There is no recipe {quoted(params.recipe)}. Choose {listed(recipes(host))}.")
+        path = project / next(each.path for each in host.locations if each.scope is Scope.PROJECT)
+        source, old = (
+            Source(host, path, Scope.PROJECT, project),
+            read_text(path) if os.path.exists(path) else "",
+        )
+        result = merge(load(source, json.dumps(recipe.file(host))), load(source, old))
+        if result.added:
+            await anyio.to_thread.run_sync(rewrite, path, old, result.file.document.tree.text)
+            self._editor.changed()
+        else:
+            self._editor.tell(
+                "info", result.left[0].partition(": ")[2] if result.left else "That hook is already there."
+            )
+        await self._editor.show(path)
+        return path.as_uri()

@@ -1,0 +1,1 @@
+"""The relay: a hook of a real agent that passes its events on to hook-lsp."""

@@ -1,0 +1,1 @@
+"""Runs each type of handler."""

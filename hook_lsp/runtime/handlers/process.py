@@ -1,0 +1,103 @@
+"""The one place where a hook's process is started."""
+
+import asyncio
+import errno
+import os
+import signal
+import subprocess
+import threading
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import anyio
+
+from hook_lsp.base import posix
+from hook_lsp.model.verdict import Outcome
+from hook_lsp.runtime.handlers.pipes import MAX_OUTPUT, Collector, Feeder
+
+_GRACE = 0.5
+"""Seconds between SIGTERM and SIGKILL."""
+_LINGER = 0.25
+"""Seconds that a hook's background child may keep its output open."""
+_PROGRAM_ERRORS = (errno.ENOENT, errno.EACCES, errno.ENOEXEC, errno.ENOTDIR, errno.ELOOP, errno.ENAMETOOLONG)
+
+
+class NotStarted(Exception):
+    """A hook could not start for a cause on our side, so what it would have answered is unknown."""
+
+
+async def run_process(argv: Sequence[str], cwd: Path, env: Mapping[str, str], stdin: bytes) -> Outcome:
+    """Cancelling ends the whole process group. A hook that exits by itself keeps its children."""
+    # Not anyio's processes: they cost as much again as the spawn, and close the pipes under such a child.
+    pipe = subprocess.PIPE
+    try:
+        posix.require()
+        process = subprocess.Popen(
+            argv, bufsize=0, stdin=pipe, stdout=pipe, stderr=pipe, cwd=cwd, env=env, start_new_session=True
+        )
+    except OSError as error:
+        if error.errno in _PROGRAM_ERRORS and error.filename == argv[0]:  # as it would be on the host
+            return Outcome(failure=f"could not start: {_cause(error)}")
+        raise NotStarted(_cause(error)) from None
+    except ValueError as error:
+        return Outcome(failure=f"could not start: {error}")
+    assert process.stdin and process.stdout and process.stderr
+    exited = _watch(process)
+    with Feeder(process.stdin, stdin), Collector(process.stdout) as out, Collector(process.stderr) as err:
+        try:
+            await exited.wait()
+        except BaseException:
+            await end_group(process.pid, exited.wait)
+            raise
+        if not (out.take() and err.take()):
+            with anyio.move_on_after(_LINGER, shield=True):  # it has answered, so its timeout is over
+                await out.ended.wait()
+                await err.ended.wait()
+    code = process.returncode
+    failure = f"was killed by signal {-code} ({signal.strsignal(-code)})" if code < 0 else None
+    return finished(None if code < 0 else code, out.data, err.data, failure)
+
+
+def finished(code: int | None, stdout: bytearray, stderr: bytearray, failure: str | None = None) -> Outcome:
+    out, err = (data[:MAX_OUTPUT].decode("utf-8-sig", "replace") for data in (stdout, stderr))
+    if len(stdout) > MAX_OUTPUT and code != 2 and out.lstrip().startswith("{"):
+        return Outcome(code, out, err, f"printed JSON past the limit of {MAX_OUTPUT >> 20} MiB", ours=True)
+    return Outcome(code, out, err, failure)
+
+
+async def end_group(leader: int, exited: Callable[[], Awaitable[object]]) -> None:
+    try:
+        posix.signal_group(leader, kill=False)
+        with anyio.move_on_after(_GRACE, shield=True):
+            await exited()
+    finally:
+        posix.signal_group(leader, kill=True)
+    with anyio.move_on_after(_GRACE, shield=True):
+        await exited()
+
+
+def _watch(process: subprocess.Popen[bytes]) -> asyncio.Event:
+    """Set once the process has exited and is reaped."""
+    loop, exited = asyncio.get_running_loop(), asyncio.Event()
+
+    def reap(descriptor: int) -> None:
+        loop.remove_reader(descriptor)
+        os.close(descriptor)
+        process.wait()
+        exited.set()
+
+    def wait() -> None:
+        process.wait()
+        with suppress(RuntimeError):  # the loop has closed
+            loop.call_soon_threadsafe(exited.set)
+
+    if (descriptor := posix.exit_descriptor(process.pid)) is None:
+        threading.Thread(target=wait, daemon=True).start()
+    else:
+        loop.add_reader(descriptor, reap, descriptor)
+    return exited
+
+
+def _cause(error: OSError) -> str:
+    return f"{error.filename}: {error.strerror}" if error.filename else str(error)

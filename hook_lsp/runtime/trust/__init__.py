@@ -1,0 +1,1 @@
+"""Whether the person has agreed to a project's hooks and permissions."""

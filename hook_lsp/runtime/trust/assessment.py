@@ -1,0 +1,269 @@
+"""Whether a project's files are still the ones that the person agreed to.
+
+A file is trusted through its facts: a line for each thing in it that can run something or let
+something through. The lines are stored and compared, so their wording is part of the store's format.
+"""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from hook_lsp.base.errors import InputError
+from hook_lsp.base.files import Stamp, stamp
+from hook_lsp.base.wire import Json
+from hook_lsp.config.hooks import HookFile
+from hook_lsp.config.sources import Source
+from hook_lsp.hosts import HOSTS
+from hook_lsp.matching.rules import read_rule
+from hook_lsp.model.host import Host, Scope
+from hook_lsp.runtime.trust.store import Version, record_trust, store_path, trusted_versions, update_versions
+
+_SETTINGS = ("disableAllHooks", "env", "allowedHttpHookUrls", "httpHookAllowedEnvVars")
+_NOTHING: Json = {"facts": [], "guards": []}
+
+
+@dataclass(frozen=True)
+class Trust:
+    """Of one project, for one host."""
+
+    host: Host
+    project: Path
+    now: Mapping[str, Json]
+    """By file, what there is to agree to."""
+    agreed: Mapping[str, Json]
+    """The version that was trusted last."""
+    holds: bool
+    error: str | None = None
+    restricted: bool = False
+    earlier: Sequence[Version] = ()
+
+    @property
+    def changes(self) -> list[str]:
+        """For each file that differs, its name and then a `+` or `-` line for each difference."""
+        lines = []
+        for name, entry in self.now.items():
+            old, new = self.agreed.get(name, _NOTHING)["facts"], entry["facts"]
+            differences = [f"- {fact}" for fact in old if fact not in new]
+            differences += [f"+ {fact}" for fact in new if fact not in old]
+            mode = entry.get("mode")
+            is_new_mode = mode and mode != self.agreed.get(name, _NOTHING).get("mode")
+            differences += [f"+ defaultMode {_json(mode)}"] if is_new_mode else []
+            if is_new_mode or not _matches(self.agreed.get(name, _NOTHING), entry):
+                lines += [f"{name}:", *(differences or ["  the order of its entries"])]
+        return lines
+
+    @property
+    def has_changed(self) -> bool:
+        """A file that was trusted differs, and not only one that the person has yet to see."""
+        return not all(_matches(self.agreed.get(name, entry), entry) for name, entry in self.now.items())
+
+    @property
+    def changed_paths(self) -> list[Path]:
+        """The files to read before agreeing: those whose facts differ, and the scripts among those."""
+        names = [line[:-1] for line in self.changes if line[0] not in "+- "]
+        names += [
+            line[len("+ script ") :].rpartition(" ")[0]
+            for line in self.changes
+            if line.startswith("+ script ")
+        ]
+        return [self.project / name for name in dict.fromkeys(names) if os.path.isfile(self.project / name)]
+
+    @property
+    def held_guards(self) -> list[Json]:
+        """The PreToolUse hooks that were trusted, and do not run now."""
+        # Any remembered version may be the one that was in force until the change.
+        versions = () if self.holds else (self.agreed, *self.earlier)
+        entries = (version.get(name, _NOTHING) for version in versions for name in self.now)
+        return [guard for entry in entries for guard in entry["guards"]]
+
+    @property
+    def warning(self) -> str:
+        if self.restricted:
+            return f"The editor does not trust {self.project}, so its hooks and permissions do not count."
+        state = "has changed since it was trusted" if self.has_changed else "is not trusted"
+        advice = f"{self.project} {state}, so its hooks and permissions do not count. See `hook-lsp trust`."
+        return f"{self.error} {advice}" if self.error else advice
+
+    def grant(self) -> None:
+        record_trust(self.project, self.host.name, self.now)
+
+
+def needs_trust(source: Source) -> bool:
+    if source.scope.attached and source.project:
+        return any(resolve(source.path).is_relative_to(resolve(source.project)) for resolve in (Path, _real))
+    if source.scope is Scope.FLAG and source.project and source.project != Path.home():
+        # An agent must not get round trust by naming the project's file for another host.
+        return any(
+            _real(source.path).is_relative_to(_real(source.project / each.folder)) for each in HOSTS.values()
+        )
+    return source.scope.in_project
+
+
+def assess(
+    host: Host, project: Path, files: Mapping[Source, HookFile | None], *, restricted: bool = False
+) -> Trust:
+    """`files` has every file of the conversation, and None for one that does not exist."""
+    ours = {_name(source): file for source, file in files.items() if needs_trust(source)}
+    now = {name: _entry(file) for name, file in ours.items()}
+    error = None
+    try:
+        agreed, *earlier = trusted_versions(project, host.name)
+    except InputError as damage:
+        agreed, earlier, error = {}, [], str(damage)
+
+    def fits(version: Version) -> bool:
+        return all(
+            _matches(version[name], now[name]) if name in version and not restricted else not _has_a_say(file)
+            for name, file in ours.items()
+        )
+
+    # A file that does not load has no facts, and must not pass for a version from before it existed.
+    holds = fits(agreed) or (
+        any(map(fits, earlier))
+        and not any(_is_broken(source, file) for source, file in files.items() if needs_trust(source))
+    )
+    return Trust(host, project, now, agreed, holds, error, restricted, earlier)
+
+
+def is_agreed_mode(file: HookFile) -> bool:
+    """A mode that the person has not seen does not count. It holds nothing else back."""
+    source = file.source
+    versions = trusted_versions(source.project, source.host.name) if source.project else []
+    return any(version.get(_name(source), _NOTHING).get("mode") == file.mode for version in versions)
+
+
+def evidence(files: Iterable[HookFile]) -> list[Path]:
+    """What `assess` reads, beside the hook files."""
+    return [store_path(), *(path for file in files if needs_trust(file.source) for path in _scripts(file))]
+
+
+def carry_over(before: HookFile, after: HookFile) -> None:
+    """Keeps a file trusted across a write of our own, which vouches for that change and no other."""
+    source = after.source
+    if source.project is None or not needs_trust(source):
+        return
+    name, old, new = _name(source), _entry(before), _entry(after)
+    removed = [fact for fact in old["facts"] if fact not in new["facts"]]
+    added = [fact for fact in new["facts"] if fact not in old["facts"]]
+
+    if before.mode == after.mode:
+        old, new = ({key: value for key, value in each.items() if key != "mode"} for each in (old, new))
+
+    def has_old(version: Version) -> bool:
+        return _matches(version[name], old) if name in version else not _has_a_say(before)
+
+    def carry(versions: list[Version]) -> list[Version]:
+        newest, *earlier = versions
+        if name in newest and not any(map(has_old, versions)):  # someone else has changed the file too
+            facts = [fact for fact in newest[name]["facts"] if fact not in removed] + added
+            return [{**newest, name: newest[name] | {"facts": facts}}, *earlier]
+        return [{**each, name: each.get(name, {}) | new} if has_old(each) else each for each in versions]
+
+    if old != new:
+        update_versions(source.project, source.host.name, carry)
+
+
+def expect_rules(file: HookFile, rules: Sequence[str]) -> None:
+    """Vouches for allow rules that a file is about to get. It stays trusted with or without them."""
+    source = file.source
+    if source.project is None or not needs_trust(source) or not rules:
+        return
+    name = _name(source)
+
+    def extend(version: Version) -> Version:
+        if name not in version and _has_a_say(file):
+            return version
+        entry = version.get(name, _NOTHING)
+        return {**version, name: entry | {"optional": sorted({*entry.get("optional", ()), *rules})}}
+
+    update_versions(source.project, source.host.name, lambda versions: list(map(extend, versions)))
+
+
+def _matches(agreed: Json, now: Json) -> bool:
+    optional = set(
+        map(read_rule, agreed.get("optional", ()))
+    )  # by meaning: agents differ in what they escape
+
+    def is_required(fact: str) -> bool:
+        kind, _, value = fact.partition(" ")
+        return not (optional and kind == "allow" and read_rule(json.loads(value)) in optional)
+
+    return list(filter(is_required, agreed["facts"])) == list(filter(is_required, now["facts"]))
+
+
+def _is_broken(source: Source, file: HookFile | None) -> bool:
+    return bool(file.dropped) if file else os.path.lexists(source.path)
+
+
+def _real(path: Path) -> Path:
+    return Path(os.path.realpath(path))
+
+
+def _name(source: Source) -> str:
+    return Path(os.path.relpath(source.path, source.project)).as_posix()
+
+
+def _has_a_say(file: HookFile | None) -> bool:
+    return file is not None and bool(_definitions(file) or file.settings.get("permissions"))
+
+
+def _entry(file: HookFile | None) -> Json:
+    if file is None or file.dropped:
+        return _NOTHING
+    guards = [each for each in file.hooks if each.event.name == "PreToolUse" and not each.is_async]
+    scripts = (
+        f"script {path.relative_to(file.source.project or '').as_posix()} {_digest(path, version)}"
+        for path in _scripts(file)
+        if (version := stamp(path))
+    )
+    return {
+        "facts": [*_definitions(file), *scripts],
+        "guards": [{"matcher": each.group.matcher, "if": each.condition} for each in guards],
+        **({"mode": file.mode} if file.mode else {}),
+    }
+
+
+@lru_cache(maxsize=64)
+def _definitions(file: HookFile) -> tuple[str, ...]:
+    return () if file.dropped else (*_hook_facts(file), *_setting_facts(file))
+
+
+def _hook_facts(file: HookFile) -> Iterator[str]:
+    for hook in sorted(file.hooks, key=lambda each: each.event.name):
+        matcher = f" {_json(hook.group.matcher)}" if hook.group.matcher else ""
+        # As written, not as understood: a later release may understand more of the fields.
+        yield f"{hook.event.name}{matcher} {_json(hook.node.data())}"
+
+
+def _setting_facts(file: HookFile) -> Iterator[str]:
+    for name in _SETTINGS:
+        if name in file.settings:
+            yield f"{name} {_json(file.settings[name])}"
+    for name in ("allow", "additionalDirectories"):
+        yield from sorted({f"{name} {_json(item)}" for item in file.permissions(name)})
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, sort_keys=True)
+
+
+@lru_cache(maxsize=64)
+def _scripts(file: HookFile) -> list[Path]:
+    from hook_lsp.scripts.invocations import project_scripts  # tree-sitter is slow to import
+
+    return sorted({path for hook in file.hooks for path in project_scripts(hook)})
+
+
+@lru_cache(maxsize=1024)
+def _digest(path: Path, _version: Stamp) -> str:
+    if not os.path.isfile(path):
+        return "special"
+    try:
+        with path.open("rb") as file:
+            return f"sha256:{hashlib.file_digest(file, 'sha256').hexdigest()}"
+    except OSError:
+        return "unreadable"

@@ -1,0 +1,48 @@
+"""Trust in a whole project at once: every host, and the plugins, skills and subagents in it."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from hook_lsp.base.errors import InputError
+from hook_lsp.base.files import read_text
+from hook_lsp.config.discovery import candidates
+from hook_lsp.config.hooks import HookFile
+from hook_lsp.config.loader import load
+from hook_lsp.config.sources import identify, may_hold_hooks
+from hook_lsp.hosts import HOSTS
+from hook_lsp.runtime.configuration import Configuration
+from hook_lsp.runtime.conversation import Conversation
+from hook_lsp.runtime.trust.assessment import Trust, assess, is_agreed_mode, needs_trust
+
+
+@dataclass(frozen=True)
+class Review:
+    pending: list[Trust]
+    """For each host that has something new."""
+    dropped: list[str]
+    """Why a file does not count."""
+
+
+def review(project: Path, *, restricted: bool = False) -> Review:
+    attached, result = _attachments(project), Review([], [])
+    for host in HOSTS.values():
+        files = Configuration(Conversation(host, project)).files
+        result.dropped.extend(f.dropped for f in files.values() if f and f.dropped and needs_trust(f.source))
+        files |= {each.source: each for each in attached if each.source.host is host}
+        trust = assess(host, project, files, restricted=restricted)
+        ours = (each for each in files.values() if each and needs_trust(each.source))
+        if not trust.holds or any(each.mode and not is_agreed_mode(each) for each in ours):
+            result.pending.append(trust)
+    return result
+
+
+def _attachments(project: Path) -> list[HookFile]:
+    files = []
+    for path in filter(may_hold_hooks, candidates(project)):
+        try:
+            text = read_text(path)
+        except InputError:
+            continue  # what cannot be read cannot run either
+        if (source := identify(path, text)) and source.scope.attached:
+            files.append(load(replace(source, project=project), text))
+    return files

@@ -1,0 +1,1 @@
+"""A reader for each language, which turns source text into facts."""

@@ -1,0 +1,155 @@
+"""The input fields that a jq filter reads, and the value that it builds."""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from hook_lsp.base.shapes import UNKNOWN
+from hook_lsp.scripts.facts import FieldPath, Input
+from hook_lsp.scripts.templates import HOLE
+
+_TOKEN = re.compile(r"(?:\s|#.*)*(\.\.|\.?[A-Za-z_]\w*|[$@]\w+|\d+(?:\.\d+)?|[=!<>|+*/-]=|//=?|\S|\Z)")
+_STRING_PART = re.compile(r'(?:[^"\\]|\\[^(])*', re.DOTALL)
+_ENDS = ("", "|", ")", "]", "}", ";")
+_CONSTANTS = {"true": True, "false": False, "null": None}
+# These bind or change `.` in ways that are not followed.
+_BEYOND = ("def", "reduce", "foreach", "catch", "..", "=", "|=", "+=", "-=", "*=", "/=", "//=", HOLE)
+
+
+@dataclass(frozen=True)
+class Result:
+    value: Any = UNKNOWN
+    reads: tuple[tuple[FieldPath, ...], ...] = ()
+    """Each with its fallbacks."""
+    selects: bool = False
+    """It may give nothing."""
+
+
+def run_filter(text: str, given: Any, variables: Mapping[str, Any]) -> Result:
+    parser = _Filter(text, variables)
+    try:
+        value = parser.pipeline(given)
+        parser.expect("")
+    except ValueError:
+        return Result()
+    return Result(value, tuple(parser.reads), bool(re.search(r"\b(?:select|empty)\b", text)))
+
+
+class _Filter:
+    def __init__(self, text: str, variables: Mapping[str, Any]) -> None:
+        self.text, self.variables, self.at = text, variables, 0
+        self.reads: list[tuple[FieldPath, ...]] = []
+
+    def peek(self) -> str:
+        found = _TOKEN.match(self.text, self.at)
+        return found[1] if found else ""
+
+    def take(self) -> str:
+        found = _TOKEN.match(self.text, self.at)
+        if found is None or found[1] in _BEYOND:
+            raise ValueError
+        self.at = found.end()
+        return found[1]
+
+    def accept(self, token: str) -> bool:
+        return self.peek() == token and self.take() == token
+
+    def expect(self, token: str) -> None:
+        if not self.accept(token):
+            raise ValueError
+
+    def pipeline(self, given: Any, ends: tuple[str, ...] = _ENDS) -> Any:
+        value = self.expression(given, ends)
+        while self.accept("|"):
+            value = self.expression(value, ends)
+        return value
+
+    def expression(self, given: Any, ends: tuple[str, ...]) -> Any:
+        """Operators and keywords pass for terms, as only a lone term has a known value."""
+        first, terms, has_fallback = len(self.reads), [], False
+        while self.peek() not in ends:
+            has_fallback |= self.peek() in ("//", "or", "if")
+            terms.append(self.term(given))
+        if has_fallback and self.reads[first:]:
+            self.reads[first:] = [tuple(path for paths in self.reads[first:] for path in paths)]
+        return terms[0] if len(terms) == 1 else UNKNOWN
+
+    def term(self, given: Any) -> Any:
+        token = self.take()
+        if token.startswith("."):
+            return self.path(given, token)
+        value: Any = UNKNOWN
+        if token == '"':
+            value = self.string(given)
+        elif token == "{":
+            value = self.members(given)
+        elif token in ("(", "["):
+            inner = self.pipeline(given)
+            self.expect(")" if token == "(" else "]")
+            value = inner if token == "(" else [UNKNOWN]
+        elif token.startswith("$"):
+            value = self.variables.get(token[1:], UNKNOWN)
+        elif token.isdigit():
+            value = int(token)
+        elif token in _CONSTANTS:
+            value = _CONSTANTS[token]
+        elif token.isidentifier() and self.text.startswith("(", self.at):
+            self.take()
+            value = given if token == "select" else UNKNOWN
+            self.pipeline(value)
+            while self.accept(";"):
+                self.pipeline(UNKNOWN)
+            self.expect(")")
+        is_indexed = self.text.startswith(".", self.at)
+        return self.path(UNKNOWN, self.take()) if is_indexed else value
+
+    def path(self, given: Any, token: str) -> Any:
+        keys = [token[1:]] if token != "." else []
+        while self.text.startswith((".", "[", "?", '"'), self.at):
+            token = self.take()
+            if token == '"':
+                keys.append(self.string(given))
+            elif token == "[":
+                key = self.pipeline(given)
+                self.expect("]")
+                keys.append(key if isinstance(key, str) else HOLE)
+            elif token not in ("?", "."):
+                keys.append(token[1:])
+        return self.read(given, keys)
+
+    def read(self, given: Any, keys: list[str]) -> Any:
+        if not keys:
+            return given
+        if not isinstance(given, Input):
+            return UNKNOWN
+        self.reads.append((given.path + tuple(keys),))
+        return Input(given.path + tuple(keys))
+
+    def string(self, given: Any) -> str:
+        text = ""
+        while found := _STRING_PART.match(self.text, self.at):
+            text, self.at = text + json.loads(f'"{found[0]}"', strict=False), found.end()
+            if not self.text.startswith("\\(", self.at):
+                break
+            self.at += 2
+            self.pipeline(given)
+            self.expect(")")
+            text += HOLE
+        self.expect('"')
+        return text
+
+    def members(self, given: Any) -> Any:
+        members = {}
+        while not self.accept("}"):
+            token = self.take()
+            if not re.match(r'["$\w]', token):
+                raise ValueError
+            key = self.string(given) if token == '"' else token
+            if self.accept(":"):
+                members[HOLE if key.startswith("$") else key] = self.pipeline(given, (*_ENDS, ","))
+            else:
+                members[key.lstrip("$")] = UNKNOWN if key.startswith("$") else self.read(given, [key])
+            self.accept(",")
+        return members

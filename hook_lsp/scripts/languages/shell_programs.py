@@ -1,0 +1,85 @@
+"""What the few programs that hooks speak through print, given their arguments."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from hook_lsp.base.shapes import UNKNOWN
+from hook_lsp.scripts.facts import Input, Language
+from hook_lsp.scripts.languages.jq import Result, run_filter
+from hook_lsp.scripts.templates import HOLE, interpolate, read_object, unescape, write_json
+from hook_lsp.shell.inline import SHELLS
+
+Text = str | Input
+"""A word, or what flows through a pipe."""
+
+_JQ_PAIRS = ("--arg", "--argjson", "--slurpfile", "--rawfile")
+_JQ_PLAIN = re.compile(r"-[rcejnaSM]+|--(?:raw-output|compact-output|exit-status|null-input|sort-keys|tab)")
+
+
+@dataclass(frozen=True)
+class Printed:
+    text: Text
+    jq: Result | None = None
+
+
+def spelled(text: Text) -> str:
+    return text if isinstance(text, str) else HOLE
+
+
+def printed_by(name: str, arguments: Sequence[Text], stdin: Text) -> Printed | None:
+    """None for any other program."""
+    words = [spelled(each) for each in arguments]
+    if name == "echo":
+        flags = words[0] if words and re.fullmatch(r"-[neE]+", words[0]) else ""
+        rest = arguments[bool(flags) :]
+        if len(rest) == 1 and isinstance(rest[0], Input):
+            return Printed(rest[0])
+        text = " ".join(map(spelled, rest))
+        return Printed((unescape(text) if "e" in flags else text) + ("" if "n" in flags else "\n"))
+    if name == "printf" and words and not words[0].startswith("-"):
+        if len(words) == 2 and words[0] in ("%s", "%s\\n") and isinstance(arguments[1], Input):
+            return Printed(arguments[1])
+        return Printed(interpolate(unescape(words[0]), words[1:]))
+    if name == "cat" and words in ([], ["-"], ["/dev/stdin"]):
+        return Printed(stdin)
+    return _jq(words, stdin) if name == "jq" else None
+
+
+def program_text(argv: Sequence[str], stdin: Text) -> tuple[Language, str] | None:
+    """What an interpreter is given to run, after `-c` or on stdin."""
+    name = argv[0].rpartition("/")[2]
+    if name not in SHELLS and not re.fullmatch(r"python[\d.]*", name):
+        return None
+    language: Language = "shell" if name in SHELLS else "python"
+    for index, word in enumerate(argv[1:-1], 1):
+        if re.fullmatch(r"-[a-zA-Z]*c", word):
+            return language, argv[index + 1]
+        if not word.startswith("-"):
+            break
+    from_stdin = list(argv[1:2]) in ([], ["-"]) and isinstance(stdin, str) and stdin != HOLE
+    return (language, spelled(stdin)) if from_stdin else None
+
+
+def _jq(words: list[str], stdin: Text) -> Printed:
+    variables: dict[str, Any] = {}
+    given: Any = stdin if isinstance(stdin, Input) else read_object(stdin) or UNKNOWN
+    operands = []
+    while words:
+        word = words.pop(0)
+        if word in _JQ_PAIRS and len(words) > 1:
+            name, value, *words = words
+            variables[name] = value if word == "--arg" else UNKNOWN
+        elif not word.startswith("-"):
+            operands.append(word)
+        elif not _JQ_PLAIN.fullmatch(word) and not re.fullmatch(r"-[Rsrcn]+", word):
+            return Printed(HOLE)
+        elif word == "--null-input" or re.fullmatch(r"-\w*[nRs]\w*", word):
+            given = UNKNOWN
+    if operands[1:] not in ([], ["-"], ["/dev/stdin"]):
+        given = UNKNOWN
+    result = run_filter(operands[0] if operands else ".", given, variables)
+    if isinstance(result.value, Input):
+        return Printed(result.value, result)
+    return Printed(write_json(result.value) if isinstance(result.value, dict) else HOLE, result)

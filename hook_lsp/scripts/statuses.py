@@ -1,0 +1,56 @@
+"""Shell and Python text that throws an exit status away."""
+
+import ast
+import re
+
+from tree_sitter import Node
+
+from hook_lsp.shell.parsing import Command, Script, ancestors, source
+
+KEEPS_STATUS = re.compile(r"\$\?|PIPESTATUS|pipefail|errexit|lastpipe|\b(?:zsh|trap)\b|(?:\bset|sh) +-\w*e")
+"""With any of these, a status may count wherever it arises."""
+_MAY_RUN_AGAIN = ("function_definition", "command_substitution", "do_group")
+_MUTE = ("true", ":", "echo", "printf", "tee", "cat", "head", "tail", "logger")
+
+
+def hides_status(script: Script, node: Node) -> str | None:
+    """The text that decides the exit code in place of `node`, which is not the last thing to run."""
+    if KEEPS_STATUS.search(script.text) or any(each.type in _MAY_RUN_AGAIN for each in ancestors(node)):
+        return None
+    later = [each for each in script.commands if each.node.start_byte >= node.end_byte]
+    if not all(map(_cannot_block, later)):
+        return None
+    rest = script.text[script.span(node).end :]
+    if later:
+        return source(later[-1].node)
+    return "&" if rest.rstrip().endswith("&") else None
+
+
+def subshell_around(node: Node) -> Node | None:
+    """What an `exit` at `node` ends."""
+    for each in (node, *ancestors(node)):
+        if each.type in ("function_definition", "command_substitution"):
+            break
+        if each.type == "subshell" or (each.parent and each.parent.type == "pipeline"):
+            return each
+    return None
+
+
+def swallows_exit(node: ast.Try) -> bool:
+    """`sys.exit` raises an exception, which this catches and forgets."""
+    catching = (
+        each
+        for each in node.handlers
+        if each.type is None or re.search(r"BaseException|SystemExit", ast.unparse(each.type))
+    )
+    handler = next(catching, None)
+    body = ast.unparse(handler.body[0]) if handler and len(handler.body) == 1 else ""
+    return not node.finalbody and body in ("pass", "sys.exit(0)", "sys.exit()", "exit(0)")
+
+
+def _cannot_block(command: Command) -> bool:
+    is_fed = any(each.operator.startswith("<") for each in command.redirects)
+    may_be_json = (
+        re.search(r"[{$]", source(command.node)) or is_fed or (command.name == "cat" and command.argv[1:])
+    )
+    return command.argv in (["exit", "0"], ["exit", "1"]) or (command.name in _MUTE and not may_be_json)

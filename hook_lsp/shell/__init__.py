@@ -1,0 +1,1 @@
+"""Shell command lines: what they run, and what that touches."""

@@ -1,0 +1,94 @@
+"""Commands that a shell line runs by way of another, and lines whose text does not tell what runs."""
+
+import re
+import shlex
+from collections.abc import Iterator, Sequence
+
+from hook_lsp.shell.inline import SHELLS, inner_scripts
+from hook_lsp.shell.lines import Line, Part
+from hook_lsp.shell.parsing import source
+from hook_lsp.shell.wrappers import layers
+
+_GIT_VALUED = ("-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env")
+_STDIN = re.compile(r"-|/dev/stdin|/dev/fd/\d+|<\(.*", re.DOTALL)
+
+
+def inner_texts(part: Part) -> Iterator[str]:
+    """The shell text that a command hands on to be run."""
+    yield from (script.text for script in inner_scripts(part.command))
+    for argv in layers(part.argv):
+        name, rest = argv[0].rpartition("/")[2], list(argv[1:])
+        if name in ("coproc", "busybox"):
+            yield shlex.join(rest)
+        elif name == "trap":
+            yield from [word for word in rest if not word.startswith("-")][:1]
+        elif name == "find":
+            yield from _executed_by_find(rest)
+        elif name == "watch":
+            yield " ".join([*layers(argv)][-1])
+        elif name in (*SHELLS, "flock") and (
+            flags := [x for x in rest if re.fullmatch(r"-[a-z]*c[a-z]*", x)]
+        ):
+            yield from [word for word in rest[rest.index(flags[0]) :] if not word.startswith("-")][:1]
+    if _runs_its_input(part):
+        yield from _here_texts(part)
+
+
+def without_git_options(argv: Sequence[str]) -> list[str]:
+    """`git -C a push` as `git push`, and any program without its folder."""
+    name, rest = argv[0].rpartition("/")[2], list(argv[1:])
+    while name == "git" and rest and rest[0].startswith("-"):
+        del rest[: 2 if rest[0] in _GIT_VALUED else 1]
+    return [name, *rest]
+
+
+def splits_a_word(line: Line) -> bool:
+    """The shell joins what a backslash and a newline part. The grammar sees two words."""
+    ends = {node.end_byte for node in line.script.nodes}
+    text = line.script.text.encode(errors="replace")
+    return any(found.start() in ends for found in re.finditer(rb"(?<=[^\s;|&])(?:\\\n)+(?=\S)", text))
+
+
+def runs_unread_text(line: Line) -> bool:
+    """As `… | sh` does, a program that a glob names, and a substitution that the grammar takes for text."""
+    if any("`" in source(node) for node in line.script.find("expansion")):
+        return True
+    if evaluates_variables(line) and any(
+        re.search(r"\[.*(?:\$\(|`)", source(node)) for node in line.script.find("raw_string", "string")
+    ):
+        return True
+    return any(
+        re.search(r"[*?]|\[.+\]", [*layers(part.argv)][-1][0])
+        or (_runs_its_input(part) and not _here_texts(part))
+        for part in line.parts
+        if part.argv
+    )
+
+
+def evaluates_variables(line: Line) -> bool:
+    """Arithmetic evaluates a variable's value, and runs any substitution in a subscript there."""
+    nodes = line.script.find("arithmetic_expansion", "subscript")
+    return any(re.search(r"[A-Za-z_]", source(node)) for node in nodes)
+
+
+def _executed_by_find(words: list[str]) -> Iterator[str]:
+    for start, word in enumerate(words, 1):
+        if word in ("-exec", "-execdir", "-ok", "-okdir"):
+            end = next((at for at in range(start, len(words)) if words[at] in (";", "+")), len(words))
+            yield " ".join("$1" if each == "{}" else shlex.quote(each) for each in words[start:end])
+
+
+def _runs_its_input(part: Part) -> bool:
+    program, *rest = [*layers(part.argv)][-1] if part.argv else [""]
+    if program.rpartition("/")[2] not in (*SHELLS, "source", "."):
+        return False
+    if any(re.fullmatch(r"-[a-z]*[cn][a-z]*|--version|--help", word) for word in rest):
+        return False
+    scripts = [word for word in rest if word == "-" or not word.startswith("-")]
+    return not scripts or "-s" in rest or bool(_STDIN.fullmatch(scripts[0]))
+
+
+def _here_texts(part: Part) -> list[str]:
+    texts = [target for each, target in part.targets if each.operator == "<<<"]
+    nodes = (child for each in part.command.redirects for child in each.node.children)
+    return [*texts, *(source(node) for node in nodes if node.type == "heredoc_body")]

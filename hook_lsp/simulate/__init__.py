@@ -1,0 +1,1 @@
+"""Fires events by hand, with sample input."""

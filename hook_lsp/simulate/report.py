@@ -1,0 +1,32 @@
+"""The verdict of a handler or an event that was fired by hand, in a few lines."""
+
+from hook_lsp.base.text import shorten
+from hook_lsp.base.wire import Json
+from hook_lsp.ide.hints import outcome
+from hook_lsp.model.host import Event
+from hook_lsp.model.verdict import Verdict
+from hook_lsp.verdicts.summary import changes, headline, heard_by_model, heard_by_person, subject
+
+_WIDTH = 300
+
+
+def describe_trial(event: Event, given: Json, verdict: Verdict) -> list[str]:
+    """The decision comes first, as an editor may show only one line."""
+    about = f"{event.name} ({what})" if (what := subject(event, given)) else event.name
+    if not verdict.runs:
+        return [f"No hook runs on {about}. {' '.join(verdict.warnings)}".strip()]
+    failed = "the hook failed, so " if all(run.status == "failed" for run in verdict.runs) else ""
+    said = {
+        "The model is told": heard_by_model(event, verdict),
+        "The person is shown": heard_by_person(event, verdict),
+        "Changes": changes(verdict),
+        "Nobody sees its stderr on exit 0": [
+            run.stderr.strip() for run in verdict.runs if run.exit_code == 0
+        ],
+        "Warning": verdict.warnings,
+    }
+    return [
+        f"{about}: {failed}{headline(event, verdict)}",
+        *(f"{title}: {shorten(text, _WIDTH)}" for title, texts in said.items() for text in texts if text),
+        *(f"Ran {shorten(run.command)} ({outcome(run)})." for run in verdict.runs),
+    ]

@@ -1,0 +1,1 @@
+"""JSON as a tree with offsets, also while it is half typed."""

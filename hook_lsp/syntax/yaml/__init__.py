@@ -1,0 +1,1 @@
+"""YAML frontmatter as the same tree as JSON."""

@@ -1,0 +1,1 @@
+"""Generators and recorders for contributors. They are not part of the package."""
