@@ -12,7 +12,8 @@ from hook_lsp.base.shapes import URL_PATTERN, Field, Shape
 from hook_lsp.base.wire import Json
 from hook_lsp.config.layouts import file_shape
 from hook_lsp.hosts import HOSTS
-from hook_lsp.model.host import Host, Scope
+from hook_lsp.model.files import Scope
+from hook_lsp.model.host import Host
 from hook_lsp.runtime.handlers.agent import MODEL_ANSWER, TOOL_ANSWER
 from hook_lsp.runtime.ports import Prompt
 from hook_lsp.service import messages
@@ -39,7 +40,7 @@ def generate() -> dict[str, str]:
             "$defs": {n: {"description": t.doc, **_shape(t.input)} for n, t in host.tools.items()}
         }
         for event in host.events.values():
-            for side, shape in (("input", host.input_shape(event)), ("output", host.output_shape(event))):
+            for side, shape in (("input", event.input_shape), ("output", event.output_shape)):
                 schemas[f"{host.name}/{event.name}.{side}"] = {"description": event.doc, **_shape(shape)}
     return {
         f"{name}.json": json.dumps(

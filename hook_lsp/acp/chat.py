@@ -12,12 +12,12 @@ from hook_lsp.acp.message import Id, text_at
 from hook_lsp.acp.peer import Peer
 from hook_lsp.acp.person import AcpPerson
 from hook_lsp.acp.translate import Action, Translator, reported_mode
+from hook_lsp.base.json_values import encode
 from hook_lsp.base.text import listed, printable
 from hook_lsp.base.wire import Json
 from hook_lsp.hosts.claude.results import result_text
-from hook_lsp.hosts.claude_format.inputs import MODES
+from hook_lsp.model.permissions import MODES
 from hook_lsp.model.verdict import Verdict
-from hook_lsp.runtime.payload import encode
 from hook_lsp.runtime.permissions.grants import DIRECTORIES
 from hook_lsp.runtime.runner import Stoppable
 from hook_lsp.runtime.session import Session

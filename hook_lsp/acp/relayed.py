@@ -14,6 +14,7 @@ from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import absolute, read_text
 from hook_lsp.base.wire import Json
 from hook_lsp.model.host import Host
+from hook_lsp.model.payload import Payload
 from hook_lsp.model.verdict import Verdict
 from hook_lsp.verdicts.reply import reply
 
@@ -67,7 +68,14 @@ async def answer_relay(chat: Chat | None, caller: Host, payload: Json) -> Json |
             if event in ("PreToolUse", "PostToolUse"):
                 verdict.context[:0] = chat.take_notes()
     # The person has seen the messages and the title, and has been told of the extra fields.
-    output = reply(caller, payload, replace(verdict, messages=[], session_title=None, extra={})) or {}
+    output = (
+        reply(
+            caller,
+            Payload(caller.event(event), payload),
+            replace(verdict, messages=[], session_title=None, extra={}),
+        )
+        or {}
+    )
     if chat and (warning := output.pop("systemMessage", None)):
         chat.person.tell("warning", warning)
     if chat and chat.prompts and output.get("continue") is False and not chat.turn.stopped:

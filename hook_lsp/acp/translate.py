@@ -11,7 +11,7 @@ from hook_lsp.acp.profiles import Profile
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.wire import Json
 from hook_lsp.convert.matchers import counterpart
-from hook_lsp.hosts import LINGUA_FRANCA
+from hook_lsp.hosts import DEFAULT_HOST
 from hook_lsp.matching.paths import tool_path
 from hook_lsp.model.host import Host
 from hook_lsp.runtime.permissions.tool_names import Action as Verb
@@ -63,7 +63,7 @@ class Translator:
         mcp = object_at(call, *self.profile.mcp_meta) if self.profile.mcp_meta else {}
         if (server := text_at(mcp, "server_name")) and (tool := text_at(mcp, "tool_name")):
             return [self._action("mcp", server=server, tool=tool, input=raw)]
-        known = LINGUA_FRANCA.tool(name)
+        known = DEFAULT_HOST.tool(name)
         is_whole = known and raw and all(each.name in raw for each in known.input.fields if each.required)
         if is_whole or name.startswith("mcp__"):
             return [self.named(name, raw)]
@@ -75,7 +75,7 @@ class Translator:
 
     def named(self, name: str, arguments: Json) -> Action:
         """For a tool of Claude Code's."""
-        return Action(counterpart(name, LINGUA_FRANCA, self.host) or name, arguments)
+        return Action(counterpart(name, DEFAULT_HOST, self.host) or name, arguments)
 
     def request(self, method: str, params: Json) -> Action:
         """Raises `InputError` if the request lacks its path or command."""

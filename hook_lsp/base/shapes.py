@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from hook_lsp.base.text import listed, quoted
 
@@ -48,6 +48,26 @@ class Shape:
     def by_name(self) -> Mapping[str, Field]:
         return {each.name: each for each in self.fields}
 
+    @cached_property
+    def members(self) -> tuple[Member, ...]:
+        """Every field, also of the objects inside, the outermost first."""
+        own = [Member((each.name,), each) for each in self.fields]
+        own += [
+            Member((each.name,), each, (self.tag or "", value))
+            for value, variant in self.variants.items()
+            for each in variant.fields[1:]
+        ]
+        inner = [
+            Member((*outer.path, *each.path), each.field, each.variant)
+            for outer in own
+            for each in outer.field.shape.members
+        ]
+        return (*own, *inner)
+
+    @cached_property
+    def by_role(self) -> Mapping[str, Member]:
+        return {each.field.role: each for each in reversed(self.members) if each.field.role}
+
     def variant(self, tag_value: object) -> Shape:
         return self.variants.get(tag_value, self) if isinstance(tag_value, str) else self
 
@@ -70,9 +90,40 @@ class Field:
     required: bool = False
     default: Any = None
     """What holds when the field is left out. For a required input, what is filled in."""
+    role: str | None = None
+    """What the field is for, whatever the host calls it: a member of one of the model's enumerations."""
+    terms: Mapping[str, str] = field(default_factory=dict)
+    """Our word for each of the host's values."""
+
+    def word_for(self, term: str) -> str | None:
+        """The host's value for one of our words. A choice without a term stands for itself."""
+        words = {choice: choice for choice in self.shape.choices} | dict(self.terms)
+        return next((word for word, meaning in words.items() if meaning == term), None)
 
     def but(self, **changes: Any) -> Field:
         return replace(self, **changes)
+
+
+class Member(NamedTuple):
+    """A field, and the keys that lead to it."""
+
+    path: tuple[str, ...]
+    field: Field
+    variant: tuple[str, str] | None = None
+    """The key beside it, and the value that this must have for the field to count."""
+
+    def get(self, data: object) -> Any:
+        for key in self.path[:-1]:
+            data = data.get(key) if isinstance(data, dict) else None
+        if not isinstance(data, dict) or (self.variant and data.get(self.variant[0]) != self.variant[1]):
+            return None
+        return data.get(self.path[-1])
+
+    def put(self, data: object, value: object, depth: int = 0) -> dict[str, Any]:
+        """A copy of `data` with the value in its place."""
+        outer, key = data if isinstance(data, dict) else {}, self.path[depth]
+        is_last = depth + 1 == len(self.path)
+        return outer | {key: value if is_last else self.put(outer.get(key), value, depth + 1)}
 
 
 @dataclass(frozen=True)
@@ -100,6 +151,21 @@ BOOLEAN = Shape(("boolean",))
 OBJECT = Shape(("object",))
 LIST = Shape(("array",))
 STRINGS = Shape(("array",), items=STRING)
+
+
+def needs(name: str, doc: str, shape: Shape = STRING, role: str | None = None) -> Field:
+    return Field(name, shape, doc, required=True, role=role)
+
+
+def maybe(name: str, doc: str, shape: Shape = STRING, role: str | None = None) -> Field:
+    return Field(name, shape, doc, role=role)
+
+
+def always(name: str, doc: str, shape: Shape = STRING, role: str | None = None) -> Field:
+    """A required field that is filled in if it is left out: with its first choice, or an empty value."""
+    empty: dict[str, Any] = {"string": "", "number": 0, "boolean": False, "array": []}
+    default = next(iter(shape.choices), empty.get(shape.kinds[0] if shape.kinds else "", {}))
+    return Field(name, shape, doc, required=True, default=default, role=role)
 
 
 def one_of(**choices: str) -> Shape:

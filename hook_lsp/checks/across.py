@@ -22,7 +22,7 @@ def unread(file: HookFile) -> Finding:
     read = next(each.path for each in host.locations if each.scope.in_project)
     span = root.follow(("hooks",)).label if root else Span(0, 1)
     message = f'{why_unread(host)} Hooks belong under "hooks" in {read}.'
-    if not host.locations_complete:
+    if not host.knows_all("files"):
         return Finding(span, "unread-file", "information", message)
     return Finding(span, "unread-file", "warning", message, "file")
 

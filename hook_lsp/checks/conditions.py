@@ -12,7 +12,7 @@ from hook_lsp.config.hooks import Group, Hook
 from hook_lsp.matching.matchers import read_matcher
 from hook_lsp.matching.rules import Rule, read_rule
 from hook_lsp.model.finding import Finding
-from hook_lsp.model.host import Tool
+from hook_lsp.model.tool import Tool
 from hook_lsp.syntax.tree import Node
 
 _FEW = 5

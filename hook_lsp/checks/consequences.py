@@ -1,6 +1,7 @@
 """Which way a hook fails, according to the runtime's own verdict."""
 
 from hook_lsp.config.hooks import Hook
+from hook_lsp.model.payload import Payload
 from hook_lsp.model.verdict import Outcome
 from hook_lsp.verdicts.judge import judge
 
@@ -9,7 +10,7 @@ def consequence(hook: Hook, exit_code: int | None, stderr: str = "") -> str:
     """The rest of "It fails, …". Without an exit code, the program could not be started."""
     outcome = Outcome(exit_code, stderr=stderr, failure="could not start" if exit_code is None else None)
     block = hook.event.block
-    if block and judge(hook, outcome, {}).verdict.decision == "block":
+    if block and judge(hook, outcome, Payload(hook.event, {})).verdict.decision == "block":
         if block.is_gate:
             return f"so every {'call' if hook.event.on_tool else hook.event.name} that it sees is blocked"
         return (

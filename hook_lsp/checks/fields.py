@@ -8,8 +8,9 @@ from hook_lsp.checks.context import Context
 from hook_lsp.config import edits
 from hook_lsp.config.hooks import Hook
 from hook_lsp.matching.urls import header_variables, url_is_allowed
+from hook_lsp.model.files import Scope
 from hook_lsp.model.finding import Finding, Severity
-from hook_lsp.model.host import Scope
+from hook_lsp.model.handler import Post
 from hook_lsp.syntax.tree import Node
 
 
@@ -19,8 +20,8 @@ def check(context: Context) -> Iterator[Finding]:
         yield from _timeout(context, hook)
         for name, why, severity in _idle_fields(hook):
             yield _ineffective(context, hook.node.follow((name,)), why, severity)
-        if "url" in hook.options:
-            yield from _http(context, hook)
+        if isinstance(post := hook.handler.action, Post):
+            yield from _http(context, hook, post)
 
 
 def _timeout(context: Context, hook: Hook) -> Iterator[Finding]:
@@ -75,15 +76,15 @@ def _ineffective(context: Context, node: Node, why: str, severity: Severity) -> 
     return Finding(node.name_span, "ineffective-field", severity, why, None, fixes)
 
 
-def _http(context: Context, hook: Hook) -> Iterator[Finding]:
+def _http(context: Context, hook: Hook, post: Post) -> Iterator[Finding]:
     url, headers = hook.node.follow(("url",)), hook.node.get("headers")
-    if not url.damaged and not url_is_allowed(hook, context.layers):
+    if not url.damaged and not url_is_allowed(post, context.layers):
         message = f"allowedHttpHookUrls does not list this address, so {hook.host.title} never calls it."
         yield Finding(url.span, "blocked-url", "error", message, "hook")
     elif not url.damaged and not re.match(r"(?i)\s*https?:", url.text):
         message = "This address is never reached: it must start with http:// or https://."
         yield Finding(url.span, "blocked-url", "error", message, "hook")
-    allowed, own = header_variables(hook, context.layers), hook.node.get("allowedEnvVars")
+    allowed, own = header_variables(post, context.layers), hook.node.get("allowedEnvVars")
     for node in headers.children if headers else ():
         for found in VARIABLE.finditer(node.text):
             if (name := found[1] or found[2]) in allowed:

@@ -12,7 +12,7 @@ from hook_lsp.checks.patterns import Part
 from hook_lsp.checks.rules import rule_fault
 from hook_lsp.config import edits
 from hook_lsp.config.hooks import Group
-from hook_lsp.hosts.javascript import regex_error
+from hook_lsp.hosts.javascript import error as regex_error
 from hook_lsp.matching.matchers import Matcher, RunawayMatcher, read_matcher
 from hook_lsp.matching.rules import Rule, read_rule
 from hook_lsp.model.finding import Finding, Severity

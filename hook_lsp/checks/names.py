@@ -13,7 +13,8 @@ from hook_lsp.checks.context import Context
 from hook_lsp.config.edits import same_letters
 from hook_lsp.config.sources import config_root
 from hook_lsp.hosts.foreign import tool_meant
-from hook_lsp.model.host import Event, Host
+from hook_lsp.model.event import Event
+from hook_lsp.model.host import Host
 
 PROGRAMS = frozenset(
     [

@@ -8,8 +8,8 @@ from hook_lsp.base.text import quoted
 from hook_lsp.checks.context import Context
 from hook_lsp.checks.names import ENDINGS, PROGRAMS, dead_name
 from hook_lsp.matching.rules import Rule, read_rule
+from hook_lsp.model.event import Event
 from hook_lsp.model.finding import Severity
-from hook_lsp.model.host import Event
 
 _BETWEEN_RULES = re.compile(r"(?<=\))\s*(?:\|\|?|[,;]|&&|\b(?:or|OR|and|AND)\b|\s)\s*(?=[A-Z]\w*(?:\(|$))")
 _REGEX = re.compile(r"^\^|\\[sbwd.]|\$$|\.[*+]\\|\.\+|\(\w+\|\w+")

@@ -14,8 +14,8 @@ from hook_lsp.checks.context import Context, ScriptFile
 from hook_lsp.checks.templates import template
 from hook_lsp.config import edits
 from hook_lsp.config.hooks import Hook
+from hook_lsp.model.files import Scope
 from hook_lsp.model.finding import FileChange, Finding, Fix, Related, Severity
-from hook_lsp.model.host import Scope
 from hook_lsp.scripts.invocations import SCRIPT_NAME, Call, shell_script
 from hook_lsp.shell.parsing import parse_shell
 

@@ -11,6 +11,7 @@ from hook_lsp.base.text import closest, did_you_mean, listed
 from hook_lsp.checks.context import Context
 from hook_lsp.config.hooks import Hook
 from hook_lsp.hosts import HOSTS
+from hook_lsp.model.files import Setting
 from hook_lsp.shell.parsing import Script, ancestors, source
 
 _PREFIX = rf"(?:{'|'.join(name.upper() for name in HOSTS)})_(?:CODE_)?"
@@ -55,9 +56,7 @@ def never_set(context: Context, hook: Hook, name: str) -> Unset | None:
     if any(fnmatchcase(name, pattern) for pattern in host.removed_variables):
         return Unset(f"{host.title} removes ${name} from a hook's environment, so it is empty here.")
     unset = _explain(hook, name)
-    in_settings = (
-        unset and host.has_setting("env") and any(name in env for _, env in context.layers.values("env"))
-    )
+    in_settings = unset and any(name in env for env in context.layers.values(Setting.ENV))
     return None if in_settings else unset
 
 

@@ -18,7 +18,8 @@ from hook_lsp.config.layers import Layers
 from hook_lsp.config.loader import load
 from hook_lsp.config.sources import Source, settings_sources
 from hook_lsp.hosts import HOSTS
-from hook_lsp.model.host import Host, Scope
+from hook_lsp.model.files import Scope
+from hook_lsp.model.host import Host
 from hook_lsp.relay.entries import entries, relays, with_entries
 from hook_lsp.runtime.trust.assessment import carry_over
 from hook_lsp.runtime.trust.store import is_recorded

@@ -17,7 +17,8 @@ from hook_lsp.config.loader import load
 from hook_lsp.config.sources import Source, location_path
 from hook_lsp.convert.merge import merge
 from hook_lsp.hosts import HOSTS
-from hook_lsp.model.host import Host, Scope
+from hook_lsp.model.files import Scope
+from hook_lsp.model.host import Host
 
 
 def main(options: Namespace) -> int:

@@ -12,11 +12,12 @@ import anyio
 from hook_lsp.base import posix
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import absolute, decode
+from hook_lsp.base.json_values import parse
 from hook_lsp.base.text import listed, printable, shorten
 from hook_lsp.base.wire import Json, dump
 from hook_lsp.cli import run_report, stream
 from hook_lsp.cli.conversations import WRONG_FOLDER, conversations
-from hook_lsp.model.host import Event
+from hook_lsp.model.event import Event
 from hook_lsp.model.verdict import Verdict
 from hook_lsp.rpc.framing import MAX_BODY
 from hook_lsp.runtime.configuration import Configuration
@@ -26,7 +27,6 @@ from hook_lsp.runtime.ports import Nobody, Unattended
 from hook_lsp.runtime.runtime import open_runtime
 from hook_lsp.runtime.session import Session
 from hook_lsp.simulate.samples import sample_arguments, sample_input
-from hook_lsp.verdicts.output import parse
 
 
 class _Terminal(Nobody):

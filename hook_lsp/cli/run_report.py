@@ -6,7 +6,7 @@ from hook_lsp.base.text import printable, shorten
 from hook_lsp.base.wire import Json
 from hook_lsp.cli.terminal import place, say, section, short_paths
 from hook_lsp.config.hooks import Hook
-from hook_lsp.model.host import Event
+from hook_lsp.model.event import Event
 from hook_lsp.model.verdict import Verdict
 from hook_lsp.runtime.announcer import notable
 from hook_lsp.syntax.json.edits import inline

@@ -3,8 +3,8 @@
 import json
 
 from hook_lsp.base.wire import Json, dump
-from hook_lsp.matching.matchers import subject_of
 from hook_lsp.model.host import Host
+from hook_lsp.model.payload import Payload
 from hook_lsp.model.verdict import Run
 from hook_lsp.runtime.conversation import new_id
 from hook_lsp.runtime.ports import Unattended
@@ -31,7 +31,7 @@ class Lines(Unattended):
     def _print(
         self, subtype: str, session_id: str, event: str, run: Run, payload: Json, fields: Json
     ) -> None:
-        subject = subject_of(self._host.events[event], payload)
+        subject = Payload(self._host.events[event], payload).subject
         line = {
             "type": "system",
             "subtype": subtype,

@@ -10,8 +10,10 @@ from typing import Any
 from hook_lsp.base.text import quoted
 from hook_lsp.config.sources import Source
 from hook_lsp.hosts.foreign import event_meant
+from hook_lsp.model.event import Event
 from hook_lsp.model.finding import Finding
-from hook_lsp.model.host import Event, HandlerType, Host
+from hook_lsp.model.handler import Command, Handler, HandlerType, Option
+from hook_lsp.model.host import Host
 from hook_lsp.syntax.lines import Lines
 from hook_lsp.syntax.tree import Node, Tree
 
@@ -40,16 +42,34 @@ class Group:
         node = self.node.get("matcher")
         return node.text if node else ""
 
+    @cached_property
+    def is_sequential(self) -> bool:
+        fields = (each for each in self.document.source.host.group_fields if each.role is Option.SEQUENTIAL)
+        return any((node := self.node.get(each.name)) and node.value is True for each in fields)
+
 
 @dataclass(frozen=True, eq=False)
 class Hook:
     """One well-formed handler, in its group."""
 
     group: Group
-    node: Node
-    type: HandlerType
-    options: Mapping[str, Any]
-    """The fields that this type of handler has."""
+    handler: Handler
+
+    @property
+    def node(self) -> Node:
+        return self.handler.node
+
+    @property
+    def type(self) -> HandlerType:
+        return self.handler.type
+
+    @property
+    def command(self) -> Command | None:
+        return self.handler.action if isinstance(self.handler.action, Command) else None
+
+    @property
+    def options(self) -> Mapping[str, Any]:  # SHIM
+        return self.handler.written
 
     @property
     def source(self) -> Source:
@@ -70,20 +90,21 @@ class Hook:
     @cached_property
     def label(self) -> str:
         """The command, or what stands for it in other types of handler."""
-        return describe(self.options)
+        return describe(self.handler.written)
 
-    @cached_property
+    @property
     def condition(self) -> str:
-        return str(self.options.get("if", ""))
+        return self.handler.condition
 
     @property
     def timeout(self) -> float:
-        timeout = self.options.get("timeout") or self.host.default_timeout(self.event, self.type)
+        """In seconds."""
+        timeout = self.handler.timeout or self.host.default_timeout(self.event, self.type)
         return min(timeout, self.event.max_timeout or timeout)
 
     @property
     def is_async(self) -> bool:
-        return bool(self.options.get("async") or self.options.get("asyncRewake"))
+        return self.handler.in_background
 
     @property
     def is_guard(self) -> bool:
@@ -92,12 +113,12 @@ class Hook:
 
     @property
     def is_once(self) -> bool:
-        return bool(self.options.get("once")) and self.source.scope in self.host.once_scopes
+        return self.handler.once and self.source.scope in self.host.once_scopes
 
     @property
     def fails_closed(self) -> bool:
         block = self.event.block
-        wanted = self.options.get("onFailure", "continue") != "continue"
+        wanted = self.handler.blocks_on_failure
         return bool(block and not self.is_async and (block.by_any_failure or (wanted and block.by_failure)))
 
     def weakens(self, twin: Hook) -> bool:
@@ -108,11 +129,10 @@ class Hook:
 
     @cached_property
     def identity(self) -> str:
-        """Equal for the handlers that the host runs as one. Those of a plugin or skill stay apart."""
+        """Equal for the handlers that the host runs as one."""
         defaults = {field.name: field.default for field in self.type.fields}
-        names = defaults if self.host.merges_identical_only else self.type.identity
-        values = [self.options.get(name, defaults[name]) for name in names]
-        owner = self.source.path if self.source.scope.attached else None
+        values = [self.handler.written.get(name, defaults[name]) for name in self.type.identity]
+        owner = self.source.path if self.source.scope.attached and self.host.keeps_plugins_apart else None
         return repr((self.event.name, self.type.name, values, owner))
 
 
@@ -157,8 +177,8 @@ class HookFile:
         return root.data() if root and usable else {}
 
     def permission(self, name: str) -> Any:
-        """One of the values under `permissions`."""
-        permissions = self.settings.get("permissions")
+        """One of the values under `permissions`, for a host that has them."""
+        permissions = self.settings.get("permissions") if self.source.host.permissions else None
         return permissions.get(name) if isinstance(permissions, dict) else None
 
     @property

@@ -4,7 +4,10 @@ from functools import cache
 
 from hook_lsp.base.shapes import STRING, Field, Shape, list_of, one_of, record, tagged
 from hook_lsp.config.sources import Source
-from hook_lsp.model.host import Event, Host, Scope
+from hook_lsp.model.event import Event
+from hook_lsp.model.files import Scope
+from hook_lsp.model.handler import Option
+from hook_lsp.model.host import Host
 
 _PLUGIN_KEYS = (Field("description", STRING, "What the plugin's hooks are for."),)
 
@@ -18,7 +21,10 @@ def handler_shape(host: Host, event: Event) -> Shape:
     variants = {}
     for each in types:
         timeout = host.default_timeout(event, each)
-        variants[each.name] = tuple(f.but(default=timeout) if f.name == "timeout" else f for f in each.fields)
+        timeout = timeout if host.time_unit == 1 else round(timeout / host.time_unit)
+        variants[each.name] = tuple(
+            f.but(default=timeout) if f.role is Option.TIMEOUT else f for f in each.fields
+        )
     return tagged(tag, variants)
 
 
@@ -30,7 +36,8 @@ def group_shape(host: Host, event: Event) -> Shape:
         matcher = f"{event.name} has nothing to match, so this is ignored."
     handlers = list_of(handler_shape(host, event))
     return record(
-        Field("matcher", STRING, matcher),
+        Field("matcher", STRING, matcher, role=Option.MATCHER),
+        *host.group_fields,
         Field("hooks", handlers, "The handlers to run. They all start at once.", required=True),
     )
 

@@ -11,8 +11,9 @@ from hook_lsp.config.misplaced import is_group, stray_guard
 from hook_lsp.config.sources import Source
 from hook_lsp.hosts import HOSTS
 from hook_lsp.hosts.foreign import event_meant, is_note
+from hook_lsp.model.event import Event
 from hook_lsp.model.finding import Finding, Fix, Severity
-from hook_lsp.model.host import Event
+from hook_lsp.model.handler import read_handler
 from hook_lsp.syntax.json.parser import parse_json
 from hook_lsp.syntax.tree import Node, Slip, Span, Tree, past_limit
 
@@ -147,7 +148,7 @@ class _Loader:
         if hooks.kind != "object" or is_group(hooks):
             if hooks.children or hooks.value is not None:
                 problem = '"hooks" must be an object with a list for each event: {"PreToolUse": […]}'
-                fatal = bool(hooks.children) and self.host.has_guards
+                fatal = bool(hooks.children) and self.host.has_strict_events
                 self._lose(hooks, hooks.label, "invalid-structure", problem, fatal=fatal)
             return
         for name, node in hooks.members().items():
@@ -196,7 +197,7 @@ class _Loader:
             self._not_a_group(event, node, handlers)
         elif matcher and (mismatch := next(mismatches(STRING, matcher.data(), ("matcher",)), None)):
             fixes = edits.retype(self.tree, matcher, mismatch)
-            self._lose(node, matcher.label, "invalid-value", str(mismatch), fixes, fatal=event.guard)
+            self._lose(node, matcher.label, "invalid-value", str(mismatch), fixes, fatal=event.is_strict)
         else:
             self.groups.append(group := Group(self.document, event, node))
             for handler in handlers.children:
@@ -227,7 +228,7 @@ class _Loader:
             fixes = edits.replace(
                 self.tree, node, {**matcher, "hooks": [handler]}, "Wrap in a group", safe=True
             )
-        self._lose(node, span, "invalid-structure", problem, fixes, fatal=event.guard)
+        self._lose(node, span, "invalid-structure", problem, fixes, fatal=event.is_strict)
 
     def _handler(self, group: Group, node: Node) -> None:
         event, data = group.event, node.data()
@@ -239,8 +240,9 @@ class _Loader:
                 edits.replace(self.tree, node, wrapped, "Make it a handler", safe=True) if node.text else ()
             )
             problem = 'A handler must be an object: {"type": "command", "command": …}'
-            self._lose(node, node.label, "invalid-structure", problem, fixes, fatal=event.guard)
+            self._lose(node, node.label, "invalid-structure", problem, fixes, fatal=event.is_strict)
             return
+        data = self.host.coerce(data)
         name, at = data.get("type"), node.follow(("type",)).label
         handler_type = self.host.handler_types.get(name) if isinstance(name, str) else None
         if name in self.host.dormant_types:
@@ -255,14 +257,13 @@ class _Loader:
             for fault in faults:
                 self._malformed(event, node, fault)
         elif handler_type:
-            options = {each.name: data[each.name] for each in handler_type.fields if each.name in data}
-            self.hooks.append(Hook(group, node, handler_type, options))
+            self.hooks.append(Hook(group, read_handler(handler_type, node, data, self.host.time_unit)))
 
     def _malformed(self, event: Event, handler: Node, fault: Mismatch) -> None:
         node, name = handler.follow(fault.path), str(fault.path[0])
         if not fault.missing:
             fixes = edits.retype(self.tree, node, fault)
-            self._lose(handler, node.label, "invalid-value", str(fault), fixes, fatal=event.guard)
+            self._lose(handler, node.label, "invalid-value", str(fault), fixes, fatal=event.is_strict)
             return
         span, problem, fixes = handler.label, str(fault), edits.Fixes()
         if typo := next((each for each in handler.children if closest(each.name or "", [name], 0.6)), None):
@@ -273,7 +274,7 @@ class _Loader:
             fixes = edits.rename(self.tree, typo, name)
         elif name == "type" and handler.get("command"):
             fixes = edits.add(self.tree, handler, "type", "command", 'Add "type": "command"', safe=True)
-        self._lose(handler, span, "missing-field", problem, fixes, fatal=event.guard)
+        self._lose(handler, span, "missing-field", problem, fixes, fatal=event.is_strict)
 
 
 def _sentence(text: str) -> str:

@@ -8,10 +8,10 @@ _DEPTH = 4
 
 def stray_guard(host: Host, node: Node, *, groups_too: bool = True, depth: int = 0) -> Node | None:
     """Something in or at `node` that looks like a guard. With `groups_too`, any nameless group does."""
-    if not host.has_guards or depth > _DEPTH:
+    if not host.has_strict_events or depth > _DEPTH:
         return None
     event = host.events.get(node.name or "")
-    if event and event.guard and node.kind != "null" and (node.kind != "array" or node.children):
+    if event and event.is_strict and node.kind != "null" and (node.kind != "array" or node.children):
         return node
     groups_too = groups_too and not event
     if groups_too and is_group(node):

@@ -13,7 +13,8 @@ from hook_lsp.base.files import absolute
 from hook_lsp.base.text import VARIABLE
 from hook_lsp.config.checkouts import main_checkout
 from hook_lsp.hosts import HOSTS
-from hook_lsp.model.host import Host, Location, Scope
+from hook_lsp.model.files import Location, Scope
+from hook_lsp.model.host import Host
 
 PLUGIN_HOOKS = Path("hooks/hooks.json")
 # Other agents keep their own, different hooks at a plugin's path.
@@ -123,7 +124,7 @@ def may_hold_hooks(path: Path) -> bool:
 
 
 def why_unread(host: Host) -> str:
-    if host.locations_complete:
+    if host.knows_all("files"):
         return f"{host.title} never reads this file, so none of its hooks run."
     return f"Whether {host.title} reads this file is undocumented, and hook-lsp runs none of its hooks."
 

@@ -11,7 +11,8 @@ from hook_lsp.config.hooks import Hook
 from hook_lsp.config.sources import Source
 from hook_lsp.convert.matchers import MatcherTranslation, NoCounterpart, counterpart, translate_condition
 from hook_lsp.matching.matchers import Matcher, read_matcher
-from hook_lsp.model.host import Event
+from hook_lsp.model.event import Event
+from hook_lsp.model.files import Setting
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ def stale_names(context: Context, hook: Hook, target: Source) -> Iterator[str]:
     """Names of the old host's that remain. A script is never rewritten: the old host still runs it."""
     title, variables = target.host.title, _lacking_variables(hook, target)
     if hook.host.has_setting("env") and not target.host.has_setting("env"):
-        variables |= {name: None for _, env in context.layers.values("env") for name in env}
+        variables |= {name: None for env in context.layers.values(Setting.ENV) for name in env}
     tools = {
         name: counterpart(name, hook.host, target.host) for name in hook.host.tools if hook.event.on_tool
     }

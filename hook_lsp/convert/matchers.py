@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 from hook_lsp.base.text import listed, quoted
 from hook_lsp.matching.matchers import Matcher, RunawayMatcher, read_matcher
 from hook_lsp.matching.rules import read_rule
-from hook_lsp.model.host import Event, Host
+from hook_lsp.model.event import Event
+from hook_lsp.model.host import Host
 
 _WORDS = r"[\w-]+(?:\|[\w-]+)*"
 _WHOLE_WORDS = re.compile(rf"\^([\w-]+)\$|\^\((?:\?:)?({_WORDS})\)\$", re.ASCII)
@@ -28,7 +29,7 @@ def counterpart(name: str, source: Host, target: Host) -> str | None:
 def translate_condition(condition: str, source: Host, target: Host) -> str:
     tool = read_rule(condition).tool
     name = counterpart(tool, source, target)
-    if name is None and source.tool(tool) and target.tools_complete:
+    if name is None and source.tool(tool) and target.knows_all("tools"):
         raise NoCounterpart(f"{target.title} does not hook {tool}.")
     return (name or tool) + condition[len(tool) :]
 
@@ -77,7 +78,7 @@ class MatcherTranslation:
 
     def _renamed(self, names: list[str]) -> list[str]:
         lacking = [name for name in names if self._new_name(name) is None]
-        uncertain = self.event.on_tool and not self.host.tools_complete
+        uncertain = self.event.on_tool and not self.host.knows_all("tools")
         if lacking and uncertain:
             self.notes.append(f"Whether {self.host.title} has {listed(lacking)} is undocumented.")
         elif lacking:

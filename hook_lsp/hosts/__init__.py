@@ -1,4 +1,4 @@
-"""What each agent product does, as data."""
+"""What each agent product does: a folder for each, and `claude_format` for what three of them share."""
 
 from collections.abc import Mapping
 
@@ -6,10 +6,16 @@ from hook_lsp.base.errors import InputError
 from hook_lsp.base.text import listed, quoted
 from hook_lsp.hosts.abacus import ABACUS
 from hook_lsp.hosts.claude import CLAUDE
+from hook_lsp.hosts.gemini import GEMINI
 from hook_lsp.hosts.hipmmcode import HIPMMCODE
 from hook_lsp.model.host import Host
 
-HOSTS: Mapping[str, Host] = {host.name: host for host in (ABACUS, CLAUDE, HIPMMCODE)}
+HOSTS: Mapping[str, Host] = {host.name: host for host in (ABACUS, CLAUDE, HIPMMCODE, GEMINI)}
+
+DEFAULT_HOST: Host = CLAUDE
+"""Assumed where nothing tells the host, as most others have adopted its tool names or its format."""
+FIRST_CHOICES: tuple[Host, ...] = (ABACUS, CLAUDE, HIPMMCODE)
+"""Without `--host`, a command takes another host only where none of these has hooks. Scripts rely on that."""
 
 
 def host_named(name: str) -> Host:
@@ -20,11 +26,7 @@ def host_named(name: str) -> Host:
 
 def calling_host(env: Mapping[str, str]) -> Host | None:
     """Which host has started a hook that got this environment."""
-    for host in (ABACUS, HIPMMCODE, CLAUDE):  # the others set Claude Code's variable too
+    for host in sorted(HOSTS.values(), key=lambda each: each is CLAUDE):  # the others set its variable too
         if host.project_variable in env:
             return host
     return CLAUDE if "CLAUDECODE" in env else None
-
-
-LINGUA_FRANCA = CLAUDE
-"""The host whose format the others have adopted."""

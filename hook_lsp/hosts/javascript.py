@@ -1,4 +1,4 @@
-"""JavaScript regular expressions, without letting one hang the server."""
+"""The regex engine of the hosts that run on JavaScript. No pattern can hang the server."""
 
 import json
 import re
@@ -7,6 +7,7 @@ from functools import lru_cache
 
 import regress
 
+NAME = "JavaScript"
 TIME_LIMIT = 1.0
 MAX_LENGTH = 2_000
 """A longer pattern could overflow the stack of the engine, so only the worker compiles it."""
@@ -22,14 +23,14 @@ print(json.dumps([regex.find(subject) is not None for subject in subjects]))
 
 
 @lru_cache(maxsize=4096)
-def regex_error(pattern: str) -> str | None:
+def error(pattern: str) -> str | None:
     """Why JavaScript rejects the pattern, if it is known to."""
     if len(pattern) > MAX_LENGTH:
         return None
     try:
         regress.Regex(pattern)
-    except (regress.RegressError, UnicodeError) as error:
-        return str(error)
+    except (regress.RegressError, UnicodeError) as cause:
+        return str(cause)
     return None
 
 
@@ -66,3 +67,9 @@ def search(pattern: str, subjects: tuple[str, ...]) -> tuple[bool, ...] | None:
         command, input=json.dumps([pattern, subjects]), capture_output=True, text=True, check=False
     )
     return tuple(json.loads(done.stdout)) if done.returncode == 0 else None
+
+
+def why_undecided(pattern: str) -> str:
+    if len(pattern) > MAX_LENGTH:
+        return f"is longer than {MAX_LENGTH:,} characters, and hook-lsp could not evaluate it"
+    return f"was still backtracking after {TIME_LIMIT:g} s, which is hook-lsp's limit"

@@ -5,7 +5,9 @@ from collections.abc import Iterable
 
 from hook_lsp.base.shapes import Field
 from hook_lsp.base.text import listed, printable, shorten
-from hook_lsp.model.host import Event, Host, Tool
+from hook_lsp.model.event import Event
+from hook_lsp.model.host import Host
+from hook_lsp.model.tool import Tool
 from hook_lsp.syntax.json.edits import inline
 
 
@@ -32,7 +34,7 @@ def describe_event(host: Host, event: Event) -> str:
         parts.append(f"**Matcher:** compared with `{matched.name}`{values}.")
     else:
         parts.append("**Matcher:** ignored.")
-    common = ", ".join(code(each.name) for each in host.common_inputs if each.required)
+    common = ", ".join(code(each.name) for each in event.common_inputs if each.required)
     parts += [f"**Input** on stdin, besides {common}:", _bullets(event.inputs)]
     if event.plain_stdout == "context":
         parts.append("**Plain stdout** goes to the model.")
@@ -67,7 +69,7 @@ def _blocking(event: Event) -> str:
         for way, works in (
             ("any failure", event.block.by_any_failure),
             ("exit 2", event.block.by_exit),
-            ('`"decision": "block"`', event.block.by_decision),
+            ('`"decision": "block"`', any(len(member.path) == 1 for member, _ in event.ways_to("block"))),
             ('`"permissionDecision": "deny"`', event.has_output("permissionDecision")),
             ('`"behavior": "deny"`, and not with exit 2', event.has_output("decision")),
         )

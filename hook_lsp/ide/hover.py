@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 from hook_lsp.base.text import VARIABLE, listed
 from hook_lsp.config.hooks import Hook, HookFile
-from hook_lsp.hosts.javascript import regex_error
+from hook_lsp.hosts.javascript import error as regex_error
 from hook_lsp.ide.describe import code, describe_event, describe_field, describe_tool
 from hook_lsp.ide.places import Place, place_of
 from hook_lsp.matching.matchers import RunawayMatcher, read_matcher
 from hook_lsp.matching.rules import read_rule
-from hook_lsp.model.host import Event, Host
+from hook_lsp.model.event import Event
+from hook_lsp.model.host import Host
 from hook_lsp.scripts.invocations import calls, path_variables
 from hook_lsp.syntax.tree import Node, Span
 

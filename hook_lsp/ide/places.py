@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from hook_lsp.base.shapes import ANY, Field, Shape
 from hook_lsp.config.hooks import Document
 from hook_lsp.config.layouts import event_at, file_shape
-from hook_lsp.model.host import Event
+from hook_lsp.model.event import Event
 from hook_lsp.syntax.tree import Node
 
 

@@ -7,7 +7,8 @@ from itertools import count
 from typing import Any
 
 from hook_lsp.base.shapes import Field, Shape
-from hook_lsp.model.host import Event, Host
+from hook_lsp.model.event import Event
+from hook_lsp.model.host import Host
 from hook_lsp.syntax.json.edits import indent_step, newline
 from hook_lsp.syntax.lines import indent_at
 

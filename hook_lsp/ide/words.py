@@ -14,7 +14,8 @@ from hook_lsp.hosts.javascript import is_quick
 from hook_lsp.ide.describe import describe_tool
 from hook_lsp.ide.places import Place
 from hook_lsp.matching.matchers import read_matcher
-from hook_lsp.model.host import Event, Host
+from hook_lsp.model.event import Event
+from hook_lsp.model.host import Host
 from hook_lsp.scripts.invocations import SCRIPT_NAME
 from hook_lsp.syntax.tree import Node
 

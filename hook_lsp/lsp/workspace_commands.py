@@ -18,7 +18,7 @@ from hook_lsp.hosts import HOSTS
 from hook_lsp.ide.recipes import recipes
 from hook_lsp.lsp.editor import Editor
 from hook_lsp.lsp.protocol import Server
-from hook_lsp.model.host import Scope
+from hook_lsp.model.files import Scope
 from hook_lsp.model.verdict import Verdict
 from hook_lsp.runtime.configuration import Configuration
 from hook_lsp.runtime.conversation import Conversation

@@ -1,26 +1,26 @@
 """A handler's `if`. It is narrower than a permission rule: one tool, by its exact name."""
 
 import re
-from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
 from hook_lsp.matching.rules import command_fits, read_rule, wildcard
 from hook_lsp.model.host import Host
+from hook_lsp.model.payload import Payload
+from hook_lsp.model.tool import ToolKind
 from hook_lsp.shell.limits import MAX_PATH
 
 _NAME_ONLY = re.compile(r"[\w=./-]+(?: \*|:\*|\*)")
 
 
-def condition_holds(host: Host, condition: str, payload: Mapping[str, Any], cwd: Path, project: Path) -> bool:
-    rule, name = read_rule(condition), str(payload.get("tool_name"))
+def condition_holds(host: Host, condition: str, payload: Payload, cwd: Path, project: Path) -> bool:
+    rule, name = read_rule(condition), payload.tool
     if rule.tool not in host.names_of(name):
         return False
     if rule.content is None:
         return True
-    tool, arguments = host.tool(name), payload.get("tool_input")
-    if not (tool and tool.subject and isinstance(arguments, dict)):
+    tool, arguments = host.tool(name), payload.arguments
+    if not (tool and tool.subject):
         return False
     kind, field = tool.subject
     subject = arguments.get(field)
@@ -28,7 +28,9 @@ def condition_holds(host: Host, condition: str, payload: Mapping[str, Any], cwd:
         return False
     if kind == "command":
         return (
-            _may_run(rule.content, subject) if name == "Bash" else _may_run_powershell(rule.content, subject)
+            _may_run(rule.content, subject)
+            if tool.kind is ToolKind.SHELL
+            else _may_run_powershell(rule.content, subject)
         )
     return (
         _names_file(rule.content, subject, cwd, project)

@@ -2,20 +2,21 @@
 
 import re
 
-from hook_lsp.config.hooks import Hook
 from hook_lsp.config.layers import Layers
 from hook_lsp.matching.rules import wildcard
+from hook_lsp.model.files import Setting
+from hook_lsp.model.handler import Post
 
 
-def header_variables(hook: Hook, layers: Layers) -> set[str]:
+def header_variables(post: Post, layers: Layers) -> set[str]:
     """The variables that the hook's headers may use."""
-    outer = layers.merged_list("httpHookAllowedEnvVars")
-    return {name for name in hook.options.get("allowedEnvVars", ()) if outer is None or name in outer}
+    outer = layers.merged_list(Setting.HEADER_VARIABLES)
+    return {name for name in post.variables if outer is None or name in outer}
 
 
-def url_is_allowed(hook: Hook, layers: Layers) -> bool:
-    patterns = layers.merged_list("allowedHttpHookUrls")
-    return patterns is None or any(_fits(pattern, hook.options["url"].strip()) for pattern in patterns)
+def url_is_allowed(post: Post, layers: Layers) -> bool:
+    patterns = layers.merged_list(Setting.ALLOWED_URLS)
+    return patterns is None or any(_fits(pattern, post.url) for pattern in patterns)
 
 
 def _fits(pattern: str, address: str) -> bool:

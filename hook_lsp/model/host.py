@@ -1,244 +1,197 @@
-"""What a host table can say. A difference between hosts is a field here, never a test of a name."""
+"""What every host must say about itself. Code outside `hosts/` asks this, and never tests a name."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from enum import StrEnum
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Literal
 
 from hook_lsp.base.errors import InputError
-from hook_lsp.base.shapes import ANY, OBJECT, Field, Shape, record
+from hook_lsp.base.shapes import Field, Shape
 from hook_lsp.base.text import closest, did_you_mean, quoted
+from hook_lsp.base.wire import Json
+from hook_lsp.model.event import Event, EventKind
+from hook_lsp.model.files import Location, Scope, Settings
+from hook_lsp.model.handler import Handler, HandlerType
+from hook_lsp.model.matcher import Pattern, RegexEngine
+from hook_lsp.model.output import Reading
+from hook_lsp.model.payload import Payload
+from hook_lsp.model.permissions import Permissions
+from hook_lsp.model.tool import McpNaming, Tool, ToolKind
 
+if TYPE_CHECKING:
+    from hook_lsp.model.verdict import Outcome, Verdict
 
-class Scope(StrEnum):
-    """Where a file comes from. Among settings files, a later scope overrides an earlier one."""
-
-    USER = "user"
-    PROJECT = "project"
-    LOCAL = "local"
-    FLAG = "settings"
-    MANAGED = "managed"
-    PLUGIN = "plugin"
-    SKILL = "skill"
-    AGENT = "agent"
-
-    @property
-    def in_project(self) -> bool:
-        return self in (Scope.PROJECT, Scope.LOCAL)
-
-    @property
-    def attached(self) -> bool:
-        """The file comes with a plugin, skill or subagent, and holds no settings."""
-        return self in (Scope.PLUGIN, Scope.SKILL, Scope.AGENT)
-
-
-@dataclass(frozen=True)
-class Location:
-    scope: Scope
-    path: str
-    """Below the config root for USER, the managed folder for MANAGED, else the project. May hold `*`."""
-    doc: str
-    at_checkout: bool = False
-    """It is also read at the root of the project's main checkout, and that file overrides the project's."""
-
-
-@dataclass(frozen=True)
-class Block:
-    """How a hook says no to an event, and what comes of it."""
-
-    effect: str
-    heard_by: Literal["model", "person", "nobody"] = "model"
-    by_exit: bool = True
-    by_decision: bool = True
-    """A top-level `"decision": "block"` works."""
-    by_failure: bool = True
-    """`"onFailure": "block"` works."""
-    by_any_failure: bool = False
-    """A failed hook blocks whatever `onFailure` says."""
-    keeps_working: bool = False
-    """The block refuses an ending, so context for the model counts as one too."""
-    after_the_fact: bool = False
-    """The block is only feedback."""
-    prompt_ends_turn: bool = False
-    """A `prompt` handler's no also ends the turn, unless it sets `continueOnBlock`."""
-    unless: tuple[str, str] | None = None
-    """An input field, and the value of it that cannot be blocked."""
-
-    @property
-    def is_gate(self) -> bool:
-        """Something that has not happened yet is waiting for the hooks' consent."""
-        return not (self.keeps_working or self.after_the_fact)
-
-
-@dataclass(frozen=True, eq=False)
-class Event:
-    name: str
-    doc: str
-    inputs: tuple[Field, ...] = ()
-    outputs: tuple[Field, ...] = ()
-    """The fields of `hookSpecificOutput`."""
-    matches: str | None = None
-    """The input that the matcher is compared with. Without one, the matcher is ignored."""
-    matches_file_name: bool = False
-    named_by_user: bool = False
-    """People add values of their own, so none is a mistake."""
-    bars_only: bool = False
-    """Only `|` separates exact names; a comma, space or hyphen makes the matcher a regex."""
-    block: Block | None = None
-    shows_stderr: bool = True
-    """The person sees the stderr of an exit 2 that blocks nothing."""
-    plain_stdout: Literal["context", "worktreePath"] | None = None
-    honours_continue: bool = True
-    honours_message: bool = True
-    keeps_title_on: tuple[str, ...] = ()
-    """The values of `source` for which `sessionTitle` is ignored."""
-    handler_types: tuple[str, ...] = ("command",)
-    timeout: float | None = None
-    """Replaces the default of handlers that do not ask a model."""
-    max_timeout: float | None = None
-    guard: bool = False
-    """A malformed entry under this event makes the host drop the whole file."""
-    hosted: Literal["no-context", "observes"] | None = None
-    """What is lost when the agent runs on the vendor's servers."""
-
-    @property
-    def on_tool(self) -> bool:
-        return self.matches == "tool_name"
-
-    @property
-    def matched(self) -> Field | None:
-        return next((each for each in self.inputs if each.name == self.matches), None)
-
-    def has_output(self, name: str) -> bool:
-        return any(each.name == name for each in self.outputs)
-
-    def but(self, **changes: Any) -> Event:
-        return replace(self, **changes)
-
-
-@dataclass(frozen=True, eq=False)
-class HandlerType:
-    name: str
-    doc: str
-    fields: tuple[Field, ...]
-    timeout: float
-    identity: tuple[str, ...]
-    """Handlers that agree in these fields are one handler."""
-    asks_model: bool = False
-
-
-@dataclass(frozen=True, eq=False)
-class Tool:
-    name: str
-    doc: str
-    input: Shape = OBJECT
-    output: Shape = ANY
-    """What `updatedToolOutput` must look like."""
-    subject: tuple[Literal["command", "path", "pattern"], str] | None = None
-    """What the parentheses of an `if` are compared with, and the input field that holds it."""
-    access: Literal["read", "edit", "none"] | None = None
-    """What the tool does to files, where that alone settles its permission."""
-    aliases: tuple[str, ...] = ()
-    hooked_when_hosted: bool = True
-    interactive: bool = False
-    """Its permission prompt is a dialog of the host's own, which a plain yes does not answer."""
-
-    def but(self, **changes: Any) -> Tool:
-        return replace(self, **changes)
+Table = Literal["files", "tools", "inputs"]
 
 
 @dataclass(frozen=True)
 class Variable:
     name: str
     doc: str
-    holds: Literal["project", "session", "turn", "one", "effort", "env-file", "root", "data"]
+    holds: Literal["project", "session", "turn", "one", "effort", "env-file", "root", "data", "folder"]
     events: tuple[str, ...] = ()
     """Empty where every event has it."""
     scopes: tuple[Scope, ...] = ()
     """Empty where hooks from every file have it."""
+    folder: str = ""
+    """For `data`, which is created, and `folder`: below the config root. May hold `{root}`, `{project}`."""
+    exported: bool = True
+    """False for a placeholder that the host only fills into the command."""
 
     @property
     def is_path(self) -> bool:
-        """`${NAME}` also works where there is no shell to expand it."""
-        return self.holds in ("project", "root", "data")
+        return self.holds in ("project", "root", "data", "folder")
 
 
-@dataclass(frozen=True, eq=False)
-class Host:
+class Host(ABC):
+    """One agent product. A default here means "has none", and is never another host's behaviour."""
+
     name: str
     title: str
-    events: Mapping[str, Event]
-    handler_types: Mapping[str, HandlerType]
-    tools: Mapping[str, Tool]
-    variables: tuple[Variable, ...]
-    common_inputs: tuple[Field, ...]
-    common_outputs: tuple[Field, ...]
-    settings: tuple[Field, ...]
-    """The top-level keys that bear on hooks, other than `hooks`."""
+    docs: tuple[str, ...]
+    """The vendor's pages that the tables follow."""
+    incomplete: tuple[Table, ...]
+    """The tables in which something may be missing, so that an unknown name is no mistake."""
 
+    # Files
     folder: str
     """The name of the config folder, in a project and in the home folder."""
     locations: tuple[Location, ...]
-    locations_complete: bool = True
-    """The host is known to read no other settings file."""
     root_variables: tuple[str, ...] = ()
     """The first of these that is set replaces the config folder in the home folder."""
-    managed_folders: Mapping[str, str] = field(default_factory=dict)
+    managed_folders: Mapping[str, str] = MappingProxyType({})
     """By `sys.platform`."""
     attachments: tuple[Scope, ...] = ()
+    settings: tuple[Field, ...]
+    """The top-level keys that bear on hooks, other than `hooks`."""
+    trusted_settings: tuple[str, ...]
+    """The top-level keys that trust covers. The trust store holds their values, in this order."""
+    opaque_settings: tuple[str, ...] = ()
+    """Settings in which the host does not look for misplaced guards."""
+    permissions: Permissions | None
 
+    # Entries
+    group_fields: tuple[Field, ...] = ()
+    """Beside the matcher and the handlers."""
+    time_unit: float
+    """The seconds that a timeout of 1 stands for."""
+    duplicates: Literal["first", "last"]
+    """Which of two equal handlers runs."""
+    keeps_plugins_apart: bool
+    """A handler of a plugin or skill is never equal to one from another file."""
+    once_scopes: tuple[Scope, ...] = ()
     dormant_events: tuple[str, ...] = ()
     """Accepted in a config and never fired."""
     dormant_types: tuple[str, ...] = ()
     retired_tools: tuple[str, ...] = ()
     """Harmless in a matcher, though no call has the name."""
-    tools_complete: bool = True
-    """No built-in tool is missing from `tools`."""
-    inputs_complete: bool = True
-    """No field is missing from the inputs of the events and of `tools`."""
+    mcp: McpNaming
+    regex: RegexEngine
+
+    # Running
+    variables: tuple[Variable, ...]
     removed_variables: tuple[str, ...] = ()
     """Glob patterns for what a hook does not inherit."""
-    strict_settings: Mapping[str, Shape] = field(default_factory=dict)
-    """A value that does not fit its shape makes the host drop the file."""
-    opaque_settings: tuple[str, ...] = ()
-    """Settings in which the host does not look for misplaced guards."""
-    disable_by_layer: bool = False
-    """`disableAllHooks` follows precedence and spares managed hooks; else any `true` stops all."""
-    safe_mode_spares_managed: bool = False
-    merges_identical_only: bool = False
-    """Two handlers run as one only if they agree in every field, and not just in their `identity`."""
-    once_scopes: tuple[Scope, ...] = tuple(Scope)
-
-    shell: str = "/bin/sh"
-    runs_in_cwd: bool = True
+    shell: str
+    runs_in_cwd: bool
     """Hooks start in the agent's current folder; else in the project."""
-    exact_matchers: bool = True
-    json_on_any_exit: bool = False
-    invalid_json_is_text: bool = False
-    """Output that only starts like a JSON object is plain text, unless the hook fails closed."""
-    ignored_decisions: tuple[str, ...] = ()
-    checks_rewrites: bool = False
-    """A rewritten tool input or output must fit the tool's shape."""
-    excuses_missing_stop_script: bool = False
-    """Exit 2 with a "no such file" message does not keep the agent working."""
-    refuses_foreign_placeholders: bool = False
-    """A command with a plugin's `${NAME}` does not start outside a plugin."""
-    async_reaches_model: bool = False
-    text_limit: int = 10_000
-    preview: int | None = None
-    """Context past the limit goes to a file, and the model gets this much of it and the path."""
-    continuations: int = 8
-    bypass_skips_protection: bool = False
-    """Protected files are written without a question in `bypassPermissions`."""
-    plan_guards_edits: bool = False
-    """In plan mode an edit is asked about, whatever a hook or an allow rule says."""
-    project_modes: tuple[str, ...] = ("default", "acceptEdits", "plan", "auto", "dontAsk")
-    """The modes that a project's file can start a conversation in."""
-    allows_by_family_only: bool = False
-    """Of the allow rules with a path, only `Edit(…)` and `Read(…)` count."""
+    checks_rewrites: bool
+    """A rewritten tool input or result must fit the tool's shape."""
+    text_limit: int | None
+    """The characters that count of a reason, a message or context."""
+    continuations: int
+    """How often in a row hooks can keep the agent working."""
+
+    # The large tables are loaded at their first use, as most projects have one host.
+
+    @abstractmethod
+    def load_events(self) -> Sequence[Event]: ...
+
+    @abstractmethod
+    def load_tools(self) -> Sequence[Tool]: ...
+
+    @abstractmethod
+    def load_handler_types(self) -> Sequence[HandlerType]: ...
+
+    def load_strict_settings(self) -> Mapping[str, Shape]:
+        """The settings for which a value that does not fit makes the host drop the file."""
+        return {}
+
+    # Behaviour
+
+    @abstractmethod
+    def read_matcher(self, event: Event, text: str) -> Pattern:
+        """For an event that has something to match."""
+
+    @abstractmethod
+    def read_outcome(self, event: Event, outcome: Outcome, *, fails_closed: bool) -> Reading:
+        """The exit rule: what the host takes from a hook that has ended."""
+
+    @abstractmethod
+    def switched_off(self, files: Sequence[Settings], scope: Scope, *, safe_mode: bool) -> str | None:
+        """Why no hook from a file of that scope runs. `files` go from the lowest precedence up."""
+
+    def disabled(self, files: Sequence[Settings], handler: Handler) -> str | None:
+        """Why this one handler does not run."""
+        return None
+
+    def coerce(self, handler: Json) -> Json:
+        """A handler's fields after the conversions that the host makes."""
+        return handler
+
+    def setting_text(self, text: str, env: Mapping[str, str]) -> str:
+        """A string from a hook file, after whatever the host fills in while it loads the file."""
+        return text
+
+    def command_line(self, line: str, env: Mapping[str, str], own: Mapping[str, str]) -> str:
+        """The text that the shell gets. `own` has the values of `variables`."""
+        return line
+
+    def start_error(self, command: str, own: Mapping[str, str]) -> str | None:
+        """Why the host would refuse to start the command."""
+        return None
+
+    def next_payload(self, payload: Payload, answer: Verdict) -> Payload:
+        """What the next hook gets, where hooks run one after the other."""
+        return payload
+
+    def adjust_merged(self, event: Event, verdict: Verdict, answers: Sequence[Verdict]) -> Verdict:
+        """Where the host combines the answers of several hooks in a way of its own."""
+        return verdict
+
+    def fit_result(self, payload: Payload, verdict: Verdict) -> Verdict:
+        """The verdict with its replacement for a tool's result in a form that this host obeys."""
+        return verdict
+
+    def late_output(self, answer: Verdict) -> tuple[list[str], list[str]]:
+        """Of a hook that ran in the background: the texts for the model, and those for the person."""
+        return [], answer.messages
+
+    def preview(self, context: str, keep: Callable[[str], str | None]) -> str | None:
+        """What the model gets in place of context that is too long. `keep` stores a text and says where."""
+        return None
+
+    # Look-ups
+
+    @cached_property
+    def events(self) -> Mapping[str, Event]:
+        return {each.name: each for each in self.load_events()}
+
+    @cached_property
+    def tools(self) -> Mapping[str, Tool]:
+        return {each.name: each for each in self.load_tools()}
+
+    @cached_property
+    def handler_types(self) -> Mapping[str, HandlerType]:
+        return {each.name: each for each in self.load_handler_types()}
+
+    @cached_property
+    def strict_settings(self) -> Mapping[str, Shape]:
+        return self.load_strict_settings()
 
     def event(self, name: str) -> Event:
         if name in self.events:
@@ -248,8 +201,14 @@ class Host:
         hint = did_you_mean(closest(name, self.events)) or f" It has {', '.join(self.events)}."
         raise InputError(f"{self.title} has no event {quoted(name)}.{hint}")
 
+    def event_of(self, kind: EventKind) -> Event | None:
+        return self._events_by_kind.get(kind)
+
     def tool(self, name: str) -> Tool | None:
         return self._tools_by_any_name.get(name)
+
+    def tool_of(self, kind: ToolKind) -> Tool | None:
+        return next((each for each in self.tools.values() if each.kind is kind), None)
 
     def names_of(self, tool_name: str) -> tuple[str, ...]:
         """Every name by which a matcher or rule selects the tool."""
@@ -262,15 +221,6 @@ class Host:
             return {tool.name: tool.doc for tool in self.tools.values()}
         return event.matched.shape.choices if event.matched else {}
 
-    def input_shape(self, event: Event) -> Shape:
-        return record(*{each.name: each for each in (*self.common_inputs, *event.inputs)}.values())
-
-    def output_shape(self, event: Event) -> Shape:
-        name = Shape(("string",), {event.name: event.doc})
-        tag = Field("hookEventName", name, "The name of the event that fired.", required=True)
-        specific = Field("hookSpecificOutput", record(tag, *event.outputs), "The event's own fields.")
-        return record(*self.common_outputs, specific)
-
     def default_timeout(self, event: Event, handler_type: HandlerType) -> float:
         return event.timeout if event.timeout and not handler_type.asks_model else handler_type.timeout
 
@@ -281,18 +231,32 @@ class Host:
             if (not each.events or event in each.events) and (not each.scopes or scope in each.scopes)
         ]
 
+    def setting(self, role: str) -> Field | None:
+        return next((each for each in self.settings if each.role is role), None)
+
     def has_setting(self, name: str) -> bool:
         return any(each.name == name for each in self.settings)
 
+    def knows_all(self, table: Table) -> bool:
+        return table not in self.incomplete
+
     @property
     def project_variable(self) -> str:
-        """The one under the host's own name."""
+        """The variable for the project's folder that bears the host's own name."""
         return next(each.name for each in self.variables if each.holds == "project")
 
     @cached_property
-    def has_guards(self) -> bool:
-        return any(event.guard for event in self.events.values())
+    def has_strict_events(self) -> bool:
+        return any(event.is_strict for event in self.events.values())
+
+    @cached_property
+    def _events_by_kind(self) -> Mapping[EventKind | None, Event]:
+        events = reversed(list(self.events.values()))
+        return {kind: event for event in events for kind in (event.kind, *event.also_fires_for) if kind}
 
     @cached_property
     def _tools_by_any_name(self) -> Mapping[str, Tool]:
         return {name: tool for tool in self.tools.values() for name in (tool.name, *tool.aliases)}
+
+    def __repr__(self) -> str:
+        return f"<{self.title}>"

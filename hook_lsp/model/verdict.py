@@ -18,6 +18,8 @@ class Outcome:
     stderr: str = ""
     failure: str | None = None
     """Why there is no exit code to go by, as the rest of "The hook …"."""
+    signalled: bool = False
+    """The failure is that a signal has ended it."""
     timed_out: bool = False
     stopped: bool = False
     ours: bool = False

@@ -10,7 +10,8 @@ from hook_lsp.base.text import quoted
 from hook_lsp.base.wire import Json
 from hook_lsp.config.hooks import Hook, HookFile
 from hook_lsp.config.loader import load
-from hook_lsp.model.host import Event, Host
+from hook_lsp.model.event import Event
+from hook_lsp.model.host import Host
 from hook_lsp.relay.client import plain_options
 from hook_lsp.relay.events import SETTLING, SHOWN
 from hook_lsp.syntax.json import edits

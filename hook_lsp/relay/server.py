@@ -13,9 +13,10 @@ from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import absolute
 from hook_lsp.base.wire import Json
 from hook_lsp.convert.matchers import counterpart
-from hook_lsp.hosts import HOSTS, LINGUA_FRANCA, calling_host
+from hook_lsp.hosts import DEFAULT_HOST, HOSTS, calling_host
 from hook_lsp.matching.rules import Rule
 from hook_lsp.model.host import Host
+from hook_lsp.model.payload import Payload
 from hook_lsp.model.verdict import Verdict
 from hook_lsp.relay.events import PROXIED, SETTLING
 from hook_lsp.rpc import sockets
@@ -88,22 +89,25 @@ class Relay:
         if env.get(_RELAYED) == session_id:
             return None
         caller = HOSTS[host] if host else calling_host(env)
-        fired = _Fired(caller or LINGUA_FRANCA, event, payload, env, session_id)
+        fired = _Fired(caller or DEFAULT_HOST, event, payload, env, session_id)
         for asked, scope in self._prompts.items():
             if fired.settles(asked):
                 scope.cancel()
         verdict = Verdict(event)
         if run and event in HOSTS[run].events and HOSTS[run] is not caller and run != env.get(PROXIED):
             verdict = await self._run(HOSTS[run], fired)
-        elif event == "Notification" and not fired.is_ours:
-            self._person.tell("info", notice({"title": fired.caller.title} | payload))
+        elif event == "Notification" and not fired.is_ours and event in fired.caller.events:
+            self._person.tell(
+                "info", notice(Payload(fired.caller.events[event], payload), fired.caller.title)
+            )
         is_open = event == "PermissionRequest" and verdict.decision == "none" and verdict.continue_
         # Behind the proxy, the agent's own prompt is in an editor.
         if is_open and PROXIED not in env and not fired.is_ours:
             verdict = await self._ask(fired, verdict)
         if verdict.decision == "allow" and verdict.updated_permissions:
             await self._keep_trust(fired, verdict.updated_permissions)
-        return reply(fired.caller, payload, verdict)
+        known = fired.caller.events.get(event)
+        return reply(fired.caller, Payload(known, payload), verdict) if known else None
 
     async def close(self) -> None:
         """Returns once the async hooks have ended too."""

@@ -2,8 +2,8 @@
 
 import time
 
-from hook_lsp.base.wire import Json
-from hook_lsp.model.host import Event
+from hook_lsp.model.event import Event, Role
+from hook_lsp.model.payload import Payload
 from hook_lsp.model.verdict import Verdict
 from hook_lsp.runtime.ports import Level, Person
 from hook_lsp.verdicts.judge import IGNORED, STDERR_MARK
@@ -12,9 +12,10 @@ QUIET_SECONDS = 60
 _REMEMBERED = 200
 
 
-def notice(payload: Json) -> str:
-    """The text of a Notification event."""
-    return ": ".join(str(payload[key]) for key in ("title", "message") if payload.get(key))
+def notice(payload: Payload, heading: str = "") -> str:
+    """The text of a notification. `heading` is for one that has none."""
+    parts = payload.get(Role.HEADING) or heading, payload.get(Role.MESSAGE)
+    return ": ".join(str(each) for each in parts if each)
 
 
 def notable(verdict: Verdict) -> list[tuple[str, str]]:

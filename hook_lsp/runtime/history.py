@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
+from hook_lsp.base.json_values import encode
 from hook_lsp.base.wire import Json
 from hook_lsp.config.hooks import Document, Hook
 from hook_lsp.model.verdict import Location, Position, Range, Run
 from hook_lsp.runtime.conversation import Conversation
-from hook_lsp.runtime.payload import encode
 from hook_lsp.syntax.tree import Node
 
 KEPT = 200

@@ -42,11 +42,13 @@ def _hooks(view: View, encoding: str) -> Iterator[ListedHook]:
     reasons = {
         hook: reason or never_runs(hook) for hooks in view.layers.hooks.values() for hook, reason in hooks
     }
-    latest = {(hook.identity, hook.group.matcher): hook for hook, reason in reasons.items() if not reason}
+    live = [hook for hook, reason in reasons.items() if not reason]
+    live = live[::-1] if view.layers.host.duplicates == "first" else live
+    winners = {(hook.identity, hook.group.matcher): hook for hook in live}
     reasons |= view.held_hooks()
     for file in (*view.layers.files, *view.held):
         for hook in file.hooks:
-            twin = latest.get((hook.identity, hook.group.matcher), hook)
+            twin = winners.get((hook.identity, hook.group.matcher), hook)
             duplicate = f"The same handler is at {twin.place}, and runs once." if twin is not hook else None
             yield _listed(hook, reasons[hook] or duplicate, encoding)
         yield from _lost(file, encoding)

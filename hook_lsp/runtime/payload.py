@@ -1,44 +1,42 @@
-"""The JSON that a hook gets on stdin."""
+"""Fills in the payload that a hook gets."""
 
 import copy
-import json
+from datetime import UTC, datetime
 
 from hook_lsp.base.errors import InputError
-from hook_lsp.base.wire import Json
-from hook_lsp.model.host import Event
+from hook_lsp.model.event import Role
+from hook_lsp.model.payload import Payload
 from hook_lsp.runtime.conversation import Conversation, new_id
 
 
-def build_payload(conversation: Conversation, event: Event, given: Json) -> Json:
+def build_payload(conversation: Conversation, given: Payload) -> Payload:
     """What is given passes through untouched, and what every such event carries is filled in."""
-    if event.on_tool and not (given.get("tool_name") and isinstance(given["tool_name"], str)):
-        raise InputError(f"input.tool_name: {event.name} needs the name of the tool.")
-    if event.on_tool and not isinstance(given.get("tool_input", {}), dict):
-        raise InputError("input.tool_input: it must be an object.")
-    host = conversation.host
-    known = {
-        "session_id": conversation.id,
-        "transcript_path": str(conversation.transcript_path),
-        "cwd": str(conversation.cwd if host.runs_in_cwd else conversation.project),
-        "permission_mode": conversation.mode,
-        "session_title": conversation.title,
-        "stop_hook_active": conversation.continuations[stopper(event, given)] > 0,
-        "tool_use_id": new_id(),
+    event = given.event
+    if event.on_tool:
+        name, arguments = (event.roles[role].field.name for role in (Role.TOOL, Role.ARGUMENTS))
+        if not given.tool:
+            raise InputError(f"input.{name}: {event.name} needs the name of the tool.")
+        if not isinstance(given.data.get(arguments, {}), dict):
+            raise InputError(f"input.{arguments}: it must be an object.")
+    known: dict[str | None, object] = {
+        Role.SESSION: conversation.id,
+        Role.TRANSCRIPT: str(conversation.transcript_path),
+        Role.CWD: str(conversation.cwd if conversation.host.runs_in_cwd else conversation.project),
+        Role.MODE: conversation.mode,
+        Role.SESSION_TITLE: conversation.title,
+        Role.CONTINUED: conversation.continuations[stopper(given)] > 0,
+        Role.CALL_ID: new_id(),
+        Role.TIME: datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z"),
     }
-    payload = {}
-    for field in host.input_shape(event).fields:
-        if known.get(field.name) is not None:
-            payload[field.name] = known[field.name]
+    data = {}
+    for field in event.input_shape.fields:
+        if known.get(field.role) is not None:
+            data[field.name] = known[field.role]
         elif field.required:
-            payload[field.name] = copy.copy(field.default)
-    return {**payload, **given, "hook_event_name": event.name}
+            data[field.name] = copy.copy(field.default)
+    return Payload(event, data | given.data).but({Role.EVENT: event.name})
 
 
-def stopper(event: Event, given: Json) -> str:
+def stopper(payload: Payload) -> str:
     """Who wants to stop: the agent, or one of its subagents."""
-    return f"{event.name} {given.get('agent_id') or ''}"
-
-
-def encode(payload: object) -> bytes:
-    # Compact and unescaped, as JavaScript writes it: hooks grep this text.
-    return json.dumps(payload, ensure_ascii=False, separators=(",", ":")).encode(errors="backslashreplace")
+    return f"{payload.event.name} {payload.get(Role.AGENT_ID) or ''}"

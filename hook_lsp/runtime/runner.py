@@ -10,9 +10,10 @@ from dataclasses import dataclass, field, replace
 import anyio
 
 from hook_lsp.base.text import shorten
-from hook_lsp.base.wire import Json
 from hook_lsp.config.hooks import Hook
 from hook_lsp.config.layers import Layers
+from hook_lsp.model.handler import Command, Post
+from hook_lsp.model.payload import Payload
 from hook_lsp.model.verdict import Outcome, Run
 from hook_lsp.runtime.conversation import Conversation, new_id
 from hook_lsp.runtime.handlers.agent import evaluate, needs_agent
@@ -27,7 +28,7 @@ from hook_lsp.verdicts.judge import Answer, judge
 from hook_lsp.verdicts.merge import cap
 
 _SLOW = 0.3
-"""Seconds after which a hook without a `statusMessage` shows as progress too."""
+"""Seconds after which a hook without a status message shows as progress too."""
 _MAX_RECORDED = 100_000
 _SWAPPED = "a script of the project changed while it was starting"
 
@@ -61,7 +62,7 @@ class Stoppable:
 @dataclass(frozen=True)
 class Job:
     hook: Hook
-    payload: Json
+    payload: Payload
     layers: Layers
     run: Run
     failure: str | None = None
@@ -77,13 +78,13 @@ class Runner:
     history: History
 
     def job(
-        self, hook: Hook, payload: Json, layers: Layers, failure: str | None, pins: Pins | None = None
+        self, hook: Hook, payload: Payload, layers: Layers, failure: str | None, pins: Pins | None = None
     ) -> Job:
         run = Run(new_id(), hook.label, locate_hook(hook, self.conversation.encoding))
         return Job(hook, payload, layers, run, failure, pins)
 
     async def run(self, job: Job, work: Stoppable) -> Answer:
-        self.agent.started(self.conversation.id, job.hook.event.name, job.run, job.payload)
+        self.agent.started(self.conversation.id, job.hook.event.name, job.run, job.payload.data)
         started, answer, outcome = time.monotonic(), None, Outcome(stopped=True)
         try:
             with work.scope() as scope:
@@ -107,7 +108,7 @@ class Runner:
         return answer
 
     async def _with_progress(self, job: Job, scope: anyio.CancelScope) -> Outcome:
-        if title := job.hook.options.get("statusMessage"):
+        if title := job.hook.handler.status:
             async with self.person.progress(title, scope.cancel):
                 return await self._within_timeout(job)
 
@@ -136,13 +137,13 @@ class Runner:
             if not job.pins.hold:
                 raise NotStarted(_SWAPPED)
         with time_limit(hook.timeout):
-            if needs_agent(hook):
-                return await evaluate(hook, job.payload, self.conversation.id, self.agent)
-            if "url" in hook.options:
-                from hook_lsp.runtime.handlers.http import post  # httpx is slow to import
+            if isinstance(action := hook.handler.action, Command):
+                return await run_command(hook, action, job.payload, self.conversation, job.layers)
+            if isinstance(action, Post):
+                from hook_lsp.runtime.handlers.http import send  # httpx is slow to import
 
-                return await post(hook, job.payload, self.conversation, job.layers)
-            return await run_command(hook, job.payload, self.conversation, job.layers)
+                return await send(action, job.payload, self.conversation, job.layers)
+            return await evaluate(hook, action, job.payload, self.conversation.id, self.agent)
         return Outcome(failure=f"timed out after {hook.timeout:g} s", timed_out=True)
 
     def _report(self, job: Job, outcome: Outcome, answer: Answer, seconds: float) -> None:
@@ -161,8 +162,8 @@ class Runner:
             decision=answer.verdict.decision,
         )
         answer.verdict.runs = [run]
-        self.history.ran(conversation, event, run, job.payload)
-        self.agent.finished(conversation.id, event, run, job.payload)
+        self.history.ran(conversation, event, run, job.payload.data)
+        self.agent.finished(conversation.id, event, run, job.payload.data)
 
 
 def _describe(error: BaseException) -> str:

@@ -9,13 +9,13 @@ from weakref import WeakKeyDictionary
 import anyio.to_thread
 
 from hook_lsp.base.text import quoted
-from hook_lsp.base.wire import Json
 from hook_lsp.config.hooks import Hook
 from hook_lsp.config.layers import Layers
-from hook_lsp.hosts.javascript import regex_error
 from hook_lsp.matching.conditions import condition_holds
-from hook_lsp.matching.matchers import RunawayMatcher, read_matcher, subject_of
-from hook_lsp.model.host import Event, Host
+from hook_lsp.matching.matchers import RunawayMatcher, read_matcher
+from hook_lsp.model.event import Event, EventKind, Role
+from hook_lsp.model.host import Host
+from hook_lsp.model.payload import Payload
 from hook_lsp.runtime.configuration import View
 from hook_lsp.runtime.conversation import Conversation
 from hook_lsp.runtime.handlers.agent import needs_agent
@@ -34,6 +34,17 @@ class Selection:
         self.skipped[hook] = reason
         self.warnings.append(f"Skipped the hook at {hook.place}. {reason}")
 
+    def merge_equal(self, first: Hook, last: Hook) -> Hook:
+        """Of two equal handlers, returns the one that runs. It takes the first one's place in the order."""
+        winner, loser = (first, last) if first.host.duplicates == "first" else (last, first)
+        self.chosen[self.chosen.index(first)] = winner
+        reason = f"The same handler is at {winner.place}, and runs once."
+        if winner.weakens(loser):
+            self.skip_aloud(loser, f"{reason} That copy may not block where this one would.")
+        else:
+            self.skipped[loser] = reason
+        return winner
+
     def claim(self, once: Once) -> None:
         """Spends the `once` hooks, and skips those that are spent already."""
         for hook in [each for each in self.chosen if each.is_once and not once.claim(each.identity)]:
@@ -45,10 +56,10 @@ _MATCHED = WeakKeyDictionary[Layers, dict[tuple[Event, str, bool], Selection]]()
 _REMEMBERED = 64
 
 
-async def select(conversation: Conversation, layers: Layers, event: Event, payload: Json) -> Selection:
-    matched = await _matched(layers, event, subject_of(event, payload), conversation.hosted)
+async def select(conversation: Conversation, layers: Layers, payload: Payload) -> Selection:
+    matched = await _matched(layers, payload.event, payload.subject, conversation.hosted)
     selection = Selection([], dict(matched.undecided), dict(matched.skipped), list(matched.warnings))
-    cwd, latest = Path(str(payload["cwd"])), dict[str, Hook]()
+    cwd, kept = Path(str(payload.get(Role.CWD))), dict[str, Hook]()
     for hook in matched.chosen:
         try:
             is_met = hook in matched.undecided or _meets(conversation, hook.condition, payload, cwd)
@@ -60,20 +71,11 @@ async def select(conversation: Conversation, layers: Layers, event: Event, paylo
             selection.skipped[hook] = _unmet(hook.condition)
         elif reason := _out_of_reach(conversation, hook, payload):
             selection.skip_aloud(hook, reason)
-        elif not is_decided:
-            selection.chosen.append(hook)
+        elif is_decided and (twin := kept.get(hook.identity)):
+            kept[hook.identity] = selection.merge_equal(twin, hook)
         else:
-            # The first of equal handlers keeps its place in the order, and the last supplies the fields.
-            if earlier := latest.get(hook.identity):
-                reason = f"The same handler is at {hook.place}, and runs once."
-                if hook.weakens(earlier):
-                    selection.skip_aloud(earlier, f"{reason} That copy may not block where this one would.")
-                else:
-                    selection.skipped[earlier] = reason
-                selection.chosen[selection.chosen.index(earlier)] = hook
-            else:
-                selection.chosen.append(hook)
-            latest[hook.identity] = hook
+            selection.chosen.append(hook)
+            kept |= {hook.identity: hook} if is_decided else {}
     return selection
 
 
@@ -103,8 +105,8 @@ async def _matched(layers: Layers, event: Event, subject: str, hosted: bool) -> 
 
 def never_runs(hook: Hook) -> str | None:
     """Why no event at all would select the hook."""
-    if read_matcher(hook.host, hook.event, hook.group.matcher).kind == "invalid":
-        return f"JavaScript rejects its matcher: {regex_error(hook.group.matcher)}."
+    if error := read_matcher(hook.host, hook.event, hook.group.matcher).error:
+        return f"{hook.host.regex.NAME} rejects its matcher: {error}."
     if hook.condition and not hook.event.on_tool:
         return f'A hook with "if" never runs on {hook.event.name}, which is not about a tool call.'
     return None
@@ -121,7 +123,7 @@ async def _mismatch(host: Host, event: Event, text: str, subject: str, hosted: b
     return None
 
 
-def _meets(conversation: Conversation, condition: str, payload: Json, cwd: Path) -> bool:
+def _meets(conversation: Conversation, condition: str, payload: Payload, cwd: Path) -> bool:
     return not condition or condition_holds(conversation.host, condition, payload, cwd, conversation.project)
 
 
@@ -130,11 +132,12 @@ def _unmet(condition: str) -> str:
     return f"The call does not match {quoted(condition)}."
 
 
-async def held_guard(conversation: Conversation, view: View, event: Event, payload: Json) -> bool:
+async def held_guard(conversation: Conversation, view: View, payload: Payload) -> bool:
     """Whether a guard that was trusted once, and is held back now, would have seen this call."""
-    if event.name != "PreToolUse" or view.distrust is None or conversation.safe_mode:
+    event = payload.event
+    if event.kind is not EventKind.BEFORE_TOOL or view.distrust is None or conversation.safe_mode:
         return False
-    subject, cwd = subject_of(event, payload), Path(str(payload["cwd"]))
+    subject, cwd = payload.subject, Path(str(payload.get(Role.CWD)))
     try:
         for guard in view.distrust.held_guards:
             missed = await _mismatch(conversation.host, event, guard["matcher"], subject, conversation.hosted)
@@ -145,11 +148,11 @@ async def held_guard(conversation: Conversation, view: View, event: Event, paylo
     return False
 
 
-def _out_of_reach(conversation: Conversation, hook: Hook, payload: Json) -> str | None:
+def _out_of_reach(conversation: Conversation, hook: Hook, payload: Payload) -> str | None:
     if needs_agent(hook) and hook.type.name not in conversation.evaluates:
         return f"It needs an agent that evaluates {quoted(hook.type.name)} handlers."
-    if conversation.hosted and hook.event.on_tool and _runs_on_server(hook.host, payload["tool_name"]):
-        return f"On {hook.host.title} models, the server runs {payload['tool_name']} and no hook fires."
+    if conversation.hosted and hook.event.on_tool and _runs_on_server(hook.host, payload.tool):
+        return f"On {hook.host.title} models, the server runs {payload.tool} and no hook fires."
     return None
 
 

@@ -1,16 +1,19 @@
 """One conversation in progress: events in, verdicts out."""
 
 import logging
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Literal
 
 import anyio
 from anyio.abc import TaskGroup
 
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.wire import Json
-from hook_lsp.model.host import Event, Scope
+from hook_lsp.model.event import EventKind, Role
+from hook_lsp.model.payload import Payload
 from hook_lsp.model.verdict import Verdict
 from hook_lsp.runtime import transcript
 from hook_lsp.runtime.announcer import Announcer, notice
@@ -31,13 +34,6 @@ from hook_lsp.verdicts.merge import merge, with_late
 _WATCH_SECONDS = 0.5
 _SAVE_SECONDS = 0.25
 """How long a file may be gone before it counts as deleted. Vim saves by renaming it away first."""
-_CONFIG_SOURCES = {
-    Scope.USER: "user_settings",
-    Scope.PROJECT: "project_settings",
-    Scope.LOCAL: "local_settings",
-    Scope.MANAGED: "policy_settings",
-    Scope.SKILL: "skills",
-}
 
 logger = logging.getLogger("hook_lsp")
 
@@ -74,22 +70,30 @@ class Session:
         return warnings
 
     async def dispatch(self, name: str, given: Json) -> Verdict:
-        conversation, turn = self.conversation, self.turn
-        event = conversation.host.event(name)
-        payload = build_payload(conversation, event, given)
-        if name != "Notification":
+        """Fires an event that is given in the host's own words."""
+        return await self._dispatch(Payload(self.conversation.host.event(name), given))
+
+    async def fire(self, kind: EventKind, values: Mapping[Role, object]) -> Verdict:
+        """Fires the host's event of that kind. Where it has none, the verdict is empty."""
+        given = self._payload(kind, values)
+        return await self._dispatch(given) if given else Verdict(kind)
+
+    async def _dispatch(self, given: Payload) -> Verdict:
+        conversation, turn, event = self.conversation, self.turn, given.event
+        payload, is_end = build_payload(conversation, given), event.kind is EventKind.SESSION_END
+        if event.kind is not EventKind.NOTIFICATION:
             self._idle.stop()
-            conversation.ended = name == "SessionEnd"
-        if name == "UserPromptSubmit":
+            conversation.ended = is_end
+        if event.kind is EventKind.PROMPT:
             conversation.turn += 1
             conversation.continuations.clear()
         else:
-            transcript.note(conversation, name, payload)
+            transcript.note(conversation, payload)
         # Nobody is left to answer a question at the end, and what runs then is not the turn's.
-        work = self._farewell if name == "SessionEnd" else turn
-        view = self.configuration.view() if name == "SessionEnd" else await self.view(turn)
-        verdict = await self._fire(event, payload, view, work)
-        self._remember(event, payload, verdict)
+        work = self._farewell if is_end else turn
+        view = self.configuration.view() if is_end else await self.view(turn)
+        verdict = await self._run_hooks(payload, view, work)
+        self._remember(payload, verdict)
         self.announcer.verdict(event, verdict)
         if work.stopped:
             verdict.continue_, verdict.stop_reason = False, "The turn was interrupted."
@@ -107,8 +111,8 @@ class Session:
     async def plan(self, name: str, given: Json) -> tuple[Selection, View]:
         """What `dispatch` would run."""
         event, view = self.conversation.host.event(name), self.configuration.view()
-        payload = build_payload(self.conversation, event, given)
-        return await select(self.conversation, view.layers, event, payload), view
+        payload = build_payload(self.conversation, Payload(event, given))
+        return await select(self.conversation, view.layers, payload), view
 
     async def update(
         self, mode: str | None, cwd: Path | None, attach: Sequence[Path], detach: Sequence[Path]
@@ -124,9 +128,9 @@ class Session:
                     warnings.append(str(error))
         warnings += [each for each in (await self.view(self.turn)).warnings() if each not in before]
         if cwd and cwd != conversation.cwd:
-            moved = {"old_cwd": str(conversation.cwd), "new_cwd": str(cwd)}
+            moved = {Role.OLD_CWD: str(conversation.cwd), Role.NEW_CWD: str(cwd)}
             conversation.cwd = cwd
-            warnings += (await self._own_event("CwdChanged", moved)).warnings
+            warnings += (await self._own_event(EventKind.CWD_CHANGE, moved)).warnings
         return warnings
 
     def interrupt(self) -> None:
@@ -142,7 +146,7 @@ class Session:
         try:
             with scope:
                 if not self.conversation.ended:
-                    await self.dispatch("SessionEnd", {})
+                    await self.fire(EventKind.SESSION_END, {})
         finally:
             await self.close(scope.deadline - anyio.current_time())
 
@@ -164,14 +168,10 @@ class Session:
         while self._running:
             await next(iter(self._running)).wait()
 
-    def notify(self, notification_type: str, message: str) -> None:
-        """Fires a Notification of the runtime's own, and does not wait for its hooks."""
-        fields = {
-            "notification_type": notification_type,
-            "message": message,
-            "title": self.conversation.host.title,
-        }
-        self._start(partial(self._own_event, "Notification", fields))
+    def notify(self, cause: Literal["permission", "idle"], message: str) -> None:
+        """Fires a notification of the runtime's own, and does not wait for its hooks."""
+        values = {Role.CAUSE: cause, Role.MESSAGE: message, Role.HEADING: self.conversation.host.title}
+        self._start(partial(self._own_event, EventKind.NOTIFICATION, values))
 
     async def current(self) -> View:
         await self._reload()
@@ -214,30 +214,36 @@ class Session:
                 await anyio.sleep(_SAVE_SECONDS)
                 readings = self.configuration.changes()
             for reading in readings:
-                verdict, view = None, self.configuration.view()
+                view = self.configuration.view()
                 if view.distrust:  # trust may already be for the new version, as after "Always allow"
                     view = self.configuration.view(*(each for each in readings if needs_trust(each.source)))
-                if source := _CONFIG_SOURCES.get(reading.source.scope):
-                    change = {"source": source, "file_path": str(reading.source.path)}
-                    verdict = await self._own_event("ConfigChange", change, view)
-                if verdict and verdict.decision == "block":
+                change = {Role.CAUSE: reading.source.scope, Role.FILE: str(reading.source.path)}
+                if (await self._own_event(EventKind.CONFIG_CHANGE, change, view)).decision == "block":
                     self.configuration.reject(reading)
                     continue
                 self.configuration.accept(reading)
                 if reading.problem:
                     self.announcer.say("warning", reading.problem)
 
-    async def _own_event(self, name: str, given: Json, view: View | None = None) -> Verdict:
-        if (event := self.conversation.host.events.get(name)) is None or self._life.stopped:
-            return Verdict(name)
-        payload = build_payload(self.conversation, event, given)
-        verdict = await self._fire(event, payload, view or self.configuration.view(), self._life)
-        self.announcer.verdict(event, verdict)
+    def _payload(self, kind: EventKind, values: Mapping[Role, object]) -> Payload | None:
+        """None where the host has no such event, or never fires it for that cause."""
+        event, cause = self.conversation.host.event_of(kind), values.get(Role.CAUSE)
+        word = event.word_for(str(cause)) if event and cause else None
+        return Payload.of(event, {**values, Role.CAUSE: word}) if event and (word or not cause) else None
+
+    async def _own_event(
+        self, kind: EventKind, values: Mapping[Role, object], view: View | None = None
+    ) -> Verdict:
+        if (given := self._payload(kind, values)) is None or self._life.stopped:
+            return Verdict(kind)
+        payload = build_payload(self.conversation, given)
+        verdict = await self._run_hooks(payload, view or self.configuration.view(), self._life)
+        self.announcer.verdict(given.event, verdict)
         return verdict
 
-    async def _fire(self, event: Event, payload: Json, view: View, work: Stoppable) -> Verdict:
-        conversation = self.conversation
-        selection = await select(conversation, view.layers, event, payload)
+    async def _run_hooks(self, payload: Payload, view: View, work: Stoppable) -> Verdict:
+        conversation, event = self.conversation, payload.event
+        selection = await select(conversation, view.layers, payload)
         selection.claim(conversation.spent)
         self._history.skipped(conversation, selection.skipped | view.held_hooks(event))
         jobs = [
@@ -246,24 +252,35 @@ class Session:
             )
             for hook in selection.chosen
         ]
-        answers = [Verdict(event.name, runs=[job.run]) for job in jobs]
+        in_sequence = any(job.hook.group.is_sequential for job in jobs)
+        answers = await (self._one_by_one if in_sequence else self._all_at_once)(jobs, work) if jobs else []
+        if await held_guard(conversation, view, payload):
+            reason = "A guard that would have seen this call is held back until the project is trusted again."
+            answers.append(Verdict(event.name, "ask", reason))
+        verdict = merge(conversation.host, event, answers)
+        verdict.warnings[:0] = [*view.warnings(event), *selection.warnings]
+        return verdict
+
+    async def _all_at_once(self, jobs: list[Job], work: Stoppable) -> list[Verdict]:
+        answers = [Verdict(job.hook.event.name, runs=[job.run]) for job in jobs]
 
         async def run(index: int) -> None:
             answers[index] = await self._run(jobs[index], work)
 
-        if jobs:
-            async with anyio.create_task_group() as tasks:
-                for index, job in enumerate(jobs):
-                    if job.hook.is_async:
-                        self._start(partial(self._run_in_background, job, self._track()))
-                    else:
-                        tasks.start_soon(run, index)
-        if await held_guard(conversation, view, event, payload):
-            reason = "A guard that would have seen this call is held back until the project is trusted again."
-            answers.append(Verdict(event.name, "ask", reason))
-        verdict = merge(event, answers)
-        verdict.warnings[:0] = [*view.warnings(event), *selection.warnings]
-        return verdict
+        async with anyio.create_task_group() as tasks:
+            for index, job in enumerate(jobs):
+                if job.hook.is_async:
+                    self._start(partial(self._run_in_background, job, self._track()))
+                else:
+                    tasks.start_soon(run, index)
+        return answers
+
+    async def _one_by_one(self, jobs: list[Job], work: Stoppable) -> list[Verdict]:
+        answers, payload = list[Verdict](), jobs[0].payload
+        for job in jobs:
+            answers += await self._all_at_once([replace(job, payload=payload)], work)
+            payload = self.conversation.host.next_payload(payload, answers[-1])
+        return answers
 
     def _track(self) -> anyio.Event:
         self._running.add(done := anyio.Event())
@@ -284,25 +301,25 @@ class Session:
 
     async def _run_in_background(self, job: Job, done: anyio.Event) -> None:
         verdict = await self._run(
-            job, self._farewell if job.hook.event.name == "SessionEnd" else self.turn, done
+            job, self._farewell if job.hook.event.kind is EventKind.SESSION_END else self.turn, done
         )
         self.announcer.verdict(job.hook.event, verdict)
         if self._late is not None:
             self._late.append(verdict)
 
-    def _remember(self, event: Event, payload: Json, verdict: Verdict) -> None:
-        conversation = self.conversation
+    def _remember(self, payload: Payload, verdict: Verdict) -> None:
+        conversation, event = self.conversation, payload.event
         conversation.title = verdict.session_title or conversation.title
         if event.block and event.block.keeps_working:
-            self._count_continuation(stopper(event, payload), verdict)
-        match event.name:
-            case "UserPromptSubmit" if verdict.goes_ahead:
-                transcript.note(conversation, event.name, payload)
-            case "CwdChanged" if payload["new_cwd"]:
-                conversation.cwd = conversation.project / str(payload["new_cwd"])
-            case "Notification" if conversation.shows_notifications:
+            self._count_continuation(stopper(payload), verdict)
+        match event.kind:
+            case EventKind.PROMPT if verdict.goes_ahead:
+                transcript.note(conversation, payload)
+            case EventKind.CWD_CHANGE if folder := payload.get(Role.NEW_CWD):
+                conversation.cwd = conversation.project / str(folder)
+            case EventKind.NOTIFICATION if conversation.shows_notifications:
                 self.person.tell("info", notice(payload))
-            case "Stop" | "StopFailure" if verdict.decision != "block":
+            case EventKind.STOP | EventKind.STOP_FAILURE if verdict.decision != "block":
                 self._idle = Stoppable()
                 self._start(partial(self._wait_for_reply, self._idle))
 
@@ -324,4 +341,4 @@ class Session:
             message = "The agent is waiting for your reply."
             if self.conversation.shows_notifications:
                 self.person.tell("info", message)
-            self.notify("idle_prompt", message)
+            self.notify("idle", message)

@@ -11,7 +11,7 @@ from hook_lsp.base.json_limits import flaw
 from hook_lsp.base.text import listed, quoted, shorten
 from hook_lsp.base.wire import Json, camel
 from hook_lsp.hosts import HOSTS
-from hook_lsp.hosts.claude_format.inputs import MODES
+from hook_lsp.model.permissions import MODES
 from hook_lsp.runtime.permissions.tool_names import Action
 
 WIRE = ConfigDict(alias_generator=camel, strict=True, use_attribute_docstrings=True)

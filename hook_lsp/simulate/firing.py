@@ -11,6 +11,7 @@ import anyio.to_thread
 
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import read_text
+from hook_lsp.base.json_values import parse
 from hook_lsp.base.storage import locked, state_folder, write_whole
 from hook_lsp.base.wire import Json
 from hook_lsp.config.hooks import Hook, HookFile
@@ -18,7 +19,8 @@ from hook_lsp.config.ids import digest, fingerprint
 from hook_lsp.config.layers import Layers
 from hook_lsp.config.loader import load
 from hook_lsp.config.sources import Source, config_root, settings_sources, why_unread
-from hook_lsp.model.host import Scope
+from hook_lsp.model.files import Scope
+from hook_lsp.model.payload import Payload
 from hook_lsp.model.verdict import Verdict
 from hook_lsp.runtime.configuration import Configuration
 from hook_lsp.runtime.conversation import Conversation
@@ -32,7 +34,6 @@ from hook_lsp.runtime.trust.prompt import ask_for_trust
 from hook_lsp.simulate.examples import fitting_arguments, fitting_subject
 from hook_lsp.simulate.samples import sample_input
 from hook_lsp.verdicts.merge import merge
-from hook_lsp.verdicts.output import parse
 
 
 class Trial:
@@ -72,13 +73,13 @@ class Trial:
             answers.append((await runner.run(job, Stoppable())).verdict)
 
         try:
-            payload = build_payload(conversation, event, given)
-            selection = await select(conversation, layers, event, payload)
+            payload = build_payload(conversation, Payload(event, given))
+            selection = await select(conversation, layers, payload)
             if not selection.chosen:
                 return Verdict(event.name, warnings=[selection.skipped[hook]])
             async with anyio.create_task_group() as tasks:  # only a child can clean up after a cancellation
                 tasks.start_soon(run)
-            return merge(event, answers)
+            return merge(hook.host, event, answers)
         finally:
             conversation.forget()
 

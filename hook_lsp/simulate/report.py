@@ -3,7 +3,7 @@
 from hook_lsp.base.text import shorten
 from hook_lsp.base.wire import Json
 from hook_lsp.ide.hints import outcome
-from hook_lsp.model.host import Event
+from hook_lsp.model.event import Event
 from hook_lsp.model.verdict import Verdict
 from hook_lsp.verdicts.summary import changes, headline, heard_by_model, heard_by_person, subject
 

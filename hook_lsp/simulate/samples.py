@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from hook_lsp.base.wire import Json
-from hook_lsp.model.host import Event, Host
+from hook_lsp.model.event import Event
+from hook_lsp.model.host import Host
 
 
 def sample_input(host: Host, event: Event, project: Path, given: Json) -> Json:

@@ -1,22 +1,20 @@
 """What one hook's ending means to its host."""
 
-import re
-from collections.abc import Mapping
+from collections import defaultdict
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, cast
 
-from hook_lsp.base.shapes import mismatches
+from hook_lsp.base.shapes import Member, mismatches
 from hook_lsp.base.text import backticked, quoted, shorten
 from hook_lsp.base.wire import Json
 from hook_lsp.config.hooks import Hook
+from hook_lsp.model.event import Role
+from hook_lsp.model.output import Effect, Reading, unread_fields
+from hook_lsp.model.payload import Payload
 from hook_lsp.model.verdict import Decision, Entry, Outcome, Status, Verdict
-from hook_lsp.verdicts.output import SPECIFIC, Output, read_output, unread_fields
 
 IGNORED = "Ignored"
 STDERR_MARK = " It said: "
-_PERMISSIONS: Mapping[str, Decision] = {"allow": "allow", "ask": "ask", "defer": "defer", "deny": "block"}
-_MISSING_SCRIPT = re.compile(r"no such file|can't open", re.IGNORECASE)
-_ANSI = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 
 
 @dataclass
@@ -30,189 +28,130 @@ class Answer:
     """What the model is to be woken with."""
 
 
-def judge(hook: Hook, outcome: Outcome, payload: Mapping[str, Any], *, hosted: bool = False) -> Answer:
+def judge(hook: Hook, outcome: Outcome, payload: Payload, *, hosted: bool = False) -> Answer:
     return _Judge(hook, payload).judge(outcome, hosted)
 
 
 class _Judge:
-    def __init__(self, hook: Hook, payload: Mapping[str, Any]) -> None:
+    def __init__(self, hook: Hook, payload: Payload) -> None:
         self.hook, self.host, self.event, self.payload = hook, hook.host, hook.event, payload
         self.verdict = Verdict(hook.event.name)
         self.failure: str | None = None
-        self.failure_is_ours = False
         self.rewake: str | None = None
         block = hook.event.block
-        self.block = (
-            None if block and block.unless and payload.get(block.unless[0]) == block.unless[1] else block
-        )
+        self.block = None if block and block.unless and payload.get(Role.CAUSE) == block.unless else block
+        self.printed: dict[str | None, list[tuple[Member, Any]]] = defaultdict(list)
+        """The hook's output fields by their effect, the outermost first."""
 
     def judge(self, outcome: Outcome, hosted: bool) -> Answer:
         if outcome.stopped:
-            if self.block and self.block.is_gate and not self.hook.is_async:  # silence is not consent
+            if self.block and self.hook.is_guard:  # silence is not consent
                 self._decide("block", f"The hook {self._name} was stopped before it answered.")
             return Answer(self.verdict, "stopped")
-        if outcome.failure:
-            self.failure, self.failure_is_ours = outcome.failure, outcome.ours
-        else:
-            self._ended(outcome)
-        if self.failure:
-            self._failed(outcome)
+        reading = self.host.read_outcome(self.event, outcome, fails_closed=self.hook.fails_closed)
+        if reading.fields is not None:
+            self._fields(reading.fields)
+        if reading.context:
+            self.verdict.context.append(reading.context)
+        for what, why in reading.ignored:
+            self._ignore(what, why)
+        if reading.refusal is not None:
+            self._refused(outcome.exit_code, reading.refusal)
+        if reading.failure:
+            self._failed(reading, outcome.stderr)
         if self.hook.is_async:
-            self._in_background(outcome)
+            self._in_background(outcome, reading)
         if hosted and self.event.hosted:
             self._hosted()
         return self._answer()
 
-    def _ended(self, outcome: Outcome) -> None:
-        code, stderr = outcome.exit_code, outcome.stderr.strip()
-        output = read_output(self.host, self.event, outcome.stdout, fails_closed=self.hook.fails_closed)
-        if code != 0 and not self.host.json_on_any_exit and (output.fields is not None or output.error):
-            self._ignore("JSON", f"{self.host.title} reads it only on exit 0.")
-            output = Output()
-        if output.fields and output.fields.get("async") is True:
-            self._ignore("the result", 'It printed {"async": true}, which sends a hook to the background.')
-            return
-        if output.fields is not None:
-            self._fields(output.fields)
-        if code == 0 and not output.error:
-            self._plain(output.text)
-        elif output.text:
-            self._ignore(
-                "stdout", "A reason belongs on stderr." if code == 2 else "It counts only on exit 0."
-            )
-        if code == 2:
-            self._exit_two(outcome, "" if output.misnamed else stderr)
-        if output.error and code == 2:
-            self._ignore("JSON", f"{output.error}.")
-        elif output.error:
-            reader = "hook-lsp" if output.too_deep else self.host.title
-            self.failure = f"printed output that {reader} rejects: {output.error}"
-            self.failure_is_ours = output.too_deep
-        elif code not in (0, 2) and (output.fields is None or self.hook.fails_closed):
-            self.failure = f"exited with {code}"
-
-    def _exit_two(self, outcome: Outcome, stderr: str) -> None:
+    def _refused(self, exit_code: int | None, reason: str) -> None:
         if not (self.block and self.block.by_exit):
-            if self.event.shows_stderr and stderr:
-                self.verdict.messages.append(stderr)
-            how = f" It blocks only through {SPECIFIC}." if self.block else ""
-            self._ignore("exit 2", f"That does not block {self.event.name}.{how}")
-        elif (
-            self.host.excuses_missing_stop_script
-            and self.block.keeps_working
-            and not outcome.stdout.strip()
-            and _MISSING_SCRIPT.search(stderr)
-        ):
-            self.failure = "exited with 2 for want of its script"
+            if self.event.shows_stderr and reason:
+                self.verdict.messages.append(reason)
+            ways = self.event.ways_to("block") if self.block else []
+            how = f" It blocks only through {ways[0][0].path[0]}." if ways else ""
+            self._ignore(f"exit {exit_code}", f"That does not block {self.event.name}.{how}")
         elif self.verdict.decision != "block":
-            self._decide("block", stderr)
+            self._decide("block", reason)
 
-    def _failed(self, outcome: Outcome) -> None:
-        detail = shorten(outcome.stderr, 300)
-        self.failure = f"{self.failure}.{STDERR_MARK + detail if detail else ''}"
+    def _failed(self, reading: Reading, stderr: str) -> None:
+        detail = shorten(stderr, 300)
+        self.failure = f"{reading.failure}.{STDERR_MARK + detail if detail else ''}"
         self.verdict.warnings.append(f"Hook failed: {self._name} {self.failure}")
-        if self.hook.fails_closed and self.block and self.verdict.decision != "block":
+        if self.block is None or self.verdict.decision == "block":
+            return
+        if self.hook.fails_closed:
             self._decide("block", f"The hook {self._name} fails closed, and it {self.failure}")
-        elif self.failure_is_ours and self.hook.is_guard and self.block and self.verdict.decision != "block":
+        elif reading.ours and self.hook.is_guard:
             reason = f"The hook {self._name} might have refused this, but it {self.failure}"
             self._decide("ask" if self.event.on_tool else "block", reason)
 
-    def _plain(self, text: str) -> None:
-        if self.event.plain_stdout == "worktreePath" and text:
-            self.verdict.extra["worktreePath"] = _ANSI.sub("", text).strip().rpartition("\n")[2].strip()
-        elif self.event.plain_stdout == "worktreePath" and not self.verdict.extra:
-            self.failure = "printed no path"
-        elif self.event.plain_stdout and text:
-            self.verdict.context.append(text)
-        elif text:
-            why = "It is not one JSON object, and nothing else. " if "{" in text else ""
-            self._ignore("stdout", f"{why}{self.event.name} has no use for plain text.")
-
     def _fields(self, fields: Json) -> None:
-        for sentence in unread_fields(self.host, self.event, fields):
+        verdict, shape = self.verdict, self.event.output_shape
+        for sentence in unread_fields(shape, fields, self.host.title, self.event.name):
             self._ignore("a field", sentence)
-        given = fields.get(SPECIFIC, {})
-        specific = {name: value for name, value in given.items() if self.event.has_output(name)}
-        self._decisions(fields, specific)
-        if self.verdict.decision != "defer":
-            self._specifics(specific)
-        common = {each.name: fields[each.name] for each in self.host.common_outputs if each.name in fields}
-        if common.get("additionalContext"):
-            self.verdict.context.append(common["additionalContext"])
-        if "terminalSequence" in common:
-            self._ignore("terminalSequence", "hook-lsp never passes terminal escapes on.")
-        if common.get("systemMessage") and self._honoured("systemMessage", self.event.honours_message):
-            self.verdict.messages.append(common["systemMessage"])
-        if common.get("continue") is False and self._honoured("continue", self.event.honours_continue):
-            self.verdict.continue_, self.verdict.stop_reason = False, common.get("stopReason")
+        for member in shape.members:
+            if (value := member.get(fields)) is not None:
+                self.printed[member.field.role].append((member, value))
+        self._decisions()
+        if verdict.decision != "defer":
+            self._changes()
+        for member, _ in self.printed[Effect.TERMINAL]:
+            self._ignore(member.field.name, "hook-lsp never passes terminal escapes on.")
+        if (message := self._value(Effect.MESSAGE)) and self._is_honoured(Effect.MESSAGE):
+            verdict.messages.append(message)
+        if self._value(Effect.CONTINUE) is False and self._is_honoured(Effect.CONTINUE):
+            verdict.continue_, verdict.stop_reason = False, self._value(Effect.STOP_REASON)
+        if self._value(Effect.INTERRUPT):
+            verdict.continue_ = False
 
-    def _decisions(self, fields: Json, specific: Json) -> None:
-        reason = fields.get("reason", "")
-        permission = specific.pop("permissionDecision", None)
-        permission_reason = specific.pop("permissionDecisionReason", "") or reason
-        if fields.get("decision") == "approve" and self.event.has_output("permissionDecision"):
-            permission = permission or "allow"
-        if permission in self.host.ignored_decisions:
-            self._ignore(quoted(permission), f"{self.host.title} goes on to the usual permission check.")
-        elif permission:
-            self._decide(_PERMISSIONS[permission], permission_reason)
-        if fields.get("decision") == "block" and self.verdict.decision != "block":
-            if self.block and self.block.by_decision:
-                self._decide("block", reason)
-            else:
-                self._ignore('"decision": "block"', f"That does not block {self.event.name}.")
-        if answer := specific.pop("decision", None):
-            self._prompt_answer(answer)
+    def _decisions(self) -> None:
+        """The innermost field decides, but a block from any field stands."""
+        reasons = {member.path[:-1]: text for member, text in self.printed[Effect.REASON]}
+        self.verdict.reason = reasons.get(()) or None
+        for member, word in reversed([*self.printed[Effect.DECISION], *self.printed[Effect.FORM_ACTION]]):
+            meaning = member.field.terms.get(word)
+            if meaning is None or (meaning == "block" and self.block is None):
+                why = f"{self.host.title} does not act on it on {self.event.name}."
+                self._ignore(f"{quoted(member.field.name)}: {quoted(word)}", why)
+            elif self.verdict.decision == "none" or (meaning == "block" != self.verdict.decision):
+                self._decide(cast(Decision, meaning), reasons.get(member.path[:-1]) or reasons.get((), ""))
 
-    def _prompt_answer(self, answer: Json) -> None:
-        if answer["behavior"] == "allow":
-            self._decide("allow", "")
-            self.verdict.updated_input = answer.get("updatedInput")
-            self.verdict.updated_permissions = answer.get("updatedPermissions")
-        else:
-            self._decide("block", answer.get("message", ""))
-            self.verdict.continue_ = not answer.get("interrupt")
-
-    def _specifics(self, specific: Json) -> None:
-        if context := specific.pop("additionalContext", None):
-            self.verdict.context.append(context)
-            if self.block and self.block.keeps_working and self.verdict.decision != "block":
-                self._decide("block", "")
-        title = specific.pop("sessionTitle", None)
-        if title and self._honoured(
-            "sessionTitle", self.payload.get("source") not in self.event.keeps_title_on
-        ):
-            self.verdict.session_title = title
-        self.verdict.retry = specific.pop("retry", False)
-        self._rewrites(specific)
-        if specific.get("action") == "decline":
+    def _changes(self) -> None:
+        verdict = self.verdict
+        verdict.context += [text for _, text in reversed(self.printed[Effect.CONTEXT]) if text]
+        if verdict.context and self.block and self.block.keeps_working and verdict.decision != "block":
             self._decide("block", "")
-        self.verdict.extra.update(specific)
+        if (title := self._value(Effect.TITLE)) and self._is_honoured(Effect.TITLE):
+            verdict.session_title = title
+        verdict.retry = bool(self._value(Effect.RETRY))
+        verdict.updated_permissions = self._value(Effect.PERMISSIONS)
+        extras = (*self.printed[Effect.FORM_ACTION], *self.printed[Effect.EXTRA])
+        verdict.extra |= {member.field.name: value for member, value in extras}
+        self._rewrites()
 
-    def _rewrites(self, specific: Json) -> None:
-        name = str(self.payload.get("tool_name"))
+    def _rewrites(self) -> None:
+        name = self.payload.tool
         tool = self.host.tool(name) if self.host.checks_rewrites else None
-        if (new_input := specific.pop("updatedInput", None)) is not None:
-            if tool and (mismatch := next(mismatches(tool.input, new_input), None)):
-                self._decide("block", f"A hook's updatedInput is not valid for {name}: {mismatch}.")
+        for member, value in self.printed[Effect.INPUT]:
+            if tool and (mismatch := next(mismatches(tool.input, value), None)):
+                self._decide("block", f"A hook's {member.field.name} is not valid for {name}: {mismatch}.")
             else:
-                self.verdict.updated_input = new_input
-        new_output = specific.pop("updatedMCPToolOutput", None)
-        if new_output is not None and not name.startswith("mcp__"):
-            new_output = None
-            self._ignore("updatedMCPToolOutput", f"{name} is not an MCP tool.")
-        new_output = specific.pop("updatedToolOutput", new_output)
-        if tool and new_output is not None and (mismatch := next(mismatches(tool.output, new_output), None)):
-            self._ignore("updatedToolOutput", f"It must have the shape of {name}'s result. {mismatch}.")
-        else:
-            self.verdict.updated_tool_output = new_output
+                self.verdict.updated_input = value
+        for member, value in (*self.printed[Effect.MCP_RESULT], *self.printed[Effect.RESULT]):
+            if member.field.role is Effect.MCP_RESULT and not self.host.mcp.split(name):
+                self._ignore(member.field.name, f"{name} is not an MCP tool.")
+            elif tool and (mismatch := next(mismatches(tool.output, value), None)):
+                self._ignore(member.field.name, f"It must have the shape of {name}'s result. {mismatch}.")
+            else:
+                self.verdict.updated_tool_output = value
 
-    def _in_background(self, outcome: Outcome) -> None:
+    def _in_background(self, outcome: Outcome, reading: Reading) -> None:
         said = self.verdict
-        self.verdict = Verdict(said.event, warnings=said.warnings, messages=said.messages)
-        if self.host.async_reaches_model:
-            self.verdict.context, self.verdict.messages = [*said.context, *said.messages], []
-        if self.hook.options.get("asyncRewake") and outcome.exit_code == 2:
+        context, messages = self.host.late_output(said)
+        self.verdict = Verdict(said.event, context=context, messages=messages, warnings=said.warnings)
+        if self.hook.handler.rewakes and reading.refusal is not None:
             self.rewake = (outcome.stderr.strip() or outcome.stdout.strip())[: self.host.text_limit]
             self.verdict.context.append(self.rewake)
         elif said.decision != "none" or not said.continue_ or said.updated_input is not None:
@@ -225,12 +164,8 @@ class _Judge:
             verdict.context = []
         if self.event.hosted == "observes" and not verdict.goes_ahead:
             self._ignore("the decision", f"On {self.host.title} models, {self.event.name} only observes.")
-            verdict.decision, verdict.reason, verdict.continue_, verdict.stop_reason = (
-                "none",
-                None,
-                True,
-                None,
-            )
+            self._decide("none", "")
+            verdict.continue_, verdict.stop_reason = True, None
 
     def _answer(self) -> Answer:
         verdict = self.verdict
@@ -245,13 +180,19 @@ class _Judge:
         status: Status = "blocked" if blocked else "failed" if self.failure else "completed"
         return Answer(verdict, status, entries, self.rewake)
 
+    def _value(self, effect: Effect) -> Any:
+        return next((value for _, value in self.printed[effect]), None)
+
+    def _is_honoured(self, effect: Effect) -> bool:
+        keeps_title = effect is Effect.TITLE and self.payload.get(Role.CAUSE) in self.event.keeps_title_on
+        if effect not in self.event.ignores and not keeps_title:
+            return True
+        name = self.printed[effect][0][0].field.name
+        self._ignore(name, f"{self.host.title} does not read it on this {self.event.name}.")
+        return False
+
     def _decide(self, decision: Decision, reason: str) -> None:
         self.verdict.decision, self.verdict.reason = decision, reason.strip() or None
-
-    def _honoured(self, name: str, honoured: bool) -> bool:
-        if not honoured:
-            self._ignore(name, f"{self.host.title} does not read it on this {self.event.name}.")
-        return honoured
 
     def _ignore(self, what: str, why: str) -> None:
         self.verdict.warnings.append(f"{IGNORED} {what} from {self._name}. {why}")

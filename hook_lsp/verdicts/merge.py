@@ -4,16 +4,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from hook_lsp.base.wire import camel
-from hook_lsp.model.host import Event, Host
+from hook_lsp.model.event import Event
+from hook_lsp.model.host import Host
 from hook_lsp.model.verdict import Decision, Verdict
 
 _RANK: tuple[Decision, ...] = ("none", "allow", "ask", "defer", "block")
 
 
-def merge(event: Event, answers: Sequence[Verdict]) -> Verdict:
+def merge(host: Host, event: Event, answers: Sequence[Verdict]) -> Verdict:
     verdict = Verdict(event.name)
     verdict.decision = max((each.decision for each in answers), key=_RANK.index, default="none")
-    verdict.reason = _joined([each.reason for each in answers if each.decision == verdict.decision])
+    verdict.reason = _joined([each.reason for each in answers if each.decision == verdict.decision != "none"])
     verdict.continue_ = all(each.continue_ for each in answers)
     verdict.stop_reason = _joined([each.stop_reason for each in answers])
     verdict.retry = any(each.retry for each in answers)
@@ -37,14 +38,14 @@ def merge(event: Event, answers: Sequence[Verdict]) -> Verdict:
         verdict.updated_input = verdict.updated_permissions = None
     if event.block and event.block.keeps_working and not verdict.continue_:
         verdict.decision, verdict.reason, verdict.context = "none", None, []
-    return verdict
+    return host.adjust_merged(event, verdict, answers)
 
 
 def cap(host: Host, answer: Verdict, keep: Callable[[str], str | None]) -> None:
     """Cuts one hook's texts to the host's limit. `keep` stores a whole text and says where."""
 
     def cut(text: str) -> str:
-        if len(text) > host.text_limit:
+        if host.text_limit and len(text) > host.text_limit:
             answer.warnings.append(
                 f"A hook's text of {len(text):,} characters is past the limit of {host.text_limit:,}."
             )
@@ -52,8 +53,7 @@ def cap(host: Host, answer: Verdict, keep: Callable[[str], str | None]) -> None:
 
     def preview(text: str) -> str:
         shown = cut(text)
-        place = host.preview and shown != text and keep(text)
-        return f"{text[: host.preview]}\n… The whole text is in {place}" if place else shown
+        return (shown != text and host.preview(text, keep)) or shown
 
     answer.context = [preview(text) for text in answer.context]
     answer.messages = [cut(text) for text in answer.messages]

@@ -1,99 +1,99 @@
 """A verdict as the output of one hook, for the agent that started that hook."""
 
-from dataclasses import replace
-
+from hook_lsp.base.shapes import Member
 from hook_lsp.base.text import listed
-from hook_lsp.base.wire import Json
-from hook_lsp.hosts.claude.results import fit_result
-from hook_lsp.model.host import Event, Host, Tool
+from hook_lsp.base.wire import Json, camel
+from hook_lsp.model.event import EventKind, Role
+from hook_lsp.model.host import Host
+from hook_lsp.model.output import Effect
+from hook_lsp.model.payload import Payload
 from hook_lsp.model.verdict import Verdict
-from hook_lsp.verdicts.output import SPECIFIC
+
+_FIELDS = {
+    "updated_input": Effect.INPUT,
+    "updated_tool_output": Effect.RESULT,
+    "updated_permissions": Effect.PERMISSIONS,
+    "session_title": Effect.TITLE,
+    "retry": Effect.RETRY,
+}
 
 
-def reply(caller: Host, payload: Json, verdict: Verdict) -> Json | None:
+def reply(caller: Host, payload: Payload, verdict: Verdict) -> Json | None:
     """None where there is nothing to say. The person is told of each field that the caller does not read."""
-    if (event := caller.events.get(verdict.event)) is None:
-        return None
-    verdict = _with_fitted_result(caller, payload, verdict)
-    context, messages, output = _joined(*verdict.context), list(verdict.messages), dict[str, object]()
-    if verdict.decision in caller.ignored_decisions:  # silence would let the call through
-        messages.append(f"{caller.title} cannot {verdict.decision} a call as a hook wants, so it asks you.")
-        verdict = replace(verdict, decision="ask")
-    specific = {
-        **verdict.extra,
-        "updatedToolOutput": verdict.updated_tool_output,
-        "sessionTitle": verdict.session_title,
-        "retry": verdict.retry or None,
-    }
-    if not event.has_output("decision"):  # which holds the new input itself
-        specific["updatedInput"] = verdict.updated_input
-    if event.has_output("permissionDecision") or event.has_output("decision"):
-        specific |= _permission(event, verdict)
-    if verdict.decision == "block" and event.block and event.block.keeps_working:
-        output, context = {"decision": "block", "reason": _joined(verdict.reason, context)}, None
-    elif verdict.decision == "block" and event.block and event.block.by_decision:
-        output = {"decision": "block", "reason": verdict.reason}
-    elif verdict.decision == "block" and not event.block:
-        why = _joined(verdict.reason, context) or "it gave no reason"
-        messages.append(f"A hook would block {event.name}, which {caller.title} cannot: {why}")
-    if any(each.name == "additionalContext" for each in caller.common_outputs):
-        output["additionalContext"] = context
-    else:
-        specific["additionalContext"] = context
-    if not verdict.continue_:
-        output |= {"continue": False, "stopReason": verdict.stop_reason}
-    specific = _given(specific)
-    if unread := _unread(event, payload, specific | _given({"continue": output.get("continue")})):
-        messages.append(
-            f"A hook set {listed(unread, 'and')}, which {caller.title} ignores on this {event.name}."
-        )
-    output["systemMessage"] = _joined(*messages)
-    if specific := {name: value for name, value in specific.items() if event.has_output(name)}:
-        output[SPECIFIC] = {"hookEventName": event.name, **specific}
-    return _given(output) or None
+    if verdict.updated_tool_output is not None:
+        verdict = caller.fit_result(payload, verdict)
+    return _Reply(caller, payload).write(verdict) or None
 
 
-def _with_fitted_result(caller: Host, payload: Json, verdict: Verdict) -> Verdict:
-    """A caller that checks a replaced result would drop one of another shape, and show the original."""
-    if verdict.updated_tool_output is None or not caller.checks_rewrites:
-        return verdict
-    name = str(payload.get("tool_name"))
-    tool = caller.tool(name) or Tool(name, "")
-    fitted = fit_result(tool, payload.get("tool_response"), verdict.updated_tool_output)
-    context = [*filter(None, [fitted.context]), *verdict.context]
-    verdict = replace(verdict, updated_tool_output=fitted.result, context=context)
-    if fitted.is_known:
-        return verdict
-    warning = (
-        f"A hook replaced the result of {name}, in a shape that {caller.title} may reject. "
-        "The turn was ended, as the model could read the original if this conversation goes on."
-    )
-    return replace(verdict, continue_=False, stop_reason=warning, messages=[*verdict.messages, warning])
+class _Reply:
+    def __init__(self, caller: Host, payload: Payload) -> None:
+        self.title, self.payload, self.event = caller.title, payload, payload.event
+        self.output: Json = {}
+        self.messages: list[str] = []
+        self.unread: list[str] = []
 
+    def write(self, verdict: Verdict) -> Json:
+        block, reason, context = self.event.block, verdict.reason, _joined(*verdict.context)
+        if verdict.decision == "block" and block and block.keeps_working:
+            reason, context = _joined(reason, context), None
+        self._decide(verdict.decision, reason, context)
+        self._put(Effect.CONTEXT, context, "context")
+        for name, effect in _FIELDS.items():
+            value = getattr(verdict, name)
+            self._put(effect, None if value is False else value, camel(name))
+        for name, value in verdict.extra.items():
+            self._put_at([each for each in self._extras if each.field.name == name], value, name)
+        if not verdict.continue_ and not self._put(Effect.INTERRUPT, True):
+            self._put(Effect.CONTINUE, False, "continue")
+            self._put(Effect.STOP_REASON, verdict.stop_reason)
+        if self.unread:
+            fields = listed(self.unread, "and")
+            self.messages.append(
+                f"A hook set {fields}, which {self.title} ignores on this {self.event.name}."
+            )
+        self._put(Effect.MESSAGE, _joined(*verdict.messages, *self.messages))
+        tags = self.event.outputs_for(Effect.EVENT)
+        self._put_at([each for each in tags if each.path[0] in self.output], self.event.name)
+        return self.output
 
-def _unread(event: Event, payload: Json, fields: Json) -> list[str]:
-    read = {each.name for each in event.outputs} | ({"continue"} if event.honours_continue else set())
-    if payload.get("source") in event.keeps_title_on:
-        read.discard("sessionTitle")
-    return [name for name in fields if name not in read]
+    def _decide(self, decision: str, reason: str | None, context: str | None) -> None:
+        """What the caller cannot do becomes the next safest thing, as silence would let the action go on."""
+        ways = {member.path: (member, word) for member, word in reversed(self.event.ways_to(decision))}
+        if ways and decision != "none":
+            # A block is said in every way that works, and anything else in the event's own way.
+            for member, word in list(ways.values())[: None if decision == "block" else 1]:
+                self._put_at([member], word)
+                reasons = self.event.outputs_for(Effect.REASON)
+                self._put_at([each for each in reasons if each.path[:-1] == member.path[:-1]], reason)
+        elif decision == "defer":
+            self.messages.append(f"{self.title} cannot defer a call as a hook wants, so it asks you.")
+            self._decide("ask", reason, context)
+        elif decision == "ask" and self.event.kind is not EventKind.PERMISSION_REQUEST:
+            self._decide(
+                "block", _joined(f"A hook asks about this, which {self.title} cannot do.", reason), context
+            )
+        elif decision == "block":
+            why = _joined(reason, context) or "it gave no reason"
+            self.messages.append(f"A hook would block {self.event.name}, which {self.title} cannot: {why}")
 
+    @property
+    def _extras(self) -> list[Member]:
+        return [*self.event.outputs_for(Effect.EXTRA), *self.event.outputs_for(Effect.FORM_ACTION)]
 
-def _permission(event: Event, verdict: Verdict) -> Json:
-    word = "deny" if verdict.decision == "block" else verdict.decision
-    if event.has_output("permissionDecision") and word != "none":
-        return {"permissionDecision": word, "permissionDecisionReason": verdict.reason}
-    if word == "allow":
-        changes = {"updatedInput": verdict.updated_input, "updatedPermissions": verdict.updated_permissions}
-        return {"decision": _given({"behavior": word, **changes})}
-    if word == "deny":
-        interrupt = None if verdict.continue_ else True
-        return {"decision": _given({"behavior": word, "message": verdict.reason, "interrupt": interrupt})}
-    return {}
+    def _put(self, effect: Effect, value: object, name: str | None = None) -> bool:
+        keeps_title = effect is Effect.TITLE and self.payload.get(Role.CAUSE) in self.event.keeps_title_on
+        return self._put_at([] if keeps_title else self.event.outputs_for(effect), value, name)
 
-
-def _given(fields: Json) -> Json:
-    """One null makes Claude Code discard the whole output, a deny included."""
-    return {name: value for name, value in fields.items() if value is not None}
+    def _put_at(self, places: list[Member], value: object, name: str | None = None) -> bool:
+        """Writes to the first place that counts beside the decision. With `name`, a loss is reported."""
+        if value is None:  # one null makes Claude Code discard the whole output, a deny included
+            return False
+        for member in places:
+            if member.get(output := member.put(self.output, value)) is not None:
+                self.output = output
+                return True
+        self.unread += [name] if name else []
+        return False
 
 
 def _joined(*texts: str | None) -> str | None:

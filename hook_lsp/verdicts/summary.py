@@ -2,8 +2,8 @@
 
 from hook_lsp.base.text import shorten
 from hook_lsp.base.wire import Json
-from hook_lsp.matching.matchers import subject_of
-from hook_lsp.model.host import Event
+from hook_lsp.model.event import Event
+from hook_lsp.model.payload import Payload
 from hook_lsp.model.verdict import Verdict
 from hook_lsp.syntax.json.edits import inline
 
@@ -19,7 +19,7 @@ def subject(event: Event, given: Json) -> str:
     """What this one event is about, in a few words."""
     arguments = given.get("tool_input") or {}
     detail = arguments.get("command") or arguments.get("file_path") if event.on_tool else given.get("prompt")
-    return shorten(": ".join(str(each) for each in (subject_of(event, given), detail) if each))
+    return shorten(": ".join(str(each) for each in (Payload(event, given).subject, detail) if each))
 
 
 def headline(event: Event, verdict: Verdict) -> str:

@@ -8,7 +8,7 @@ import pytest
 
 from hook_lsp.config.sources import settings_paths, settings_sources
 from hook_lsp.hosts import HOSTS
-from hook_lsp.model.host import Scope
+from hook_lsp.model.files import Scope
 from tests.support import CLAUDE, hooks, needs
 
 LOCAL = ".claude/settings.local.json"

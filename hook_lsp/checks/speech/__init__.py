@@ -17,8 +17,8 @@ from hook_lsp.checks.speech.rivals import rewrites, rival_faults
 from hook_lsp.checks.speech.swallowed import swallowed_faults
 from hook_lsp.checks.speech.voices import Voice, voices
 from hook_lsp.config.hooks import Hook
+from hook_lsp.model.event import Event
 from hook_lsp.model.finding import Finding
-from hook_lsp.model.host import Event
 
 _Uses = set[tuple[Event, str]]
 """The events and matchers that one text serves."""

@@ -7,11 +7,12 @@ from typing import Any
 from hook_lsp.base.shapes import UNKNOWN
 from hook_lsp.base.wire import Json
 from hook_lsp.checks.speech.voices import Voice
+from hook_lsp.hosts.claude_format.outputs import SPECIFIC
+from hook_lsp.model.payload import Payload
 from hook_lsp.model.verdict import Outcome, Verdict
 from hook_lsp.scripts.facts import Exit, Fact, Print
 from hook_lsp.scripts.templates import write_json
 from hook_lsp.verdicts.judge import judge
-from hook_lsp.verdicts.output import SPECIFIC
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,12 +48,12 @@ class Answer:
 
     def judged(self, code: int) -> Verdict:
         hook = self.voice.hook
-        options = {name: value for name, value in hook.options.items() if not name.startswith("async")}
+        awaited = replace(hook, handler=replace(hook.handler, in_background=False, rewakes=False))
         stdout = write_json(_known(self.fields, hook.event.name)) if self.output else ""
         payload = (
             {hook.event.matches: hook.group.matcher} if hook.event.matches and not hook.event.on_tool else {}
         )
-        return judge(replace(hook, options=options), Outcome(code, stdout), payload).verdict
+        return judge(awaited, Outcome(code, stdout), Payload(hook.event, payload)).verdict
 
 
 def answers(voice: Voice) -> list[Answer]:

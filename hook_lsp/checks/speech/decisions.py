@@ -12,9 +12,11 @@ from hook_lsp.checks.speech.outputs import how_to_refuse
 from hook_lsp.checks.speech.tools import ANY_OTHER_TOOL, selected_names
 from hook_lsp.checks.speech.voices import Voice
 from hook_lsp.config import edits
+from hook_lsp.config.hooks import Hook
+from hook_lsp.hosts.claude_format.outputs import SPECIFIC
+from hook_lsp.model.verdict import Outcome
 from hook_lsp.scripts.facts import Exit, Place, Print
 from hook_lsp.scripts.templates import HOLE
-from hook_lsp.verdicts.output import SPECIFIC
 
 _LOOP_FLAG = re.compile(r"stop_?hook_?active", re.IGNORECASE)
 # A count or a marker file of its own, or code that is out of sight.
@@ -59,7 +61,7 @@ def _async_guard(answer: Answer) -> Fault | None:
 
 def _unread_json(answer: Answer) -> Fault | None:
     hook, ending = answer.voice.hook, answer.ending
-    if hook.host.json_on_any_exit or not (answer.output and ending and answer.code):
+    if _reads_json_on_any_exit(hook) or not (answer.output and ending and answer.code):
         return None
     meant = answer.judged(0)
     blocks_anyway = answer.verdict.decision == "block" == meant.decision
@@ -74,11 +76,15 @@ def _unread_json(answer: Answer) -> Fault | None:
     return Fault(ending, "cannot-block", message, Mend("Exit with 0", _with_code(ending, 0)))
 
 
+def _reads_json_on_any_exit(hook: Hook) -> bool:
+    return hook.host.read_outcome(hook.event, Outcome(1, "{}"), fails_closed=False).fields is not None
+
+
 def _ignored(answer: Answer) -> Fault | None:
     hook, ending, verdict = answer.voice.hook, answer.ending, answer.verdict
     title, event = hook.host.title, hook.event.name
     permission = answer.specific.get("permissionDecision")
-    if permission in hook.host.ignored_decisions:
+    if permission == "defer" and hook.event.ways_to("ask") and not hook.event.ways_to("defer"):
         message = (
             f'{title} ignores {quoted(permission)} and checks permissions as usual. Write "ask" or "deny".'
         )

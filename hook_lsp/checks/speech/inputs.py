@@ -10,7 +10,9 @@ from hook_lsp.checks.speech.tools import selected_tools
 from hook_lsp.checks.speech.voices import OTHER_AGENTS, Voice
 from hook_lsp.checks.variables import first_arguments, never_set
 from hook_lsp.hosts import HOSTS
-from hook_lsp.model.host import Event, Host, Tool
+from hook_lsp.model.event import Event
+from hook_lsp.model.host import Host
+from hook_lsp.model.tool import Tool
 from hook_lsp.scripts.facts import Fact, FieldPath, Place, Read
 from hook_lsp.scripts.templates import HOLE
 from hook_lsp.shell.parsing import parse_shell, source
@@ -47,9 +49,9 @@ _ARGUMENT_GUESSES = {
 def input_faults(voice: Voice, events: Collection[Event], is_shared: bool) -> Iterator[Fault]:
     """`events` are all those that the program serves, and `is_shared` that it serves other matchers too."""
     hook = voice.hook
-    if not voice.reads or not hook.host.inputs_complete or OTHER_AGENTS.search(voice.text):
+    if not voice.reads or not hook.host.knows_all("inputs") or OTHER_AGENTS.search(voice.text):
         return
-    sent = {name for event in events for name in hook.host.input_shape(event).by_name}
+    sent = {name for event in events for name in event.input_shape.by_name}
     tools = selected_tools(hook)
     read = {path for each in voice.speech.reads for path in each.paths}
     by_tool = is_shared or ("tool_name",) in read
@@ -114,7 +116,7 @@ def _wrong(
 
 
 def _meant(host: Host, event: Event, tools: list[Tool], name: str) -> FieldPath:
-    fields = host.input_shape(event).by_name
+    fields = event.input_shape.by_name
     if meant := next(
         (field for field in fields if name in _GUESSES.get(field, ())), closest(name, fields, 0.85)
     ):

@@ -11,9 +11,11 @@ from hook_lsp.checks.speech.faults import Fault, Mend
 from hook_lsp.checks.speech.tools import selected_tools
 from hook_lsp.checks.speech.voices import Voice
 from hook_lsp.config.hooks import Hook
+from hook_lsp.hosts.claude_format.outputs import SPECIFIC
+from hook_lsp.model.output import unread_fields
+from hook_lsp.model.verdict import Outcome
 from hook_lsp.scripts.facts import Print
-from hook_lsp.scripts.templates import HOLE
-from hook_lsp.verdicts.output import SPECIFIC, check_fields, unread_fields
+from hook_lsp.scripts.templates import HOLE, write_json
 
 _CODE = "invalid-output"
 _OUTPUT_KEY = re.compile(
@@ -54,11 +56,11 @@ def how_to_refuse(hook: Hook) -> str:
 def _misread(hook: Hook, fields: Json) -> str | None:
     host, event = hook.host, hook.event
     specific = fields.get(SPECIFIC)
-    if check_fields(host, event, fields).error:
+    if any(mismatches(event.output_shape, fields)) and not _blocks_anyway(hook, fields):
         # A wrong value explains the missing ones better than they explain it.
-        found = sorted(mismatches(host.output_shape(event), fields), key=lambda mismatch: mismatch.missing)
+        found = sorted(mismatches(event.output_shape, fields), key=lambda mismatch: mismatch.missing)
         return f"{host.title} rejects this output, and none of it counts: {found[0]}.{_advice(hook, fields)}"
-    if lost := [*unread_fields(host, event, _meant_for_host(hook, fields))]:
+    if lost := [*unread_fields(event.output_shape, _meant_for_host(hook, fields), host.title, event.name)]:
         return f"{host.title} passes over a part of this output. {' '.join(lost[:3])}{_advice(hook, fields)}"
     rewrite = specific.get("updatedInput") if isinstance(specific, dict) else None
     if isinstance(rewrite, dict) and host.checks_rewrites and (tools := selected_tools(hook)):
@@ -66,6 +68,11 @@ def _misread(hook: Hook, fields: Json) -> str | None:
         if all(wrong):
             return f"updatedInput replaces the whole input, and {host.title} refuses this one: {wrong[0]}."
     return None
+
+
+def _blocks_anyway(hook: Hook, fields: Json) -> bool:
+    outcome = Outcome(0, write_json(fields))
+    return hook.host.read_outcome(hook.event, outcome, fails_closed=False).fields is not None
 
 
 def _advice(hook: Hook, fields: Json) -> str:
@@ -85,7 +92,7 @@ def _advice(hook: Hook, fields: Json) -> str:
 
 def _meant_for_host(hook: Hook, fields: Json) -> Json:
     """Without a script's own extra keys, and without a stray copy of what is also said in the right place."""
-    top = hook.host.output_shape(hook.event).by_name
+    top = hook.event.output_shape.by_name
     inner = top[SPECIFIC].shape.by_name
     anywhere = {*top, *inner, *(each.name for event in hook.host.events.values() for each in event.outputs)}
     specific = fields[SPECIFIC] if isinstance(fields.get(SPECIFIC), dict) else {}
@@ -175,7 +182,7 @@ def _mend(voice: Voice, output: Print) -> Mend | None:
 
 
 def _mended(hook: Hook, fields: Json) -> Json:
-    top = hook.host.output_shape(hook.event).by_name
+    top = hook.event.output_shape.by_name
     inner = top[SPECIFIC].shape.by_name
     specific = fields[SPECIFIC] if isinstance(fields.get(SPECIFIC), dict) else {}
     outer: Json = {}

@@ -5,7 +5,9 @@ from functools import lru_cache
 from hook_lsp.config.hooks import Hook
 from hook_lsp.matching.matchers import RunawayMatcher, read_matcher
 from hook_lsp.matching.rules import read_rule
-from hook_lsp.model.host import Event, Host, Tool
+from hook_lsp.model.event import Event
+from hook_lsp.model.host import Host
+from hook_lsp.model.tool import Tool
 
 ANY_OTHER_TOOL = "mcp__server__tool"
 
@@ -20,7 +22,7 @@ def selected_names(hook: Hook) -> tuple[str, ...]:
 def selected_tools(hook: Hook) -> list[Tool]:
     """Empty unless they are all the host's own."""
     tools = [hook.host.tool(name) for name in selected_names(hook)]
-    is_open = "mcp" in hook.group.matcher or not hook.host.inputs_complete
+    is_open = "mcp" in hook.group.matcher or not hook.host.knows_all("inputs")
     return [tool for tool in tools if tool] if all(tools) and not is_open else []
 
 

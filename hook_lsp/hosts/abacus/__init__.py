@@ -1,60 +1,46 @@
 """Abacus.AI, after its hooks reference. Where that is silent, as Claude Code."""
 
-from hook_lsp.hosts.claude_format import events, handlers, inputs, outputs, tools
-from hook_lsp.model.host import Host, Location, Scope, Variable
+from __future__ import annotations
 
-_EVENTS = (
-    events.PRE_TOOL_USE,
-    events.PERMISSION_REQUEST,
-    events.PERMISSION_DENIED,
-    events.POST_TOOL_USE,
-    events.POST_TOOL_USE_FAILURE,
-    events.USER_PROMPT_SUBMIT.but(hosted="no-context"),
-    events.STOP,
-    events.STOP_FAILURE,
-    events.SUBAGENT_START.but(hosted="observes"),
-    events.SUBAGENT_STOP.but(hosted="observes"),
-    events.SESSION_START.but(hosted="no-context"),
-    events.SESSION_END,
-    events.NOTIFICATION,
-    events.PRE_COMPACT,
-    events.POST_COMPACT,
-    events.CWD_CHANGED,
-    events.CONFIG_CHANGE,
-    events.POST_MODEL_SWITCH.but(hosted="no-context"),
-)
-_TOOLS = (
-    tools.BASH.but(doc="Runs a shell command. Deleting a file or folder also arrives here, as `rm`."),
-    tools.READ,
-    tools.WRITE,
-    tools.EDIT,
-    tools.GREP,
-    tools.GLOB,
-    *tools.CONVERSATION,
-    tools.WEB_FETCH.but(hooked_when_hosted=False),
-    tools.WEB_SEARCH.but(hooked_when_hosted=False),
-)
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-ABACUS = Host(
-    name="abacus",
-    title="Abacus.AI",
-    events={event.name: event for event in _EVENTS},
-    handler_types={"command": handlers.COMMAND},
-    tools={tool.name: tool for tool in _TOOLS},
-    tools_complete=False,  # a local provider hooks every tool, and the reference names only some
-    variables=(
-        Variable("ABACUS_PROJECT_DIR", "The workspace folder.", "project"),
-        Variable("CLAUDE_PROJECT_DIR", "The workspace folder.", "project"),
-    ),
-    common_inputs=inputs.COMMON,
-    common_outputs=outputs.COMMON,
-    settings=(handlers.DISABLE_ALL,),
-    folder=".abacusai",
-    locations=(
+from hook_lsp.base.shapes import OBJECT as OBJECT
+from hook_lsp.base.shapes import STRINGS as STRINGS
+from hook_lsp.base.shapes import Field as Field
+from hook_lsp.base.shapes import Shape as Shape
+from hook_lsp.hosts.claude_format import DISABLE_ALL, PERMISSIONS, ClaudeFormat
+from hook_lsp.hosts.claude_format import MANAGED_ONLY as MANAGED_ONLY
+from hook_lsp.model.event import Event
+from hook_lsp.model.files import Location, Scope
+from hook_lsp.model.files import Setting as Setting
+from hook_lsp.model.files import Settings as Settings
+from hook_lsp.model.handler import HandlerType
+from hook_lsp.model.host import Variable
+from hook_lsp.model.tool import Tool
+
+if TYPE_CHECKING:
+    from hook_lsp.model.output import Reading as Reading
+    from hook_lsp.model.verdict import Outcome as Outcome
+    from hook_lsp.model.verdict import Verdict as Verdict
+
+
+class Abacus(ClaudeFormat):
+    name = "abacus"
+    title = "Abacus.AI"
+    docs = ()
+    incomplete = ("tools",)  # a local provider hooks every tool, and the reference names only some
+
+    folder = ".abacusai"
+    locations = (
         Location(Scope.USER, "config.json", "Hooks for every project."),
         Location(Scope.PROJECT, ".abacusai/config.json", "Hooks for this project, once it is trusted."),
-    ),
-    dormant_events=(
+    )
+    settings = (DISABLE_ALL,)
+    permissions = PERMISSIONS
+
+    once_scopes = tuple(Scope)
+    dormant_events = (
         "PostToolBatch",
         "UserPromptExpansion",
         "PreModelSwitch",
@@ -70,13 +56,36 @@ ABACUS = Host(
         "Setup",
         "Elicitation",
         "ElicitationResult",
-    ),
-    dormant_types=("http", "mcp_tool", "prompt", "agent"),
-    retired_tools=("MultiEdit",),
-    removed_variables=("ABACUS_API_KEY", "ROUTELLM_API_KEY"),
-    merges_identical_only=True,
-    shell="bash",
-    runs_in_cwd=False,
-    invalid_json_is_text=True,
-    ignored_decisions=("defer",),
-)
+    )
+    dormant_types = ("http", "mcp_tool", "prompt", "agent")
+    retired_tools = ("MultiEdit",)
+
+    variables = (
+        Variable("ABACUS_PROJECT_DIR", "The workspace folder.", "project"),
+        Variable("CLAUDE_PROJECT_DIR", "The workspace folder.", "project"),
+    )
+    removed_variables = ("ABACUS_API_KEY", "ROUTELLM_API_KEY")
+    shell = "bash"
+    runs_in_cwd = False
+    checks_rewrites = False
+
+    def load_events(self) -> Sequence[Event]:
+        from hook_lsp.hosts.abacus.tables import EVENTS
+
+        return EVENTS
+
+    def load_tools(self) -> Sequence[Tool]:
+        from hook_lsp.hosts.abacus.tables import TOOLS
+
+        return TOOLS
+
+    def load_handler_types(self) -> Sequence[HandlerType]:
+        from hook_lsp.hosts.claude_format.handlers import DISTINCT_COMMAND
+
+        return (DISTINCT_COMMAND,)
+
+    def fails_on_broken_json(self, looks_whole: bool, *, fails_closed: bool) -> bool:
+        return fails_closed
+
+
+ABACUS = Abacus()

@@ -1,82 +1,38 @@
 """Claude Code, as version 2.1.358 behaves."""
 
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from types import MappingProxyType
+from typing import TYPE_CHECKING
 
-from hook_lsp.base.shapes import OBJECT, STRING, STRINGS, Field
-from hook_lsp.hosts.claude.events import EVENTS
-from hook_lsp.hosts.claude.settings import OPAQUE_SETTINGS, STRICT_SETTINGS
-from hook_lsp.hosts.claude.tools import TOOLS
-from hook_lsp.hosts.claude_format import handlers, inputs, outputs
-from hook_lsp.hosts.claude_format.inputs import maybe
-from hook_lsp.model.host import Host, Location, Scope, Variable
+from hook_lsp.base.shapes import OBJECT, STRINGS, Field, Shape
+from hook_lsp.hosts.claude_format import DISABLE_ALL, MANAGED_ONLY, PERMISSIONS, ClaudeFormat
+from hook_lsp.model.event import Event
+from hook_lsp.model.files import Location, Scope, Setting, Settings
+from hook_lsp.model.handler import HandlerType
+from hook_lsp.model.host import Variable
+from hook_lsp.model.tool import Tool
 
-_HANDLER_TYPES = (
-    replace(handlers.COMMAND, fields=(*handlers.COMMAND.fields, *handlers.REWAKE)),
-    handlers.HTTP,
-    handlers.MCP_TOOL,
-    handlers.PROMPT,
-    handlers.AGENT,
-)
+if TYPE_CHECKING:
+    from hook_lsp.model.output import Reading
+    from hook_lsp.model.payload import Payload
+    from hook_lsp.model.verdict import Outcome, Verdict
 
-CLAUDE = Host(
-    name="claude",
-    title="Claude Code",
-    events={event.name: event for event in EVENTS},
-    handler_types={each.name: each for each in _HANDLER_TYPES},
-    tools={tool.name: tool for tool in TOOLS},
-    retired_tools=("MultiEdit", "LS", "NotebookRead", "TodoRead", "SlashCommand", "BashOutput", "KillShell"),
-    variables=(
-        Variable("CLAUDE_PROJECT_DIR", "The folder in which the conversation began.", "project"),
-        Variable(
-            "CLAUDE_PLUGIN_ROOT", "The plugin's own folder.", "root", scopes=(Scope.PLUGIN, Scope.SKILL)
-        ),
-        Variable(
-            "CLAUDE_PLUGIN_DATA", "A folder that outlasts plugin updates.", "data", scopes=(Scope.PLUGIN,)
-        ),
-        Variable("CLAUDE_CODE_SESSION_ID", "Identifies the conversation.", "session"),
-        Variable("CLAUDECODE", "Always `1`, so that a script can tell who started it.", "one"),
-        Variable("CLAUDE_EFFORT", "How hard the model is set to think.", "effort"),
-        Variable(
-            "CLAUDE_ENV_FILE",
-            "A file for `export` lines, which later shell commands inherit.",
-            "env-file",
-            events=("SessionStart", "Setup", "CwdChanged", "FileChanged"),
-        ),
-    ),
-    removed_variables=("OTEL_*",),
-    common_inputs=(
-        *(each.but(required=each is not inputs.PERMISSION_MODE) for each in inputs.COMMON),
-        maybe("prompt_id", "Identifies the prompt that is being worked on."),
-        maybe("agent_id", "Identifies the subagent, inside one."),
-        maybe("agent_type", "The name of the subagent, inside one."),
-        maybe("effort", "Its `level` says how hard the model is set to think.", OBJECT),
-        inputs.MODEL,
-        maybe("context_window", "Its `context_window_size` is the model's limit in tokens.", OBJECT),
-    ),
-    common_outputs=(
-        *outputs.COMMON,
-        Field("terminalSequence", STRING, "A bell, title or notification code for the host's terminal."),
-    ),
-    settings=(
-        handlers.DISABLE_ALL.but(
-            doc="`true` turns hooks off, other than managed ones. "
-            "Local settings and `--settings` can undo it."
-        ),
-        handlers.MANAGED_ONLY,
-        Field(
-            "allowedHttpHookUrls",
-            STRINGS,
-            "When set, `http` hooks may post only to these. `*` is a wildcard.",
-        ),
-        Field(
-            "httpHookAllowedEnvVars", STRINGS, "When set, the only variables that any hook's headers may use."
-        ),
-        Field("env", OBJECT, "Environment variables for the conversation, which hooks get too."),
-    ),
-    strict_settings=STRICT_SETTINGS,
-    opaque_settings=OPAQUE_SETTINGS,
-    folder=".claude",
-    locations=(
+_BARS_ONLY = ("StopFailure", "FileChanged")
+"""Events on which only `|` separates exact names: a comma, space or hyphen makes the matcher a regex."""
+_PREVIEW = 2_000
+
+
+class Claude(ClaudeFormat):
+    name = "claude"
+    title = "Claude Code"
+    docs = ("https://code.claude.com/docs/en/hooks", "https://code.claude.com/docs/en/permissions")
+    incomplete = ()
+
+    folder = ".claude"
+    locations = (
         Location(Scope.USER, "settings.json", "Hooks for every project."),
         Location(Scope.PROJECT, ".claude/settings.json", "Hooks for this project, shared with the team."),
         Location(
@@ -87,25 +43,144 @@ CLAUDE = Host(
         ),
         Location(Scope.MANAGED, "managed-settings.json", "Hooks and switches set by an administrator."),
         Location(Scope.MANAGED, "managed-settings.d/*.json", "More managed settings, in order of name."),
-    ),
-    root_variables=("CLAUDE_CONFIG_DIR",),
-    managed_folders={
-        "linux": "/etc/claude-code",
-        "darwin": "/Library/Application Support/ClaudeCode",
-        "win32": r"C:\Program Files\ClaudeCode",
-    },
-    attachments=(Scope.PLUGIN, Scope.SKILL, Scope.AGENT),
-    disable_by_layer=True,
-    safe_mode_spares_managed=True,
-    once_scopes=(Scope.SKILL,),
-    json_on_any_exit=True,
-    checks_rewrites=True,
-    excuses_missing_stop_script=True,
-    refuses_foreign_placeholders=True,
-    async_reaches_model=True,
-    preview=2_000,
-    bypass_skips_protection=True,
-    plan_guards_edits=True,
-    allows_by_family_only=True,
-    project_modes=("default", "acceptEdits", "plan", "dontAsk"),
-)
+    )
+    root_variables = ("CLAUDE_CONFIG_DIR",)
+    managed_folders = MappingProxyType(
+        {
+            "linux": "/etc/claude-code",
+            "darwin": "/Library/Application Support/ClaudeCode",
+            "win32": r"C:\Program Files\ClaudeCode",
+        }
+    )
+    attachments = (Scope.PLUGIN, Scope.SKILL, Scope.AGENT)
+    settings = (
+        DISABLE_ALL.but(
+            doc="`true` turns hooks off, other than managed ones. "
+            "Local settings and `--settings` can undo it."
+        ),
+        MANAGED_ONLY,
+        Field(
+            "allowedHttpHookUrls",
+            STRINGS,
+            "When set, `http` hooks may post only to these. `*` is a wildcard.",
+            role=Setting.ALLOWED_URLS,
+        ),
+        Field(
+            "httpHookAllowedEnvVars",
+            STRINGS,
+            "When set, the only variables that any hook's headers may use.",
+            role=Setting.HEADER_VARIABLES,
+        ),
+        Field(
+            "env",
+            OBJECT,
+            "Environment variables for the conversation, which hooks get too.",
+            role=Setting.ENV,
+        ),
+    )
+    opaque_settings = ("env", "mcpServers", "pluginConfigs", "enabledPlugins", "extraKnownMarketplaces")
+    permissions = replace(
+        PERMISSIONS,
+        bypass_skips_protection=True,
+        plan_guards_edits=True,
+        allows_by_family_only=True,
+        project_modes=("default", "acceptEdits", "plan", "dontAsk"),
+    )
+
+    once_scopes = (Scope.SKILL,)
+    retired_tools = ("MultiEdit", "LS", "NotebookRead", "TodoRead", "SlashCommand", "BashOutput", "KillShell")
+
+    variables = (
+        Variable("CLAUDE_PROJECT_DIR", "The folder in which the conversation began.", "project"),
+        Variable(
+            "CLAUDE_PLUGIN_ROOT", "The plugin's own folder.", "root", scopes=(Scope.PLUGIN, Scope.SKILL)
+        ),
+        Variable(
+            "CLAUDE_PLUGIN_DATA",
+            "A folder that outlasts plugin updates.",
+            "data",
+            folder="plugins/data/{root}-inline",
+            scopes=(Scope.PLUGIN,),
+        ),
+        Variable("CLAUDE_CODE_SESSION_ID", "Identifies the conversation.", "session"),
+        Variable("CLAUDECODE", "Always `1`, so that a script can tell who started it.", "one"),
+        Variable("CLAUDE_EFFORT", "How hard the model is set to think.", "effort"),
+        Variable(
+            "CLAUDE_ENV_FILE",
+            "A file for `export` lines, which later shell commands inherit.",
+            "env-file",
+            events=("SessionStart", "Setup", "CwdChanged", "FileChanged"),
+        ),
+    )
+    removed_variables = ("OTEL_*",)
+    shell = "/bin/sh"
+    runs_in_cwd = True
+    checks_rewrites = True
+
+    def load_events(self) -> Sequence[Event]:
+        from hook_lsp.hosts.claude.events import EVENTS
+
+        return EVENTS
+
+    def load_tools(self) -> Sequence[Tool]:
+        from hook_lsp.hosts.claude.tools import TOOLS
+
+        return TOOLS
+
+    def load_handler_types(self) -> Sequence[HandlerType]:
+        from hook_lsp.hosts.claude_format import handlers
+
+        command = replace(handlers.COMMAND, fields=(*handlers.COMMAND.fields, *handlers.REWAKE))
+        return command, handlers.HTTP, handlers.MCP_TOOL, handlers.PROMPT, handlers.AGENT
+
+    def load_strict_settings(self) -> Mapping[str, Shape]:
+        from hook_lsp.hosts.claude.settings import STRICT_SETTINGS
+
+        return STRICT_SETTINGS
+
+    def is_name_list(self, event: Event, text: str) -> bool:
+        return super().is_name_list(event, text) and not (event.name in _BARS_ONLY and set(text) & set(", -"))
+
+    def reads_json_on(self, exit_code: int | None) -> bool:
+        return True
+
+    def read_outcome(self, event: Event, outcome: Outcome, *, fails_closed: bool) -> Reading:
+        from hook_lsp.hosts.claude.exit_rule import refine
+
+        return refine(event, outcome, super().read_outcome(event, outcome, fails_closed=fails_closed))
+
+    def switched_off(self, files: Sequence[Settings], scope: Scope, *, safe_mode: bool) -> str | None:
+        return super().switched_off(files, scope, safe_mode=safe_mode and scope is not Scope.MANAGED)
+
+    def disabling_file(self, files: Sequence[Settings], scope: Scope) -> Settings | None:
+        """The switch follows precedence, and only managed settings turn managed hooks off."""
+        for file in files[::-1]:
+            if DISABLE_ALL.name in file.values and (
+                scope is not Scope.MANAGED or file.scope is Scope.MANAGED
+            ):
+                if file.values[DISABLE_ALL.name] is True:
+                    return file
+                if file.scope is not Scope.PROJECT:  # a repository cannot undo it
+                    return None
+        return None
+
+    def start_error(self, command: str, own: Mapping[str, str]) -> str | None:
+        for each in self.variables:
+            if each.is_path and each.name not in own and f"${{{each.name}}}" in command:
+                return f"only a plugin's hooks have ${{{each.name}}}"
+        return None
+
+    def fit_result(self, payload: Payload, verdict: Verdict) -> Verdict:
+        from hook_lsp.hosts.claude.results import fit_verdict
+
+        return fit_verdict(self.tool(payload.tool) or Tool(payload.tool, ""), payload, verdict)
+
+    def late_output(self, answer: Verdict) -> tuple[list[str], list[str]]:
+        return [*answer.context, *answer.messages], []
+
+    def preview(self, context: str, keep: Callable[[str], str | None]) -> str | None:
+        place = keep(context)
+        return place and f"{context[:_PREVIEW]}\n… The whole text is in {place}"
+
+
+CLAUDE = Claude()

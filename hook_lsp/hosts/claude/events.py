@@ -12,23 +12,27 @@ from hook_lsp.base.shapes import (
     STRINGS,
     Field,
     Shape,
+    always,
+    maybe,
     one_of,
     such_as,
 )
 from hook_lsp.hosts.claude_format import events, inputs, outputs
-from hook_lsp.hosts.claude_format.inputs import always, maybe
-from hook_lsp.model.host import Block, Event
+from hook_lsp.model.event import Block, Event, Role
+from hook_lsp.model.files import Scope
+from hook_lsp.model.output import Effect
 
 _LOCAL = ("command", "mcp_tool")
 _NO_MODEL = ("command", "http", "mcp_tool")
 _ALL_TYPES = (*_NO_MODEL, "prompt", "agent")
 
-_CANNOT_END_TURN: dict[str, Any] = {"handler_types": _NO_MODEL, "honours_continue": False}
-_NO_SAY: dict[str, Any] = {**_CANNOT_END_TURN, "honours_message": False}
+_GOES_ON = frozenset({Effect.CONTINUE})
+_CANNOT_END_TURN: dict[str, Any] = {"handler_types": _NO_MODEL, "ignores": _GOES_ON}
+_NO_SAY: dict[str, Any] = {**_CANNOT_END_TURN, "ignores": _GOES_ON | {Effect.MESSAGE}}
 _UNHEARD: dict[str, Any] = {**_NO_SAY, "shows_stderr": False}
 
 _MCP_SERVER = maybe("mcp_server", "For an MCP tool, where its server is configured.", OBJECT)
-_TITLE = maybe("session_title", "The conversation's name, if it has one.")
+_TITLE = maybe("session_title", "The conversation's name, if it has one.", role=Role.SESSION_TITLE)
 _CRONS = always("session_crons", "Wake-ups that are scheduled in this conversation.", LIST)
 _COMMAND = (
     always("command_name", "The skill or command."),
@@ -49,6 +53,7 @@ _AGENT_TYPE = always(
         Explore="The built-in subagent that searches and reads.",
         Plan="The built-in subagent that researches a plan.",
     ),
+    role=Role.AGENT_TYPE,
 )
 _SWITCH = (
     *inputs.MODEL_SWITCH,
@@ -64,7 +69,16 @@ _ELICITATION = (
     maybe("elicitation_id", "Identifies the request."),
 )
 _ACTION = one_of(accept="Sends `content`.", decline="Says no.", cancel="Gives no answer.")
-_FORM_ANSWER = (Field("action", _ACTION, "The answer."), Field("content", OBJECT, "The form's values."))
+_FORM_ANSWER = (
+    Field(
+        "action",
+        _ACTION,
+        "The answer.",
+        role=Effect.FORM_ACTION,
+        terms={"accept": "none", "cancel": "none", "decline": "block"},
+    ),
+    Field("content", OBJECT, "The form's values."),
+)
 _WATCH_PATHS = Field("watchPaths", STRINGS, "Absolute paths for which FileChanged should fire.")
 _HIDE_PROMPT = Field("suppressOriginalPrompt", BOOLEAN, "Leaves the prompt out of the notice of a block.")
 
@@ -81,7 +95,7 @@ def _fails_open(event: Event) -> Event:
 
 
 _TOOL_EVENTS = (
-    _extend(events.PRE_TOOL_USE, _MCP_SERVER, handler_types=_ALL_TYPES, guard=True),
+    _extend(events.PRE_TOOL_USE, _MCP_SERVER, handler_types=_ALL_TYPES, is_strict=True),
     _extend(
         events.POST_TOOL_USE,
         _MCP_SERVER,
@@ -93,7 +107,7 @@ _TOOL_EVENTS = (
         inputs.DURATION,
         _MCP_SERVER,
         handler_types=_ALL_TYPES,
-        honours_continue=False,
+        ignores=_GOES_ON,
     ),
     Event(
         "PostToolBatch",
@@ -106,16 +120,21 @@ _TOOL_EVENTS = (
     events.PERMISSION_REQUEST.but(
         inputs=(inputs.TOOL_NAME, inputs.TOOL_INPUT, inputs.SUGGESTIONS, _MCP_SERVER),
         handler_types=_ALL_TYPES,
-        guard=True,
+        is_strict=True,
         shows_stderr=False,
-        honours_continue=False,
+        ignores=_GOES_ON,
     ),
     _extend(events.PERMISSION_DENIED, _MCP_SERVER, handler_types=_ALL_TYPES, shows_stderr=False),
     Event(
         "PreSkillShellCommand",
         "Fires before a shell command that is written into a skill runs.",
         (
-            always("tool_name", "The shell that runs it.", one_of(Bash="Bash.", PowerShell="PowerShell.")),
+            always(
+                "tool_name",
+                "The shell that runs it.",
+                one_of(Bash="Bash.", PowerShell="PowerShell."),
+                role=Role.TOOL,
+            ),
             inputs.TOOL_INPUT,
             inputs.TOOL_USE_ID,
             *_COMMAND,
@@ -129,14 +148,14 @@ _TOOL_EVENTS = (
         matches="tool_name",
         block=Block("The command does not run."),
         handler_types=_NO_MODEL,
-        guard=True,
+        is_strict=True,
     ),
 )
 
 _TURN_EVENTS = (
     _extend(
         events.USER_PROMPT_SUBMIT,
-        maybe("source", "Who or what sent the prompt."),
+        maybe("source", "Who or what sent the prompt.", role=Role.CAUSE),
         _TITLE,
         maybe("attachments", "Images and documents that came with it.", LIST),
         says=(_HIDE_PROMPT,),
@@ -189,8 +208,8 @@ _TURN_EVENTS = (
                 verification_required="The account must be verified first.",
                 cloud_credential_error="A cloud provider's credentials could not be used.",
             ),
+            role=Role.ERROR_KIND,
         ),
-        bars_only=True,
         **_UNHEARD,
     ),
     Event(
@@ -201,6 +220,7 @@ _TURN_EVENTS = (
                 "source",
                 "Who cut it short.",
                 one_of(user="The person.", session="Another conversation.", system="A hook or a check."),
+                role=Role.CAUSE,
             ),
             always(
                 "reason",
@@ -231,7 +251,8 @@ _TURN_EVENTS = (
                 elicitation_complete="An MCP server's form was closed.",
                 elicitation_response="An answer went back to an MCP server.",
             ),
-        ),
+            role=Role.CAUSE,
+        ).but(terms=inputs.NOTIFICATION_TERMS),
         **_UNHEARD,
     ),
 )
@@ -252,13 +273,13 @@ _AGENT_EVENTS = (
         _TASK,
         block=Block("The task is taken out again, and the model is told why."),
         handler_types=_ALL_TYPES,
-        honours_continue=False,
+        ignores=_GOES_ON,
     ),
     Event(
         "TaskCompleted",
         "Fires when a task is about to be marked as done.",
         _TASK,
-        block=Block("The task stays open, and the model is told why.", by_decision=False, by_failure=False),
+        block=Block("The task stays open, and the model is told why.", by_failure=False),
         handler_types=_ALL_TYPES,
     ),
     Event(
@@ -267,7 +288,6 @@ _AGENT_EVENTS = (
         _TEAMMATE,
         block=Block(
             "The teammate keeps working, and is told why.",
-            by_decision=False,
             by_failure=False,
             prompt_ends_turn=True,
         ),
@@ -284,7 +304,7 @@ _AGENT_EVENTS = (
         ),
         _FORM_ANSWER,
         matches="mcp_server_name",
-        block=Block("The request is declined.", heard_by="nobody", by_decision=False),
+        block=Block("The request is declined.", heard_by="nobody"),
         **_NO_SAY,
     ),
     Event(
@@ -297,7 +317,7 @@ _AGENT_EVENTS = (
         ),
         _FORM_ANSWER,
         matches="mcp_server_name",
-        block=Block("The answer becomes a refusal.", heard_by="nobody", by_decision=False),
+        block=Block("The answer becomes a refusal.", heard_by="nobody"),
         **_NO_SAY,
     ),
 )
@@ -317,7 +337,7 @@ _SESSION_EVENTS = (
         ),
         keeps_title_on=("clear", "compact"),
         handler_types=_LOCAL,
-        honours_continue=False,
+        ignores=_GOES_ON,
     ),
     Event(
         "Setup",
@@ -327,12 +347,13 @@ _SESSION_EVENTS = (
                 "trigger",
                 "The flag.",
                 one_of(init="`--init` or `--init-only`.", maintenance="`--maintenance`."),
+                role=Role.CAUSE,
             ),
         ),
         (outputs.CONTEXT,),
         matches="trigger",
         handler_types=_LOCAL,
-        honours_continue=False,
+        ignores=_GOES_ON,
     ),
     events.SESSION_END.but(timeout=1.5, max_timeout=60, **_NO_SAY),
     _extend(
@@ -365,17 +386,19 @@ _WORKSPACE_EVENTS = (
                 policy_settings="Managed settings. This change cannot be blocked.",
                 skills="A skill's file.",
             ),
+            role=Role.CAUSE,
+        ).but(
+            terms=inputs.CONFIG_TERMS
+            | {"local_settings": Scope.LOCAL, "policy_settings": Scope.MANAGED, "skills": Scope.SKILL}
         ),
-        block=Block(
-            "The change does not take effect.", heard_by="nobody", unless=("source", "policy_settings")
-        ),
+        block=Block("The change does not take effect.", heard_by="nobody", unless="policy_settings"),
         **_NO_SAY,
     ),
     Event(
         "InstructionsLoaded",
         "Fires when a CLAUDE.md or rules file enters the model's context.",
         (
-            always("file_path", "The file."),
+            always("file_path", "The file.", role=Role.FILE),
             always(
                 "memory_type",
                 "Whose file it is.",
@@ -409,13 +432,12 @@ _WORKSPACE_EVENTS = (
         "FileChanged",
         "Fires when a watched file changes on disk. The matcher also names the files to watch.",
         (
-            always("file_path", "The file."),
+            always("file_path", "The file.", role=Role.FILE),
             always("event", "What happened.", one_of(change="Modified.", add="Created.", unlink="Deleted.")),
         ),
         (_WATCH_PATHS,),
         matches="file_path",
         matches_file_name=True,
-        bars_only=True,
         **_CANNOT_END_TURN,
     ),
     Event(
@@ -424,7 +446,10 @@ _WORKSPACE_EVENTS = (
         (
             always("directory", "The folder."),
             always(
-                "source", "Who added it.", one_of(slash_command="/add-dir.", register_repo_root="A program.")
+                "source",
+                "Who added it.",
+                one_of(slash_command="/add-dir.", register_repo_root="A program."),
+                role=Role.CAUSE,
             ),
         ),
         matches="source",
@@ -436,8 +461,8 @@ _WORKSPACE_EVENTS = (
         "Fires in place of `git worktree add`. The hook makes the working copy and prints its path.",
         (always("name", "A short name for the worktree."),),
         (Field("worktreePath", STRING, "The new working copy.", required=True),),
-        block=Block("No worktree is made.", heard_by="person", by_decision=False, by_any_failure=True),
-        plain_stdout="worktreePath",
+        block=Block("No worktree is made.", heard_by="person", by_any_failure=True),
+        plain_stdout="answer",
         **_NO_SAY,
     ),
     Event(
@@ -448,4 +473,24 @@ _WORKSPACE_EVENTS = (
     ),
 )
 
-EVENTS = (*_TOOL_EVENTS, *_TURN_EVENTS, *_SESSION_EVENTS, *_AGENT_EVENTS, *_WORKSPACE_EVENTS)
+EVENTS = outputs.complete(
+    (*_TOOL_EVENTS, *_TURN_EVENTS, *_SESSION_EVENTS, *_AGENT_EVENTS, *_WORKSPACE_EVENTS),
+    (
+        *(each.but(required=each is not inputs.PERMISSION_MODE) for each in inputs.COMMON),
+        maybe("prompt_id", "Identifies the prompt that is being worked on."),
+        maybe("agent_id", "Identifies the subagent, inside one.", role=Role.AGENT_ID),
+        maybe("agent_type", "The name of the subagent, inside one.", role=Role.AGENT_TYPE),
+        maybe("effort", "Its `level` says how hard the model is set to think.", OBJECT, role=Role.EFFORT),
+        inputs.MODEL,
+        maybe("context_window", "Its `context_window_size` is the model's limit in tokens.", OBJECT),
+    ),
+    (
+        *outputs.COMMON,
+        maybe(
+            "terminalSequence",
+            "A bell, title or notification code for the host's terminal.",
+            role=Effect.TERMINAL,
+        ),
+    ),
+    own_answer=("TaskCompleted", "TeammateIdle", "Elicitation", "ElicitationResult", "WorktreeCreate"),
+)

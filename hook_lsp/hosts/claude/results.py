@@ -6,12 +6,15 @@ original. The shapes here are those of Claude Code 2.1.358.
 
 import json
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from hook_lsp.base.shapes import kind_of, mismatches
 from hook_lsp.base.wire import Json
-from hook_lsp.model.host import Tool
+from hook_lsp.model.event import Role
+from hook_lsp.model.payload import Payload
+from hook_lsp.model.tool import Tool
+from hook_lsp.model.verdict import Verdict
 
 _TAGS = ("type", "mode", "status", "cell_type")
 """Fields that take only a few fixed words."""
@@ -25,6 +28,19 @@ class Replacement:
     """The hook's text, where the result has no field that the model reads."""
     is_known: bool = True
     """Claude Code is known to accept this shape from this tool."""
+
+
+def fit_verdict(tool: Tool, payload: Payload, verdict: Verdict) -> Verdict:
+    fitted = fit_result(tool, payload.get(Role.RESULT), verdict.updated_tool_output)
+    context = [*filter(None, [fitted.context]), *verdict.context]
+    verdict = replace(verdict, updated_tool_output=fitted.result, context=context)
+    if fitted.is_known:
+        return verdict
+    warning = (
+        f"A hook replaced the result of {tool.name}, in a shape that Claude Code may reject. "
+        "The turn was ended, as the model could read the original if this conversation goes on."
+    )
+    return replace(verdict, continue_=False, stop_reason=warning, messages=[*verdict.messages, warning])
 
 
 def fit_result(tool: Tool, original: object, wanted: object) -> Replacement:

@@ -18,7 +18,7 @@ from hook_lsp.base.shapes import (
     list_of,
     record,
 )
-from hook_lsp.hosts.claude_format.inputs import MODES
+from hook_lsp.model.permissions import MODES
 
 _BOOLEANS = """
     agentPushNotifEnabled allowAllClaudeAiMcps allowClaudeInChromeWithManagedMcp
@@ -104,5 +104,3 @@ STRICT_SETTINGS: Mapping[str, Shape] = {
     "tui": _words("default fullscreen"),
     "workflowSizeGuideline": _words("unrestricted small medium large"),
 }
-
-OPAQUE_SETTINGS = ("env", "mcpServers", "pluginConfigs", "enabledPlugins", "extraKnownMarketplaces")

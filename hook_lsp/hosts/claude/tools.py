@@ -1,14 +1,13 @@
 """Claude Code's built-in tools. Which of them a conversation has depends on its set-up."""
 
-from hook_lsp.base.shapes import ANY, BOOLEAN, LIST, NUMBER, OBJECT, STRING, Field, record
+from hook_lsp.base.shapes import ANY, BOOLEAN, LIST, NUMBER, OBJECT, STRING, Field, needs, record
 from hook_lsp.hosts.claude_format import tools
-from hook_lsp.hosts.claude_format.tools import needs
-from hook_lsp.model.host import Tool
+from hook_lsp.model.tool import Argument, Tool, ToolKind
 
 _SHELL = tools.BASH.but(
     input=record(
         *tools.BASH.input.fields,
-        Field("description", STRING, "What the model says the command does."),
+        Field("description", STRING, "What the model says the command does.", role=Argument.DESCRIPTION),
         Field("dangerouslyDisableSandbox", BOOLEAN, "Asks to run outside the sandbox."),
     ),
     output=record(
@@ -24,30 +23,31 @@ _MESSAGE = Field("message", ANY, "What to send.")
 
 TOOLS = (
     _SHELL,
-    _SHELL.but(name="PowerShell", doc="Runs a PowerShell command."),
+    _SHELL.but(name="PowerShell", kind=ToolKind.POWERSHELL, doc="Runs a PowerShell command."),
     *(tool.but(output=OBJECT) for tool in (tools.READ, tools.WRITE, tools.EDIT, tools.GREP, tools.GLOB)),
     Tool(
         "NotebookEdit",
         "Changes a cell of a Jupyter notebook.",
         record(
-            needs("notebook_path", "The absolute path of the notebook."),
-            needs("new_source", "The cell's new text."),
+            needs("notebook_path", "The absolute path of the notebook.", role=Argument.PATH),
+            needs("new_source", "The cell's new text.", role=Argument.NEW_TEXT),
             Field("cell_id", STRING, "Which cell."),
         ),
+        ToolKind.NOTEBOOK_EDIT,
         output=OBJECT,
-        subject=("path", "notebook_path"),
         access="edit",
     ),
     Tool(
         "Agent",
         "Starts a subagent. `Task` is its older name, and still selects it.",
         record(
-            needs("prompt", "The subagent's task."),
-            needs("description", "The task in a few words."),
-            Field("subagent_type", STRING, "Which subagent."),
+            needs("prompt", "The subagent's task.", role=Argument.PROMPT),
+            needs("description", "The task in a few words.", role=Argument.DESCRIPTION),
+            Field("subagent_type", STRING, "Which subagent.", role=Argument.NAME),
             Field("model", STRING, "Which model."),
-            Field("run_in_background", BOOLEAN, "The agent does not wait for it."),
+            Field("run_in_background", BOOLEAN, "The agent does not wait for it.", role=Argument.BACKGROUND),
         ),
+        ToolKind.SUBAGENT,
         output=OBJECT,
         access="none",
         aliases=("Task",),
@@ -55,12 +55,13 @@ TOOLS = (
     Tool(
         "Skill",
         "Loads a skill.",
-        record(needs("skill", "Its name."), Field("args", STRING, "Its arguments.")),
+        record(needs("skill", "Its name.", role=Argument.NAME), Field("args", STRING, "Its arguments.")),
+        ToolKind.SKILL,
     ),
     tools.WEB_FETCH.but(output=OBJECT),
     tools.WEB_SEARCH.but(output=OBJECT),
     *tools.CONVERSATION,
-    Tool("EnterPlanMode", "Switches to planning.", access="none"),
+    Tool("EnterPlanMode", "Switches to planning.", kind=ToolKind.ENTER_PLAN, access="none"),
     Tool("TaskCreate", "Adds a task to the task list.", record(_SUBJECT), access="none"),
     Tool("TaskGet", "Reads one task.", record(_TASK_ID), access="none"),
     Tool("TaskList", "Lists the tasks.", access="none"),
@@ -73,7 +74,10 @@ TOOLS = (
     Tool(
         "CronCreate",
         "Schedules a prompt.",
-        record(needs("cron", "When, as a cron expression."), needs("prompt", "What to do then.")),
+        record(
+            needs("cron", "When, as a cron expression."),
+            needs("prompt", "What to do then.", role=Argument.PROMPT),
+        ),
         access="none",
     ),
     Tool("CronDelete", "Cancels a scheduled prompt.", record(needs("id", "Which one.")), access="none"),
@@ -87,7 +91,10 @@ TOOLS = (
     Tool(
         "Monitor",
         "Follows a background command's output.",
-        record(Field("command", STRING, "The command line."), Field("timeout_ms", NUMBER, "For how long.")),
+        record(
+            Field("command", STRING, "The command line.", role=Argument.COMMAND),
+            Field("timeout_ms", NUMBER, "For how long."),
+        ),
     ),
     Tool("LSP", "Asks a language server about the code.", access="none"),
     Tool("ToolSearch", "Loads tools on demand.", record(needs("query", "What to look for.")), access="none"),

@@ -1,53 +1,49 @@
 """Input fields that several events or hosts share."""
 
-from typing import Any
-
-from hook_lsp.base.shapes import ANY, BOOLEAN, LIST, NUMBER, OBJECT, STRING, Field, Shape, one_of, such_as
-
-
-def always(name: str, doc: str, shape: Shape = STRING, default: Any = None) -> Field:
-    """A field that every such event carries. Left out, it is its first choice or an empty value."""
-    empty: dict[str, Any] = {"string": "", "number": 0, "boolean": False, "array": []}
-    if default is None:
-        default = next(iter(shape.choices), empty.get(shape.kinds[0] if shape.kinds else "", {}))
-    return Field(name, shape, doc, required=True, default=default)
-
-
-def maybe(name: str, doc: str, shape: Shape = STRING) -> Field:
-    return Field(name, shape, doc)
-
-
-MODES = one_of(
-    default="Asks before anything that is not a read.",
-    acceptEdits="Edits inside the workspace go ahead without a question.",
-    plan="The agent reads and plans, and changes nothing.",
-    auto="The agent's classifier answers in the person's place.",
-    dontAsk="Whatever would need a question is declined.",
-    bypassPermissions="Calls go ahead without a question.",
+from hook_lsp.base.shapes import (
+    ANY,
+    BOOLEAN,
+    LIST,
+    NUMBER,
+    OBJECT,
+    Shape,
+    always,
+    maybe,
+    one_of,
+    such_as,
 )
+from hook_lsp.model.event import Role
+from hook_lsp.model.files import Scope
+from hook_lsp.model.permissions import MODES
 
-SESSION_ID = always("session_id", "Identifies the conversation.")
-TRANSCRIPT_PATH = always("transcript_path", "A JSON Lines file with the conversation so far.")
-CWD = always("cwd", "The folder in which the agent is working.")
-PERMISSION_MODE = always("permission_mode", "The permission mode in force.", MODES)
-EVENT_NAME = always("hook_event_name", "The event that fired.")
+SESSION_ID = always("session_id", "Identifies the conversation.", role=Role.SESSION)
+TRANSCRIPT_PATH = always(
+    "transcript_path", "A JSON Lines file with the conversation so far.", role=Role.TRANSCRIPT
+)
+CWD = always("cwd", "The folder in which the agent is working.", role=Role.CWD)
+PERMISSION_MODE = always("permission_mode", "The permission mode in force.", MODES, role=Role.MODE)
+EVENT_NAME = always("hook_event_name", "The event that fired.", role=Role.EVENT)
 COMMON = (SESSION_ID, TRANSCRIPT_PATH, CWD, PERMISSION_MODE, EVENT_NAME)
 
-TOOL_NAME = always("tool_name", "The tool being called.")
-TOOL_INPUT = always("tool_input", "The call's arguments, in the shape of that tool.", OBJECT)
-TOOL_USE_ID = always("tool_use_id", "Identifies the call across its events.")
-TOOL_CALL = (TOOL_NAME, TOOL_INPUT, TOOL_USE_ID)
-TOOL_RESPONSE = always("tool_response", "What the tool returned.", ANY)
-DURATION = maybe("duration_ms", "How long the tool ran, in milliseconds.", NUMBER)
-TOOL_ERROR = (
-    always("error", "What went wrong, as the model will read it."),
-    always("is_interrupt", "The call was aborted before it could finish.", BOOLEAN),
+TOOL_NAME = always("tool_name", "The tool being called.", role=Role.TOOL)
+TOOL_INPUT = always(
+    "tool_input", "The call's arguments, in the shape of that tool.", OBJECT, role=Role.ARGUMENTS
 )
-SUGGESTIONS = maybe("permission_suggestions", "The changes that 'Always allow' would make.", LIST)
-DENIAL_REASON = always("reason", "Why the call was refused.")
+TOOL_USE_ID = always("tool_use_id", "Identifies the call across its events.", role=Role.CALL_ID)
+TOOL_CALL = (TOOL_NAME, TOOL_INPUT, TOOL_USE_ID)
+TOOL_RESPONSE = always("tool_response", "What the tool returned.", ANY, role=Role.RESULT)
+DURATION = maybe("duration_ms", "How long the tool ran, in milliseconds.", NUMBER, role=Role.DURATION)
+TOOL_ERROR = (
+    always("error", "What went wrong, as the model will read it.", role=Role.ERROR),
+    always("is_interrupt", "The call was aborted before it could finish.", BOOLEAN, role=Role.INTERRUPTED),
+)
+SUGGESTIONS = maybe(
+    "permission_suggestions", "The changes that 'Always allow' would make.", LIST, role=Role.SUGGESTIONS
+)
+DENIAL_REASON = always("reason", "Why the call was refused.", role=Role.REASON)
 
-PROMPT = always("prompt", "The text that the person sent.")
-MODEL = maybe("model", "The id of the model in use.")
+PROMPT = always("prompt", "The text that the person sent.", role=Role.PROMPT)
+MODEL = maybe("model", "The id of the model in use.", role=Role.MODEL)
 START_SOURCE = always(
     "source",
     "How the conversation began.",
@@ -58,6 +54,7 @@ START_SOURCE = always(
         compact="The conversation was compacted.",
         fork="A copy of another conversation.",
     ),
+    role=Role.CAUSE,
 )
 END_REASON = always(
     "reason",
@@ -69,18 +66,29 @@ END_REASON = always(
         logout="The person signed out.",
         prompt_input_exit="The person quit at the prompt.",
     ),
+    role=Role.CAUSE,
 )
 
-NOTICE = (always("message", "The text of the notification."), maybe("title", "Its heading."))
+NOTICE = (
+    always("message", "The text of the notification.", role=Role.MESSAGE),
+    maybe("title", "Its heading.", role=Role.HEADING),
+)
 NOTIFICATION_TYPES = {
     "permission_prompt": "A permission prompt is waiting for an answer.",
     "idle_prompt": "A turn ended a minute ago and nobody has replied.",
     "agent_needs_input": "An agent cannot go on without the person.",
 }
 
-LAST_MESSAGE = maybe("last_assistant_message", "The text of the agent's last reply.")
+NOTIFICATION_TERMS = {"permission_prompt": "permission", "idle_prompt": "idle"}
+
+LAST_MESSAGE = maybe("last_assistant_message", "The text of the agent's last reply.", role=Role.LAST_MESSAGE)
 STOPPING = (
-    always("stop_hook_active", "A hook has already kept the agent working in this turn.", BOOLEAN),
+    always(
+        "stop_hook_active",
+        "A hook has already kept the agent working in this turn.",
+        BOOLEAN,
+        role=Role.CONTINUED,
+    ),
     LAST_MESSAGE,
     always("background_tasks", "Work that is still running in the background.", LIST),
 )
@@ -95,21 +103,29 @@ FAILURE_KINDS = {
     "server_error": "The service failed.",
     "max_output_tokens": "The reply reached its length limit.",
 }
-FAILURE_DETAILS = (maybe("error_details", "More about the error."), LAST_MESSAGE)
+FAILURE_DETAILS = (maybe("error_details", "More about the error.", role=Role.ERROR), LAST_MESSAGE)
 
-AGENT_ID = always("agent_id", "Identifies this run of the subagent.")
+AGENT_ID = always("agent_id", "Identifies this run of the subagent.", role=Role.AGENT_ID)
 COMPACT_TRIGGER = always(
     "trigger",
     "What asked for the compaction.",
     one_of(manual="The person, with /compact.", auto="The context window filled up."),
+    role=Role.CAUSE,
 )
 COMPACT_SUMMARY = always("compact_summary", "The summary that now stands for the conversation.")
-CWD_CHANGE = (always("old_cwd", "The folder before."), always("new_cwd", "The folder now."))
+CWD_CHANGE = (
+    always("old_cwd", "The folder before.", role=Role.OLD_CWD),
+    always("new_cwd", "The folder now.", role=Role.NEW_CWD),
+)
 CONFIG_SOURCES = {
     "project_settings": "The project's settings file.",
     "user_settings": "The settings file in the person's own config folder.",
 }
-CONFIG_PATH = maybe("file_path", "The file that changed.")
+CONFIG_TERMS = {
+    "user_settings": Scope.USER,
+    "project_settings": Scope.PROJECT,
+}
+CONFIG_PATH = maybe("file_path", "The file that changed.", role=Role.FILE)
 MODEL_SWITCH = (
     always("from_model", "The id of the model before."),
     always("to_model", "The id of the model after."),
@@ -120,5 +136,6 @@ MODEL_SWITCH = (
         "source",
         "What asked for the switch.",
         such_as(command="A command, such as /model.", picker="The model picker.", sdk="A program."),
+        role=Role.CAUSE,
     ),
 )

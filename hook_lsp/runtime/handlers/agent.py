@@ -5,11 +5,14 @@ import re
 from typing import Any
 
 from hook_lsp.base.errors import InputError
+from hook_lsp.base.json_values import encode
 from hook_lsp.base.shapes import BOOLEAN, STRING, Field, mismatches, record
 from hook_lsp.base.wire import Json
 from hook_lsp.config.hooks import Hook
+from hook_lsp.model.handler import McpCall, Option, Question
+from hook_lsp.model.output import Effect
+from hook_lsp.model.payload import Payload
 from hook_lsp.model.verdict import Outcome
-from hook_lsp.runtime.payload import encode
 from hook_lsp.runtime.ports import Agent
 
 MODEL_ANSWER = record(
@@ -24,36 +27,43 @@ TOOL_ANSWER = record(
 
 
 def needs_agent(hook: Hook) -> bool:
-    return hook.type.name not in ("command", "http")
+    return isinstance(hook.handler.action, Question | McpCall)
 
 
-async def evaluate(hook: Hook, payload: Json, session_id: str, agent: Agent) -> Outcome:
-    handler = {"type": hook.type.name, **hook.options, "timeout": hook.timeout}
-    if hook.type.asks_model:
-        handler["prompt"] = _prompt(hook.options["prompt"], encode(payload).decode())
+async def evaluate(
+    hook: Hook, action: Question | McpCall, payload: Payload, session_id: str, agent: Agent
+) -> Outcome:
+    filled: dict[Option, object] = {Option.TIMEOUT: hook.timeout}
+    if isinstance(action, Question):
+        filled[Option.PROMPT] = _prompt(action.prompt, encode(payload.data).decode())
     else:
-        handler["input"] = _fill(hook.options.get("input", {}), payload)
+        filled[Option.TOOL_INPUT] = _fill(action.input, payload.data)
+    handler = {"type": hook.type.name, **hook.handler.written}
+    handler |= {hook.type.by_option[option].name: value for option, value in filled.items()}
     try:
-        answer: Any = await agent.evaluate(session_id, hook.event.name, handler, payload)
+        answer: Any = await agent.evaluate(session_id, hook.event.name, handler, payload.data)
     except InputError as error:
         return Outcome(failure=f"could not be evaluated: {error}")
     if isinstance(answer, dict):
         answer = {name: value for name, value in answer.items() if value is not None}
     if mismatch := next(mismatches(MODEL_ANSWER if hook.type.asks_model else TOOL_ANSWER, answer), None):
         return Outcome(failure=f"got an answer that is not valid: {mismatch}")
-    if hook.type.asks_model:
-        return _model_outcome(hook, answer)
+    if isinstance(action, Question):
+        return _model_outcome(hook, action, answer)
     if answer.get("isError"):
         return Outcome(stderr=answer["text"], failure="got an error from its tool")
     return Outcome(0, answer["text"])
 
 
-def _model_outcome(hook: Hook, answer: Json) -> Outcome:
+def _model_outcome(hook: Hook, question: Question, answer: Json) -> Outcome:
     block, is_prompt, reason = hook.event.block, hook.type.name == "prompt", answer.get("reason", "")
     if answer["ok"] or (is_prompt and answer.get("impossible") and block and block.keeps_working):
         return Outcome(0)
-    ends_turn = is_prompt and block and block.prompt_ends_turn and not hook.options.get("continueOnBlock")
-    return Outcome(2, json.dumps({"continue": False, "stopReason": reason} if ends_turn else {}), reason)
+    ends_turn = is_prompt and block and block.prompt_ends_turn and not question.goes_on
+    output, places = {}, hook.event.output_shape.by_role
+    if ends_turn:
+        output = places[Effect.STOP_REASON].put(places[Effect.CONTINUE].put({}, False), reason)
+    return Outcome(2, json.dumps(output), reason)
 
 
 def _prompt(template: str, arguments: str) -> str:

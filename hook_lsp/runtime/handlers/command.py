@@ -6,16 +6,19 @@ import os
 import re
 from pathlib import Path
 
+from hook_lsp.base.json_values import encode
 from hook_lsp.base.text import fill_placeholders, printable, shorten
-from hook_lsp.base.wire import Json
 from hook_lsp.config.hooks import Hook
 from hook_lsp.config.layers import Layers
 from hook_lsp.config.sources import config_root
+from hook_lsp.model.event import Role
+from hook_lsp.model.files import Setting
+from hook_lsp.model.handler import Command
 from hook_lsp.model.host import Variable
+from hook_lsp.model.payload import Payload
 from hook_lsp.model.verdict import Outcome
 from hook_lsp.runtime.conversation import Conversation
 from hook_lsp.runtime.handlers.process import NotStarted, run_process
-from hook_lsp.runtime.payload import encode
 
 DEPTH_VARIABLE = "HOOK_LSP_DEPTH"
 MAX_DEPTH = 3
@@ -28,7 +31,9 @@ def marker(session_id: object) -> str:
     return ascii(session_id)[:200]
 
 
-async def run_command(hook: Hook, payload: Json, conversation: Conversation, layers: Layers) -> Outcome:
+async def run_command(
+    hook: Hook, command: Command, payload: Payload, conversation: Conversation, layers: Layers
+) -> Outcome:
     depth = int(re.sub(r"\D", "", conversation.env.get(DEPTH_VARIABLE, ""))[:9] or 0)
     if depth >= MAX_DEPTH:
         raise NotStarted(f"hooks that start agents are already nested {depth} deep")
@@ -37,55 +42,62 @@ async def run_command(hook: Hook, payload: Json, conversation: Conversation, lay
         own = {each.name: _value(each, hook, payload, conversation) for each in variables}
     except OSError as error:
         raise NotStarted(str(error)) from None
+    if refusal := hook.host.start_error(hook.label, own):
+        return Outcome(failure=f"could not start: {refusal}")
+    inherited, folder = environment(conversation, layers), _start_folder(hook, payload, conversation)
+    env = {
+        **inherited,
+        **{each.name: own[each.name] for each in variables if each.exported},
+        **{name: hook.host.setting_text(value, inherited) for name, value in command.env.items()},
+        DEPTH_VARIABLE: str(depth + 1),
+        DISPATCHED: marker(payload.get(Role.SESSION)),
+        "PWD": str(folder),
+    }
     paths = {each.name: own[each.name] for each in variables if each.is_path}
-    if hook.host.refuses_foreign_placeholders:
-        for each in hook.host.variables:
-            if each.is_path and each.name not in own and f"${{{each.name}}}" in hook.label:
-                return Outcome(failure=f"could not start: only a plugin's hooks have ${{{each.name}}}")
-    env = {**environment(conversation, layers), **own, DEPTH_VARIABLE: str(depth + 1)}
-    env[DISPATCHED] = marker(payload["session_id"])
-    folder = _start_folder(hook, payload, conversation)
-    return await run_process(_argv(hook, paths), folder, {**env, "PWD": str(folder)}, encode(payload) + b"\n")
+    if command.in_posix_shell:
+        argv = [hook.host.shell, "-c", hook.host.command_line(command.line, inherited, own)]
+    else:
+        argv = _argv(command, paths)
+    return await run_process(argv, folder, env, encode(payload.data) + b"\n")
 
 
 def environment(conversation: Conversation, layers: Layers) -> dict[str, str]:
     """What every hook inherits."""
     env = dict(conversation.env)
-    if layers.host.has_setting("env"):
-        for _, values in layers.values("env"):
-            env |= {
-                name: value if isinstance(value, str) else json.dumps(value) for name, value in values.items()
-            }
+    for values in layers.values(Setting.ENV):
+        env |= {
+            name: value if isinstance(value, str) else json.dumps(value) for name, value in values.items()
+        }
     for name in {name for pattern in layers.host.removed_variables for name in fnmatch.filter(env, pattern)}:
         del env[name]
     return env
 
 
-def _start_folder(hook: Hook, payload: Json, conversation: Conversation) -> Path:
+def _start_folder(hook: Hook, payload: Payload, conversation: Conversation) -> Path:
     """A guard must still run after the agent's folder, or the whole workspace, has been deleted."""
-    cwd = [Path(str(payload["cwd"]))] if hook.host.runs_in_cwd else []
+    cwd = [Path(str(payload.get(Role.CWD)))] if hook.host.runs_in_cwd else []
     folders = (*cwd, conversation.project, Path.home())
     return next((each for each in folders if os.path.isdir(each) and os.access(each, os.X_OK)), Path("/"))
 
 
-def _argv(hook: Hook, paths: dict[str, str]) -> list[str]:
-    command = hook.options["command"]
-    if "args" in hook.options:
-        return [fill_placeholders(word, paths) for word in (command, *hook.options["args"])]
-    if hook.options.get("shell") == "powershell":
-        command = fill_placeholders(command, {name: f"${{env:{name}}}" for name in paths})
-        return ["pwsh", "-NoProfile", "-NonInteractive", "-Command", command]
-    return [hook.host.shell, "-c", command]
+def _argv(command: Command, paths: dict[str, str]) -> list[str]:
+    """For a command that no POSIX shell reads."""
+    if command.args is not None:
+        return [fill_placeholders(word, paths) for word in (command.line, *command.args)]
+    line = fill_placeholders(command.line, {name: f"${{env:{name}}}" for name in paths})
+    return ["pwsh", "-NoProfile", "-NonInteractive", "-Command", line]
 
 
-def _value(variable: Variable, hook: Hook, payload: Json, conversation: Conversation) -> str:
-    if variable.holds == "data":
-        folder = config_root(hook.host) / "plugins" / "data" / f"{hook.source.root.name}-inline"
-        folder.mkdir(parents=True, exist_ok=True)
+def _value(variable: Variable, hook: Hook, payload: Payload, conversation: Conversation) -> str:
+    if variable.folder:
+        names = {"root": hook.source.root.name, "project": conversation.project.name}
+        folder = config_root(hook.host) / variable.folder.format_map(names)
+        if variable.holds == "data":
+            folder.mkdir(parents=True, exist_ok=True)
         return str(folder)
     if variable.holds == "env-file":
         return str(conversation.env_file)
-    effort = payload.get("effort")
+    effort = payload.get(Role.EFFORT)
     values = {
         "project": conversation.project,
         "root": hook.source.root,

@@ -7,34 +7,34 @@ from urllib.request import getproxies, proxy_bypass
 
 import httpx
 
+from hook_lsp.base.json_values import encode
 from hook_lsp.base.text import VARIABLE
-from hook_lsp.base.wire import Json
-from hook_lsp.config.hooks import Hook
 from hook_lsp.config.layers import Layers
 from hook_lsp.matching.urls import header_variables, url_is_allowed
+from hook_lsp.model.handler import Post
+from hook_lsp.model.payload import Payload
 from hook_lsp.model.verdict import Outcome
 from hook_lsp.runtime.conversation import Conversation
 from hook_lsp.runtime.handlers.command import environment
 from hook_lsp.runtime.handlers.pipes import MAX_OUTPUT
 from hook_lsp.runtime.handlers.process import NotStarted, finished
-from hook_lsp.runtime.payload import encode
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _MAX_PORT = 65_535
 
 
-async def post(hook: Hook, payload: Json, conversation: Conversation, layers: Layers) -> Outcome:
+async def send(post: Post, payload: Payload, conversation: Conversation, layers: Layers) -> Outcome:
     body = bytearray()
     try:
-        url = httpx.URL(hook.options["url"].strip())
-        if not url_is_allowed(hook, layers):
-            return Outcome(failure="was not called: allowedHttpHookUrls does not list its URL")
+        url = httpx.URL(post.url)
+        if not url_is_allowed(post, layers):
+            return Outcome(failure="was not called: the settings do not allow its URL")
         if not 0 <= (url.port or 0) <= _MAX_PORT:
             return Outcome(failure=f"could not be reached: there is no port {url.port}")
         async with (
             _client(url) as client,
             client.stream(
-                "POST", url, content=encode(payload), headers=_headers(hook, conversation, layers)
+                "POST", url, content=encode(payload.data), headers=_headers(post, conversation, layers)
             ) as reply,
         ):
             if not reply.is_success:
@@ -77,15 +77,15 @@ def _tls() -> ssl.SSLContext:
         raise NotStarted(f"the certificates in SSL_CERT_FILE cannot be read: {error.strerror}") from None
 
 
-def _headers(hook: Hook, conversation: Conversation, layers: Layers) -> httpx.Headers:
-    env, allowed = environment(conversation, layers), header_variables(hook, layers)
+def _headers(post: Post, conversation: Conversation, layers: Layers) -> httpx.Headers:
+    env, allowed = environment(conversation, layers), header_variables(post, layers)
 
     def value(found: re.Match[str]) -> str:
         name = found[1] or found[2]
         return env.get(name, "") if name in allowed else ""
 
     headers = httpx.Headers({"Content-Type": "application/json"}, encoding="utf-8")
-    for name, template in hook.options.get("headers", {}).items():
+    for name, template in post.headers.items():
         if name.lower() not in ("content-length", "transfer-encoding"):
             headers[name] = re.sub(r"[\r\n\0]", "", VARIABLE.sub(value, template)).strip()
     return headers

@@ -8,6 +8,7 @@ import subprocess
 import threading
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import anyio
@@ -55,15 +56,17 @@ async def run_process(argv: Sequence[str], cwd: Path, env: Mapping[str, str], st
                 await out.ended.wait()
                 await err.ended.wait()
     code = process.returncode
-    failure = f"was killed by signal {-code} ({signal.strsignal(-code)})" if code < 0 else None
-    return finished(None if code < 0 else code, out.data, err.data, failure)
+    if code >= 0:
+        return finished(code, out.data, err.data)
+    failure = f"was killed by signal {-code} ({signal.strsignal(-code)})"
+    return replace(finished(None, out.data, err.data), failure=failure, signalled=True)
 
 
-def finished(code: int | None, stdout: bytearray, stderr: bytearray, failure: str | None = None) -> Outcome:
+def finished(code: int | None, stdout: bytearray, stderr: bytearray) -> Outcome:
     out, err = (data[:MAX_OUTPUT].decode("utf-8-sig", "replace") for data in (stdout, stderr))
     if len(stdout) > MAX_OUTPUT and code != 2 and out.lstrip().startswith("{"):
         return Outcome(code, out, err, f"printed JSON past the limit of {MAX_OUTPUT >> 20} MiB", ours=True)
-    return Outcome(code, out, err, failure)
+    return Outcome(code, out, err)
 
 
 async def end_group(leader: int, exited: Callable[[], Awaitable[object]]) -> None:

@@ -1,4 +1,4 @@
-"""The whole path of a tool call: PreToolUse, the rules and the mode, PermissionRequest, the person."""
+"""The whole path of a tool call: its guards, the rules and the mode, the hooks on a prompt, the person."""
 
 import re
 from collections.abc import Callable
@@ -8,11 +8,14 @@ from typing import Literal, TypeVar
 import anyio.to_thread
 
 from hook_lsp.base.errors import InputError
+from hook_lsp.base.json_values import encode
 from hook_lsp.base.text import backticked
 from hook_lsp.base.wire import Json
+from hook_lsp.model.event import EventKind, Role
+from hook_lsp.model.payload import Payload
 from hook_lsp.model.verdict import Verdict
 from hook_lsp.runtime.conversation import new_id
-from hook_lsp.runtime.payload import build_payload, encode
+from hook_lsp.runtime.payload import build_payload
 from hook_lsp.runtime.permissions.call import Call
 from hook_lsp.runtime.permissions.offer import Offer, covering_entries, savable_offer, would_allow
 from hook_lsp.runtime.permissions.policy import Policy
@@ -101,7 +104,7 @@ class _Path:
         return result
 
     async def guards(self, must_confirm: bool) -> _Ruling | None:
-        hooks = await self._fire("PreToolUse")
+        hooks = await self._fire(EventKind.BEFORE_TOOL)
         if hooks.decision == "defer":
             self.result.continue_ = False
             return False, "hook", "A hook deferred this call."
@@ -129,7 +132,7 @@ class _Path:
             return True, "mode", None
         if refused:
             reason = "Auto mode refused this call."
-            self.result.retry = (await self._fire("PermissionDenied", reason=reason)).retry
+            self.result.retry = (await self._fire(EventKind.PERMISSION_DENIED, {Role.REASON: reason})).retry
             return False, "mode", reason
         if mode == "dontAsk":
             return False, "mode", "No rule allows this call, and dontAsk mode asks nobody."
@@ -139,7 +142,7 @@ class _Path:
     async def _prompt(self, why: str, suggestions: list[Json], must_confirm: bool) -> _Ruling:
         """`suggestions` are the updates that would spare this prompt the next time."""
         shown = self.result.tool_input
-        hooks = await self._fire("PermissionRequest", permission_suggestions=suggestions)
+        hooks = await self._fire(EventKind.PERMISSION_REQUEST, {Role.SUGGESTIONS: suggestions})
         if not hooks.goes_ahead:
             return False, "hook", hooks.reason or hooks.stop_reason or "A hook refused this call."
         refusal, objection = await self._judge(_restrictions)
@@ -165,7 +168,7 @@ class _Path:
     async def _ask(self, why: str, offer: Offer | None) -> _Ruling:
         answer = None
         if not self.turn.stopped:
-            self.session.notify("permission_prompt", f"The agent needs your permission to use {self.name}.")
+            self.session.notify("permission", f"The agent needs your permission to use {self.name}.")
             runs = [run for verdict in self.result.verdicts for run in verdict.runs]
             with self.turn.scope():
                 answer = await self.session.person.permit(
@@ -192,7 +195,7 @@ class _Path:
 
     async def _accept(self, offer: Offer) -> None:
         """Saves exactly the rules that the prompt named, and tells the person what came of it."""
-        verdict = next(reversed(self.result.verdicts), Verdict("PermissionRequest"))
+        verdict = next(reversed(self.result.verdicts), Verdict(EventKind.PERMISSION_REQUEST))
         if not await self._apply(offer.entries, verdict):
             return
         if await self._judge(would_allow):
@@ -200,10 +203,10 @@ class _Path:
         else:  # a rule may be newer than the question, or a ConfigChange hook may have blocked the change
             self.session.person.tell("warning", f"Added {offer.text}, but this call will still ask.")
 
-    async def _fire(self, event: str, **fields: object) -> Verdict:
-        if event not in self.conversation.host.events or self.turn.stopped:
-            return Verdict(event)
-        verdict = await self.session.dispatch(event, {**self._fields, **fields})
+    async def _fire(self, kind: EventKind, values: dict[Role, object] | None = None) -> Verdict:
+        if not self.conversation.host.event_of(kind) or self.turn.stopped:
+            return Verdict(kind)
+        verdict = await self.session.fire(kind, self._values | (values or {}))
         self.result.verdicts.append(verdict)
         self.result.context += verdict.context
         self.result.continue_ &= verdict.continue_
@@ -219,17 +222,18 @@ class _Path:
         return f"A hook rewrote this call, and the agent takes no rewrites. Use this input instead: {wanted}"
 
     @property
-    def _fields(self) -> Json:
-        return {"tool_name": self.name, "tool_input": self.result.tool_input, "tool_use_id": self.use_id}
+    def _values(self) -> dict[Role, object]:
+        return {Role.TOOL: self.name, Role.ARGUMENTS: self.result.tool_input, Role.CALL_ID: self.use_id}
 
     async def _misses_its_guard(self) -> bool:
         """Only the person can stand in for a guard that is held back, or that we failed to run."""
         runs = (run for verdict in self.result.verdicts for run in verdict.runs)
         if any(run.status == "failed" and run.decision == "ask" for run in runs):
             return True
-        event, view = self.conversation.host.event("PreToolUse"), self.session.configuration.view()
-        payload = build_payload(self.conversation, event, self._fields)
-        return await held_guard(self.conversation, view, event, payload)
+        if (event := self.conversation.host.event_of(EventKind.BEFORE_TOOL)) is None:
+            return False
+        payload = build_payload(self.conversation, Payload.of(event, self._values))
+        return await held_guard(self.conversation, self.session.configuration.view(), payload)
 
     def _call(self) -> Call:
         return Call(self.conversation.host, self.name, self.result.tool_input, self.conversation.cwd)

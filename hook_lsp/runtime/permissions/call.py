@@ -13,7 +13,8 @@ from hook_lsp.base.wire import Json
 from hook_lsp.hosts import HOSTS
 from hook_lsp.hosts.claude_format import tools
 from hook_lsp.matching.paths import fixed_start
-from hook_lsp.model.host import Host, Tool
+from hook_lsp.model.host import Host
+from hook_lsp.model.tool import Tool
 from hook_lsp.shell import effects
 from hook_lsp.shell.allowable import is_flat, only_reads
 from hook_lsp.shell.effects import Step

@@ -1,7 +1,7 @@
 """What the settings say about a conversation's permission mode."""
 
 from hook_lsp.config.hooks import HookFile
-from hook_lsp.hosts.claude_format.inputs import MODES
+from hook_lsp.model.permissions import MODES
 from hook_lsp.runtime.configuration import View
 from hook_lsp.runtime.trust.assessment import is_agreed_mode, needs_trust
 
@@ -26,4 +26,7 @@ def why_disabled(mode: str, view: View) -> str | None:
 def _counts(file: HookFile) -> bool:
     if not needs_trust(file.source):
         return file.mode in MODES.choices
-    return file.mode in file.source.host.project_modes and (file.mode in _STRICT or is_agreed_mode(file))
+    permissions = file.source.host.permissions
+    return bool(permissions and file.mode in permissions.project_modes) and (
+        file.mode in _STRICT or is_agreed_mode(file)
+    )

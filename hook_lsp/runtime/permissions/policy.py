@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
 
+from hook_lsp.base.json_values import encode
 from hook_lsp.base.lazy import cached_property
 from hook_lsp.base.storage import state_folder
 from hook_lsp.base.text import quoted
 from hook_lsp.matching.paths import escape, is_within, tool_path
 from hook_lsp.matching.rules import Rule, command_fits, wildcard
-from hook_lsp.model.host import Scope
+from hook_lsp.model.files import Scope
 from hook_lsp.runtime.configuration import View
 from hook_lsp.runtime.conversation import Conversation
-from hook_lsp.runtime.payload import encode
 from hook_lsp.runtime.permissions.call import Call
 from hook_lsp.runtime.permissions.grants import DIRECTORIES, Grants
 from hook_lsp.runtime.permissions.links import Links
@@ -55,7 +55,11 @@ class Policy:
             return f"What this does cannot be told from its text, and the rule {quoted(str(rule))} may apply."
         links = Links()
         writes = links.both(self.call.writes)
-        skips_protection = conversation.mode == "bypassPermissions" and host.bypass_skips_protection
+        skips_protection = (
+            conversation.mode == "bypassPermissions"
+            and host.permissions
+            and host.permissions.bypass_skips_protection
+        )
         if not skips_protection and (path := first_protected(writes, conversation.project)):
             return f"{path} is protected."
         removes = links.both(each for step in self.call.all_steps for each in step.removes)
@@ -63,7 +67,12 @@ class Policy:
             return f"This removes {path}, a critical folder."
         if self._touches_trust(writes, links):
             return "This can change which projects are trusted."
-        if conversation.mode == "plan" and host.plan_guards_edits and self.call.access == "edit":
+        if (
+            conversation.mode == "plan"
+            and host.permissions
+            and host.permissions.plan_guards_edits
+            and self.call.access == "edit"
+        ):
             return "Plan mode changes no files."
         return None
 
@@ -276,7 +285,8 @@ class Policy:
     def _rules_allow(self, paths: list[Path], access: str) -> bool:
         """Both a path as written and where it leads must be allowed."""
         tools = ["Edit"] if access == "edit" else ["Read", "Edit"]
-        if not self.conversation.host.allows_by_family_only and not self.call.line:
+        permissions = self.conversation.host.permissions
+        if permissions and not permissions.allows_by_family_only and not self.call.line:
             tools.append(self.call.name)
         return not paths or Paths(paths, Links()).are_allowed(self._allow.written_for(*tools), self.call.cwd)
 

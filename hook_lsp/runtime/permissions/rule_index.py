@@ -9,7 +9,7 @@ from pathlib import Path
 from hook_lsp.config.hooks import HookFile
 from hook_lsp.matching.paths import PathPattern, fixed_start, read_pattern
 from hook_lsp.matching.rules import Rule, read_rule, wildcard
-from hook_lsp.model.host import Scope
+from hook_lsp.model.files import Scope
 from hook_lsp.runtime.permissions.grants import Grants
 from hook_lsp.shell.limits import MAX_PATH
 

@@ -14,7 +14,7 @@ from hook_lsp.config.hooks import HookFile
 from hook_lsp.config.loader import load
 from hook_lsp.config.sources import Source, settings_sources
 from hook_lsp.matching.rules import Rule, read_rule
-from hook_lsp.model.host import Scope
+from hook_lsp.model.files import Scope
 from hook_lsp.runtime.conversation import Conversation
 from hook_lsp.runtime.permissions.grants import DIRECTORIES, Grants
 from hook_lsp.runtime.trust.assessment import carry_over, expect_rules, needs_trust

@@ -19,10 +19,11 @@ from hook_lsp.config.hooks import HookFile
 from hook_lsp.config.sources import Source
 from hook_lsp.hosts import HOSTS
 from hook_lsp.matching.rules import read_rule
-from hook_lsp.model.host import Host, Scope
+from hook_lsp.model.event import EventKind
+from hook_lsp.model.files import Scope
+from hook_lsp.model.host import Host
 from hook_lsp.runtime.trust.store import Version, record_trust, store_path, trusted_versions, update_versions
 
-_SETTINGS = ("disableAllHooks", "env", "allowedHttpHookUrls", "httpHookAllowedEnvVars")
 _NOTHING: Json = {"facts": [], "guards": []}
 
 
@@ -74,7 +75,7 @@ class Trust:
 
     @property
     def held_guards(self) -> list[Json]:
-        """The PreToolUse hooks that were trusted, and do not run now."""
+        """The guards of tool calls that were trusted, and do not run now."""
         # Any remembered version may be the one that was in force until the change.
         versions = () if self.holds else (self.agreed, *self.earlier)
         entries = (version.get(name, _NOTHING) for version in versions for name in self.now)
@@ -208,13 +209,15 @@ def _name(source: Source) -> str:
 
 
 def _has_a_say(file: HookFile | None) -> bool:
-    return file is not None and bool(_definitions(file) or file.settings.get("permissions"))
+    return file is not None and bool(
+        _definitions(file) or (file.source.host.permissions and file.settings.get("permissions"))
+    )
 
 
 def _entry(file: HookFile | None) -> Json:
     if file is None or file.dropped:
         return _NOTHING
-    guards = [each for each in file.hooks if each.event.name == "PreToolUse" and not each.is_async]
+    guards = [each for each in file.hooks if each.event.kind is EventKind.BEFORE_TOOL and not each.is_async]
     scripts = (
         f"script {path.relative_to(file.source.project or '').as_posix()} {_digest(path, version)}"
         for path in _scripts(file)
@@ -240,7 +243,7 @@ def _hook_facts(file: HookFile) -> Iterator[str]:
 
 
 def _setting_facts(file: HookFile) -> Iterator[str]:
-    for name in _SETTINGS:
+    for name in file.source.host.trusted_settings:
         if name in file.settings:
             yield f"{name} {_json(file.settings[name])}"
     for name in ("allow", "additionalDirectories"):

@@ -28,7 +28,7 @@ def _map_of(values: Shape) -> Shape:
 _GUARD = record(Field("matcher", STRING, "", required=True), Field("if", STRING, "", required=True))
 _FILE = record(
     Field("facts", STRINGS, "What the person agreed to.", required=True),
-    Field("guards", list_of(_GUARD), "Which calls its PreToolUse hooks see.", required=True),
+    Field("guards", list_of(_GUARD), "Which calls its guards see.", required=True),
     Field("mode", STRING, "The permission mode that it starts conversations in."),
     Field("optional", STRINGS, "Allow rules that the person granted, which the file may have or lack."),
 )

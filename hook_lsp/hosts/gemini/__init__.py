@@ -1,0 +1,117 @@
+"""Gemini CLI, as version 0.72.0 behaves. Its docs are wrong in many places, which docs/hosts.md lists."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from hook_lsp.base.shapes import BOOLEAN, Field
+from hook_lsp.base.wire import Json
+from hook_lsp.hosts import javascript
+from hook_lsp.hosts.gemini import handlers, switches
+from hook_lsp.hosts.gemini.variables import VARIABLES, fill_at_load, fill_variables
+from hook_lsp.model.event import Event
+from hook_lsp.model.files import Location, Scope, Settings
+from hook_lsp.model.handler import Handler, HandlerType, Option
+from hook_lsp.model.host import Host
+from hook_lsp.model.matcher import Pattern
+from hook_lsp.model.tool import McpNaming, Tool
+
+if TYPE_CHECKING:
+    from hook_lsp.model.output import Reading
+    from hook_lsp.model.payload import Payload
+    from hook_lsp.model.verdict import Outcome, Verdict
+
+
+class Gemini(Host):
+    name = "gemini"
+    title = "Gemini CLI"
+    docs = ("https://geminicli.com/docs/hooks/", "https://geminicli.com/docs/hooks/reference/")
+    incomplete = ()
+
+    folder = ".gemini"
+    locations = (
+        Location(Scope.USER, "settings.json", "Hooks for every project."),
+        Location(Scope.PROJECT, ".gemini/settings.json", "Hooks for the folder in which the agent starts."),
+    )
+    attachments = (Scope.PLUGIN,)
+    settings = (switches.CONFIG,)
+    trusted_settings = (switches.CONFIG.name,)
+    permissions = None
+
+    group_fields = (
+        Field(
+            "sequential",
+            BOOLEAN,
+            "Runs all of the event's hooks one after the other, whenever this group is selected.",
+            default=False,
+            role=Option.SEQUENTIAL,
+        ),
+    )
+    time_unit = 0.001
+    duplicates = "first"
+    keeps_plugins_apart = False
+    retired_tools = ("read_many_files", "search_file_content", "save_memory")
+    mcp = McpNaming("mcp_", "_", r"[^\w.:-]")
+    regex = javascript
+
+    variables = VARIABLES
+    shell = "bash"
+    runs_in_cwd = False
+    checks_rewrites = True
+    text_limit = None
+    continuations = 99  # it has no limit of its own, and a prompt gets 100 turns
+
+    def load_events(self) -> Sequence[Event]:
+        from hook_lsp.hosts.gemini.events import EVENTS
+
+        return EVENTS
+
+    def load_tools(self) -> Sequence[Tool]:
+        from hook_lsp.hosts.gemini.tools import TOOLS
+
+        return TOOLS
+
+    def load_handler_types(self) -> Sequence[HandlerType]:
+        return (handlers.COMMAND,)
+
+    def read_matcher(self, event: Event, text: str) -> Pattern:
+        text = text.strip()
+        if text in ("", "*"):
+            return Pattern("everything")
+        if not event.on_tool:
+            return Pattern("names", names=(text,))
+        return Pattern("invalid" if self.regex.error(text) else "regex", text)
+
+    def read_outcome(self, event: Event, outcome: Outcome, *, fails_closed: bool) -> Reading:
+        from hook_lsp.hosts.gemini.exit_rule import read_outcome
+
+        return read_outcome(event, outcome)
+
+    def switched_off(self, files: Sequence[Settings], scope: Scope, *, safe_mode: bool) -> str | None:
+        return "Safe mode is on." if safe_mode else switches.switched_off(files)
+
+    def disabled(self, files: Sequence[Settings], handler: Handler) -> str | None:
+        return switches.disabled(files, handler)
+
+    def coerce(self, handler: Json) -> Json:
+        return handlers.coerce(handler)
+
+    def setting_text(self, text: str, env: Mapping[str, str]) -> str:
+        return fill_at_load(text, env)
+
+    def command_line(self, line: str, env: Mapping[str, str], own: Mapping[str, str]) -> str:
+        return fill_variables(line, env, own)
+
+    def next_payload(self, payload: Payload, answer: Verdict) -> Payload:
+        from hook_lsp.hosts.gemini.merging import next_payload
+
+        return next_payload(payload, answer)
+
+    def adjust_merged(self, event: Event, verdict: Verdict, answers: Sequence[Verdict]) -> Verdict:
+        from hook_lsp.hosts.gemini.merging import adjust
+
+        return adjust(event, verdict, answers)
+
+
+GEMINI = Gemini()

@@ -1,0 +1,49 @@
+"""The text decides before the exit code does: JSON is obeyed, and other text blocks beside a code above 1."""
+
+from hook_lsp.base.json_values import TooDeep, parse
+from hook_lsp.base.shapes import Shape, mismatches
+from hook_lsp.base.wire import Json
+from hook_lsp.model.event import Event
+from hook_lsp.model.output import Reading
+from hook_lsp.model.verdict import Outcome
+
+
+def read_outcome(event: Event, outcome: Outcome) -> Reading:
+    if outcome.failure and not outcome.signalled:
+        return Reading(failure=outcome.failure, ours=outcome.ours)
+    code, stdout = outcome.exit_code, outcome.stdout.lstrip("\ufeff").strip()
+    text = stdout or outcome.stderr.strip()
+    failure = outcome.failure or (f"exited with {code}" if code else None)
+    try:
+        value = parse(text or "null")
+        value = parse(value) if isinstance(value, str) else value
+    except TooDeep as error:
+        return Reading(failure=f"printed output that hook-lsp rejects: {error}", ours=True)
+    except ValueError:
+        if code not in (None, 0, 1):
+            hidden = [("stderr", "The reason is taken from stdout, unless that is empty.")]
+            return Reading(refusal=text, ignored=hidden if stdout and outcome.stderr.strip() else [])
+        why = f"It is not JSON, and {event.name} has no use for plain text."
+        return Reading(failure=failure, ignored=[("stdout", why)] if stdout else [])
+    if not isinstance(value, dict):
+        silent = code == 2 and f"{failure} and gave no reason, without which Gemini CLI blocks nothing"
+        return Reading(failure=silent or failure)
+    reading = Reading()
+    reading.fields = _usable(event.output_shape, value, reading)
+    if code == 2 and reading.fields.get("decision") not in ("deny", "block"):
+        reading.ignored.append(("exit 2", "Beside JSON, Gemini CLI goes by the JSON alone."))
+    return reading
+
+
+def _usable(shape: Shape, fields: Json, reading: Reading) -> Json:
+    """Without the values of the wrong type, each of which costs only itself."""
+    kept = {}
+    for name, value in fields.items():
+        field = shape.by_name.get(name)
+        if field and field.shape.fields and isinstance(value, dict):
+            kept[name] = _usable(field.shape, value, reading)
+        elif not (mismatch := field and next(mismatches(field.shape, value, (name,)), None)):
+            kept[name] = value
+        elif value is not None:
+            reading.ignored.append(("a field", f"{mismatch}."))
+    return kept

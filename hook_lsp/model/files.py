@@ -1,0 +1,58 @@
+"""Where a host looks for hooks, and the settings that stand beside them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from pathlib import Path
+from typing import Any, NamedTuple
+
+
+class Scope(StrEnum):
+    """Where a file comes from. Among settings files, a later scope overrides an earlier one."""
+
+    USER = "user"
+    PROJECT = "project"
+    LOCAL = "local"
+    FLAG = "settings"
+    MANAGED = "managed"
+    PLUGIN = "plugin"
+    SKILL = "skill"
+    AGENT = "agent"
+
+    @property
+    def in_project(self) -> bool:
+        return self in (Scope.PROJECT, Scope.LOCAL)
+
+    @property
+    def attached(self) -> bool:
+        """The file comes with a plugin, skill or subagent, and holds no settings."""
+        return self in (Scope.PLUGIN, Scope.SKILL, Scope.AGENT)
+
+
+@dataclass(frozen=True)
+class Location:
+    scope: Scope
+    path: str
+    """Below the config root for USER, the managed folder for MANAGED, else the project. May hold `*`."""
+    doc: str
+    at_checkout: bool = False
+    """It is also read at the root of the project's main checkout, and that file overrides the project's."""
+
+
+class Setting(StrEnum):
+    """The role of a top-level key that bears on hooks."""
+
+    SWITCH = auto()
+    """Turns hooks off."""
+    MANAGED_ONLY = auto()
+    ALLOWED_URLS = auto()
+    HEADER_VARIABLES = auto()
+    ENV = auto()
+
+
+class Settings(NamedTuple):
+    """The top-level keys of one file."""
+
+    path: Path
+    scope: Scope
+    values: Mapping[str, Any]

@@ -1,0 +1,157 @@
+"""A handler: what a hook runs, and how."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from functools import cached_property
+from typing import Any
+
+from hook_lsp.base.shapes import Field
+from hook_lsp.base.wire import Json
+from hook_lsp.syntax.tree import Node
+
+
+class Option(StrEnum):
+    """The role of a field in a handler, or in its group."""
+
+    MATCHER = auto()
+    SEQUENTIAL = auto()
+    NAME = auto()
+    CONDITION = auto()
+    TIMEOUT = auto()
+    STATUS = auto()
+    ONCE = auto()
+    ASYNC = auto()
+    REWAKE = auto()
+    ON_FAILURE = auto()
+    COMMAND = auto()
+    ARGS = auto()
+    SHELL = auto()
+    ENV = auto()
+    URL = auto()
+    HEADERS = auto()
+    HEADER_VARIABLES = auto()
+    PROMPT = auto()
+    GO_ON = auto()
+    """After a model's no, the turn goes on."""
+    SERVER = auto()
+    TOOL = auto()
+    TOOL_INPUT = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class HandlerType:
+    name: str
+    doc: str
+    fields: tuple[Field, ...]
+    timeout: float
+    """The default, in seconds."""
+    identity: tuple[str, ...]
+    """Handlers that agree in these fields are one handler."""
+
+    @cached_property
+    def by_option(self) -> Mapping[str, Field]:
+        return {each.role: each for each in self.fields if each.role}
+
+    @property
+    def asks_model(self) -> bool:
+        return Option.PROMPT in self.by_option
+
+
+@dataclass(frozen=True)
+class Command:
+    line: str
+    """For the shell. Beside `args`, only the program."""
+    args: tuple[str, ...] | None
+    powershell: bool
+    env: Mapping[str, str]
+
+    @property
+    def in_posix_shell(self) -> bool:
+        return self.args is None and not self.powershell
+
+
+@dataclass(frozen=True)
+class Post:
+    url: str
+    headers: Mapping[str, str]
+    variables: tuple[str, ...]
+    """The environment variables that the headers may use."""
+
+
+@dataclass(frozen=True)
+class Question:
+    """For the agent's model."""
+
+    prompt: str
+    goes_on: bool
+
+
+@dataclass(frozen=True)
+class McpCall:
+    server: str
+    tool: str
+    input: Json
+
+
+Action = Command | Post | Question | McpCall
+
+
+@dataclass(frozen=True, eq=False)
+class Handler:
+    type: HandlerType
+    node: Node
+    written: Json
+    """The fields that its type has, in the host's own keys and units."""
+    action: Action
+    timeout: float | None
+    """In seconds. None where the default holds."""
+    condition: str
+    name: str
+    status: str
+    in_background: bool
+    rewakes: bool
+    once: bool
+    blocks_on_failure: bool
+
+    def node_of(self, option: Option) -> Node | None:
+        field = self.type.by_option.get(option)
+        return self.node.get(field.name) if field else None
+
+
+def read_handler(kind: HandlerType, node: Node, data: Json, time_unit: float) -> Handler:
+    """`data` fits the fields of `kind`, and `time_unit` is the length of the host's unit in seconds."""
+    written = {each.name: data[each.name] for each in kind.fields if each.name in data}
+    values: dict[str, Any] = {
+        role: written[f.name] for role, f in kind.by_option.items() if f.name in written
+    }
+    timeout, rewakes = values.get(Option.TIMEOUT), values.get(Option.REWAKE) is True
+    return Handler(
+        kind,
+        node,
+        written,
+        _action(values),
+        None if timeout is None else timeout * time_unit,
+        values.get(Option.CONDITION, ""),
+        values.get(Option.NAME, ""),
+        values.get(Option.STATUS, ""),
+        values.get(Option.ASYNC) is True or rewakes,
+        rewakes,
+        values.get(Option.ONCE) is True,
+        values.get(Option.ON_FAILURE, "continue") != "continue",
+    )
+
+
+def _action(values: Mapping[str, Any]) -> Action:
+    if Option.COMMAND in values:
+        args = tuple(values[Option.ARGS]) if Option.ARGS in values else None
+        powershell = values.get(Option.SHELL) == "powershell"
+        return Command(values[Option.COMMAND], args, powershell, values.get(Option.ENV, {}))
+    if Option.URL in values:
+        variables = tuple(values.get(Option.HEADER_VARIABLES, ()))
+        return Post(values[Option.URL].strip(), values.get(Option.HEADERS, {}), variables)
+    if Option.PROMPT in values:
+        return Question(values[Option.PROMPT], values.get(Option.GO_ON) is True)
+    return McpCall(values[Option.SERVER], values[Option.TOOL], values.get(Option.TOOL_INPUT, {}))

@@ -1,0 +1,54 @@
+"""The JSON that a hook gets on stdin, read and written by role."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from hook_lsp.base.wire import Json
+from hook_lsp.model.event import Event, Role
+
+
+@dataclass(frozen=True)
+class Payload:
+    event: Event
+    data: Json
+    """In the host's own keys."""
+
+    @staticmethod
+    def of(event: Event, values: Mapping[Role, object]) -> Payload:
+        return Payload(event, {}).but(values)
+
+    def but(self, values: Mapping[Role, object]) -> Payload:
+        """A copy with these values. One that is None, or that the event has no field for, is left out."""
+        data = self.data
+        for role, value in values.items():
+            if value is not None and role in self.event.roles:
+                data = self.event.roles[role].put(data, value)
+        return Payload(self.event, data)
+
+    def get(self, role: Role) -> Any:
+        member = self.event.roles.get(role)
+        return member.get(self.data) if member else None
+
+    def text(self, role: Role) -> str:
+        """Empty where the field is missing, or is not a string."""
+        return value if isinstance(value := self.get(role), str) else ""
+
+    @property
+    def tool(self) -> str:
+        return self.text(Role.TOOL)
+
+    @property
+    def arguments(self) -> Json:
+        return value if isinstance(value := self.get(Role.ARGUMENTS), dict) else {}
+
+    @property
+    def subject(self) -> str:
+        """What the event's matchers are compared with."""
+        value = self.data.get(self.event.matches or "")
+        if not isinstance(value, str):
+            return ""
+        return os.path.basename(value) if self.event.matches_file_name else value

@@ -1,0 +1,34 @@
+"""Permission modes, and how a host applies permission rules."""
+
+from dataclasses import dataclass
+
+from hook_lsp.base.shapes import one_of
+
+MODES = one_of(
+    default="Asks before anything that is not a read.",
+    acceptEdits="Edits inside the workspace go ahead without a question.",
+    plan="The agent reads and plans, and changes nothing.",
+    auto="The agent's classifier answers in the person's place.",
+    dontAsk="Whatever would need a question is declined.",
+    bypassPermissions="Calls go ahead without a question.",
+)
+"""As the `hooks/*` methods name them, for every host."""
+
+
+@dataclass(frozen=True)
+class Permissions:
+    """For a host whose settings hold rules of the form `Tool(content)`."""
+
+    shell: str
+    """The tool name of a rule about commands."""
+    read: str
+    """The tool name of a rule that holds for every way to read a file."""
+    edit: str
+    bypass_skips_protection: bool
+    """Protected files are written without a question in `bypassPermissions`."""
+    plan_guards_edits: bool
+    """In plan mode an edit is asked about, whatever a hook or an allow rule says."""
+    allows_by_family_only: bool
+    """Of the allow rules with a path, only those for `read` and `edit` count."""
+    project_modes: tuple[str, ...]
+    """The modes that a project's file can start a conversation in."""

@@ -1,0 +1,129 @@
+"""A tool of an agent, by its name and input as hooks see them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from enum import StrEnum, auto
+from functools import cached_property
+from typing import Any, Literal
+
+from hook_lsp.base.shapes import ANY, OBJECT, Shape
+from hook_lsp.base.wire import Json
+
+
+class ToolKind(StrEnum):
+    """The job of a tool. Tools of one kind stand for each other across hosts."""
+
+    SHELL = auto()
+    POWERSHELL = auto()
+    READ = auto()
+    WRITE = auto()
+    EDIT = auto()
+    NOTEBOOK_EDIT = auto()
+    GREP = auto()
+    GLOB = auto()
+    LIST = auto()
+    WEB_FETCH = auto()
+    WEB_SEARCH = auto()
+    SUBAGENT = auto()
+    SKILL = auto()
+    TODO = auto()
+    QUESTION = auto()
+    ENTER_PLAN = auto()
+    EXIT_PLAN = auto()
+
+
+class Argument(StrEnum):
+    """What a field of a tool's input holds."""
+
+    COMMAND = auto()
+    PATH = auto()
+    FOLDER = auto()
+    """Where a command runs, or where a search starts."""
+    CONTENT = auto()
+    OLD_TEXT = auto()
+    NEW_TEXT = auto()
+    EVERY_MATCH = auto()
+    FIRST_LINE = auto()
+    LINE_COUNT = auto()
+    PATTERN = auto()
+    FILE_PATTERN = auto()
+    URL = auto()
+    QUERY = auto()
+    PROMPT = auto()
+    NAME = auto()
+    """Of a subagent or a skill."""
+    DESCRIPTION = auto()
+    BACKGROUND = auto()
+
+
+Subject = Literal["command", "path", "pattern"]
+
+_SUBJECTS: Mapping[ToolKind | None, Subject] = {
+    ToolKind.SHELL: "command",
+    ToolKind.POWERSHELL: "command",
+    ToolKind.READ: "path",
+    ToolKind.WRITE: "path",
+    ToolKind.EDIT: "path",
+    ToolKind.NOTEBOOK_EDIT: "path",
+    ToolKind.GREP: "pattern",
+    ToolKind.GLOB: "pattern",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Tool:
+    name: str
+    doc: str
+    input: Shape = OBJECT
+    kind: ToolKind | None = None
+    output: Shape = ANY
+    """What a hook's replacement for the result must look like."""
+    access: Literal["read", "edit", "none"] | None = None
+    """What the tool does to files, where that alone settles its permission."""
+    aliases: tuple[str, ...] = ()
+    hooked_when_hosted: bool = True
+    interactive: bool = False
+    """Its permission prompt is a dialog of the host's own, which a plain yes does not answer."""
+
+    @cached_property
+    def subject(self) -> tuple[Subject, str] | None:
+        """What a call is mainly about, and the input field that holds it."""
+        subject = _SUBJECTS.get(self.kind)
+        return (subject, self.input.by_role[subject].field.name) if subject else None
+
+    def key(self, role: Argument) -> str | None:
+        member = self.input.by_role.get(role)
+        return member.field.name if member else None
+
+    def get(self, arguments: Json, role: Argument) -> Any:
+        member = self.input.by_role.get(role)
+        return member.get(arguments) if member else None
+
+    def arguments(self, values: Mapping[Argument, object]) -> Json:
+        """The tool's input. A value that is None, or that the tool has no field for, is left out."""
+        return {key: value for role, value in values.items() if value is not None and (key := self.key(role))}
+
+    def but(self, **changes: Any) -> Tool:
+        return replace(self, **changes)
+
+
+@dataclass(frozen=True)
+class McpNaming:
+    """How a host makes one tool name of an MCP server's name and its tool's."""
+
+    prefix: str
+    separator: str
+    unsafe: str
+    """A regex for the characters that become underscores."""
+
+    def name(self, server: str, tool: str) -> str:
+        server, tool = (re.sub(self.unsafe, "_", each, flags=re.ASCII) for each in (server, tool))
+        return f"{self.prefix}{server}{self.separator}{tool}"
+
+    def split(self, name: str) -> tuple[str, str] | None:
+        """The server and the tool. None if this is not the name of an MCP tool."""
+        server, _, tool = name.removeprefix(self.prefix).partition(self.separator)
+        return (server, tool) if name.startswith(self.prefix) else None
