@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from hook_lsp.base.text import quoted
+from hook_lsp.config.layouts import LAYOUTS, MATCHER
 from hook_lsp.config.sources import Source
 from hook_lsp.hosts.foreign import event_meant
 from hook_lsp.model.event import Event
@@ -37,10 +38,18 @@ class Group:
     event: Event
     node: Node
 
+    @property
+    def matcher_node(self) -> Node | None:
+        return self.node.get(MATCHER)
+
+    @property
+    def handler_list(self) -> Node | None:
+        """None in a flat layout, where the group is its one handler."""
+        return LAYOUTS[self.document.source.host.layout].handler_list(self.node)
+
     @cached_property
     def matcher(self) -> str:
-        node = self.node.get("matcher")
-        return node.text if node else ""
+        return node.text if (node := self.matcher_node) else ""
 
     @cached_property
     def is_sequential(self) -> bool:

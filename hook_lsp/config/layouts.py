@@ -1,15 +1,62 @@
-"""The shape of a whole hook file, put together from a host's table."""
+"""How events, groups and handlers are nested in a hook file, and the shape of the whole."""
 
+import math
+from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache
+from typing import Protocol
 
 from hook_lsp.base.shapes import STRING, Field, Shape, list_of, one_of, record, tagged
+from hook_lsp.base.wire import Json
 from hook_lsp.config.sources import Source
 from hook_lsp.model.event import Event
 from hook_lsp.model.files import Scope
 from hook_lsp.model.handler import Option
 from hook_lsp.model.host import Host
+from hook_lsp.syntax.tree import Node
 
 _PLUGIN_KEYS = (Field("description", STRING, "What the plugin's hooks are for."),)
+MATCHER = "matcher"
+
+
+class Layout(Protocol):
+    def shape(self, selectors: tuple[Field, ...], handler: Shape) -> Shape: ...
+
+    def entries(self, selectors: Json, handlers: list[Json]) -> list[Json]: ...
+
+    def handler_list(self, entry: Node) -> Node | None:
+        """The list of handlers in an entry. None where the entry is itself the handler."""
+
+
+class _Grouped:
+    """`{"matcher": …, "hooks": [HANDLER, …]}`"""
+
+    def shape(self, selectors: tuple[Field, ...], handler: Shape) -> Shape:
+        handlers = Field("hooks", list_of(handler), "The handlers to run. They all start at once.", True)
+        return record(*selectors, handlers)
+
+    def entries(self, selectors: Json, handlers: list[Json]) -> list[Json]:
+        return [{**selectors, "hooks": handlers}]
+
+    def handler_list(self, entry: Node) -> Node | None:
+        return entry.get("hooks")
+
+
+class _Flat:
+    """`{"matcher": …, "command": …}`"""
+
+    def shape(self, selectors: tuple[Field, ...], handler: Shape) -> Shape:
+        variants = {name: record(*each.fields, *selectors) for name, each in handler.variants.items()}
+        return replace(handler, variants=variants)
+
+    def entries(self, selectors: Json, handlers: list[Json]) -> list[Json]:
+        return [selectors | each for each in handlers]
+
+    def handler_list(self, entry: Node) -> Node | None:
+        return None
+
+
+LAYOUTS: Mapping[str, Layout] = {"grouped": _Grouped(), "flat": _Flat()}
 
 
 @cache
@@ -20,8 +67,7 @@ def handler_shape(host: Host, event: Event) -> Shape:
     )
     variants = {}
     for each in types:
-        timeout = host.default_timeout(event, each)
-        timeout = timeout if host.time_unit == 1 else round(timeout / host.time_unit)
+        timeout = in_time_units(host, host.default_timeout(event, each))
         variants[each.name] = tuple(
             f.but(default=timeout) if f.role is Option.TIMEOUT else f for f in each.fields
         )
@@ -30,16 +76,34 @@ def handler_shape(host: Host, event: Event) -> Shape:
 
 @cache
 def group_shape(host: Host, event: Event) -> Shape:
+    """Of one entry in an event's list."""
     if event.matches:
-        matcher = f"Selects by `{event.matches}`. Left out, empty or `*`, it selects everything."
+        doc = f"Selects by `{event.matches}`. Left out, empty or `*`, it selects everything."
     else:
-        matcher = f"{event.name} has nothing to match, so this is ignored."
-    handlers = list_of(handler_shape(host, event))
-    return record(
-        Field("matcher", STRING, matcher, role=Option.MATCHER),
-        *host.group_fields,
-        Field("hooks", handlers, "The handlers to run. They all start at once.", required=True),
-    )
+        doc = f"{event.name} has nothing to match, so this is ignored."
+    selectors = Field(MATCHER, STRING, doc, role=Option.MATCHER), *host.group_fields
+    return LAYOUTS[host.layout].shape(selectors, handler_shape(host, event))
+
+
+def entries_for(host: Host, handlers: list[Json], selectors: Json) -> list[Json]:
+    """What an event's list needs so that it runs these handlers. `selectors` has the group's own fields."""
+    return LAYOUTS[host.layout].entries(selectors, handlers)
+
+
+def handler_data(host: Host, values: Mapping[Option, object]) -> Json:
+    """A command handler with those of the values that the host has a field for. A timeout is in seconds."""
+    fields = host.handler_types["command"].by_option
+    data = {
+        fields[role].name: value for role, value in values.items() if role in fields and value is not None
+    }
+    if isinstance(seconds := values.get(Option.TIMEOUT), int | float):
+        data[fields[Option.TIMEOUT].name] = in_time_units(host, seconds)
+    return {"type": "command", **data}
+
+
+def in_time_units(host: Host, seconds: float) -> float:
+    units = round(seconds / host.time_unit, 6)
+    return int(units) if math.isfinite(units) and units == int(units) else units
 
 
 def event_at(source: Source, key: str) -> Event | None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from types import MappingProxyType
@@ -23,6 +23,7 @@ from hook_lsp.model.permissions import Permissions
 from hook_lsp.model.tool import McpNaming, Tool, ToolKind
 
 if TYPE_CHECKING:
+    from hook_lsp.model.finding import Finding
     from hook_lsp.model.verdict import Outcome, Verdict
 
 Table = Literal["files", "tools", "inputs"]
@@ -75,6 +76,8 @@ class Host(ABC):
     permissions: Permissions | None
 
     # Entries
+    layout: Literal["grouped", "flat"]
+    """Whether an event lists groups of handlers, or handlers that each have their own matcher."""
     group_fields: tuple[Field, ...] = ()
     """Beside the matcher and the handlers."""
     time_unit: float
@@ -150,6 +153,10 @@ class Host(ABC):
     def command_line(self, line: str, env: Mapping[str, str], own: Mapping[str, str]) -> str:
         """The text that the shell gets. `own` has the values of `variables`."""
         return line
+
+    def command_traps(self, line: str, own: Mapping[str, str]) -> Iterable[Finding]:
+        """Where `command_line` does harm. The spans of the findings and their edits are in `line`."""
+        return ()
 
     def start_error(self, command: str, own: Mapping[str, str]) -> str | None:
         """Why the host would refuse to start the command."""

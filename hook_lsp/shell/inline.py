@@ -1,23 +1,73 @@
-"""Shell text that a command is given to run."""
+"""The one rule for what a shell is given to run: a text after `-c`, a script, or its stdin."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from hook_lsp.shell.parsing import Command, Script, parse_shell
 from hook_lsp.shell.wrappers import layers
 
 SHELLS = ("sh", "bash", "dash", "zsh", "ksh")
+_LONG_WITH_VALUE = ("--rcfile", "--init-file")
+
+
+class ShellStart(NamedTuple):
+    """A command line that starts a shell."""
+
+    flags: str
+    """The letters that it switches on, such as `euc`."""
+    options: tuple[str, ...]
+    """The values of `-o`, and the long options."""
+    operand: int | None
+    """The index of the first word that is no option."""
+
+    @property
+    def text(self) -> int | None:
+        """The index of the text that it runs."""
+        return self.operand if "c" in self.flags else None
+
+    @property
+    def script(self) -> int | None:
+        """The index of the file that it runs."""
+        return None if set(self.flags) & set("cs") else self.operand
+
+
+def shell_start(argv: Sequence[str]) -> ShellStart | None:
+    """None unless `argv` starts a shell. `-c` may stand anywhere among the options, as in `-ce`."""
+    if not argv or argv[0].rpartition("/")[2] not in SHELLS:
+        return None
+    flags, options, index = "", [], 1
+    while index < len(argv) and (word := argv[index]).startswith(("-", "+")):
+        index += 1
+        if word in ("-", "--"):
+            break
+        if word.startswith("--"):
+            options.append(word)
+            index += word in _LONG_WITH_VALUE
+        else:
+            values = word.lower().count("o")
+            flags += word[1:] if word[0] == "-" else ""
+            options += argv[index : index + values] if word[0] == "-" else ()
+            index += values
+    return ShellStart(flags, tuple(options), index if index < len(argv) else None)
+
+
+def inline_text(argv: Sequence[str]) -> str | None:
+    """The shell text that this very command runs: a shell's, `su`'s or `flock`'s `-c`, or `eval`'s."""
+    if start := shell_start(argv):
+        return None if start.text is None else argv[start.text]
+    name = argv[0].rpartition("/")[2] if argv else ""
+    if name in ("su", "flock"):
+        return next(
+            (text for flag, text in zip(argv, argv[1:], strict=False) if _is_command_flag(flag)), None
+        )
+    return " ".join(argv[1:]) if name == "eval" else None
 
 
 def inner_scripts(command: Command) -> Iterator[Script]:
-    """The shell text that `bash -c` or `eval` is given."""
-    for argv in layers(command.argv):
-        name = argv[0].rpartition("/")[2]
-        if name == "eval":
-            yield parse_shell(" ".join(argv[1:]))
-        elif name in (*SHELLS, "su"):
-            flag = next(
-                (index for index, word in enumerate(argv[:-1]) if re.fullmatch(r"-[a-z]*c[a-z]*", word)), None
-            )
-            if flag is not None:
-                yield parse_shell(argv[flag + 1])
+    """The shell texts that a command runs, also behind wrappers such as `sudo`."""
+    texts = map(inline_text, layers(command.argv))
+    return (parse_shell(text) for text in texts if text is not None)
+
+
+def _is_command_flag(word: str) -> bool:
+    return word == "--command" or (word[:1] == "-" and word[1:].isalpha() and word.endswith("c"))

@@ -20,6 +20,7 @@ def test_the_hosts_have_all_their_events():
         "abacus": 18,
         "claude": 35,
         "hipmmcode": 6,
+        "gemini": 11,
     }
     assert len(HOSTS["abacus"].dormant_events) == 15
     assert set(HOSTS["abacus"].dormant_events) < HOSTS["claude"].events.keys() - HOSTS["abacus"].events.keys()

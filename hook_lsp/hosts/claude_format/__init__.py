@@ -42,6 +42,7 @@ PERMISSIONS = Permissions(
 
 class ClaudeFormat(Host):
     trusted_settings = ("disableAllHooks", "env", "allowedHttpHookUrls", "httpHookAllowedEnvVars")
+    layout = "grouped"
     time_unit = 1
     duplicates = "last"
     keeps_plugins_apart = True

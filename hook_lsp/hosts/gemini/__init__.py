@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from hook_lsp.base.shapes import BOOLEAN, Field
@@ -18,6 +18,7 @@ from hook_lsp.model.matcher import Pattern
 from hook_lsp.model.tool import McpNaming, Tool
 
 if TYPE_CHECKING:
+    from hook_lsp.model.finding import Finding
     from hook_lsp.model.output import Reading
     from hook_lsp.model.payload import Payload
     from hook_lsp.model.verdict import Outcome, Verdict
@@ -39,6 +40,7 @@ class Gemini(Host):
     trusted_settings = (switches.CONFIG.name,)
     permissions = None
 
+    layout = "grouped"
     group_fields = (
         Field(
             "sequential",
@@ -102,6 +104,16 @@ class Gemini(Host):
 
     def command_line(self, line: str, env: Mapping[str, str], own: Mapping[str, str]) -> str:
         return fill_variables(line, env, own)
+
+    def command_traps(self, line: str, own: Mapping[str, str]) -> Iterable[Finding]:
+        from hook_lsp.hosts.gemini.traps import command_traps
+
+        return command_traps(line, own)
+
+    def fit_result(self, payload: Payload, verdict: Verdict) -> Verdict:
+        from hook_lsp.hosts.gemini.results import fit_verdict
+
+        return fit_verdict(verdict)
 
     def next_payload(self, payload: Payload, answer: Verdict) -> Payload:
         from hook_lsp.hosts.gemini.merging import next_payload

@@ -1,27 +1,13 @@
 """hipmmcode, after its hooks page. Where that is silent, as Claude Code."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
-from hook_lsp.base.shapes import OBJECT as OBJECT
-from hook_lsp.base.shapes import STRINGS as STRINGS
-from hook_lsp.base.shapes import Field as Field
-from hook_lsp.base.shapes import Shape as Shape
 from hook_lsp.hosts.claude_format import DISABLE_ALL, MANAGED_ONLY, PERMISSIONS, ClaudeFormat
 from hook_lsp.model.event import Event
 from hook_lsp.model.files import Location, Scope
-from hook_lsp.model.files import Setting as Setting
-from hook_lsp.model.files import Settings as Settings
 from hook_lsp.model.handler import HandlerType
 from hook_lsp.model.host import Variable
 from hook_lsp.model.tool import Tool
-
-if TYPE_CHECKING:
-    from hook_lsp.model.output import Reading as Reading
-    from hook_lsp.model.verdict import Outcome as Outcome
-    from hook_lsp.model.verdict import Verdict as Verdict
 
 _PLUGIN = (Scope.PLUGIN,)
 
