@@ -1,6 +1,7 @@
 """The one rule for what a shell is given to run: a text after `-c`, a script, or its stdin."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from hook_lsp.shell.parsing import Command, Script, parse_shell
@@ -57,9 +58,7 @@ def inline_text(argv: Sequence[str]) -> str | None:
         return None if start.text is None else argv[start.text]
     name = argv[0].rpartition("/")[2] if argv else ""
     if name in ("su", "flock"):
-        return next(
-            (text for flag, text in zip(argv, argv[1:], strict=False) if _is_command_flag(flag)), None
-        )
+        return next((text for flag, text in pairwise(argv) if _is_command_flag(flag)), None)
     return " ".join(argv[1:]) if name == "eval" else None
 
 

@@ -61,7 +61,7 @@ def test_no_vendor_word_outside_the_hosts(path):
         'payload["tool_name"]',
         'name == "Bash"',
         'f"Write Edit({path})"',
-        '"mcp__x"',
+        'name = "mcp__x"',
     ],
 )
 def test_a_vendor_word_is_noticed(source):
