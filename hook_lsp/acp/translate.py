@@ -10,9 +10,9 @@ from hook_lsp.acp.message import Message, list_at, object_at, text_at, value_at
 from hook_lsp.acp.profiles import Profile
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.wire import Json
-from hook_lsp.convert.matchers import counterpart
 from hook_lsp.hosts import DEFAULT_HOST
 from hook_lsp.matching.paths import tool_path
+from hook_lsp.model.counterparts import tool_counterpart
 from hook_lsp.model.host import Host
 from hook_lsp.runtime.permissions.tool_names import Action as Verb
 from hook_lsp.runtime.permissions.tool_names import describe_call
@@ -75,7 +75,7 @@ class Translator:
 
     def named(self, name: str, arguments: Json) -> Action:
         """For a tool of Claude Code's."""
-        return Action(counterpart(name, DEFAULT_HOST, self.host) or name, arguments)
+        return Action(tool_counterpart(name, DEFAULT_HOST, self.host) or name, arguments)
 
     def request(self, method: str, params: Json) -> Action:
         """Raises `InputError` if the request lacks its path or command."""

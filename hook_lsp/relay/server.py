@@ -12,9 +12,9 @@ import anyio.to_thread
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import absolute
 from hook_lsp.base.wire import Json
-from hook_lsp.convert.matchers import counterpart
 from hook_lsp.hosts import DEFAULT_HOST, HOSTS, calling_host
 from hook_lsp.matching.rules import Rule
+from hook_lsp.model.counterparts import tool_counterpart
 from hook_lsp.model.host import Host
 from hook_lsp.model.payload import Payload
 from hook_lsp.model.verdict import Verdict
@@ -121,7 +121,7 @@ class Relay:
         conversation.cwd, conversation.env = fired.cwd, {**fired.env, _RELAYED: fired.session_id}
         given = {name: value for name, value in fired.payload.items() if name != "cwd"}
         if isinstance(tool := given.get("tool_name"), str):
-            given["tool_name"] = counterpart(tool, fired.caller, host) or tool
+            given["tool_name"] = tool_counterpart(tool, fired.caller, host) or tool
         verdict = await session.dispatch(fired.event, given)
         # The person is looking at the agent's terminal, and there may be no editor.
         verdict.messages += [text for topic, text in notable(verdict) if conversation.spent.claim(topic)]
