@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from hook_lsp.checks import across, commands, conditions, fields, keys, matchers, scripts, speech
+from hook_lsp.checks import across, behaviour, commands, conditions, fields, keys, matchers, scripts
 from hook_lsp.checks.context import Context
 from hook_lsp.config.failures import failure
 from hook_lsp.model.finding import Finding
@@ -14,7 +14,7 @@ _TOPICS = {
     "the fields": fields,
     "the commands": commands,
     "the scripts": scripts,
-    "what the hooks say": speech,
+    "what the hooks say": behaviour,
     "this file against the others": across,
 }
 _MISREAD_PATH = ("backslash-path", "exec-form", "quoted-variable", "shell-syntax")

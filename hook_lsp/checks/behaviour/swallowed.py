@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from hook_lsp.base.text import quoted, shorten
-from hook_lsp.checks.speech import intent
-from hook_lsp.checks.speech.faults import Fault
-from hook_lsp.checks.speech.voices import Voice
+from hook_lsp.checks.behaviour import intent
+from hook_lsp.checks.behaviour.faults import Fault
+from hook_lsp.checks.behaviour.voices import Voice
 from hook_lsp.scripts.facts import Exit
 from hook_lsp.scripts.statuses import KEEPS_STATUS
 

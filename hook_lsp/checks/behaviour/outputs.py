@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from hook_lsp.base.shapes import mismatches
 from hook_lsp.base.text import closest
 from hook_lsp.base.wire import Json
-from hook_lsp.checks.speech.faults import Fault, Mend
-from hook_lsp.checks.speech.tools import selected_tools
-from hook_lsp.checks.speech.voices import Voice
+from hook_lsp.checks.behaviour.faults import Fault, Mend
+from hook_lsp.checks.behaviour.tools import selected_tools
+from hook_lsp.checks.behaviour.voices import Voice
 from hook_lsp.config.hooks import Hook
 from hook_lsp.hosts.claude_format.outputs import SPECIFIC
 from hook_lsp.model.output import unread_fields

@@ -6,7 +6,7 @@ from typing import Any
 
 from hook_lsp.base.shapes import UNKNOWN
 from hook_lsp.base.wire import Json
-from hook_lsp.checks.speech.voices import Voice
+from hook_lsp.checks.behaviour.voices import Voice
 from hook_lsp.hosts.claude_format.outputs import SPECIFIC
 from hook_lsp.model.payload import Payload
 from hook_lsp.model.verdict import Outcome, Verdict

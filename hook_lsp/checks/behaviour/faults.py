@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from hook_lsp.base.text import printable, shorten
-from hook_lsp.checks.speech.voices import Voice
+from hook_lsp.checks.behaviour.voices import Voice
 from hook_lsp.config import edits as mending
 from hook_lsp.model.finding import Finding, Related, Severity
 from hook_lsp.scripts.facts import Fact, Place

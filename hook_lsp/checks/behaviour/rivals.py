@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from hook_lsp.checks.speech.answers import Answer
-from hook_lsp.checks.speech.faults import Fault
-from hook_lsp.checks.speech.tools import ANY_OTHER_TOOL, selected_names
+from hook_lsp.checks.behaviour.answers import Answer
+from hook_lsp.checks.behaviour.faults import Fault
+from hook_lsp.checks.behaviour.tools import ANY_OTHER_TOOL, selected_names
 from hook_lsp.model.finding import Related
 
 

@@ -7,15 +7,15 @@ The checks then hold those facts against the hook's event and host.
 from collections import defaultdict
 from collections.abc import Iterator
 
+from hook_lsp.checks.behaviour.answers import Answer, answers
+from hook_lsp.checks.behaviour.decisions import decision_faults
+from hook_lsp.checks.behaviour.faults import Fault, finding
+from hook_lsp.checks.behaviour.inputs import input_faults, variable_faults
+from hook_lsp.checks.behaviour.outputs import output_faults
+from hook_lsp.checks.behaviour.rivals import rewrites, rival_faults
+from hook_lsp.checks.behaviour.swallowed import swallowed_faults
+from hook_lsp.checks.behaviour.voices import Voice, voices
 from hook_lsp.checks.context import Context
-from hook_lsp.checks.speech.answers import Answer, answers
-from hook_lsp.checks.speech.decisions import decision_faults
-from hook_lsp.checks.speech.faults import Fault, finding
-from hook_lsp.checks.speech.inputs import input_faults, variable_faults
-from hook_lsp.checks.speech.outputs import output_faults
-from hook_lsp.checks.speech.rivals import rewrites, rival_faults
-from hook_lsp.checks.speech.swallowed import swallowed_faults
-from hook_lsp.checks.speech.voices import Voice, voices
 from hook_lsp.config.hooks import Hook
 from hook_lsp.model.event import Event
 from hook_lsp.model.finding import Finding

@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterator
 
 from hook_lsp.base.text import quoted
-from hook_lsp.checks.speech import intent
-from hook_lsp.checks.speech.answers import Answer, decides
-from hook_lsp.checks.speech.faults import Fault, Mend
-from hook_lsp.checks.speech.outputs import how_to_refuse
-from hook_lsp.checks.speech.tools import ANY_OTHER_TOOL, selected_names
-from hook_lsp.checks.speech.voices import Voice
+from hook_lsp.checks.behaviour import intent
+from hook_lsp.checks.behaviour.answers import Answer, decides
+from hook_lsp.checks.behaviour.faults import Fault, Mend
+from hook_lsp.checks.behaviour.outputs import how_to_refuse
+from hook_lsp.checks.behaviour.tools import ANY_OTHER_TOOL, selected_names
+from hook_lsp.checks.behaviour.voices import Voice
 from hook_lsp.config import edits
 from hook_lsp.config.hooks import Hook
 from hook_lsp.hosts.claude_format.outputs import SPECIFIC

@@ -4,10 +4,10 @@ import re
 from collections.abc import Collection, Iterator
 
 from hook_lsp.base.text import closest, listed, quoted
+from hook_lsp.checks.behaviour.faults import Fault, Mend
+from hook_lsp.checks.behaviour.tools import selected_tools
+from hook_lsp.checks.behaviour.voices import OTHER_AGENTS, Voice
 from hook_lsp.checks.context import Context
-from hook_lsp.checks.speech.faults import Fault, Mend
-from hook_lsp.checks.speech.tools import selected_tools
-from hook_lsp.checks.speech.voices import OTHER_AGENTS, Voice
 from hook_lsp.checks.variables import first_arguments, never_set
 from hook_lsp.hosts import HOSTS
 from hook_lsp.model.event import Event

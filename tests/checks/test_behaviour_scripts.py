@@ -8,12 +8,13 @@ from textwrap import dedent
 import pytest
 
 from hook_lsp.checks import check
-from hook_lsp.checks.codes.speech import CODES
+from hook_lsp.checks.codes import TOPICS
 from hook_lsp.config.loader import load
 from hook_lsp.config.sources import settings_sources
 from hook_lsp.hosts import HOSTS
 from tests.support import CLAUDE, hooks, script, together
 
+CODES = next(codes for codes in TOPICS.values() if any(code.name == "exit-one" for code in codes))
 NAMES = {"unset-variable", *(code.name for code in CODES)}
 PRE = "PreToolUse"
 RUN = '"$CLAUDE_PROJECT_DIR"/hook'

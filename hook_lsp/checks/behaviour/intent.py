@@ -2,7 +2,7 @@
 
 import re
 
-from hook_lsp.checks.speech.voices import Voice
+from hook_lsp.checks.behaviour.voices import Voice
 from hook_lsp.scripts.facts import Condition, Exit
 
 

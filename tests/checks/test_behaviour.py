@@ -8,13 +8,14 @@ import json
 import pytest
 
 from hook_lsp.checks import check
-from hook_lsp.checks.codes.speech import CODES
+from hook_lsp.checks.codes import TOPICS
 from hook_lsp.config.loader import load
 from hook_lsp.config.sources import settings_sources
 from hook_lsp.hosts import HOSTS
 from hook_lsp.syntax.json import edits
 from tests.support import ABACUS, CLAUDE, CLAUDE_USER, command, hooks, prints, says, together
 
+CODES = next(codes for codes in TOPICS.values() if any(code.name == "exit-one" for code in codes))
 NAMES = {code.name for code in CODES}
 PRE = "PreToolUse"
 RM = "jq -r .tool_input.command | grep -q 'rm -rf'"
