@@ -8,34 +8,35 @@ from typing import Literal
 import anyio
 
 from hook_lsp.acp.message import list_at, text_at
-from hook_lsp.acp.translate import Action, Translator, call_text
+from hook_lsp.acp.translate import Operation, Translator, call_text
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import read_text
 from hook_lsp.base.wire import Json
+from hook_lsp.model.tool import Argument
 from hook_lsp.runtime.conversation import new_id
 
 _ENDINGS = ("completed", "failed")
 
 
 @dataclass(eq=False)
-class Call:
+class TrackedCall:
     id: str = field(default_factory=lambda: f"hook-lsp-{new_id()}")
     session_id: str | None = None
     """Under which the editor has heard of it."""
     fields: Json = field(default_factory=dict)
     """Those of ACP's ToolCall, as all updates so far have left them."""
-    actions: list[Action] = field(default_factory=list)
+    actions: list[Operation] = field(default_factory=list)
     """What PreToolUse has seen of it."""
     state: Literal["unseen", "allowed", "refused"] = "unseen"
     answered: bool = False
     """It has had its prompt, or a PermissionRequest hook's answer."""
-    spent: list[Action] = field(default_factory=list)
+    spent: list[Operation] = field(default_factory=list)
     """The writes and commands that the editor has done for it."""
     relayed: bool = False
     """The agent runs the relay before and after it."""
     reported: bool = False
     """Its end has been taken care of."""
-    reported_parts: list[Action] = field(default_factory=list)
+    reported_parts: list[Operation] = field(default_factory=list)
     """The reads and commands whose results had their hooks on the way from the editor."""
     is_past: bool = False
     """Its turn is over, and it does not go on in the background."""
@@ -48,7 +49,7 @@ class Call:
     def output(self) -> object:
         return self.fields.get("rawOutput", call_text(self.fields))
 
-    def take_in(self, part: "Call") -> None:
+    def take_in(self, part: "TrackedCall") -> None:
         """A guarded file or terminal request that belongs to it, and tells more than it did."""
         others = [each for each in self.actions if each.path != part.actions[0].path]
         if part.state == "allowed" or not others:
@@ -63,8 +64,8 @@ class Call:
 class Terminal:
     """One of the editor's terminals, with the command that runs in it."""
 
-    call: Call
-    action: Action
+    call: TrackedCall
+    action: Operation
     stands_alone: bool
     """No call of the agent's will report it."""
     status: str | None = None
@@ -80,17 +81,17 @@ class Terminal:
 class Calls:
     def __init__(self, translator: Translator) -> None:
         self._translator = translator
-        self._calls: dict[str, Call] = {}
+        self._calls: dict[str, TrackedCall] = {}
         self.terminals: dict[str, Terminal] = {}
         self.redacted: set[str] = set()
         """The files of which the agent last read a hook's version."""
         self.last_read = "", ""
         """A path and its text in the editor, which may not be saved."""
 
-    def get(self, call_id: str) -> Call:
-        return self._calls.setdefault(call_id, Call(call_id))
+    def get(self, call_id: str) -> TrackedCall:
+        return self._calls.setdefault(call_id, TrackedCall(call_id))
 
-    def update(self, session_id: str, change: Json) -> Call:
+    def update(self, session_id: str, change: Json) -> TrackedCall:
         """A null or empty field tells nothing: an agent may announce a call before it has the input."""
         call_id = text_at(change, "toolCallId")
         old, is_opening = self.get(call_id), change.get("sessionUpdate") != "tool_call_update"
@@ -105,11 +106,11 @@ class Calls:
             call.reported = True  # the terminal has had the hooks
         return call
 
-    def actions(self, call: Call) -> list[Action]:
+    def actions(self, call: TrackedCall) -> list[Operation]:
         is_clear = call.actions and not any(each.vague for each in call.actions)
         return call.actions if is_clear else self._translator.call(call.fields)
 
-    def ruled_on(self, wanted: Action) -> Call | None:
+    def ruled_on(self, wanted: Operation) -> TrackedCall | None:
         """The running call that was allowed or refused exactly this. A write or command is allowed once."""
         for call in self._running():
             for each in call.actions:
@@ -122,7 +123,7 @@ class Calls:
                     return call
         return None
 
-    def owner(self, wanted: Action) -> Call | None:
+    def owner(self, wanted: Operation) -> TrackedCall | None:
         """The running call that this is part of, and whose end reports it."""
         for call in self._running():
             for each in self._translator.call(call.fields) if call.state != "refused" else ():
@@ -136,28 +137,30 @@ class Calls:
             call.spent = list(call.actions)
             call.is_past |= interrupted or call.has_ended or call.state == "refused"
         for call in [each for each in self._calls.values() if each.has_ended]:
-            self._calls[call.id] = Call(call.id, reported=True, is_past=True)  # without its files' text
+            self._calls[call.id] = TrackedCall(
+                call.id, reported=True, is_past=True
+            )  # without its files' text
 
-    def _running(self) -> list[Call]:
+    def _running(self) -> list[TrackedCall]:
         return [call for call in reversed(self._calls.values()) if not (call.has_ended or call.is_past)]
 
-    def _amounts_to(self, seen: Action, wanted: Action) -> bool:
+    def _amounts_to(self, seen: Operation, wanted: Operation) -> bool:
         if wanted.command:
             return (seen.command, seen.folder) == (wanted.command, wanted.folder)
-        if seen.path != wanted.path or not isinstance(content := wanted.input.get("content"), str):
+        if seen.path != wanted.path or not isinstance(content := wanted.get(Argument.CONTENT), str):
             return False
         return _unix(content) in map(_unix, self._outcomes(seen))
 
-    def _outcomes(self, edit: Action) -> list[str]:
+    def _outcomes(self, edit: Operation) -> list[str]:
         """What the file could hold after it. A diff shows the whole file or just a part."""
-        if isinstance(content := edit.input.get("content"), str):
+        if isinstance(content := edit.get(Argument.CONTENT), str):
             return [content]
-        if not (old := _unix(text_at(edit.input, "old_string"))):
+        if not (old := _unix(edit.text(Argument.OLD_TEXT))):
             return []
         texts = [self.last_read[1]] if self.last_read[0] == edit.path else []
         with suppress(InputError):
             texts.append(read_text(Path(edit.path)))
-        new, count = text_at(edit.input, "new_string"), -1 if edit.input.get("replace_all") else 1
+        new, count = edit.text(Argument.NEW_TEXT), -1 if edit.get(Argument.EVERY_MATCH) else 1
         holders = [text for text in map(_unix, texts) if old in text]
         return [text.replace(old, new, count) for text in holders or [old]]
 

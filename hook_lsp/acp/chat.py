@@ -1,23 +1,25 @@
 """One ACP session, and the state that its prompts, tool calls and requests share."""
 
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from functools import partial
 
 import anyio
 from anyio.abc import TaskGroup
 
-from hook_lsp.acp.calls import Call, Calls
+from hook_lsp.acp.calls import Calls, TrackedCall
 from hook_lsp.acp.message import Id, text_at
 from hook_lsp.acp.peer import Peer
 from hook_lsp.acp.person import AcpPerson
-from hook_lsp.acp.translate import Action, Translator, reported_mode
+from hook_lsp.acp.translate import Operation, Translator, reported_mode
 from hook_lsp.base.json_values import encode
 from hook_lsp.base.text import listed, printable
 from hook_lsp.base.wire import Json
-from hook_lsp.hosts.claude.results import result_text
+from hook_lsp.hosts.result_text import result_text
+from hook_lsp.model.event import EventKind, Role
 from hook_lsp.model.permissions import MODES
 from hook_lsp.model.verdict import Verdict
+from hook_lsp.relay.translation import block_hides
 from hook_lsp.runtime.permissions.grants import DIRECTORIES
 from hook_lsp.runtime.runner import Stoppable
 from hook_lsp.runtime.session import Session
@@ -81,22 +83,25 @@ class Chat:
         if not self._has_started:
             self._has_started = True
             await self.session.open()
-        self.notes += (await self.fire("SessionStart", source=source)).context
+        self.notes += (await self.fire(EventKind.SESSION_START, {Role.CAUSE: source})).context
 
     async def end(self, patience: float) -> None:
         self.turn.stop()
         await (self.session.end(patience) if self._has_started else self.session.close())
 
-    async def fire(self, event: str, **fields: object) -> Verdict:
-        if event not in self.conversation.host.events:
-            return Verdict(event)
-        verdict = await self.session.dispatch(event, fields)
+    async def fire(self, kind: EventKind, values: Mapping[Role, object]) -> Verdict:
+        return self.show(await self.session.fire(kind, values))
+
+    def show(self, verdict: Verdict) -> Verdict:
+        """Tells the editor of a new title, and the person of the fields that get lost."""
         if verdict.session_title:
             update = {"sessionUpdate": "session_info_update", "title": printable(verdict.session_title)}
             self._editor.notify("session/update", sessionId=self.conversation.id, update=update)
         if verdict.extra:
             names = listed(verdict.extra, "and")
-            self.session.announcer.say("warning", f"A {event} hook set {names}, which ACP cannot carry.")
+            self.session.announcer.say(
+                "warning", f"A {verdict.event} hook set {names}, which ACP cannot carry."
+            )
         return verdict
 
     def queue(self, work: Callable[[], Awaitable[None]]) -> None:
@@ -143,23 +148,29 @@ class Chat:
                 if (call := self.calls.update(session_id, update)).has_ended:
                     self.report(call)
 
-    def report(self, call: Call) -> None:
+    def report(self, call: TrackedCall) -> None:
         """Fires the hooks for a call that has ended, unless it never ran or has had them."""
         if not (call.reported or call.relayed or call.state == "refused"):
             call.reported = True
             self.queue(partial(self._after, call, self.turn.stopped))
 
     async def fire_result(
-        self, action: Action, use_id: str, output: object, *, failed: bool, interrupted: bool = False
+        self, action: Operation, use_id: str, output: object, *, failed: bool, interrupted: bool = False
     ) -> str | None:
         """Fires the hooks for an action's result. Returns their text for it, if that is another."""
         turn = self.session.turn
-        used = {"tool_name": action.name, "tool_input": action.input, "tool_use_id": use_id}
+        used = {Role.TOOL: action.name, Role.ARGUMENTS: action.input, Role.CALL_ID: use_id}
+        kind = EventKind.TOOL_FAILURE if failed else EventKind.AFTER_TOOL
         if failed:
             error = output if isinstance(output, str) else encode(output).decode()
-            verdict = await self.fire("PostToolUseFailure", **used, error=error, is_interrupt=interrupted)
+            verdict = await self.fire(
+                kind, {**used, Role.RESULT: error, Role.ERROR: error, Role.INTERRUPTED: interrupted}
+            )
         else:
-            verdict = await self.fire("PostToolUse", **used, tool_response=output)
+            verdict = await self.fire(kind, {**used, Role.RESULT: output})
+        host = self.conversation.host
+        if verdict.decision == "block" and (event := host.event_of(kind)) and block_hides(host, event):
+            verdict.decision, verdict.updated_tool_output = "none", verdict.reason or ""
         if verdict.decision == "block" and verdict.reason:
             self.notes.append(f"A hook said this after your {action.name} call: {verdict.reason}")
         self.notes += verdict.context
@@ -170,7 +181,7 @@ class Chat:
             return None
         return result_text(wanted)
 
-    async def _after(self, call: Call, interrupted: bool) -> None:
+    async def _after(self, call: TrackedCall, interrupted: bool) -> None:
         turn, failed = self.session.turn, call.fields.get("status") != "completed"
         for index, action in enumerate(self.calls.actions(call) if call.state != "refused" else ()):
             if any(map(action.is_same_step, call.reported_parts)):
@@ -183,7 +194,7 @@ class Chat:
             if turn.stopped:
                 return
 
-    def _replaced_too_late(self, action: Action, replacement: str) -> None:
+    def _replaced_too_late(self, action: Operation, replacement: str) -> None:
         """The agent has the result already, so the most that can be done is to stop it from going on."""
         self.notes.append(f"A hook replaced the result of your {action.name} call with this: {replacement}")
         warning = f"A hook replaced the result of {action.name}, but the agent already has the original."

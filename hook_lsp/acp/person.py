@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager, contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 
-from hook_lsp.acp.calls import Call
+from hook_lsp.acp.calls import TrackedCall
 from hook_lsp.acp.message import text_at
 from hook_lsp.acp.peer import Peer
 from hook_lsp.base.text import printable, shorten
@@ -20,11 +20,11 @@ PERMISSION = "session/request_permission"
 _KINDS = {ALLOW_ONCE: "allow_once", ALWAYS_ALLOW: "allow_always", TRUST: "allow_always"}
 _HEADINGS = {"error": "hook-lsp error", "warning": "hook-lsp warning", "info": "hook-lsp"}
 _KEPT = 50
-_call: ContextVar[Call] = ContextVar("call")
+_call: ContextVar[TrackedCall] = ContextVar("call")
 
 
 @contextmanager
-def asking_about(call: Call) -> Iterator[None]:
+def asking_about(call: TrackedCall) -> Iterator[None]:
     token = _call.set(call)
     try:
         yield
@@ -96,7 +96,7 @@ class AcpPerson:
     @contextmanager
     def _row(self, title: str, status: str) -> Iterator[Json]:
         """A tool call of our own, which is the one thing that every editor shows with a status."""
-        row = {"toolCallId": Call().id, "title": title, "kind": "other", "status": status}
+        row = {"toolCallId": TrackedCall().id, "title": title, "kind": "other", "status": status}
         self._update({"sessionUpdate": "tool_call", **row})
         try:
             yield row

@@ -13,8 +13,7 @@ from hook_lsp.acp.failures import answer_later, error_response
 from hook_lsp.acp.message import Message, list_at, object_at, text_at
 from hook_lsp.acp.peer import Peer
 from hook_lsp.acp.person import AcpPerson
-from hook_lsp.acp.profiles import PROFILES, Profile
-from hook_lsp.acp.relayed import KEY_VARIABLE, answer_relay, with_relay
+from hook_lsp.acp.relayed import answer_relay, with_relay
 from hook_lsp.acp.requests import GUARDED, Request
 from hook_lsp.acp.results import TERMINAL_NEWS, terminal_result
 from hook_lsp.acp.translate import Translator, reported_mode
@@ -22,7 +21,9 @@ from hook_lsp.acp.turns import STEER, Turn
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import absolute
 from hook_lsp.base.text import quoted
+from hook_lsp.hosts.acp_profiles import PROFILES, Profile
 from hook_lsp.model.host import Host
+from hook_lsp.relay.entries import KEY_VARIABLE
 from hook_lsp.relay.events import PROXIED
 from hook_lsp.rpc.framing import INTERNAL_ERROR, NO_METHOD, Refusal
 from hook_lsp.runtime.conversation import Conversation, new_id

@@ -1,8 +1,6 @@
 """For an agent with hooks of its own: the relay goes in as one of them, and so sees every tool call."""
 
 import json
-import shlex
-import sys
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -13,96 +11,72 @@ from hook_lsp.acp.rulings import guard_call
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import absolute, read_text
 from hook_lsp.base.wire import Json
+from hook_lsp.model.event import EventKind, Role
 from hook_lsp.model.host import Host
+from hook_lsp.model.output import Effect
 from hook_lsp.model.payload import Payload
 from hook_lsp.model.verdict import Verdict
+from hook_lsp.relay.client import EVENT_KEY
+from hook_lsp.relay.entries import proxy_entries
+from hook_lsp.relay.translation import Translation
 from hook_lsp.verdicts.reply import reply
-
-KEY_VARIABLE = "HOOK_LSP_CONVERSATION"
-"""Says whose relay it is. The agent's own id for a conversation changes when that is cleared."""
-_EVENTS = {
-    "PreToolUse": "",
-    "PostToolUse": "",
-    "PostToolUseFailure": "",
-    "PermissionDenied": "",
-    "SubagentStart": "",
-    "SubagentStop": "",
-    "PreCompact": "",
-    "PostCompact": "",
-    "PostModelSwitch": "",
-    "SessionStart": "clear|compact",
-}
-"""With their matchers. Every other event is fired from ACP's own messages, and so none is fired twice."""
-_PATIENCE = 7 * 24 * 3600
-"""Seconds. The hooks have timeouts of their own, and a prompt waits for the person."""
 
 
 def with_relay(
     request: Message, place: tuple[str, ...], caller: Host, host: Host, socket: str, key: str
 ) -> Message:
     """Adds the relay to the settings at `place`, after whatever hooks the editor has put there."""
-    # -P: a project's own `json.py` must not be imported.
-    program = [sys.executable, "-P", "-m", "hook_lsp", "relay", "--host", caller.name, "--socket", socket]
-    relay = {
-        "type": "command",
-        "command": f"{KEY_VARIABLE}={key} {shlex.join(program)}",
-        "timeout": _PATIENCE,
-    }
     settings = _settings(value_at(request.params, *place), absolute(text_at(request.params, "cwd")))
     hooks = dict(object_at(settings, "hooks"))
-    for event, matcher in _EVENTS.items():
-        if event in host.events:
-            handler = relay | ({"onFailure": "block"} if event == "PreToolUse" else {})
-            hooks[event] = [*list_at(hooks, event), {"matcher": matcher, "hooks": [handler]}]
+    for event, entries in proxy_entries(caller, host, socket, key).items():
+        hooks[event] = [*list_at(hooks, event), *entries]
     return request.with_params(**_put(request.params, place, settings | {"hooks": hooks}))
 
 
-async def answer_relay(chat: Chat | None, caller: Host, payload: Json) -> Json | None:
-    event = text_at(payload, "hook_event_name")
-    verdict = Verdict(event)
-    if event == "PreToolUse":
-        verdict = Verdict(event, "block", "The turn was interrupted, or the conversation has ended.")
+async def answer_relay(chat: Chat | None, caller: Host, data: Json) -> Json | None:
+    event = caller.event(text_at(data, EVENT_KEY))
+    payload, verdict = Payload(event, data), Verdict(event.name)
+    if event.kind is EventKind.BEFORE_TOOL:
+        verdict = Verdict(event.name, "block", "The turn was interrupted, or the conversation has ended.")
     if chat:
         with chat.turn.scope():
-            verdict = await _judge(chat, event, payload)
-            if event in ("PreToolUse", "PostToolUse"):
+            verdict = await _judge(chat, caller, payload)
+            if event.kind in (EventKind.BEFORE_TOOL, EventKind.AFTER_TOOL):
                 verdict.context[:0] = chat.take_notes()
     # The person has seen the messages and the title, and has been told of the extra fields.
-    output = (
-        reply(
-            caller,
-            Payload(caller.event(event), payload),
-            replace(verdict, messages=[], session_title=None, extra={}),
-        )
-        or {}
-    )
-    if chat and (warning := output.pop("systemMessage", None)):
-        chat.person.tell("warning", warning)
-    if chat and chat.prompts and output.get("continue") is False and not chat.turn.stopped:
+    output = reply(caller, payload, replace(verdict, messages=[], session_title=None, extra={})) or {}
+    for member in event.outputs_for(Effect.MESSAGE):
+        if chat and (warning := output.pop(member.field.name, None)):
+            chat.person.tell("warning", warning)
+    halts = any(each.get(output) is False for each in event.outputs_for(Effect.CONTINUE))
+    if chat and chat.prompts and halts and not chat.turn.stopped:
         chat.is_halted = True  # the agent ends the turn itself
     return output or None
 
 
-async def _judge(chat: Chat, event: str, payload: Json) -> Verdict:
+async def _judge(chat: Chat, caller: Host, payload: Payload) -> Verdict:
     conversation = chat.conversation
-    if transcript := text_at(payload, "transcript_path"):
+    if transcript := payload.text(Role.TRANSCRIPT):
         conversation.transcript = Path(transcript)
-    if (cwd := text_at(payload, "cwd")) and Path(cwd) not in (conversation.cwd, conversation.cwd.resolve()):
+    if (cwd := payload.text(Role.CWD)) and Path(cwd) not in (conversation.cwd, conversation.cwd.resolve()):
         await chat.session.update(None, Path(cwd), (), ())
-    given = {name: value for name, value in payload.items() if name not in ("session_id", "cwd")}
-    if name := text_at(payload, "tool_name"):
-        action = chat.translator.named(name, object_at(payload, "tool_input"))
-        given["tool_name"] = action.name
-        call = chat.calls.get(text_at(payload, "tool_use_id"))
+    call = chat.calls.get(payload.text(Role.CALL_ID)) if payload.tool else None
+    if call:
         call.relayed = True
-        if event == "PreToolUse":
-            [result] = await guard_call(chat, call, [action], rewritable=True)
-            verdict = Verdict(event, "block", result.reason, result.continue_, context=result.context)
-            if result.allowed:
-                verdict.decision = "none" if result.decided_by == "mode" else "allow"
-                verdict.updated_input = None if result.tool_input == action.input else result.tool_input
-            return verdict
-    return await chat.fire(event, **given)
+    translation = Translation(caller, conversation.host, payload, conversation.cwd)
+    if translation.event is None:
+        return Verdict(payload.event.name)
+    given = translation.payload(Role.SESSION, Role.CWD)
+    if call and given.event.kind is EventKind.BEFORE_TOOL:
+        action = chat.translator.operation(given.tool, given.arguments)
+        [result] = await guard_call(chat, call, [action], rewritable=True)
+        verdict = Verdict(given.event.name, "block", result.reason, result.continue_, context=result.context)
+        if result.allowed:
+            verdict.decision = "none" if result.decided_by == "mode" else "allow"
+            verdict.updated_input = None if result.tool_input == action.input else result.tool_input
+    else:
+        verdict = chat.show(await chat.session.dispatch(given.event.name, given.data))
+    return translation.verdict(verdict)
 
 
 def _settings(given: Any, cwd: Path) -> Json:

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from hook_lsp.acp.calls import Call, Terminal
+from hook_lsp.acp.calls import Terminal, TrackedCall
 from hook_lsp.acp.chat import Chat
 from hook_lsp.acp.failures import answer_later
 from hook_lsp.acp.message import Message, list_at, object_at, text_at, value_at
@@ -10,7 +10,7 @@ from hook_lsp.acp.peer import WITHDRAW, Peer
 from hook_lsp.acp.person import PERMISSION
 from hook_lsp.acp.results import read_result
 from hook_lsp.acp.rulings import grant_call, guard_call
-from hook_lsp.acp.translate import READ, TERMINAL, WRITE, Action, rewritten
+from hook_lsp.acp.translate import READ, TERMINAL, WRITE, Operation, rewritten
 from hook_lsp.base.text import shorten
 from hook_lsp.rpc.framing import CANCELLED, INTERNAL_ERROR
 from hook_lsp.runtime.permissions.authorize import Authorization
@@ -23,7 +23,7 @@ class Request:
     def __init__(self, chat: Chat, message: Message, editor: Peer, agent: Peer) -> None:
         """Takes note at once of what the next line could change."""
         self._chat, self._message, self._editor, self._agent = chat, message, editor, agent
-        self._turn, self._own, self._call = chat.turn, Stoppable(), Call()
+        self._turn, self._own, self._call = chat.turn, Stoppable(), TrackedCall()
         agent.held[message.id] = self._own.stop
         if message.method == PERMISSION:
             session_id = text_at(message.params, "sessionId")
@@ -113,7 +113,7 @@ class Request:
             self._editor.send(message, partial(self._follow_access, earlier, wanted, False))
             return None
         owner = chat.calls.owner(wanted)
-        call = Call(owner.id, owner.session_id, owner.fields) if owner else Call()
+        call = TrackedCall(owner.id, owner.session_id, owner.fields) if owner else TrackedCall()
         [result] = await guard_call(chat, call, [wanted], rewritable=True)
         self._note(result)
         if owner:
@@ -121,11 +121,13 @@ class Request:
         if not result.allowed:
             return message.refuse(INTERNAL_ERROR, f"This call was refused: {result.reason}")
         if result.tool_input != wanted.input:
-            message = self._message = rewritten(message, result.tool_input, chat.conversation.cwd)
+            message = self._message = rewritten(message, call.actions[0], chat.conversation.cwd)
         self._editor.send(message, partial(self._follow_access, owner or call, call.actions[0], not owner))
         return None
 
-    def _follow_access(self, call: Call, action: Action, stands_alone: bool, response: Message) -> None:
+    def _follow_access(
+        self, call: TrackedCall, action: Operation, stands_alone: bool, response: Message
+    ) -> None:
         """With `stands_alone`, no call of the agent's will report the request."""
         chat, method = self._chat, self._message.method
         if method == READ:

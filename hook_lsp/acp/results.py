@@ -2,16 +2,16 @@
 
 from collections.abc import Awaitable, Callable
 
-from hook_lsp.acp.calls import Call, Terminal
+from hook_lsp.acp.calls import Terminal, TrackedCall
 from hook_lsp.acp.chat import Chat
 from hook_lsp.acp.message import Message, object_at, text_at
-from hook_lsp.acp.translate import Action
+from hook_lsp.acp.translate import Operation
 from hook_lsp.rpc.framing import CANCELLED
 
 TERMINAL_NEWS = ("terminal/output", "terminal/wait_for_exit", "terminal/release")
 
 
-async def read_result(chat: Chat, call: Call, action: Action, response: Message) -> Message:
+async def read_result(chat: Chat, call: TrackedCall, action: Operation, response: Message) -> Message:
     """The response to a file read, with the text that hooks leave of it."""
 
     async def through_hooks() -> Message:
@@ -73,7 +73,7 @@ def _release(chat: Chat, terminal: Terminal, terminal_id: str) -> None:
         chat.report(terminal.call)
 
 
-def _claim(call: Call, action: Action) -> str:
+def _claim(call: TrackedCall, action: Operation) -> str:
     """Keeps the call's end from reporting the action again. Returns its `tool_use_id`."""
     call.reported_parts.append(action)
     return call.use_id(next((n for n, each in enumerate(call.actions) if each.is_same_step(action)), 0))

@@ -4,15 +4,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from hook_lsp.acp.calls import Call
+from hook_lsp.acp.calls import TrackedCall
 from hook_lsp.acp.chat import Chat
 from hook_lsp.acp.person import asking_about
-from hook_lsp.acp.translate import Action
+from hook_lsp.acp.translate import Operation
+from hook_lsp.model.event import EventKind
 from hook_lsp.runtime.permissions.authorize import Authorization, grant, guard
 
 
 async def guard_call(
-    chat: Chat, call: Call, actions: list[Action], *, rewritable: bool
+    chat: Chat, call: TrackedCall, actions: list[Operation], *, rewritable: bool
 ) -> list[Authorization]:
     """PreToolUse and the deny and ask rules, for each action until one is refused."""
     call.actions, call.state, results = list(actions), "refused", []  # until it is through
@@ -29,7 +30,7 @@ async def guard_call(
     return results
 
 
-async def grant_call(chat: Chat, call: Call, settled: set[int]) -> Authorization | None:
+async def grant_call(chat: Chat, call: TrackedCall, settled: set[int]) -> Authorization | None:
     """The rest of the way, for a guarded call that the agent asks about. None if all is settled."""
     call.state, result = "refused", None
     for index, action in enumerate(call.actions):
@@ -44,7 +45,7 @@ async def grant_call(chat: Chat, call: Call, settled: set[int]) -> Authorization
     return result
 
 
-def _granting_mode(chat: Chat, call: Call, action: Action) -> str | None:
+def _granting_mode(chat: Chat, call: TrackedCall, action: Operation) -> str | None:
     """An agent that asks has found that its own mode does not cover the call, and is not overruled."""
     if action.vague or call.relayed:  # the latter has ask rules of its own, even for a read
         return None
@@ -53,7 +54,7 @@ def _granting_mode(chat: Chat, call: Call, action: Action) -> str | None:
 
 
 @contextmanager
-def _about(chat: Chat, call: Call, action: Action) -> Iterator[None]:
+def _about(chat: Chat, call: TrackedCall, action: Operation) -> Iterator[None]:
     conversation, before = chat.conversation, chat.conversation.cwd
     conversation.cwd = action.folder or before
     try:
@@ -64,8 +65,11 @@ def _about(chat: Chat, call: Call, action: Action) -> Iterator[None]:
             conversation.cwd = before
 
 
-def _heed(chat: Chat, call: Call, action: Action, result: Authorization) -> bool:
-    by_hook = any(each.event == "PermissionRequest" and each.decision == "allow" for each in result.verdicts)
+def _heed(chat: Chat, call: TrackedCall, action: Operation, result: Authorization) -> bool:
+    request = chat.conversation.host.event_of(EventKind.PERMISSION_REQUEST)
+    by_hook = any(
+        request and each.event == request.name and each.decision == "allow" for each in result.verdicts
+    )
     call.answered |= result.allowed and (result.decided_by == "user" or by_hook)
     is_announced = any(not each.goes_ahead for each in result.verdicts)
     if not (result.allowed or is_announced or result.decided_by == "user"):

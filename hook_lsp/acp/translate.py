@@ -5,48 +5,61 @@ import re
 import shlex
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from hook_lsp.acp.message import Message, list_at, object_at, text_at, value_at
-from hook_lsp.acp.profiles import Profile
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.wire import Json
 from hook_lsp.hosts import DEFAULT_HOST
+from hook_lsp.hosts.acp_profiles import Profile
+from hook_lsp.hosts.calls import tool_for_rules
 from hook_lsp.matching.paths import tool_path
-from hook_lsp.model.counterparts import tool_counterpart
+from hook_lsp.model.counterparts import tool_counterpart, translate_call
 from hook_lsp.model.host import Host
-from hook_lsp.runtime.permissions.tool_names import Action as Verb
-from hook_lsp.runtime.permissions.tool_names import describe_call
+from hook_lsp.model.tool import Argument, Tool, ToolKind
+from hook_lsp.runtime.permissions.actions import ActionName, default_tool, describe_call
+from hook_lsp.shell.inline import shell_start
 
 READ, WRITE, TERMINAL = "fs/read_text_file", "fs/write_text_file", "terminal/create"
-_PART = {"offset": "line", "limit": "limit"}
-"""ACP's names for the fields of a Read."""
-_SHELLS = ("sh", "bash", "dash", "zsh")
+_PART = {Argument.FIRST_LINE: "line", Argument.LINE_COUNT: "limit"}
+"""ACP's names for the fields of a read."""
 
 
 @dataclass(frozen=True)
-class Action:
+class Operation:
     """One call as hooks see it. An edit of three files is three of these."""
 
     name: str
     input: Json
+    tool: Tool | None
     folder: Path | None = None
     """Where a command runs, if not in the project."""
     vague: bool = False
     """The agent did not say enough to tell all that it does."""
 
+    def get(self, role: Argument) -> Any:
+        return self.tool.get(self.input, role) if self.tool else None
+
+    def text(self, role: Argument) -> str:
+        return value if isinstance(value := self.get(role), str) else ""
+
+    @property
+    def kind(self) -> ToolKind | None:
+        return self.tool.kind if self.tool else None
+
     @property
     def path(self) -> str:
-        return text_at(self.input, "file_path")
+        return self.text(Argument.PATH)
 
     @property
     def command(self) -> str:
-        return text_at(self.input, "command") if self.name == "Bash" else ""
+        return self.text(Argument.COMMAND) if self.kind is ToolKind.SHELL else ""
 
     @property
     def only_reads(self) -> bool:
-        return self.name == "Read"
+        return self.kind is ToolKind.READ
 
-    def is_same_step(self, other: "Action") -> bool:
+    def is_same_step(self, other: "Operation") -> bool:
         """Whether both read the same file, change the same file, or run the same command."""
         return (self.path, self.command, self.only_reads) == (other.path, other.command, other.only_reads)
 
@@ -57,50 +70,64 @@ class Translator:
     profile: Profile
     project: Path
 
-    def call(self, call: Json) -> list[Action]:
+    def call(self, call: Json) -> list[Operation]:
         """`call` has the fields of ACP's ToolCall. The list is never empty."""
         name, raw = self._name(call), object_at(call, "rawInput")
         mcp = object_at(call, *self.profile.mcp_meta) if self.profile.mcp_meta else {}
-        if (server := text_at(mcp, "server_name")) and (tool := text_at(mcp, "tool_name")):
-            return [self._action("mcp", server=server, tool=tool, input=raw)]
+        names = [text_at(mcp, key) for key in self.profile.mcp_keys]
+        if all(names):
+            return [self._action("mcp", server=names[0], tool=names[1], input=raw)]
         known = DEFAULT_HOST.tool(name)
+        # Another host's input may hold a relative path, or a folder that the call's text also names.
+        known = known if self.profile.tools_of is DEFAULT_HOST else None
         is_whole = known and raw and all(each.name in raw for each in known.input.fields if each.required)
-        if is_whole or name.startswith("mcp__"):
+        if is_whole or DEFAULT_HOST.mcp.split(name):
             return [self.named(name, raw)]
         if actions := self._edits(call, name) or self._by_kind(call, name, raw):
             return actions
         kind = text_at(call, "kind") or "other"
-        name = {"execute": "Bash", "edit": "Edit", "read": "Read"}.get(kind) or name or kind
+        if kind in ("execute", "edit", "read"):
+            name = default_tool(ToolKind.SHELL if kind == "execute" else ToolKind(kind)).name
+        name = name or kind
         return [replace(self.named(name, raw or {"description": text_at(call, "title")}), vague=True)]
 
-    def named(self, name: str, arguments: Json) -> Action:
-        """For a tool of Claude Code's."""
-        return Action(tool_counterpart(name, DEFAULT_HOST, self.host) or name, arguments)
+    def named(self, name: str, arguments: Json) -> Operation:
+        """For a call in the default host's words."""
+        return self.operation(*translate_call(name, arguments, DEFAULT_HOST, self.host))
 
-    def request(self, method: str, params: Json) -> Action:
+    def operation(self, name: str, arguments: Json) -> Operation:
+        """For a call in the words of the host whose hooks run."""
+        return Operation(name, arguments, tool_for_rules(self.host, name) or DEFAULT_HOST.tool(name))
+
+    def request(self, method: str, params: Json) -> Operation:
         """Raises `InputError` if the request lacks its path or command."""
         if method == TERMINAL:
             return self._shell(_line(params.get("command"), list_at(params, "args")), text_at(params, "cwd"))
         if method == WRITE:
             return self._action("write", path=params.get("path"), content=params.get("content"))
-        part = {name: params[key] for name, key in _PART.items() if params.get(key)}
+        part = default_tool(ToolKind.READ).arguments(
+            {role: params.get(key) or None for role, key in _PART.items()}
+        )
         return self._action("read", path=params.get("path"), **part)
 
     def _name(self, call: Json) -> str:
         name = text_at(call, "name")
         if not name and self.profile.name_ends_at:
             name = text_at(call, "toolCallId").partition(self.profile.name_ends_at)[0]
-        return self.profile.tools.get(name, name)
+        return tool_counterpart(name, self.profile.tools_of, DEFAULT_HOST) or name
 
-    def _edits(self, call: Json, name: str) -> list[Action]:
+    def _edits(self, call: Json, name: str) -> list[Operation]:
         actions = []
         for diff in list_at(call, "content"):
             if text_at(diff, "type") == "diff" and (path := text_at(diff, "path")):
                 old, new = text_at(diff, "oldText"), text_at(diff, "newText")
                 if call.get("kind") == "delete":
                     actions.append(self._action("delete", path=path))
-                elif old and name != "Write":
-                    actions.append(self._action("edit", path=path, old_string=old, new_string=new))
+                elif old and not _is_write(name):
+                    texts = default_tool(ToolKind.EDIT).arguments(
+                        {Argument.OLD_TEXT: old, Argument.NEW_TEXT: new}
+                    )
+                    actions.append(self._action("edit", path=path, **texts))
                 else:
                     actions.append(self._action("write", path=path, content=new))
         if actions and call.get("kind") == "edit":  # a file that is named, though its change is not shown
@@ -108,7 +135,7 @@ class Translator:
             actions += [self._action("edit", path=path) for path in self._paths(call) if path not in shown]
         return actions if call.get("kind") != "execute" else []
 
-    def _by_kind(self, call: Json, name: str, raw: Json) -> list[Action]:
+    def _by_kind(self, call: Json, name: str, raw: Json) -> list[Operation]:
         paths = self._paths(call)
         match call.get("kind"):
             case "execute":
@@ -118,7 +145,7 @@ class Translator:
             case "edit" if isinstance(raw.get("content"), str):
                 return [self._action("write", path=path, content=raw["content"]) for path in paths]
             case "edit":
-                return [self._action("write" if name == "Write" else "edit", path=path) for path in paths]
+                return [self._action("write" if _is_write(name) else "edit", path=path) for path in paths]
             case "move" if len(paths) == 2:
                 return [self._shell(shlex.join(["mv", "--", *paths]), "")]
             case "search" if text_at(raw, "pattern"):
@@ -126,10 +153,10 @@ class Translator:
                 found = self._action("glob" if "glob" in name.lower() else "grep", **arguments)
                 return [replace(found, vague=len(paths) != 1)]
             case "fetch" if text_at(raw, "url"):
-                return [Action("WebFetch", raw)]
+                return [self.named(default_tool(ToolKind.WEB_FETCH).name, raw)]
         return []
 
-    def _command(self, call: Json, raw: Json) -> list[Action]:
+    def _command(self, call: Json, raw: Json) -> list[Operation]:
         command = raw.get("command") or (self.profile.title_is_command and call.get("title"))
         if isinstance(command, list):
             command = _line(shlex.quote(str(command[0])), command[1:])
@@ -142,38 +169,49 @@ class Translator:
 
     def _paths(self, call: Json) -> list[str]:
         names = [text_at(each, "path") for each in list_at(call, "locations")]
-        names = names or [text_at(call, "rawInput", key) for key in ("file_path", "path")]
+        keys = default_tool(ToolKind.READ).key(Argument.PATH) or "", "path"
+        names = names or [text_at(call, "rawInput", key) for key in keys]
         return list(dict.fromkeys(str(tool_path(name, self.project)) for name in names if name))
 
-    def _shell(self, command: object, folder: str) -> Action:
+    def _shell(self, command: object, folder: str) -> Operation:
         place = tool_path(folder, self.project)
-        return replace(
-            self._action("shell", command=command), folder=None if place == self.project else place
-        )
+        shell = self._action("shell", command=command)
+        if place == self.project:
+            return shell
+        named = shell.tool.arguments({Argument.FOLDER: str(place)}) if shell.tool else {}
+        return replace(shell, input=shell.input | named, folder=place)
 
-    def _action(self, verb: Verb, /, **arguments: object) -> Action:
+    def _action(self, verb: ActionName, /, **arguments: object) -> Operation:
         call = describe_call(self.host, self.project, verb, arguments)
-        return Action(call.tool_name, call.tool_input)
+        return self.operation(call.tool_name, call.tool_input)
 
 
-def rewritten(request: Message, arguments: Json, folder: Path) -> Message:
+def _is_write(name: str) -> bool:
+    return name == default_tool(ToolKind.WRITE).name
+
+
+def rewritten(request: Message, wanted: Operation, folder: Path) -> Message:
     """A file or terminal request, with the input that a hook gave it. A field that it left out is dropped."""
 
-    def text(name: str) -> str:
-        if not isinstance(value := arguments.get(name), str):
+    def text(role: Argument) -> str:
+        if not isinstance(value := wanted.get(role), str):
+            name = wanted.tool.key(role) if wanted.tool else role
             raise InputError(f"A hook rewrote this call, and its {name} is not a string.")
         return value
 
     if request.method == TERMINAL:
         program, rest = text_at(request.params, "command"), list_at(request.params, "args")
-        shell = [program, rest[0]] if _is_shell_line(program, rest) else ["/bin/sh", "-c"]
-        return request.with_params(command=shell[0], args=[shell[1], text("command")])
-    path = str(tool_path(text("file_path"), folder))
+        shell = [program, *rest[:-1]] if _is_shell_line(program, rest) else ["/bin/sh", "-c"]
+        place = wanted.text(Argument.FOLDER)
+        moved = {"cwd": str(tool_path(place, folder))} if place else {}
+        return request.with_params(command=shell[0], args=[*shell[1:], text(Argument.COMMAND)], **moved)
+    path = str(tool_path(text(Argument.PATH), folder))
     if request.method == WRITE:
-        return request.with_params(path=path, content=text("content"))
+        return request.with_params(path=path, content=text(Argument.CONTENT))
     params = {key: value for key, value in request.params.items() if key not in _PART.values()}
-    for name, key in _PART.items():
-        if (number := arguments.get(name)) is not None:
+    for role, key in _PART.items():
+        name = (wanted.tool and wanted.tool.key(role)) or key
+        if (number := wanted.input.get(name)) is not None:
             if type(number) is not int or not 0 <= number < 2**32:
                 raise InputError(f"A hook rewrote this call, and its {name} is not a number of lines.")
             params[key] = number
@@ -189,14 +227,16 @@ def _line(program: object, arguments: list[object]) -> object:
     if not isinstance(program, str):
         return program
     if _is_shell_line(program, arguments):
-        return arguments[1]
+        return arguments[-1]
     return " ".join([program, *(shlex.quote(str(each)) for each in arguments)])
 
 
 def _is_shell_line(program: str, arguments: list[object]) -> bool:
-    folder, name = os.path.split(program)
-    is_shell = name in _SHELLS and folder in ("", "/bin", "/usr/bin")
-    return is_shell and len(arguments) == 2 and arguments[0] in ("-c", "-lc")
+    """Whether the last argument is all that runs: a system shell's text, with no file to read first."""
+    start = shell_start([program, *map(str, arguments)])
+    if not start or start.text != len(arguments) or os.path.dirname(program) not in ("", "/bin", "/usr/bin"):
+        return False
+    return not any(each.startswith("--") for each in start.options)
 
 
 def reported_mode(fields: Json) -> str:

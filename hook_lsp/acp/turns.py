@@ -5,6 +5,7 @@ import re
 from hook_lsp.acp.chat import Chat
 from hook_lsp.acp.message import Message, list_at, text_at
 from hook_lsp.acp.peer import Peer
+from hook_lsp.model.event import EventKind, Role
 from hook_lsp.model.verdict import Verdict
 from hook_lsp.rpc.framing import INTERNAL_ERROR
 from hook_lsp.runtime.runner import Stoppable
@@ -67,7 +68,7 @@ class Turn:
         with self._shared.scope(), self._own.scope():
             async with chat.order:
                 await chat.start()
-                verdict = await chat.fire("UserPromptSubmit", prompt=text)
+                verdict = await chat.fire(EventKind.PROMPT, {Role.PROMPT: text})
                 if not verdict.goes_ahead:
                     return None
                 chat.notes += verdict.context
@@ -93,18 +94,22 @@ class Turn:
                 if reason == "cancelled" or chat.is_halted or chat.prompts > 1:
                     return None
                 verdict = await self._fire_ending(reason, response.error)
-                if verdict.event == "Stop" and verdict.decision == "block" and verdict.continue_:
-                    order = [f"A Stop hook wants you to keep working. {verdict.reason or ''}".strip()]
+                if reason == "end_turn" and verdict.decision == "block" and verdict.continue_:
+                    order = [
+                        f"A {verdict.event} hook wants you to keep working. {verdict.reason or ''}".strip()
+                    ]
                     return self._with_text([], [*chat.take_notes(), *order, *verdict.context])
                 chat.notes += verdict.context
         return None
 
     async def _fire_ending(self, reason: str, error: str | None) -> Verdict:
-        chat, said = self._chat, {"last_assistant_message": "".join(self._chat.reply)}
+        chat, said = self._chat, {Role.LAST_MESSAGE: "".join(self._chat.reply)}
         if reason == "end_turn":
-            return await chat.fire("Stop", **said)
+            return await chat.fire(EventKind.STOP, said)
         kind = "max_output_tokens" if reason == "max_tokens" else "unknown"
-        return await chat.fire("StopFailure", error=kind, error_details=error or reason, **said)
+        return await chat.fire(
+            EventKind.STOP_FAILURE, {**said, Role.ERROR_KIND: kind, Role.ERROR: error or reason}
+        )
 
     def _with_text(self, blocks: list[object], notes: list[str]) -> Message:
         text = "\n\n".join(["From hooks, not from the user:", *notes])

@@ -1,12 +1,12 @@
 """The Python API. Its users import these names from `hook_lsp`."""
 
+from hook_lsp.api.callbacks import Person
 from hook_lsp.api.conversation import Conversation
 from hook_lsp.api.errors import ConversationError
 from hook_lsp.api.opening import find_editor, open_conversation
-from hook_lsp.api.parties import Person
 from hook_lsp.model.verdict import Verdict
+from hook_lsp.runtime.permissions.actions import ToolCall
 from hook_lsp.runtime.permissions.authorize import Authorization
-from hook_lsp.runtime.permissions.tool_names import ToolCall
 
 __all__ = [
     "Authorization",

@@ -9,8 +9,8 @@ from hook_lsp.api.values import AnyPath, as_json, path_list, typed
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.wire import camel
 from hook_lsp.model.verdict import Verdict
+from hook_lsp.runtime.permissions.actions import ActionName, ToolCall
 from hook_lsp.runtime.permissions.authorize import Authorization
-from hook_lsp.runtime.permissions.tool_names import Action, ToolCall
 from hook_lsp.service.messages import Opened, Updated
 
 T = TypeVar("T")
@@ -51,7 +51,7 @@ class Conversation:
             auto_decision=auto_decision,
         )
 
-    async def describe(self, action: Action, arguments: Mapping[str, Any]) -> ToolCall:
+    async def describe(self, action: ActionName, arguments: Mapping[str, Any]) -> ToolCall:
         """One of your own actions, as the tool call that hooks and rules are written for."""
         return await self._call(ToolCall, "hooks/toolCall", action=action, arguments=arguments)
 

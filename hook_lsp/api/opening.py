@@ -9,8 +9,8 @@ import anyio
 import anyio.to_thread
 from anyio.abc import TaskGroup
 
+from hook_lsp.api.callbacks import Callbacks, Evaluator, Person
 from hook_lsp.api.conversation import Conversation, call
-from hook_lsp.api.parties import Callbacks, Evaluator, Person
 from hook_lsp.api.routes import in_process, over_socket
 from hook_lsp.api.values import AnyPath, path_list
 from hook_lsp.base.files import absolute

@@ -9,8 +9,8 @@ import anyio
 import anyio.to_thread
 from anyio.abc import TaskGroup
 
+from hook_lsp.api.callbacks import Callbacks, Person, PersonPort
 from hook_lsp.api.errors import ConversationError
-from hook_lsp.api.parties import Callbacks, Person, PersonPort
 from hook_lsp.base.errors import InputError
 from hook_lsp.rpc import sockets
 from hook_lsp.rpc.connection import Connection

@@ -35,8 +35,8 @@ def main(options: Namespace) -> int:
     wanted = {} if options.remove else entries(host, run)
     if not (wanted or options.remove):
         raise InputError(
-            f"{host.title} has no Notification or PermissionRequest event, so there is nothing to show "
-            "in an editor. With --run HOST, it can run another host's hooks."
+            f"{host.title} has no event for a notification or a permission prompt, so there is nothing to "
+            "show in an editor. With --run HOST, it can run another host's hooks."
         )
     sources = settings_sources(host, project_folder(options.project))
     scopes = (Scope.USER,) if options.user else _MOST_PERSONAL_FIRST

@@ -7,7 +7,6 @@ import sys
 
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.json_limits import flaw, integer, too_deep
-from hook_lsp.relay.events import SETTLING, SHOWN
 from hook_lsp.rpc import sockets
 from hook_lsp.rpc.framing import MAX_BODY, TOO_LARGE
 
@@ -16,12 +15,13 @@ if TYPE_CHECKING:
     from hook_lsp.base.wire import Json
 
 _OPTIONS = {"--host", "--run", "--socket"}
-_UNREAD_CALL = rb'"hook_event_name"\s*:\s*"PreToolUse"'
 _USE = "The relay is a hook, which `hook-lsp connect` adds to an agent. It needs an event's JSON on stdin"
 
 
-class _Unseen(InputError):
-    """No hook could see the event: it is past a limit, or the runtime is gone."""
+# Read as data, as importing the hosts' package would take longer than all the rest.
+with open(os.path.join(os.path.dirname(__file__), "..", "hosts", "relay_words.json"), "rb") as _file:
+    WORDS = json.load(_file)
+EVENT_KEY: str = WORDS["eventKey"]
 
 
 def plain_options(arguments: list[str]) -> dict[str, str] | None:
@@ -38,25 +38,33 @@ def relay(host: str | None = None, run: str | None = None, socket: str | None = 
     data, event = sys.stdin.buffer.read(MAX_BODY + 1), None
     try:
         payload = _event(data)
-        event = payload["hook_event_name"]
+        event = payload[EVENT_KEY]
         output = _pass_on(payload, host, run, socket)
-    except _Unseen as error:
-        is_call = event == "PreToolUse" if event else re.search(_UNREAD_CALL, data)
-        if not (is_call and (run or socket)):
+    except Exception as error:
+        if not ((run or socket) and _is_guard(event, data)):
             raise
-        print(f"hook-lsp: {error} No guard could see this call.", file=sys.stderr)
-        return 2  # silence would let it through
+        cause = error if isinstance(error, InputError) else f"{type(error).__name__}: {error}."
+        # Every host blocks on exit 2 with plain text on stderr. Any other ending lets the call through.
+        print(f"hook-lsp: {cause} No guard could see this call.", file=sys.stderr)
+        return 2
     if output:
         print(json.dumps(output))
     return 0
 
 
+def _is_guard(event: str | None, data: bytes) -> bool:
+    """Input that could not be parsed is searched for the event's name."""
+    if event is not None:
+        return event in WORDS["guards"]
+    return bool(re.search(rf'"{EVENT_KEY}"\s*:\s*"(?:{"|".join(WORDS["guards"])})"'.encode(), data))
+
+
 def _pass_on(payload: "Json", host: str | None, run: str | None, socket: str | None) -> object:
-    if not (run or socket or payload["hook_event_name"] in SHOWN + SETTLING):
+    if not (run or socket or payload[EVENT_KEY] in WORDS["forEditor"]):
         return None
     params = {"host": host, "run": run, "input": payload, "env": dict(os.environ)}
     try:
-        return _ask(socket or sockets.find_editor(str(payload.get("cwd") or ".")), params)
+        return _ask(socket or sockets.find_editor(str(payload.get(WORDS["cwdKey"]) or ".")), params)
     except OSError as error:
         if socket:
             raise _unreachable(error) from None
@@ -70,31 +78,28 @@ def _pass_on(payload: "Json", host: str | None, run: str | None, socket: str | N
         raise _unreachable(error) from None
 
 
-def _unreachable(error: OSError) -> _Unseen:
-    return _Unseen(f"Cannot reach the hook runtime: {error}.")
+def _unreachable(error: OSError) -> InputError:
+    return InputError(f"Cannot reach the hook runtime: {error}.")
 
 
 def _ask(path: str | None, params: object) -> object:
     if path is None:
         raise FileNotFoundError("there is no editor")
     with sockets.connect(path) as connection:
-        try:
-            return sockets.call(connection, "hooks/relay", params)["output"]
-        except InputError as error:  # escapes make the message longer than the input was
-            raise (_Unseen(error) if str(error) == TOO_LARGE else error) from None
+        return sockets.call(connection, "hooks/relay", params)["output"]
 
 
 def _event(data: bytes) -> "Json":
     if len(data) > MAX_BODY:
-        raise _Unseen(TOO_LARGE)
+        raise InputError(TOO_LARGE)
     try:
         payload = json.loads(data.decode("utf-8-sig", "replace"), parse_int=integer)
     except RecursionError:
-        raise _Unseen(f"The event is refused: {too_deep()}.") from None
+        raise InputError(f"The event is refused: {too_deep()}.") from None
     except ValueError as error:
         raise InputError(f"{_USE}: {error}.") from None
-    if not (isinstance(payload, dict) and isinstance(payload.get("hook_event_name"), str)):
-        raise InputError(f"{_USE}: an object with a hook_event_name.")
+    if not (isinstance(payload, dict) and isinstance(payload.get(EVENT_KEY), str)):
+        raise InputError(f"{_USE}: an object with a {EVENT_KEY}.")
     if cause := flaw(payload):
-        raise _Unseen(f"The event is refused: {cause}.")
+        raise InputError(f"The event is refused: {cause}.")
     return payload

@@ -6,37 +6,68 @@ import sys
 from collections.abc import Mapping
 
 from hook_lsp.base.errors import InputError
-from hook_lsp.base.text import quoted
 from hook_lsp.base.wire import Json
+from hook_lsp.config.additions import add_entries
 from hook_lsp.config.hooks import Hook, HookFile
+from hook_lsp.config.layouts import MATCHER, entries_for, handler_data
 from hook_lsp.config.loader import load
-from hook_lsp.model.event import Event
+from hook_lsp.model.counterparts import event_counterpart
+from hook_lsp.model.event import EventKind
+from hook_lsp.model.handler import Option
 from hook_lsp.model.host import Host
 from hook_lsp.relay.client import plain_options
 from hook_lsp.relay.events import SETTLING, SHOWN
 from hook_lsp.syntax.json import edits
-from hook_lsp.syntax.json.parser import parse_json
 from hook_lsp.syntax.tree import Node
 
-_ASKED = "PermissionRequest"
 _PATIENCE = 24 * 60 * 60
 """Seconds, wherever a person may be asked. The hooks behind the relay keep their own timeouts."""
 _MODULE = ["-P", "-m", "hook_lsp"]
 """Without -P, a json.py in the agent's folder would be imported."""
-_MEND = "Mend that first: nothing was changed."
+_PROXY_PATIENCE = 7 * _PATIENCE
+_THROUGH_PROXY = {
+    EventKind.BEFORE_TOOL: (),
+    EventKind.AFTER_TOOL: (),
+    EventKind.TOOL_FAILURE: (),
+    EventKind.PERMISSION_DENIED: (),
+    EventKind.SUBAGENT_START: (),
+    EventKind.SUBAGENT_STOP: (),
+    EventKind.BEFORE_COMPACT: (),
+    EventKind.AFTER_COMPACT: (),
+    EventKind.MODEL_SWITCH: (),
+    EventKind.SESSION_START: ("clear", "compact"),
+}
+"""Each with its causes, if not all. The ACP proxy fires the other events itself, so none fires twice."""
+KEY_VARIABLE = "HOOK_LSP_CONVERSATION"
+"""Tells the proxy whose relay it is. The agent's own id for a conversation changes when that is cleared."""
 
 
 def entries(host: Host, run: Host | None) -> dict[str, Json]:
     """The relay's handler for each event that needs it."""
     words = [*_this_program(), "relay", "--host", host.name, *(["--run", run.name] if run else [])]
-    handler = {"type": "command", "command": shlex.join(words)}
     # After a yes in the terminal, only a later event can take the editor's prompt away.
-    needed = SHOWN + SETTLING if _ASKED in host.events else SHOWN
-    return {
-        name: handler | (_timeout(event) if run or name == _ASKED else {})
-        for name, event in host.events.items()
-        if name in needed or (run and name in run.events)
-    }
+    needed = SHOWN + SETTLING if host.event_of(EventKind.PERMISSION_REQUEST) else SHOWN
+    handlers = {}
+    for name, event in host.events.items():
+        if event.kind in needed or (run and event_counterpart(event, run)):
+            waits = run or event.kind is EventKind.PERMISSION_REQUEST
+            timeout = (event.max_timeout or _PATIENCE) if waits else None
+            handlers[name] = handler_data(host, {Option.COMMAND: shlex.join(words), Option.TIMEOUT: timeout})
+    return handlers
+
+
+def proxy_entries(host: Host, run: Host, socket: str, key: str) -> dict[str, list[Json]]:
+    """For each event, the entries by which an agent behind the ACP proxy reaches the proxy's socket."""
+    words = [sys.executable, *_MODULE, "relay", "--host", host.name, "--socket", socket]
+    values = {Option.COMMAND: f"{KEY_VARIABLE}={key} {shlex.join(words)}", Option.TIMEOUT: _PROXY_PATIENCE}
+    found = {}
+    for kind, causes in _THROUGH_PROXY.items():
+        if (event := host.event_of(kind)) and run.event_of(kind):
+            on_failure = "block" if kind is EventKind.BEFORE_TOOL else None
+            handler = handler_data(host, {**values, Option.ON_FAILURE: on_failure})
+            matcher = "|".join(filter(None, map(event.word_for, causes)))
+            found[event.name] = entries_for(host, [handler], {MATCHER: matcher})
+    return found
 
 
 def relays(file: HookFile) -> list[Hook]:
@@ -47,15 +78,15 @@ def relays(file: HookFile) -> list[Hook]:
 def with_entries(file: HookFile, wanted: Mapping[str, Json]) -> HookFile:
     """The file with these relays and no others. One that is right stays where it is."""
     if file.dropped:
-        raise InputError(f"{file.dropped} {_MEND}")
+        raise InputError(f"{file.dropped} Fix that first: nothing was changed.")
     present = {hook.event.name for hook in relays(file) if _is_wanted(hook, wanted)}
     text = file.document.tree.text
     for event, handler in wanted.items():
         if event not in present:
-            text = _add(file, text, event, {"hooks": [handler]})
+            text = add_entries(file.source, text, event, entries_for(file.source.host, [handler], {}))
     file = load(file.source, text)
     while surplus := _surplus(file, wanted):
-        removal = edits.remove(_with_emptied_parents(surplus.node))
+        removal = edits.remove(_with_emptied_parents(surplus))
         file = load(file.source, edits.apply(file.document.tree.text, [removal]))
     if file.dropped or len(relays(file)) != len(wanted):
         raise InputError(f"{file.source.host.title} would not load the result: nothing was changed.")
@@ -71,12 +102,10 @@ def _is_script(word: str) -> bool:
     return os.path.basename(word) in ("hook-lsp", "hook-lsp.exe")
 
 
-def _timeout(event: Event) -> Json:
-    return {"timeout": int(event.max_timeout or _PATIENCE)}
-
-
 def _is_relay(hook: Hook) -> bool:
-    line, arguments = hook.options.get("command", ""), hook.options.get("args")
+    if (command := hook.command) is None:
+        return False
+    line, arguments = command.line, command.args
     try:
         words = shlex.split(line) if arguments is None else [line, *arguments]
     except ValueError:
@@ -104,23 +133,11 @@ def _surplus(file: HookFile, wanted: Mapping[str, Json]) -> Hook | None:
     return None
 
 
-def _add(file: HookFile, text: str, event: str, group: Json) -> str:
-    node = parse_json(text).root
-    for key, kind in (("hooks", "object"), (event, "array")):
-        node = node.get(key) if node else None
-        if node and node.kind not in (kind, "null"):
-            raise InputError(f"{file.source.path}: {quoted(key)} is not an {kind}. {_MEND}")
-    if node is None:
-        return edits.assign(text, ("hooks", event), [group])
-    return edits.apply(text, [edits.append(text, node, group)])
-
-
-def _with_emptied_parents(handler: Node) -> Node:
+def _with_emptied_parents(hook: Hook) -> Node:
     """The handler, or else its group, its event or `hooks`, where it is all that they hold."""
-    assert handler.parent and handler.parent.parent
-    if len(handler.parent.children) > 1:
-        return handler
-    node = handler.parent.parent
+    if (handlers := hook.group.handler_list) and len(handlers.children) > 1:
+        return hook.node
+    node = hook.group.node
     while (parent := node.parent) and parent.parent and len(parent.children) == 1:
         if [each.name for each in parent.parent.children].count(parent.name) > 1:
             break  # an earlier key of that name would come into force

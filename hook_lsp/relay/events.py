@@ -1,8 +1,10 @@
-"""What the relay, `connect` and the ACP proxy agree on."""
+"""The events that the relay needs for the editor, and the variable that marks a proxied agent."""
 
-SHOWN = ("Notification", "PermissionRequest")
+from hook_lsp.model.event import EventKind
+
+SHOWN = (EventKind.NOTIFICATION, EventKind.PERMISSION_REQUEST)
 """The events that the relay shows in the editor."""
-SETTLING = ("PostToolUse", "PostToolUseFailure", "Stop")
+SETTLING = (EventKind.AFTER_TOOL, EventKind.TOOL_FAILURE, EventKind.STOP)
 """Each can tell that a prompt in the editor is no longer needed."""
 
 PROXIED = "HOOK_LSP_PROXIED"

@@ -14,18 +14,20 @@ from hook_lsp.base.files import absolute
 from hook_lsp.base.wire import Json
 from hook_lsp.hosts import DEFAULT_HOST, HOSTS, calling_host
 from hook_lsp.matching.rules import Rule
-from hook_lsp.model.counterparts import tool_counterpart
+from hook_lsp.model.event import EventKind, Role
 from hook_lsp.model.host import Host
 from hook_lsp.model.payload import Payload
 from hook_lsp.model.verdict import Verdict
+from hook_lsp.relay.client import EVENT_KEY, WORDS
 from hook_lsp.relay.events import PROXIED, SETTLING
+from hook_lsp.relay.translation import Translation
 from hook_lsp.rpc import sockets
 from hook_lsp.runtime.announcer import notable, notice
 from hook_lsp.runtime.configuration import Configuration
 from hook_lsp.runtime.conversation import Conversation, new_id
 from hook_lsp.runtime.handlers.command import DISPATCHED, marker
 from hook_lsp.runtime.once import SharedOnce
-from hook_lsp.runtime.permissions.call import Call
+from hook_lsp.runtime.permissions.call import CheckedCall
 from hook_lsp.runtime.permissions.grants import Grants
 from hook_lsp.runtime.permissions.offer import Offer, covering_entries, offer_of, would_allow
 from hook_lsp.runtime.permissions.policy import Policy
@@ -45,15 +47,21 @@ _KEPT = 100
 @dataclass(frozen=True, eq=False)
 class _Fired:
     caller: Host
-    event: str
-    payload: Json
+    payload: Payload
     env: Mapping[str, str]
-    session_id: str
+
+    @property
+    def kind(self) -> EventKind | None:
+        return self.payload.event.kind
+
+    @property
+    def session_id(self) -> str:
+        return str(self.payload.get(Role.SESSION) or "")
 
     @property
     def cwd(self) -> Path:
         guess = self.env.get("PWD") or self.env.get(self.caller.project_variable, "")
-        return absolute(str(self.payload.get("cwd") or guess))
+        return absolute(str(self.payload.get(Role.CWD) or guess))
 
     @property
     def project(self) -> Path:
@@ -62,13 +70,13 @@ class _Fired:
     @property
     def is_ours(self) -> bool:
         """Our own runtime has started the relay, as one more hook in the settings."""
-        return self.env.get(DISPATCHED) == marker(self.payload.get("session_id"))
+        return self.env.get(DISPATCHED) == marker(self.payload.get(Role.SESSION))
 
     def settles(self, asked: "_Fired") -> bool:
         """Whether this shows that the person has answered in the terminal. A yes there ends no hook."""
-        call = ("tool_name", "tool_input") if "tool_name" in self.payload else ()
-        keys = "session_id", "agent_id", *call
-        return self.event in SETTLING and all(self.payload.get(key) == asked.payload.get(key) for key in keys)
+        call = (Role.TOOL, Role.ARGUMENTS) if self.payload.tool else ()
+        roles = Role.SESSION, Role.AGENT_ID, *call
+        return self.kind in SETTLING and all(self.payload.get(x) == asked.payload.get(x) for x in roles)
 
 
 class Relay:
@@ -83,31 +91,31 @@ class Relay:
     async def answer(
         self, host: str | None, run: str | None, payload: Json, env: Mapping[str, str]
     ) -> Json | None:
-        event, session_id = payload.get("hook_event_name"), str(payload.get("session_id") or "")
-        if not isinstance(event, str):
-            raise InputError("The relay's input has no hook_event_name.")
-        if env.get(_RELAYED) == session_id:
-            return None
+        if not isinstance(name := payload.get(EVENT_KEY), str):
+            raise InputError(f"The relay's input has no {EVENT_KEY}.")
         caller = HOSTS[host] if host else calling_host(env)
-        fired = _Fired(caller or DEFAULT_HOST, event, payload, env, session_id)
+        fired = _fired(caller, name, payload, env)
+        if fired is None or env.get(_RELAYED) == fired.session_id:
+            return None
         for asked, scope in self._prompts.items():
             if fired.settles(asked):
                 scope.cancel()
-        verdict = Verdict(event)
-        if run and event in HOSTS[run].events and HOSTS[run] is not caller and run != env.get(PROXIED):
-            verdict = await self._run(HOSTS[run], fired)
-        elif event == "Notification" and not fired.is_ours and event in fired.caller.events:
-            self._person.tell(
-                "info", notice(Payload(fired.caller.events[event], payload), fired.caller.title)
-            )
-        is_open = event == "PermissionRequest" and verdict.decision == "none" and verdict.continue_
+        verdict = Verdict(name)
+        runs_hooks = run and HOSTS[run] is not caller and run != env.get(PROXIED)
+        translation = Translation(fired.caller, HOSTS[run], fired.payload, fired.cwd) if run else None
+        if runs_hooks and translation and translation.event:
+            verdict = await self._run(translation, fired)
+        elif fired.kind is EventKind.NOTIFICATION and not fired.is_ours:
+            self._person.tell("info", notice(fired.payload, fired.caller.title))
+        is_open = (
+            fired.kind is EventKind.PERMISSION_REQUEST and verdict.decision == "none" and verdict.continue_
+        )
         # Behind the proxy, the agent's own prompt is in an editor.
         if is_open and PROXIED not in env and not fired.is_ours:
             verdict = await self._ask(fired, verdict)
         if verdict.decision == "allow" and verdict.updated_permissions:
             await self._keep_trust(fired, verdict.updated_permissions)
-        known = fired.caller.events.get(event)
-        return reply(fired.caller, Payload(known, payload), verdict) if known else None
+        return reply(fired.caller, fired.payload, verdict)
 
     async def close(self) -> None:
         """Returns once the async hooks have ended too."""
@@ -115,20 +123,19 @@ class Relay:
             await session.settled()
             await session.close()
 
-    async def _run(self, host: Host, fired: _Fired) -> Verdict:
+    async def _run(self, translation: Translation, fired: _Fired) -> Verdict:
+        host = translation.run
         session = self._session(host, fired)
         conversation = session.conversation
-        conversation.cwd, conversation.env = fired.cwd, {**fired.env, _RELAYED: fired.session_id}
-        given = {name: value for name, value in fired.payload.items() if name != "cwd"}
-        if isinstance(tool := given.get("tool_name"), str):
-            given["tool_name"] = tool_counterpart(tool, fired.caller, host) or tool
-        verdict = await session.dispatch(fired.event, given)
+        conversation.cwd, conversation.env = translation.folder, {**fired.env, _RELAYED: fired.session_id}
+        given = translation.payload(Role.CWD)
+        verdict = await session.dispatch(given.event.name, given.data)
         # The person is looking at the agent's terminal, and there may be no editor.
         verdict.messages += [text for topic, text in notable(verdict) if conversation.spent.claim(topic)]
-        if fired.event == "SessionEnd":
+        if fired.kind is EventKind.SESSION_END:
             conversation.spent.forget()
             self._runtime.tasks.start_soon(self._retire, (host, fired.project, fired.session_id))
-        return verdict
+        return translation.verdict(verdict)
 
     def _session(self, host: Host, fired: _Fired) -> Session:
         key = host, fired.project, fired.session_id
@@ -160,10 +167,12 @@ class Relay:
             self._retiring.remove(session)
 
     async def _ask(self, fired: _Fired, verdict: Verdict) -> Verdict:
-        name, arguments = fired.payload.get("tool_name"), fired.payload.get("tool_input")
+        name, arguments = fired.payload.get(Role.TOOL), fired.payload.get(Role.ARGUMENTS)
         if not (isinstance(name, str) and isinstance(arguments, dict)):
-            raise InputError("PermissionRequest needs a tool_name and a tool_input.")
-        call = Call(fired.caller, name, arguments, fired.cwd)
+            event = fired.payload.event
+            keys = (event.roles[role].field.name for role in (Role.TOOL, Role.ARGUMENTS))
+            raise InputError(f"{event.name} needs a {' and a '.join(keys)}.")
+        call = CheckedCall(fired.caller, name, arguments, fired.cwd)
         if call.tool and call.tool.interactive:
             return verdict
         answer, offer, reason = None, None, f"{fired.caller.title} asks for permission, in {fired.cwd}."
@@ -191,14 +200,24 @@ class Relay:
                     self._person.tell("warning", f"You may be asked to trust {source.path} again: {error}")
 
 
-def _offer(fired: _Fired, call: Call) -> Offer | None:
+def _fired(caller: Host | None, name: str, data: Json, env: Mapping[str, str]) -> _Fired | None:
+    """None for an event that is unknown. An unnamed caller is the first host that has the event."""
+    hosts = [caller] if caller else [DEFAULT_HOST, *HOSTS.values()]
+    if host := next((each for each in hosts if name in each.events), None):
+        return _Fired(host, Payload(host.events[name], data), env)
+    if caller and name in WORDS["guards"]:
+        raise InputError(f"{caller.title} has no event {name}: --host must name the agent that calls.")
+    return None
+
+
+def _offer(fired: _Fired, call: CheckedCall) -> Offer | None:
     """The agent's own allow rules, which may cover more than this call, or else the narrowest."""
-    suggestions = fired.payload.get("permission_suggestions")
+    suggestions = fired.payload.get(Role.SUGGESTIONS)
     if not isinstance(suggestions, list):
         return None  # the agent leaves them out where an ask rule or a hook asks
     # The agent obeys the project's rules whether or not hook-lsp trusts them, and nothing is run here.
     conversation = Conversation(fired.caller, fired.project, trusted=True)
-    conversation.cwd, conversation.mode = fired.cwd, str(fired.payload.get("permission_mode", "default"))
+    conversation.cwd, conversation.mode = fired.cwd, fired.payload.text(Role.MODE) or "default"
     policy = Policy(conversation, Configuration(conversation).view(), Grants(may_bypass=False), call)
     if not would_allow(policy, [Rule(call.name)]):
         return None  # not even the widest rule would help

@@ -19,8 +19,8 @@ from hook_lsp.runtime.configuration import Configuration
 from hook_lsp.runtime.conversation import Conversation, new_id
 from hook_lsp.runtime.history import Past
 from hook_lsp.runtime.listing import Listing, list_hooks
+from hook_lsp.runtime.permissions.actions import ToolCall, describe_call
 from hook_lsp.runtime.permissions.authorize import Authorization, authorize
-from hook_lsp.runtime.permissions.tool_names import ToolCall, describe_call
 from hook_lsp.runtime.session import Session
 from hook_lsp.service import messages
 from hook_lsp.service.params import (

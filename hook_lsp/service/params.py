@@ -12,7 +12,7 @@ from hook_lsp.base.text import listed, quoted, shorten
 from hook_lsp.base.wire import Json, camel
 from hook_lsp.hosts import HOSTS
 from hook_lsp.model.permissions import MODES
-from hook_lsp.runtime.permissions.tool_names import Action
+from hook_lsp.runtime.permissions.actions import ActionName
 
 WIRE = ConfigDict(alias_generator=camel, strict=True, use_attribute_docstrings=True)
 
@@ -92,7 +92,7 @@ class UpdateParams(SessionParams):
 
 
 class ToolCallParams(SessionParams):
-    action: Action
+    action: ActionName
     arguments: Json
 
 

@@ -2,20 +2,12 @@
 
 from hook_lsp.base.shapes import Member
 from hook_lsp.base.text import listed
-from hook_lsp.base.wire import Json, camel
+from hook_lsp.base.wire import Json
 from hook_lsp.model.event import EventKind, Role
 from hook_lsp.model.host import Host
 from hook_lsp.model.output import Effect
 from hook_lsp.model.payload import Payload
 from hook_lsp.model.verdict import Verdict
-
-_FIELDS = {
-    "updated_input": Effect.INPUT,
-    "updated_tool_output": Effect.RESULT,
-    "updated_permissions": Effect.PERMISSIONS,
-    "session_title": Effect.TITLE,
-    "retry": Effect.RETRY,
-}
 
 
 def reply(caller: Host, payload: Payload, verdict: Verdict) -> Json | None:
@@ -38,9 +30,11 @@ class _Reply:
             reason, context = _joined(reason, context), None
         self._decide(verdict.decision, reason, context)
         self._put(Effect.CONTEXT, context, "context")
-        for name, effect in _FIELDS.items():
-            value = getattr(verdict, name)
-            self._put(effect, None if value is False else value, camel(name))
+        self._put(Effect.INPUT, verdict.updated_input, "updatedInput")
+        self._put(Effect.RESULT, verdict.updated_tool_output, "updatedToolOutput")
+        self._put(Effect.PERMISSIONS, verdict.updated_permissions, "updatedPermissions")
+        self._put(Effect.TITLE, verdict.session_title, "sessionTitle")
+        self._put(Effect.RETRY, verdict.retry or None, "retry")
         for name, value in verdict.extra.items():
             self._put_at([each for each in self._extras if each.field.name == name], value, name)
         if not verdict.continue_ and not self._put(Effect.INTERRUPT, True):

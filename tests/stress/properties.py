@@ -11,7 +11,7 @@ from hook_lsp.matching.rules import read_rule
 from hook_lsp.rpc.framing import Frames, Refusal, frame
 from hook_lsp.runtime.configuration import Configuration
 from hook_lsp.runtime.conversation import Conversation
-from hook_lsp.runtime.permissions.call import Call
+from hook_lsp.runtime.permissions.call import CheckedCall
 from hook_lsp.runtime.permissions.grants import Grants
 from hook_lsp.runtime.permissions.policy import Policy
 from hook_lsp.syntax.json import edits
@@ -75,12 +75,12 @@ def rule_and_call(data):
         payload = {"tool_name": tool, "tool_input": {field: subject}}
         condition_holds(host, text, payload, project, project)
         assert condition_holds(host, f"{tool}(*)", payload, project, project)
-        call = Call(host, tool, {field: subject}, project)
+        call = CheckedCall(host, tool, {field: subject}, project)
         denying, allowing = _policy(call, "deny", text), _policy(call, "allow", text)
         denying.refusal(), denying.objection(), allowing.allowance(edits=True), allowing.suggestions()
     # Whatever follows a denied command, it never gets through unasked.
     policy = _policy(
-        Call(host, "Bash", {"command": f"git push\n{subject}"}, project), "deny", "Bash(git push*)"
+        CheckedCall(host, "Bash", {"command": f"git push\n{subject}"}, project), "deny", "Bash(git push*)"
     )
     assert policy.refusal() or policy.objection()
 

@@ -4,13 +4,13 @@ Claude Code drops a replacement that lacks the shape of the tool's result, and t
 original. The shapes here are those of Claude Code 2.1.358.
 """
 
-import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
 from hook_lsp.base.shapes import kind_of, mismatches
 from hook_lsp.base.wire import Json
+from hook_lsp.hosts.result_text import result_text
 from hook_lsp.model.event import Role
 from hook_lsp.model.payload import Payload
 from hook_lsp.model.tool import Tool
@@ -55,22 +55,6 @@ def fit_result(tool: Tool, original: object, wanted: object) -> Replacement:
     if tool.access == "edit" and isinstance(original, dict):  # the model is told which file has changed
         return Replacement(blank | {key: original[key] for key in original.keys() & {"filePath"}}, text)
     return Replacement(blank, text, is_known=False)
-
-
-def result_text(result: object) -> str:
-    """The text of a tool result in any of the usual shapes, or else its JSON."""
-    match result:
-        case str():
-            return result
-        case {"stdout": str(out), "stderr": str(errors)}:
-            return "\n".join(filter(None, (out, errors)))
-        case {"content": str(text)} | {"file": {"content": str(text)}} | {"stdout": str(text)}:
-            return text
-        case {"type": "text", "text": str(text)}:
-            return text
-        case [{"type": "text"}, *_]:
-            return "\n".join(map(result_text, result))
-    return json.dumps(result, ensure_ascii=False)
 
 
 def _is_like(original: object, wanted: object, required: Mapping[str, object] | None = None) -> bool:

@@ -13,10 +13,11 @@ from hook_lsp.base.text import backticked
 from hook_lsp.base.wire import Json
 from hook_lsp.model.event import EventKind, Role
 from hook_lsp.model.payload import Payload
+from hook_lsp.model.tool import Argument
 from hook_lsp.model.verdict import Verdict
 from hook_lsp.runtime.conversation import new_id
 from hook_lsp.runtime.payload import build_payload
-from hook_lsp.runtime.permissions.call import Call
+from hook_lsp.runtime.permissions.call import CheckedCall
 from hook_lsp.runtime.permissions.offer import Offer, covering_entries, savable_offer, would_allow
 from hook_lsp.runtime.permissions.policy import Policy
 from hook_lsp.runtime.permissions.prompt import ALLOW_ONCE, ALWAYS_ALLOW, DENY, NO_RULE, build_prompt
@@ -235,14 +236,14 @@ class _Path:
         payload = build_payload(self.conversation, Payload.of(event, self._values))
         return await held_guard(self.conversation, self.session.configuration.view(), payload)
 
-    def _call(self) -> Call:
-        return Call(self.conversation.host, self.name, self.result.tool_input, self.conversation.cwd)
+    def _call(self) -> CheckedCall:
+        return CheckedCall(self.conversation.host, self.name, self.result.tool_input, self.conversation.cwd)
 
     async def _judge(self, question: Callable[[Policy], _T]) -> _T:
         """Puts a question to the rules. One that may take long runs in a thread, to stall no other call."""
         view = self.session.configuration.view()
         policy = Policy(self.conversation, view, self.session.grants, self._call())
-        if _may_be_slow(self.result.tool_input):
+        if _may_be_slow(policy.call):
             return await anyio.to_thread.run_sync(question, policy, abandon_on_cancel=True)
         return question(policy)
 
@@ -270,9 +271,9 @@ def _restrictions(policy: Policy) -> tuple[str | None, str | None]:
     return refusal, None if refusal else policy.objection()
 
 
-def _may_be_slow(tool_input: Json) -> bool:
+def _may_be_slow(call: CheckedCall) -> bool:
     """A long command takes time to parse, a glob walks the disk, and braces multiply the paths."""
-    command = tool_input.get("command")
+    command = call.get(Argument.COMMAND)
     return isinstance(command, str) and (len(command) > _SHORT_LINE or bool(re.search(r"[*?\[{]", command)))
 
 

@@ -5,16 +5,15 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeGuard
+from typing import Any, TypeGuard
 from urllib.parse import unquote, urlsplit
 
 from hook_lsp.base.lazy import cached_property
 from hook_lsp.base.wire import Json
-from hook_lsp.hosts import HOSTS
-from hook_lsp.hosts.claude_format import tools
+from hook_lsp.hosts.calls import tool_for_rules
 from hook_lsp.matching.paths import fixed_start
 from hook_lsp.model.host import Host
-from hook_lsp.model.tool import Tool
+from hook_lsp.model.tool import Argument, Tool, ToolKind
 from hook_lsp.shell import effects
 from hook_lsp.shell.allowable import is_flat, only_reads
 from hook_lsp.shell.effects import Step
@@ -23,28 +22,30 @@ from hook_lsp.shell.limits import MAX_PATH
 from hook_lsp.shell.lines import Line, read_line
 from hook_lsp.shell.wrappers import layers
 
-_SHELL_TOOLS = ("Bash", "Monitor")
-# A rule about a file holds for a file tool of any host, also where this one's table lacks it.
-_FILE_TOOLS = {
-    tool.name: tool
-    for tool in (
-        tools.EDIT.but(name="MultiEdit"),
-        *(x for host in HOSTS.values() for x in host.tools.values()),
-    )
-    if tool.access in ("read", "edit")
-}
-
 
 @dataclass(frozen=True)
-class Call:
+class CheckedCall:
     host: Host
     name: str
     arguments: Json
     cwd: Path
 
-    @property
+    @cached_property
     def tool(self) -> Tool | None:
-        return self.host.tool(self.name) or _FILE_TOOLS.get(self.name)
+        return tool_for_rules(self.host, self.name)
+
+    @property
+    def kind(self) -> ToolKind | None:
+        return self.tool.kind if self.tool else None
+
+    def get(self, role: Argument) -> Any:
+        return self.tool.get(self.arguments, role) if self.tool else None
+
+    @cached_property
+    def folder(self) -> Path:
+        """Where a command runs, or where a search starts."""
+        name = self.get(Argument.FOLDER)
+        return self.cwd / os.path.expanduser(name) if _is_path(name) else self.cwd
 
     @property
     def access(self) -> str | None:
@@ -52,16 +53,18 @@ class Call:
 
     @cached_property
     def line(self) -> Line | None:
-        command = self.arguments.get("command")
-        return read_line(command) if self.name in _SHELL_TOOLS and isinstance(command, str) else None
+        command = self.get(Argument.COMMAND)
+        return (
+            read_line(command) if self.kind is not ToolKind.POWERSHELL and isinstance(command, str) else None
+        )
 
     @cached_property
     def steps(self) -> list[Step]:
-        return effects.steps(self.line, self.cwd) if self.line else []
+        return effects.steps(self.line, self.folder) if self.line else []
 
     @cached_property
     def all_steps(self) -> list[Step]:
-        return effects.all_steps(self.line, self.cwd) if self.line else []
+        return effects.all_steps(self.line, self.folder) if self.line else []
 
     @cached_property
     def is_plain(self) -> bool:
@@ -77,14 +80,13 @@ class Call:
     @cached_property
     def path(self) -> Path | None:
         """What a file tool works on."""
-        if not (self.tool and self.tool.subject and self.access in ("read", "edit")):
+        if not (self.tool and self.access in ("read", "edit")):
             return None
-        kind, field = self.tool.subject
-        name = self.arguments.get(field) if kind == "path" else self.arguments.get("path") or "."
+        name = self.get(Argument.PATH) if self.tool.key(Argument.PATH) else self.get(Argument.FOLDER) or "."
         if not _is_path(name):
             return None
-        path, pattern = self.cwd / os.path.expanduser(name), self.arguments.get("pattern")
-        if self.name == "Glob" and _is_path(pattern):
+        path, pattern = self.cwd / os.path.expanduser(name), self.get(Argument.PATTERN)
+        if self.kind is ToolKind.GLOB and _is_path(pattern):
             # The pattern can lead out of the folder, from its start or by `..` after a wildcard.
             start = fixed_start(pattern)
             path = path / os.path.expanduser(start) / ("../" * pattern[len(start) :].count(".."))
@@ -93,30 +95,32 @@ class Call:
     @property
     def unreadable(self) -> str | None:
         """The argument that the rules go by, where it is missing or of no use."""
-        if not (self.tool and self.tool.subject):
+        if not (tool := self.tool):
             return None
-        kind, field = self.tool.subject
+        if (folder := self.get(Argument.FOLDER)) and not _is_path(folder):
+            return tool.key(Argument.FOLDER)
         if self.access in ("read", "edit"):
-            return None if self.path else field if kind == "path" else "path"
-        return field if kind == "command" and not isinstance(self.arguments.get(field), str) else None
+            return None if self.path else tool.key(Argument.PATH)
+        needs_command = tool.subject and not isinstance(self.get(Argument.COMMAND), str)
+        return tool.key(Argument.COMMAND) if needs_command else None
 
     @cached_property
     def writes(self) -> list[Path]:
         own = [self.path] if self.path and self.access == "edit" else []
-        loose = effects.loose_redirects(self.line, self.cwd) if self.line else []
+        loose = effects.loose_redirects(self.line, self.folder) if self.line else []
         return [*own, *loose, *(path for step in self.all_steps for path in step.writes)]
 
     @cached_property
     def reads(self) -> list[Path]:
         """A file that is edited counts as read too."""
         if self.path:
-            names = self.arguments.get("glob") if self.name == "Grep" else None
+            names = self.get(Argument.FILE_PATTERN)
             return [self.path, *([self.path / names] if _is_path(names) else [])]
         return [*self.loose_reads, *(path for step in self.all_steps for path in step.reads)]
 
     @property
     def loose_reads(self) -> list[Path]:
-        return effects.loose_sources(self.line, self.cwd) if self.line else []
+        return effects.loose_sources(self.line, self.folder) if self.line else []
 
     @cached_property
     def swept(self) -> list[Path]:
@@ -138,15 +142,15 @@ class Call:
     @cached_property
     def domain(self) -> str | None:
         try:
-            host = urlsplit(str(self.arguments.get("url", "")).replace("\\", "/")).hostname
+            host = urlsplit(str(self.get(Argument.URL) or "").replace("\\", "/")).hostname
             host = unquote(host or "").encode("idna").decode().lower().rstrip(".")
         except ValueError:
             return None
-        return host if host and self.name == "WebFetch" else None
+        return host or None
 
     def spellings(self) -> Iterator[str]:
         """Each way to write any part of the command, `/bin/rm` as `rm` too."""
-        yield str(self.arguments["command"]).strip()
+        yield str(self.get(Argument.COMMAND)).strip()
         for step in self.all_steps:
             yield from step.part.spellings
             for argv in layers(step.part.argv):

@@ -49,5 +49,5 @@ def would_allow(policy: Policy, rules: Iterable[Rule] = ()) -> bool:
     """Whether the rules would let the call through with no question, with these allow rules added."""
     lists = policy.grants.lists
     grants = replace(policy.grants, lists=lists | {"allow": [*lists.get("allow", ()), *map(str, rules)]})
-    trial = Policy(policy.conversation, policy.view, grants, policy.call)
-    return not (trial.refusal() or trial.objection()) and trial.allowance(edits=False) == "rule"
+    extended = Policy(policy.conversation, policy.view, grants, policy.call)
+    return not (extended.refusal() or extended.objection()) and extended.allowance(edits=False) == "rule"

@@ -29,17 +29,19 @@ class Paths:
         left = set(self)
         for rule in rules:
             if left and rule.rule.content:
-                left.difference_update(self._fitting(rule.pattern, self._folders(rule, cwd), exact_case=True))
+                left.difference_update(
+                    self._matching(rule.pattern, self._folders(rule, cwd), exact_case=True)
+                )
         return not left
 
     def meet(self, rule: CompiledRule, cwd: Path) -> bool:
         """Whether a deny or ask rule fits any of them, as it is written or where its own path leads."""
         folders = self._folders(rule, cwd)
-        if any(self._fitting(rule.pattern, folders)):
+        if any(self._matching(rule.pattern, folders)):
             return True
         unmoved = [f"{folder.rstrip('/')}/{rule.start}" for folder in folders]
         moved = (place for place in self._places(rule, cwd) if place not in unmoved)
-        return any(any(self._fitting(read_pattern(f"/{escape(x)}{rule.rest}"), ["/"])) for x in moved)
+        return any(any(self._matching(read_pattern(f"/{escape(x)}{rule.rest}"), ["/"])) for x in moved)
 
     def hold(self, rule: CompiledRule, cwd: Path) -> bool:
         """Whether the place that the rule names exists in one of them."""
@@ -57,7 +59,7 @@ class Paths:
         folder = self._folders(rule, cwd)[0].rstrip("/")
         return self._links.both([f"{folder}/{rule.start}"]) if rule.start else []
 
-    def _fitting(
+    def _matching(
         self, pattern: PathPattern, folders: Sequence[str], *, exact_case: bool = False
     ) -> list[str]:
         # Looking for its literal text rules out nearly every pair, and needs no regular expression.

@@ -13,9 +13,10 @@ from hook_lsp.base.text import quoted
 from hook_lsp.matching.paths import escape, is_within, tool_path
 from hook_lsp.matching.rules import Rule, command_fits, wildcard
 from hook_lsp.model.files import Scope
+from hook_lsp.model.tool import Argument, ToolKind
 from hook_lsp.runtime.configuration import View
 from hook_lsp.runtime.conversation import Conversation
-from hook_lsp.runtime.permissions.call import Call
+from hook_lsp.runtime.permissions.call import CheckedCall
 from hook_lsp.runtime.permissions.grants import DIRECTORIES, Grants
 from hook_lsp.runtime.permissions.links import Links
 from hook_lsp.runtime.permissions.path_rules import Paths
@@ -25,7 +26,6 @@ from hook_lsp.shell import allowable, effects
 from hook_lsp.shell.effects import Step
 from hook_lsp.shell.parsing import source
 
-_NAMED_BY = {"Agent": "subagent_type", "Skill": "skill"}
 _MAX_SUGGESTIONS = 5
 
 
@@ -36,7 +36,7 @@ class Policy:
     conversation: Conversation
     view: View
     grants: Grants
-    call: Call
+    call: CheckedCall
 
     def refusal(self) -> str | None:
         rule = self._first_match("deny")
@@ -82,7 +82,9 @@ class Policy:
         if any(rule.content is None for rule in rules):
             return "rule"
         if line := self.call.line:
-            if not self.call.is_plain or effects.loose_redirects(line, self.call.cwd):
+            if not self.call.is_plain or effects.loose_redirects(line, self.call.folder):
+                return None
+            if self.call.get(Argument.FOLDER) and self._outside([self.call.folder]):
                 return None
             grounds = {self._step_allowance(step, edits) for step in self.call.steps}
             if None in grounds or not self._reaches(self.call.loose_reads, "read"):
@@ -101,6 +103,8 @@ class Policy:
 
     def suggestions(self) -> list[Rule]:
         """The narrowest allow rules that, once saved, let the call through unasked. Empty where none can."""
+        if self.conversation.host.permissions is None:
+            return []
         rules = list(dict.fromkeys(self._narrowest_rules()))
         lists = {**self.grants.lists, "allow": [*self.grants.lists.get("allow", ()), *map(str, rules)]}
         saved = replace(self, grants=replace(self.grants, lists=lists))
@@ -112,7 +116,7 @@ class Policy:
             is_coverable = self.call.is_plain and len(steps) <= _MAX_SUGGESTIONS
             return [rule for step in steps for rule in self._step_rules(step)] if is_coverable else []
         if self.call.path:
-            return _file_rules("Edit" if self.call.access == "edit" else "Read", [self.call.path])
+            return _file_rules(self._rule_name(self.call.access), [self.call.path])
         if domain := self.call.domain:
             return [Rule(self.call.name, f"domain:{domain}")]
         tool = self.call.tool
@@ -123,18 +127,23 @@ class Policy:
                 if subject and isinstance(subject, str)
                 else []
             )
-        return (
-            [Rule(self.call.name)]
-            if re.fullmatch(r"[\w.-]+__[\w.-]+__[\w.-]+|(?!mcp__)[\w.-]+", self.call.name)
-            else []
-        )
+        parts = self.conversation.host.mcp.split(self.call.name)
+        # A rule that names only a server would hold for all of its tools.
+        is_one_tool = re.fullmatch(r"[\w.-]+", self.call.name) and (parts is None or all(parts))
+        return [Rule(self.call.name)] if is_one_tool else []
+
+    def _rule_name(self, access: str | None) -> str:
+        """The tool name of the rules about every read, every edit, or else every command."""
+        if (permissions := self.conversation.host.permissions) is None:
+            return ""
+        return {"read": permissions.read, "edit": permissions.edit}.get(access or "", permissions.shell)
 
     def _step_rules(self, step: Step) -> Iterator[Rule]:
         yield Rule(self.call.name, source(step.part.command.node).replace("*", "\\*"))
         reads, changes = map(self._outside, allowable.checked_files(step))
         if len(reads) + len(changes) <= _MAX_SUGGESTIONS:
-            yield from _file_rules("Read", reads)
-            yield from _file_rules("Edit", [*changes, *step.redirected])
+            yield from _file_rules(self._rule_name("read"), reads)
+            yield from _file_rules(self._rule_name("edit"), [*changes, *step.redirected])
 
     def _rules(self, name: str) -> RuleIndex:
         files = list(self.view.layers.files)
@@ -142,8 +151,8 @@ class Policy:
             files += self.view.held  # a change to a trusted project must not lift its restrictions
         managed = [file for file in files if file.source.scope is Scope.MANAGED]
         if any(file.settings.get("allowManagedPermissionRulesOnly") is True for file in managed):
-            return rule_index(name, managed, Grants(may_bypass=False), self.conversation.project)
-        return rule_index(name, files, self.grants, self.conversation.project)
+            return rule_index(name, managed, Grants(may_bypass=False), self.conversation)
+        return rule_index(name, files, self.grants, self.conversation)
 
     @cached_property
     def _allow(self) -> RuleIndex:
@@ -154,9 +163,10 @@ class Policy:
         return self.conversation.host.names_of(self.call.name)
 
     def _about_tool(self, index: RuleIndex) -> list[CompiledRule]:
-        """A restriction on Bash holds for whatever runs a shell line."""
-        borrows = self.call.line and "Bash" not in self._names
-        return [*index.selecting(self._names), *(index.written_for("Bash") if borrows else ())]
+        """A restriction on the shell tool holds for every tool that runs a shell line."""
+        shell = self._rule_name("shell")
+        borrows = self.call.line and shell not in self._names
+        return [*index.selecting(self._names), *(index.written_for(shell) if borrows else ())]
 
     def _first_match(self, name: str) -> Rule | None:
         """The first deny or ask rule that matches any part of the call."""
@@ -174,7 +184,7 @@ class Policy:
             ):
                 return rule
         if name == "deny" and self.call.access == "edit":  # what may not be read may not be edited
-            for each in index.written_for("Read"):
+            for each in index.written_for(self._rule_name("read")):
                 if each.rule.content is None:
                     return each.rule
         return self._first_path_match(index, ours)
@@ -182,8 +192,8 @@ class Policy:
     def _first_path_match(self, index: RuleIndex, ours: list[CompiledRule]) -> Rule | None:
         call, links = self.call, Links()
         anchors = {call.cwd, self.conversation.project}
-        for tool, access in (("Read", "read"), ("Edit", "edit")):
-            named = [*index.written_for(tool), *(ours if call.access == access else ())]
+        for access in ("read", "edit"):
+            named = [*index.written_for(self._rule_name(access)), *(ours if call.access == access else ())]
             rules: list[CompiledRule] = [each for each in named if each.rule.content]
             if not rules:
                 continue
@@ -207,9 +217,8 @@ class Policy:
     def _possible_match(self) -> Rule | None:
         """A rule that arguments known only at run time could fit: `git $X` may push, `git log $X` not."""
         line = self.call.line
-        hidden = (
-            effects.hides_commands(line) if line else self.call.name == "WebFetch" and not self.call.domain
-        )
+        is_fetch = self.call.kind is ToolKind.WEB_FETCH
+        hidden = effects.hides_commands(line) if line else is_fetch and not self.call.domain
         starts = {start for step in self.call.all_steps if (start := step.known_start) is not None}
         for name in ("deny", "ask") if hidden or starts else ():
             for each in self._about_tool(self._rules(name)):
@@ -220,14 +229,14 @@ class Policy:
         return None
 
     def _fits_content(self, rule: Rule, *, restricting: bool = False) -> bool:
-        content, command = rule.content or "", self.call.arguments.get("command")
+        content, command = rule.content or "", self.call.get(Argument.COMMAND)
         if content.startswith("domain:") and self.call.domain:
             return _domain_fits(content.removeprefix("domain:").lower().rstrip("."), self.call.domain)
-        if self.call.name == "PowerShell" and isinstance(command, str):
+        if self.call.kind is ToolKind.POWERSHELL and isinstance(command, str):
             parts = [part.strip().lower() for part in re.split(r"[;|&\n(){}]", command)]
             fits = [command_fits(content.lower(), part) for part in parts]
             return any(fits) if restricting else all(fits) and not re.search(r"[$`>]", command)
-        value = self.call.arguments.get(_NAMED_BY.get(self.call.name, ""))
+        value = self.call.get(Argument.NAME)
         return isinstance(value, str) and command_fits(content, value)
 
     def _fits_argument(self, content: str) -> bool:
@@ -261,7 +270,7 @@ class Policy:
         written, plain = source(step.part.command.node), step.plain
         texts = [written, *([" ".join(plain)] if plain else [])]
         is_open, text = allowable.has_run_time_arguments(step), "\n".join(texts)
-        if is_open and written != self.call.arguments["command"].strip():
+        if is_open and written != self.call.get(Argument.COMMAND).strip():
             return False
         for each in self._allow.written_for(self.call.name):
             if each.literal not in text or not (pattern := each.rule.content):
@@ -284,7 +293,7 @@ class Policy:
 
     def _rules_allow(self, paths: list[Path], access: str) -> bool:
         """Both a path as written and where it leads must be allowed."""
-        tools = ["Edit"] if access == "edit" else ["Read", "Edit"]
+        tools = [self._rule_name(access), self._rule_name("edit")]
         permissions = self.conversation.host.permissions
         if permissions and not permissions.allows_by_family_only and not self.call.line:
             tools.append(self.call.name)

@@ -7,8 +7,9 @@ from dataclasses import replace
 
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import read_text
+from hook_lsp.model.tool import Argument, Tool
 from hook_lsp.model.verdict import Run
-from hook_lsp.runtime.permissions.call import Call
+from hook_lsp.runtime.permissions.call import CheckedCall
 from hook_lsp.runtime.permissions.offer import Offer
 from hook_lsp.runtime.ports import Asker, Change, Prompt
 
@@ -19,13 +20,13 @@ _MAX_SHOWN = 4_000
 
 
 def build_prompt(
-    session_id: str, call: Call, reason: str, runs: Sequence[Run], offer: Offer | None
+    session_id: str, call: CheckedCall, reason: str, runs: Sequence[Run], offer: Offer | None
 ) -> Prompt:
     """The command or path is never cut: its end could be what matters."""
     if offer:  # as part of the reason, which every client shows
         reason += f"{_OFFERING}{offer.text}."
     others = dict(call.arguments)
-    main = call.tool.subject[1] if call.tool and call.tool.subject else ""
+    main = _subject_key(call.tool) if call.tool else ""
     subject = others.pop(main) if isinstance(others.get(main), str) else None
     lines = [f"Allow {call.name}? {subject or ''}".strip()]
     for name, value in others.items():
@@ -53,7 +54,11 @@ def without_offer(prompt: Prompt) -> Prompt:
     return replace(prompt, reason=reason, message=message, choices=[ALLOW_ONCE, DENY])
 
 
-def _change(call: Call) -> Change | None:
+def _subject_key(tool: Tool) -> str:
+    return tool.subject[1] if tool.subject else tool.key(Argument.FOLDER) or ""
+
+
+def _change(call: CheckedCall) -> Change | None:
     """None unless the result is certain: a wrong diff is worse than the bare input."""
     if call.access != "edit" or call.path is None:
         return None
@@ -61,12 +66,11 @@ def _change(call: Call) -> Change | None:
         before = read_text(call.path) if os.path.exists(call.path) else ""
     except InputError:
         return None
-    content, old, new = map(call.arguments.get, ("content", "old_string", "new_string"))
-    wanted = call.tool.input.by_name if call.tool else {}
-    if "content" in wanted and isinstance(content, str):
+    content, old, new = map(call.get, (Argument.CONTENT, Argument.OLD_TEXT, Argument.NEW_TEXT))
+    if isinstance(content, str):
         return Change(call.path.as_uri(), before, content)
-    if "old_string" in wanted and isinstance(old, str) and isinstance(new, str) and old:
+    if isinstance(old, str) and isinstance(new, str) and old:
         count = before.count(old)
-        if count == 1 or (count and call.arguments.get("replace_all") is True):
+        if count == 1 or (count and call.get(Argument.EVERY_MATCH) is True):
             return Change(call.path.as_uri(), before, before.replace(old, new))
     return None

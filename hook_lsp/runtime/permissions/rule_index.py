@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from pathlib import Path
 
 from hook_lsp.config.hooks import HookFile
 from hook_lsp.matching.paths import PathPattern, fixed_start, read_pattern
 from hook_lsp.matching.rules import Rule, read_rule, wildcard
 from hook_lsp.model.files import Scope
+from hook_lsp.model.tool import McpNaming
+from hook_lsp.runtime.conversation import Conversation
 from hook_lsp.runtime.permissions.grants import Grants
 from hook_lsp.shell.limits import MAX_PATH
 
@@ -33,12 +34,12 @@ class CompiledRule:
 class RuleIndex:
     """Never changed once built, so threads may share it."""
 
-    def __init__(self, rules: Iterable[CompiledRule]) -> None:
+    def __init__(self, rules: Iterable[CompiledRule], mcp: McpNaming) -> None:
         self._by_tool: dict[str, list[CompiledRule]] = {}
         for each in rules:
             tool = each.rule.tool
-            is_server = re.fullmatch(r"mcp__(?:(?!__|\*).)+", tool)
-            self._by_tool.setdefault(f"{tool}__*" if is_server else tool, []).append(each)
+            is_server = mcp.split(tool) == (tool.removeprefix(mcp.prefix), "") and "*" not in tool
+            self._by_tool.setdefault(f"{tool}{mcp.separator}*" if is_server else tool, []).append(each)
         self._wildcards = [tool for tool in self._by_tool if "*" in tool]
 
     def written_for(self, *tools: str) -> list[CompiledRule]:
@@ -47,26 +48,27 @@ class RuleIndex:
 
     def selecting(self, names: Sequence[str]) -> list[CompiledRule]:
         """Also those whose wildcard fits one of the names."""
-        fitting = (tool for tool in self._wildcards if any(wildcard(tool, name) for name in names))
-        return self.written_for(*names, *fitting)
+        matching = (tool for tool in self._wildcards if any(wildcard(tool, name) for name in names))
+        return self.written_for(*names, *matching)
 
 
-def rule_index(name: str, files: Iterable[HookFile], grants: Grants, project: Path) -> RuleIndex:
+def rule_index(name: str, files: Iterable[HookFile], grants: Grants, conversation: Conversation) -> RuleIndex:
     """Of the `allow`, `ask` or `deny` rules."""
-    lists = []
+    lists, project = [], conversation.project
     for file in files:
         beside_file = file.source.scope in (Scope.USER, Scope.FLAG)
         lists.append(
             (str(file.source.path.parent if beside_file else project), tuple(file.permissions(name)))
         )
-    return _index(name, (*lists, (str(project), tuple(grants.lists.get(name, ())))))
+    return _index(name, conversation.host.mcp, (*lists, (str(project), tuple(grants.lists.get(name, ())))))
 
 
 @lru_cache(maxsize=64)
-def _index(name: str, lists: tuple[tuple[str, tuple[str, ...]], ...]) -> RuleIndex:
+def _index(name: str, mcp: McpNaming, lists: tuple[tuple[str, tuple[str, ...]], ...]) -> RuleIndex:
     rules = (_compile(text, root, name != "allow") for root, texts in lists for text in texts)
     # An allow rule must at least name its server.
-    return RuleIndex(x for x in rules if name != "allow" or re.match(r"[^*]*$|mcp__[^*]+__", x.rule.tool))
+    named = rf"[^*]*$|{re.escape(mcp.prefix)}[^*]+{re.escape(mcp.separator)}"
+    return RuleIndex((x for x in rules if name != "allow" or re.match(named, x.rule.tool)), mcp)
 
 
 @lru_cache(maxsize=8192)  # adding one rule leaves the others compiled

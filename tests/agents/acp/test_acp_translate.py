@@ -2,9 +2,9 @@ from pathlib import Path
 
 import pytest
 
-from hook_lsp.acp.profiles import PROFILES, Profile
 from hook_lsp.acp.translate import Translator
 from hook_lsp.hosts import HOSTS
+from hook_lsp.hosts.acp_profiles import PROFILES, Profile
 
 AT_A = {"locations": [{"path": "a"}]}
 MCP = {"gemini-cli": {"mcp": {"server_name": "my db", "tool_name": "query"}}}

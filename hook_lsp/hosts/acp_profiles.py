@@ -1,9 +1,10 @@
-"""How agents differ, as data. Each row was read off the real agent."""
+"""How agents differ over ACP, as data. Each row was read off the real agent."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from hook_lsp.hosts.claude import CLAUDE
+from hook_lsp.hosts.gemini import GEMINI
 from hook_lsp.model.host import Host
 
 
@@ -13,8 +14,8 @@ class Profile:
 
     modes: Mapping[str, str] = field(default_factory=dict)
     """Its mode ids, where hooks know them by another name."""
-    tools: Mapping[str, str] = field(default_factory=dict)
-    """Its tools, where hooks know them by another name."""
+    tools_of: Host = CLAUDE
+    """The host whose names it has for its tools."""
     name_ends_at: str | None = None
     """A call's id begins with the name of its tool, up to this."""
     title_is_command: bool = False
@@ -22,7 +23,8 @@ class Profile:
     folder_pattern: str | None = None
     """Finds a shell call's folder in its text."""
     mcp_meta: tuple[str, ...] = ()
-    """Where a call has its `server_name` and `tool_name`."""
+    """Where a call has `mcp_keys`."""
+    mcp_keys: tuple[str, str] = ("server_name", "tool_name")
     runs_hooks_of: Host | None = None
     """It runs this host's hooks itself, and so can run the relay."""
     settings_meta: tuple[str, ...] = ()
@@ -35,13 +37,7 @@ PROFILES: Mapping[str, Profile] = {
     ),
     "gemini-cli": Profile(
         modes={"autoEdit": "acceptEdits", "yolo": "bypassPermissions"},
-        tools={
-            "write_file": "Write",
-            "grep_search": "Grep",
-            "glob": "Glob",
-            "web_fetch": "WebFetch",
-            "google_web_search": "WebSearch",
-        },
+        tools_of=GEMINI,
         name_ends_at="__",
         title_is_command=True,
         folder_pattern=r"\[in (.+?)\](?: \(| \[background\]|$)",
