@@ -87,10 +87,15 @@ class Chat:
 
     async def end(self, patience: float) -> None:
         self.turn.stop()
-        await (self.session.end(patience) if self._has_started else self.session.close())
+        fires = self._has_started and not self._agent_fires(EventKind.SESSION_END)
+        await (self.session.end(patience) if fires else self.session.close())
+
+    def _agent_fires(self, kind: EventKind) -> bool:
+        profile = self.translator.profile
+        return profile.tools_of is self.conversation.host and kind in profile.fires_itself
 
     async def fire(self, kind: EventKind, values: Mapping[Role, object]) -> Verdict:
-        return self.show(await self.session.fire(kind, values))
+        return Verdict(kind) if self._agent_fires(kind) else self.show(await self.session.fire(kind, values))
 
     def show(self, verdict: Verdict) -> Verdict:
         """Tells the editor of a new title, and the person of the fields that get lost."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from hook_lsp.hosts.claude import CLAUDE
 from hook_lsp.hosts.gemini import GEMINI
+from hook_lsp.model.event import EventKind
 from hook_lsp.model.host import Host
 
 
@@ -16,6 +17,8 @@ class Profile:
     """Its mode ids, where hooks know them by another name."""
     tools_of: Host = CLAUDE
     """The host whose names it has for its tools."""
+    fires_itself: tuple[EventKind, ...] = ()
+    """The events for which it runs that host's hooks under ACP, where it does not run them all."""
     name_ends_at: str | None = None
     """A call's id begins with the name of its tool, up to this."""
     title_is_command: bool = False
@@ -38,6 +41,7 @@ PROFILES: Mapping[str, Profile] = {
     "gemini-cli": Profile(
         modes={"autoEdit": "acceptEdits", "yolo": "bypassPermissions"},
         tools_of=GEMINI,
+        fires_itself=(EventKind.PROMPT, EventKind.STOP, EventKind.SESSION_END),
         name_ends_at="__",
         title_is_command=True,
         folder_pattern=r"\[in (.+?)\](?: \(| \[background\]|$)",

@@ -312,7 +312,7 @@ async def test_a_named_socket_that_is_gone_blocks_a_tool_call(box):
         (("--run", "nope"), '{"hook_event_name": "Stop"}', "nope"),
         (("--run=nope",), "{}", "nope"),
         (("--rn", "abacus"), "{}", "--rn"),
-        (RUN, '{"hook_event_name": "PreToolUse"}', "tool_name"),
+        (RUN, '{"hook_event_name": "PostToolUse"}', "tool_name"),
     ],
 )
 def test_bad_input_names_its_cause_and_never_exits_2(box, flags, stdin, cause):
