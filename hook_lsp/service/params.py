@@ -11,6 +11,7 @@ from hook_lsp.base.json_limits import flaw
 from hook_lsp.base.text import listed, quoted, shorten
 from hook_lsp.base.wire import Json, camel
 from hook_lsp.hosts import HOSTS
+from hook_lsp.hosts.evaluated import EvaluatedType
 from hook_lsp.model.permissions import MODES
 from hook_lsp.runtime.permissions.actions import ActionName
 
@@ -57,7 +58,7 @@ class OpenParams(Params):
     safe_mode: bool | None = None
     idle_seconds: Annotated[float, Field(ge=0)] | None = None
     """How long after a turn `idle_prompt` fires. 60 if absent."""
-    evaluates: list[Literal["prompt", "agent", "mcp_tool"]] | None = None
+    evaluates: list[EvaluatedType] | None = None
     """The handler types that the agent answers `hooks/evaluate` for."""
     env: Environment | None = None
     """The environment that hooks inherit. The server's own if absent."""

@@ -44,7 +44,8 @@ async def test_what_asks_whatever_a_hook_or_a_rule_allows(box, mode, tool, argum
     before = path.read_bytes()
     async with open_conversation("gemini", box.project, person=person, permission_mode=mode) as talk:
         result = await talk.authorize(tool, arguments)
-    assert (result.allowed, person.choices) == (not asks, [["Allow once", "Deny"]] if asks else [])
+    assert person.choices == ([["Allow once", "Deny"]] if asks else [])
+    assert result.decided_by == ("user" if asks else "mode")
     assert (path.read_bytes(), list(box.project.iterdir())) == (before, [])
 
 
