@@ -37,9 +37,12 @@ class _Reply:
         self._put(Effect.RETRY, verdict.retry or None, "retry")
         for name, value in verdict.extra.items():
             self._put_at([each for each in self._extras if each.field.name == name], value, name)
-        if not verdict.continue_ and not self._put(Effect.INTERRUPT, True):
-            self._put(Effect.CONTINUE, False, "continue")
-            self._put(Effect.STOP_REASON, verdict.stop_reason)
+        if not verdict.continue_:
+            interrupts = self._put(Effect.INTERRUPT, True)
+            has_reason = verdict.stop_reason and self.event.outputs_for(Effect.CONTINUE)
+            if has_reason or not interrupts:  # an interrupt has no room for the reason
+                self._put(Effect.CONTINUE, False, "continue")
+                self._put(Effect.STOP_REASON, verdict.stop_reason)
         if self.unread:
             fields = listed(self.unread, "and")
             self.messages.append(
