@@ -1,5 +1,6 @@
 """Reading the files that hooks are made of."""
 
+import codecs
 import json
 import os
 import re
@@ -33,6 +34,13 @@ def decode(data: bytes) -> str:
 
 def read_text(path: Path) -> str:
     return decode(read_bytes(path))
+
+
+def has_byte_order_mark(path: Path) -> bool:
+    try:
+        return read_bytes(path).startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    except InputError:
+        return False
 
 
 def stamp(path: Path | str) -> Stamp:

@@ -9,6 +9,7 @@ from hook_lsp.base.files import Stamp, stamp
 from hook_lsp.checks.context import Context
 from hook_lsp.checks.options import Options
 from hook_lsp.config.hooks import HookFile
+from hook_lsp.config.loader import load
 from hook_lsp.model.finding import Finding
 
 
@@ -29,9 +30,25 @@ def check(file: HookFile, options: Options | None = None, memo: Memo | None = No
     context = Context(file, options or Options())
     with (memo or Memo()).use():
         found = all_findings(context)
+        if file.source.other_hosts:
+            found = _for_every_host(context, found)
+    if "byte-order-mark" not in context.host.leniencies(file.source.scope):
+        context.exists(file.source.path)  # a save can add or remove the mark, and leave the text as it is
     findings = []
     for finding in found:
         severity = context.options.severity.get(finding.code, finding.severity)
         if severity != "off":
             findings.append(replace(finding, severity=severity))
     return Report(sorted(findings, key=lambda finding: finding.span), context.seen)
+
+
+def _for_every_host(context: Context, found: list[Finding]) -> list[Finding]:
+    from hook_lsp.checks.shared_files import merge_findings
+    from hook_lsp.checks.topics import all_findings
+
+    by_file = {context.file: found}
+    for host in context.file.source.other_hosts:
+        other = Context(load(replace(context.file.source, host=host), context.tree), context.options)
+        by_file[other.file] = all_findings(other)
+        context.seen |= other.seen
+    return merge_findings(by_file)

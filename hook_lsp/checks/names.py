@@ -11,7 +11,7 @@ from functools import lru_cache
 from hook_lsp.base.text import did_you_mean, listed, quoted
 from hook_lsp.checks.context import Context
 from hook_lsp.config.edits import same_letters
-from hook_lsp.config.sources import config_root
+from hook_lsp.config.roots import config_root
 from hook_lsp.hosts.foreign import tool_meant
 from hook_lsp.model.event import Event
 from hook_lsp.model.host import Host

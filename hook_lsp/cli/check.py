@@ -99,7 +99,7 @@ def _read(path: Path, named: bool, host: Host | None) -> HookFile | None:
     if source is None or host not in (None, source.host):
         return None
     file = load(source, text)
-    return file if named or file.document.tree.root or not source.is_markdown or file.findings else None
+    return file if named or file.document.tree.root or source.format == "json" or file.findings else None
 
 
 def _fix(file: HookFile | None) -> None:

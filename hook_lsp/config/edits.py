@@ -3,11 +3,12 @@
 import math
 import re
 from collections.abc import Iterable
-from typing import Any, Protocol
+from typing import Any
 
 from hook_lsp.base.shapes import UNKNOWN, Mismatch
 from hook_lsp.base.text import closest, letters, quoted
 from hook_lsp.model.finding import Fix
+from hook_lsp.syntax.formats import format_named
 from hook_lsp.syntax.json import edits
 from hook_lsp.syntax.tree import Edit, Node, Tree
 
@@ -23,7 +24,7 @@ def rename(tree: Tree, node: Node, name: str | None) -> Fixes:
     """Gives a member another key, unless its object already has that one."""
     if not (name and node.key and node.parent) or node.parent.get(name):
         return ()
-    edit = Edit(node.key.span, f'"{name}"' if tree.is_json else name)
+    edit = Edit(node.key.span, format_named(tree.format).write_key(name))
     return (Fix(f"Rename to {quoted(name)}", (edit,), safe=same_letters(node.key.text, name)),)
 
 
@@ -31,26 +32,26 @@ def splice(
     tree: Tree, node: Node, start: int, end: int, text: str, title: str, *, safe: bool = False
 ) -> Fixes:
     """Replaces a part of a string."""
-    if tree.is_json:
-        return (Fix(title, (Edit(node.part(start, end), edits.escape(text)),), safe),)
+    if edit := format_named(tree.format).splice(node, start, end, text):
+        return (Fix(title, (edit,), safe),)
     return replace(tree, node, node.text[:start] + text + node.text[end:], title, safe=safe)
 
 
 def replace(tree: Tree, node: Node, value: Any, title: str, *, safe: bool = False) -> Fixes:
     if not (_whole(tree, node) and _is_writable(value)):
         return ()
-    return (Fix(title, (_editor(tree).replace(tree.text, node, value),), safe),)
+    return (Fix(title, (format_named(tree.format).replace(tree.text, node, value),), safe),)
 
 
 def remove(tree: Tree, node: Node, title: str, *, safe: bool = False) -> Fixes:
-    sound = node.parent and _whole(tree, node.parent) and (tree.is_json or len(node.parent.children) > 1)
+    sound = node.parent and _whole(tree, node.parent) and format_named(tree.format).can_remove(node)
     return (Fix(title, (edits.remove(node),), safe),) if sound else ()
 
 
 def add(tree: Tree, parent: Node, key: str | None, value: Any, title: str, *, safe: bool = False) -> Fixes:
     if not (_whole(tree, parent) and _is_writable(value)):
         return ()
-    return (Fix(title, (_editor(tree).append(tree.text, parent, value, key),), safe),)
+    return (Fix(title, (format_named(tree.format).append(tree.text, parent, value, key),), safe),)
 
 
 def together(title: str, parts: Iterable[Fixes]) -> Fixes:
@@ -93,20 +94,6 @@ def retype(tree: Tree, node: Node, mismatch: Mismatch) -> Fixes:
     return () if meant is UNKNOWN else replace(tree, node, meant, f"Write {quoted(meant)}", safe=safe)
 
 
-class _Editor(Protocol):
-    def replace(self, text: str, node: Node, value: Any) -> Edit: ...
-
-    def append(self, text: str, parent: Node, value: Any, key: str | None = None) -> Edit: ...
-
-
-def _editor(tree: Tree) -> _Editor:
-    if tree.is_json:
-        return edits
-    from hook_lsp.syntax.yaml import edits as yaml_edits  # PyYAML is slow to import
-
-    return yaml_edits
-
-
 def _is_writable(value: Any) -> bool:
     """Not data with a half-typed part, nor a number that was too large to read."""
     if isinstance(value, dict | list):
@@ -115,8 +102,4 @@ def _is_writable(value: Any) -> bool:
 
 
 def _whole(tree: Tree, node: Node) -> bool:
-    if not tree.is_json:
-        from hook_lsp.syntax.yaml.edits import is_editable
-
-        return is_editable(tree.text, node)
-    return not any(node.start <= slip.span.start <= node.end for slip in tree.slips)
+    return format_named(tree.format).is_editable(tree, node)

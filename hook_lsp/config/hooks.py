@@ -153,6 +153,8 @@ class LostHook:
     event: str
     node: Node
     reason: str
+    takes_event: bool = False
+    """It costs every hook of its event, in every file."""
 
     def may_be_for(self, event: Event) -> bool:
         host = self.document.source.host

@@ -27,11 +27,30 @@ class Layers:
 
     def switched_off(self, file: HookFile) -> str | None:
         """Why none of a file's hooks run, though it loads."""
-        return self.host.switched_off(self._settings, file.source.scope, safe_mode=self.safe_mode)
+        return self.refusal or self.host.switched_off(
+            self._settings, file.source.scope, safe_mode=self.safe_mode
+        )
 
     def disabled(self, hook: Hook) -> str | None:
         """Why the settings leave out this one hook."""
-        return self.host.disabled(self._settings, hook.handler)
+        return self._lost_events.get(hook.event.name) or self.host.disabled(self._settings, hook.handler)
+
+    @cached_property
+    def refusal(self) -> str | None:
+        """Why the host would not start at all."""
+        for file in self.files:
+            is_ours = any(each.code == "not-checked" for each in file.findings)
+            if file.dropped and not is_ours and self.host.stops_for_broken(file.source.scope):
+                return f"{self.host.title} does not start until {file.source.path} is fixed."
+        return None
+
+    @cached_property
+    def _lost_events(self) -> dict[str, str]:
+        entries = (lost for file in self.files if not file.dropped for lost in file.lost if lost.takes_event)
+        return {
+            each.event: f"The matcher of the hook at {each.document.place(each.node.start)} is not a string."
+            for each in entries
+        }
 
     @cached_property
     def _settings(self) -> list[Settings]:

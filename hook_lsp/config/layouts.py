@@ -9,7 +9,7 @@ from typing import Protocol
 from hook_lsp.base.shapes import STRING, Field, Shape, list_of, one_of, record, tagged
 from hook_lsp.base.wire import Json
 from hook_lsp.config.sources import Source
-from hook_lsp.model.event import Event
+from hook_lsp.model.event import Event, EventKind
 from hook_lsp.model.files import Scope
 from hook_lsp.model.handler import Option
 from hook_lsp.model.host import Host
@@ -107,8 +107,10 @@ def in_time_units(host: Host, seconds: float) -> float:
 
 
 def event_at(source: Source, key: str) -> Event | None:
-    """A subagent's Stop is its own, which the host knows as SubagentStop."""
-    return source.host.events.get("SubagentStop" if (key, source.scope) == ("Stop", Scope.AGENT) else key)
+    """In a subagent's file, the event for the end of a turn stands for the end of that subagent's."""
+    event = source.host.events.get(key)
+    is_own_end = event and event.kind is EventKind.STOP and source.scope is Scope.AGENT
+    return source.host.event_of(EventKind.SUBAGENT_STOP) if is_own_end else event
 
 
 def settings_of(host: Host, scope: Scope) -> tuple[Field, ...]:

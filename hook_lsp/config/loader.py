@@ -1,46 +1,44 @@
 """Reads a hook file as its host does. What the host would pass over becomes a finding."""
 
-from hook_lsp.base.files import MAX_BYTES
+from hook_lsp.base.files import MAX_BYTES, has_byte_order_mark
 from hook_lsp.base.shapes import STRING, Mismatch, mismatches
 from hook_lsp.base.text import closest, did_you_mean, listed, quoted
 from hook_lsp.config import edits
 from hook_lsp.config.failures import failure
 from hook_lsp.config.hooks import Document, Group, Hook, HookFile, LostHook
-from hook_lsp.config.layouts import event_at, handler_shape, settings_of
+from hook_lsp.config.layouts import LAYOUTS, MATCHER, event_at, handler_shape, settings_of
 from hook_lsp.config.misplaced import is_group, stray_guard
 from hook_lsp.config.sources import Source
 from hook_lsp.hosts import HOSTS
 from hook_lsp.hosts.foreign import event_meant, is_note
+from hook_lsp.model.counterparts import event_counterpart
 from hook_lsp.model.event import Event
 from hook_lsp.model.finding import Finding, Fix, Severity
 from hook_lsp.model.handler import read_handler
-from hook_lsp.syntax.json.parser import parse_json
-from hook_lsp.syntax.tree import Node, Slip, Span, Tree, past_limit
+from hook_lsp.syntax.formats import format_named
+from hook_lsp.syntax.tree import Edit, Node, Slip, Span, Tree, past_limit
 
 
-def load(source: Source, text: str) -> HookFile:
+def load(source: Source, text: str | Tree) -> HookFile:
     """Never raises. A file that cannot be loaded is dropped, and its finding says why."""
     try:
-        return _Loader(Document(source, _parse(source, text))).load()
+        return _Loader(Document(source, text if isinstance(text, Tree) else _parse(source, text))).load()
     except Exception as error:
-        document = Document(source, Tree(text, None, is_json=not source.is_markdown))
-        return HookFile(document, (), (), (), (failure("load this file", error, "file"),))
+        unread = Tree(text.text if isinstance(text, Tree) else text, None, format=source.format)
+        return HookFile(Document(source, unread), (), (), (), (failure("load this file", error, "file"),))
 
 
 def _parse(source: Source, text: str) -> Tree:
     if len(text) > MAX_BYTES:
         return Tree(text, None, (past_limit(Span(0, 1), f"{MAX_BYTES >> 20} MiB"),))
-    if source.is_markdown:
-        from hook_lsp.syntax.yaml.frontmatter import parse_frontmatter  # PyYAML is slow to import
-
-        return parse_frontmatter(text)
-    return parse_json(text)
+    return format_named(source.format).parse(text)
 
 
 class _Loader:
     def __init__(self, document: Document) -> None:
         self.document, self.tree = document, document.tree
         self.host, self.scope = document.source.host, document.source.scope
+        self.leniencies, self.layout = self.host.leniencies(self.scope), LAYOUTS[self.host.layout]
         self.groups: list[Group] = []
         self.hooks: list[Hook] = []
         self.lost: dict[Node, LostHook] = {}
@@ -48,16 +46,28 @@ class _Loader:
 
     def load(self) -> HookFile:
         for slip in self.tree.slips:
-            self._slip(slip)
+            if slip.kind not in self.leniencies:
+                self._slip(slip)
+        self._whole_file()
         root = self.tree.root
         if root and root.kind == "object":
             self._settings(root)
             if hooks := root.get("hooks"):
                 self._events(hooks)
-        elif root and not self.tree.slips:
+        elif root and not self.findings:
             self._drop(root.label, "invalid-structure", 'The file must hold an object: {"hooks": {…}}')
         lost = tuple(self.lost.values())
         return HookFile(self.document, tuple(self.groups), tuple(self.hooks), lost, tuple(self.findings))
+
+    def _whole_file(self) -> None:
+        path, start = self.document.source.path, Span(0, min(1, len(self.tree.text)))
+        # Editors, and our own decoding, take the mark out of the text.
+        if "byte-order-mark" not in self.leniencies and has_byte_order_mark(path):
+            problem = "The file starts with a byte order mark. Save it as UTF-8 without one"
+            self._drop(start, "syntax-error", problem)
+        elif "empty-file" not in self.leniencies and not (self.tree.root or self.findings) and path.exists():
+            fix = Fix("Write {}", (Edit(Span(len(self.tree.text), len(self.tree.text)), "{}\n"),), safe=True)
+            self._drop(start, "syntax-error", "The file holds no value, which is not valid JSON", (fix,))
 
     def _slip(self, slip: Slip) -> None:
         if slip.kind == "not-checked":
@@ -65,12 +75,15 @@ class _Loader:
             self.findings.append(Finding(slip.span, slip.kind, "error", message, "file"))
             return
         is_extra = slip.kind != "syntax-error"
-        title = f"Remove the {slip.kind.replace('-', ' ')}" if is_extra else "Mend the JSON"
+        title = f"Remove the {slip.kind.replace('-', ' ')}" if is_extra else "Fix the JSON"
         fixes = (Fix(title, slip.edits, safe=is_extra),) if slip.edits else ()
         self._drop(slip.span, slip.kind, slip.message, fixes)
 
     def _drop(self, span: Span, code: str, problem: str, fixes: edits.Fixes = ()) -> None:
-        message = f"{_sentence(problem)} {self.host.title} ignores every hook in this file."
+        effect = (
+            "does not start" if self.host.stops_for_broken(self.scope) else "ignores every hook in this file"
+        )
+        message = f"{_sentence(problem)} {self.host.title} {effect}."
         self.findings.append(Finding(span, code, "error", message, "file", fixes))
 
     def _lose(
@@ -82,20 +95,24 @@ class _Loader:
         fixes: edits.Fixes = (),
         *,
         fatal: bool = False,
+        with_event: bool = False,
         severity: Severity = "error",
     ) -> None:
         """Records that the host passes over `entry`: an event, a group or a handler."""
         path = entry.path()
-        what = "this hook" if len(path) > 3 else "this group" if len(path) == 3 else "these hooks"
+        is_handler = len(path) >= (3 if self.host.layout == "flat" else 4)
+        what = "this hook" if is_handler else "this group" if len(path) == 3 else "these hooks"
         event = str(path[min(1, len(path) - 1)])
         for handler in _handlers(entry):
-            self.lost.setdefault(handler, LostHook(self.document, event, handler, _sentence(problem)))
+            self.lost.setdefault(
+                handler, LostHook(self.document, event, handler, _sentence(problem), with_event)
+            )
         if self.tree.is_broken_at(span):
             return
         if fatal:
             self._drop(span, code, problem, fixes)
         else:
-            message = f"{_sentence(problem)} {self.host.title} skips {what}."
+            message = problem if with_event else f"{_sentence(problem)} {self.host.title} skips {what}."
             self.findings.append(Finding(span, code, severity, message, "hook", fixes))
 
     def _settings(self, root: Node) -> None:
@@ -147,7 +164,8 @@ class _Loader:
     def _events(self, hooks: Node) -> None:
         if hooks.kind != "object" or is_group(hooks):
             if hooks.children or hooks.value is not None:
-                problem = '"hooks" must be an object with a list for each event: {"PreToolUse": […]}'
+                example = next(iter(self.host.events))
+                problem = f'"hooks" must be an object with a list for each event: {{"{example}": […]}}'
                 fatal = bool(hooks.children) and self.host.has_strict_events
                 self._lose(hooks, hooks.label, "invalid-structure", problem, fatal=fatal)
             return
@@ -158,6 +176,8 @@ class _Loader:
             elif node.kind == "array":
                 for group in node.children:
                     self._group(event, group)
+            elif "lone-group" in self.leniencies and is_group(node):
+                self._group(event, node)
             elif node.kind != "missing":
                 fatal = bool(stray_guard(self.host, node))
                 fixes = edits.replace(self.tree, node, [node.data()], "Wrap in a list", safe=True)
@@ -172,9 +192,19 @@ class _Loader:
             self._lose(node, node.name_span, "unsupported-event", problem, severity="warning")
             return
         fatal = bool(stray_guard(self.host, node, groups_too=node.kind == "object"))
-        if owners := [host.title for host in HOSTS.values() if name in host.events]:
-            problem = f"{name} is an event of {listed(owners, 'and')}, not of {title}"
+        owners = [host for host in HOSTS.values() if name in host.events]
+        own_name = next(
+            filter(None, (event_counterpart(each.events[name], self.host) for each in owners)), None
+        )
+        holder = next((each.name for each in self.host.settings if name in each.shape.by_name), None)
+        if owners and not own_name:
+            problem = (
+                f"{name} is an event of {listed((each.title for each in owners), 'and')}, not of {title}"
+            )
             self._lose(node, node.name_span, "unsupported-event", problem, fatal=fatal)
+        elif holder:
+            message = f'{quoted(name)} does nothing inside "hooks". It belongs in {quoted(holder)}.'
+            self.findings.append(Finding(node.name_span, "unknown-event", "warning", message))
         elif self.host.has_setting(name):
             message = f'{quoted(name)} does nothing inside "hooks". It belongs at the top level.'
             self.findings.append(Finding(node.name_span, "unknown-event", "warning", message))
@@ -182,26 +212,39 @@ class _Loader:
             message = f'{title} reads only events inside "hooks", and ignores {quoted(name)}.'
             self.findings.append(Finding(node.name_span, "unknown-event", "warning", message))
         elif node.children or not is_note(name):
-            meant = event_meant(name, self.host)
+            meant = own_name.name if own_name else event_meant(name, self.host)
             problem = f"{title} has no event {quoted(name)}.{did_you_mean(meant)}"
             fixes = edits.rename(self.tree, node, meant)
             self._lose(node, node.name_span, "unknown-event", problem, fixes, fatal=fatal)
 
     def _group(self, event: Event, node: Node) -> None:
         stray = stray_guard(self.host, node, groups_too=False)
-        handlers, matcher = node.get("hooks"), node.get("matcher")
+        handlers, is_flat = self.layout.handler_list(node), self.host.layout == "flat"
         if stray:
             problem = f'{stray.name} belongs directly inside "hooks", not inside {event.name}'
             self._lose(node, stray.name_span, "misplaced-event", problem, fatal=True)
-        elif handlers is None or handlers.kind != "array":
+        elif not is_flat and (handlers is None or handlers.kind != "array"):
             self._not_a_group(event, node, handlers)
-        elif matcher and (mismatch := next(mismatches(STRING, matcher.data(), ("matcher",)), None)):
-            fixes = edits.retype(self.tree, matcher, mismatch)
-            self._lose(node, matcher.label, "invalid-value", str(mismatch), fixes, fatal=event.is_strict)
-        else:
+        elif self._has_usable_matcher(event, node):
             self.groups.append(group := Group(self.document, event, node))
-            for handler in handlers.children:
+            for handler in handlers.children if handlers else [node]:
                 self._handler(group, handler)
+
+    def _has_usable_matcher(self, event: Event, group: Node) -> bool:
+        matcher = group.get(MATCHER)
+        mismatch = matcher and next(mismatches(STRING, matcher.data(), (MATCHER,)), None)
+        if not (matcher and mismatch):
+            return True
+        is_unset = matcher.kind not in ("object", "array") and not matcher.value
+        if "null-matcher" in self.leniencies and (is_unset or not event.matches):
+            return True
+        fixes = edits.retype(self.tree, matcher, mismatch)
+        if self.host.bad_matcher_costs == "event":
+            problem = f"{mismatch}. {self.host.title} then runs no {event.name} hook at all, from any file."
+            self._lose(group, matcher.label, "invalid-value", problem, fixes, with_event=True)
+        else:
+            self._lose(group, matcher.label, "invalid-value", str(mismatch), fixes, fatal=event.is_strict)
+        return False
 
     def _not_a_group(self, event: Event, node: Node, handlers: Node | None) -> None:
         if _is_half_typed(node):

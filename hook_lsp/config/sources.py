@@ -4,23 +4,20 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fnmatch import fnmatch
 from pathlib import Path
 
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import absolute
-from hook_lsp.base.text import VARIABLE
 from hook_lsp.config.checkouts import main_checkout
+from hook_lsp.config.plugins import PLUGIN_HOOKS, plugin_hosts
+from hook_lsp.config.roots import config_root
 from hook_lsp.hosts import HOSTS
 from hook_lsp.model.files import Location, Scope
 from hook_lsp.model.host import Host
+from hook_lsp.syntax.tree import FormatName
 
-PLUGIN_HOOKS = Path("hooks/hooks.json")
-# Other agents keep their own, different hooks at a plugin's path.
-_FOREIGN_MANIFESTS = ("gemini-extension.json", "qwen-extension.json", ".cursor-plugin", ".codex-plugin")
-_FOREIGN_FOLDERS = (".github", ".cursor", ".gemini", ".codex", ".windsurf")
-_FOREIGN_TEXT = re.compile(r'\$\{extensionPath\}|"(?:Before|After)(?:Tool|Agent|Model)"|"version"\s*:\s*1\b')
 _GUESSED_NAME = re.compile(r"(?:hooks?|config|settings?)(?:[-._](?:local|config))?\.json", re.IGNORECASE)
 
 
@@ -33,6 +30,8 @@ class Source:
     """None where the file serves any project."""
     is_read: bool = True
     """False for a file that only looks like one of the host's."""
+    other_hosts: tuple[Host, ...] = field(default=(), compare=False)
+    """Those that read the same file too."""
 
     @property
     def root(self) -> Path:
@@ -40,13 +39,12 @@ class Source:
         return self.path.parent.parent if self.scope is Scope.PLUGIN else self.path.parent
 
     @property
-    def is_markdown(self) -> bool:
-        return self.scope in (Scope.SKILL, Scope.AGENT)
+    def format(self) -> FormatName:
+        return "frontmatter" if self.scope in (Scope.SKILL, Scope.AGENT) else "json"
 
-
-def config_root(host: Host) -> Path:
-    chosen = next(filter(None, map(os.environ.get, host.root_variables)), None)
-    return absolute(os.path.expanduser(chosen)) if chosen else Path.home() / host.folder
+    @property
+    def is_markdown(self) -> bool:  # SHIM
+        return self.format == "frontmatter"
 
 
 def location_path(host: Host, location: Location, project: Path | None) -> Path | None:
@@ -71,17 +69,23 @@ def settings_paths(host: Host, project: Path | None, flags: Iterable[Path] = ())
     paths = list(flags)
     for path, _ in _places(host, project):
         paths += [path.parent, *path.parent.glob(path.name)] if "*" in path.name else [path]
-    return paths
+    return [*paths, *host.plugin_records(config_root(host)), *_plugin_files(host, project)]
+
+
+def _plugin_files(host: Host, project: Path | None) -> list[Path]:
+    return [folder / PLUGIN_HOOKS for folder in host.installed_plugins(config_root(host), project)]
 
 
 def settings_sources(host: Host, project: Path | None, flags: Iterable[Path] = ()) -> list[Source]:
-    """Every settings file that the host would look for, from the lowest precedence to the highest."""
-    found = [(path, Scope.FLAG) for path in flags]
+    """Every file that the host would look for by itself, from the lowest precedence to the highest."""
+    rank = list(Scope).index
+    found = [(rank(Scope.FLAG), path, Scope.FLAG) for path in flags]
     for path, location in _places(host, project):
         paths = sorted(path.parent.glob(path.name)) if "*" in location.path else [path]
-        found += [(each, location.scope) for each in paths]
+        found += [(-1 if location.is_base else rank(location.scope), each, location.scope) for each in paths]
+    found += [(rank(Scope.PLUGIN), path, Scope.PLUGIN) for path in _plugin_files(host, project)]
     sources: dict[tuple[Path, bool], Source] = {}
-    for path, scope in sorted(found, key=lambda pair: list(Scope).index(pair[1])):
+    for _, path, scope in sorted(found, key=lambda each: each[0]):
         # In the home folder the project's file is the user's, and a flag cannot lift it out of the project.
         # But a project that links to a file above it must not drag that file down to its own trust.
         real = Path(os.path.realpath(path))
@@ -98,10 +102,10 @@ def identify(path: Path, text: str, host: Host | None = None) -> Source | None:
         return unread
     if host:
         return next(_readings(host, path), None) or _assumed(host, path)
-    if attachment_scope(path) is Scope.PLUGIN and (owner := _plugin_owner(path, text)):
-        return Source(owner, path, Scope.PLUGIN)
-    readings = (source for each in HOSTS.values() for source in _readings(each, path))
-    return next((each for each in readings if each.scope is not Scope.PLUGIN or _is_plugin(each, text)), None)
+    if attachment_scope(path) is Scope.PLUGIN:
+        hosts = plugin_hosts(path.parent.parent, text)
+        return Source(hosts[0], path, Scope.PLUGIN, other_hosts=tuple(hosts[1:])) if hosts else None
+    return next((source for each in HOSTS.values() for source in _readings(each, path)), None)
 
 
 def attached_source(host: Host, path: Path, project: Path) -> Source:
@@ -133,7 +137,7 @@ def _unread(path: Path) -> Source | None:
     """A file in a host's folder with a name that people guess, and that is none of its locations."""
     folder = path.parent.parent if path.parent.name == "hooks" else path.parent
     host = next((each for each in HOSTS.values() if each.folder == folder.name), None)
-    if host is None or not _GUESSED_NAME.fullmatch(path.name) or (folder / f"{host.folder}-plugin").is_dir():
+    if host is None or not _GUESSED_NAME.fullmatch(path.name) or _is_plugin(host, folder):
         return None
     if any(each.scope is not Scope.PLUGIN for each in _readings(host, path)):
         return None
@@ -152,14 +156,16 @@ def _readings(host: Host, path: Path) -> Iterator[Source]:
     for location in locations:
         if location.scope is Scope.USER and path.match(f"{host.folder}/{location.path}"):
             yield Source(host, path, Scope.USER)
-        elif location.scope is Scope.MANAGED and path.match(location.path):
+        elif (location.is_known_by_name and path.match(location.path)) or (
+            location.scope is Scope.MANAGED and path == location_path(host, location, None)
+        ):
             yield Source(host, path, Scope.MANAGED)
     scope = attachment_scope(path)
     if scope is Scope.PLUGIN and scope in host.attachments:
         yield Source(host, path, scope)
     elif scope and scope in host.attachments:
         for folder in path.parents:
-            if folder == config_root(host) or (folder / f"{host.folder}-plugin").is_dir():
+            if folder == config_root(host) or _is_plugin(host, folder):
                 yield Source(host, path, scope)
             elif folder.name == host.folder:
                 yield Source(host, path, scope, folder.parent)
@@ -179,27 +185,5 @@ def _assumed(host: Host, path: Path) -> Source:
     return Source(host, path, scope, path.parent.parent if in_config_folder else None)
 
 
-def _plugin_owner(path: Path, text: str) -> Host | None:
-    """Where a plugin plainly belongs to another host than the first, whose format the others borrow."""
-    first, *others = (each for each in HOSTS.values() if Scope.PLUGIN in each.attachments)
-    needed = {braced or bare for braced, bare in VARIABLE.findall(text)}
-    needed -= {each.name for each in first.variables}
-    for host in others:
-        root = config_root(host)
-        is_installed = host.folder in path.parts or (root != config_root(first) and path.is_relative_to(root))
-        if is_installed or any(each.name in needed for each in host.variables):
-            return host
-    return None
-
-
-def _is_plugin(source: Source, text: str) -> bool:
-    def has(name: str) -> bool:
-        return os.path.exists(source.root / name)
-
-    ours = has(f"{source.host.folder}-plugin")
-    theirs = any(map(has, _FOREIGN_MANIFESTS)) or source.root.name in _FOREIGN_FOLDERS
-    if ours != theirs:
-        return ours
-    if _FOREIGN_TEXT.search(text):
-        return False
-    return ours or "CLAUDE_PLUGIN_ROOT" in text or any(f'"{event}"' in text for event in source.host.events)
+def _is_plugin(host: Host, folder: Path) -> bool:
+    return host.plugin_manifest is not None and os.path.exists(folder / host.plugin_manifest)

@@ -83,6 +83,8 @@ class Open:
         known = self.published
         if known and not known.is_stale:
             return known
+        if known and self.source.path in known.seen:
+            self._file = None  # how it was saved can decide whether it loads
         try:
             return check(self.file, self.options, self.checks.memo)
         except Exception as error:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum, auto
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 
 class Scope(StrEnum):
@@ -37,6 +37,17 @@ class Location:
     doc: str
     at_checkout: bool = False
     """It is also read at the root of the project's main checkout, and that file overrides the project's."""
+    is_base: bool = False
+    """A managed file that every other file overrides."""
+
+    @property
+    def is_known_by_name(self) -> bool:
+        """A managed file whose name alone tells what it is, wherever an administrator drafts it."""
+        return self.scope is Scope.MANAGED and self.path.startswith("managed")
+
+
+Leniency = Literal["comment", "trailing-comma", "byte-order-mark", "empty-file", "lone-group", "null-matcher"]
+"""What one host loads and another does not."""
 
 
 class Setting(StrEnum):

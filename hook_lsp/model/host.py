@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Literal
 
@@ -14,7 +15,7 @@ from hook_lsp.base.shapes import Field, Shape
 from hook_lsp.base.text import closest, did_you_mean, quoted
 from hook_lsp.base.wire import Json
 from hook_lsp.model.event import Event, EventKind
-from hook_lsp.model.files import Location, Scope, Settings
+from hook_lsp.model.files import Leniency, Location, Scope, Settings
 from hook_lsp.model.handler import Handler, HandlerType
 from hook_lsp.model.matcher import Pattern, RegexEngine
 from hook_lsp.model.output import Reading
@@ -64,9 +65,15 @@ class Host(ABC):
     locations: tuple[Location, ...]
     root_variables: tuple[str, ...] = ()
     """The first of these that is set replaces the config folder in the home folder."""
+    home_variable: str | None = None
+    """If it is set, it replaces the home folder."""
     managed_folders: Mapping[str, str] = MappingProxyType({})
     """By `sys.platform`."""
     attachments: tuple[Scope, ...] = ()
+    plugin_manifest: str | None = None
+    """The file or folder that marks a plugin as this host's."""
+    env_files: tuple[str, ...] = ()
+    """The first of these that exists, in the project or else in the home folder, adds to the environment."""
     settings: tuple[Field, ...]
     """The top-level keys that bear on hooks, other than `hooks`."""
     trusted_settings: tuple[str, ...]
@@ -80,6 +87,8 @@ class Host(ABC):
     """Whether an event lists groups of handlers, or handlers that each have their own matcher."""
     group_fields: tuple[Field, ...] = ()
     """Beside the matcher and the handlers."""
+    bad_matcher_costs: Literal["group", "event"]
+    """What is lost to a matcher that is no string. An event is lost in every file."""
     time_unit: float
     """The seconds that a timeout of 1 stands for."""
     duplicates: Literal["first", "last"]
@@ -125,6 +134,22 @@ class Host(ABC):
         return {}
 
     # Behaviour
+
+    @abstractmethod
+    def leniencies(self, scope: Scope) -> tuple[Leniency, ...]:
+        """What it forgives in a file of that scope."""
+
+    def stops_for_broken(self, scope: Scope) -> bool:
+        """Whether it refuses to start if a file of that scope does not load."""
+        return False
+
+    def installed_plugins(self, root: Path, project: Path | None) -> Iterable[Path]:
+        """The folders of the plugins that it loads by itself. `root` is the user's config folder."""
+        return ()
+
+    def plugin_records(self, root: Path) -> Iterable[Path]:
+        """The files and folders that `installed_plugins` goes by."""
+        return ()
 
     @abstractmethod
     def read_matcher(self, event: Event, text: str) -> Pattern:

@@ -44,6 +44,8 @@ class Reading:
     """The JSON that the host acts on. It fits the event's output shape."""
     context: str | None = None
     """Plain text for the model."""
+    message: str | None = None
+    """Plain text for the person."""
     refusal: str | None = None
     """The exit code says no, for this reason, which may be empty."""
     failure: str | None = None

@@ -257,6 +257,10 @@ class Session:
         if await held_guard(conversation, view, payload):
             reason = "A guard that would have seen this call is held back until the project is trusted again."
             answers.append(Verdict(event.name, "ask", reason))
+        if (
+            view.layers.refusal and event.block and event.block.is_gate
+        ):  # or a broken file would lift every guard
+            answers.append(Verdict(event.name, "block", view.layers.refusal))
         verdict = merge(conversation.host, event, answers)
         verdict.warnings[:0] = [*view.warnings(event), *selection.warnings]
         return verdict

@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple
 from hook_lsp.base.shapes import UNKNOWN, KeyPath, Kind
 
 MAX_DEPTH = 100
+FormatName = Literal["json", "frontmatter"]
 
 
 class Span(NamedTuple):
@@ -136,7 +137,11 @@ class Tree:
     root: Node | None
     """None where the text holds no value."""
     slips: tuple[Slip, ...] = ()
-    is_json: bool = True
+    format: FormatName = "json"
+
+    @property
+    def is_json(self) -> bool:  # SHIM
+        return self.format == "json"
 
     def is_broken_at(self, span: Span) -> bool:
         """Whether a slip already speaks for this text."""

@@ -53,6 +53,8 @@ class _Judge:
             self._fields(reading.fields)
         if reading.context:
             self.verdict.context.append(reading.context)
+        if reading.message and Effect.MESSAGE not in self.event.ignores:
+            self.verdict.messages.append(reading.message)
         for what, why in reading.ignored:
             self._ignore(what, why)
         if reading.refusal is not None:

@@ -12,8 +12,8 @@ PACKAGE = ROOT / "hook_lsp"
 FILES = sorted(path for path in PACKAGE.rglob("*.py") if PACKAGE / "hosts" not in path.parents)
 OURS = {"session_id", "updatedInput", "updatedToolOutput", "updatedPermissions", "sessionTitle", "stopReason"}
 """Names in hook-lsp's own protocol, or in ACP, that a vendor happens to use too."""
-OURS_TOO = {"toolName", "ruleContent"}
-"""The keys of a rule in a verdict's `updatedPermissions`."""
+OURS_TOO = {"toolName", "ruleContent", "session_title"}
+"""The keys of a rule in a verdict's `updatedPermissions`, and a field of `Verdict`."""
 
 
 def vendor_words():

@@ -53,6 +53,7 @@ class Claude(ClaudeFormat):
         }
     )
     attachments = (Scope.PLUGIN, Scope.SKILL, Scope.AGENT)
+    plugin_manifest = ".claude-plugin"
     settings = (
         DISABLE_ALL.but(
             doc="`true` turns hooks off, other than managed ones. "

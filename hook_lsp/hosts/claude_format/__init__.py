@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from hook_lsp.base.shapes import BOOLEAN, Field
 from hook_lsp.hosts import javascript
 from hook_lsp.model.event import Event
-from hook_lsp.model.files import Scope, Setting, Settings
+from hook_lsp.model.files import Leniency, Scope, Setting, Settings
 from hook_lsp.model.host import Host
 from hook_lsp.model.matcher import Pattern
 from hook_lsp.model.permissions import Permissions
@@ -43,6 +43,7 @@ PERMISSIONS = Permissions(
 class ClaudeFormat(Host):
     trusted_settings = ("disableAllHooks", "env", "allowedHttpHookUrls", "httpHookAllowedEnvVars")
     layout = "grouped"
+    bad_matcher_costs = "group"
     time_unit = 1
     duplicates = "last"
     keeps_plugins_apart = True
@@ -50,6 +51,9 @@ class ClaudeFormat(Host):
     regex = javascript
     text_limit = 10_000
     continuations = 8
+
+    def leniencies(self, scope: Scope) -> tuple[Leniency, ...]:
+        return "byte-order-mark", "empty-file"
 
     def read_matcher(self, event: Event, text: str) -> Pattern:
         if text in ("", "*"):

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from hook_lsp.base.shapes import BOOLEAN, Field
 from hook_lsp.base.wire import Json
 from hook_lsp.hosts import javascript
-from hook_lsp.hosts.gemini import handlers, switches
+from hook_lsp.hosts.gemini import extensions, handlers, switches
 from hook_lsp.hosts.gemini.variables import VARIABLES, fill_at_load, fill_variables
 from hook_lsp.model.event import Event
-from hook_lsp.model.files import Location, Scope, Settings
+from hook_lsp.model.files import Leniency, Location, Scope, Settings
 from hook_lsp.model.handler import Handler, HandlerType, Option
 from hook_lsp.model.host import Host
 from hook_lsp.model.matcher import Pattern
@@ -34,8 +36,20 @@ class Gemini(Host):
     locations = (
         Location(Scope.USER, "settings.json", "Hooks for every project."),
         Location(Scope.PROJECT, ".gemini/settings.json", "Hooks for the folder in which the agent starts."),
+        Location(Scope.MANAGED, "system-defaults.json", "Defaults set by an administrator.", is_base=True),
+        Location(Scope.MANAGED, "settings.json", "Hooks and switches set by an administrator."),
+    )
+    home_variable = "GEMINI_CLI_HOME"
+    managed_folders = MappingProxyType(
+        {
+            "linux": "/etc/gemini-cli",
+            "darwin": "/Library/Application Support/GeminiCli",
+            "win32": r"C:\ProgramData\gemini-cli",
+        }
     )
     attachments = (Scope.PLUGIN,)
+    plugin_manifest = extensions.MANIFEST
+    env_files = (".gemini/.env", ".env")
     settings = (switches.CONFIG,)
     trusted_settings = (switches.CONFIG.name,)
     permissions = None
@@ -50,6 +64,7 @@ class Gemini(Host):
             role=Option.SEQUENTIAL,
         ),
     )
+    bad_matcher_costs = "event"
     time_unit = 0.001
     duplicates = "first"
     keeps_plugins_apart = False
@@ -76,6 +91,18 @@ class Gemini(Host):
 
     def load_handler_types(self) -> Sequence[HandlerType]:
         return (handlers.COMMAND,)
+
+    def leniencies(self, scope: Scope) -> tuple[Leniency, ...]:
+        return ("null-matcher",) if scope.attached else ("null-matcher", "comment", "lone-group")
+
+    def stops_for_broken(self, scope: Scope) -> bool:
+        return not scope.attached
+
+    def installed_plugins(self, root: Path, project: Path | None) -> Iterable[Path]:
+        return extensions.enabled_extensions(root, project)
+
+    def plugin_records(self, root: Path) -> Iterable[Path]:
+        return extensions.extension_records(root)
 
     def read_matcher(self, event: Event, text: str) -> Pattern:
         text = text.strip()

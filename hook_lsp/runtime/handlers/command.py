@@ -1,16 +1,19 @@
 """Runs a `command` handler: its argument list, folder and environment."""
 
 import fnmatch
+import io
 import json
 import os
 import re
 from pathlib import Path
 
+from hook_lsp.base.errors import InputError
+from hook_lsp.base.files import read_text
 from hook_lsp.base.json_values import encode
 from hook_lsp.base.text import fill_placeholders, printable, shorten
 from hook_lsp.config.hooks import Hook
 from hook_lsp.config.layers import Layers
-from hook_lsp.config.sources import config_root
+from hook_lsp.config.roots import config_root, home_folder
 from hook_lsp.model.event import Role
 from hook_lsp.model.files import Setting
 from hook_lsp.model.handler import Command
@@ -63,7 +66,7 @@ async def run_command(
 
 def environment(conversation: Conversation, layers: Layers) -> dict[str, str]:
     """What every hook inherits."""
-    env = dict(conversation.env)
+    env = {**_from_env_file(conversation, layers), **conversation.env}
     for values in layers.values(Setting.ENV):
         env |= {
             name: value if isinstance(value, str) else json.dumps(value) for name, value in values.items()
@@ -71,6 +74,27 @@ def environment(conversation: Conversation, layers: Layers) -> dict[str, str]:
     for name in {name for pattern in layers.host.removed_variables for name in fnmatch.filter(env, pattern)}:
         del env[name]
     return env
+
+
+def _from_env_file(conversation: Conversation, layers: Layers) -> dict[str, str]:
+    """The project's file counts only through the trust in the project's hooks, which covers it."""
+    host = conversation.host
+    if not host.env_files:
+        return {}
+    is_trusted = conversation.trusted or any(
+        each.source.scope.in_project and each.hooks for each in layers.files
+    )
+    folders = [*([conversation.project] if is_trusted else []), home_folder(host)]
+    paths = (folder / name for folder in folders for name in host.env_files)
+    if (path := next(filter(os.path.exists, paths), None)) is None:
+        return {}
+    from dotenv import dotenv_values
+
+    try:
+        values = dotenv_values(stream=io.StringIO(read_text(path)), interpolate=False)
+    except InputError:  # such as a virtual environment of that name, which the host passes over too
+        return {}
+    return {name: value for name, value in values.items() if value is not None and "\0" not in name + value}
 
 
 def _start_folder(hook: Hook, payload: Payload, conversation: Conversation) -> Path:

@@ -240,6 +240,7 @@ def _hook_facts(file: HookFile) -> Iterator[str]:
         matcher = f" {_json(hook.group.matcher)}" if hook.group.matcher else ""
         # As written, not as understood: a later release may understand more of the fields.
         yield f"{hook.event.name}{matcher} {_json(hook.node.data())}"
+    yield from sorted({f"no {each.event} hook runs" for each in file.lost if each.takes_event})
 
 
 def _setting_facts(file: HookFile) -> Iterator[str]:
@@ -258,7 +259,10 @@ def _json(value: object) -> str:
 def _scripts(file: HookFile) -> list[Path]:
     from hook_lsp.scripts.invocations import project_scripts  # tree-sitter is slow to import
 
-    return sorted({path for hook in file.hooks for path in project_scripts(hook)})
+    scripts, source = {path for hook in file.hooks for path in project_scripts(hook)}, file.source
+    if source.project and source.scope.in_project and file.hooks:  # a variable can make a shell run anything
+        scripts |= {source.project / name for name in source.host.env_files}
+    return sorted(scripts)
 
 
 @lru_cache(maxsize=1024)

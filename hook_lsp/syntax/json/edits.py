@@ -8,7 +8,7 @@ from typing import Any
 
 from hook_lsp.syntax.json.parser import parse_json
 from hook_lsp.syntax.lines import indent_at
-from hook_lsp.syntax.tree import Edit, Node, Span
+from hook_lsp.syntax.tree import Edit, Node, Span, Tree
 
 
 def apply(text: str, edits: Iterable[Edit]) -> str:
@@ -24,6 +24,27 @@ def inline(value: Any) -> str:
 def escape(text: str) -> str:
     """`text` as it stands between the quotes of a JSON string."""
     return inline(text)[1:-1]
+
+
+def parse(text: str) -> Tree:
+    return parse_json(text)
+
+
+def is_editable(tree: Tree, node: Node) -> bool:
+    """A comment among the node's entries would be lost too."""
+    return not any(node.start <= slip.span.start <= node.end for slip in tree.slips)
+
+
+def can_remove(node: Node) -> bool:
+    return True
+
+
+def write_key(name: str) -> str:
+    return inline(name)
+
+
+def splice(node: Node, start: int, end: int, text: str) -> Edit | None:
+    return Edit(node.part(start, end), escape(text))
 
 
 def replace(text: str, node: Node, value: Any) -> Edit:

@@ -7,7 +7,8 @@ import yaml
 
 from hook_lsp.syntax.json import edits
 from hook_lsp.syntax.lines import line_start
-from hook_lsp.syntax.tree import Edit, Node, Span
+from hook_lsp.syntax.tree import Edit, Node, Span, Tree
+from hook_lsp.syntax.yaml.frontmatter import parse_frontmatter
 
 
 def replace(text: str, node: Node, value: Any) -> Edit:
@@ -30,9 +31,26 @@ def append(text: str, parent: Node, value: Any, key: str | None = None) -> Edit:
     return Edit(end, edits.newline(text) + " " * column + entry)
 
 
-def is_editable(text: str, node: Node) -> bool:
+def parse(text: str) -> Tree:
+    return parse_frontmatter(text)
+
+
+def can_remove(node: Node) -> bool:
+    """An emptied block would read as null."""
+    return bool(node.parent and node.parent.children[1:])
+
+
+def write_key(name: str) -> str:
+    return name
+
+
+def splice(node: Node, start: int, end: int, text: str) -> Edit | None:
+    return None
+
+
+def is_editable(tree: Tree, node: Node) -> bool:
     """Not where an anchor or alias makes one text stand for two values, nor where a comment would move."""
-    around = text[line_start(text, node.start) : text.find("\n", node.end)]
+    around = tree.text[line_start(tree.text, node.start) : tree.text.find("\n", node.end)]
     return node.start < node.end and not re.search(r"(?:^|[\s\[{,])[&*]\w+|\s#", around)
 
 

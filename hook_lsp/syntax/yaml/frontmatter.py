@@ -28,20 +28,22 @@ def parse_frontmatter(text: str) -> Tree:
     """Only `hooks` is read: the host forgives a good deal of loose YAML in the other entries."""
     block = hooks_block(text)
     if block is None:
-        return Tree(text, None, is_json=False)
+        return Tree(text, None, format="frontmatter")
     try:
         document = yaml.compose(text[block.start : block.end], yaml.SafeLoader)
         assert document
-        return Tree(text, _Converter(text, block.start).node(document, 0), is_json=False)
+        return Tree(text, _Converter(text, block.start).node(document, 0), format="frontmatter")
     except (_TooLarge, RecursionError):
         limit = f"{MAX_DEPTH} levels of nesting or {_MAX_NODES:,} values"
-        return Tree(text, None, (past_limit(Span(block.start, block.start + 1), limit),), is_json=False)
+        return Tree(
+            text, None, (past_limit(Span(block.start, block.start + 1), limit),), format="frontmatter"
+        )
     except (yaml.YAMLError, ValueError, OverflowError) as error:  # PyYAML passes any \U escape to chr()
         mark = getattr(error, "problem_mark", None)
         at = min(block.start + (mark.index if mark else 0), block.end - 1)
         problem = getattr(error, "problem", None) or str(error).splitlines()[0]
         return Tree(
-            text, None, (Slip(Span(at, at + 1), f"This is not valid YAML: {problem}"),), is_json=False
+            text, None, (Slip(Span(at, at + 1), f"This is not valid YAML: {problem}"),), format="frontmatter"
         )
 
 

@@ -1,0 +1,57 @@
+"""Whose plugin a `hooks/hooks.json` belongs to: several agents keep their hooks at that path."""
+
+import os
+import re
+from pathlib import Path
+
+from hook_lsp.base.text import VARIABLE
+from hook_lsp.config.roots import config_root
+from hook_lsp.hosts import DEFAULT_HOST, HOSTS
+from hook_lsp.model.files import Scope
+from hook_lsp.model.host import Host
+
+PLUGIN_HOOKS = Path("hooks/hooks.json")
+# Agents that hook-lsp has no tables for.
+_FOREIGN_MANIFESTS = ("qwen-extension.json", ".cursor-plugin", ".codex-plugin")
+_FOREIGN_FOLDERS = (".github", ".cursor", ".codex", ".windsurf")
+_FOREIGN_TEXT = re.compile(r'"version"\s*:\s*1\b')
+
+
+def plugin_hosts(root: Path, text: str) -> list[Host]:
+    """The hosts that the plugin in `root` is written for. A second one counts only if the text is for it."""
+    hosts = [each for each in HOSTS.values() if Scope.PLUGIN in each.attachments]
+    others = [each for each in hosts if each is not DEFAULT_HOST]
+    if installed := [each for each in others if _is_installed(each, root)]:
+        return installed[:1]
+    declared = [
+        each for each in hosts if each.plugin_manifest and os.path.exists(root / each.plugin_manifest)
+    ]
+    is_foreign = root.name in _FOREIGN_FOLDERS or any(os.path.exists(root / x) for x in _FOREIGN_MANIFESTS)
+    if declared == [DEFAULT_HOST] and not is_foreign:
+        others = [each for each in others if not each.plugin_manifest]
+    elif (is_foreign and not declared) or _FOREIGN_TEXT.search(text):
+        return []
+    spoken = [each for each in others if _is_spoken(each, DEFAULT_HOST, text)]
+    if declared[1:] and spoken and _is_spoken(DEFAULT_HOST, spoken[0], text):
+        return [DEFAULT_HOST, *spoken]
+    if spoken or declared:
+        return (spoken or declared)[:1]
+    return [DEFAULT_HOST] if _words(text) & _vocabulary(DEFAULT_HOST) else []
+
+
+def _is_installed(host: Host, root: Path) -> bool:
+    own = config_root(host)
+    return host.folder in root.parts or (own != config_root(DEFAULT_HOST) and root.is_relative_to(own))
+
+
+def _is_spoken(host: Host, other: Host, text: str) -> bool:
+    """Whether the text has an event or a variable that `host` knows and `other` does not."""
+    return bool(_words(text) & (_vocabulary(host) - _vocabulary(other)))
+
+
+def _words(text: str) -> set[str]:
+    return {*re.findall(r'"(\w+)"', text), *(braced or bare for braced, bare in VARIABLE.findall(text))}
+
+
+def _vocabulary(host: Host) -> set[str]:
+    return {*host.events, *(each.name for each in host.variables)}
