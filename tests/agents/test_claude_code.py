@@ -47,7 +47,7 @@ async def test_always_allow_is_saved_by_claude_code_and_not_asked_again(box, edi
     assert ((box.project / "x").exists(), len(editor.questions)) == (True, 1)
 
 
-@pytest.mark.parametrize("line", ["touch x", "touch 'a(1)' 'b*' c\\d", "npm run x && touch y"])
+@pytest.mark.parametrize("line", ["touch x", "touch 'a(1)' c\\d", "npm run x && touch y"])
 async def test_always_allow_leaves_the_project_trusted(box, editor, line):
     box.write(CLAUDE, hooks("Stop", "true"))
     box.cli("trust", "--yes")

@@ -6,7 +6,7 @@ import pytest
 
 from hook_lsp.checks import matchers
 from hook_lsp.cli import check
-from hook_lsp.config import loader
+from hook_lsp.syntax.json import edits
 from tests.support import ABACUS, BASH, CLAUDE, CLAUDE_USER, command, hooks
 
 SKILL = "project/.claude/skills/a/SKILL.md"
@@ -30,8 +30,8 @@ def test_a_half_typed_argument_ends_no_command(box):
 
 
 def test_a_file_that_fails_to_load_is_dropped_alone(box, monkeypatch):
-    parse = loader.parse_json
-    monkeypatch.setattr(loader, "parse_json", lambda text: fail() if "cursed" in text else parse(text))
+    parse = edits.parse_json
+    monkeypatch.setattr(edits, "parse_json", lambda text: fail() if "cursed" in text else parse(text))
     box.write(CLAUDE_USER, hooks("PreToolUse", "exit 2"))
     assert [each["code"] for each in box.findings(CLAUDE, {"cursed": 1})] == ["not-checked"]
     verdict = box.verdict("PreToolUse", BASH, "--host", "claude")

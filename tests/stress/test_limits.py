@@ -72,7 +72,7 @@ async def test_a_param_is_nested_100_deep_at_most(box, depth, decision):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [('{"a": "' + "a" * MAX_BYTES + '"}', "limit of 2 MiB"), (nested(100_000), "limited to 100 levels")],
+    [('{"a": "' + "a" * MAX_BYTES + '"}', "limit of 2 MiB"), (nested(100_000), "limit of 100 levels")],
     ids=["size", "nesting"],
 )
 async def test_a_file_past_a_limit_is_refused_in_the_editor_and_on_disk(box, editor, text, cause):
