@@ -56,6 +56,14 @@ async def test_always_allow_leaves_the_project_trusted(box, editor, line):
     await turn(box, {**BASH, "tool_input": {"command": line}})
     assert json.loads((box.project / ".claude/settings.local.json").read_text())["permissions"]["allow"]
     assert "nothing new to trust" in box.cli("trust").out
+    await turn(box, {**BASH, "tool_input": {"command": line}})
+    assert len(editor.questions) == 1
+
+
+async def test_always_allow_is_not_offered_where_the_rule_would_hold_a_wildcard(box, editor):
+    box.process("connect", "claude")
+    await turn(box, {**BASH, "tool_input": {"command": "touch 'b*'"}})
+    assert [each.title for each in editor.questions[0].actions] == ["Allow once", "Deny"]
 
 
 async def test_always_allow_is_not_offered_under_an_ask_rule(box, editor):
