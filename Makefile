@@ -56,7 +56,7 @@ schemas: .venv/installed
 	$(BIN)/python -m tools.schemas schemas
 
 docs: .venv/installed
-	$(BIN)/python -m hook_lsp.checks.codes.page docs/checks.md
+	$(BIN)/python -m tools.checks_page docs/checks.md
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -6,11 +6,16 @@ from hook_lsp.model.verdict import Outcome
 from hook_lsp.verdicts.judge import judge
 
 
-def consequence(hook: Hook, exit_code: int | None, stderr: str = "") -> str:
-    """The rest of "It fails, …". Without an exit code, the program could not be started."""
+def blocks(hook: Hook, exit_code: int | None, stderr: str) -> bool:
+    """Without an exit code, the program could not be started. Some hosts block only with a text."""
     outcome = Outcome(exit_code, stderr=stderr, failure="could not start" if exit_code is None else None)
+    return judge(hook, outcome, Payload(hook.event, {})).verdict.decision == "block"
+
+
+def consequence(hook: Hook, exit_code: int | None, stderr: str = "") -> str:
+    """The rest of "It fails, …"."""
     block = hook.event.block
-    if block and judge(hook, outcome, Payload(hook.event, {})).verdict.decision == "block":
+    if block and blocks(hook, exit_code, stderr):
         if block.is_gate:
             return f"so every {'call' if hook.event.on_tool else hook.event.name} that it sees is blocked"
         return (

@@ -2,8 +2,13 @@
 
 from collections.abc import Iterator
 
-from hook_lsp.checks import across, behaviour, commands, conditions, fields, keys, matchers, scripts
+from hook_lsp.checks import behaviour
+from hook_lsp.checks.across import files
+from hook_lsp.checks.commands import lines
 from hook_lsp.checks.context import Context
+from hook_lsp.checks.fields import keys, values
+from hook_lsp.checks.scripts import programs
+from hook_lsp.checks.selection import conditions, matchers
 from hook_lsp.config.failures import failure
 from hook_lsp.model.finding import Finding
 
@@ -11,11 +16,11 @@ _TOPICS = {
     "the keys": keys,
     "the matchers": matchers,
     "the conditions": conditions,
-    "the fields": fields,
-    "the commands": commands,
-    "the scripts": scripts,
+    "the fields": values,
+    "the commands": lines,
+    "the scripts": programs,
     "what the hooks say": behaviour,
-    "this file against the others": across,
+    "this file against the others": files,
 }
 _MISREAD_PATH = ("backslash-path", "exec-form", "quoted-variable", "shell-syntax")
 _ABOUT_PATH = ("missing-script", "missing-program", "relative-path")
@@ -23,7 +28,7 @@ _ABOUT_PATH = ("missing-script", "missing-program", "relative-path")
 
 def all_findings(context: Context) -> list[Finding]:
     file, root = context.file, context.tree.root
-    unread = [] if file.source.is_read else [across.unread(file)]
+    unread = [] if file.source.is_read else [files.unread(file)]
     if unread and not (root and root.get("hooks")):  # with "hooks", it may be meant for --settings
         return unread
     found = [*unread, *file.findings, *_by_topic(context)]

@@ -1,6 +1,7 @@
 """Environment variables that a hook counts on, and that its host does not give it."""
 
 import re
+import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
@@ -11,29 +12,34 @@ from hook_lsp.base.text import closest, did_you_mean, listed
 from hook_lsp.checks.context import Context
 from hook_lsp.config.hooks import Hook
 from hook_lsp.hosts import HOSTS
+from hook_lsp.hosts.foreign import USER_VARIABLES
+from hook_lsp.model.event import Role
 from hook_lsp.model.files import Setting
+from hook_lsp.model.host import Host
+from hook_lsp.model.tool import Argument, ToolKind
 from hook_lsp.shell.parsing import Script, ancestors, source
 
 _PREFIX = rf"(?:{'|'.join(name.upper() for name in HOSTS)})_(?:CODE_)?"
 # What people expect to find in a variable, and the input field that really holds it.
-_FROM_INPUT = {
-    r"TOOL(?:_NAME)?": "tool_name",
-    r"(?:TOOL_|EDITED_|CHANGED_)?(?:INPUT_|PARAM_)?FILE(?:S|_?PATHS?)?": "tool_input.file_path",
-    r"(?:TOOL_|BASH_)?(?:INPUT_|PARAM_|ARG_)?COMMAND": "tool_input.command",
-    r"TOOL_(?:INPUT|ARGS?|ARGUMENTS|PARAMS?|PARAMETERS)(?:_\w+)?": "tool_input",
-    r"TOOL_(?:OUTPUT|RESULT|RESPONSE|EXIT_CODE)(?:_\w+)?": "tool_response",
-    r"HOOK_(?:INPUT|DATA|PAYLOAD|JSON)": "",
-    r"TOOL_USE_ID": "tool_use_id",
-    r"(?:USER_)?(?:PROMPT|MESSAGE|INPUT)": "prompt",
-    r"NOTIFICATION(?:_MESSAGE)?": "message",
-    r"SESSION_ID": "session_id",
-    r"TRANSCRIPT(?:_PATH)?": "transcript_path",
-    r"(?:HOOK_)?EVENT(?:_NAME|_TYPE)?|HOOK_(?:TYPE|NAME)": "hook_event_name",
-    r"(?:SUB)?AGENT_(?:NAME|TYPE)": "agent_type",
+_FROM_INPUT: dict[str, Role | Argument | None] = {
+    r"TOOL(?:_NAME)?": Role.TOOL,
+    r"(?:TOOL_|EDITED_|CHANGED_)?(?:INPUT_|PARAM_)?FILE(?:S|_?PATHS?)?": Argument.PATH,
+    r"(?:TOOL_|BASH_)?(?:INPUT_|PARAM_|ARG_)?COMMAND": Argument.COMMAND,
+    r"TOOL_(?:INPUT|ARGS?|ARGUMENTS|PARAMS?|PARAMETERS)(?:_\w+)?": Role.ARGUMENTS,
+    r"TOOL_(?:OUTPUT|RESULT|RESPONSE|EXIT_CODE)(?:_\w+)?": Role.RESULT,
+    r"HOOK_(?:INPUT|DATA|PAYLOAD|JSON)": None,
+    r"TOOL_USE_ID": Role.CALL_ID,
+    r"(?:USER_)?(?:PROMPT|MESSAGE|INPUT)": Role.PROMPT,
+    r"NOTIFICATION(?:_MESSAGE)?": Role.MESSAGE,
+    r"SESSION_ID": Role.SESSION,
+    r"TRANSCRIPT(?:_PATH)?": Role.TRANSCRIPT,
+    r"(?:HOOK_)?EVENT(?:_NAME|_TYPE)?|HOOK_(?:TYPE|NAME)": Role.EVENT,
+    r"(?:SUB)?AGENT_(?:NAME|TYPE)": Role.AGENT_TYPE,
 }
 # Without a host's prefix, only these are too specific to be the user's own.
 _BARE = re.compile(r"TOOL_(?:NAME|INPUT|OUTPUT|RESULT|RESPONSE|USE_ID|ARGS)(?:_\w+)?|HOOK_EVENT_NAME")
-_INPUT_NAMES = ("file_path", "tool_name", "tool_input", "tool_response")
+_TOOL_INPUTS = (Argument.PATH, Role.TOOL, Role.ARGUMENTS, Role.RESULT)
+_SPACED = "/a b"
 _PROJECT = re.compile(r"(?:PROJECT|WORKSPACE|WORKING|REPO)(?:_(?:DIR|DIRECTORY|ROOT|PATH|FOLDER))?|CWD")
 _PLUGIN = re.compile(r"PLUGINS?(?:_(?:DIR|DIRECTORY|PATH|FOLDER|HOME))?")
 
@@ -51,13 +57,37 @@ def never_set(context: Context, hook: Hook, name: str) -> Unset | None:
     """Why the hook will find the variable empty. None for one that is, or may be, the user's own."""
     host = hook.host
     given = host.variables_for(hook.event.name, hook.source.scope)
-    if any(each.name == name for each in given):
+    if any(each.name == name for each in given) or name in USER_VARIABLES:
+        return None
+    if hook.command and name in hook.command.env:
         return None
     if any(fnmatchcase(name, pattern) for pattern in host.removed_variables):
         return Unset(f"{host.title} removes ${name} from a hook's environment, so it is empty here.")
     unset = _explain(hook, name)
     in_settings = unset and any(name in env for env in context.layers.values(Setting.ENV))
     return None if in_settings else unset
+
+
+def input_field(hook: Hook, role: Role | Argument) -> str | None:
+    """The dotted path of a value in the host's payloads, by the hook's own event where that has it."""
+    if isinstance(role, Argument):
+        tool = hook.host.tool_of(ToolKind.SHELL if role is Argument.COMMAND else ToolKind.WRITE)
+        key = tool.key(role) if tool else None
+        return f"{input_field(hook, Role.ARGUMENTS)}.{key}" if key else None
+    events = (hook.event, *hook.host.events.values())
+    return next((".".join(each.roles[role].path) for each in events if role in each.roles), None)
+
+
+def is_quoted_by_host(host: Host, name: str, written: str) -> bool:
+    """Whether the host replaces this use of a variable with one word, even for a path with a space."""
+    line = host.command_line(written, {}, {name: _SPACED})
+    return line != written and shlex.split(line) == [_SPACED]
+
+
+def reference(host: Host, name: str) -> str:
+    """The way to write a variable that works inside double quotes."""
+    is_placeholder = any(each.name == name and not each.exported for each in host.variables)
+    return f"${{{name}}}" if is_placeholder or is_quoted_by_host(host, name, f"${name}") else f"${name}"
 
 
 def first_arguments(script: Script) -> Iterator[Node]:
@@ -91,16 +121,19 @@ def _explain(hook: Hook, name: str) -> Unset | None:
     if name == "ARGUMENTS":
         return Unset(f"{opening} for a command. The event comes as JSON on stdin.")
     rest = re.sub(f"^{_PREFIX}", "", name)
-    is_input = name in _INPUT_NAMES or (name == "FILE_PATH" and hook.event.on_tool)
+    keys = [(input_field(hook, role) or "").rpartition(".")[2] for role in _TOOL_INPUTS]
+    is_input = name in keys or (name == "FILE_PATH" and hook.event.on_tool)
     if rest == name and not (_BARE.fullmatch(name) or is_input):
         return None
     if rest == "MODEL":
         return Unset(f"{opening}, so it is empty.")
-    for pattern, field in _FROM_INPUT.items():
+    for pattern, role in _FROM_INPUT.items():
         if re.fullmatch(pattern, rest, re.IGNORECASE):
-            return Unset(
-                f"{opening}. The event comes as JSON on stdin: read it with jq -r .{field}", field=field
+            field = input_field(hook, role) if role else ""
+            advice = (
+                "" if field is None else f" The event comes as JSON on stdin: read it with jq -r .{field}"
             )
+            return Unset(f"{opening}.{advice}", field=field)
     meant = project if _PROJECT.fullmatch(rest) else closest(name, [each.name for each in given], 0.92)
     if _PLUGIN.fullmatch(rest):
         meant = next((each.name for each in given if each.holds == "root"), None)

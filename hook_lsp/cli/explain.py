@@ -6,7 +6,7 @@ from textwrap import fill
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.text import closest, did_you_mean, quoted
 from hook_lsp.checks.codes import CODES, TOPICS
-from hook_lsp.checks.codes.page import examples
+from hook_lsp.checks.codes.model import examples
 from hook_lsp.cli.terminal import say
 
 

@@ -1,76 +1,106 @@
 """Names that people bring along from other agents, or guess, and what they mean here."""
 
+from hook_lsp.base.shapes import Field
 from hook_lsp.base.text import closest
+from hook_lsp.hosts import HOSTS
+from hook_lsp.model.counterparts import event_counterpart, tool_counterpart
+from hook_lsp.model.event import EventKind
+from hook_lsp.model.handler import Option
 from hook_lsp.model.host import Host
+from hook_lsp.model.tool import ToolKind
 
+# The names in these two tables are in no host's own. Those that are go through `counterparts`.
 _EVENTS = {
-    "BeforeTool": "PreToolUse",
-    "BeforeToolUse": "PreToolUse",
-    "BeforeShellExecution": "PreToolUse",
-    "AfterTool": "PostToolUse",
-    "AfterToolUse": "PostToolUse",
-    "AfterFileEdit": "PostToolUse",
-    "BeforeAgent": "UserPromptSubmit",
-    "BeforeSubmitPrompt": "UserPromptSubmit",
-    "AfterAgent": "Stop",
-    "AgentStop": "Stop",
-    "PreCompress": "PreCompact",
+    "BeforeToolUse": EventKind.BEFORE_TOOL,
+    "BeforeShellExecution": EventKind.BEFORE_TOOL,
+    "AfterToolUse": EventKind.AFTER_TOOL,
+    "AfterFileEdit": EventKind.AFTER_TOOL,
+    "BeforeSubmitPrompt": EventKind.PROMPT,
+    "AgentStop": EventKind.STOP,
+}
+_TOOLS = {
+    ToolKind.SHELL: ("Shell", "Terminal", "Command", "Exec", "Run", "RunCommand", "ExecuteCommand"),
+    ToolKind.EDIT: (
+        "FileEdit",
+        "MultiEdit",
+        "EditFile",
+        "Update",
+        "ApplyPatch",
+        "StrReplace",
+        "StrReplaceEditor",
+    ),
+    ToolKind.WRITE: ("FileWrite", "Create", "CreateFile", "WriteToFile"),
+    ToolKind.READ: ("FileRead", "View"),
+    ToolKind.GREP: ("SearchFileContent",),
+    ToolKind.LIST: ("LS",),
+    ToolKind.WEB_FETCH: ("Fetch",),
+    ToolKind.SUBAGENT: ("Subagent",),
 }
 
 
 def event_meant(name: str, host: Host) -> str | None:
-    known = {
-        **{key: value for key, value in _EVENTS.items() if value in host.events},
-        **{e: e for e in host.events},
-    }
-    found = closest(name, known)
-    return known[found] if found else None
-
-
-# Each row holds names for one job. The first that a host has is its own.
-_TOOLS = (
-    (
-        "Bash",
-        "Shell",
-        "Terminal",
-        "Command",
-        "Exec",
-        "Run",
-        "RunShellCommand",
-        "RunCommand",
-        "ExecuteCommand",
-    ),
-    ("Edit", "FileEdit", "MultiEdit", "EditFile", "Update", "ApplyPatch", "StrReplace", "StrReplaceEditor"),
-    ("Write", "FileWrite", "WriteFile", "Create", "CreateFile", "WriteToFile"),
-    ("Read", "FileRead", "ReadFile", "View"),
-    ("WebFetch", "Fetch"),
-    ("Agent", "Subagent"),
-)
+    if name in host.events:
+        return name
+    events = {key: host.event_of(kind) for key, kind in _EVENTS.items()}
+    for other in HOSTS.values():
+        events |= {each.name: event_counterpart(each, host) for each in other.events.values()}
+    known = {key: event.name for key, event in (events | dict(host.events)).items() if event}
+    found = name if name in events else closest(name, known)
+    return known.get(found or "")
 
 
 def tool_meant(name: str, host: Host) -> str | None:
-    for row in (*_TOOLS, *((tool,) for tool in host.tools)):
-        if closest(name.removesuffix("Tool"), row, cutoff=1):
-            return next((each for each in row if each in host.tools), None)
+    bare = name.removesuffix("Tool")
+    for other in dict.fromkeys((host, *HOSTS.values())):
+        found = closest(bare, (each for tool in other.tools for each in other.names_of(tool)), cutoff=1)
+        if found and (meant := tool_counterpart(found, other, host)):
+            return host.names_of(meant)[0]
+    kind = next((kind for kind, names in _TOOLS.items() if closest(bare, names, cutoff=1)), None)
+    tool = host.tool_of(kind) if kind else None
+    return tool.name if tool else None
+
+
+def tool_owner(name: str, host: Host) -> Host | None:
+    """The other host that has this tool, where `host` is known never to have had it."""
+    if host.tool(name) or name in host.retired_tools or not host.knows_all("tools"):
+        return None
+    return next((other for other in HOSTS.values() if other.tool(name)), None)
+
+
+def mcp_pattern_meant(pattern: str, host: Host) -> str | None:
+    """The pattern in the host's MCP naming, if it is in another that merely starts alike."""
+    own = host.mcp
+    for theirs in (other.mcp for other in HOSTS.values()):
+        if len(theirs.prefix) > len(own.prefix) and pattern.lstrip("^(").startswith(theirs.prefix):
+            return pattern.replace(theirs.prefix, own.prefix).replace(theirs.separator, own.separator)
     return None
 
 
+def command_fields(name: str) -> dict[Host, Field]:
+    """The hosts whose command handlers have a field of this name."""
+    fields = ((host, field) for host in HOSTS.values() for field in host.handler_types["command"].fields)
+    return {host: field for host, field in fields if field.name == name}
+
+
 FIELDS = {
-    "background": "async",
-    "condition": "if",
-    "filter": "if",
-    "match": "matcher",
-    "onError": "onFailure",
-    "on_error": "onFailure",
-    "pattern": "matcher",
-    "timeoutMs": "timeout",
-    "timeoutSec": "timeout",
-    "timeout_ms": "timeout",
-    "timeout_seconds": "timeout",
-    "tool": "matcher",
-    "tools": "matcher",
-    "when": "if",
+    "background": Option.ASYNC,
+    "condition": Option.CONDITION,
+    "filter": Option.CONDITION,
+    "match": Option.MATCHER,
+    "onError": Option.ON_FAILURE,
+    "on_error": Option.ON_FAILURE,
+    "pattern": Option.MATCHER,
+    "timeoutMs": Option.TIMEOUT,
+    "timeoutSec": Option.TIMEOUT,
+    "timeout_ms": Option.TIMEOUT,
+    "timeout_seconds": Option.TIMEOUT,
+    "tool": Option.MATCHER,
+    "tools": Option.MATCHER,
+    "when": Option.CONDITION,
 }
+PLUGIN_OPTION_PREFIX = "CLAUDE_PLUGIN_OPTION_"
+USER_VARIABLES = ("GEMINI_MODEL",)
+"""These look like a host's own, and people set them to configure it."""
 SWITCHES = ("enabled", "disabled")
 
 

@@ -6,9 +6,9 @@ import pytest
 
 from hook_lsp.checks.codes import CODES, TOPICS
 from hook_lsp.checks.codes.model import text_of
-from hook_lsp.checks.codes.page import generate
 from hook_lsp.syntax.tree import Slip
 from tests.support import ROOT, needs
+from tools.checks_page import generate
 
 EVERY_CODE = pytest.mark.parametrize("code", CODES.values(), ids=list(CODES))
 
@@ -52,8 +52,9 @@ def strings(node):
 def codes_in_the_source():
     """Every hyphenated word that is passed or assigned where findings are made, and the parser's own."""
     paths = [*ROOT.glob("hook_lsp/config/*.py"), *ROOT.glob("hook_lsp/checks/**/*.py")]
+    paths += ROOT.glob("hook_lsp/hosts/*/traps.py")
     codes = set(get_args(get_type_hints(Slip)["kind"]))
-    for path in (each for each in paths if each.parent.name != "codes"):
+    for path in (each for each in paths if "codes" not in (each.parent.name, each.stem)):
         for node in ast.walk(ast.parse(path.read_text())):
             if isinstance(node, ast.Call | ast.Assign | ast.AnnAssign):
                 codes.update(filter(re.compile(r"[a-z]+(-[a-z]+)+").fullmatch, strings(node)))

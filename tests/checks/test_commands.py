@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from hook_lsp.checks.dialect import under_sh
+from hook_lsp.checks.commands.dialect import under_sh
 from tests.support import ABACUS, BASH, CLAUDE, command, hooks, script
 
 OK = '"$CLAUDE_PROJECT_DIR"/ok.sh'

@@ -9,7 +9,9 @@ from hook_lsp.hosts import HOSTS
 from tests.support import ROOT
 
 PACKAGE = ROOT / "hook_lsp"
-FILES = sorted(path for path in PACKAGE.rglob("*.py") if PACKAGE / "hosts" not in path.parents)
+EXAMPLES = {*PACKAGE.glob("checks/*/codes.py"), PACKAGE / "checks/codes/loading.py"}
+"""These hold nothing but finding codes, whose examples are real hook files."""
+FILES = sorted({path for path in PACKAGE.rglob("*.py") if PACKAGE / "hosts" not in path.parents} - EXAMPLES)
 OURS = {"session_id", "updatedInput", "updatedToolOutput", "updatedPermissions", "sessionTitle", "stopReason"}
 """Names in hook-lsp's own protocol, or in ACP, that a vendor happens to use too."""
 OURS_TOO = {"toolName", "ruleContent", "session_title"}

@@ -1,10 +1,15 @@
-"""What each finding code means, with examples that the tests run."""
+"""The catalogue of finding codes. Each is declared in its topic's `codes.py`, which no check imports."""
 
 from collections.abc import Mapping
 
+from hook_lsp.checks.across import codes as across
 from hook_lsp.checks.behaviour import codes as behaviour
-from hook_lsp.checks.codes import across, commands, fields, loading, scripts, selection
+from hook_lsp.checks.codes import loading
 from hook_lsp.checks.codes.model import Code
+from hook_lsp.checks.commands import codes as commands
+from hook_lsp.checks.fields import codes as fields
+from hook_lsp.checks.scripts import codes as scripts
+from hook_lsp.checks.selection import codes as selection
 
 TOPICS: Mapping[str, tuple[Code, ...]] = {
     "Loading the file": loading.CODES,

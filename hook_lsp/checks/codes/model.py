@@ -1,7 +1,7 @@
 """What is said about one finding code."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -42,6 +42,19 @@ def settings(event: str, command: str, matcher: str | None = None, **fields: Any
 
 def one_handler(event: str, **handler: Any) -> Json:
     return {"hooks": {event: [{"hooks": [handler]}]}}
+
+
+def examples(code: Code) -> Iterator[tuple[str, str, str, str]]:
+    """For each file: "Wrong" or "Right", its path, what its text does not show, and the text."""
+
+    def side(label: str, files: Files, modes: Mapping[str, int]) -> Iterator[tuple[str, str, str, str]]:
+        for path, content in files.items():
+            text = text_of(content)
+            note = f" with mode {modes[path]:o}" if path in modes else " with CRLF" if "\r" in text else ""
+            yield label, path, note, text.replace("\r", "").rstrip("\n")
+
+    yield from side("Wrong", code.wrong, code.modes)
+    yield from side("Right", code.right, dict.fromkeys(code.modes, 0o755))
 
 
 def text_of(content: Json | str) -> str:

@@ -3,15 +3,20 @@
 import re
 import shlex
 from collections.abc import Iterator
+from dataclasses import replace
 
 from hook_lsp.base.text import VARIABLE, quoted
-from hook_lsp.checks import dialect, exec_form
+from hook_lsp.checks.commands import dialect, exec_form
 from hook_lsp.checks.consequences import consequence
 from hook_lsp.checks.context import Context
-from hook_lsp.checks.variables import first_arguments, never_set
+from hook_lsp.checks.handler_keys import option_key
+from hook_lsp.checks.variables import first_arguments, input_field, is_quoted_by_host, never_set, reference
 from hook_lsp.config import edits
 from hook_lsp.config.hooks import Hook
+from hook_lsp.hosts.foreign import PLUGIN_OPTION_PREFIX
 from hook_lsp.model.finding import Cost, Finding, Severity
+from hook_lsp.model.handler import Option
+from hook_lsp.model.tool import Argument
 from hook_lsp.scripts.invocations import SCRIPT_NAME, path_variables, shell_script
 from hook_lsp.shell.inline import inner_scripts
 from hook_lsp.shell.parsing import Command, Script, Word, source
@@ -25,16 +30,29 @@ _OTHER_NOTATION = re.compile(r"\$\((\w+)\)|\$env:(\w+)")
 
 def check(context: Context) -> Iterator[Finding]:
     for hook in context.file.hooks:
-        node = hook.node.get("command")
-        if "command" not in hook.options or node is None or node.damaged:
+        node = hook.handler.node_of(Option.COMMAND)
+        if hook.command is None or node is None or node.damaged:
             continue
-        if "args" in hook.options:
+        if hook.command.args is not None:
             yield from exec_form.check(context, hook, node)
         elif not node.text.strip():
             message = "The command is empty, so this hook does nothing."
             yield Finding(node.span, "missing-field", "warning", message, "hook")
         elif script := shell_script(hook):
+            yield from _traps(context, hook, node)
             yield from _Line(context, hook, node, script).findings()
+
+
+def _traps(context: Context, hook: Hook, node: Node) -> Iterator[Finding]:
+    """The host's own findings, moved from the command's text to the file's."""
+    for trap in hook.host.command_traps(node.text, path_variables(hook)):
+        fixes = tuple(
+            moved
+            for fix in trap.fixes
+            for edit in fix.edits
+            for moved in edits.splice(context.tree, node, *edit.span, edit.text, fix.title, safe=fix.safe)
+        )
+        yield replace(trap, span=node.part(*trap.span), fixes=fixes)
 
 
 class _Line:
@@ -46,19 +64,21 @@ class _Line:
     def findings(self) -> Iterator[Finding]:
         # Inside a program for another language, such as JavaScript, the same text is that language's.
         if (found := _TEMPLATE.search(self.script.text)) and "`" not in self.script.text:
-            message = (
-                "Nothing fills this in. The event comes as JSON on stdin: "
-                f"read it with jq -r .{_field(found[1] or found[2])}"
-            )
+            name = found[1] or found[2]
+            field = input_field(self.hook, Argument.PATH) if name.startswith("file") else name
+            message = f"Nothing fills this in. The event comes as JSON on stdin: read it with jq -r .{field}"
             yield self._finding(Span(*found.span()), "unset-variable", "warning", message)
-        elif found := re.search(r"\$\{user_config\.(\w+)\}", self.script.text):
+        elif (found := re.search(r"\$\{user_config\.(\w+)\}", self.script.text)) and (
+            args := option_key(self.hook.host, Option.ARGS)
+        ):
             message = (
-                f'A plugin\'s options are filled in only with "args", so this hook fails. '
-                f"Read $CLAUDE_PLUGIN_OPTION_{found[1].upper()} instead."
+                f'A plugin\'s options are filled in only with "{args}", so this hook fails. '
+                f"Read ${PLUGIN_OPTION_PREFIX}{found[1].upper()} instead."
             )
             yield self._finding(Span(*found.span()), "unset-variable", "error", message, "hook")
         elif error := dialect.syntax_error(self.script):
-            message = f"The shell cannot read this: {error[1]}. It exits with 2, {consequence(self.hook, 2)}."
+            outcome = consequence(self.hook, 2, f"{self.hook.host.shell}: syntax error")
+            message = f"The shell cannot read this: {error[1]}. It exits with 2, {outcome}."
             yield self._finding(error[0], "shell-syntax", "error", message, "hook")
         elif test := dialect.cramped_test(self.script):
             message = "[ is a command, and needs a space after it and before its ]. This test always fails."
@@ -85,6 +105,10 @@ class _Line:
 
     def _write(self, span: Span, text: str, title: str = "", *, safe: bool = False) -> edits.Fixes:
         return edits.splice(self.context.tree, self.node, *span, text, title or f"Write {text}", safe=safe)
+
+    def _rename(self, name: Span, meant: str) -> edits.Fixes:
+        is_bare = self.script.text[name.start - 1] == "$"
+        return self._write(name, reference(self.hook.host, meant)[1:] if is_bare else meant)
 
     def _dialect(self) -> Iterator[Finding]:
         host, text = self.hook.host, self.script.text
@@ -124,7 +148,7 @@ class _Line:
             ]
             if is_own or not uses or not (unset := never_set(self.context, self.hook, name)):
                 continue
-            renames = [self._write(use, unset.meant) for use in uses] if unset.meant else [()]
+            renames = [self._rename(use, unset.meant) for use in uses] if unset.meant else [()]
             fixes = edits.together(
                 f"Write ${unset.meant}", renames if self.context.tree.is_json else renames[:1]
             )
@@ -158,7 +182,7 @@ class _Line:
             word = dialect.terminal(command)
             if word or any(map(dialect.terminal, inner)):
                 span = self.script.span((word or command).node)
-                yield self._finding(span, "no-terminal", "warning", dialect.NO_TERMINAL)
+                yield self._finding(span, "no-terminal", "warning", dialect.no_terminal(self.hook.event))
 
     def _words(self, command: Command) -> Iterator[Finding]:
         targets = [each.target for each in command.redirects if each.target and each.operator != "<<<"]
@@ -177,6 +201,9 @@ class _Line:
             return
         found, span = VARIABLE.match(first.text), self.script.span(first.node)
         if first.quote == "'" and found and (found[1] or found[2]) in (*self.paths, "HOME"):
+            own = dict.fromkeys(self.paths, "/")
+            if self.hook.host.command_line(found[0], {"HOME": "/"}, own) != found[0]:  # filled in regardless
+                return
             why, text = f"In single quotes, {found[0]} stays as it is written", first.text
         elif is_run and first.text.startswith("~/"):
             why, text = "In quotes, ~ is not the home folder", "$HOME" + source(first.node)[2:-1]
@@ -199,6 +226,8 @@ class _Line:
             return
         for piece in word.pieces:
             if piece.kind == "variable" and not piece.quote and piece.text in self.paths:
+                if is_quoted_by_host(self.hook.host, piece.text, source(piece.node).strip()):
+                    continue
                 value, span = path_variables(self.hook).get(piece.text, ""), self.script.span(piece.node)
                 # The target of a redirect is not split, unless the shell is bash.
                 breaks = bool(re.search(r"\s", value)) and (
@@ -230,7 +259,3 @@ class _Line:
             yield self._finding(
                 span, "backslash-path", "error", message, "hook", self._write(span, text, safe=True)
             )
-
-
-def _field(name: str) -> str:
-    return "tool_input.file_path" if name.startswith("file") else name

@@ -4,32 +4,35 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from hook_lsp.base.text import did_you_mean, quoted
-from hook_lsp.checks import patterns
+from hook_lsp.base.text import did_you_mean, listed, quoted
 from hook_lsp.checks.context import Context
-from hook_lsp.checks.names import ENDINGS, Dead, dead_name
-from hook_lsp.checks.patterns import Part
-from hook_lsp.checks.rules import rule_fault
+from hook_lsp.checks.handler_keys import option_key
+from hook_lsp.checks.selection import patterns
+from hook_lsp.checks.selection.names import ENDINGS, NoMatch, dead_name
+from hook_lsp.checks.selection.patterns import Part
+from hook_lsp.checks.selection.rules import check_rule
 from hook_lsp.config import edits
 from hook_lsp.config.hooks import Group
-from hook_lsp.hosts.javascript import error as regex_error
+from hook_lsp.config.layouts import MATCHER
+from hook_lsp.hosts.foreign import mcp_pattern_meant, tool_owner
 from hook_lsp.matching.matchers import Matcher, RunawayMatcher, read_matcher
 from hook_lsp.matching.rules import Rule, read_rule
 from hook_lsp.model.finding import Finding, Severity
+from hook_lsp.model.handler import Option
 from hook_lsp.syntax.tree import Node
 
 # Names as long as those of real MCP tools, with an ending that makes a pattern try every way to match.
-_LONG_NAMES = ("mcp__some_long_server_name__and_a_long_tool_name_of_many_words-", "a" * 48 + "-")
+_LONG_NAMES = ("any__some_long_server_name__and_a_long_tool_name_of_many_words-", "a" * 48 + "-")
 _NAME = re.compile(r"\^?([\w-]+)(?:\.?\*)?\$?")
 
 
 def check(context: Context) -> Iterator[Finding]:
     for group in context.file.groups:
-        yield from faults(context, group)
+        yield from group_findings(context, group)
 
 
-def faults(context: Context, group: Group) -> list[Finding]:
-    node = group.node.get("matcher")
+def group_findings(context: Context, group: Group) -> list[Finding]:
+    node = group.matcher_node
     if node is None or node.damaged:
         return []
     try:
@@ -49,10 +52,11 @@ class _Check:
         self.context, self.group, self.node = context, group, node
         self.host, self.event, self.tree = context.host, group.event, context.tree
         self.matcher = self._read(node.text)
+        self.condition_key = option_key(self.host, Option.CONDITION)
 
     def findings(self) -> Iterator[Finding]:
         kind, text = self.matcher.kind, self.node.text
-        if kind == "ignored" and text not in ("", "*", ".*"):
+        if kind == "ignored" and text.strip() not in ("", "*", ".*"):
             message = (
                 f"{self.event.name} has nothing to match, so {self.host.title} runs these hooks every time."
             )
@@ -60,7 +64,10 @@ class _Check:
             yield Finding(self.node.span, "ignored-matcher", "warning", message, None, fixes)
         if kind in ("ignored", "everything"):
             return
-        parts = patterns.names(text) if kind == "names" else patterns.alternatives(text)
+        if kind == "names" and not self._takes_lists() and re.search(r"[^\w-]", text.strip()):
+            yield self._not_one_value()
+            return
+        parts = patterns.names(text) if kind == "names" else self._alternatives()
         if kind == "regex" and self.matcher.may_be_slow(_LONG_NAMES[0]):
             self.matcher.select(_LONG_NAMES)
         if rules := self._rules(parts):
@@ -74,11 +81,39 @@ class _Check:
                 self.node.span, "dead-matcher", "warning", message + did_you_mean(meant), None, fixes
             )
         else:
-            yield from self._dead(parts) if parts else [self._never(Dead("It holds no name."))]
+            yield from self._dead(parts) if parts else [self._never(NoMatch("It holds no name."))]
             yield from self._unhooked(parts)
 
     def _read(self, text: str) -> Matcher:
         return read_matcher(self.host, self.event, text)
+
+    def _alternatives(self) -> list[Part]:
+        """Of the pattern as the host reads it, which may be without the spaces around it."""
+        at = max(self.node.text.find(self.matcher.regex), 0)
+        parts = patterns.alternatives(self.matcher.regex)
+        return [Part(at + each.start, at + each.end, each.text) for each in parts]
+
+    def _takes_lists(self) -> bool:
+        return self._read("a|b").selects("a")
+
+    def _not_one_value(self) -> Finding:
+        """For a list or a pattern, where the host compares by equality."""
+        text, values = self.node.text, self.host.matcher_values(self.event)
+        why = f"{self.host.title} compares a {self.event.name} matcher with one value, letter for letter."
+        wanted = [each for each in values if each in re.findall(r"[\w-]+", text)]
+        if re.fullmatch(r"[\s^(.]*[*+]+[)$\s]*", text) or len(wanted) == len(values):
+            return self._never(NoMatch(why, "*"))
+        if not wanted:
+            return self._never(NoMatch(f"{why} Write {listed(map(quoted, values))}."))
+        if len(wanted) == 1:
+            return self._never(NoMatch(why, wanted[0]))
+        group = self.group.node
+        copies = [{**group.data(), MATCHER: each} for each in wanted[1:]]
+        moves = [edits.add(self.tree, group.parent or group, None, each, "") for each in copies]
+        fixes = edits.together(
+            "Split into a group for each value", [edits.replace(self.tree, self.node, wanted[0], ""), *moves]
+        )
+        return replace(self._never(NoMatch(f"{why} Give each value a group of its own.")), fixes=fixes)
 
     def _selects(self, text: str) -> bool:
         known = [*self.host.matcher_values(self.event)]
@@ -93,39 +128,45 @@ class _Check:
             rule
             for part, rule in rules
             if rule.content
-            and (self.host.tool(rule.tool) or rule.tool in tools)
+            and (self.host.tool(rule.tool) or rule.tool in tools or tool_owner(rule.tool, self.host))
             and not self._selects(part.text)
         ]
 
     def _rules_in_matcher(self, parts: list[Part], rules: list[Rule]) -> Finding:
+        key = self.condition_key
+        advice = f"put the rule in the handler's {quoted(key)}" if key else "test the input in the hook"
         message = (
             f"A matcher is compared with the tool's name alone, so {quoted(str(rules[0]))} selects no call. "
-            'Keep the name here, and put the rule in the handler\'s "if".'
+            f"Keep the name here, and {advice}."
         )
         whole = len(rules) == len(parts)
         dead = whole or self.matcher.kind == "invalid"
-        fixes = self._move_to_if(rules) if whole else ()
+        fixes = self._move_to_condition(rules, key) if whole and key else ()
         severity: Severity = "error" if dead else "warning"
         return Finding(self.node.span, "rule-in-matcher", severity, message, "hook" if dead else None, fixes)
 
-    def _move_to_if(self, rules: list[Rule]) -> edits.Fixes:
+    def _move_to_condition(self, rules: list[Rule], key: str) -> edits.Fixes:
         rules = [rule for rule in rules if rule.tool not in self.host.retired_tools]
-        handlers = self.group.node.follow(("hooks",))
-        free = all(each.kind == "object" and not each.get("if") for each in handlers.children)
-        if not (rules and free) or any(rule_fault(self.context, self.event, str(rule)) for rule in rules):
+        if (handlers := self.group.handler_list) is None:
+            return ()
+        free = all(each.kind == "object" and not each.get(key) for each in handlers.children)
+        if not (rules and free) or any(check_rule(self.context, self.event, str(rule)) for rule in rules):
             return ()
         if len(rules) == 1:
-            moves = [edits.add(self.tree, each, "if", str(rules[0]), "") for each in handlers.children]
+            moves = [edits.add(self.tree, each, key, str(rules[0]), "") for each in handlers.children]
         else:  # an "if" holds one rule
-            copies = [{**each.data(), "if": str(rule)} for each in handlers.children for rule in rules]
+            copies = [{**each.data(), key: str(rule)} for each in handlers.children for rule in rules]
             moves = [edits.replace(self.tree, handlers, copies, "")]
         tools = "|".join(dict.fromkeys(rule.tool for rule in rules))
-        return edits.together('Move to "if"', [edits.replace(self.tree, self.node, tools, ""), *moves])
+        return edits.together(
+            f"Move to {quoted(key)}", [edits.replace(self.tree, self.node, tools, ""), *moves]
+        )
 
     def _invalid(self) -> Finding:
         text = self.node.text
         message = (
-            f"JavaScript rejects this regular expression ({regex_error(text)}), so these hooks never run."
+            f"{self.host.regex.NAME} rejects this regular expression ({self.matcher.error}), "
+            "so these hooks never run."
         )
         meant = re.sub(r"(^|\|)\*+", r"\1.*", text)
         fixes: edits.Fixes = ()
@@ -144,7 +185,7 @@ class _Check:
         dead = {part: why for part in parts if (why := self._why_dead(part.text))}
         never = len(dead) == len(parts)
         if dead and (meant := self._other_notation()):
-            why = Dead(f"{self.host.title} reads every character of it as part of a name.", meant)
+            why = NoMatch(f"{self.host.title} reads every character of it as part of a name.", meant)
             finding = self._never(why)
             yield finding if never else replace(finding, severity="warning", message=str(why), disables=None)
         elif never and len(dead) > 1 and not all(why.meant for why in dead.values()):
@@ -152,35 +193,47 @@ class _Check:
         elif never:
             yield self._all_dead(dead)
         else:
-            yield from (self._partly(part, why) for part, why in dead.items() if not why.harmless)
+            yield from (self._partly(part, why) for part, why in dead.items() if self._matters(part, why))
 
-    def _why_dead(self, text: str) -> Dead | None:
+    def _matters(self, part: Part, why: NoMatch) -> bool:
+        """Another host's name for a tool is harmless only beside this host's name for it."""
+        is_foreign = tool_owner(part.text.strip("^$"), self.host) is not None
+        return not why.harmless or bool(is_foreign and why.meant and not self.matcher.selects(why.meant))
+
+    def _why_dead(self, text: str) -> NoMatch | None:
         if self.matcher.kind == "names":
             return dead_name(self.context, self.event, text)
-        if self._selects(pattern := f"(?:{text})") or regex_error(pattern):
+        if self._selects(pattern := f"(?:{text})") or self.host.regex.error(pattern):
             return None
         if foreign := re.search(r"(?<!\\)\\[AZz]", text):
             meant = re.sub(r"\\[Zz]", "$", text.replace(r"\A", "^"))
-            return Dead(f"In JavaScript, {foreign[0]} is just a letter.", meant)
-        if re.match(r"\^?mcp__[\w-]*\*__\w", text):
-            return Dead("In a regular expression, any text is written .*", re.sub(r"(?<!\.)\*", ".*", text))
+            return NoMatch(f"In {self.host.regex.NAME}, {foreign[0]} is just a letter.", meant)
+        mcp = self.host.mcp
+        if self.event.on_tool and (respelt := mcp_pattern_meant(text, self.host)):
+            return NoMatch(f"{self.host.title} names an MCP tool {mcp.name('SERVER', 'TOOL')}.", respelt)
+        starred = re.sub(r"(?<!\.)\*", ".*", text)
+        is_glob = re.fullmatch(r"\w+\*\w+", text) and self._selects(starred)
+        if is_glob or re.match(rf"\^?{mcp.prefix}[\w-]*\*{mcp.separator}\w", text):
+            return NoMatch("In a regular expression, any text is written .*", starred)
         field = self.event.matched
         if name := _NAME.fullmatch(text):
             why = dead_name(self.context, self.event, name[1])
             # Unless it is anchored, the name of a server is found in the names of its tools.
             is_prefix = not self.node.text.endswith("$") or ".*" in text
-            return None if is_prefix and re.match(r"mcp(_?$|__)", name[1]) else why
+            is_mcp = name[1].startswith(mcp.prefix) or mcp.prefix.startswith(name[1])
+            return None if is_prefix and is_mcp else why
         if field and field.shape.choices and not field.shape.open:
             return dead_name(self.context, self.event, text)
         return self._aimed_at_input(text) if self.event.on_tool else None
 
-    def _aimed_at_input(self, text: str) -> Dead | None:
-        advice = 'A matcher is compared with the tool\'s name alone: filter by its input with "if".'
+    def _aimed_at_input(self, text: str) -> NoMatch | None:
+        how = f"with {quoted(self.condition_key)}" if self.condition_key else "in the hook"
+        advice = f"A matcher is compared with the tool's name alone: filter by its input {how}."
         if character := patterns.impossible_character(text):
-            return Dead(f"No tool has {quoted(character)} in its name. {advice}", certain=False)
+            return NoMatch(f"No tool has {quoted(character)} in its name. {advice}", certain=False)
         tool = re.match(r"\^?(\w+)(?:\.[*+]|[:\[])\W*\w", text)
         is_file = re.fullmatch(rf"(?:\.\*)?\.(?:{ENDINGS}|env)\$?", text)
-        return Dead(advice, certain=False) if is_file or (tool and self.host.tool(tool[1])) else None
+        return NoMatch(advice, certain=False) if is_file or (tool and self.host.tool(tool[1])) else None
 
     def _other_notation(self) -> str | None:
         """The matcher without slashes, quotes or spaces that were not meant as part of it."""
@@ -192,14 +245,14 @@ class _Check:
             part.text
             and (
                 self._selects(part.text)
-                or re.match(r"mcp__.*(?:__.|\*)", part.text)
+                or re.match(rf"{self.host.mcp.prefix}.*(?:{self.host.mcp.separator}.|\*)", part.text)
                 or part.text in self.host.retired_tools
             )
             for part in parts
         )
         return meant if meant != text and sound else None
 
-    def _never(self, why: Dead) -> Finding:
+    def _never(self, why: NoMatch) -> Finding:
         fixes = (
             edits.replace(self.tree, self.node, why.meant, f"Write {quoted(why.meant)}") if why.meant else ()
         )
@@ -208,13 +261,13 @@ class _Check:
             self.node.span, "dead-matcher", severity, f"These hooks never run. {why}", "hook", fixes
         )
 
-    def _all_dead(self, dead: dict[Part, Dead]) -> Finding:
+    def _all_dead(self, dead: dict[Part, NoMatch]) -> Finding:
         (part, why), *others = dead.items()
         if others:
             return self._never(replace(why, meant=self._respelt(dead)))
         return replace(self._never(why), fixes=self._respell(part, why))
 
-    def _partly(self, part: Part, why: Dead) -> Finding:
+    def _partly(self, part: Part, why: NoMatch) -> Finding:
         span = self.node.part(part.start, part.end)
         return Finding(
             span,
@@ -225,19 +278,19 @@ class _Check:
             self._respell(part, why),
         )
 
-    def _respell(self, part: Part, why: Dead) -> edits.Fixes:
+    def _respell(self, part: Part, why: NoMatch) -> edits.Fixes:
         if why.meant is None:
             return ()
         text = self._respelt({part: why})
         safe = edits.same_letters(text, self.node.text)
         return edits.replace(self.tree, self.node, text, f"Write {quoted(text)}", safe=safe)
 
-    def _respelt(self, dead: dict[Part, Dead]) -> str:
+    def _respelt(self, dead: dict[Part, NoMatch]) -> str:
         text = self.node.text
         for part, why in reversed(dead.items()):
             meant = why.meant or part.text
             name = _NAME.fullmatch(part.text)
-            start, end = name.span(1) if name and "*" not in meant else (0, len(part.text))
+            start, end = name.span(1) if name and not re.search(r"[*^$]", meant) else (0, len(part.text))
             text = text[: part.start + start] + meant + text[part.start + end :]
         if self.matcher.kind == "names" and self._read(text).kind != "names":
             # One pattern makes the whole list a regular expression, in which a name must be anchored.

@@ -4,14 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from hook_lsp.base.text import listed, quoted
-from hook_lsp.checks import matchers
 from hook_lsp.checks.context import Context
-from hook_lsp.checks.rules import Fault, rule_fault
+from hook_lsp.checks.selection import matchers
+from hook_lsp.checks.selection.rules import BadRule, check_rule
 from hook_lsp.config import edits
 from hook_lsp.config.hooks import Group, Hook
 from hook_lsp.matching.matchers import read_matcher
 from hook_lsp.matching.rules import Rule, read_rule
 from hook_lsp.model.finding import Finding
+from hook_lsp.model.handler import Option
 from hook_lsp.model.tool import Tool
 from hook_lsp.syntax.tree import Node
 
@@ -27,15 +28,15 @@ def check(context: Context) -> Iterator[Finding]:
         nodes = {
             hook: node
             for hook in hooks
-            if hook.condition and (node := hook.node.get("if")) and not node.damaged
+            if hook.condition and (node := hook.handler.node_of(Option.CONDITION)) and not node.damaged
         }
-        findings = [each for hook, node in nodes.items() if (each := _own_fault(context, hook, node))]
+        findings = [each for hook, node in nodes.items() if (each := _rule_finding(context, hook, node))]
         yield from findings
-        if nodes and not findings and not matchers.faults(context, group):
+        if nodes and not findings and not matchers.group_findings(context, group):
             yield from _against_matcher(context, group, hooks, nodes)
 
 
-def _own_fault(context: Context, hook: Hook, node: Node) -> Finding | None:
+def _rule_finding(context: Context, hook: Hook, node: Node) -> Finding | None:
     if not hook.event.on_tool:
         message = f'{hook.event.name} is not about a tool call, so a hook with "if" never runs on it.'
         return Finding(
@@ -46,21 +47,21 @@ def _own_fault(context: Context, hook: Hook, node: Node) -> Finding | None:
             "hook",
             edits.remove(context.tree, node, 'Remove "if"'),
         )
-    if fault := rule_fault(context, hook.event, hook.condition):
+    if bad := check_rule(context, hook.event, hook.condition):
         opening = (
             "This hook never runs."
-            if fault.severity == "error"
+            if bad.severity == "error"
             else "This misses the calls that it is meant for."
         )
-        fixes = _rewrite(context, hook, node, fault)
-        return Finding(node.span, fault.code, fault.severity, f"{opening} {fault.why}", "hook", fixes)
+        fixes = _rewrite(context, hook, node, bad)
+        return Finding(node.span, bad.code, bad.severity, f"{opening} {bad.why}", "hook", fixes)
     return None
 
 
-def _rewrite(context: Context, hook: Hook, node: Node, fault: Fault) -> edits.Fixes:
-    if not fault.meant or any(rule_fault(context, hook.event, each) for each in fault.meant):
+def _rewrite(context: Context, hook: Hook, node: Node, bad: BadRule) -> edits.Fixes:
+    if not bad.meant or any(check_rule(context, hook.event, each) for each in bad.meant):
         return ()
-    first, *others = fault.meant
+    first, *others = bad.meant
     safe = edits.same_letters(first, node.text)
     own = edits.replace(context.tree, node, first, f"Write {quoted(first)}", safe=safe)
     return (
@@ -71,8 +72,9 @@ def _rewrite(context: Context, hook: Hook, node: Node, fault: Fault) -> edits.Fi
 
 
 def _copies(context: Context, hook: Hook, rules: list[str]) -> list[edits.Fixes]:
-    handlers = hook.group.node.follow(("hooks",))
-    return [edits.add(context.tree, handlers, None, {**hook.node.data(), "if": rule}, "") for rule in rules]
+    handlers = hook.group.handler_list or hook.node.parent or hook.node
+    key = hook.type.by_option[Option.CONDITION].name
+    return [edits.add(context.tree, handlers, None, {**hook.node.data(), key: rule}, "") for rule in rules]
 
 
 def _against_matcher(

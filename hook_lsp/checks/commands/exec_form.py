@@ -10,13 +10,16 @@ from hook_lsp.checks.variables import never_set
 from hook_lsp.config import edits
 from hook_lsp.config.hooks import Hook
 from hook_lsp.model.finding import Finding
+from hook_lsp.model.handler import Option
 from hook_lsp.syntax.tree import Node
 
 _OPENING = 'With "args" there is no shell'
 
 
 def check(context: Context, hook: Hook, node: Node) -> Iterator[Finding]:
-    arguments = hook.node.follow(("args",))
+    arguments = hook.handler.node_of(Option.ARGS)
+    if arguments is None:
+        return
     is_file = any(call.path and context.exists(call.path) for call in context.calls(hook)[:1])
     # A path may hold a space, but not before its first slash, and not before an option or another path.
     if re.search(r"""^[^/\\]*\s|\s[-/$|&>]|\.\w+\s|["']""", node.text) and not is_file:

@@ -10,6 +10,8 @@ CODES = (
         "dead-matcher",
         "The matcher, or one name in it, selects nothing.",
         "Names are case-sensitive and must be whole: an MCP server's tools are `mcp__server__.*`. "
+        "In Gemini CLI they are `mcp_server_.*`, "
+        "and a matcher that is not about tools takes one exact value. "
         "Each event compares its matcher with a value of its own. A name that is merely unknown is taken "
         "for a tool of yours; if one is reported, list it under `tools` in `.hook-lsp.toml`.",
         settings("PreToolUse", REFUSE, "write"),

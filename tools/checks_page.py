@@ -1,11 +1,11 @@
 """docs/checks.md, which `make docs` writes from the catalogue."""
 
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 
 from hook_lsp.checks.codes import TOPICS
-from hook_lsp.checks.codes.model import Code, Files, text_of
+from hook_lsp.checks.codes.model import Code, examples
 
 _OPENING = """\
 # Checks
@@ -14,7 +14,7 @@ Every code that `hook-lsp check` and the language server report. `hook-lsp expla
 text, and [`.hook-lsp.toml`](cli.md#hook-lsptoml) changes a code's severity or turns it off.
 
 The tests run each example: the wrong one gives that code and no other, and the right one gives none.
-`make docs` writes this page from `hook_lsp/checks/codes/`."""
+`make docs` writes this page from each topic's `codes.py` in `hook_lsp/checks/`."""
 _LANGUAGES = {".json": "json", ".md": "markdown", ".py": "python", ".sh": "sh"}
 
 
@@ -26,19 +26,6 @@ def generate() -> str:
     for topic, codes in TOPICS.items():
         blocks += [f"## {topic}", *(block for code in codes for block in _entry(code))]
     return "\n\n".join(blocks) + "\n"
-
-
-def examples(code: Code) -> Iterator[tuple[str, str, str, str]]:
-    """For each file: "Wrong" or "Right", its path, what its text does not show, and the text."""
-
-    def side(label: str, files: Files, modes: Mapping[str, int]) -> Iterator[tuple[str, str, str, str]]:
-        for path, content in files.items():
-            text = text_of(content)
-            note = f" with mode {modes[path]:o}" if path in modes else " with CRLF" if "\r" in text else ""
-            yield label, path, note, text.replace("\r", "").rstrip("\n")
-
-    yield from side("Wrong", code.wrong, code.modes)
-    yield from side("Right", code.right, dict.fromkeys(code.modes, 0o755))
 
 
 def _entry(code: Code) -> Iterator[str]:

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 from hook_lsp.base.text import quoted
 from hook_lsp.checks.context import Context
-from hook_lsp.checks.names import ENDINGS, PROGRAMS, dead_name
+from hook_lsp.checks.selection.names import ENDINGS, PROGRAMS, dead_name
 from hook_lsp.matching.rules import Rule, read_rule
 from hook_lsp.model.event import Event
 from hook_lsp.model.finding import Severity
+from hook_lsp.model.tool import ToolKind
 
 _BETWEEN_RULES = re.compile(r"(?<=\))\s*(?:\|\|?|[,;]|&&|\b(?:or|OR|and|AND)\b|\s)\s*(?=[A-Z]\w*(?:\(|$))")
 _REGEX = re.compile(r"^\^|\\[sbwd.]|\$$|\.[*+]\\|\.\+|\(\w+\|\w+")
@@ -17,7 +18,7 @@ _ROOT_FOLDERS = ("home", "Users", "etc", "tmp", "var", "usr", "opt", "root", "mn
 
 
 @dataclass(frozen=True)
-class Fault:
+class BadRule:
     code: str
     why: str
     meant: tuple[str, ...] = ()
@@ -25,57 +26,59 @@ class Fault:
     severity: Severity = "error"
 
 
-def rule_fault(context: Context, event: Event, text: str) -> Fault | None:
+def check_rule(context: Context, event: Event, text: str) -> BadRule | None:
     rule = read_rule(text)
     pieces = _BETWEEN_RULES.split(text) if "(" in text else re.split(r"\s*(?:\|\|?|,)\s*", text)
     if len(pieces) > 1 and all(re.fullmatch(r"\w+(?:\(.*\))?", each) for each in pieces):
         either = not re.search(r"\)\s*(?:&&|and|AND)", text)
         why = 'An "if" holds one rule, and has no operators. Give each rule a handler of its own.'
-        return Fault("invalid-if", why, tuple(pieces) if either else ())
-    if re.fullmatch(r"mcp__[^()]*\*", text):
-        return Fault(
+        return BadRule("invalid-if", why, tuple(pieces) if either else ())
+    if re.fullmatch(rf"{re.escape(context.host.mcp.prefix)}[^()]*\*", text):
+        return BadRule(
             "dead-if", 'An "if" takes no wildcard in a tool\'s name. Select the server with the matcher.'
         )
     if not re.fullmatch(r"[\w-]+", rule.tool):
-        return _bad_grammar(text)
+        return _bad_grammar(context, text)
     if dead := dead_name(context, event, rule.tool):
         if rule.tool in PROGRAMS:
-            return _bad_grammar(text)
+            return _bad_grammar(context, text)
         meant = (dead.meant + text[len(rule.tool) :],) if dead.meant and "*" not in dead.meant else ()
-        return Fault(
+        return BadRule(
             "dead-if", str(dead) if meant else dead.why, meant, "warning" if dead.harmless else "error"
         )
-    return _content_fault(context, rule.tool, rule.content.strip()) if rule.content else None
+    return _check_content(context, rule.tool, rule.content.strip()) if rule.content else None
 
 
-def _bad_grammar(text: str) -> Fault:
-    why = "It must be one rule: a tool's name, or a name and a pattern, as in Bash(git *)."
+def _bad_grammar(context: Context, text: str) -> BadRule:
+    tool = context.host.tool_of(ToolKind.SHELL)
+    shell = tool.name if tool else "TOOL"
+    why = f"It must be one rule: a tool's name, or a name and a pattern, as in {shell}(git *)."
     tight = re.sub(r"^(\w+)\s+\(", r"\1(", text.strip())
     if tight != text and re.fullmatch(r"\w+(?:\(.*\))?", tight):
-        return Fault("invalid-if", "A space outside the parentheses counts as part of the name.", (tight,))
+        return BadRule("invalid-if", "A space outside the parentheses counts as part of the name.", (tight,))
     if re.fullmatch(r"\w+\([^()]*", text):
-        return Fault("invalid-if", "Its parenthesis is not closed.", (text + ")",))
+        return BadRule("invalid-if", "Its parenthesis is not closed.", (text + ")",))
     if re.fullmatch(r"[a-z][\w-]*(?:[ :][\w *./-]+)?", text):
-        return Fault("invalid-if", why, (f"Bash({text if '*' in text else text + ' *'})",))
-    return Fault("invalid-if", why)
+        return BadRule("invalid-if", why, (f"{shell}({text if '*' in text else text + ' *'})",))
+    return BadRule("invalid-if", why)
 
 
-def _content_fault(context: Context, name: str, content: str) -> Fault | None:
+def _check_content(context: Context, name: str, content: str) -> BadRule | None:
     tool = context.host.tool(name)
     if not (tool and tool.subject):
         why = (
             f'For {name}, an "if" cannot look at the input, though a permission rule may. '
             "Test it in the hook."
         )
-        return Fault("dead-if", why, (name,)) if tool or name.startswith("mcp__") else None
+        return BadRule("dead-if", why, (name,)) if tool or context.host.mcp.split(name) else None
     kind, field = tool.subject
     found = _wrapped(content, field)
     if found is None and kind in ("command", "path"):
-        found = _command_fault(content) if kind == "command" else _path_fault(context, content)
+        found = _check_command(content) if kind == "command" else _check_path(context, content)
     if found is None:
         return None
     why, meant = found
-    return Fault("dead-if", why, tuple(str(Rule(name, each)) for each in meant), "warning")
+    return BadRule("dead-if", why, tuple(str(Rule(name, each)) for each in meant), "warning")
 
 
 def _wrapped(pattern: str, field: str) -> tuple[str, list[str]] | None:
@@ -96,7 +99,7 @@ def _braces(pattern: str) -> tuple[str, list[str]] | None:
     return "A pattern has no braces.", [found[1] + each.strip() + found[3] for each in found[2].split(",")]
 
 
-def _command_fault(pattern: str) -> tuple[str, list[str]] | None:
+def _check_command(pattern: str) -> tuple[str, list[str]] | None:
     if re.search(r"""['"]""", pattern):  # inside quotes, any character may be meant
         return None
     words = pattern.split() or [""]
@@ -119,7 +122,7 @@ def _command_fault(pattern: str) -> tuple[str, list[str]] | None:
     return _braces(pattern)
 
 
-def _path_fault(context: Context, pattern: str) -> tuple[str, list[str]] | None:
+def _check_path(context: Context, pattern: str) -> tuple[str, list[str]] | None:
     if re.search(r"\\\.|^\^|\w\$$", pattern):
         plain = pattern.replace(".*", "*").replace("\\.", ".").strip("^$")
         why = "A path is matched as in .gitignore, not as a regular expression."

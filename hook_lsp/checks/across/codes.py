@@ -12,6 +12,7 @@ CODES = (
         "The same handler is given twice for the same calls.",
         "The host runs it once. On Claude Code, handlers are the same when their command and `if` are, "
         "and the last one supplies the other fields: an `async` copy takes a guard's say away. "
+        "On Gemini CLI, the command and `name` must agree, and the first one runs. "
         "On the other hosts, every field must agree.",
         {SETTINGS: {"hooks": {"Stop": [{"hooks": [_HANDLER, _HANDLER]}]}}},
         settings("Stop", LOG),
@@ -19,7 +20,8 @@ CODES = (
     Code(
         "hooks-disabled",
         "A setting turns off the hooks of this file.",
-        "`disableAllHooks` or a managed `allowManagedHooksOnly` is in force, perhaps from another file.",
+        "`disableAllHooks` or a managed `allowManagedHooksOnly` is in force, perhaps from another file. "
+        "In Gemini CLI it is `hooksConfig`, which can also turn off single hooks.",
         {**settings("Stop", LOG), _LOCAL: {"disableAllHooks": True}},
         {_LOCAL: {"disableAllHooks": False}},
     ),

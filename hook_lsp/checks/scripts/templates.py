@@ -1,6 +1,7 @@
 """A first version of a hook's script, right for its event."""
 
 from hook_lsp.config.hooks import Hook
+from hook_lsp.model.event import Role
 
 _SHELL = """#!/bin/sh
 # {doc}
@@ -9,7 +10,7 @@ event=$(cat) # one JSON object
 """
 _SHELL_RETRY = """
 # A hook has already kept the agent working: let it stop.
-printf '%s' "$event" | grep -q '"stop_hook_active": *true' && exit 0
+printf '%s' "$event" | grep -q '"{key}": *true' && exit 0
 """
 _SHELL_BLOCK = """
 if false; then # your condition
@@ -26,7 +27,7 @@ import sys
 event = json.load(sys.stdin)
 {body}'''
 _PYTHON_RETRY = """
-if event.get("stop_hook_active"):  # a hook has already kept the agent working
+if event.get("{key}"):  # a hook has already kept the agent working
     sys.exit(0)
 """
 _PYTHON_BLOCK = """
@@ -46,6 +47,8 @@ def template(hook: Hook, suffix: str) -> str | None:
     whole, retry, refuse = _BY_SUFFIX[suffix]
     block, body = hook.event.block, ""
     if block and block.by_exit and not hook.is_async:
-        may_loop = any(each.name == "stop_hook_active" for each in hook.event.inputs)
-        body = (retry if may_loop else "") + refuse.format(effect=block.effect)
+        continued = hook.event.roles.get(Role.CONTINUED)
+        body = (retry.format(key=continued.field.name) if continued else "") + refuse.format(
+            effect=block.effect
+        )
     return whole.format(doc=hook.event.doc, body=body)

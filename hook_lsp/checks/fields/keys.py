@@ -1,17 +1,27 @@
 """Keys that the host never reads: repeated, invented, or in the wrong place."""
 
+import shlex
 from collections.abc import Iterator
 
 from hook_lsp.base.shapes import STRING, mismatches
 from hook_lsp.base.text import closest, did_you_mean, listed, quoted
 from hook_lsp.checks.context import Context
+from hook_lsp.checks.handler_keys import option_key
 from hook_lsp.config import edits
 from hook_lsp.config.hooks import Group, Hook, HookFile
-from hook_lsp.config.layouts import settings_of
-from hook_lsp.hosts import HOSTS
-from hook_lsp.hosts.foreign import FIELDS, SWITCHES, is_note
+from hook_lsp.config.layouts import MATCHER, in_time_units, settings_of
+from hook_lsp.hosts.foreign import FIELDS, SWITCHES, command_fields, is_note
 from hook_lsp.model.finding import Cost, Finding, Related, Severity
+from hook_lsp.model.handler import Option
 from hook_lsp.syntax.tree import Node, Tree
+
+_IF_IGNORED = {
+    Option.ARGS: "the command runs without them",
+    Option.CONDITION: "the hook runs on every call that the matcher selects",
+    Option.ASYNC: "the agent waits for the hook",
+    Option.ONCE: "the hook runs every time",
+    Option.ON_FAILURE: "it has no say in what a failed hook does",
+}
 
 
 def check(context: Context) -> Iterator[Finding]:
@@ -76,15 +86,19 @@ def _misspelt_settings(file: HookFile, root: Node) -> Iterator[Finding]:
 def _group_keys(group: Group) -> Iterator[Finding]:
     host, tree = group.document.source.host, group.document.tree
     handler_fields = {field.name: field for each in host.handler_types.values() for field in each.fields}
+    if group.handler_list is None:
+        return
+    known = [MATCHER, group.handler_list.name or "", *(each.name for each in host.group_fields)]
     for name, node in group.node.members().items():
-        if name in ("matcher", "hooks") or node.key_is_damaged:
+        if name in known or is_note(name) or node.key_is_damaged:
             continue
         if name not in (*handler_fields, "type"):
-            yield from _unknown(group, node, "a group", ["matcher", "hooks"])
+            yield from _unknown(group, node, "a group", known)
             continue
-        effect = "its hooks run for every call that the matcher selects" if name == "if" else "it is ignored"
+        is_condition = name == option_key(host, Option.CONDITION)
+        effect = "its hooks run for every call that the matcher selects" if is_condition else "it is ignored"
         message = f"{host.title} reads {quoted(name)} on a handler. On a group, {effect}."
-        handlers = group.node.follow(("hooks",)).children
+        handlers = group.handler_list.children
         fixes: edits.Fixes = ()
         field = handler_fields.get(name)
         fits = field and not field.required and not any(mismatches(field.shape, node.data()))
@@ -96,21 +110,23 @@ def _group_keys(group: Group) -> Iterator[Finding]:
 
 def _handler_keys(hook: Hook) -> Iterator[Finding]:
     known = ["type", *(field.name for field in hook.type.fields)]
-    tree = hook.group.document.tree
+    tree, handlers = hook.group.document.tree, hook.group.handler_list
+    of_group = [MATCHER, *(each.name for each in hook.host.group_fields)]
     for name, node in hook.node.members().items():
-        if name in known:
+        if name in known or (handlers is None and name in of_group):
             continue
         owners = [
             each.name for each in hook.host.handler_types.values() if any(f.name == name for f in each.fields)
         ]
-        if name == "matcher":
+        if handlers and name in of_group:
+            effect = ", and filters nothing" if name == MATCHER else ""
             message = (
-                f'{hook.host.title} reads "matcher" on the group. '
-                "On a handler it is ignored, and filters nothing."
+                f"{hook.host.title} reads {quoted(name)} on the group. On a handler it is ignored{effect}."
             )
-            alone = len(hook.group.node.follow(("hooks",)).children) == 1 and not hook.group.node.get(name)
-            moves = [edits.add(tree, hook.group.node, name, node.text, ""), edits.remove(tree, node, "")]
-            fixes = edits.together("Move to the group", moves) if alone and node.text else ()
+            alone = len(handlers.children) == 1 and not hook.group.node.get(name)
+            moves = [edits.add(tree, hook.group.node, name, node.data(), ""), edits.remove(tree, node, "")]
+            fits = node.text if name == MATCHER else node.value is True
+            fixes = edits.together("Move to the group", moves) if alone and fits else ()
             yield Finding(node.name_span, "misplaced-field", "warning", message, None, fixes)
         elif owners:
             message = (
@@ -137,30 +153,41 @@ def _unknown(group: Group, node: Node, where: str, known: list[str]) -> Iterator
             node.name_span, "unknown-field", "warning" if means_off else "hint", message, None, fixes
         )
         return
-    owners = [
-        each.title
-        for each in HOSTS.values()
-        if any(f.name == name for f in each.handler_types["command"].fields)
-    ]
-    meant = None if owners else FIELDS[name] if FIELDS.get(name) in known else closest(name, known)
-    message = f"{opening}.{did_you_mean(meant)}" + (
-        f" It works in {listed(owners, 'and')}." if owners else ""
-    )
+    if owners := command_fields(name):
+        role = next(iter(owners.values())).role
+        effect = next((f", so {text}" for option, text in _IF_IGNORED.items() if option is role), "")
+        message = f"{opening}{effect}. It works in {listed((each.title for each in owners), 'and')}."
+        cost: Cost = "hook" if role is Option.ARGS and node.children else None
+        fixes = _join_arguments(group, node) if cost else fixes
+        yield Finding(node.name_span, "unknown-field", "warning", message, cost, fixes)
+        return
+    option = FIELDS.get(name)
+    key = MATCHER if option is Option.MATCHER else option_key(host, option) if option else None
+    meant = key if key in known else closest(name, known)
+    message = f"{opening}.{did_you_mean(meant)}"
     yield Finding(
         node.name_span, "unknown-field", "warning", message, None, _respell(group, node, meant) or fixes
     )
 
 
+def _join_arguments(group: Group, node: Node) -> edits.Fixes:
+    tree, key = group.document.tree, option_key(group.document.source.host, Option.COMMAND)
+    command, words = node.parent.get(key) if node.parent and key else None, node.data()
+    # Quotes would keep a variable from being filled in.
+    if not (command and isinstance(words, list) and all(isinstance(w, str) and "$" not in w for w in words)):
+        return ()
+    line = edits.replace(tree, command, f"{command.text} {shlex.join(words)}", "")
+    return edits.together("Move the arguments into the command", [line, edits.remove(tree, node, "")])
+
+
 def _respell(group: Group, node: Node, meant: str | None) -> edits.Fixes:
-    tree, fields = group.document.tree, group.document.source.host.handler_types["command"].fields
+    tree, host, name = group.document.tree, group.document.source.host, (node.name or "").lower()
     rename = edits.rename(tree, node, meant)
-    if (
-        meant == "timeout"
-        and (node.name or "").lower().endswith("ms")
-        and node.kind == "number"
-        and node.value > 0
-    ):
-        seconds = edits.replace(tree, node, edits.seconds(node.value), "")
-        return edits.together("Write the timeout in seconds", [rename, seconds])
-    shape = next((each.shape for each in fields if each.name == meant), STRING)
+    unit = 0.001 if name.endswith("ms") else 1 if "sec" in name else host.time_unit
+    is_timeout = meant == option_key(host, Option.TIMEOUT) and node.kind == "number" and 0 < node.value < 1e12
+    if is_timeout and unit != host.time_unit:
+        value = edits.replace(tree, node, in_time_units(host, node.value * unit), "")
+        title = f"Write the timeout in {'seconds' if host.time_unit == 1 else 'milliseconds'}"
+        return edits.together(title, [rename, value])
+    shape = next((each.shape for each in host.handler_types["command"].fields if each.name == meant), STRING)
     return () if any(mismatches(shape, node.data())) else rename

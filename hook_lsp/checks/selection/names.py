@@ -12,8 +12,8 @@ from hook_lsp.base.text import did_you_mean, listed, quoted
 from hook_lsp.checks.context import Context
 from hook_lsp.config.edits import same_letters
 from hook_lsp.config.roots import config_root
-from hook_lsp.hosts.foreign import tool_meant
-from hook_lsp.model.event import Event
+from hook_lsp.hosts.foreign import tool_meant, tool_owner
+from hook_lsp.model.event import Event, Role
 from hook_lsp.model.host import Host
 
 PROGRAMS = frozenset(
@@ -45,7 +45,7 @@ ENDINGS = r"[jt]sx?|py|go|rs|rb|java|php|md|json|ya?ml|css|html|sh|sql"
 
 
 @dataclass(frozen=True)
-class Dead:
+class NoMatch:
     """Why a name selects nothing."""
 
     why: str
@@ -59,15 +59,15 @@ class Dead:
         return self.why + did_you_mean(self.meant)
 
 
-def dead_name(context: Context, event: Event, name: str) -> Dead | None:
+def dead_name(context: Context, event: Event, name: str) -> NoMatch | None:
     if event.on_tool and event.matched and not event.matched.shape.choices:
         return _dead_tool(context.host, name, context.options.tools)
-    if event.matches == "agent_type":
+    if event.matched and event.matched.role is Role.AGENT_TYPE:
         return _dead_subagent(context, event, name)
     return _dead_value(context.host, event, name)
 
 
-def _dead_subagent(context: Context, event: Event, name: str) -> Dead | None:
+def _dead_subagent(context: Context, event: Event, name: str) -> NoMatch | None:
     """Only a name that was plainly meant for something else, and that no subagent's file bears."""
     host, project = context.host, context.file.source.project
     built_in = host.matcher_values(event)
@@ -79,45 +79,50 @@ def _dead_subagent(context: Context, event: Event, name: str) -> Dead | None:
     if any(context.exists(folder / "agents" / f"{name}.md") for folder in folders):
         return None
     if meant:
-        return Dead(f"No built-in subagent is spelt {quoted(name)}.", meant, certain=False)
-    return Dead(f"{name} is a tool, and this matcher is compared with the subagent's name.", certain=False)
+        return NoMatch(f"No built-in subagent is spelt {quoted(name)}.", meant, certain=False)
+    return NoMatch(f"{name} is a tool, and this matcher is compared with the subagent's name.", certain=False)
 
 
 @lru_cache(maxsize=1024)
-def _dead_tool(host: Host, name: str, extra: tuple[str, ...]) -> Dead | None:
+def _dead_tool(host: Host, name: str, extra: tuple[str, ...]) -> NoMatch | None:
     if host.tool(name) or name in extra:
         return None
     opening = f"{host.title} has no tool {quoted(name)}"
     if name in host.retired_tools:
-        return Dead(f"{opening}.", tool_meant(name, host), harmless=True)
+        return NoMatch(f"{opening}.", tool_meant(name, host), harmless=True)
+    mcp = host.mcp
+    if all(mcp.split(name) or ("",)):
+        return None
     if found := re.fullmatch(r"mcp(?:[-_:.]{1,2}((?:(?!__)[\w-])*?)_*)?", name, re.IGNORECASE):
-        why = f"{quoted(name)} is not a whole tool name: those are mcp__SERVER__TOOL."
-        return Dead(why, f"mcp__{found[1]}__.*" if found[1] else "mcp__.*")
-    if name.startswith("mcp__"):
+        why = f"{quoted(name)} is not a whole tool name: those are {mcp.name('SERVER', 'TOOL')}."
+        return NoMatch(why, f"{mcp.prefix}{found[1] + mcp.separator if found[1] else ''}.*")
+    if name.startswith(mcp.prefix):
         return None
     known = [*(each for tool in host.tools for each in host.names_of(tool)), *extra]
     if meant := misspelt(name, known):
-        return Dead(f"{opening}{': letter case counts' if name.lower() == meant.lower() else ''}.", meant)
+        return NoMatch(f"{opening}{': letter case counts' if name.lower() == meant.lower() else ''}.", meant)
     if retired := misspelt(name, host.retired_tools):
-        return Dead(f"{opening}.", tool_meant(retired, host), harmless=True)
+        return NoMatch(f"{opening}.", tool_meant(retired, host), harmless=True)
     if meant := tool_meant(name, host):
-        return Dead(f"{opening}.", meant, harmless=True)
+        return NoMatch(f"{opening}.", meant, harmless=True)
+    if tool_owner(name, host):
+        return NoMatch(f"{opening}.", harmless=True)
     return _not_a_tool(host, name)
 
 
-def _not_a_tool(host: Host, name: str) -> Dead | None:
+def _not_a_tool(host: Host, name: str) -> NoMatch | None:
     if name in PROGRAMS or " " in name:
-        return Dead(f"{quoted(name)} is compared with the tool's name, never with its input.")
+        return NoMatch(f"{quoted(name)} is compared with the tool's name, never with its input.")
     if name.lower() in ("all", "any", "always"):
-        return Dead(f"{quoted(name)} is read as a tool's name.", "*")
+        return NoMatch(f"{quoted(name)} is read as a tool's name.", "*")
     if name in host.events:
-        return Dead(f"{name} is an event, not a tool.")
+        return NoMatch(f"{name} is an event, not a tool.")
     if owner := _event_with(host, name):
-        return Dead(f"{quoted(name)} is a value of {owner.name}, not a tool.", harmless=name[0].isupper())
+        return NoMatch(f"{quoted(name)} is a value of {owner.name}, not a tool.", harmless=name[0].isupper())
     return None
 
 
-def _dead_value(host: Host, event: Event, name: str) -> Dead | None:
+def _dead_value(host: Host, event: Event, name: str) -> NoMatch | None:
     field, values = event.matched, host.matcher_values(event)
     if field is None or not values or event.named_by_user or name in values:
         return None
@@ -128,7 +133,7 @@ def _dead_value(host: Host, event: Event, name: str) -> Dead | None:
         return None
     origin = f" It is a value of {owner.name}." if owner else " It is a tool." if host.tool(name) else ""
     choices = "" if meant else f" Write {listed(map(quoted, values))}."
-    return Dead(
+    return NoMatch(
         f"In {host.title}, the {field.name} of {event.name} is never {quoted(name)}.{origin}{choices}", meant
     )
 
@@ -139,15 +144,15 @@ def _event_with(host: Host, value: str) -> Event | None:
 
 
 def misspelt(name: str, known: Iterable[str]) -> str | None:
-    """The known name that is one slip of the finger away. Anything further may be a real name."""
+    """The known name that is one typing error away. Anything further may be a real name."""
     names = list(known)
     same = next((each for each in names if same_letters(name, each)), None)
     return same or next(
-        (each for each in names if len(each) > 3 and _one_slip(name.lower(), each.lower())), None
+        (each for each in names if len(each) > 3 and _one_edit_apart(name.lower(), each.lower())), None
     )
 
 
-def _one_slip(one: str, other: str) -> bool:
+def _one_edit_apart(one: str, other: str) -> bool:
     at = next(
         (i for i, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), min(len(one), len(other))
     )

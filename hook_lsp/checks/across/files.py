@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from hook_lsp.checks.context import Context
 from hook_lsp.config import edits
 from hook_lsp.config.hooks import Hook, HookFile
+from hook_lsp.config.layers import Layers
 from hook_lsp.config.sources import why_unread
+from hook_lsp.model.files import Setting
 from hook_lsp.model.finding import Finding, Related, Severity
 from hook_lsp.syntax.tree import Span
 
@@ -31,11 +33,22 @@ def _switched_off(context: Context) -> Iterator[Finding]:
     file, root = context.file, context.tree.root
     if root and (reason := context.layers.switched_off(file)):
         # Where the switch stands beside the hooks, its author can see what it does.
-        own = file.settings.get("disableAllHooks") is True
-        severity: Severity = "information" if own else "warning"
-        message = f"None of these hooks run: {'disableAllHooks is set.' if own else reason}"
-        span = root.follow(("disableAllHooks" if own else "hooks",)).name_span
-        yield Finding(span, "hooks-disabled", severity, message, "file")
+        setting = context.host.setting(Setting.SWITCH)
+        switch = root.get(setting.name) if setting and _alone(file).switched_off(file) else None
+        severity: Severity = "information" if switch else "warning"
+        why = f"{switch.name} is set." if switch and switch.value is True else reason
+        span = (switch or root.follow(("hooks",))).name_span
+        yield Finding(span, "hooks-disabled", severity, f"None of these hooks run: {why}", "file")
+        return
+    for hook in file.hooks:
+        if reason := context.layers.disabled(hook):
+            severity = "information" if _alone(file).disabled(hook) else "warning"
+            span = hook.node.follow((hook.type.identity[0],)).span
+            yield Finding(span, "hooks-disabled", severity, f"This hook does not run: {reason}", "hook")
+
+
+def _alone(file: HookFile) -> Layers:
+    return Layers(file.source.host, (file,))
 
 
 def _duplicates(context: Context) -> Iterator[Finding]:
@@ -56,8 +69,8 @@ def _duplicates(context: Context) -> Iterator[Finding]:
             twin.source.path, twin.group.document.lines.position(twin.node.start)[0], "The same handler."
         )
         message = f"This handler is given twice, and {hook.host.title} runs it once."
-        alone = len(hook.group.node.follow(("hooks",)).children) == 1
-        same = twin.source is hook.source and twin.options == hook.options
+        alone = hook.group.handler_list is None or len(hook.group.handler_list.children) == 1
+        same = twin.source is hook.source and twin.handler.written == hook.handler.written
         fixes = (
             edits.remove(context.tree, hook.group.node if alone else hook.node, "Remove it") if same else ()
         )

@@ -12,7 +12,8 @@ CODES = (
         "missing-script",
         "The script that the command names does not exist.",
         "The shell exits 127, which blocks nothing, so a guard lets everything through. "
-        "Python exits 2 on a missing script, so there the guard blocks every call.",
+        "Python exits 2 on a missing script, so there the guard blocks every call. "
+        "Gemini CLI takes the shell's error for a refusal, so there a missing guard locks the tool.",
         _HOOK,
         _SCRIPT,
     ),
@@ -20,7 +21,7 @@ CODES = (
         "not-executable",
         "The script lacks the permission to run.",
         "The shell exits 126, which blocks nothing, so a guard lets everything through. "
-        "Run `chmod +x` on it, and commit the new mode.",
+        "Run `chmod +x` on it, and commit the new mode. In Gemini CLI, such a guard blocks every call.",
         {**_HOOK, **_SCRIPT},
         _SCRIPT,
         modes={_PATH: 0o644},
@@ -44,7 +45,7 @@ CODES = (
         "missing-program",
         "The command's program is not on `PATH`.",
         "The shell exits 127, which blocks nothing. The agent's `PATH` may differ from the one that "
-        "hook-lsp was started with.",
+        "hook-lsp was started with. In Gemini CLI, such a guard blocks every call.",
         settings("Stop", LOG.replace("date", "daet")),
         settings("Stop", LOG),
     ),

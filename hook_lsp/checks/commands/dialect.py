@@ -8,13 +8,12 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from hook_lsp.model.event import Event
 from hook_lsp.model.finding import Severity
+from hook_lsp.model.output import Effect
 from hook_lsp.shell.parsing import Command, Script, Word, source
 from hook_lsp.syntax.tree import Span
 
-NO_TERMINAL = (
-    'A hook has no terminal, so /dev/tty cannot be opened. To reach the person, print {"systemMessage": …}.'
-)
 _PAIRS = {"if": "fi", "do": "done", "case": "esac"}
 _CLOSERS = ("then", "else", "elif", "fi", "do", "done", "esac", "}")
 _BASH_NODES = {
@@ -140,3 +139,9 @@ def terminal(command: Command) -> Word | None:
     targets = [each.target for each in command.redirects if each.target and each.operator != "<<<"]
     files = (*targets, *(command.words if command.name == "tee" else ()))
     return next((each for each in files if each.literal == "/dev/tty"), None)
+
+
+def no_terminal(event: Event) -> str:
+    outputs = event.outputs_for(Effect.MESSAGE)
+    advice = f' To reach the person, print {{"{outputs[0].field.name}": …}}.' if outputs else ""
+    return f"A hook has no terminal, so /dev/tty cannot be opened.{advice}"

@@ -1,6 +1,6 @@
 """Command lines that the shell does not read as they were meant."""
 
-from hook_lsp.checks.codes.model import Code, Files, settings
+from hook_lsp.checks.codes.model import Code, Files, one_hook, settings
 
 _SCRIPT = ".claude/hooks/log.sh"
 _BODY = {_SCRIPT: "#!/bin/sh\ndate >> ~/agent.log\n"}
@@ -49,7 +49,9 @@ CODES = (
     Code(
         "quoted-variable",
         "A variable stands in single quotes, where the shell does not expand it.",
-        "The path then holds the variable's name, and the script is not found. Use double quotes.",
+        "The path then holds the variable's name, and the script is not found. Use double quotes. "
+        "Gemini CLI quotes `$GEMINI_PROJECT_DIR` itself, "
+        'so write it bare or as `"${GEMINI_PROJECT_DIR}"`.',
         _runs(f"'$CLAUDE_PROJECT_DIR/{_SCRIPT}'"),
         _ANCHORED,
     ),
@@ -57,9 +59,26 @@ CODES = (
         "unquoted-variable",
         "A variable that holds a path has no quotes.",
         "The shell splits it at each space, so the hook breaks in a folder such as `My Projects`. "
-        "This is information until the project's own path has a space.",
+        "This is information until the project's own path has a space. "
+        "In Gemini CLI, only the form with braces needs quotes.",
         _runs(f"$CLAUDE_PROJECT_DIR/{_SCRIPT}"),
         _ANCHORED,
+    ),
+    Code(
+        "early-expansion",
+        "The host fills in a variable's default before the variable is set.",
+        "Gemini CLI replaces `${NAME:-default}` when it loads the file, from its own environment. "
+        "A value that the command sets later is never seen. It leaves `${NAME:=default}` to the shell.",
+        {
+            ".gemini/settings.json": one_hook(
+                "SessionEnd", 'who=$(whoami); echo "${who:-nobody}" >> ~/agent.log'
+            )
+        },
+        {
+            ".gemini/settings.json": one_hook(
+                "SessionEnd", 'who=$(whoami); echo "${who:=nobody}" >> ~/agent.log'
+            )
+        },
     ),
     Code(
         "relative-path",

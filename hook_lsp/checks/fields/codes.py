@@ -30,7 +30,8 @@ CODES = (
         "unknown-field",
         "The host has no such key, and ignores it.",
         "Often it is a misspelling, or comes from another tool, as `timeout_ms`, `enabled` and `onError` do. "
-        "Keys that are plainly notes, such as `description` or `_comment`, are not reported.",
+        "Keys that are plainly notes, such as `description` or `_comment`, are not reported. "
+        "Gemini CLI has no `args`, `if` or `async`.",
         settings("Stop", LOG, timeout_ms=5000),
         settings("Stop", LOG, timeout=5),
     ),
@@ -52,8 +53,9 @@ CODES = (
     ),
     Code(
         "timeout-unit",
-        "The timeout looks like milliseconds.",
-        "`timeout` counts seconds. With 5000, a hook that hangs holds the agent up for 83 minutes.",
+        "The timeout seems to be in the wrong unit.",
+        "`timeout` counts seconds. With 5000, a hook that hangs holds the agent up for 83 minutes. "
+        "Gemini CLI counts milliseconds, so there a hook with 30 is stopped almost at once.",
         settings("Stop", LOG, timeout=5000),
         settings("Stop", LOG, timeout=5),
     ),

@@ -8,15 +8,17 @@ from pathlib import Path
 
 from hook_lsp.base import posix
 from hook_lsp.base.text import closest, did_you_mean, quoted
-from hook_lsp.checks import dialect
-from hook_lsp.checks.consequences import consequence
+from hook_lsp.checks.commands import dialect
+from hook_lsp.checks.consequences import blocks, consequence
 from hook_lsp.checks.context import Context, ScriptFile
-from hook_lsp.checks.templates import template
+from hook_lsp.checks.scripts.templates import template
+from hook_lsp.checks.variables import reference
 from hook_lsp.config import edits
 from hook_lsp.config.hooks import Hook
 from hook_lsp.model.files import Scope
 from hook_lsp.model.finding import FileChange, Finding, Fix, Related, Severity
-from hook_lsp.scripts.invocations import SCRIPT_NAME, Call, shell_script
+from hook_lsp.model.handler import Option
+from hook_lsp.scripts.invocations import SCRIPT_NAME, Call, path_variables, shell_script
 from hook_lsp.shell.parsing import parse_shell
 
 _BUILTINS = re.compile(
@@ -45,9 +47,12 @@ _MISSING_EXITS = {
 
 def check(context: Context) -> Iterator[Finding]:
     for hook in context.file.hooks:
-        script = shell_script(hook) if "command" in hook.options else None
-        if not (hook.node.follow(("command",)).damaged or (script and script.root.has_error)):
-            for call in context.calls(hook):
+        node, script = hook.handler.node_of(Option.COMMAND), shell_script(hook)
+        if node is None or node.damaged or (script and script.root.has_error):
+            continue
+        for call in context.calls(hook):
+            # A host may fill in what the shell's quotes would keep as it is.
+            if hook.host.command_line(call.name, {"HOME": "/"}, path_variables(hook)) == call.name:
                 yield from _Check(context, hook, call).findings()
 
 
@@ -77,8 +82,8 @@ class _Check:
             return
         text = self.context.text(path)
         script = None if text is None else ScriptFile(call, path, text)
-        if fault := next(self._cannot_start(path, script), None):
-            yield fault
+        if finding := next(self._cannot_start(path, script), None):
+            yield finding
         elif script and script.language == "shell":
             yield from self._inside(script)
         elif script and script.language == "python" and (found := _OPENS_TERMINAL.search(script.text)):
@@ -97,7 +102,7 @@ class _Check:
     ) -> Finding:
         """In a line of several commands, the exit code may be another's."""
         started = self.call.command or self.call.interpreter
-        outcome = consequence(self.hook, exit_code if started else None, "no such file")
+        outcome = consequence(self.hook, exit_code if started else None, self._stderr(exit_code))
         how = (
             f"{self.call.interpreter} exits with {exit_code}" if self.call.interpreter else "It cannot start"
         )
@@ -106,8 +111,12 @@ class _Check:
             self.call.span, code, severity, message, None if severity == "information" else "hook", fixes
         )
 
+    def _stderr(self, exit_code: int) -> str:
+        why = "Permission denied" if exit_code == 126 else "No such file or directory"
+        return f"{self.call.interpreter or self.hook.host.shell}: {self.call.name}: {why}"
+
     def _program(self) -> Iterator[Finding]:
-        name, line = self.call.name, self.hook.options["command"]
+        name, line = self.call.name, self.hook.command.line if self.hook.command else ""
         is_own = self.call.command and (
             _BUILTINS.fullmatch(name) or re.search(rf"PATH=|{re.escape(name)} ?\(\)", line)
         )
@@ -120,6 +129,9 @@ class _Check:
                 f"Without a folder, {name} is looked for on PATH, and is not there.",
                 127,
             )
+        elif len(self.commands) == 1 and blocks(self.hook, 127, self._stderr(127)):
+            problem = f"{quoted(name)} is not on this machine's PATH."
+            yield self._fails("missing-program", "information", problem, 127)
         else:
             yield Finding(
                 self.call.span,
@@ -145,7 +157,7 @@ class _Check:
             yield Finding(call.span, "relative-path", "information", message, None, self._anchor(variable))
 
     def _anchor(self, variable: str) -> edits.Fixes:
-        prefix = f'"${variable}"' if self.call.command else f"${{{variable}}}"
+        prefix = f'"{reference(self.hook.host, variable)}"' if self.call.command else f"${{{variable}}}"
         name = self.call.name
         return self._rewrite(
             name, f"{prefix}/{name.removeprefix('./')}", f"Start it at ${variable}", whole=True
@@ -280,4 +292,5 @@ class _Check:
     def _no_terminal(self, file: ScriptFile, line: int, has_fallback: bool) -> Finding:
         related = Related(file.path, line, "It opens /dev/tty.")
         severity: Severity = "information" if has_fallback else "warning"
-        return Finding(self.call.span, "no-terminal", severity, dialect.NO_TERMINAL, related=(related,))
+        message = dialect.no_terminal(self.hook.event)
+        return Finding(self.call.span, "no-terminal", severity, message, related=(related,))

@@ -1,0 +1,1 @@
+"""A hook file beside the host's other files."""

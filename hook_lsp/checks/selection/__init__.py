@@ -1,0 +1,1 @@
+"""Matchers and conditions: which events a hook runs for."""
