@@ -56,7 +56,7 @@ def test_no_condition_is_advised(found, matcher):
 
 
 def test_an_event_of_another_host_is_translated(found):
-    (finding,) = found(one_hook("UserPromptSubmit", "true"))
+    (finding,) = found(one_hook("userPromptSubmit", "true"))
     assert finding.fixes[0].title == 'Rename to "BeforeAgent"'
 
 

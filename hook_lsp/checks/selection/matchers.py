@@ -21,8 +21,6 @@ from hook_lsp.model.finding import Finding, Severity
 from hook_lsp.model.handler import Option
 from hook_lsp.syntax.tree import Node
 
-# Names as long as those of real MCP tools, with an ending that makes a pattern try every way to match.
-_LONG_NAMES = ("any__some_long_server_name__and_a_long_tool_name_of_many_words-", "a" * 48 + "-")
 _NAME = re.compile(r"\^?([\w-]+)(?:\.?\*)?\$?")
 
 
@@ -68,8 +66,10 @@ class _Check:
             yield self._not_one_value()
             return
         parts = patterns.names(text) if kind == "names" else self._alternatives()
-        if kind == "regex" and self.matcher.may_be_slow(_LONG_NAMES[0]):
-            self.matcher.select(_LONG_NAMES)
+        # As long as a real MCP tool's name, with an ending that makes a pattern try every way to match.
+        long_name = self.host.mcp.name("some_long_server_name", "and_a_long_tool_name_of_many_words") + "-"
+        if kind == "regex" and self.matcher.may_be_slow(long_name):
+            self.matcher.select((long_name, "a" * 48 + "-"))
         if rules := self._rules(parts):
             yield self._rules_in_matcher(parts, rules)
         elif kind == "invalid":
