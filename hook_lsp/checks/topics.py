@@ -22,7 +22,7 @@ _TOPICS = {
     "what the hooks say": behaviour,
     "this file against the others": files,
 }
-_MISREAD_PATH = ("backslash-path", "exec-form", "quoted-variable", "shell-syntax")
+_MISREAD_PATH = ("backslash-path", "exec-form", "quoted-variable", "shell-syntax", "unset-variable")
 _ABOUT_PATH = ("missing-script", "missing-program", "relative-path")
 
 

@@ -56,7 +56,7 @@ def test_no_condition_is_advised(found, matcher):
 
 
 def test_an_event_of_another_host_is_translated(found):
-    (finding,) = found(one_hook("userPromptSubmit", "true"))
+    (finding,) = found(one_hook("UserPromptSubmit", "true"))
     assert finding.fixes[0].title == 'Rename to "BeforeAgent"'
 
 
@@ -100,6 +100,15 @@ def test_variables_in_a_path_with_a_space(box, found, command, codes):
     box.write("my project/ok.sh", SCRIPT)
     findings = found(one_hook("BeforeTool", command), "my project/.gemini/settings.json")
     assert [(each.code, each.severity != "information") for each in findings] == [(c, True) for c in codes]
+
+
+@pytest.mark.parametrize("variable", ["$CLAUDE_PLUGIN_ROOT", "$extensionPath"])
+def test_an_extension_names_its_folder_in_braces(box, mended, alarms, variable):
+    box.write("extension/gemini-extension.json", {"name": "guard", "version": "1.0.0"})
+    box.write("extension/ok.sh", SCRIPT)
+    config, name = one_hook("BeforeTool", f'"{variable}"/ok.sh'), "extension/hooks/hooks.json"
+    assert alarms(config, name) == ["unset-variable"]
+    assert mended(config, "unset-variable", name)["hooks"][0]["command"] == '"${extensionPath}"/ok.sh'
 
 
 def test_a_renamed_variable_gets_braces(box, mended):

@@ -150,7 +150,8 @@ class _Line:
                 continue
             renames = [self._rename(use, unset.meant) for use in uses] if unset.meant else [()]
             fixes = edits.together(
-                f"Write ${unset.meant}", renames if self.context.tree.is_json else renames[:1]
+                f"Write {reference(self.hook.host, unset.meant or name)}",
+                renames if self.context.tree.is_json else renames[:1],
             )
             breaks_path = re.match(rf"""(?:\w+ )?"?\$\{{?{name}\}}?"?/[^;&|]*$""", text)
             severity: Severity = "error" if breaks_path and len(self.script.commands) == 1 else "warning"
