@@ -1,4 +1,4 @@
-"""What a program's text shows of its dealings with the host, whatever its language."""
+"""What a program reads, prints and exits with, in a form that does not depend on its language."""
 
 from __future__ import annotations
 
@@ -66,7 +66,7 @@ class Print(Fact):
 class Exit(Fact):
     code: int | None
     said: tuple[Print, ...]
-    """Since the nearest test."""
+    """What was printed since the nearest test."""
     streams: frozenset[Stream]
     """Those that may have been written to on the way."""
 
@@ -79,7 +79,7 @@ class Read(Fact):
 
 @dataclass(frozen=True, eq=False)
 class Lookup(Fact):
-    """Of an environment variable that the program does not set and has no real default for."""
+    """A read of an environment variable that the program does not set and has no real default for."""
 
     name: str
     optional: bool
@@ -88,7 +88,7 @@ class Lookup(Fact):
 
 @dataclass(frozen=True, eq=False)
 class Launch(Fact):
-    """Of another program."""
+    """A start of another program."""
 
     argv: tuple[str, ...]
     streams: tuple[Stream | None, Stream | None]
@@ -103,7 +103,9 @@ class Launch(Fact):
 
 
 @dataclass(eq=False)
-class Speech:
+class Behaviour:
+    """All the facts that a reader found in one program."""
+
     prints: list[Print] = field(default_factory=list)
     exits: list[Exit] = field(default_factory=list)
     caught: list[Exit] = field(default_factory=list)

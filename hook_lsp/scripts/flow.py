@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Generic, Literal, TypeVar
 
-from hook_lsp.scripts.facts import Condition, Exit, FieldPath, Place, Print, Read, Speech, Stream
+from hook_lsp.scripts.facts import Behaviour, Condition, Exit, FieldPath, Place, Print, Read, Stream
 
 Value = TypeVar("Value")
 MAX_STEPS = 20_000
@@ -20,7 +20,7 @@ class TooInvolved(Exception):
 
 class Flow(Generic[Value]):
     def __init__(self, join: Callable[[Value | None, Value], Value]) -> None:
-        self.speech = Speech()
+        self.behaviour = Behaviour()
         self.variables: dict[str, Value] = {}
         self.origins: dict[str, str] = {}
         self.conditions: tuple[Condition, ...] = ()
@@ -42,19 +42,19 @@ class Flow(Generic[Value]):
 
     def print(self, place: Place, stream: Stream, text: str) -> None:
         fact = Print(place, self.conditions, stream, text, self._printed)
-        self.speech.prints.append(fact)
+        self.behaviour.prints.append(fact)
         self._printed = (*self._printed[-_REMEMBERED:], fact)
         self._said = (*self._said[-_REMEMBERED:], fact)
         self._streams |= {stream}
 
     def read(self, place: Place, *paths: FieldPath) -> None:
-        self.speech.reads.append(Read(place, self.conditions, paths))
+        self.behaviour.reads.append(Read(place, self.conditions, paths))
 
     def ending(self, place: Place, code: int | None) -> Exit:
         return Exit(place, self.conditions, code, self._said, self._streams)
 
     def exit(self, place: Place, code: int | None) -> None:
-        self.speech.exits.append(self.ending(place, code))
+        self.behaviour.exits.append(self.ending(place, code))
         self.ended = "exit"
 
     @contextmanager
@@ -63,7 +63,7 @@ class Flow(Generic[Value]):
         self.branches += 1
         condition = Condition(test[:500], holds, self._origins_of(test))
         outer, variables, ended = self.conditions, dict(self.variables), self.ended
-        printed, said, streams, exits = self._printed, self._said, self._streams, len(self.speech.exits)
+        printed, said, streams, exits = self._printed, self._said, self._streams, len(self.behaviour.exits)
         self.conditions, self._said = (*outer, condition), ()
         if holds is None and not loop:  # it may be reached from the middle of what came before
             self._printed = ()
@@ -76,7 +76,7 @@ class Flow(Generic[Value]):
             self._streams = streams
         if self.ended:  # what follows runs only if the test came out the other way
             outer, said = (*outer, replace(condition, holds=None if holds is None else not holds)), ()
-        elif inner or len(self.speech.exits) > exits:
+        elif inner or len(self.behaviour.exits) > exits:
             outer = (*outer, replace(condition, holds=None))
         self._said = (*said, *self._said) if loop and not self.ended else said
         self.conditions, self.variables, self._printed, self.ended = outer, variables, printed, ended

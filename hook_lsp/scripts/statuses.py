@@ -5,17 +5,26 @@ import re
 
 from tree_sitter import Node
 
+from hook_lsp.shell.inline import shell_start
 from hook_lsp.shell.parsing import Command, Script, ancestors, source
+from hook_lsp.shell.wrappers import layers
 
-KEEPS_STATUS = re.compile(r"\$\?|PIPESTATUS|pipefail|errexit|lastpipe|\b(?:zsh|trap)\b|(?:\bset|sh) +-\w*e")
-"""With any of these, a status may count wherever it arises."""
+_KEEPS_STATUS = re.compile(
+    r"\$\?|PIPESTATUS|pipefail|errexit|lastpipe|\b(?:zsh|trap)\b|(?:\bset|^#!.*sh) +-\w*e"
+)
 _MAY_RUN_AGAIN = ("function_definition", "command_substitution", "do_group")
 _MUTE = ("true", ":", "echo", "printf", "tee", "cat", "head", "tail", "logger")
 
 
+def keeps_status(script: Script) -> bool:
+    """Whether an exit status may count wherever it arises, as under `set -e`."""
+    starts = (shell_start(argv) for command in script.commands for argv in layers(command.argv))
+    return bool(_KEEPS_STATUS.search(script.text)) or any(each and "e" in each.flags for each in starts)
+
+
 def hides_status(script: Script, node: Node) -> str | None:
     """The text that decides the exit code in place of `node`, which is not the last thing to run."""
-    if KEEPS_STATUS.search(script.text) or any(each.type in _MAY_RUN_AGAIN for each in ancestors(node)):
+    if keeps_status(script) or any(each.type in _MAY_RUN_AGAIN for each in ancestors(node)):
         return None
     later = [each for each in script.commands if each.node.start_byte >= node.end_byte]
     if not all(map(_cannot_block, later)):

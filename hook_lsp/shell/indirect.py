@@ -4,7 +4,7 @@ import re
 import shlex
 from collections.abc import Iterator, Sequence
 
-from hook_lsp.shell.inline import SHELLS, inner_scripts
+from hook_lsp.shell.inline import inline_text, inner_scripts, shell_start
 from hook_lsp.shell.lines import Line, Part
 from hook_lsp.shell.parsing import source
 from hook_lsp.shell.wrappers import layers
@@ -18,18 +18,18 @@ def inner_texts(part: Part) -> Iterator[str]:
     yield from (script.text for script in inner_scripts(part.command))
     for argv in layers(part.argv):
         name, rest = argv[0].rpartition("/")[2], list(argv[1:])
-        if name in ("coproc", "busybox"):
+        if shell_start(argv):
+            yield from _possible_texts(argv)
+        elif name in ("coproc", "busybox"):
             yield shlex.join(rest)
+        elif name == "flock" and (text := inline_text(argv)):
+            yield text
         elif name == "trap":
             yield from [word for word in rest if not word.startswith("-")][:1]
         elif name == "find":
             yield from _executed_by_find(rest)
         elif name == "watch":
             yield " ".join([*layers(argv)][-1])
-        elif name in (*SHELLS, "flock") and (
-            flags := [x for x in rest if re.fullmatch(r"-[a-z]*c[a-z]*", x)]
-        ):
-            yield from [word for word in rest[rest.index(flags[0]) :] if not word.startswith("-")][:1]
     if _runs_its_input(part):
         yield from _here_texts(part)
 
@@ -71,6 +71,12 @@ def evaluates_variables(line: Line) -> bool:
     return any(re.search(r"[A-Za-z_]", source(node)) for node in nodes)
 
 
+def _possible_texts(argv: Sequence[str]) -> Iterator[str]:
+    """A shell's inline text, also behind expansions, which may turn out to be options or nothing."""
+    literal = [word for word in argv if not word.startswith(("$", "`"))]
+    return (text for text in dict.fromkeys(map(inline_text, (argv, literal))) if text is not None)
+
+
 def _executed_by_find(words: list[str]) -> Iterator[str]:
     for start, word in enumerate(words, 1):
         if word in ("-exec", "-execdir", "-ok", "-okdir"):
@@ -79,13 +85,14 @@ def _executed_by_find(words: list[str]) -> Iterator[str]:
 
 
 def _runs_its_input(part: Part) -> bool:
-    program, *rest = [*layers(part.argv)][-1] if part.argv else [""]
-    if program.rpartition("/")[2] not in (*SHELLS, "source", "."):
+    argv = [*layers(part.argv)][-1] if part.argv else [""]
+    if start := shell_start(argv):
+        is_device = start.script and "n" not in start.flags and _STDIN.fullmatch(argv[start.script])
+        return start.runs_stdin or bool(is_device)
+    if argv[0].rpartition("/")[2] not in ("source", "."):
         return False
-    if any(re.fullmatch(r"-[a-z]*[cn][a-z]*|--version|--help", word) for word in rest):
-        return False
-    scripts = [word for word in rest if word == "-" or not word.startswith("-")]
-    return not scripts or "-s" in rest or bool(_STDIN.fullmatch(scripts[0]))
+    scripts = [word for word in argv[1:] if word == "-" or not word.startswith("-")]
+    return not scripts or bool(_STDIN.fullmatch(scripts[0]))
 
 
 def _here_texts(part: Part) -> list[str]:

@@ -8,7 +8,7 @@ from hook_lsp.shell.parsing import Command, Script, parse_shell
 from hook_lsp.shell.wrappers import layers
 
 SHELLS = ("sh", "bash", "dash", "zsh", "ksh")
-_LONG_WITH_VALUE = ("--rcfile", "--init-file")
+_LONG_WITH_VALUE = ("--rcfile", "--init-file", "--emulate")
 
 
 class ShellStart(NamedTuple):
@@ -31,6 +31,12 @@ class ShellStart(NamedTuple):
         """The index of the file that it runs."""
         return None if set(self.flags) & set("cs") else self.operand
 
+    @property
+    def runs_stdin(self) -> bool:
+        if set(self.flags) & set("cn") or {"--version", "--help"} & set(self.options):
+            return False
+        return self.script is None
+
 
 def shell_start(argv: Sequence[str]) -> ShellStart | None:
     """None unless `argv` starts a shell. `-c` may stand anywhere among the options, as in `-ce`."""
@@ -45,8 +51,8 @@ def shell_start(argv: Sequence[str]) -> ShellStart | None:
             options.append(word)
             index += word in _LONG_WITH_VALUE
         else:
-            values = word.lower().count("o")
-            flags += word[1:] if word[0] == "-" else ""
+            values = word.lower().count("o")  # -o and -O each take the next word
+            flags += word[1:] if word[0] == "-" else "c" * ("c" in word)  # +c runs a text too
             options += argv[index : index + values] if word[0] == "-" else ()
             index += values
     return ShellStart(flags, tuple(options), index if index < len(argv) else None)
@@ -69,4 +75,4 @@ def inner_scripts(command: Command) -> Iterator[Script]:
 
 
 def _is_command_flag(word: str) -> bool:
-    return word == "--command" or (word[:1] == "-" and word[1:].isalpha() and word.endswith("c"))
+    return word == "--command" or (word[:1] == "-" and word[1:].isalpha() and "c" in word)

@@ -1,4 +1,4 @@
-"""What a hook says and reads, as far as its text makes certain.
+"""What a hook reads, prints and exits with, as far as its text makes certain.
 
 A reader for each language turns text into facts, which do not depend on the hook and are cached.
 The checks then hold those facts against the hook's event and host.
@@ -7,14 +7,14 @@ The checks then hold those facts against the hook's event and host.
 from collections import defaultdict
 from collections.abc import Iterator
 
-from hook_lsp.checks.behaviour.answers import Answer, answers
-from hook_lsp.checks.behaviour.decisions import decision_faults
-from hook_lsp.checks.behaviour.faults import Fault, finding
-from hook_lsp.checks.behaviour.inputs import input_faults, variable_faults
-from hook_lsp.checks.behaviour.outputs import output_faults
-from hook_lsp.checks.behaviour.rivals import rewrites, rival_faults
-from hook_lsp.checks.behaviour.swallowed import swallowed_faults
-from hook_lsp.checks.behaviour.voices import Voice, voices
+from hook_lsp.checks.behaviour.decisions import decision_findings
+from hook_lsp.checks.behaviour.findings import ScriptFinding, finding
+from hook_lsp.checks.behaviour.inputs import input_findings, variable_findings
+from hook_lsp.checks.behaviour.outputs import output_findings
+from hook_lsp.checks.behaviour.programs import Program, programs
+from hook_lsp.checks.behaviour.responses import Response, responses
+from hook_lsp.checks.behaviour.rewrites import conflict_findings, first_rewrite
+from hook_lsp.checks.behaviour.swallowed import swallowed_findings
 from hook_lsp.checks.context import Context
 from hook_lsp.config.hooks import Hook
 from hook_lsp.model.event import Event
@@ -33,44 +33,45 @@ def check(context: Context) -> Iterator[Finding]:
         for file in layers.files
         if file is not context.file and not (file.dropped or layers.switched_off(file))
     ]
-    # This file's hooks come last, as a rival is reported on the later of the two.
-    spoken = {hook: voices(context, hook) for file in (*others, context.file) for hook in file.hooks}
+    # This file's hooks come last, as a conflict is reported on the later of the two.
+    by_hook = {hook: programs(context, hook) for file in (*others, context.file) for hook in file.hooks}
     uses: dict[str, _Uses] = defaultdict(set)
-    rewriters: dict[Hook, Answer] = {}
-    for hook, own in spoken.items():
-        for voice in own:
-            uses[voice.text].add((hook.event, hook.group.matcher))
-            if "updatedInput" in voice.text and (answer := next(filter(rewrites, answers(voice)), None)):
-                rewriters.setdefault(hook, answer)
+    rewriters: dict[Hook, Response] = {}
+    for hook, own in by_hook.items():
+        for program in own:
+            uses[program.text].add((hook.event, hook.group.matcher))
+            if response := first_rewrite(program):
+                rewriters.setdefault(hook, response)
     for hook in context.file.hooks:
-        text = "\n".join(voice.text for voice in spoken[hook])
-        for voice in spoken[hook]:
-            causes: dict[tuple[str, str], list[Fault]] = defaultdict(list)
-            for fault in _faults(context, voice, text, uses[voice.text]):
+        text = "\n".join(program.text for program in by_hook[hook])
+        for program in by_hook[hook]:
+            causes: dict[tuple[str, str], list[ScriptFinding]] = defaultdict(list)
+            for found in _findings(context, program, text, uses[program.text]):
                 causes[
-                    fault.code, "" if fault.code in ("async-guard", "stop-loop") else fault.message
-                ].append(fault)
-            yield from (finding(voice, faults) for faults in causes.values())
-    for answer, fault in rival_faults(rewriters.values()):
-        if answer.voice.hook.group.document is context.file.document:
-            yield finding(answer.voice, [fault])
+                    found.code, "" if found.code in ("async-guard", "stop-loop") else found.message
+                ].append(found)
+            yield from (finding(program, findings) for findings in causes.values())
+    groups = [group for file in (*others, context.file) for group in file.groups]
+    for response, found in conflict_findings(rewriters.values(), groups):
+        if response.program.hook.group.document is context.file.document:
+            yield finding(response.program, [found])
 
 
-def _faults(context: Context, voice: Voice, hook_text: str, uses: _Uses) -> Iterator[Fault]:
+def _findings(context: Context, program: Program, hook_text: str, uses: _Uses) -> Iterator[ScriptFinding]:
     events = {event for event, _ in uses}
-    invalid = list(output_faults(voice))
-    spoken_for = {fault.fact for fault in invalid}
+    invalid = list(output_findings(program))
+    reported = {found.fact for found in invalid}
     decided = [
-        fault
-        for answer in answers(voice)
-        if not spoken_for.intersection((answer.output, *(answer.ending.said if answer.ending else ())))
-        for fault in decision_faults(answer, hook_text)
+        found
+        for response in responses(program)
+        if not reported.intersection((response.output, *(response.ending.said if response.ending else ())))
+        for found in decision_findings(response, hook_text)
     ]
-    for fault in (*invalid, *decided):
+    for found in (*invalid, *decided):
         # A script for several events may tell them apart by any test at all.
-        may_be_for_another = len(events) > 1 and voice.script and voice.conditions(fault.fact)
-        if not may_be_for_another or fault.code in ("exit-one", "reason-on-stdout"):
-            yield fault
-    yield from swallowed_faults(voice)
-    yield from input_faults(voice, events, len(uses) > 1)
-    yield from variable_faults(context, voice, hook_text, len(events) > 1)
+        may_be_for_another = len(events) > 1 and program.script and program.conditions(found.fact)
+        if not may_be_for_another or found.code in ("exit-one", "reason-on-stdout"):
+            yield found
+    yield from swallowed_findings(program)
+    yield from input_findings(program, events, len(uses) > 1)
+    yield from variable_findings(context, program, hook_text, len(events) > 1)

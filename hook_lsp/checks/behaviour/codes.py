@@ -1,4 +1,4 @@
-"""The codes for what a hook says and reads."""
+"""The codes for what a hook reads, prints and exits with."""
 
 import json
 
@@ -36,7 +36,7 @@ CODES = (
         "A hook means to block, and exits with a code other than 2.",
         "Only exit 2 blocks. Any other code is a failed hook: the host notes the failure and carries on, "
         'unless the handler has `"onFailure": "block"`. An exit for a missing program or for unreadable '
-        "input is not reported.",
+        "input is not reported. Gemini CLI blocks on any code above 1, if the hook also prints a reason.",
         _file("PreToolUse", _GUARD.replace("exit 2", "exit 1"), "Bash"),
         _file("PreToolUse", _GUARD, "Bash"),
     ),
@@ -53,7 +53,7 @@ CODES = (
         "reason-on-stdout",
         "A hook blocks, and prints its reason where the host does not look.",
         "After exit 2 the reason is taken from stderr. With the text on stdout the block still holds, "
-        "but nobody learns why, so the model tends to try again.",
+        "but nobody learns why, so the model tends to try again. Gemini CLI takes the reason from either.",
         _file("PreToolUse", _GUARD.replace(" >&2", ""), "Bash"),
         _file("PreToolUse", _GUARD, "Bash"),
     ),
@@ -61,8 +61,10 @@ CODES = (
         "cannot-block",
         "A hook gives an answer that the host ignores on this event.",
         "Some events only observe, and some take a no in one form only: PermissionRequest wants JSON, "
-        "not exit 2. Hosts differ too. Abacus.AI ignores `defer`, and only Claude Code reads JSON from "
-        "a hook that exits with a code other than 0.",
+        "not exit 2. Hosts differ too. Abacus.AI ignores `defer`, and only Claude Code and Gemini CLI read "
+        "JSON from "
+        "a hook that exits with a code other than 0. On Gemini CLI, exit 2 blocks nothing if the hook prints "
+        "nothing, or prints JSON that does not refuse.",
         _file("PermissionRequest", "echo 'Not here' >&2; exit 2", "Bash"),
         _file("PermissionRequest", _says("PermissionRequest", decision={"behavior": "deny"}), "Bash"),
     ),
@@ -79,7 +81,9 @@ CODES = (
         "A hook prints JSON that the host rejects or passes over.",
         "Stdout must be one JSON object and nothing else. An event's own fields go inside "
         "`hookSpecificOutput`, beside a `hookEventName` that names the event. One wrong value costs the "
-        "whole output, a `deny` in it included, and a field at the wrong depth is silently skipped.",
+        "whole output, a `deny` in it included, and a field at the wrong depth is silently skipped. "
+        "Gemini CLI skips just the wrong value, needs no `hookEventName`, ignores `permissionDecision` and "
+        "`updatedInput`, and never gives plain text to the model.",
         _file("PreToolUse", _prints({"permissionDecision": "deny"}), "Bash"),
         _file("PreToolUse", _says("PreToolUse", permissionDecision="deny"), "Bash"),
     ),
@@ -93,7 +97,7 @@ CODES = (
     ),
     Code(
         "stop-loop",
-        "A Stop hook blocks without looking at `stop_hook_active`.",
+        "A Stop or AfterAgent hook blocks without looking at `stop_hook_active`.",
         "A block sends the agent back to work, and the hook runs again when it next stops. If the agent "
         "cannot satisfy the hook, that repeats up to the host's limit. The input's `stop_hook_active` is "
         "`true` from the second time on.",

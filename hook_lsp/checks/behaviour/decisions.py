@@ -1,182 +1,259 @@
-"""Answers that are well formed, and still do not do what was meant."""
+"""Responses that are well formed, and still do not do what was meant."""
 
 import json
 import re
 from collections.abc import Iterator
 
-from hook_lsp.base.text import quoted
-from hook_lsp.checks.behaviour import intent
-from hook_lsp.checks.behaviour.answers import Answer, decides
-from hook_lsp.checks.behaviour.faults import Fault, Mend
-from hook_lsp.checks.behaviour.outputs import how_to_refuse
-from hook_lsp.checks.behaviour.tools import ANY_OTHER_TOOL, selected_names
-from hook_lsp.checks.behaviour.voices import Voice
+from hook_lsp.base.shapes import UNKNOWN
+from hook_lsp.base.text import listed, quoted
+from hook_lsp.checks.behaviour import exit_rules, intent
+from hook_lsp.checks.behaviour.exit_rules import blocking_code, how_to_refuse, is_refusal, output_with
+from hook_lsp.checks.behaviour.findings import ScriptFinding, ScriptFix
+from hook_lsp.checks.behaviour.programs import Program
+from hook_lsp.checks.behaviour.responses import Response, decides
+from hook_lsp.checks.behaviour.tools import any_other_tool, input_key, mentions_input, selected_names
 from hook_lsp.config import edits
 from hook_lsp.config.hooks import Hook
-from hook_lsp.hosts.claude_format.outputs import SPECIFIC
-from hook_lsp.model.verdict import Outcome
+from hook_lsp.hosts import guesses
+from hook_lsp.model.event import Role
+from hook_lsp.model.handler import Option
+from hook_lsp.model.output import Effect
 from hook_lsp.scripts.facts import Exit, Place, Print
 from hook_lsp.scripts.templates import HOLE
 
-_LOOP_FLAG = re.compile(r"stop_?hook_?active", re.IGNORECASE)
 # A count or a marker file of its own, or code that is out of sight.
 _OWN_LIMIT = re.compile(
-    r"iteration|attempt|retries|counter|marker|sentinel|(?:state|flag|lock)_?(?:file|path)|transcript_path"
-    r"|last_assistant_message|\btouch\b|\bunlink\b|\brm +-f |^\s*(?:source|\.) |sys\.path",
+    r"iteration|attempt|retries|counter|marker|sentinel|(?:state|flag|lock)_?(?:file|path)"
+    r"|\btouch\b|\bunlink\b|\brm +-f |^\s*(?:source|\.) |sys\.path",
     re.IGNORECASE | re.MULTILINE,
 )
 # Ways to end early that show as no branch.
 _MAY_BAIL_OUT = re.compile(r"\bset -\w*e|^\s*(?:source|\.) |sys\.path|\b(?:assert|except)\b", re.MULTILINE)
 
 
-def decision_faults(answer: Answer, hook_text: str) -> Iterator[Fault]:
-    """`hook_text` is all the text that speaks for the hook."""
-    if answer.voice.hook.is_async:
-        found = [_async_guard(answer)]
-    elif fault := _unread_json(answer) or _ignored(answer) or _exit_one(answer):
-        found = [fault]
-    else:
-        found = [_reason_on_stdout(answer), _stop_loop(answer, hook_text), _broad_approval(answer)]
-    return filter(None, found)
+def decision_findings(response: Response, hook_text: str) -> Iterator[ScriptFinding]:
+    """`hook_text` is the text of all the hook's programs."""
+    if response.program.hook.is_async:
+        return filter(None, [_async_guard(response)])
+    for check in (_unread_json, _ignored_field, _ignored_exit, _overruled_exit, _silent_exit, _exit_one):
+        if found := check(response):
+            return iter([found])
+    return filter(
+        None, [_reason_on_stdout(response), _stop_loop(response, hook_text), _broad_approval(response)]
+    )
 
 
-def _async_guard(answer: Answer) -> Fault | None:
-    hook, ending = answer.voice.hook, answer.ending
+def _async_guard(response: Response) -> ScriptFinding | None:
+    hook, ending = response.program.hook, response.ending
     is_gate = hook.event.block and hook.event.block.is_gate
-    if hook.options.get("asyncRewake") and answer.code == 2:  # that is how it wakes the model
+    if hook.handler.rewakes and is_refusal(hook, response.code):  # that is how it wakes the model
         if not (is_gate and ending and intent.says_no(ending)):
             return None
-    elif not decides(answer.verdict) or (answer.verdict.context and not is_gate):
+    elif not decides(response.verdict) or (response.verdict.context and not is_gate):
         return None
-    if ending and not answer.output and intent.is_incidental(answer.voice, ending):
+    if ending and not response.output and intent.is_incidental(response.program, ending):
         return None
-    flags = [
-        node for name in ("async", "asyncRewake") if hook.options.get(name) and (node := hook.node.get(name))
-    ]
-    name, what = quoted(flags[0].name), "its decision" if answer.output else f"exit {answer.code}"
+    nodes = map(hook.handler.node_of, (Option.ASYNC, Option.REWAKE))
+    flags = [node for node in nodes if node and node.data() not in (False, None)]
+    name, what = quoted(flags[0].name), "its decision" if response.output else f"exit {response.code}"
     message = f"{hook.host.title} does not wait for an async hook, so {what} comes too late. Remove {name}."
     fixes = edits.remove(hook.group.document.tree, flags[0], f"Remove {name}") if len(flags) == 1 else ()
-    return Fault(answer.fact, "async-guard", message, fixes=fixes)
+    return ScriptFinding(response.fact, "async-guard", message, fixes=fixes)
 
 
-def _unread_json(answer: Answer) -> Fault | None:
-    hook, ending = answer.voice.hook, answer.ending
-    if _reads_json_on_any_exit(hook) or not (answer.output and ending and answer.code):
+def _unread_json(response: Response) -> ScriptFinding | None:
+    hook, ending = response.program.hook, response.ending
+    if not (response.output and ending and response.code) or exit_rules.reads_json_beside(
+        hook, response.code
+    ):
         return None
-    meant = answer.judged(0)
-    blocks_anyway = answer.verdict.decision == "block" == meant.decision
+    meant = response.judged(0)
+    blocks_anyway = response.verdict.decision == "block" == meant.decision
     if not (decides(meant) or meant.context or meant.messages) or (
         blocks_anyway and "stderr" in ending.streams
     ):
         return None
     cost = "the block has no reason" if blocks_anyway else "this answer is lost"
     message = (
-        f"{hook.host.title} reads JSON only on exit 0, so beside exit {answer.code} {cost}. Exit with 0."
+        f"{hook.host.title} reads JSON only on exit 0, so beside exit {response.code} {cost}. Exit with 0."
     )
-    return Fault(ending, "cannot-block", message, Mend("Exit with 0", _with_code(ending, 0)))
+    return ScriptFinding(ending, "cannot-block", message, ScriptFix("Exit with 0", _with_code(ending, 0)))
 
 
-def _reads_json_on_any_exit(hook: Hook) -> bool:
-    return hook.host.read_outcome(hook.event, Outcome(1, "{}"), fails_closed=False).fields is not None
-
-
-def _ignored(answer: Answer) -> Fault | None:
-    hook, ending, verdict = answer.voice.hook, answer.ending, answer.verdict
-    title, event = hook.host.title, hook.event.name
-    permission = answer.specific.get("permissionDecision")
-    if permission == "defer" and hook.event.ways_to("ask") and not hook.event.ways_to("defer"):
-        message = (
-            f'{title} ignores {quoted(permission)} and checks permissions as usual. Write "ask" or "deny".'
-        )
-    elif not verdict.goes_ahead:
+def _ignored_field(response: Response) -> ScriptFinding | None:
+    if not (response.output and response.verdict.goes_ahead):
         return None
-    elif answer.fields.get("decision") == "block":
-        message = f'{title} ignores "decision": "block" on {event}. {how_to_refuse(hook)}'
-    elif (
-        answer.fields.get("decision") == "approve"
-        and hook.event.has_output("decision")
-        and not decides(verdict)
-    ):
-        answer_here = json.dumps({SPECIFIC: {"hookEventName": event, "decision": {"behavior": "allow"}}})
-        message = f'{title} ignores "decision": "approve" on {event}, and still asks. Print {answer_here}.'
-    elif answer.fields.get("continue") is False and not hook.event.honours_continue:
-        message = f'{title} ignores "continue": false on {event}. {how_to_refuse(hook)}'
-    elif ending and answer.code == 2 and not intent.is_incidental(answer.voice, ending):
-        message = f"Exit 2 does not block {event}, and {title} carries on. {how_to_refuse(hook)}"
-        return Fault(ending, "cannot-block", message)
-    else:
+    message = next(_ignored_values(response), None)
+    return ScriptFinding(response.fact, "cannot-block", message) if message else None
+
+
+def _ignored_values(response: Response) -> Iterator[str]:
+    hook = response.program.hook
+    title, event = hook.host.title, hook.event
+    for member, word in response.values(Effect.DECISION):
+        if not isinstance(word, str) or word not in member.field.shape.choices:
+            continue
+        terms = member.field.terms
+        opening = f"{title} ignores {quoted(member.field.name)}: {quoted(word)} on {event.name}"
+        if word in guesses.NO or (word not in terms and not event.ways_to("ask")):
+            yield f"{opening}. {how_to_refuse(hook)}"
+        elif word not in terms:
+            words = [each for each, meaning in terms.items() if meaning in ("ask", "block")]
+            advice = f"Write {listed(map(quoted, sorted(words)))}."
+            yield f"{title} ignores {quoted(word)} and checks permissions as usual. {advice}"
+        elif terms[word] == "none" and (ways := event.ways_to("allow")) and not decides(response.verdict):
+            yield f"{opening}, and still asks. Print {json.dumps(output_with(event, *ways[-1]))}."
+    for member, value in response.values(Effect.CONTINUE):
+        if value is False and Effect.CONTINUE in event.ignores:
+            yield f"{title} ignores {quoted(member.field.name)}: false on {event.name}. {how_to_refuse(hook)}"
+
+
+def _refusing_exit(response: Response) -> Exit | None:
+    """The response's exit, if its code is one that refuses and it is meant that way."""
+    program, ending = response.program, response.ending
+    if not ending or not is_refusal(program.hook, response.code) or intent.is_incidental(program, ending):
         return None
-    return Fault(answer.fact, "cannot-block", message)
+    return ending if response.code == blocking_code(program.hook) or intent.says_no(ending) else None
 
 
-def _exit_one(answer: Answer) -> Fault | None:
-    voice, hook, ending = answer.voice, answer.voice.hook, answer.ending
+def _ignored_exit(response: Response) -> ScriptFinding | None:
+    """Reports a refusing exit code on an event that it cannot block."""
+    hook, ending = response.program.hook, _refusing_exit(response)
     block = hook.event.block
-    if not ending or answer.code in (0, 2) or decides(answer.verdict) or intent.is_incidental(voice, ending):
+    if not ending or (block and block.by_exit and not block.unless) or not response.verdict.goes_ahead:
+        return None
+    message = f"Exit {response.code} does not block {hook.event.name}, and {hook.host.title} carries on."
+    return ScriptFinding(ending, "cannot-block", f"{message} {how_to_refuse(hook)}")
+
+
+def _overruled_exit(response: Response) -> ScriptFinding | None:
+    """Reports a refusing exit code beside JSON that does not refuse, where the host goes by the JSON."""
+    program, hook, ending = response.program, response.program.hook, _refusing_exit(response)
+    if not ending or not (ways := hook.event.ways_to("block")):
+        return None
+    printed = (*ending.said[-1].after, ending.said[-1]) if ending.said else ()
+    parsed = [each for each in printed if program.is_parsed(each)]
+    if len(parsed) != 1 or parsed[0].fields is None or not program.owns_stdout:
+        return None
+    both = Response(program, ending, parsed[0], ending)
+    values = (*both.values(Effect.DECISION), *both.values(Effect.CONTINUE))
+    if decides(both.verdict) or any(value is UNKNOWN for _, value in values):
+        return None
+    message = (
+        f"Beside JSON, {hook.host.title} goes by the JSON alone, so exit {response.code} blocks nothing. "
+        f"Print {json.dumps(output_with(hook.event, *ways[0]))}, or only the reason as plain text."
+    )
+    return ScriptFinding(ending, "cannot-block", message)
+
+
+def _silent_exit(response: Response) -> ScriptFinding | None:
+    program, hook, ending = response.program, response.program.hook, _refusing_exit(response)
+    if not (ending and response.is_silent and response.verdict.goes_ahead):
+        return None
+    message = f"{hook.host.title} blocks on exit {response.code} only if the hook prints a reason, "
+    if ending.streams:
+        message += "and the command sends this one elsewhere. Remove the redirect."
+        return ScriptFinding(ending, "cannot-block", message)
+    fix = ScriptFix("Print a reason", _with_reason(program, _with_code(ending, response.code)))
+    return ScriptFinding(ending, "cannot-block", message + "and this prints none. Print one on stderr.", fix)
+
+
+def _exit_one(response: Response) -> ScriptFinding | None:
+    program, hook, ending = response.program, response.program.hook, response.ending
+    block, right = hook.event.block, blocking_code(hook)
+    if (
+        not ending
+        or response.code in (0, right)
+        or decides(response.verdict)
+        or intent.is_incidental(program, ending)
+    ):
         return None
     says_so = intent.says_no(ending) if block else intent.says_blocked(ending)
-    if not (says_so or (block and block.is_gate and intent.acts_as_guard(voice, ending))):
+    if not (says_so or (block and block.is_gate and intent.acts_as_guard(program, ending))):
         return None
     message = (
-        f"Exit {answer.code} does not block: {hook.host.title} takes it for a failed hook and carries on."
+        f"Exit {response.code} does not block: {hook.host.title} takes it for a failed hook and carries on."
     )
-    mend = None
-    if block and block.by_exit and (not block.keeps_working or _LOOP_FLAG.search(voice.text)):
-        changes = _with_code(ending, 2)
-        mend = Mend("Exit with 2", changes and changes + _to_stderr(voice, _stray_reason(voice, ending)))
-    return Fault(ending, "exit-one" if block else "cannot-block", f"{message} {how_to_refuse(hook)}", mend)
+    fix = None
+    if block and block.by_exit and (not block.keeps_working or _reads_loop_flag(hook, program.text)):
+        changes = _with_code(ending, right)
+        if not ending.streams and not exit_rules.blocks_without_reason(hook):
+            changes = _with_reason(program, changes)
+        elif response.judged(right).decision != "block":
+            changes = ()
+        elif changes and not exit_rules.takes_reason_from_stdout(hook):
+            changes += _to_stderr(program, _reason_prints(program, ending))
+        fix = ScriptFix(f"Exit with {right}", changes)
+    return ScriptFinding(
+        ending, "exit-one" if block else "cannot-block", f"{message} {how_to_refuse(hook)}", fix
+    )
 
 
-def _reason_on_stdout(answer: Answer) -> Fault | None:
-    voice, hook, ending = answer.voice, answer.voice.hook, answer.ending
+def _reason_on_stdout(response: Response) -> ScriptFinding | None:
+    program, hook, ending = response.program, response.program.hook, response.ending
     block = hook.event.block
-    if (
-        not (ending and answer.code == 2 and block and block.by_exit and block.heard_by != "nobody")
-        or answer.output
-    ):
+    if response.output or not (ending and block and block.by_exit and block.heard_by != "nobody"):
+        return None
+    if not is_refusal(hook, response.code) or exit_rules.takes_reason_from_stdout(hook):
         return None
     opening = (
-        f"After exit 2, {hook.host.title} takes the reason from stderr, so the {block.heard_by} never sees"
+        f"After exit {response.code}, {hook.host.title} takes the reason from stderr, "
+        f"so the {block.heard_by} never sees"
     )
-    if "stderr" in ending.streams and any(launch.streams[1] == "stdout" for launch in voice.launches):
-        return Fault(
+    if "stderr" in ending.streams and any(launch.streams[1] == "stdout" for launch in program.launches):
+        return ScriptFinding(
             ending, "reason-on-stdout", f"{opening} it once 2>&1 has sent it to stdout. Remove the 2>&1."
         )
-    if "stderr" in ending.streams and any(launch.streams[1] is None for launch in voice.launches):
-        return Fault(
+    if "stderr" in ending.streams and any(launch.streams[1] is None for launch in program.launches):
+        return ScriptFinding(
             ending, "reason-on-stdout", f"{opening} it once 2> has sent it elsewhere. Remove the 2>."
         )
-    if not (reasons := _stray_reason(voice, ending)) or not voice.owns_stdout:
+    if not (reasons := _reason_prints(program, ending)) or not program.owns_stdout:
         return None
-    addition = ">&2" if voice.language == "shell" else "file=sys.stderr"
-    mend = Mend("Print the reason on stderr", _to_stderr(voice, reasons))
-    return Fault(reasons[0], "reason-on-stdout", f"{opening} this text on stdout. Add {addition}.", mend)
+    addition = ">&2" if program.language == "shell" else "file=sys.stderr"
+    fix = ScriptFix("Print the reason on stderr", _to_stderr(program, reasons))
+    return ScriptFinding(
+        reasons[0], "reason-on-stdout", f"{opening} this text on stdout. Add {addition}.", fix
+    )
 
 
-def _stop_loop(answer: Answer, hook_text: str) -> Fault | None:
-    hook = answer.voice.hook
+def _stop_loop(response: Response, hook_text: str) -> ScriptFinding | None:
+    hook = response.program.hook
     block = hook.event.block
     if not (
-        block and block.keeps_working and answer.verdict.decision == "block" and answer.verdict.continue_
+        block and block.keeps_working and response.verdict.decision == "block" and response.verdict.continue_
     ):
         return None
-    if hook.is_once or answer.code not in (0, 2) or _LOOP_FLAG.search(hook_text):
+    if hook.is_once or _reads_loop_flag(hook, hook_text):
         return None
-    if not answer.is_unconditional and _OWN_LIMIT.search(hook_text):
+    if response.code and not is_refusal(hook, response.code):
         return None
-    how = "every time" if answer.is_unconditional else "for as long as its test fails"
+    has_limit = _OWN_LIMIT.search(hook_text) or mentions_input(
+        hook_text, hook, Role.TRANSCRIPT, Role.LAST_MESSAGE
+    )
+    if has_limit and not response.is_unconditional:
+        return None
+    how = "every time" if response.is_unconditional else "for as long as its test fails"
     message = (
         f"This sends the agent back to work {how}, up to {hook.host.continuations} times in a row. "
-        "Exit 0 first when the input's stop_hook_active is true."
+        f"Exit 0 first when the input's {input_key(hook, Role.CONTINUED)} is true."
     )
-    return Fault(answer.fact, "stop-loop", message)
+    return ScriptFinding(response.fact, "stop-loop", message)
 
 
-def _broad_approval(answer: Answer) -> Fault | None:
-    hook = answer.voice.hook
-    if answer.verdict.decision != "allow" or not answer.is_unconditional or hook.condition:
+def _reads_loop_flag(hook: Hook, text: str) -> bool:
+    """Also true for a host that sends no such flag, as there is then nothing to advise."""
+    return input_key(hook, Role.CONTINUED).replace("_", "").lower() in text.replace("_", "").lower()
+
+
+def _broad_approval(response: Response) -> ScriptFinding | None:
+    hook = response.program.hook
+    if response.verdict.decision != "allow" or not response.is_unconditional or hook.condition:
         return None
-    if _MAY_BAIL_OUT.search(answer.voice.text) and re.search(r"tool_(?:name|input)|grep", answer.voice.text):
+    text = response.program.text
+    if _MAY_BAIL_OUT.search(text) and (
+        "grep" in text or mentions_input(text, hook, Role.TOOL, Role.ARGUMENTS)
+    ):
         return None
     names = selected_names(hook)
     shells = [
@@ -185,19 +262,22 @@ def _broad_approval(answer: Answer) -> Fault | None:
         if (tool := hook.host.tool(name)) and tool.subject and tool.subject[0] == "command"
     ]
     opening = "This approves every call of {}, so the person is no longer asked. "
-    if ANY_OTHER_TOOL in names and shells:
+    if any_other_tool(hook.host) in names and shells:
         message = opening.format("every tool, shell commands and file writes included")
-        return Fault(answer.fact, "broad-approval", message + "Name the tools in the matcher.")
+        return ScriptFinding(response.fact, "broad-approval", message + "Name the tools in the matcher.")
     if shells:
-        message = opening.format(shells[0]) + f'Narrow it with an "if", such as "{shells[0]}(npm test *)".'
-        return Fault(answer.fact, "broad-approval", message, severity="information")
+        message = opening.format(shells[0]) + "Test the command first."
+        if condition := hook.type.by_option.get(Option.CONDITION):
+            advice = f'Narrow it with an {quoted(condition.name)}, such as "{shells[0]}(npm test *)".'
+            message = opening.format(shells[0]) + advice
+        return ScriptFinding(response.fact, "broad-approval", message, severity="information")
     return None
 
 
-def _stray_reason(voice: Voice, ending: Exit) -> list[Print]:
+def _reason_prints(program: Program, ending: Exit) -> list[Print]:
     if "stderr" in ending.streams:
         return []
-    may_be_json = re.search(r"decision|json\.dump|jq +-\w*n", voice.text, re.IGNORECASE)
+    may_be_json = re.search(r"decision|json\.dump|jq +-\w*n", program.text, re.IGNORECASE)
     plain = [each for each in ending.said if not each.text.lstrip().startswith("{")]
     return [each for each in plain if each.text.replace(HOLE, "" if may_be_json else "_").strip()]
 
@@ -207,13 +287,19 @@ def _with_code(ending: Exit, code: int) -> tuple[tuple[Place, str], ...]:
     return ((ending.place, source),) if count else ()
 
 
-def _to_stderr(voice: Voice, prints: list[Print]) -> tuple[tuple[Place, str], ...]:
+def _with_reason(program: Program, exits: tuple[tuple[Place, str], ...]) -> tuple[tuple[Place, str], ...]:
+    if program.language != "shell" or program.inside:  # inside, the quotes around the text are unknown
+        return ()
+    return tuple((place, f"{{ echo 'Blocked by a hook.' >&2; {text}; }}") for place, text in exits)
+
+
+def _to_stderr(program: Program, prints: list[Print]) -> tuple[tuple[Place, str], ...]:
     places = [each.place for each in prints]
-    if voice.language == "shell":
+    if program.language == "shell":
         return tuple((place, f"{place.source} >&2") for place in places)
     simple = [
         place
         for place in places
-        if re.fullmatch(r"print\([^=]*[^,=]\)", place.source) and "sys." in voice.text
+        if re.fullmatch(r"print\([^=]*[^,=]\)", place.source) and "sys." in program.text
     ]
     return tuple((place, f"{place.source[:-1]}, file=sys.stderr)") for place in simple)

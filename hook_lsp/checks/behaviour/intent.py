@@ -2,7 +2,11 @@
 
 import re
 
-from hook_lsp.checks.behaviour.voices import Voice
+from hook_lsp.checks.behaviour.exit_rules import blocking_code
+from hook_lsp.checks.behaviour.programs import Program
+from hook_lsp.checks.behaviour.tools import mentions_input
+from hook_lsp.config.hooks import Hook
+from hook_lsp.model.event import Role
 from hook_lsp.scripts.facts import Condition, Exit
 
 
@@ -32,9 +36,9 @@ _MATCHES = re.compile(
     r"grep|=~|==? *[\"']?[*./\w-]|\bin\b|(?:start|end)swith|search\(|match\(|test\(|contains\("
 )
 _VERDICT_NAME = re.compile(r"\w*(?:issues|violation|problems|danger|block|forbid|protected|sensitive|unsafe)")
-_NOT_A_MATCH = re.compile(r"!|\bnot\b|\bnull\b|\bNone\b|tool_name|returncode|\$\?")
+_NOT_A_MATCH = re.compile(r"!|\bnot\b|\bnull\b|\bNone\b|returncode|\$\?")
 _SUBJECT = re.compile(
-    r"tool_input|TOOL_INPUT|FILE_PATH|prompt|stdin|\$\(cat\b|^grep( +-\w+)* +('[^']*'|\"[^\"]*\"|\S+) *$"
+    r"TOOL_INPUT|FILE_PATH|prompt|stdin|\$\(cat\b|^grep( +-\w+)* +('[^']*'|\"[^\"]*\"|\S+) *$"
 )
 _CHECK = _words(
     r"(?:p?npm|yarn|bun|make|cargo|go) (?:run )?(?:test|lint|\w*check)|(?:pytest|tsc|eslint|mypy)\b"
@@ -50,29 +54,33 @@ def says_no(ending: Exit) -> bool:
     return says_blocked(ending) or bool(_REFUSES.search(message) and not _is_aside(message))
 
 
-def is_incidental(voice: Voice, ending: Exit) -> bool:
-    """It reports the hook's own trouble, or only gives advice."""
-    conditions = voice.conditions(ending)
+def is_incidental(program: Program, ending: Exit) -> bool:
+    """Whether the exit reports the hook's own trouble, or only gives advice."""
+    conditions = program.conditions(ending)
     if conditions and conditions[-1].source == "except" and not says_blocked(ending):
         return True
     in_setup = conditions and _SETUP_TEST.search(conditions[-1].source)
     return not says_no(ending) and bool(in_setup or _is_aside(_message(ending)))
 
 
-def acts_as_guard(voice: Voice, ending: Exit) -> bool:
-    """Nothing but a no would explain it, in a program that never shows that it knows exit 2."""
-    if is_incidental(voice, ending) or any(each.code == 2 for each in voice.speech.exits):
+def acts_as_guard(program: Program, ending: Exit) -> bool:
+    """Whether only a refusal explains the exit, in a program that never uses an exit code that blocks."""
+    hook = program.hook
+    if is_incidental(program, ending) or any(
+        each.code == blocking_code(hook) for each in program.behaviour.exits
+    ):
         return False
-    conditions = voice.conditions(ending)
+    conditions = program.conditions(ending)
     if not conditions:
-        return not voice.speech.launches
-    return _found_something(conditions[-1]) or _check_failed(conditions[-1])
+        return not program.behaviour.launches
+    return _found_something(hook, conditions[-1]) or _check_failed(conditions[-1])
 
 
-def _found_something(test: Condition) -> bool:
+def _found_something(hook: Hook, test: Condition) -> bool:
     looks = _MATCHES.search(test.source) or _VERDICT_NAME.match(test.source)
     matches = test.holds and looks and not _NOT_A_MATCH.search(test.source)
-    return bool(matches and _SUBJECT.search(test.text))
+    on_subject = _SUBJECT.search(test.text) or mentions_input(test.text, hook, Role.ARGUMENTS)
+    return bool(matches and on_subject) and not mentions_input(test.source, hook, Role.TOOL)
 
 
 def _check_failed(test: Condition) -> bool:

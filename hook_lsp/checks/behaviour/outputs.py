@@ -1,118 +1,191 @@
-"""JSON that the host rejects or passes over."""
+"""Output that the host rejects or passes over."""
 
 import json
 import re
 from collections.abc import Iterator
 
-from hook_lsp.base.shapes import mismatches
-from hook_lsp.base.text import closest
+from hook_lsp.base.shapes import ANY, Field, Member, mismatches
+from hook_lsp.base.text import closest, quoted
 from hook_lsp.base.wire import Json
-from hook_lsp.checks.behaviour.faults import Fault, Mend
+from hook_lsp.checks.behaviour import exit_rules
+from hook_lsp.checks.behaviour.exit_rules import event_tag, how_to_refuse, is_refusal, output_with
+from hook_lsp.checks.behaviour.findings import ScriptFinding, ScriptFix
+from hook_lsp.checks.behaviour.programs import Program
 from hook_lsp.checks.behaviour.tools import selected_tools
-from hook_lsp.checks.behaviour.voices import Voice
 from hook_lsp.config.hooks import Hook
-from hook_lsp.hosts.claude_format.outputs import SPECIFIC
-from hook_lsp.model.output import unread_fields
-from hook_lsp.model.verdict import Outcome
-from hook_lsp.scripts.facts import Print
+from hook_lsp.hosts import guesses
+from hook_lsp.model.event import Event, EventKind
+from hook_lsp.model.output import Effect, unread_fields
+from hook_lsp.scripts.facts import Fact, Print
 from hook_lsp.scripts.templates import HOLE, write_json
 
 _CODE = "invalid-output"
-_OUTPUT_KEY = re.compile(
-    rf"\b(?:{SPECIFIC}|(?:permissionD|d)ecision|continue|systemMessage|additionalContext)\W{{0,2}}:"
-)
 _INVENTED_NO = re.compile(r"block(?:ed)?|deny")
 _INVENTED_YES = re.compile(r"allow(?:ed)?|approved?|permission|action|ok")
-_SAME_ANSWER = ({"block", "deny"}, {"approve", "allow"})
+_SAYS_NOTHING = (None, Effect.CONTINUE, Effect.REASON, Effect.EVENT)
+_PRINTS_PROSE = re.compile(r"git (?:status|log|diff|branch)\b.*|cat .*\.(?:md|txt)")
 
 
-def output_faults(voice: Voice) -> Iterator[Fault]:
-    with_exit_two = {said for ending in voice.speech.exits if ending.code == 2 for said in ending.said}
-    for each in voice.prints:
-        if each.stream == "stderr":
-            message = _on_stderr(voice, each)
+def output_findings(program: Program) -> Iterator[ScriptFinding]:
+    hook = program.hook
+    refusals = [each for each in program.behaviour.exits if each.code and is_refusal(hook, each.code)]
+    codes = {said: ending.code or 0 for ending in refusals for said in ending.said}
+    for each in program.prints:
+        if not program.is_parsed(each):
+            message = _on_stderr(program, each)
         elif each.fields is None:
-            message = _unparsed(voice, each) or _mixed(voice, each)
+            message = _unparsed(program, each) or _mixed(program, each)
         else:
-            message = _misread(voice.hook, each.fields) or _mixed(voice, each)
-        if message and each in with_exit_two and voice.hook.event.block and voice.hook.event.block.by_exit:
-            if any(said.stream == "stderr" for said in each.after):
+            message = _misread(hook, each.fields) or _mixed(program, each)
+        if message and each in codes and _exit_still_blocks(hook, codes[each], each):
+            if each.stream == "stderr" or any(said.stream == "stderr" for said in each.after):
                 continue
-            message += " Exit 2 still blocks, without what this says."
+            message += f" Exit {codes[each]} still blocks, without what this says."
         if message:
-            yield Fault(each, _CODE, message, _mend(voice, each))
+            yield ScriptFinding(each, _CODE, message, _fix(program, each))
+    yield from _plain_context(program)
 
 
-def how_to_refuse(hook: Hook) -> str:
-    block = hook.event.block
-    if block is None:
-        return f"Nothing blocks {hook.event.name} on {hook.host.title}: a guard belongs on an earlier event."
-    if block.by_exit:
-        return "To block, print the reason on stderr and exit 2."
-    refusal = {SPECIFIC: {"hookEventName": hook.event.name, "decision": {"behavior": "deny"}}}
-    return f"To refuse, print {json.dumps(refusal)} and exit 0."
+def _exit_still_blocks(hook: Hook, code: int, output: Print) -> bool:
+    text = "".join(each.text for each in output.after if each.stream == output.stream)
+    text += output.text if output.fields is None else write_json(output.fields)
+    reading = exit_rules.read(hook, code, **{str(output.stream): text})
+    return bool(hook.event.block and hook.event.block.by_exit) and reading.refusal is not None
+
+
+def _plain_context(program: Program) -> Iterator[ScriptFinding]:
+    """Reports plain text on the events where other hosts give it to the model, and this one does not."""
+    hook, event = program.hook, program.hook.event
+    places = event.outputs_for(Effect.CONTEXT)
+    if event.kind not in (EventKind.SESSION_START, EventKind.PROMPT) or event.plain_stdout or not places:
+        return
+    prints = [each for each in program.prints if each.stream == "stdout"]
+    if any(each.text.lstrip().startswith("{") for each in prints):
+        return
+    reasons = {said for ending in program.behaviour.exits if ending.code != 0 for said in ending.said}
+    facts: list[Fact] = [
+        each for each in prints if each not in reasons and each.text.lstrip()[:1] not in HOLE
+    ]
+    facts += [
+        each
+        for each in program.behaviour.launches
+        if each.streams[0] == "stdout" and program.owns_stdout and program.is_for_event(each)
+        if _PRINTS_PROSE.fullmatch(" ".join(each.argv))
+    ]
+    message = (
+        f"{hook.host.title} does not give plain text on {event.name} to the model. "
+        f"To add context, print {json.dumps(output_with(event, places[0], '…'), ensure_ascii=False)}."
+    )
+    yield from (ScriptFinding(each, _CODE, message) for each in facts)
 
 
 def _misread(hook: Hook, fields: Json) -> str | None:
     host, event = hook.host, hook.event
-    specific = fields.get(SPECIFIC)
-    if any(mismatches(event.output_shape, fields)) and not _blocks_anyway(hook, fields):
-        # A wrong value explains the missing ones better than they explain it.
-        found = sorted(mismatches(event.output_shape, fields), key=lambda mismatch: mismatch.missing)
-        return f"{host.title} rejects this output, and none of it counts: {found[0]}.{_advice(hook, fields)}"
-    if lost := [*unread_fields(event.output_shape, _meant_for_host(hook, fields), host.title, event.name)]:
+    lost: list[str] = []
+    # A wrong value explains the missing ones better than they explain it.
+    if wrong := sorted(mismatches(event.output_shape, fields), key=lambda mismatch: mismatch.missing):
+        reading = exit_rules.read(hook, 0, write_json(fields))
+        if reading.fields is None:
+            return (
+                f"{host.title} rejects this output, and none of it counts: {wrong[0]}.{_advice(hook, fields)}"
+            )
+        lost += [f"{each}." for each in wrong if reading.ignored and each.found is not None]
+    lost += unread_fields(event.output_shape, _meant_for_host(hook, fields), host.title, event.name)
+    if lost:
         return f"{host.title} passes over a part of this output. {' '.join(lost[:3])}{_advice(hook, fields)}"
-    rewrite = specific.get("updatedInput") if isinstance(specific, dict) else None
-    if isinstance(rewrite, dict) and host.checks_rewrites and (tools := selected_tools(hook)):
-        wrong = [next(mismatches(tool.input, rewrite), None) for tool in tools]
-        if all(wrong):
-            return f"updatedInput replaces the whole input, and {host.title} refuses this one: {wrong[0]}."
+    for member in event.outputs_for(Effect.INPUT):
+        rewrite = member.get(fields)
+        if isinstance(rewrite, dict) and host.checks_rewrites and (tools := selected_tools(hook)):
+            refused = [next(mismatches(tool.input, rewrite), None) for tool in tools]
+            if all(refused):
+                name = member.field.name
+                return f"{name} replaces the whole input, and {host.title} refuses this one: {refused[0]}."
     return None
 
 
-def _blocks_anyway(hook: Hook, fields: Json) -> bool:
-    outcome = Outcome(0, write_json(fields))
-    return hook.host.read_outcome(hook.event, outcome, fails_closed=False).fields is not None
+def _wrapper(event: Event) -> Field | None:
+    """The output field that holds the event's own fields, for a host that nests them."""
+    return next((each for each in event.output_shape.fields if each.shape.fields), None)
+
+
+def _wrapped(event: Event, fields: Json) -> Json:
+    wrapper = _wrapper(event)
+    inner = fields.get(wrapper.name) if wrapper else None
+    return inner if isinstance(inner, dict) else {}
+
+
+def _borrowed(hook: Hook, name: str) -> Effect | None:
+    """What a key does on another host, if no event of this host has it."""
+    return None if name in _output_keys(hook) else guesses.OUTPUTS.get(name)
+
+
+def _output_keys(hook: Hook) -> set[str]:
+    shapes = (event.output_shape for event in hook.host.events.values())
+    return {each.field.name for shape in shapes for each in shape.members if len(each.path) < 3}
 
 
 def _advice(hook: Hook, fields: Json) -> str:
-    event, specific = hook.event, fields.get(SPECIFIC)
-    names = {*fields, *(specific if isinstance(specific, dict) else ())}
-    opening = f' Write {{"{SPECIFIC}": {{"hookEventName": "{event.name}", '
-    if event.has_output("decision") and names & {"permissionDecision", "decision", "behavior"}:
-        return opening + '"decision": {"behavior": …}}}.'
-    if SPECIFIC not in fields and any(map(event.has_output, names)):
-        return opening + "…}}."
-    if event.has_output("additionalContext") and names & {"feedback", "context"}:
-        return opening + '"additionalContext": …}}.'
+    event, wrapper = hook.event, _wrapper(hook.event)
+    names = [*fields, *_wrapped(event, fields)]
+
+    def write(*places: Member) -> str:
+        example = json.dumps(output_with(event, places[-1], "…"), ensure_ascii=False)
+        return f" Write {example.replace(quoted('…'), '…')}."
+
+    for name in names:
+        if (effect := _borrowed(hook, name)) and effect is not Effect.REASON and event.outputs_for(effect):
+            return write(*event.outputs_for(effect))
+    decisions = event.outputs_for(Effect.DECISION)
+    if decisions and decisions[-1].path[2:] and guesses.DECISION_KEYS.intersection(names):
+        return write(*decisions)
+    own = {each.name for each in event.outputs}
+    if wrapper and wrapper.name not in fields and own.intersection(names):
+        return write(
+            next(
+                each
+                for each in event.output_shape.members
+                if each.path[1:] and each.path[1] in own.intersection(names)
+            )
+        )
+    if event.outputs_for(Effect.CONTEXT) and guesses.CONTEXT_KEYS.intersection(names):
+        return write(*event.outputs_for(Effect.CONTEXT))
     is_answer = any(_INVENTED_NO.fullmatch(name) or _INVENTED_YES.fullmatch(name) for name in names)
-    is_foreign = "permissionDecision" in names and not event.has_output("permissionDecision")
+    is_foreign = any(guesses.OUTPUTS.get(name) is Effect.DECISION and name not in own for name in names)
     return f" {how_to_refuse(hook)}" if is_answer or is_foreign else ""
 
 
 def _meant_for_host(hook: Hook, fields: Json) -> Json:
-    """Without a script's own extra keys, and without a stray copy of what is also said in the right place."""
-    top = hook.event.output_shape.by_name
-    inner = top[SPECIFIC].shape.by_name
-    anywhere = {*top, *inner, *(each.name for event in hook.host.events.values() for each in event.outputs)}
-    specific = fields[SPECIFIC] if isinstance(fields.get(SPECIFIC), dict) else {}
-    said = {name for name in fields if name in top} | {name for name in specific if name in inner}
-    is_mute = not said - {"continue", "suppressOutput", "reason", SPECIFIC, "hookEventName"}
+    """The unread fields, without a script's own extra keys and copies of what is also in the right place."""
+    event, wrapper = hook.event, _wrapper(hook.event)
+    top, inner = event.output_shape.by_name, wrapper.shape.by_name if wrapper else {}
+    specific, anywhere = _wrapped(event, fields), _output_keys(hook)
+    said = {name: top[name] for name in fields if name in top}
+    said |= {name: inner[name] for name in specific if name in inner}
+    is_mute = all(each.role in _SAYS_NOTHING and (each not in event.outputs) for each in said.values())
+    tags = {each.field.name for each in event.outputs_for(Effect.EVENT) if each.field.required}
+    spare = {each.field.name for each in event.outputs_for(Effect.EVENT)}
+    if not (wrapper and wrapper.name in fields):
+        spare -= tags
 
     def matters(name: str, value: object) -> bool:
         if meant := closest(name, anywhere, 0.9):
-            return meant not in said and (meant != "hookEventName" or SPECIFIC not in fields) and value != ""
-        return is_mute and not hook.event.plain_stdout and _is_invented_answer(name, value)
+            return meant not in said and meant not in spare and value != ""
+        if effect := _borrowed(hook, name):
+            is_idle_yes = value in tuple(guesses.YES) and not event.ways_to("allow")
+            return not is_idle_yes and all(each.role is not effect for each in said.values())
+        return is_mute and not event.plain_stdout and _is_invented_answer(name, value)
 
     outer = {name: value for name, value in fields.items() if name not in top and matters(name, value)}
-    unread = {name: value for name, value in specific.items() if name not in inner}
-    return outer | {
-        SPECIFIC: {name: value for name, value in unread.items() if is_mute or matters(name, value)}
+    unread = {
+        name: value
+        for name, value in specific.items()
+        if name not in inner and ((is_mute and not _borrowed(hook, name)) or matters(name, value))
     }
+    return outer | ({wrapper.name: unread} if wrapper else {})
 
 
 def _is_invented_answer(name: str, value: object) -> bool:
-    """An invented yes loses nothing, as saying nothing is a yes too."""
+    """Unknown keys that mean "allow" are harmless, because allowing is the default."""
     if _INVENTED_NO.fullmatch(name):
         return value is not False
     if name in ("status", "result", "verdict"):
@@ -121,91 +194,100 @@ def _is_invented_answer(name: str, value: object) -> bool:
     return name in ("behavior", "feedback", "context") or (bool(_INVENTED_YES.fullmatch(name)) and not is_yes)
 
 
-def _unparsed(voice: Voice, output: Print) -> str | None:
+def _unparsed(program: Program, output: Print) -> str | None:
     text = output.text.strip()
-    if not (text.startswith("{") and _OUTPUT_KEY.search(text)):
+    if not (text.startswith("{") and guesses.OUTPUT_KEY.search(text)):
         return None
-    others = [each.text for each in voice.speech.prints if each.stream == "stdout" and each is not output]
-    may_go_on = not text.endswith("}") and (others or voice.speech.launches)
+    others = [
+        each.text for each in program.behaviour.prints if each.stream == output.stream and each is not output
+    ]
+    may_go_on = not text.endswith("}") and (others or program.behaviour.launches)
     in_pieces = may_go_on or any(other.lstrip().startswith(("}", ",", '"', "]")) for other in others)
-    # A hole may hold any piece of JSON, though none that would mend a key's quotes.
+    # A hole may hold any piece of JSON, though none that would repair a key's quotes.
     has_bad_key = re.match(r"\{\s*['A-Za-z]", text)
     if not has_bad_key and (in_pieces or HOLE in text):
         return None
-    if voice.language == "python" and text.startswith("{'"):
+    if program.language == "python" and text.startswith("{'"):
         cause = "It is Python's own notation: print json.dumps(…) instead."
     elif has_bad_key and '"' in output.place.source and '"' not in text and "'" not in text:
         cause = "The shell removes its double quotes: put all of it in single quotes."
     else:
         cause = "Check its quotes, commas and braces, or have jq -n build it."
-    return f"This output is not valid JSON, so {voice.hook.host.title} reads none of its fields. {cause}"
+    return f"This output is not valid JSON, so {program.hook.host.title} reads none of its fields. {cause}"
 
 
-def _mixed(voice: Voice, output: Print) -> str | None:
+def _mixed(program: Program, output: Print) -> str | None:
     for earlier in output.after:
         texts = [each.text.replace(HOLE, "").strip() for each in (earlier, output) if each.fields is None]
-        has_answer = any(each.fields and _OUTPUT_KEY.search(each.text) for each in (earlier, output))
-        if earlier.stream == "stdout" and has_answer and all(texts):
+        has_answer = any(each.fields and guesses.OUTPUT_KEY.search(each.text) for each in (earlier, output))
+        if earlier.stream == output.stream and has_answer and all(texts):
             return (
-                f"Other text shares stdout with this JSON, so {voice.hook.host.title} reads none of it. "
-                "Print one JSON object there, and everything else on stderr."
+                f"Other text shares {output.stream} with this JSON, so {program.hook.host.title} reads none "
+                "of it. Print one JSON object on stdout, and everything else on stderr."
             )
     return None
 
 
-def _on_stderr(voice: Voice, output: Print) -> str | None:
-    fields = output.fields or {}
-    is_answer = SPECIFIC in fields or fields.get("decision") == "block"
-    repeated = any(each.stream == "stdout" and each.text == output.text for each in voice.speech.prints)
-    if not is_answer or repeated or voice.launches[1:] or any(each.code != 0 for each in voice.speech.exits):
+def _on_stderr(program: Program, output: Print) -> str | None:
+    hook, fields = program.hook, output.fields or {}
+    decisions = [
+        each.get(fields) for each in hook.event.output_shape.members if each.field.role is Effect.DECISION
+    ]
+    is_answer = bool(_wrapped(hook.event, fields)) or any(each in tuple(guesses.NO) for each in decisions)
+    repeated = any(each.stream == "stdout" and each.text == output.text for each in program.behaviour.prints)
+    if (
+        not is_answer
+        or repeated
+        or program.launches[1:]
+        or any(each.code != 0 for each in program.behaviour.exits)
+    ):
         return None
-    return (
-        f"This JSON goes to stderr, and {voice.hook.host.title} reads JSON only from stdout. Print it there."
-    )
+    if not exit_rules.reads_json_on_stderr(hook):
+        return f"This JSON goes to stderr, and {hook.host.title} reads JSON only from stdout. Print it there."
+    if any(each.stream == "stdout" and each.text.replace(HOLE, "").strip() for each in output.after):
+        return f"{hook.host.title} reads stderr only if stdout is empty. Print this JSON alone on stdout."
+    return None
 
 
-def _mend(voice: Voice, output: Print) -> Mend | None:
-    """For literal JSON in single quotes."""
+def _fix(program: Program, output: Print) -> ScriptFix | None:
+    """Corrects literal JSON in single quotes."""
     literal = f"'{output.text.strip()}'"
     if (
         output.fields is None
         or output.stream != "stdout"
-        or voice.inside
+        or program.inside
         or literal not in output.place.source
     ):
         return None
-    fields = _mended(voice.hook, output.fields)
-    if fields == output.fields or _misread(voice.hook, fields) or "\\" in literal or HOLE in literal:
+    fields = _corrected(program.hook, output.fields)
+    if fields == output.fields or _misread(program.hook, fields) or "\\" in literal or HOLE in literal:
         return None
     source = output.place.source.replace(literal, f"'{json.dumps(fields, ensure_ascii=False)}'")
-    return Mend(f"Write the output as {voice.hook.event.name} takes it", ((output.place, source),))
+    return ScriptFix(f"Write the output as {program.hook.event.name} takes it", ((output.place, source),))
 
 
-def _mended(hook: Hook, fields: Json) -> Json:
-    top = hook.event.output_shape.by_name
-    inner = top[SPECIFIC].shape.by_name
-    specific = fields[SPECIFIC] if isinstance(fields.get(SPECIFIC), dict) else {}
-    outer: Json = {}
-    nested: Json = {}
-    for given, own, home, other, abroad in (
-        (fields, top, outer, inner, nested),
-        (specific, inner, nested, top, outer),
-    ):
-        for name, value in given.items():
-            if known := closest(name, own, 0.9):
-                home[known] = _choice(value, [*own[known].shape.choices])
-            elif known := closest(name, other, 0.9):
-                abroad[known] = _choice(value, [*other[known].shape.choices])
-            else:
-                home[name] = value
-    if not nested:
-        return outer
-    nested.pop("hookEventName", None)
-    return outer | {SPECIFIC: {"hookEventName": hook.event.name, **nested}}
+def _corrected(hook: Hook, fields: Json) -> Json:
+    """The output with each key under the name, and at the depth, at which the host reads it."""
+    event, wrapper = hook.event, _wrapper(hook.event)
+    members = [each for each in event.output_shape.members if len(each.path) < 3]
+    given = [((), name, value) for name, value in fields.items() if not (wrapper and name == wrapper.name)]
+    inside = [((wrapper.name,), *pair) for pair in _wrapped(event, fields).items()] if wrapper else []
+    corrected: Json = {}
+    for level, name, value in (*given, *inside):
+        # A name at the key's own depth wins over the same name at the other.
+        places = {each.field.name: each for each in sorted(members, key=lambda each: each.path[:-1] == level)}
+        effect = _borrowed(hook, name)
+        known = places.get(closest(name, places, 0.9) or "")
+        member = known or next(iter(event.outputs_for(effect) if effect else ()), None)
+        member = member or Member((*level, name), Field(name, ANY, ""))
+        if member.field.role is not Effect.EVENT:
+            start = event_tag(event) if member.path[1:] and member.path[0] not in corrected else {}
+            corrected = member.put(corrected | start, _choice(value, [*member.field.shape.choices]))
+    return corrected
 
 
 def _choice(value: object, choices: list[str]) -> object:
     if not isinstance(value, str) or value in choices:
         return value
-    same = next((group for group in _SAME_ANSWER if value.lower() in group), {value.lower()})
+    same = next((group for group in (guesses.NO, guesses.YES) if value.lower() in group), {value.lower()})
     return next((choice for choice in choices if choice in same), value)

@@ -1,38 +1,45 @@
-"""An exit 2 that never reaches the host."""
+"""A blocking exit code that never reaches the host."""
 
 from collections.abc import Iterator
 
 from hook_lsp.base.text import quoted, shorten
 from hook_lsp.checks.behaviour import intent
-from hook_lsp.checks.behaviour.faults import Fault
-from hook_lsp.checks.behaviour.voices import Voice
+from hook_lsp.checks.behaviour.exit_rules import blocking_code, is_refusal
+from hook_lsp.checks.behaviour.findings import ScriptFinding
+from hook_lsp.checks.behaviour.programs import Program
 from hook_lsp.scripts.facts import Exit
-from hook_lsp.scripts.statuses import KEEPS_STATUS
+from hook_lsp.scripts.statuses import keeps_status
+from hook_lsp.shell.parsing import parse_shell
 
 
-def swallowed_faults(voice: Voice) -> Iterator[Fault]:
-    """Only for guards: after the fact, `|| true` is how people keep a hook from interrupting."""
-    hook, block = voice.hook, voice.hook.event.block
+def swallowed_findings(program: Program) -> Iterator[ScriptFinding]:
+    """Reports on guards only, as after the fact `|| true` is how people keep a hook from interrupting."""
+    hook, block = program.hook, program.hook.event.block
     if not (block and block.is_gate and block.by_exit) or hook.is_async:
         return
-    if hook.options.get("onFailure") == "block" or KEEPS_STATUS.search(hook.options["command"]):
+    if hook.handler.blocks_on_failure or (hook.command and keeps_status(parse_shell(hook.command.line))):
         return
-    if voice.owns_stdout and any(each.stream == "stdout" and each.fields for each in voice.speech.prints):
+    prints = program.behaviour.prints
+    if program.owns_stdout and any(each.fields and program.is_parsed(each) for each in prints):
         return  # it may say no in JSON as well
-    for ending, why in _lost(voice):
-        if ending.code == 2 and voice.is_for_event(ending) and not intent.is_incidental(voice, ending):
-            message = f"This exit 2 never reaches {hook.host.title}, so it blocks nothing: {why}"
-            yield Fault(ending, "swallowed-block", message)
+    for ending, why in _lost(program):
+        is_meant = ending.code == blocking_code(hook) or intent.says_no(ending)
+        if not (is_meant and is_refusal(hook, ending.code)):
+            continue
+        if program.is_for_event(ending) and not intent.is_incidental(program, ending):
+            message = f"This exit {ending.code} never reaches {hook.host.title}, so it blocks nothing: {why}"
+            yield ScriptFinding(ending, "swallowed-block", message)
 
 
-def _lost(voice: Voice) -> Iterator[tuple[Exit, str]]:
-    hidden_by = next((each.hidden_by for each in reversed(voice.launches) if not each.is_last), None)
+def _lost(program: Program) -> Iterator[tuple[Exit, str]]:
+    hidden_by = next((each.hidden_by for each in reversed(program.launches) if not each.is_last), None)
     if hidden_by:
         why = f"{quoted(shorten(hidden_by))} decides the exit code. Let the guard run last."
-        yield from ((ending, why) for ending in voice.speech.exits)
-    elif voice.language == "shell":
-        why = 'it ends only its own ( ) or pipe. Use { } for ( ), or write "|| exit 2" after it.'
-        yield from ((ending, why) for ending in voice.speech.caught)
+        yield from ((ending, why) for ending in program.behaviour.exits)
+    elif program.language == "shell":
+        again = quoted(f"|| exit {blocking_code(program.hook)}")
+        why = f"it ends only its own ( ) or pipe. Use {{ }} for ( ), or write {again} after it."
+        yield from ((ending, why) for ending in program.behaviour.caught)
     else:
         why = 'a bare "except:" catches sys.exit too. Write "except Exception:".'
-        yield from ((ending, why) for ending in voice.speech.caught)
+        yield from ((ending, why) for ending in program.behaviour.caught)

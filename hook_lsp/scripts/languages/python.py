@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 from hook_lsp.base.shapes import UNKNOWN
-from hook_lsp.scripts.facts import Input, Place, Speech, Stream
+from hook_lsp.scripts.facts import Behaviour, Input, Place, Stream
 from hook_lsp.scripts.flow import MAX_CALL_DEPTH, Flow
 from hook_lsp.scripts.languages.python_values import (
     STDIN,
@@ -32,22 +32,22 @@ _REFUSAL = re.compile(r"""raise \w+\(\s*f?["']([^"']*\b(?:blocked|not allowed|fo
 _HARMLESS = ("get", "items", "keys", "len", "isinstance", "bool")
 
 
-def read_python(text: str) -> Speech:
+def read_python(text: str) -> Behaviour:
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(text)
     except (SyntaxError, ValueError, MemoryError):
-        return Speech()
+        return Behaviour()
     reader = _Reader(text)
     reader.block(tree.body)
-    speech = reader.flow.speech
-    speech.reads = [
-        read for read in speech.reads if not any(reader.added.intersection(path) for path in read.paths)
+    behaviour = reader.flow.behaviour
+    behaviour.reads = [
+        read for read in behaviour.reads if not any(reader.added.intersection(path) for path in read.paths)
     ]
-    speech.lookups += python_lookups(tree, text)
+    behaviour.lookups += python_lookups(tree, text)
     if re.search(r"redirect_std|sys\.std(?:out|err) *=(?!=)|\bdup2\b", text):
-        speech.prints, speech.exits = [], []
-    return speech
+        behaviour.prints, behaviour.exits = [], []
+    return behaviour
 
 
 class _Reader:
@@ -144,12 +144,14 @@ class _Reader:
         self.flow.ended = self.flow.ended or "return"
 
     def attempt(self, node: ast.Try) -> None:
-        speech, before = self.flow.speech, len(self.flow.speech.exits)
+        behaviour, before = self.flow.behaviour, len(self.flow.behaviour.exits)
         self.attempts += 1
         self.block(node.body)
         self.attempts -= 1
         if swallows_exit(node):
-            speech.caught += [each for each in speech.exits[before:] if _RAISES_EXIT.match(each.place.source)]
+            behaviour.caught += [
+                each for each in behaviour.exits[before:] if _RAISES_EXIT.match(each.place.source)
+            ]
         self.block(node.orelse)
         ended, self.flow.ended = self.flow.ended, None
         conditions = self.flow.conditions
@@ -236,7 +238,7 @@ class _Reader:
         return [UNKNOWN] if isinstance(node, ast.List) else UNKNOWN
 
     def choice(self, node: ast.BoolOp | ast.IfExp) -> Any:
-        first = len(self.flow.speech.reads)
+        first = len(self.flow.behaviour.reads)
         head, *rest = node.values if isinstance(node, ast.BoolOp) else (node.test, node.body, node.orelse)
         values = [self.value(head)]
         for index, each in enumerate(rest):
@@ -250,7 +252,7 @@ class _Reader:
 
     def fall_back(self, node: ast.expr, first: int) -> None:
         """Makes alternatives of the reads since `first`, without the steps on the way to each."""
-        reads = self.flow.speech.reads
+        reads = self.flow.behaviour.reads
         paths = [path for read in reads[first:] for path in read.paths]
         del reads[first:]
         if ends := [path for path in paths if not any(other[:-1] == path for other in paths)]:
@@ -263,7 +265,7 @@ class _Reader:
         return owner.get(key, UNKNOWN) if self.objects.is_current(owner) and isinstance(key, str) else UNKNOWN
 
     def call(self, node: ast.Call) -> Any:
-        first, method = len(self.flow.speech.reads), dotted(node.func).rpartition(".")[2]
+        first, method = len(self.flow.behaviour.reads), dotted(node.func).rpartition(".")[2]
         owner = self.value(node.func.value if isinstance(node.func, ast.Attribute) else node.func)
         is_method = isinstance(node.func, ast.Attribute)
         name = (f"{owner.name}.{method}" if is_method else owner.name) if isinstance(owner, Named) else ""
@@ -333,7 +335,7 @@ class _Reader:
             given |= passed
         if len(self.returns) >= MAX_CALL_DEPTH or flow.ended:
             return UNKNOWN
-        outer, conditions, exits = flow.variables, flow.conditions, len(flow.speech.exits)
+        outer, conditions, exits = flow.variables, flow.conditions, len(flow.behaviour.exits)
         flow.variables = dict(outer)
         for index, (name, value) in enumerate(given.items()):
             flow.assign(name, value, self.source(call.args[index]) if index < len(call.args) else "")
@@ -345,7 +347,7 @@ class _Reader:
         if flow.ended != "exit" or results:
             flow.ended = None
         flow.variables = outer
-        if len(flow.speech.exits) == exits:
+        if len(flow.behaviour.exits) == exits:
             flow.conditions = conditions
         result = results[0] if results else UNKNOWN
         for each in results[1:] if results else ():

@@ -8,7 +8,7 @@ from typing import Literal
 
 from tree_sitter import Node
 
-from hook_lsp.scripts.facts import Input, Launch, Place, Speech, Stream
+from hook_lsp.scripts.facts import Behaviour, Input, Launch, Place, Stream
 from hook_lsp.scripts.flow import MAX_CALL_DEPTH, Flow
 from hook_lsp.scripts.invocations import SCRIPT_NAME
 from hook_lsp.scripts.languages.shell_programs import Text, printed_by, program_text, spelled
@@ -16,7 +16,7 @@ from hook_lsp.scripts.lookups import shell_lookups
 from hook_lsp.scripts.statuses import hides_status, subshell_around
 from hook_lsp.scripts.templates import HOLE, bounded
 from hook_lsp.shell import parsing
-from hook_lsp.shell.inline import SHELLS
+from hook_lsp.shell.inline import shell_start
 from hook_lsp.shell.parsing import Script, source
 from hook_lsp.shell.wrappers import layers
 
@@ -39,19 +39,19 @@ class _Wiring:
     """`exit` ends the whole program, and not just a subshell."""
 
 
-def read_shell(text: str) -> Speech:
+def read_shell(text: str) -> Behaviour:
     script = parsing.parse_shell(text)
     if script.root.has_error:
-        return Speech()
+        return Behaviour()
     reader = _Reader(script)
     reader.run(script.root, last=True)
-    speech = reader.flow.speech
-    speech.lookups += shell_lookups(script)
+    behaviour = reader.flow.behaviour
+    behaviour.lookups += shell_lookups(script)
     if any(
         re.fullmatch(r"trap .*\bexit\b.* (?:EXIT|0)\b.*", " ".join(each.argv)) for each in script.commands
     ):
-        speech.exits = []  # the trap has the last word
-    return speech
+        behaviour.exits = []  # the trap has the last word
+    return behaviour
 
 
 def _join(old: Text | None, new: Text) -> Text:
@@ -221,7 +221,7 @@ class _Reader:
             self.flow.exit(self.place(node), number)
             return
         if keyword == "exit" and (inner := subshell_around(node)) and hides_status(self.script, inner):
-            self.flow.speech.caught.append(self.flow.ending(self.place(node), number))
+            self.flow.behaviour.caught.append(self.flow.ending(self.place(node), number))
         self.flow.ended = "return" if keyword in ("exit", "return") else "break"
 
     def launch(self, command: parsing.Command, argv: Sequence[str], stdin: Text, last: bool) -> None:
@@ -229,7 +229,7 @@ class _Reader:
             sink if isinstance(sink, str) else None for sink in (self.wiring.stdout, self.wiring.stderr)
         )
         place, is_last = self.place(command.node), last and self.wiring.exits
-        self.flow.speech.launches.append(
+        self.flow.behaviour.launches.append(
             Launch(
                 place,
                 self.flow.conditions,
@@ -238,7 +238,7 @@ class _Reader:
                 stdin == Input(),
                 is_last,
                 program_text(argv, stdin),
-                None if is_last or not _may_speak(argv) else hides_status(self.script, command.node),
+                None if is_last or not _may_be_script(argv) else hides_status(self.script, command.node),
             )
         )
         if stdout != "stdout":
@@ -369,10 +369,10 @@ def _steps(node: Node, redirects: tuple[Node, ...], kind: str, operator: str = "
         yield operator, node, redirects
 
 
-def _may_speak(argv: Sequence[str]) -> bool:
+def _may_be_script(argv: Sequence[str]) -> bool:
     """A script or an interpreter, whose own text may be read in turn."""
     return (
-        argv[0] in SHELLS
+        shell_start(argv) is not None
         or argv[0].startswith("python")
         or "/" in argv[0]
         or bool(SCRIPT_NAME.search(argv[-1]))

@@ -1,4 +1,4 @@
-"""What the few programs that hooks speak through print, given their arguments."""
+"""What `echo`, `printf`, `cat` and `jq` print, given their arguments."""
 
 import re
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from hook_lsp.base.shapes import UNKNOWN
 from hook_lsp.scripts.facts import Input, Language
 from hook_lsp.scripts.languages.jq import Result, run_filter
 from hook_lsp.scripts.templates import HOLE, interpolate, read_object, unescape, write_json
-from hook_lsp.shell.inline import SHELLS
+from hook_lsp.shell.inline import shell_start
 
 Text = str | Input
 """A word, or what flows through a pipe."""
@@ -49,17 +49,18 @@ def printed_by(name: str, arguments: Sequence[Text], stdin: Text) -> Printed | N
 
 def program_text(argv: Sequence[str], stdin: Text) -> tuple[Language, str] | None:
     """What an interpreter is given to run, after `-c` or on stdin."""
-    name = argv[0].rpartition("/")[2]
-    if name not in SHELLS and not re.fullmatch(r"python[\d.]*", name):
+    given = stdin if isinstance(stdin, str) and stdin != HOLE else None
+    if start := shell_start(argv):
+        text = argv[start.text] if start.text else given if start.runs_stdin else None
+        return None if text is None else ("shell", text)
+    if not re.fullmatch(r"python[\d.]*", argv[0].rpartition("/")[2]):
         return None
-    language: Language = "shell" if name in SHELLS else "python"
     for index, word in enumerate(argv[1:-1], 1):
         if re.fullmatch(r"-[a-zA-Z]*c", word):
-            return language, argv[index + 1]
+            return "python", argv[index + 1]
         if not word.startswith("-"):
             break
-    from_stdin = list(argv[1:2]) in ([], ["-"]) and isinstance(stdin, str) and stdin != HOLE
-    return (language, spelled(stdin)) if from_stdin else None
+    return ("python", given) if given is not None and list(argv[1:2]) in ([], ["-"]) else None
 
 
 def _jq(words: list[str], stdin: Text) -> Printed:

@@ -1,0 +1,62 @@
+"""Questions about a host's exit rule, each answered by putting a sample outcome to that rule."""
+
+import json
+
+from hook_lsp.base.shapes import Member
+from hook_lsp.base.wire import Json
+from hook_lsp.config.hooks import Hook
+from hook_lsp.model.event import Event
+from hook_lsp.model.output import Effect, Reading
+from hook_lsp.model.verdict import Outcome
+
+SOME_TEXT = "…"
+
+
+def read(hook: Hook, code: int, stdout: str = "", stderr: str = "") -> Reading:
+    return hook.host.read_outcome(hook.event, Outcome(code, stdout, stderr), fails_closed=False)
+
+
+def is_refusal(hook: Hook, code: int | None) -> bool:
+    """Whether the exit code says no, given a reason on stderr. The event may still be unblockable."""
+    return code is not None and read(hook, code, stderr=SOME_TEXT).refusal is not None
+
+
+def blocking_code(hook: Hook) -> int:
+    """The lowest exit code that says no. 0 for a host that takes a no only as JSON."""
+    return next((code for code in range(1, 256) if is_refusal(hook, code)), 0)
+
+
+def takes_reason_from_stdout(hook: Hook) -> bool:
+    return read(hook, blocking_code(hook), stdout=SOME_TEXT).refusal == SOME_TEXT
+
+
+def blocks_without_reason(hook: Hook) -> bool:
+    return read(hook, blocking_code(hook)).refusal is not None
+
+
+def reads_json_beside(hook: Hook, code: int) -> bool:
+    return read(hook, code, stdout="{}").fields is not None
+
+
+def reads_json_on_stderr(hook: Hook) -> bool:
+    return read(hook, 0, stderr="{}").fields is not None
+
+
+def how_to_refuse(hook: Hook) -> str:
+    event = hook.event
+    if event.block and event.block.by_exit:
+        return f"To block, print the reason on stderr and exit {blocking_code(hook)}."
+    if event.block and (ways := event.ways_to("block")):
+        return f"To refuse, print {json.dumps(output_with(event, *ways[-1]))} and exit 0."
+    return f"Nothing blocks {event.name} on {hook.host.title}: a guard belongs on an earlier event."
+
+
+def output_with(event: Event, member: Member, value: object) -> Json:
+    """The least output that gives one field a value."""
+    return member.put(event_tag(event) if member.path[1:] else {}, value)
+
+
+def event_tag(event: Event) -> Json:
+    """The event's name in its place, where the host requires it beside the event's own fields."""
+    tags = [each for each in event.outputs_for(Effect.EVENT) if each.field.required]
+    return tags[0].put({}, event.name) if tags else {}
