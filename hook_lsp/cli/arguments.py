@@ -124,7 +124,7 @@ def _conversation(parser: _Parser, default_host: str) -> None:
 
 
 def _run(parser: _Parser) -> None:
-    parser.add_argument("event", metavar="EVENT", help="such as PreToolUse")
+    parser.add_argument("event", metavar="EVENT", help="the host's name for the event")
     _conversation(parser, "the only host with hooks here")
     parser.add_argument(
         "--provider", choices=("local", "hosted"), default="local", help="where the agent runs"
@@ -135,8 +135,8 @@ def _run(parser: _Parser) -> None:
     parser.add_argument("--format", choices=("text", "json", "stream-json"), default="text")
     event = parser.add_argument_group("the event", "What is left out is filled in.")
     event.add_argument("--input", metavar="FILE|-", help="a JSON object of the event's own fields")
-    event.add_argument("--tool", metavar="NAME", help="tool_name")
-    event.add_argument("--command", metavar="LINE", help="tool_input.command")
-    event.add_argument("--file", metavar="PATH", help="tool_input.file_path")
-    event.add_argument("--prompt", metavar="TEXT", help="prompt")
+    event.add_argument("--tool", metavar="NAME", help="the tool that is called")
+    event.add_argument("--command", metavar="LINE", help="the command that the tool runs")
+    event.add_argument("--file", metavar="PATH", help="the file that the tool works on")
+    event.add_argument("--prompt", metavar="TEXT", help="what the person sent")
     event.add_argument("--match", metavar="VALUE", help="whatever this event's matchers are compared with")

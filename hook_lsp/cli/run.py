@@ -17,7 +17,11 @@ from hook_lsp.base.text import listed, printable, shorten
 from hook_lsp.base.wire import Json, dump
 from hook_lsp.cli import run_report, stream
 from hook_lsp.cli.conversations import WRONG_FOLDER, conversations
-from hook_lsp.model.event import Event
+from hook_lsp.hosts import FIRST_CHOICES
+from hook_lsp.hosts.abacus.stream import verdict_fields
+from hook_lsp.model.event import Event, Role
+from hook_lsp.model.payload import Payload
+from hook_lsp.model.tool import Argument
 from hook_lsp.model.verdict import Verdict
 from hook_lsp.rpc.framing import MAX_BODY
 from hook_lsp.runtime.configuration import Configuration
@@ -26,7 +30,8 @@ from hook_lsp.runtime.history import locate_hook
 from hook_lsp.runtime.ports import Nobody, Unattended
 from hook_lsp.runtime.runtime import open_runtime
 from hook_lsp.runtime.session import Session
-from hook_lsp.simulate.samples import sample_arguments, sample_input
+from hook_lsp.simulate.firing import manual_session
+from hook_lsp.simulate.samples import sample_input, with_arguments
 
 
 class _Terminal(Nobody):
@@ -57,6 +62,7 @@ def _only(candidates: list[Conversation]) -> Conversation:
         return candidates[0]
     files = {each: Configuration(replace(each, settings=())).files.values() for each in candidates}
     found = [each for each in candidates if any(f and (f.hooks or f.lost or f.dropped) for f in files[each])]
+    found = [each for each in found if each.host in FIRST_CHOICES] or found
     if len(found) == 1:
         return found[0]
     names = [each.host.name for each in found or candidates]
@@ -67,32 +73,25 @@ def _only(candidates: list[Conversation]) -> Conversation:
 
 def _event_input(options: Namespace, conversation: Conversation, event: Event) -> Json:
     given = _read_input(options.input) if options.input else {}
+    names = {each.role: each.name for each in event.inputs}
     shortcuts = {
-        "--tool": ("tool_name", options.tool),
-        "--prompt": ("prompt", options.prompt),
+        "--tool": (names.get(Role.TOOL), options.tool),
+        "--prompt": (names.get(Role.PROMPT), options.prompt),
         "--match": (event.matches, options.match),
     }
     for flag, (name, value) in shortcuts.items():
         if value is not None:
-            if not any(each.name == name for each in event.inputs):
+            if name is None:
                 raise InputError(f"{flag} does not apply to {event.name}.")
-            given[str(name)] = value
-    file = options.file and str(absolute(options.file, conversation.project))
-    arguments = {
-        name: value
-        for name, value in (("command", options.command), ("file_path", file))
-        if value is not None
-    }
-    if arguments and not event.on_tool:
-        raise InputError(f"--command and --file describe a tool call, and {event.name} is not about one.")
-    if arguments:
-        writer = next(
-            tool.name for tool in conversation.host.tools.values() if "content" in tool.input.by_name
-        )
-        tool = given.setdefault("tool_name", "Bash" if "command" in arguments else writer)
-        own = given["tool_input"] if isinstance(given.get("tool_input"), dict) else {}
-        given["tool_input"] = sample_arguments(conversation.host, str(tool), {}) | own | arguments
-    return sample_input(conversation.host, event, conversation.project, given)
+            given[name] = value
+    host, project = conversation.host, conversation.project
+    file = options.file and str(absolute(options.file, project))
+    values = {Argument.COMMAND: options.command, Argument.PATH: file}
+    if arguments := {role: value for role, value in values.items() if value is not None}:
+        if not event.on_tool:
+            raise InputError(f"--command and --file describe a tool call, and {event.name} is not about one.")
+        given = with_arguments(host, Payload(event, given), project, arguments).data
+    return sample_input(host, event, project, given)
 
 
 def _read_input(name: str) -> Json:
@@ -116,9 +115,9 @@ async def _run(options: Namespace, conversation: Conversation, event: Event, giv
     async with open_runtime() as runtime:
         try:
             agent = stream.Lines(conversation.host) if options.format == "stream-json" else Unattended()
-            session = runtime.add(conversation, _Terminal(), agent)
-            runtime.tasks.start_soon(_interrupt_on_signal, session)
-            return await (_dry_run if options.dry_run else _fire)(options.format, session, event, given)
+            with manual_session(runtime, conversation, _Terminal(), agent) as session:
+                runtime.tasks.start_soon(_interrupt_on_signal, session)
+                return await (_dry_run if options.dry_run else _fire)(options.format, session, event, given)
         except InputError as error:
             return error
         finally:
@@ -136,10 +135,11 @@ async def _fire(style: str, session: Session, event: Event, given: Json) -> int:
     verdict = await session.dispatch_and_wait(event.name, given)
     verdict.warnings += _dormant_warnings(session)
     if style == "text":
-        run_report.verdict(event, given, verdict, session.conversation.late_context)
+        run_report.verdict(
+            session.conversation.host, event, given, verdict, session.conversation.late_context
+        )
     else:
-        is_blocked_prompt = event.name == "UserPromptSubmit" and not verdict.goes_ahead
-        _print_json(style, dump(verdict) | ({"subtype": "prompt_blocked"} if is_blocked_prompt else {}))
+        _print_json(style, dump(verdict) | verdict_fields(event, verdict))
     # On a terminal, the report has just said all of it.
     if style == "json" or (style == "text" and not (sys.stdout.isatty() and sys.stderr.isatty())):
         run_report.notes(verdict)
@@ -152,7 +152,7 @@ async def _dry_run(style: str, session: Session, event: Event, given: Json) -> i
     warnings += [f"The hook at {hook.place} {why}." for hook, why in selection.undecided.items()]
     warnings += _dormant_warnings(session)
     if style == "text":
-        run_report.plan(event, given, selection.chosen, skipped, warnings)
+        run_report.plan(session.conversation.host, event, given, selection.chosen, skipped, warnings)
         return 0
     entries = {
         hook: {"command": hook.label, "source": dump(locate_hook(hook, "utf-16"))}

@@ -7,6 +7,7 @@ from hook_lsp.base.wire import Json
 from hook_lsp.cli.terminal import place, say, section, short_paths
 from hook_lsp.config.hooks import Hook
 from hook_lsp.model.event import Event
+from hook_lsp.model.host import Host
 from hook_lsp.model.verdict import Verdict
 from hook_lsp.runtime.announcer import notable
 from hook_lsp.syntax.json.edits import inline
@@ -16,8 +17,8 @@ from hook_lsp.verdicts.summary import changes, headline, heard_by_model, heard_b
 _STYLES = {"completed": "green", "blocked": "red", "failed": "yellow"}
 
 
-def verdict(event: Event, given: Json, verdict: Verdict, late_context: list[str]) -> None:
-    say((event.name, "bold"), f" {subject(event, given)}".rstrip())
+def verdict(host: Host, event: Event, given: Json, verdict: Verdict, late_context: list[str]) -> None:
+    say((event.name, "bold"), f" {subject(host, event, given)}".rstrip())
     for run in verdict.runs:
         ending = "" if run.exit_code is None else f"exit {run.exit_code}, "
         say((f"{run.status:<9}", _STYLES.get(run.status, "")), f" {shorten(run.command)}", indent=2)
@@ -55,9 +56,9 @@ def notes(verdict: Verdict) -> None:
 
 
 def plan(
-    event: Event, given: Json, chosen: list[Hook], skipped: dict[Hook, str], warnings: list[str]
+    host: Host, event: Event, given: Json, chosen: list[Hook], skipped: dict[Hook, str], warnings: list[str]
 ) -> None:
-    say((event.name, "bold"), f" {subject(event, given)}".rstrip())
+    say((event.name, "bold"), f" {subject(host, event, given)}".rstrip())
     for hook in (*chosen, *skipped):
         say(
             ("skipped  ", "yellow") if hook in skipped else ("would run", "green"),

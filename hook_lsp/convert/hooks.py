@@ -1,18 +1,25 @@
-"""One hook in another host's terms."""
+"""Translates one hook into another host's terms."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from hook_lsp.base.text import listed, quoted
 from hook_lsp.base.wire import Json
-from hook_lsp.checks.context import Context
 from hook_lsp.config.hooks import Hook
+from hook_lsp.config.layouts import in_time_units
 from hook_lsp.config.sources import Source
-from hook_lsp.convert.matchers import MatcherTranslation, NoCounterpart, counterpart, translate_condition
+from hook_lsp.convert import commands
+from hook_lsp.convert.matchers import MatcherTranslation, NoCounterpart, translate_condition
 from hook_lsp.matching.matchers import Matcher, read_matcher
-from hook_lsp.model.event import Event
-from hook_lsp.model.files import Setting
+from hook_lsp.model.counterparts import event_counterpart
+from hook_lsp.model.event import Event, EventKind
+from hook_lsp.model.handler import Command, Option
+from hook_lsp.model.host import Host
+
+_LABELS = (Option.STATUS, Option.NAME)
+"""Both are shown while the hook runs, so one can stand for the other."""
 
 
 @dataclass(frozen=True)
@@ -20,60 +27,29 @@ class Translated:
     matcher: Matcher
     handler: Json
     notes: tuple[str, ...] = ()
-    """What is not as it was."""
+    """How the hook differs from what it was."""
 
 
 def as_it_is(hook: Hook) -> Translated:
-    return Translated(read_matcher(hook.host, hook.event, hook.group.matcher), hook.node.data())
+    handler = hook.node.data() | hook.handler.written | {"type": hook.type.name}
+    return Translated(read_matcher(hook.host, hook.event, hook.group.matcher), handler)
 
 
-def translate(hook: Hook, target: Source) -> Translated:
-    """Raises `NoCounterpart` for a hook that would never run there."""
-    host = target.host
-    event = host.events.get(hook.event.name)
-    if event is None:
-        raise NoCounterpart(f"{host.title} never fires {hook.event.name}.")
+def translate(hook: Hook, target: Source) -> list[Translated]:
+    """Gives one hook for each matcher that the target needs, or raises `NoCounterpart`."""
+    host, event = target.host, _event(hook, target.host)
     if hook.type.name not in event.handler_types:
         raise NoCounterpart(f"{host.title} runs no {quoted(hook.type.name)} handlers on {event.name}.")
     matcher = MatcherTranslation(as_it_is(hook).matcher, host, event)
-    text, handler = matcher.text(), hook.node.data()
-    if hook.condition:
-        handler["if"] = translate_condition(hook.condition, hook.host, host)
-    renames = {old: new for old, new in _lacking_variables(hook, target).items() if new}
-    if "command" in hook.options:
-        handler["command"] = _rename(handler["command"], renames)
-    if "args" in hook.options:
-        handler["args"] = [_rename(each, renames) for each in handler["args"]]
-    notes = [*matcher.notes, *_adapt_fields(hook, handler, target, event)]
-    if hook.event.block and not event.block and not hook.is_async:
-        notes.append(f"In {host.title}, a {event.name} hook cannot block.")
-    return Translated(read_matcher(host, event, text), handler, tuple(notes))
+    texts, handler = matcher.texts(), _HandlerTranslation(hook, target, event)
+    data = handler.data()
+    notes = (*matcher.notes, *handler.notes, *_event_notes(hook, host, event))
+    return [Translated(read_matcher(host, event, text), data, notes) for text in texts]
 
 
-def stale_names(context: Context, hook: Hook, target: Source) -> Iterator[str]:
-    """Names of the old host's that remain. A script is never rewritten: the old host still runs it."""
-    title, variables = target.host.title, _lacking_variables(hook, target)
-    if hook.host.has_setting("env") and not target.host.has_setting("env"):
-        variables |= {name: None for env in context.layers.values(Setting.ENV) for name in env}
-    tools = {
-        name: counterpart(name, hook.host, target.host) for name in hook.host.tools if hook.event.on_tool
-    }
-    scripts = {script.path.name: script.text for script in context.scripts(hook)}
-    for where, text in {"The command": hook.label, **scripts}.items():
-        words = set(re.findall(r"\w+", text))
-        for old, new in variables.items():
-            if old in words and (new is None or (where in scripts and new not in words)):
-                yield f"{where} reads ${old}, which {title} does not set." + (
-                    f" It sets ${new}." if new else ""
-                )
-        for old, new in tools.items():
-            if new and old in words and new not in words:
-                yield f"{where} mentions {old}. In {title}, tool_name is {quoted(new)}."
-
-
-def _lacking_variables(hook: Hook, target: Source) -> dict[str, str | None]:
-    """Those that only the old host sets, each with the one that holds the same in the new."""
-    given = target.host.variables_for(hook.event.name, target.scope)
+def lacking_variables(hook: Hook, target: Source, event: Event) -> dict[str, str | None]:
+    """Maps each variable that only the old host sets to the new host's for the same value, if any."""
+    given = target.host.variables_for(event.name, target.scope)
     return {
         old.name: next((new.name for new in given if new.holds == old.holds), None)
         for old in hook.host.variables_for(hook.event.name, hook.source.scope)
@@ -81,28 +57,143 @@ def _lacking_variables(hook: Hook, target: Source) -> dict[str, str | None]:
     }
 
 
-def _rename(text: str, names: Mapping[str, str]) -> str:
-    return re.sub(r"\w+", lambda word: names.get(word[0], word[0]), text)
+def _event(hook: Hook, host: Host) -> Event:
+    event = event_counterpart(hook.event, host)
+    if event is None:
+        raise NoCounterpart(f"{host.title} never fires {hook.event.name}.")
+    if hook.event.kind in event.also_fires_for:
+        raise NoCounterpart(
+            f"{host.title} has no {hook.event.name}, and {event.name} would run it too often."
+        )
+    return event
 
 
-def _adapt_fields(hook: Hook, handler: Json, target: Source, event: Event) -> list[str]:
-    """Changes `handler` in place. Keys that neither host reads are someone's notes, and stay."""
-    host, notes = target.host, []
-    handler_type = host.handler_types[hook.type.name]
-    if lacking := [name for name in hook.options if all(each.name != name for each in handler_type.fields)]:
-        for name in lacking:
-            del handler[name]
-        notes.append(f"{host.title} has no {listed(map(quoted, lacking))}.")
-    if hook.is_async:
-        handler["async"] = True
-    honours_once = target.scope in host.once_scopes
-    if hook.is_once and not honours_once:
-        notes.append(f'{host.title} is not known to honour "once", so it may run every time.')
-    elif handler.get("once") and not hook.is_once and honours_once:
-        del handler["once"]
-        notes.append(f'"once" did nothing in {hook.host.title}, and is left out.')
-    if hook.timeout > (event.max_timeout or hook.timeout):
-        notes.append(f"{host.title} stops it after {event.max_timeout:g} s.")
-    if "timeout" not in handler and hook.timeout > host.default_timeout(event, handler_type):
-        handler["timeout"] = min(hook.timeout, event.max_timeout or hook.timeout)
-    return notes
+def _event_notes(hook: Hook, host: Host, event: Event) -> Iterator[str]:
+    old = hook.event
+    if old.block and not event.block and not hook.is_async:
+        yield f"In {host.title}, a {event.name} hook cannot block."
+    if old.plain_stdout == "context" and event.plain_stdout != "context":
+        yield f"In {host.title}, plain stdout of a {event.name} hook does not reach the model."
+    compacts_otherwise = old.kind is EventKind.BEFORE_COMPACT and old.name != event.name
+    if compacts_otherwise or set(event.also_fires_for) - set(old.also_fires_for):
+        yield f"In {host.title}, {event.name} {event.doc[0].lower()}{event.doc[1:]}"
+    for kind in set(old.also_fires_for) - set(event.also_fires_for):
+        other = host.event_of(kind)
+        instead = f" {other.name} fires then." if other else ""
+        yield f"In {host.title}, {event.name} does not fire for a {kind.replace('_', ' ')}.{instead}"
+
+
+class _HandlerTranslation:
+    def __init__(self, hook: Hook, target: Source, event: Event) -> None:
+        self._hook, self._target, self._host, self._event = hook, target, target.host, event
+        self._type = target.host.handler_types[hook.type.name]
+        self._values: dict[str, Any] = {
+            role: hook.handler.written[field.name]
+            for role, field in hook.type.by_option.items()
+            if field.name in hook.handler.written
+        }
+        """By `Option`. The steps below change it."""
+        self.notes: list[str] = []
+
+    def data(self) -> Json:
+        self._condition()
+        self._background()
+        self._once()
+        self._timeout()
+        self._label()
+        if self._hook.command:
+            self._command(self._hook.command)
+        return self._written()
+
+    def _has(self, option: Option) -> bool:
+        return option in self._type.by_option
+
+    def _key(self, option: Option) -> str:
+        return quoted(self._hook.type.by_option[option].name)
+
+    def _condition(self) -> None:
+        hook = self._hook
+        if hook.condition and not self._has(Option.CONDITION):
+            key = self._key(Option.CONDITION)
+            raise NoCounterpart(f"{self._host.title} has no {key}, so it would run for other calls too.")
+        if hook.condition:
+            self._values[Option.CONDITION] = translate_condition(hook.condition, hook.host, self._host)
+
+    def _background(self) -> None:
+        if self._hook.is_async and not self._has(Option.ASYNC):
+            raise NoCounterpart(f"{self._host.title} runs no hooks in the background, so it could block.")
+        if self._hook.is_async:
+            self._values[Option.ASYNC] = True
+
+    def _once(self) -> None:
+        hook, honoured = self._hook, self._target.scope in self._host.once_scopes
+        if hook.is_once and not honoured:
+            key = self._key(Option.ONCE)
+            self.notes.append(f"{self._host.title} is not known to honour {key}, so it may run every time.")
+        elif hook.handler.once and not hook.is_once and honoured:
+            del self._values[Option.ONCE]
+            self.notes.append(f"{self._key(Option.ONCE)} did nothing in {hook.host.title}, and is left out.")
+
+    def _timeout(self) -> None:
+        hook, limit = self._hook, self._event.max_timeout or self._hook.timeout
+        if hook.timeout > limit:
+            self.notes.append(f"{self._host.title} stops it after {limit:g} s.")
+        if hook.handler.timeout is None:
+            if hook.timeout > self._host.default_timeout(self._event, self._type):
+                self._values[Option.TIMEOUT] = in_time_units(self._host, min(hook.timeout, limit))
+        elif hook.host.time_unit != self._host.time_unit:
+            self._values[Option.TIMEOUT] = in_time_units(self._host, hook.handler.timeout)
+
+    def _label(self) -> None:
+        for old, new in (_LABELS, _LABELS[::-1]):
+            if old in self._values and not self._has(old) and self._has(new):
+                self._values.setdefault(new, self._values.pop(old))
+
+    def _command(self, command: Command) -> None:
+        old, host, values, line = self._hook.host, self._host, self._values, command.line
+        if not self._has(Option.SHELL):
+            if command.powershell and command.args is None:
+                raise NoCounterpart(f"{host.title} cannot be told to run a command in PowerShell.")
+            values.pop(Option.SHELL, None)
+        if command.args is not None and not self._has(Option.ARGS):
+            line = commands.shell_line([line, *values.pop(Option.ARGS)], old)
+        elif command.in_posix_shell and old is not host:
+            line = commands.quote_pasted(line, old)
+        if not self._has(Option.ENV) and values.pop(Option.ENV, None):
+            if odd := [name for name in command.env if not re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII)]:
+                raise NoCounterpart(f"A shell cannot export {quoted(odd[0])}.")
+            line = commands.with_exports(line, command.env)
+        lacking = lacking_variables(self._hook, self._target, self._event)
+        renames = {name: new for name, new in lacking.items() if new}
+        line = commands.rename_variables(line, renames)
+        values[Option.COMMAND] = line = line if old is host else commands.brace_pasted(line, host)
+        if Option.ARGS in values:
+            values[Option.ARGS] = [commands.rename_variables(each, renames) for each in values[Option.ARGS]]
+        if host.setting_text(line, {}) != old.setting_text(line, {}):
+            filler = host if host.setting_text(line, {}) != line else old
+            self.notes.append(
+                f"{filler.title} fills in ${{NAME:-default}} as it loads, not as the hook runs."
+            )
+
+    def _written(self) -> Json:
+        """Keeps the order of the keys. Those that neither host reads are someone's notes, and stay."""
+        hook, new_fields = self._hook, self._type.by_option
+        old_fields, new_names = {f.name: f for f in hook.type.fields}, {f.name for f in self._type.fields}
+        data, lacking = {}, []
+        for name, value in as_it_is(hook).handler.items():
+            field = old_fields.get(name)
+            if field is None and name in new_names:
+                self.notes.append(f"{quoted(name)} did nothing in {hook.host.title}, and is left out.")
+            elif field is None or (field.role is None and name in new_names):
+                data[name] = value
+            elif field.role in new_fields and field.role in self._values:
+                data[new_fields[field.role].name] = self._values[field.role]
+            elif (field.role is None or field.role in self._values) and value != field.default:
+                lacking.append(quoted(name))
+        if lacking:
+            self.notes.append(f"{self._host.title} has no {listed(lacking)}.")
+        if hook.fails_closed and not self._has(Option.ON_FAILURE):
+            self.notes.append("If the hook crashes or times out there, the action goes ahead.")
+        return data | {
+            new_fields[role].name: each for role, each in self._values.items() if role in new_fields
+        }

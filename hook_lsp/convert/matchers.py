@@ -4,9 +4,11 @@ import re
 from dataclasses import dataclass, field, replace
 
 from hook_lsp.base.text import listed, quoted
+from hook_lsp.convert.mcp import translate_mcp
 from hook_lsp.matching.matchers import Matcher, RunawayMatcher, read_matcher
 from hook_lsp.matching.rules import read_rule
-from hook_lsp.model.event import Event
+from hook_lsp.model.counterparts import tool_counterpart
+from hook_lsp.model.event import Event, Role
 from hook_lsp.model.host import Host
 
 _WORDS = r"[\w-]+(?:\|[\w-]+)*"
@@ -28,15 +30,15 @@ def counterpart(name: str, source: Host, target: Host) -> str | None:
 
 def translate_condition(condition: str, source: Host, target: Host) -> str:
     tool = read_rule(condition).tool
-    name = counterpart(tool, source, target)
+    name = tool_counterpart(tool, source, target)
     if name is None and source.tool(tool) and target.knows_all("tools"):
         raise NoCounterpart(f"{target.title} does not hook {tool}.")
     return (name or tool) + condition[len(tool) :]
 
 
 def exact_names(matcher: Matcher) -> tuple[str, ...]:
-    """All that the matcher selects, where it spells that out."""
-    found = _WHOLE_WORDS.fullmatch(matcher.text) if matcher.kind == "regex" else None
+    """Gives the names that a matcher selects, if it is a plain list of them."""
+    found = _WHOLE_WORDS.fullmatch(matcher.regex) if matcher.kind == "regex" else None
     return tuple((found[1] or found[2]).split("|")) if found else matcher.names
 
 
@@ -47,31 +49,56 @@ class MatcherTranslation:
     event: Event
     notes: list[str] = field(default_factory=list)
 
-    def text(self) -> str:
+    def texts(self) -> list[str]:
+        """Gives several matchers where the target compares a matcher with one value by equality."""
         old = self.matcher
         if old.kind == "invalid":
             raise NoCounterpart("Its matcher is not a valid regular expression.")
         if old.kind == "names" and not old.names:
             raise NoCounterpart("Its matcher names nothing.")
         if old.kind == "everything":
-            return old.text
-        if old.kind == "ignored":
-            return "" if self.event.matches else old.text
-        if old.event.matches != self.event.matches:
-            raise NoCounterpart(f"{self.host.title} cannot select {self.event.name} by {old.event.matches}.")
+            return [old.text.strip()]
         try:
-            if names := exact_names(old):
-                return self._names(names)
-            return self._fragments() if re.fullmatch(_WORDS, old.text, re.ASCII) else self._regex()
+            return self._from_ignored() if old.kind == "ignored" else self._from_selective()
         except RunawayMatcher as error:
             cause = "is past hook-lsp's limits" if error.is_long else "backtracks for too long"
             raise NoCounterpart(f"Its matcher {cause}.") from None
+
+    def _from_ignored(self) -> list[str]:
+        """The old event may fire for fewer causes than the new one, which a matcher then has to say."""
+        old = self.matcher
+        if not self.event.matches:
+            return [old.text]
+        causes = _causes(old.host, old.event)
+        words = [word for cause in causes if (word := self.event.word_for(cause))]
+        is_narrower = words and len(words) < len(self.host.matcher_values(self.event))
+        return self._spelt(words) if is_narrower else [""]
+
+    def _from_selective(self) -> list[str]:
+        old = self.matcher
+        if not _same_subject(old.event, self.event):
+            words = [old.event.word_for(cause) for cause in _causes(self.host, self.event)]
+            if words and not self.event.matches and all(word and old.selects(word) for word in words):
+                return [""]
+            raise NoCounterpart(f"{self.host.title} cannot select {self.event.name} by {old.event.matches}.")
+        names = exact_names(old)
+        if odd := [name for name in names if not re.fullmatch(r"[\w -]+", name)]:
+            raise NoCounterpart(f"{old.host.title} compares {quoted(odd[0])} as plain text, so it never ran.")
+        if names and not (old.kind == "regex" and self._mcp(old.regex) != old.regex):
+            return self._names(names)
+        if self._read("(?:.)").kind != "regex":
+            known = old.host.matcher_values(old.event)
+            selected = old.select(known)
+            return [""] if known and len(selected) == len(known) else self._names(tuple(selected))
+        if names:
+            return [self._exact_mcp_names(names)]
+        return self._fragments() if re.fullmatch(_WORDS, old.regex, re.ASCII) else [self._regex()]
 
     def _new_name(self, name: str) -> str | None:
         """None for what the old host has and the new one is not known to have."""
         old = self.matcher
         if self.event.on_tool:
-            return counterpart(name, old.host, self.host) or (None if old.host.tool(name) else name)
+            return tool_counterpart(name, old.host, self.host) or (None if old.host.tool(name) else name)
         values = self.event.matched.shape if self.event.matched else None
         lacking = values and values.choices and not values.open and name not in values.choices
         return None if lacking and name in old.host.matcher_values(old.event) else name
@@ -86,45 +113,77 @@ class MatcherTranslation:
         new = (self._new_name(name) or (name if uncertain else None) for name in names)
         return list(dict.fromkeys(filter(None, new)))
 
-    def _names(self, old_names: tuple[str, ...]) -> str:
+    def _names(self, old_names: tuple[str, ...]) -> list[str]:
         names = self._renamed(list(old_names))
         if not names:
-            raise NoCounterpart(self.notes[-1])
-        candidates = (self.matcher.text, "|".join(names))
-        return next(
-            (each for each in candidates if list(exact_names(self._read(each))) == names), _whole(names)
-        )
+            raise NoCounterpart(self.notes[-1] if self.notes else "Its matcher selects nothing.")
+        return self._spelt(names)
 
-    def _fragments(self) -> str:
-        """Bare words that the old host looks for anywhere in a name."""
+    def _spelt(self, names: list[str]) -> list[str]:
+        for text in (self.matcher.text, "|".join(names)):
+            if list(exact_names(self._read(text))) == names:
+                return [text]
+        return [_whole(names)] if self._read(_whole(names)).kind == "regex" else names
+
+    def _exact_mcp_names(self, names: tuple[str, ...]) -> str:
+        mcp = [name for name in names if self.matcher.host.mcp.split(name)]
+        others = self._renamed([name for name in names if name not in mcp])
+        return "|".join([*([_whole(others)] if others else []), *(self._mcp(f"^{name}$") for name in mcp)])
+
+    def _fragments(self) -> list[str]:
+        """Translates bare words that the old host looks for anywhere in a name."""
         old, names, fragments = self.matcher, [], []
-        for word in old.text.split("|"):
-            known = replace(old, text=word).select(old.host.matcher_values(old.event))
+        values = old.host.matcher_values(old.event)
+        for word in old.regex.split("|"):
+            known = replace(old, regex=word).select(values)
             if known or word in self.host.matcher_values(self.event):
                 names += known or [word]
-            else:
-                fragments.append(f"{word}.*")
+            if known and word not in values and self.event.on_tool:
+                self.notes.append(f"MCP tools with {quoted(word)} in their name are no longer selected.")
+            is_mcp = self.event.on_tool and old.host.mcp.split(word)
+            if is_mcp or not (known or word in self.host.matcher_values(self.event)):
+                fragments.append(self._mcp(f"{word}.*"))
         if not fragments:
             return self._names(tuple(names))
         names = self._renamed(names)
-        return "|".join([_whole(names), *fragments] if names else fragments)
+        return ["|".join([_whole(names), *fragments] if names else fragments)]
 
     def _regex(self) -> str:
-        old = self.matcher
-        text = old.text if self._read(old.text).kind == "regex" else f"(?:{old.text})"
+        old, new_values = self.matcher, self.host.matcher_values(self.event)
+        text = self._mcp(old.regex)
+        text = text if self._read(text).kind == "regex" else f"(?:{text})"
         known = old.host.matcher_values(old.event)
         selected = old.select(known)
-        if len(selected) == len(known):
+        if len(selected) == len(known) and len(self._read(text).select(new_values)) == len(new_values):
             return text
         wanted = self._renamed(selected)
-        now = self._read(text).select({*wanted, *self.host.matcher_values(self.event)})
+        now = self._read(text).select({*wanted, *new_values})
         if extra := sorted(set(now) - set(wanted)):
             self.notes.append(f"In {self.host.title}, {quoted(text)} also selects {listed(extra, 'and')}.")
         missing = [name for name in wanted if name not in now]
         return f"{text}|{_whole(missing)}" if missing else text
 
+    def _mcp(self, pattern: str) -> str:
+        return translate_mcp(pattern, self.matcher.host.mcp, self.host.mcp) if self.event.on_tool else pattern
+
     def _read(self, text: str) -> Matcher:
         return read_matcher(self.host, self.event, text)
+
+
+def _same_subject(old: Event, new: Event) -> bool:
+    if not (old.matched and new.matched):
+        return old.matches == new.matches
+    return old.matches == new.matches or (
+        old.matched.role is not None and old.matched.role is new.matched.role
+    )
+
+
+def _causes(host: Host, event: Event) -> list[str]:
+    """Lists every cause for which the event fires, in our words. It is empty where they are not all known."""
+    member = event.roles.get(Role.CAUSE)
+    if member is None or member.field.shape.open or not host.knows_all("inputs"):
+        return []
+    return [member.field.terms.get(word, word) for word in member.field.shape.choices]
 
 
 def _whole(names: list[str]) -> str:

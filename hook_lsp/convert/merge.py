@@ -10,17 +10,17 @@ from hook_lsp.base.wire import Json
 from hook_lsp.checks import check
 from hook_lsp.checks.context import Context
 from hook_lsp.checks.options import Options, options_for
-from hook_lsp.config.hooks import Group, Hook, HookFile
+from hook_lsp.config.additions import add_entries
+from hook_lsp.config.hooks import Group, HookFile
+from hook_lsp.config.layouts import MATCHER, entries_for
 from hook_lsp.config.loader import load
-from hook_lsp.convert.hooks import Translated, as_it_is, stale_names, translate
+from hook_lsp.convert.hooks import Translated, as_it_is, translate
+from hook_lsp.convert.leftovers import leftovers
 from hook_lsp.convert.matchers import NoCounterpart, exact_names
-from hook_lsp.matching.matchers import RunawayMatcher
+from hook_lsp.matching.matchers import Matcher, RunawayMatcher
 from hook_lsp.model.finding import Finding
-from hook_lsp.syntax.json import edits
-from hook_lsp.syntax.json.parser import parse_json
-from hook_lsp.syntax.tree import Edit
-
-_MEND = "Mend that first: nothing was imported."
+from hook_lsp.model.handler import Option
+from hook_lsp.model.host import Host
 
 
 @dataclass
@@ -38,16 +38,19 @@ class Merge:
 def merge(source: HookFile, target: HookFile) -> Merge:
     for file in (source, target):
         if file.dropped:
-            raise InputError(f"{file.dropped} {_MEND}")
+            raise InputError(f"{file.dropped} Fix that first: nothing was imported.")
     result, context = Merge(target), Context(source, Options())
     result.left = [f"{lost.document.place(lost.node.start)}: {lost.reason}" for lost in source.lost]
     if reason := context.layers.switched_off(source):
         result.left += [f"{hook.place}: It is switched off. {reason}" for hook in source.hooks]
         return result
-    groups = _new_groups(context, target, result)
+    entries: dict[str, list[Json]] = {}
+    for (group, matcher), handlers in _new_handlers(context, target, result).items():
+        selectors = _selectors(group, matcher.host, matcher.text)
+        entries.setdefault(matcher.event.name, []).extend(entries_for(matcher.host, handlers, selectors))
     text = target.document.tree.text
-    for event in dict.fromkeys(group.event.name for group in groups):
-        text = _append(target, text, event, [new for old, new in groups.items() if old.event.name == event])
+    for event, new in entries.items():
+        text = add_entries(target.source, text, event, new)
     result.file = load(target.source, text)
     if len(result.file.hooks) != len(target.hooks) + result.added or result.file.dropped:
         raise InputError(f"{target.source.host.title} would not load the result: nothing was imported.")
@@ -59,38 +62,59 @@ def merge(source: HookFile, target: HookFile) -> Merge:
     return result
 
 
-def _new_groups(context: Context, target: HookFile, result: Merge) -> dict[Group, Json]:
+def _new_handlers(
+    context: Context, target: HookFile, result: Merge
+) -> dict[tuple[Group, Matcher], list[Json]]:
+    """Gives the handlers to add, by their old group and their new matcher."""
     there = [as_it_is(hook) for hook in target.hooks]
     # An earlier import in the other direction may have spelt a hook otherwise than this one would.
     returned = []
     for hook in target.hooks:
         with suppress(NoCounterpart):
-            returned.append(translate(hook, context.file.source))
-    groups: dict[Group, Json] = {}
+            returned += translate(hook, context.file.source)
+    handlers: dict[tuple[Group, Matcher], list[Json]] = {}
     for hook in context.file.hooks:
         try:
-            new = translate(hook, target.source)
-        except NoCounterpart as reason:
-            result.left.append(f"{hook.place}: {reason}")
+            if reason := context.layers.disabled(hook):
+                raise NoCounterpart(f"It is switched off. {reason}")
+            translations = translate(hook, target.source)
+        except NoCounterpart as error:
+            result.left.append(f"{hook.place}: {error}")
             continue
-        if same := _same(new, there):
-            result.present += 1
-            notes = _differences(new, same)
-        elif _same(as_it_is(hook), returned):
-            result.present += 1
-            notes = []
-        else:
-            result.added += 1
-            there.append(new)
-            groups.setdefault(hook.group, _empty_group(hook, new))["hooks"].append(new.handler)
-            notes = [*new.notes, *stale_names(context, hook, target.source)]
-        result.notes += [f"{hook.place}: {note}" for note in notes]
-    return groups
+        notes = []
+        for new in translations:
+            if same := _same(new, there):
+                result.present += 1
+                notes += _differences(new, same)
+            elif _same(as_it_is(hook), returned):
+                result.present += 1
+            else:
+                result.added += 1
+                there.append(new)
+                handlers.setdefault((hook.group, new.matcher), []).append(new.handler)
+                notes += [*new.notes, *leftovers(context, hook, target.source, new.matcher.event)]
+                if hook.group.is_sequential and not _has_sequences(target.source.host):
+                    notes.append(
+                        f"{target.source.host.title} runs an event's hooks all at once, not in order."
+                    )
+        result.notes += [f"{hook.place}: {note}" for note in dict.fromkeys(notes)]
+    return handlers
 
 
-def _empty_group(hook: Hook, new: Translated) -> Json:
-    group: Json = hook.group.node.data() | {"hooks": []}
-    return group | {"matcher": new.matcher.text} if "matcher" in group else group
+def _has_sequences(host: Host) -> bool:
+    return any(each.role is Option.SEQUENTIAL for each in host.group_fields)
+
+
+def _selectors(group: Group, host: Host, matcher: str) -> Json:
+    """Gives the new group's own keys. A key that only one of the two hosts reads is left out."""
+    old, new = ({each.name for each in h.group_fields} for h in (group.document.source.host, host))
+    members = group.node.members() if group.handler_list else {}
+    kept = {
+        name: node.data()
+        for name, node in members.items()
+        if node is not group.handler_list and name not in old ^ new
+    }
+    return kept | {MATCHER: matcher} if matcher or group.matcher_node else kept
 
 
 def _same(new: Translated, others: list[Translated]) -> Translated | None:
@@ -105,7 +129,7 @@ def _is_one_handler(one: Translated, other: Translated) -> bool:
     return all(
         one.handler.get(each.name, each.default) == other.handler.get(each.name, each.default)
         for each in kind.fields
-        if each.name in kind.identity
+        if each.name in kind.identity and each.role is not Option.NAME  # under any name, it does the same
     )
 
 
@@ -129,22 +153,8 @@ def _differences(new: Translated, same: Translated) -> list[str]:
     return [f"It is there already with another {listed(names, 'and')}, which stays."] if names else []
 
 
-def _append(target: HookFile, text: str, event: str, groups: list[Json]) -> str:
-    node = parse_json(text).root
-    for key, kind in (("hooks", "object"), (event, "array")):
-        node = node.get(key) if node else None
-        if node and node.kind not in (kind, "null"):
-            raise InputError(f"{target.source.path}: {quoted(key)} is not an {kind}. {_MEND}")
-    if node is None:
-        return edits.assign(text, ("hooks", event), groups)
-    if not node.children:
-        return edits.apply(text, [edits.replace(text, node, groups)])
-    additions = [edits.append(text, node, group) for group in groups]
-    return edits.apply(text, [Edit(additions[0].span, "".join(each.text for each in additions))])
-
-
 def _new_findings(source: HookFile, before: HookFile, after: HookFile) -> list[Finding]:
-    """What the imported hooks get wrong in their new host, less the small things that they did before."""
+    """Gives the findings that the import adds, without the hints that the source file had too."""
     options = options_for(after.source.path)
     familiar = {each.code for each in check(source, options).findings}
     old = Counter((each.code, each.message) for each in check(before, options).findings)

@@ -5,9 +5,11 @@ from collections.abc import Iterable
 
 from hook_lsp.base.shapes import Field
 from hook_lsp.base.text import listed, printable, shorten
-from hook_lsp.model.event import Event
+from hook_lsp.model.event import Event, Role
 from hook_lsp.model.host import Host
+from hook_lsp.model.output import Effect
 from hook_lsp.model.tool import Tool
+from hook_lsp.model.verdict import Outcome
 from hook_lsp.syntax.json.edits import inline
 
 
@@ -28,7 +30,7 @@ def describe_field(field: Field) -> str:
 
 
 def describe_event(host: Host, event: Event) -> str:
-    parts = [f"**{event.name}** in {host.title}", event.doc, _blocking(event)]
+    parts = [f"**{event.name}** in {host.title}", event.doc, _blocking(host, event)]
     if matched := event.matched:
         values = f": {listed(map(code, matched.shape.choices))}" if matched.shape.choices else ""
         parts.append(f"**Matcher:** compared with `{matched.name}`{values}.")
@@ -38,13 +40,9 @@ def describe_event(host: Host, event: Event) -> str:
     parts += [f"**Input** on stdin, besides {common}:", _bullets(event.inputs)]
     if event.plain_stdout == "context":
         parts.append("**Plain stdout** goes to the model.")
-    if event.outputs:
-        parts += [
-            f'**Output** in `hookSpecificOutput`, beside `"hookEventName": "{event.name}"`:',
-            _bullets(event.outputs),
-        ]
-    else:
-        parts.append("**Output:** it has no fields of its own.")
+    elif event.plain_stdout is None and event.outputs_for(Effect.CONTEXT):
+        parts.append("**Plain stdout** does not reach the model.")
+    parts += _outputs(event)
     if event.hosted:
         limit = (
             "these hooks only observe"
@@ -55,28 +53,46 @@ def describe_event(host: Host, event: Event) -> str:
     return "\n\n".join(parts)
 
 
-def describe_tool(tool: Tool) -> str:
-    arguments = f"\n\n`tool_input`:\n\n{_bullets(tool.input.fields)}" if tool.input.fields else ""
+def describe_tool(tool: Tool, event: Event) -> str:
+    """`event` is about a tool call."""
+    key = event.roles[Role.ARGUMENTS].field.name
+    arguments = f"\n\n`{key}`:\n\n{_bullets(tool.input.fields)}" if tool.input.fields else ""
     return f"**{tool.name}**: {tool.doc}{arguments}"
 
 
-def _blocking(event: Event) -> str:
+def _outputs(event: Event) -> list[str]:
+    if not event.outputs:
+        return ["**Output:** it has no fields of its own."]
+    members = event.output_shape.members
+    path = next((each.path[:-1] for each in members if each.field is event.outputs[0]), ())
+    tag = next((each.field for each in members if each.field.role is Effect.EVENT), None)
+    where = f" in `{'.'.join(path)}`" if path else ""
+    beside = f', beside `"{tag.name}": "{event.name}"`' if tag and tag.required else ""
+    return [f"**Output**{where}{beside}:", _bullets(event.outputs)]
+
+
+def _blocking(host: Host, event: Event) -> str:
     if event.block is None:
         fate = "shown to the person" if event.shows_stderr else "dropped"
         return f"**Cannot block.** The stderr of an exit 2 is {fate}."
-    ways = [
-        way
-        for way, works in (
-            ("any failure", event.block.by_any_failure),
-            ("exit 2", event.block.by_exit),
-            ('`"decision": "block"`', any(len(member.path) == 1 for member, _ in event.ways_to("block"))),
-            ('`"permissionDecision": "deny"`', event.has_output("permissionDecision")),
-            ('`"behavior": "deny"`, and not with exit 2', event.has_output("decision")),
-        )
-        if works
-    ]
+    ways = ["any failure"] if event.block.by_any_failure else []
+    ways += [_blocking_exit(host, event)] if event.block.by_exit else []
+    ways += [f'`"{member.field.name}": "{word}"`' for member, word in event.ways_to("block")]
     power = "Feedback only" if event.block.after_the_fact else "Can block"
-    return f"**{power}**, with {listed(ways)}. {event.block.effect}"
+    caveat = "" if event.block.by_exit else ", and not with exit 2"
+    return f"**{power}**, with {listed(ways)}{caveat}. {event.block.effect}"
+
+
+def _blocking_exit(host: Host, event: Event) -> str:
+    """Asks the host's exit rule which exit codes block, and whether they need a reason."""
+
+    def blocks(exit_code: int, stderr: str) -> bool:
+        return (
+            host.read_outcome(event, Outcome(exit_code, "", stderr), fails_closed=False).refusal is not None
+        )
+
+    codes = "exit 2 or above" if blocks(3, "No.") else "exit 2"
+    return codes if blocks(2, "") else f"{codes} plus a reason in plain text (a silent exit blocks nothing)"
 
 
 def _bullets(fields: Iterable[Field]) -> str:

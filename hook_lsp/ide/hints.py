@@ -5,10 +5,14 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from hook_lsp.config.hooks import Hook, HookFile
+from hook_lsp.config.layouts import in_time_units
 from hook_lsp.ide.navigation import extent
+from hook_lsp.model.handler import Option
 from hook_lsp.model.verdict import Run
 
 _LINE = re.compile(r"[^\r\n]*")
+_UNITS = {1: ("s", 60), 0.001: ("ms", 1)}
+"""By its length in seconds: the name of a unit, and the seconds from which a larger one reads better."""
 
 
 @dataclass(frozen=True)
@@ -22,13 +26,17 @@ def hints(file: HookFile, last_runs: Mapping[Hook, Run]) -> Iterator[Hint]:
     for hook in file.hooks:
         first_line = _LINE.match(tree.text, *extent(tree, hook.node))
         assert first_line
-        written, real = hook.node.get("timeout"), duration(hook.timeout)
+        written, real = hook.handler.node_of(Option.TIMEOUT), duration(hook.timeout)
         if written is None:
             yield Hint(first_line.end(), f"timeout {real}")
-        elif written.value != hook.timeout:
+        elif written.value not in (
+            hook.timeout / hook.host.time_unit,
+            in_time_units(hook.host, hook.timeout),
+        ):
             yield Hint(written.end, f"really {real}")
         else:
-            yield Hint(written.end, "s" if hook.timeout < 60 else f"s = {real}")
+            unit, larger = _UNITS[hook.host.time_unit]
+            yield Hint(written.end, unit if hook.timeout < larger else f"{unit} = {real}")
         if run := last_runs.get(hook):
             yield Hint(first_line.end(), f"{'· ' if written is None else ''}last run: {outcome(run)}")
 

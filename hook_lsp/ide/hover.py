@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from hook_lsp.base.text import VARIABLE, listed
 from hook_lsp.config.hooks import Hook, HookFile
-from hook_lsp.hosts.javascript import error as regex_error
 from hook_lsp.ide.describe import code, describe_event, describe_field, describe_tool
 from hook_lsp.ide.places import Place, place_of
 from hook_lsp.matching.matchers import RunawayMatcher, read_matcher
 from hook_lsp.matching.rules import read_rule
 from hook_lsp.model.event import Event
+from hook_lsp.model.handler import Option
 from hook_lsp.model.host import Host
 from hook_lsp.scripts.invocations import calls, path_variables
 from hook_lsp.syntax.tree import Node, Span
@@ -38,7 +38,7 @@ def hover(file: HookFile, offset: int) -> Hover | None:
     if place.field is None:
         lost = next((each for each in file.findings if each.span == span), None)
         return Hover(span, f"{host.title} does not load {code(node.name or node.text)}.") if lost else None
-    if place.role == "matcher" and place.event and node.kind == "string":
+    if place.role is Option.MATCHER and place.event and node.kind == "string":
         return Hover(span, _matcher(host, place.event, node.text))
     if on_key or node.kind != "string":
         return Hover(span, describe_field(place.field))
@@ -52,7 +52,9 @@ def _value(host: Host, place: Place, node: Node) -> str | None:
     if doc := place.shape.choices.get(node.text):
         return f"{code(node.text)}: {doc}"
     return (
-        _condition(host, place.event, node.text) if place.role == "if" and place.event and node.text else None
+        _condition(host, place.event, node.text)
+        if place.role is Option.CONDITION and place.event and node.text
+        else None
     )
 
 
@@ -65,8 +67,8 @@ def _matcher(host: Host, event: Event, text: str) -> str:
             return f"Selects every {event.name}, whatever its `{event.matches}`."
         case "invalid":
             return (
-                "Selects nothing. JavaScript rejects it as a regular expression: "
-                f"{code(regex_error(text) or '')}"
+                f"Selects nothing. {host.regex.NAME} rejects it as a regular expression: "
+                f"{code(matcher.error or '')}"
             )
         case "names":
             tools = [host.tool(name) if event.on_tool else None for name in matcher.names]
@@ -74,11 +76,11 @@ def _matcher(host: Host, event: Event, text: str) -> str:
                 f"- {code(name)}: {tool.doc if tool else known.get(name, 'not a built-in name.')}"
                 for name, tool in zip(matcher.names, tools, strict=True)
             ]
-            body = describe_tool(tools[0]) if len(tools) == 1 and tools[0] else "\n".join(lines)
+            body = describe_tool(tools[0], event) if len(tools) == 1 and tools[0] else "\n".join(lines)
             return (
                 f"Selects a `{event.matches}` that is exactly {listed(map(code, matcher.names))}.\n\n{body}"
             )
-    opening = f"A JavaScript regular expression, found anywhere in `{event.matches}`."
+    opening = f"A {host.regex.NAME} regular expression, found anywhere in `{event.matches}`."
     try:
         selected = [code(name) for name in matcher.select(known)]
     except RunawayMatcher:

@@ -10,6 +10,7 @@ from hook_lsp.config.layouts import handler_shape
 from hook_lsp.ide import snippets
 from hook_lsp.ide.describe import describe_event, describe_field
 from hook_lsp.ide.places import inside, place_of
+from hook_lsp.model.handler import Option
 from hook_lsp.syntax.tree import Edit, Node, Span
 
 
@@ -33,9 +34,11 @@ def missing_fields(
     place, host = place_of(document, parent), document.source.host
     present = {child.name for child in parent.children if child is not renamed}
     for field in place.shape.fields:
-        if field.name in present or (field.name == "matcher" and not (place.event and place.event.matches)):
+        if field.name in present or (
+            field.role is Option.MATCHER and not (place.event and place.event.matches)
+        ):
             continue
-        if field.name == "if" and not (place.event and place.event.on_tool):
+        if field.role is Option.CONDITION and not (place.event and place.event.on_tool):
             continue
         if place.role == "events":
             yield field, "event", describe_event(host, host.events[field.name])

@@ -16,7 +16,7 @@ class Place:
     """The field that the place is, or is inside of."""
     event: Event | None
     role: str
-    """`file`, `setting`, `events`, `event`, `group`, `handlers`, `handler`, or the name of a field."""
+    """`file`, `setting`, `events`, `event`, `group`, `handlers`, `handler`, or a field's role or name."""
 
 
 def place_of(document: Document, node: Node) -> Place:
@@ -40,7 +40,7 @@ def inside(document: Document, parent: Node, key: str | None) -> Place:
         return Place(outer.shape.items or ANY, outer.field, event, role)
     if field := outer.shape.by_name.get(event.name if event and outer.role == "events" else key or ""):
         roles = {"file": "events" if key == "hooks" else "setting", "events": "event"}
-        role = roles.get(outer.role) or ("handlers" if key == "hooks" else field.name)
+        role = roles.get(outer.role) or ("handlers" if key == "hooks" else field.role or field.name)
         return Place(field.shape, field, event, role)
     if outer.shape.kinds == ("object",) and not outer.shape.fields and key is not None:
         return Place(outer.shape.items or ANY, outer.field, event, outer.role)

@@ -7,14 +7,16 @@ from itertools import count
 from typing import Any
 
 from hook_lsp.base.shapes import Field, Shape
+from hook_lsp.config.layouts import MATCHER, entries_for, handler_data
 from hook_lsp.model.event import Event
+from hook_lsp.model.handler import Option
 from hook_lsp.model.host import Host
 from hook_lsp.syntax.json.edits import indent_step, newline
 from hook_lsp.syntax.lines import indent_at
 
 _STOP = "\0"
 """Starts a string that becomes a tab stop."""
-_EXAMPLES = {"url": "http://localhost:8080/hook", "prompt": "$ARGUMENTS"}
+_EXAMPLES: dict[str | None, str] = {Option.URL: "http://localhost:8080/hook", Option.PROMPT: "$ARGUMENTS"}
 
 
 def handler(shape: Shape, type_name: str) -> dict[str, Any]:
@@ -24,8 +26,8 @@ def handler(shape: Shape, type_name: str) -> dict[str, Any]:
 
 def group(host: Host, event: Event) -> dict[str, Any]:
     first = next(iter(host.matcher_values(event)), "") if event.on_tool else "*"
-    matcher = {"matcher": _STOP + first} if event.matches else {}
-    return {**matcher, "hooks": [{"type": "command", "command": _STOP}]}
+    matcher = {MATCHER: _STOP + first} if event.matches else {}
+    return entries_for(host, [handler_data(host, {Option.COMMAND: _STOP})], matcher)[0]
 
 
 def blank(field: Field) -> Any:
@@ -40,7 +42,7 @@ def blank(field: Field) -> Any:
     if shape.kinds == ("object",):
         return {}
     other = next((value for value in shape.choices if value != field.default), None)
-    return _STOP + (other or _EXAMPLES.get(field.name, ""))
+    return _STOP + (other or _EXAMPLES.get(field.role, ""))
 
 
 class _Raw(str):

@@ -9,13 +9,15 @@ from itertools import islice
 from pathlib import Path
 
 from hook_lsp.base import posix
+from hook_lsp.config.layouts import MATCHER
 from hook_lsp.config.sources import Source
-from hook_lsp.hosts.javascript import is_quick
 from hook_lsp.ide.describe import describe_tool
 from hook_lsp.ide.places import Place
 from hook_lsp.matching.matchers import read_matcher
 from hook_lsp.model.event import Event
-from hook_lsp.model.host import Host
+from hook_lsp.model.handler import Option
+from hook_lsp.model.host import Host, Variable
+from hook_lsp.model.tool import ToolKind
 from hook_lsp.scripts.invocations import SCRIPT_NAME
 from hook_lsp.syntax.tree import Node
 
@@ -46,15 +48,16 @@ def words(source: Source, place: Place, parent: Node, text: str, at: int) -> Ite
         yield Word(value, "value", doc, 0, len(text))
     if place.event is None:
         return
-    if place.role == "matcher":
+    if place.role is Option.MATCHER:
         yield from _matcher_values(source.host, place.event, text, at)
-    elif place.role == "if" and place.event.on_tool:
+    elif place.role is Option.CONDITION and place.event.on_tool:
         yield from _rules(source.host, place.event, parent, text)
-    elif place.role in ("command", "args"):
-        in_shell = place.role == "command" and parent.get("args") is None
+    elif place.role in (Option.COMMAND, Option.ARGS):
+        args = source.host.handler_types["command"].by_option.get(Option.ARGS)
+        in_shell = place.role is Option.COMMAND and not (args and parent.get(args.name))
         yield from _variables(source, place.event, text, at, in_shell)
         yield from _paths(source, place.event, text, at, in_shell)
-    elif place.role == "prompt" and (found := re.search(r"\$\w*$", text[:at])):
+    elif place.role is Option.PROMPT and (found := re.search(r"\$\w*$", text[:at])):
         yield Word("$ARGUMENTS", "variable", "The event, as JSON.", found.start(), _word_end(text, at))
 
 
@@ -69,30 +72,36 @@ def _matcher_values(host: Host, event: Event, text: str, at: int) -> Iterator[Wo
     for value, doc in host.matcher_values(event).items():
         if value not in others:
             tool = host.tool(value) if event.on_tool else None
-            yield Word(value, "value", describe_tool(tool) if tool else doc, start, end)
+            yield Word(value, "value", describe_tool(tool, event) if tool else doc, start, end)
     if event.on_tool:
-        yield Word("mcp__.*", "value", "Every tool of every MCP server.", start, end)
+        yield Word(f"{host.mcp.prefix}.*", "value", "Every tool of every MCP server.", start, end)
     if event.matches and not others:
         yield Word("*", "value", "Everything.", 0, len(text))
 
 
 def _rules(host: Host, event: Event, handler: Node, text: str) -> Iterator[Word]:
     """For the tools that the group's matcher lets through."""
-    node = handler.parent.parent.get("matcher") if handler.parent and handler.parent.parent else None
+    node = handler.parent.parent.get(MATCHER) if handler.parent and handler.parent.parent else None
     matcher = read_matcher(host, event, node.text if node else "")
-    names = matcher.select(host.tools) if is_quick(matcher.text, 30) or matcher.kind != "regex" else []
+    names = (
+        matcher.select(host.tools)
+        if host.regex.is_quick(matcher.regex, 30) or matcher.kind != "regex"
+        else []
+    )
     for tool in (host.tools[name] for name in names or host.tools):
         yield Word(tool.name, "value", f"Every call of {tool.name}.", 0, len(text))
-        for example in _EXAMPLES[tool.subject[0]] if tool.subject and tool.name != "PowerShell" else ():
-            yield Word(f"{tool.name}({example})", "value", describe_tool(tool), 0, len(text))
+        for example in (
+            _EXAMPLES[tool.subject[0]] if tool.subject and tool.kind is not ToolKind.POWERSHELL else ()
+        ):
+            yield Word(f"{tool.name}({example})", "value", describe_tool(tool, event), 0, len(text))
 
 
 def _variables(source: Source, event: Event, text: str, at: int, in_shell: bool) -> Iterator[Word]:
     found = re.search(r"\$\{?\w*$", text[:at])
     if found is None:
         return
-    braces = "{" in found[0] or not in_shell
     for variable in source.host.variables_for(event.name, source.scope):
+        braces = "{" in found[0] or not in_shell or _needs_braces(source.host, variable)
         if in_shell or variable.is_path:
             label = f"${{{variable.name}}}" if braces else f"${variable.name}"
             yield Word(
@@ -100,8 +109,14 @@ def _variables(source: Source, event: Event, text: str, at: int, in_shell: bool)
                 "variable",
                 variable.doc,
                 found.start(),
-                _word_end(text, at, r"\w*\}?" if braces else r"\w*"),
+                _word_end(text, at, r"\w*\}?" if "{" in found[0] or not in_shell else r"\w*"),
             )
+
+
+def _needs_braces(host: Host, variable: Variable) -> bool:
+    """A host may fill in only `${NAME}`, or paste a quoted value over `$NAME`, which breaks inside quotes."""
+    bare = f"${variable.name}"
+    return not variable.exported or host.command_line(bare, {}, {variable.name: "x"}) != bare
 
 
 def _paths(source: Source, event: Event, text: str, at: int, in_shell: bool) -> Iterator[Word]:
@@ -125,14 +140,16 @@ def _paths(source: Source, event: Event, text: str, at: int, in_shell: bool) -> 
             yield Word(label, "folder" if label.endswith("/") else "file", "", at - len(name), end, escaped)
         return
     # With no path begun, offer the scripts in the usual folders, anchored so that they run from anywhere.
-    for name, base in {folder: (name, folder) for name, folder in reversed(folders.items())}.values():
+    braced = {each.name for each in variables if _needs_braces(source.host, each)}
+    for base, name in {folder: name for name, folder in reversed(folders.items())}.items():
+        anchor = f"${{{name}}}" if name in braced else f"${name}"
         for usual in (f"{source.host.folder}/hooks", "hooks", "scripts"):
             for script in _entries(base / usual):
                 if os.path.isfile(script) and (
                     SCRIPT_NAME.search(script.name) or posix.is_marked_executable(script)
                 ):
                     path = f"{usual}/{script.name}"
-                    full = f'"${name}"/{shlex.quote(path)}' if in_shell else f"${{{name}}}/{path}"
+                    full = f'"{anchor}"/{shlex.quote(path)}' if in_shell else f"${{{name}}}/{path}"
                     yield Word(path, "file", "", start, _word_end(text, at, r"[^\s;|&<>()]*"), full)
 
 

@@ -14,8 +14,9 @@ from hook_lsp.lsp.protocol import Server
 from hook_lsp.model.verdict import Verdict
 from hook_lsp.runtime.runtime import Runtime
 from hook_lsp.service.params import FixParams, HookParams, RunParams
-from hook_lsp.simulate.firing import Trial, editable_sample, project_of, saved_version
-from hook_lsp.simulate.report import describe_trial
+from hook_lsp.simulate.one_hook import SavedFile, project_of, saved_version
+from hook_lsp.simulate.report import describe_verdict
+from hook_lsp.simulate.saved_samples import editable_sample
 
 
 class Commands:
@@ -43,14 +44,14 @@ class Commands:
 
     async def run(self, params: RunParams) -> Verdict:
         document, typed = self._hook(params)
-        trial = Trial(
+        saved = SavedFile(
             document.source, self._server.folders, self._server.encoding, restricted=self._runtime.restricted
         )
-        hook = saved_version(typed, document.file, trial.file)
-        given = trial.event_input(hook, params.input)
-        verdict = await trial.fire(hook, given, self._editor, self._runtime.history)
-        lines = describe_trial(hook.event, given, verdict)
-        if _content(document.file) != _content(trial.file):
+        hook = saved_version(typed, document.file, saved.file)
+        given = saved.event_input(hook, params.input)
+        verdict = await saved.fire(hook, given, self._editor, self._runtime)
+        lines = describe_verdict(hook.host, hook.event, given, verdict)
+        if _content(document.file) != _content(saved.file):
             lines.insert(0, "The file has unsaved changes, so this is about the saved version.")
         self._editor.report(verdict, lines)
         return verdict

@@ -28,9 +28,9 @@ from hook_lsp.runtime.trust.prompt import ask_for_trust
 from hook_lsp.runtime.trust.review import review
 from hook_lsp.service.methods import workspace_folder
 from hook_lsp.service.params import EventParams, RecipeParams, WorkspaceParams
-from hook_lsp.simulate.firing import fitting_sample
-from hook_lsp.simulate.report import describe_trial
-from hook_lsp.simulate.samples import sample_input
+from hook_lsp.simulate.firing import manual_session
+from hook_lsp.simulate.report import describe_verdict
+from hook_lsp.simulate.samples import sample_for, sample_input
 
 
 class WorkspaceCommands:
@@ -38,22 +38,18 @@ class WorkspaceCommands:
         self._server, self._runtime, self._editor = server, runtime, editor
 
     async def sample(self, params: EventParams) -> Json:
-        """It fits the event's first hook, so that something runs."""
+        """Builds a sample that the event's first hook selects, so that something runs."""
         host, project, given = HOSTS[params.host], workspace_folder(params.workspace), params.input or {}
         event, files = host.event(params.event), Configuration(Conversation(host, project)).files.values()
         first = next((hook for file in files if file for hook in file.hooks if hook.event is event), None)
-        return fitting_sample(first, project, given) if first else sample_input(host, event, project, given)
+        return sample_for(first, project, given) if first else sample_input(host, event, project, given)
 
     async def fire(self, params: EventParams) -> Verdict:
         host, given = HOSTS[params.host], await self.sample(params)
         conversation = Conversation(host, workspace_folder(params.workspace), encoding=self._server.encoding)
-        session = self._runtime.add(conversation, self._editor, Unattended())
-        session.announcer.muted = True  # the one report below says it all
-        try:
+        with manual_session(self._runtime, conversation, self._editor, Unattended()) as session:
             verdict = await session.dispatch_and_wait(params.event, given)
-        finally:
-            self._runtime.tasks.start_soon(self._runtime.close, conversation.id)
-        self._editor.report(verdict, describe_trial(host.event(params.event), given, verdict))
+        self._editor.report(verdict, describe_verdict(host, host.event(params.event), given, verdict))
         return verdict
 
     async def trust(self, params: WorkspaceParams) -> bool:

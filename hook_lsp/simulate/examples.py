@@ -9,6 +9,8 @@ from hook_lsp.base.wire import Json
 from hook_lsp.config.hooks import Hook
 from hook_lsp.matching.matchers import RunawayMatcher, read_matcher
 from hook_lsp.matching.rules import read_rule
+from hook_lsp.model.event import Role
+from hook_lsp.model.payload import Payload
 
 _WORD = "example"
 # In order, each on the result of the one before.
@@ -32,24 +34,24 @@ _GLOB_STEPS = (
 )
 
 
-def fitting_subject(hook: Hook, project: Path) -> Json:
+def matching_subject(hook: Hook, project: Path) -> Json:
     """The field that the matcher is compared with. A matcher that selects nothing gets no such field."""
     event, host = hook.event, hook.host
     matcher, known = read_matcher(host, event, hook.group.matcher), host.matcher_values(event)
     if event.on_tool and hook.condition:
-        return {"tool_name": read_rule(hook.condition).tool}
+        return Payload.of(event, {Role.TOOL: read_rule(hook.condition).tool}).data
     if event.matches is None or matcher.kind == "everything":
         return {}
     written = sorted(matcher.names, key=lambda name: name not in known)
     if matcher.kind == "regex":
-        written = [*known, *_regex_examples(matcher.text)]
+        written = [*known, *_regex_examples(matcher.regex)]
     with suppress(RunawayMatcher):
         for subject in matcher.select(filter(None, written)):
             return {event.matches: str(project / subject) if event.matches_file_name else subject}
     return {}
 
 
-def fitting_arguments(hook: Hook, project: Path) -> Json:
+def matching_arguments(hook: Hook, project: Path) -> Json:
     """The tool's argument that the `if` is compared with."""
     rule = read_rule(hook.condition)
     tool = hook.host.tool(rule.tool)

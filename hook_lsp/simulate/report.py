@@ -4,15 +4,16 @@ from hook_lsp.base.text import shorten
 from hook_lsp.base.wire import Json
 from hook_lsp.ide.hints import outcome
 from hook_lsp.model.event import Event
+from hook_lsp.model.host import Host
 from hook_lsp.model.verdict import Verdict
 from hook_lsp.verdicts.summary import changes, headline, heard_by_model, heard_by_person, subject
 
 _WIDTH = 300
 
 
-def describe_trial(event: Event, given: Json, verdict: Verdict) -> list[str]:
+def describe_verdict(host: Host, event: Event, given: Json, verdict: Verdict) -> list[str]:
     """The decision comes first, as an editor may show only one line."""
-    about = f"{event.name} ({what})" if (what := subject(event, given)) else event.name
+    about = f"{event.name} ({what})" if (what := subject(host, event, given)) else event.name
     if not verdict.runs:
         return [f"No hook runs on {about}. {' '.join(verdict.warnings)}".strip()]
     failed = "the hook failed, so " if all(run.status == "failed" for run in verdict.runs) else ""

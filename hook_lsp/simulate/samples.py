@@ -1,40 +1,91 @@
-"""Plausible events, for a person who fires one by hand."""
+"""Builds a plausible event, for a person who fires one by hand."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
+from hook_lsp.base.shapes import Field
 from hook_lsp.base.wire import Json
-from hook_lsp.model.event import Event
+from hook_lsp.config.hooks import Hook
+from hook_lsp.model.event import Event, Role
 from hook_lsp.model.host import Host
+from hook_lsp.model.payload import Payload
+from hook_lsp.model.tool import Argument, Tool, ToolKind
+from hook_lsp.simulate.examples import matching_arguments, matching_subject
+
+_USUAL_TOOLS = {Argument.COMMAND: ToolKind.SHELL, Argument.PATH: ToolKind.WRITE}
+_URL = "https://example.com/"
+_ELICITATION = {"message": "The agent is waiting for you", "url": _URL}
+"""The keys are MCP's own, and hosts pass them on."""
 
 
 def sample_input(host: Host, event: Event, project: Path, given: Json) -> Json:
-    """`given`, with an example of whatever a hook is likely to read and that it leaves out."""
-    examples: Json = {
-        "tool_name": "Bash",
-        "command": "echo hello",
-        "file_path": str(project / "example.txt"),
-        "notebook_path": str(project / "example.ipynb"),
-        "prompt": "Hello",
-        "message": "The agent is waiting for you",
-        "last_assistant_message": "Done.",
-        "title": host.title,
-        "model": "example-model",
-        "duration_ms": 10,
-        "error_details": "An example of an error.",
-        "permission_suggestions": [],
-        "old_cwd": str(project),
-        "new_cwd": str(project),
-        "url": "https://example.com/",
+    """Adds to `given` an example of each missing field that a hook is likely to read."""
+    examples: dict[str | None, object] = {
+        Role.TOOL: _usual_tool(host, Argument.COMMAND).name,
+        Role.FILE: str(project / "example.txt"),
+        Role.PROMPT: "Hello",
+        Role.MESSAGE: "The agent is waiting for you",
+        Role.LAST_MESSAGE: "Done.",
+        Role.HEADING: host.title,
+        Role.MODEL: "example-model",
+        Role.DURATION: 10,
+        Role.ERROR: "An example of an error.",
+        Role.SUGGESTIONS: [],
+        Role.OLD_CWD: str(project),
+        Role.NEW_CWD: str(project),
     }
-    fields = {each.name: examples[each.name] for each in event.inputs if each.name in examples} | given
-    if event.on_tool and "tool_input" not in given:
-        fields["tool_input"] = sample_arguments(host, str(fields["tool_name"]), examples)
-    return fields
+    values = {f.name: examples.get(f.role) if f.role else _ELICITATION.get(f.name) for f in event.inputs}
+    sample = Payload(event, {name: value for name, value in values.items() if value is not None} | given)
+    if event.on_tool and not _has_arguments(event, given):
+        sample = sample.but({Role.ARGUMENTS: _sample_arguments(host.tool(sample.tool), project)})
+    return sample.data
 
 
-def sample_arguments(host: Host, tool_name: str, values: Json) -> Json:
-    tool = host.tool(tool_name)
-    needed = [each for each in tool.input.fields if each.required] if tool else []
-    return {
-        each.name: values.get(each.name, [] if "array" in each.shape.kinds else "example") for each in needed
+def sample_for(hook: Hook, project: Path, given: Json) -> Json:
+    """Builds a sample that the hook's matcher and condition select, unless `given` says otherwise."""
+    event, subject = hook.event, matching_subject(hook, project)
+    sample = Payload(event, sample_input(hook.host, event, project, subject | given))
+    if event.on_tool and not _has_arguments(event, given) and sample.tool == Payload(event, subject).tool:
+        sample = sample.but({Role.ARGUMENTS: sample.arguments | matching_arguments(hook, project)})
+    return sample.data
+
+
+def with_arguments(host: Host, given: Payload, project: Path, values: Mapping[Argument, str]) -> Payload:
+    """Puts a command or a path into a tool call. Without a tool, the first value chooses one."""
+    if given.get(Role.TOOL) is None:
+        given = given.but({Role.TOOL: _usual_tool(host, next(iter(values))).name})
+    tool = host.tool(given.tool)
+    arguments = {_key(host, tool, role): value for role, value in values.items()}
+    return given.but({Role.ARGUMENTS: _sample_arguments(tool, project) | given.arguments | arguments})
+
+
+def _key(host: Host, tool: Tool | None, role: Argument) -> str:
+    """A tool without such a field, as an MCP tool is, gets the key that the host's own tools use."""
+    if tool and role is Argument.PATH and tool.access == "read" and not tool.key(role):
+        return tool.key(Argument.FOLDER) or _key(host, None, role)
+    return (tool and tool.key(role)) or _usual_tool(host, role).key(role) or role
+
+
+def _usual_tool(host: Host, role: Argument) -> Tool:
+    return next(each for each in host.tools.values() if each.kind is _USUAL_TOOLS[role])
+
+
+def _has_arguments(event: Event, given: Json) -> bool:
+    return event.roles[Role.ARGUMENTS].field.name in given
+
+
+def _sample_arguments(tool: Tool | None, project: Path) -> Json:
+    if tool is None:
+        return {}
+    examples: dict[str | None, object] = {
+        Argument.COMMAND: "echo hello",
+        Argument.PATH: str(project / f"example.{'ipynb' if tool.kind is ToolKind.NOTEBOOK_EDIT else 'txt'}"),
+        Argument.FOLDER: str(project),
+        Argument.PROMPT: "Hello",
+        Argument.URL: _URL,
     }
+    return {each.name: examples.get(each.role, _blank(each)) for each in tool.input.fields if each.required}
+
+
+def _blank(field: Field) -> object:
+    return [] if "array" in field.shape.kinds else 1 if field.shape.kinds == ("number",) else "example"

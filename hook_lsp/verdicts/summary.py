@@ -2,24 +2,33 @@
 
 from hook_lsp.base.text import shorten
 from hook_lsp.base.wire import Json
-from hook_lsp.model.event import Event
+from hook_lsp.model.event import Event, Role
+from hook_lsp.model.host import Host
 from hook_lsp.model.payload import Payload
+from hook_lsp.model.tool import Argument
 from hook_lsp.model.verdict import Verdict
 from hook_lsp.syntax.json.edits import inline
 
 _DECISIONS = {
-    "none": "go ahead. No hook objects.",
+    "none": "go ahead. No hook blocked it.",
     "allow": "allow. No prompt is shown, unless a rule calls for one.",
     "ask": "ask. The person decides.",
     "defer": "defer. A headless run pauses here.",
 }
 
 
-def subject(event: Event, given: Json) -> str:
-    """What this one event is about, in a few words."""
-    arguments = given.get("tool_input") or {}
-    detail = arguments.get("command") or arguments.get("file_path") if event.on_tool else given.get("prompt")
-    return shorten(": ".join(str(each) for each in (Payload(event, given).subject, detail) if each))
+def subject(host: Host, event: Event, given: Json) -> str:
+    """Says in a few words what this one event is about."""
+    payload = Payload(event, given)
+    details = [payload.get(Role.PROMPT)]
+    if event.on_tool:
+        # A tool that the tables lack is likely to use the keys of the host's own.
+        tools = [tool] if (tool := host.tool(payload.tool)) else list(host.tools.values())
+        details = [
+            t.get(payload.arguments, role) for role in (Argument.COMMAND, Argument.PATH) for t in tools
+        ]
+    detail = next(filter(None, details), None)
+    return shorten(": ".join(str(each) for each in (payload.subject, detail) if each))
 
 
 def headline(event: Event, verdict: Verdict) -> str:

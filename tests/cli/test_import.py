@@ -163,8 +163,8 @@ def test_a_hook_that_a_wider_one_covers_is_not_added(box):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (b'{"model": "a",,', "Mend that first"),
-        (b'// mine\n{"model": "a"}', "Mend that first"),
+        (b'{"model": "a",,', "Fix that first"),
+        (b'// mine\n{"model": "a"}', "Fix that first"),
         (b"[1]", "must hold an object"),
         (b'{"hooks": ["mine"]}', '"hooks" is not an object'),
         (b'{"hooks": {"PreToolUse": "mine"}}', '"PreToolUse" is not an array'),

@@ -239,3 +239,28 @@ def test_print_mode_writes_blocks_failures_and_notes_to_stderr(box, style):
 def test_only_a_blocked_prompt_has_a_subtype(box):
     box.write(ABACUS, hooks("PreToolUse", "exit 2"))
     assert "subtype" not in box.verdict("PreToolUse", BASH) | box.verdict("UserPromptSubmit", {})
+
+
+@pytest.mark.parametrize(
+    ("host", "event", "flags", "tool", "key"),
+    [
+        ("claude", "PreToolUse", ("--tool", "NotebookEdit", "--file"), "NotebookEdit", "notebook_path"),
+        ("claude", "PreToolUse", ("--tool", "mcp__a__b", "--file"), "mcp__a__b", "file_path"),
+        ("gemini", "BeforeTool", ("--command",), "run_shell_command", "command"),
+        ("gemini", "BeforeTool", ("--file",), "write_file", "file_path"),
+        ("gemini", "BeforeTool", ("--tool", "list_directory", "--file"), "list_directory", "dir_path"),
+    ],
+)
+def test_a_shortcut_fills_the_tools_own_field(box, host, event, flags, tool, key):
+    box.write(f"project/.{host}/settings.json", hooks(event, "cat > payload.json"))
+    assert box.cli("run", event, "--trust", *flags, "a.ipynb").code == 0
+    payload = json.loads((box.project / "payload.json").read_text())
+    assert payload["tool_name"] == tool
+    assert [name for name, value in payload["tool_input"].items() if value.endswith("a.ipynb")] == [key]
+
+
+def test_hooks_for_gemini_do_not_make_the_choice_of_host_ambiguous(box):
+    box.write("project/.gemini/settings.json", hooks("SessionStart", "echo gemini"))
+    box.write("project/.claude/settings.json", hooks("SessionStart", "echo claude"))
+    runs = box.cli("run", "SessionStart", "--trust", "--format", "json").json["runs"]
+    assert [run["command"] for run in runs] == ["echo claude"]

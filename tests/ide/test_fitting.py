@@ -8,19 +8,19 @@ from hook_lsp.hosts import HOSTS
 from hook_lsp.runtime.conversation import Conversation
 from hook_lsp.runtime.payload import build_payload
 from hook_lsp.runtime.selection import select
-from hook_lsp.simulate.firing import Trial
+from hook_lsp.simulate.one_hook import SavedFile
 from tests.support import CLAUDE, command, hooks
 
 
 async def sample(box, event, matcher=None, host="claude", **fields):
     """The sample event, once the runtime's own matching has accepted it."""
     path = box.write(CLAUDE, hooks(event, command("true", **fields), matcher=matcher))
-    trial = Trial(identify(path, "", HOSTS[host]), [], "utf-16")
-    [hook] = trial.file.hooks
-    given, conversation = trial.event_input(hook, None), Conversation(hook.host, box.project)
+    saved = SavedFile(identify(path, "", HOSTS[host]), [], "utf-16")
+    [hook] = saved.file.hooks
+    given, conversation = saved.event_input(hook, None), Conversation(hook.host, box.project)
     payload = build_payload(conversation, hook.event, given)
     conversation.forget()
-    assert (await select(conversation, Layers(hook.host, (trial.file,)), hook.event, payload)).chosen == [
+    assert (await select(conversation, Layers(hook.host, (saved.file,)), hook.event, payload)).chosen == [
         hook
     ]
     return json.loads(json.dumps(given).replace(str(box.root), ""))

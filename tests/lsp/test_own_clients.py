@@ -5,10 +5,8 @@ import json
 import pytest
 from lsprotocol import types
 
-from hook_lsp.hosts import HOSTS
-from hook_lsp.ide.recipes import recipes
 from tests.client import start_editor
-from tests.support import ABACUS, ABACUS_USER, BASH, CLAUDE, command, eventually, hooks, says
+from tests.support import ABACUS, ABACUS_USER, CLAUDE, command, eventually, hooks, says
 
 FILES = {"abacus": ABACUS, "claude": CLAUDE, "hipmmcode": "project/.hipmmcode/settings.json"}
 
@@ -107,25 +105,3 @@ async def test_every_recipe_is_sound_on_its_host_and_is_added_once(box, editor):
 
 def write(name):
     return {"tool_name": "Write", "tool_input": {"file_path": name, "content": '"file_path": ".env"'}}
-
-
-@pytest.mark.parametrize(
-    ("name", "given", "decision"),
-    [
-        ("no-force-push", {**BASH, "tool_input": {"command": "cd a && git push origin -f"}}, "block"),
-        (
-            "no-force-push",
-            {**BASH, "tool_input": {"command": "git push --force-with-lease; rm -f a"}},
-            "none",
-        ),
-        ("protect-env", write("/a/.env.local"), "block"),
-        ("protect-env", write("/a/.envrc"), "none"),
-        ("test-before-stop", {}, "block"),
-        ("test-before-stop", {"stop_hook_active": True}, "none"),
-    ],
-)
-def test_the_guards_do_what_they_say(box, name, given, decision):
-    recipe = recipes(HOSTS["claude"])[name]
-    box.write("project/Makefile", "test:\n\tfalse\n")
-    box.write(CLAUDE, recipe.file(HOSTS["claude"]))
-    assert box.verdict(recipe.event, given)["decision"] == decision

@@ -1,0 +1,55 @@
+"""Rewrites a command so that another host's shell runs the same program with the same arguments."""
+
+import re
+import shlex
+from collections.abc import Iterable, Mapping
+
+from hook_lsp.model.host import Host
+
+_QUOTED = r"""\\.|'[^']*'|"(?:\\.|[^"\\])*\""""
+_REFERENCE = r"\$(?:\{\w+\}|[A-Za-z_]\w*)"
+
+
+def rename_variables(text: str, names: Mapping[str, str]) -> str:
+    return re.sub(r"\w+", lambda word: names.get(word[0], word[0]), text)
+
+
+def shell_line(words: Iterable[str], host: Host) -> str:
+    """Joins a program and its arguments. The placeholders that `host` fills in become quoted variables."""
+    names = "|".join(each.name for each in host.variables if each.is_path)
+    return " ".join(_shell_word(word, rf"\$\{{(?:{names})\}}") for word in words)
+
+
+def with_exports(line: str, env: Mapping[str, str]) -> str:
+    assignments = " ".join(f"{name}={_shell_word(value, _REFERENCE)}" for name, value in env.items())
+    return f"export {assignments}; {line}"
+
+
+def quote_pasted(line: str, host: Host) -> str:
+    """Quotes the bare variables that `host` quotes by itself, for a host that leaves them to the shell."""
+    for name in _pasted_variables(host):
+        line = re.sub(rf"({_QUOTED})|\${name}\b", lambda found: found[1] or f'"{found[0]}"', line)
+    return line
+
+
+def brace_pasted(line: str, host: Host) -> str:
+    """Leaves those variables to the shell. A default goes too, since the host always sets them."""
+    for name in _pasted_variables(host):
+        line = re.sub(rf"\${name}\b|\$\{{{name}:-[^{{}}]*\}}", f"${{{name}}}", line)
+    return line
+
+
+def _pasted_variables(host: Host) -> list[str]:
+    """The variables whose `$NAME` the host replaces in the text of a command, even inside quotes."""
+    names = (each.name for each in host.variables)
+    return [name for name in names if host.command_line(f"${name}", {}, {name: "x"}) != f"${name}"]
+
+
+def _shell_word(text: str, variable: str) -> str:
+    # A literal `$` ends its quotes, so that a host which fills in variables finds no name after it.
+    parts = [
+        f'"{part}"' if index % 2 else shlex.quote(part).replace("$", "$''")
+        for index, part in enumerate(re.split(f"({variable})", text))
+        if part
+    ]
+    return "".join(parts) or "''"

@@ -1,0 +1,116 @@
+"""Runs one hook from the saved file, with a sample event."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import anyio
+import anyio.to_thread
+
+from hook_lsp.base.errors import InputError
+from hook_lsp.base.files import read_text
+from hook_lsp.base.wire import Json
+from hook_lsp.config.hooks import Hook, HookFile
+from hook_lsp.config.ids import fingerprint
+from hook_lsp.config.layers import Layers
+from hook_lsp.config.loader import load
+from hook_lsp.config.sources import Source, config_root, settings_sources, why_unread
+from hook_lsp.model.files import Scope
+from hook_lsp.model.verdict import Verdict
+from hook_lsp.runtime.configuration import Configuration, Reading, View
+from hook_lsp.runtime.conversation import Conversation
+from hook_lsp.runtime.ports import Person, Unattended
+from hook_lsp.runtime.runtime import Runtime
+from hook_lsp.runtime.trust.assessment import assess, needs_trust
+from hook_lsp.runtime.trust.prompt import ask_for_trust
+from hook_lsp.simulate.firing import manual_session
+from hook_lsp.simulate.samples import sample_for
+from hook_lsp.simulate.saved_samples import edited_sample
+
+
+class SavedFile:
+    """A hook file as it is on disk, whose hooks can be run one at a time."""
+
+    def __init__(
+        self, source: Source, folders: Sequence[Path], encoding: str, *, restricted: bool = False
+    ) -> None:
+        project = project_of(source, folders)
+        self._conversation = Conversation(source.host, project, encoding=encoding, restricted=restricted)
+        self._files = Configuration(self._conversation).files
+        real = os.path.realpath(source.path)
+        # A file that the host does not read from there is tried as one more of the project's, trust and all.
+        scope = source.scope if source.scope.attached else Scope.LOCAL
+        extra = replace(source, scope=scope, project=self._conversation.project)
+        source = next((each for each in self._files if os.path.realpath(each.path) == real), extra)
+        self.file = self._files[source] = load(source, read_text(source.path))
+
+    def event_input(self, hook: Hook, given: Json | None) -> Json:
+        """What is given, or else the person's own sample, with what it leaves out filled in."""
+        return sample_for(hook, self._conversation.project, edited_sample(hook) if given is None else given)
+
+    async def fire(self, hook: Hook, given: Json, person: Person, runtime: Runtime) -> Verdict:
+        """`hook` is one of `file`. Where the host would skip it, there is no run but a warning."""
+        conversation, event = self._conversation, hook.event
+        if not hook.source.is_read:
+            return Verdict(event.name, warnings=[why_unread(hook.host)])
+        files = await self._trusted_files(person)
+        alone = tuple(replace(file, hooks=(hook,) if file is self.file else (), lost=()) for file in files)
+        with manual_session(runtime, conversation, person, Unattended()) as session:
+            session.configuration = _FixedConfiguration(conversation, Layers(hook.host, alone))
+            selection, _ = await session.plan(event.name, given)
+            if not selection.chosen:
+                return Verdict(event.name, warnings=[selection.skipped[hook]])
+            return await session.dispatch_and_wait(event.name, given)
+
+    async def _trusted_files(self, person: Person) -> list[HookFile]:
+        host, project, restricted = (
+            self._conversation.host,
+            self._conversation.project,
+            self._conversation.restricted,
+        )
+        # Again after a yes, as a script may have changed while the question was open.
+        while not (trust := assess(host, project, self._files, restricted=restricted)).holds and needs_trust(
+            self.file.source
+        ):
+            if not await ask_for_trust(person, trust):
+                raise InputError(trust.warning)
+            await anyio.to_thread.run_sync(trust.grant)
+        return [
+            each for each in self._files.values() if each and (trust.holds or not needs_trust(each.source))
+        ]
+
+
+class _FixedConfiguration(Configuration):
+    """Holds files whose trust is settled, and does not follow the disk."""
+
+    def __init__(self, conversation: Conversation, layers: Layers) -> None:
+        super().__init__(conversation)
+        self._fixed = View(layers, None, [], [], {})
+
+    def changes(self) -> list[Reading]:
+        return []
+
+    def view(self, *pending: Reading) -> View:
+        return self._fixed
+
+
+def project_of(source: Source, folders: Sequence[Path]) -> Path:
+    """Where the file's hooks are tried. Unless the file is the person's own, it lies in there."""
+    if source.project:
+        return source.project
+    is_installed = source.scope.attached and source.path.is_relative_to(config_root(source.host))
+    if is_installed or source in settings_sources(source.host, None):
+        return folders[0] if folders else Path.home()
+    return next((each for each in folders if source.path.is_relative_to(each)), source.root)
+
+
+def saved_version(hook: Hook, edited: HookFile, saved: HookFile) -> Hook:
+    """The same handler in the saved file, or else the one that was edited into it."""
+    by_name = {fingerprint(each): each for each in reversed(saved.hooks)}
+    if same := by_name.get(fingerprint(hook)):
+        return same
+    for name in by_name.keys() - set(map(fingerprint, edited.hooks)):
+        if by_name[name].node.path() == hook.node.path():
+            return by_name[name]
+    raise InputError("This hook is not saved yet, and only what is saved can run.")
