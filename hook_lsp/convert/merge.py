@@ -22,6 +22,9 @@ from hook_lsp.model.finding import Finding
 from hook_lsp.model.handler import Option
 from hook_lsp.model.host import Host
 
+_TUNING = (Option.NAME, Option.STATUS, Option.TIMEOUT, Option.ONCE, Option.ASYNC, Option.ON_FAILURE)
+"""A hook that differs only in these is there already. Added again, it might run twice."""
+
 
 @dataclass
 class Merge:
@@ -129,7 +132,7 @@ def _is_one_handler(one: Translated, other: Translated) -> bool:
     return all(
         one.handler.get(each.name, each.default) == other.handler.get(each.name, each.default)
         for each in kind.fields
-        if each.name in kind.identity and each.role is not Option.NAME  # under any name, it does the same
+        if each.name in kind.identity and each.role not in _TUNING
     )
 
 

@@ -6,7 +6,9 @@ from pathlib import Path
 from typing import Literal
 
 from hook_lsp.base.text import printable, shorten
-from hook_lsp.config.hooks import HookFile, describe
+from hook_lsp.config.hooks import Document, HookFile, describe
+from hook_lsp.config.layouts import MATCHER
+from hook_lsp.model.handler import Option
 from hook_lsp.scripts.invocations import calls
 from hook_lsp.syntax.tree import Node, Span, Tree
 
@@ -32,11 +34,21 @@ def links(file: HookFile) -> list[Link]:
     return [link for link in dict.fromkeys(named) if _is_text(link.path)]
 
 
-def outline(tree: Tree) -> list[Symbol]:
+def outline(document: Document) -> list[Symbol]:
     """From the text as written, so that what the host would skip can be found too."""
+    tree, fields = document.tree, document.source.host.handler_types["command"].by_option
+    condition = fields[Option.CONDITION].name if Option.CONDITION in fields else None
     events = tree.root.get("hooks") if tree.root else None
     return [
-        _symbol(tree, "event", event, event.name or "", "", event.name_span, tuple(_entries(tree, event)))
+        _symbol(
+            tree,
+            "event",
+            event,
+            event.name or "",
+            "",
+            event.name_span,
+            tuple(_entries(tree, event, condition)),
+        )
         for event in (events.children if events and events.kind == "object" else ())
     ]
 
@@ -48,18 +60,18 @@ def extent(tree: Tree, node: Node) -> Span:
     return Span(node.start, node.start + len(tree.text[node.start : end].rstrip()))
 
 
-def _entries(tree: Tree, holder: Node | None) -> Iterator[Symbol]:
-    """Each by what it is, wherever it stands: a handler may lack its group, and a group its list."""
+def _entries(tree: Tree, holder: Node | None, condition: str | None) -> Iterator[Symbol]:
+    """Tells groups from handlers by their keys, since a handler may lack its group, and a group its list."""
     entries = [] if holder is None else holder.children if holder.kind == "array" else [holder]
     for node in (each for each in entries if each.kind == "object"):
         texts = {name: member.text for name, member in node.members().items()}
-        if "hooks" in texts or "matcher" in texts:
-            handlers = tuple(_entries(tree, node.get("hooks")))
-            matcher = node.get("matcher") or node
+        if "hooks" in texts or MATCHER in texts:
+            handlers = tuple(_entries(tree, node.get("hooks"), condition))
+            matcher = node.get(MATCHER) or node
             yield _symbol(tree, "group", node, matcher.text or "*", "", matcher.label, handlers)
         else:
             kind = texts.get("type", "")
-            detail = f"{kind} if {texts['if']}" if texts.get("if") else kind
+            detail = f"{kind} if {texts[condition]}" if condition and texts.get(condition) else kind
             yield _symbol(tree, "handler", node, describe(node.data()) or kind, detail, node.label)
 
 

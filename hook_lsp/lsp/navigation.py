@@ -46,7 +46,7 @@ def register(server: Server, documents: Documents, history: History) -> None:
     def symbols(
         document: Open, params: types.DocumentSymbolParams
     ) -> list[types.DocumentSymbol] | list[types.SymbolInformation]:
-        found = outline(document.file.document.tree)
+        found = outline(document.file.document)
         if server.client_can("text_document.document_symbol.hierarchical_document_symbol_support"):
             return [_nested(server, document, each) for each in found]
         return list(_flat(server, document, found))

@@ -37,7 +37,7 @@ def test_the_outline_has_what_the_host_would_skip(box):
         hooks("PreToolUse", command("a", if_="Bash(git *)"), {"type": "http", "url": "b"}, matcher="Bash"),
         {"hooks": {"Stopp": [command("c"), {}, 1], "": []}},
     )
-    assert [(each.name, each.detail) for each in flat(outline(read(box, CLAUDE, file).document.tree))] == [
+    assert [(each.name, each.detail) for each in flat(outline(read(box, CLAUDE, file).document))] == [
         ("PreToolUse", ""),
         ("Bash", ""),
         ("a", "command if Bash(git *)"),
@@ -58,7 +58,7 @@ def test_half_typed_text_gives_what_an_editor_accepts(box, name, text):
     for cut in range(len(text)):
         for typed in (text[:cut], text[:cut] + text[cut + 1 :]):
             file = read(box, name, typed)
-            for each in flat(outline(file.document.tree)):
+            for each in flat(outline(file.document)):
                 assert each.name.strip()
                 assert each.span.start <= each.name_span.start <= each.name_span.end <= each.span.end
                 seen += 1

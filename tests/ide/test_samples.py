@@ -5,6 +5,7 @@ import pytest
 from hook_lsp.config.layers import Layers
 from hook_lsp.config.sources import identify
 from hook_lsp.hosts import HOSTS
+from hook_lsp.model.payload import Payload
 from hook_lsp.runtime.conversation import Conversation
 from hook_lsp.runtime.payload import build_payload
 from hook_lsp.runtime.selection import select
@@ -18,11 +19,9 @@ async def sample(box, event, matcher=None, host="claude", **fields):
     saved = SavedFile(identify(path, "", HOSTS[host]), [], "utf-16")
     [hook] = saved.file.hooks
     given, conversation = saved.event_input(hook, None), Conversation(hook.host, box.project)
-    payload = build_payload(conversation, hook.event, given)
+    payload = build_payload(conversation, Payload(hook.event, given))
     conversation.forget()
-    assert (await select(conversation, Layers(hook.host, (saved.file,)), hook.event, payload)).chosen == [
-        hook
-    ]
+    assert (await select(conversation, Layers(hook.host, (saved.file,)), payload)).chosen == [hook]
     return json.loads(json.dumps(given).replace(str(box.root), ""))
 
 
