@@ -17,7 +17,7 @@ from hook_lsp.syntax.tree import Node, Span
 
 
 def complete(source: Source, text: str, offset: int) -> list[Completion]:
-    if source.is_markdown:
+    if source.format == "frontmatter":
         from hook_lsp.ide.frontmatter import complete_frontmatter  # PyYAML is slow to import
 
         return complete_frontmatter(source, text, offset)
