@@ -153,7 +153,9 @@ class _HandlerTranslation:
         old, host, values, line = self._hook.host, self._host, self._values, command.line
         if not self._has(Option.SHELL):
             if command.powershell and command.args is None:
-                raise NoCounterpart(f"{host.title} cannot be told to run a command in PowerShell.")
+                raise NoCounterpart(
+                    f"{host.title} has no {self._key(Option.SHELL)}, so {host.shell} would run it."
+                )
             values.pop(Option.SHELL, None)
         if command.args is not None and not self._has(Option.ARGS):
             line = commands.shell_line([line, *values.pop(Option.ARGS)], old)

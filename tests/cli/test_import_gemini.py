@@ -88,7 +88,7 @@ def test_arguments_reach_the_program_as_they_were(box):
     [
         ("claude", hooks("PreToolUse", command("true", if_="Bash(git *)")), 'has no "if"'),
         ("claude", hooks("Stop", command("true", async_=True)), "no hooks in the background"),
-        ("claude", hooks("Stop", command("dir", shell="powershell")), "PowerShell"),
+        ("claude", hooks("Stop", command("dir", shell="powershell")), "bash would run it"),
         ("claude", hooks("PostToolUseFailure", "true"), "would run it too often"),
         ("claude", hooks("PreToolUse", "true", matcher="NotebookEdit"), "no BeforeTool for NotebookEdit"),
         ("claude", hooks("Notification", "true", matcher="idle_prompt"), "cannot select Notification"),
