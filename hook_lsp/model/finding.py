@@ -1,4 +1,4 @@
-"""What is wrong with a file, what that costs, and how to mend it."""
+"""What is wrong with a file, what that costs, and how to fix it."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -38,6 +38,29 @@ class Related:
 
 
 @dataclass(frozen=True)
+class InScript:
+    """A finding as it is shown in the script that has the fault."""
+
+    path: Path
+    span: Span
+    """In the script's text as it was read, line ends included."""
+    line: int
+    """From 0."""
+    message: str
+    fixes: tuple[Fix, ...] = ()
+    """Their edits are to the script."""
+
+
+@dataclass(frozen=True)
+class Unchecked:
+    """A handler or a script that could not be judged."""
+
+    span: Span
+    """Of the handler's command, in the hook file."""
+    reason: str
+
+
+@dataclass(frozen=True)
 class Finding:
     span: Span
     code: str
@@ -46,3 +69,5 @@ class Finding:
     disables: Cost = None
     fixes: tuple[Fix, ...] = ()
     related: tuple[Related, ...] = ()
+    in_script: tuple[InScript, ...] = ()
+    """Each place of a fault that lies in a script. `span` is then the word that names the script."""
