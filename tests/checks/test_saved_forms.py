@@ -49,7 +49,11 @@ def test_every_form_gives_the_same_findings(box, code):
     clean = findings(box, save(box, code, "clean"), "clean")
     assert clean
     for name, form in FORMS.items():
-        assert findings(box, save(box, code, name, form), name) == clean, name
+        found = findings(box, save(box, code, name, form), name)
+        if next(iter(code.wrong)).startswith(".gemini/") and re.search("bom|utf-16", name):
+            assert found[0][:2] == ("syntax-error", "error"), name  # Gemini CLI reads plain UTF-8 alone
+        else:
+            assert found == clean, name
 
 
 @EVERY_CODE
