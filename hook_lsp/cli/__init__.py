@@ -66,10 +66,20 @@ def _start() -> tuple[Callable[[], int], int]:
 def _choose(arguments: list[str]) -> tuple[Callable[[], int], int]:
     """The subcommand, and its exit code for "could not do it"."""
     if arguments[:1] == ["relay"]:
-        from hook_lsp.relay.client import plain_options, relay
+        from hook_lsp.relay.client import must_block, plain_options, relay
 
         if (plain := plain_options(arguments[1:])) is not None:
             return lambda: relay(**plain), 1
+        try:
+            return _parse(arguments)
+        except SystemExit as stop:
+            if stop.code and must_block(arguments):
+                return lambda: 2, 2  # argparse has named the cause on stderr
+            raise
+    return _parse(arguments)
+
+
+def _parse(arguments: list[str]) -> tuple[Callable[[], int], int]:
     from hook_lsp.cli.arguments import build_parser
 
     options, unknown = build_parser().parse_known_args(arguments)

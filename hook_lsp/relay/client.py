@@ -52,6 +52,12 @@ def relay(host: str | None = None, run: str | None = None, socket: str | None = 
     return 0
 
 
+def must_block(arguments: list[str]) -> bool:
+    """For a command line that cannot be parsed: whether guards were meant to see the call on stdin."""
+    runs_hooks = any(each.partition("=")[0] in ("--run", "--socket") for each in arguments)
+    return runs_hooks and not sys.stdin.isatty() and _is_guard(None, sys.stdin.buffer.read(MAX_BODY))
+
+
 def _is_guard(event: str | None, data: bytes) -> bool:
     """Input that could not be parsed is searched for the event's name."""
     if event is not None:

@@ -13,6 +13,7 @@ from tests.support import ABACUS, ABACUS_USER, BASH, CLAUDE, CLAUDE_USER, comman
 
 LOCAL = "project/.claude/settings.local.json"
 FILES = {"claude": LOCAL, "abacus": ABACUS, "hipmmcode": "project/.hipmmcode/settings.json"}
+FILES["gemini"] = "project/.gemini/settings.json"
 UNTIMED = ("Notification", "PostToolUse", "PostToolUseFailure", "Stop")
 MINE = together(hooks("Notification", "echo mine"), hooks("Stop", "echo stop >> ran", model="é"))
 
@@ -61,7 +62,9 @@ def test_the_command_that_it_writes_runs_the_other_hosts_guard(box, start):
 )
 def test_check_finds_nothing_in_what_it_writes(box, host, run):
     assert box.cli("connect", host, *(["--run", run] if run else [])).code == 0
-    wanted = {"PermissionRequest", *UNTIMED, *(HOSTS[run].events if run else ())}
+    events = HOSTS[host].events.items()
+    shared = {name for name, event in events if run and event.kind and HOSTS[run].event_of(event.kind)}
+    wanted = {"PermissionRequest", *UNTIMED, *shared}
     assert handlers(box, FILES[host]).keys() == wanted & HOSTS[host].events.keys()
     assert box.findings(FILES[host]) == []
 
@@ -170,7 +173,7 @@ def test_a_file_that_does_not_load_is_left_alone(box, text):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["hipmmcode"], "no Notification or PermissionRequest event"),
+        (["hipmmcode"], "no event for a notification or a permission prompt"),
         (["claude", "--run", "claude"], "another host"),
         (["claude", "--project", "missing"], "not a folder"),
     ],

@@ -130,6 +130,7 @@ def test_a_failure_of_the_relay_blocks_a_call(box, host):
     other = next(name for name in HOSTS if name != host.name)
     for given, flags in (
         (payload, ("--run", "nope")),
+        (payload, ("--run", other, "--typo")),
         (payload, ("--socket", str(box.root / "gone"))),
         (payload.but({Role.TOOL: ""}), ("--run", other)),
     ):
