@@ -16,7 +16,7 @@ from hook_lsp.model.verdict import Outcome
 
 _COMPOUND = re.compile(r"_|[a-z][A-Z]")
 """A key that is no English word, and so is not in a script by chance."""
-_EXIT_2 = re.compile(r"\bexit\W{1,2}2\b")
+_EXIT = re.compile(r"\bexit[ (]+(\d{1,3})\b")
 _PRINTS = re.compile(r"echo|print|stderr|stdout|>&2|console\.|\bcat\b")
 
 
@@ -36,7 +36,7 @@ def leftovers(context: Context, hook: Hook, target: Source, event: Event) -> Ite
             *_tool_names(hook, host, event, text),
             *_inputs(hook, host, event, words),
             *_outputs(hook, host, event, words),
-            *_silent_exit(hook, host, event, text),
+            *_exit_codes(hook, host, event, text),
         )
         yield from (f"{where} {problem}" for problem in problems)
 
@@ -79,11 +79,16 @@ def _outputs(hook: Hook, host: Host, event: Event, words: set[str]) -> Iterator[
         yield f"blocks with {was}, which blocks nothing in {host.title}. Print {now}."
 
 
-def _silent_exit(hook: Hook, host: Host, event: Event, text: str) -> Iterator[str]:
-    if hook.event.block and event.block and _EXIT_2.search(text) and not _PRINTS.search(text):
+def _exit_codes(hook: Hook, host: Host, event: Event, text: str) -> Iterator[str]:
+    """Asks both hosts' exit rules about each exit code that the text spells out."""
+    stderr = "A reason." if _PRINTS.search(text) else ""
+    for code in sorted(set(map(int, _EXIT.findall(text)))) if hook.event.block and event.block else ():
         before, after = (
-            each.read_outcome(fired, Outcome(2), fails_closed=False).refusal
+            each.read_outcome(fired, Outcome(code, "", stderr), fails_closed=False).refusal is not None
             for each, fired in ((hook.host, hook.event), (host, event))
         )
-        if before is not None and after is None:
-            yield f"exits with 2 and may print no reason, without which {host.title} blocks nothing."
+        if before and not after and not stderr:
+            yield f"exits with {code} and may print no reason, without which {host.title} blocks nothing."
+        elif before != after:
+            blocker, other = (hook.host, host) if before else (host, hook.host)
+            yield f"exits with {code}, which blocks in {blocker.title} and not in {other.title}."

@@ -110,6 +110,8 @@ def test_what_would_run_otherwise_is_left_behind(box, source, content, reason):
         ("claude", "PreToolUse", {}, "grep Bash", 'mentions Bash. In Gemini CLI, tool_name is "run_shell_'),
         ("claude", "PreToolUse", {}, "echo permissionDecision", "prints permissionDecision, which Gemini"),
         ("claude", "PreToolUse", {}, "exit 2", "may print no reason"),
+        ("claude", "PreToolUse", {}, "echo no; exit 3", "3, which blocks in Gemini CLI and not in Claude"),
+        ("gemini", "BeforeTool", {}, "echo no; exit 3", "3, which blocks in Gemini CLI and not in Claude"),
         ("claude", "Stop", {}, "jq .last_assistant_message", "It sends prompt_response."),
         ("claude", "SessionStart", {}, "", "plain stdout"),
         ("claude", "PreCompact", {}, "", "before every model request"),
