@@ -8,7 +8,12 @@ from lsprotocol import types
 from tests.client import start_editor
 from tests.support import ABACUS, ABACUS_USER, CLAUDE, command, eventually, hooks, says
 
-FILES = {"abacus": ABACUS, "claude": CLAUDE, "hipmmcode": "project/.hipmmcode/settings.json"}
+FILES = {
+    "abacus": ABACUS,
+    "claude": CLAUDE,
+    "hipmmcode": "project/.hipmmcode/settings.json",
+    "gemini": "project/.gemini/settings.json",
+}
 
 
 @pytest.fixture
