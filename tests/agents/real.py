@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from tests.tools import missing, needs, why_unusable
+from tools.recording import claude, gemini
+from tools.recording.agent import MODULES
 
-MODULES = Path(__file__).with_name("node_modules")
 _NODE = "Node.js 22 or newer"
 
 
@@ -30,24 +31,13 @@ def acp_schema():
 
 def claude_environment(box, model):
     """For Claude Code and claude-agent-acp, with a `MockModel`."""
-    return {
-        **box.env,
-        "ANTHROPIC_API_KEY": "dummy",
-        "ANTHROPIC_BASE_URL": model.url,
-        "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
-        "DISABLE_AUTOUPDATER": "1",
-    }
+    return box.env | claude.environment(model)
 
 
 def gemini_environment(box, model):
     """For Gemini CLI, with a `MockModel`. It also writes the settings that keep Gemini off the network."""
-    settings = {
-        "security": {"auth": {"selectedType": "gemini-api-key"}},
-        "privacy": {"usageStatisticsEnabled": False},
-        "general": {"enableAutoUpdate": False, "enableAutoUpdateNotification": False},
-    }
-    box.write("home/.gemini/settings.json", settings)
-    return {**box.env, "GEMINI_API_KEY": "dummy", "GOOGLE_GEMINI_BASE_URL": model.url}
+    box.write("home/.gemini/settings.json", gemini.SETTINGS)
+    return box.env | gemini.environment(model, box.home)
 
 
 def _installed(pattern):

@@ -1,10 +1,11 @@
 """Gemini CLI's built-in tools. Which of them a conversation has depends on its set-up."""
 
-from hook_lsp.base.shapes import BOOLEAN, LIST, NUMBER, STRINGS, maybe, needs, record
+from hook_lsp.base.shapes import BOOLEAN, LIST, NUMBER, OBJECT, STRINGS, maybe, needs, record
 from hook_lsp.model.tool import Argument, Tool, ToolKind
 
 _PATH = needs("file_path", "The file, as the model wrote it: the path may be relative.", role=Argument.PATH)
 _SEARCH_ROOT = maybe("dir_path", "Where to search.", role=Argument.FOLDER)
+_WAITS = maybe("wait_for_previous", "The call starts only after the calls before it have ended.", BOOLEAN)
 _TRACKER = ("create_task", "update_task", "get_task", "list_tasks", "add_dependency", "visualize")
 
 TOOLS = (
@@ -60,6 +61,8 @@ TOOLS = (
             maybe("include_pattern", "Which files.", role=Argument.FILE_PATTERN),
             maybe("exclude_pattern", "Which lines to leave out."),
             maybe("names_only", "Lists the files, and not the lines.", BOOLEAN),
+            maybe("max_matches_per_file", "The most lines to give from one file.", NUMBER),
+            maybe("total_max_matches", "The most lines to give in all.", NUMBER),
         ),
         ToolKind.GREP,
         access="read",
@@ -67,7 +70,13 @@ TOOLS = (
     Tool(
         "glob",
         "Finds files by name.",
-        record(needs("pattern", "A glob.", role=Argument.PATTERN), _SEARCH_ROOT),
+        record(
+            needs("pattern", "A glob.", role=Argument.PATTERN),
+            _SEARCH_ROOT,
+            maybe("case_sensitive", "Upper and lower case differ.", BOOLEAN),
+            maybe("respect_git_ignore", "Skips what `.gitignore` names.", BOOLEAN),
+            maybe("respect_gemini_ignore", "Skips what `.geminiignore` names.", BOOLEAN),
+        ),
         ToolKind.GLOB,
         access="read",
     ),
@@ -75,7 +84,9 @@ TOOLS = (
         "list_directory",
         "Lists a folder.",
         record(
-            needs("dir_path", "The folder.", role=Argument.FOLDER), maybe("ignore", "Globs to skip.", STRINGS)
+            needs("dir_path", "The folder.", role=Argument.FOLDER),
+            maybe("ignore", "Globs to skip.", STRINGS),
+            maybe("file_filtering_options", "Which ignore files count.", OBJECT),
         ),
         ToolKind.LIST,
         access="read",
@@ -98,6 +109,7 @@ TOOLS = (
         record(
             needs("agent_name", "Which subagent.", role=Argument.NAME),
             needs("prompt", "The subagent's task.", role=Argument.PROMPT),
+            _WAITS,
         ),
         ToolKind.SUBAGENT,
         access="none",
@@ -134,14 +146,29 @@ TOOLS = (
     Tool(
         "update_topic",
         "Says what the agent is working on.",
-        record(needs("strategic_intent", "What it means to do next."), maybe("title", "The topic.")),
+        record(
+            needs("strategic_intent", "What it means to do next."),
+            maybe("title", "The topic."),
+            maybe("summary", "What has been done so far."),
+            _WAITS,
+        ),
         access="none",
     ),
-    Tool("list_background_processes", "Lists the commands that run in the background.", access="none"),
+    Tool(
+        "list_background_processes",
+        "Lists the commands that run in the background.",
+        record(_WAITS),
+        access="none",
+    ),
     Tool(
         "read_background_output",
         "Reads the output of a background command.",
-        record(needs("pid", "Its process id.", NUMBER)),
+        record(
+            needs("pid", "Its process id.", NUMBER),
+            maybe("lines", "How many of the last lines.", NUMBER),
+            maybe("delay_ms", "How long to wait first.", NUMBER),
+            _WAITS,
+        ),
         access="none",
     ),
     Tool("list_mcp_resources", "Lists the resources of MCP servers.", access="none"),
