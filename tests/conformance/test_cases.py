@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.support import CLAUDE, hooks
+from tools.recording.cases import read_cases
 
 HERE = Path(__file__).parent
 SETTINGS = json.loads((HERE / "claude-settings.json").read_text())["wrongValues"]
@@ -12,7 +13,7 @@ SETTINGS = json.loads((HERE / "claude-settings.json").read_text())["wrongValues"
 
 def cases(kind):
     for path in sorted((HERE / "cases").glob("*.jsonl")):
-        head, *lines = map(json.loads, path.read_text(encoding="utf-8").rstrip("\n").split("\n"))
+        head, lines = read_cases(path)
         for case in lines:
             if kind in case:
                 merged = {**case, "host": head["host"], "files": head["files"] | case.get("files", {})}
@@ -56,10 +57,10 @@ def test_run(box, case, expected):
 def test_check(box, case, expected):
     findings = [each for each in box.findings(case["check"]) if each["severity"] in ("error", "warning")]
     assert [each for each in findings if each["line"] != expected["line"]] == []
-    lost = (
-        "file" if any(each["disables"] == "file" for each in findings) else "hook" if findings else "nothing"
-    )
+    costs = {each["disables"] for each in findings}
+    lost = "file" if "file" in costs else "hook" if "hook" in costs else "nothing"
     seen = {"lost": lost, "flagged": bool(findings), "line": expected["line"]}
+    assert not findings or expected.get("lost") != "nothing"
     assert {key: seen[key] for key in expected} == expected
 
 
