@@ -6,7 +6,7 @@ VSCE := "$(CURDIR)/$(EXTENSION)/node_modules/.bin/vsce" package --no-dependencie
 # The extension's tools need Node 20.19 or newer. Without it, the rest of `make test` still works.
 HAS_NODE := npm --version >/dev/null 2>&1 && node -e 'const [a, b] = process.versions.node.split("."); process.exit(a * 100 + +b < 2019 ? 1 : 0)'
 
-.PHONY: demo test soak bench agents lint lint-extension vsix schemas docs
+.PHONY: demo test soak bench agents lint lint-extension vsix schemas docs drift
 
 demo: .venv/installed
 	@sh examples/demo.sh "$(CURDIR)/$(BIN)/hook-lsp"
@@ -23,6 +23,9 @@ bench: .venv/installed benchmarks/node_modules/installed
 	@$(BIN)/python -m benchmarks $(ROWS)
 
 agents: tests/agents/node_modules/installed
+
+drift: .venv/installed agents
+	$(BIN)/python -m tools.recording drift $(if $(SAMPLE),--sample $(SAMPLE)) $(FILES)
 
 lint: .venv/installed
 	$(BIN)/ruff check .
@@ -54,6 +57,7 @@ dist/test-agent.vsix: $(EXTENSION)/node_modules/installed $(addprefix $(EXTENSIO
 schemas: .venv/installed
 	rm -rf schemas
 	$(BIN)/python -m tools.schemas schemas
+	$(BIN)/python -m tools.clients
 
 docs: .venv/installed
 	$(BIN)/python -m tools.checks_page docs/checks.md

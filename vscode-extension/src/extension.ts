@@ -25,7 +25,7 @@ export function activate(context: ExtensionContext): HookLspApi {
     showViews(server),
     registerCommands(server, prompts, status),
     equipTerminals(context.environmentVariableCollection, server),
-    wakeWhenNeeded(context, server),
+    wakeWhenNeeded(server),
   );
   return api;
 }

@@ -92,7 +92,7 @@ local function configure()
   is_configured = true
   vim.lsp.config(NAME, {
     cmd = connect,
-    filetypes = { 'json', 'jsonc', 'markdown' },
+    filetypes = require('hook_lsp.hosts').languages,
     root_dir = function(buffer, attach)
       if paths.may_hold_hooks(vim.api.nvim_buf_get_name(buffer)) then
         local problem = options.missing_program()

@@ -1,20 +1,15 @@
 --- Which files are worth waking the server for, and where a project starts. The server has the last word
 --- on what is a hook file.
+local hosts = require('hook_lsp.hosts')
 local options = require('hook_lsp.options')
-
-local FOLDERS = { '.abacusai', '.claude', '.hipmmcode' }
-local ROOT_VARIABLES = { 'CLAUDE_CONFIG_DIR', 'HIPMMCODE_CONFIG_DIR', 'HIPMMCODE_HOME' }
-local ANYWHERE = { '/hooks/hooks%.json$', '/managed%-settings%.json$', '/managed%-settings%.d/[^/]+%.json$' }
-local IN_CONFIG = { '^/[^/]+%.json$', '^/hooks/[^/]+%.json$' }
-local FRONTMATTER = { '/SKILL%.md$', '/commands/[^/]+%.md$', '/agents/.+%.md$' }
 
 local M = {}
 
 ---@param path string
----@param patterns string[]
-local function matches(path, patterns)
-  return vim.iter(patterns):any(function(pattern)
-    return path:find(pattern) ~= nil
+---@param globs string[]
+local function matches(path, globs)
+  return vim.iter(globs):any(function(glob)
+    return vim.glob.to_lpeg(glob):match(path) ~= nil
   end)
 end
 
@@ -28,8 +23,8 @@ end
 
 ---@param folder string
 local function is_config_folder(folder)
-  return vim.list_contains(FOLDERS, vim.fs.basename(folder))
-    or vim.iter(ROOT_VARIABLES):any(function(name)
+  return vim.list_contains(hosts.folders, vim.fs.basename(folder))
+    or vim.iter(hosts.root_variables):any(function(name)
       return vim.env[name] ~= nil and vim.fs.normalize(vim.env[name]) == folder
     end)
 end
@@ -38,14 +33,14 @@ end
 ---@return boolean
 function M.may_hold_hooks(path)
   path = vim.fs.normalize(path, { expand_env = false })
-  if matches(path, ANYWHERE) or next(options.current.settings.hosts or {}) then
+  if matches(path, hosts.anywhere) or next(options.current.settings.hosts or {}) then
     return true
   end
-  local has_frontmatter = matches(path, FRONTMATTER)
   for folder in vim.fs.parents(path) do
+    local below = path:sub(#folder + 1):gsub('^/', '')
     if
-      is_config_folder(folder) and (has_frontmatter or matches(path:sub(#folder + 1), IN_CONFIG))
-      or has_frontmatter and has(folder, { '.claude-plugin' })
+      is_config_folder(folder) and matches(below, hosts.in_config_folder)
+      or has(folder, hosts.manifests) and matches(below, hosts.in_plugin)
       or has(folder, { '.hook-lsp.toml' }) -- it can name more hook files
     then
       return true
@@ -65,7 +60,7 @@ local function project_of(path)
       or vim.uv.fs_realpath(vim.fs.dirname(folder)) == home and is_config_folder(folder)
     then
       return nil
-    elseif has(folder, FOLDERS) or has(folder, { '.git' }) then
+    elseif has(folder, hosts.folders) or has(folder, { '.git' }) then
       return folder
     end
   end

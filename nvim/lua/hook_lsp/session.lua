@@ -13,7 +13,7 @@ local paths = require('hook_lsp.paths')
 
 --- Other fields go to `hooks/session/open` as they are.
 ---@class hook_lsp.OpenParams: hook_lsp.Listeners
----@field host 'abacus'|'claude'|'hipmmcode'
+---@field host hook_lsp.Host
 ---@field workspace? string A folder or its URI. The current project if absent.
 ---@field [string] any
 

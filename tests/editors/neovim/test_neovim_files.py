@@ -157,3 +157,22 @@ def test_the_help_covers_each_subcommand_and_its_links_lead_somewhere(box, nvim)
     wanted = {f":HookLsp-{name}" for name in nvim.lua("vim.fn.getcompletion('HookLsp ', 'cmdline')")}
     wanted |= set(re.findall(r"\|(\S+)\|", (folder / "hook-lsp.txt").read_text()))
     assert wanted - tags == set()
+
+
+@pytest.mark.parametrize(
+    ("name", "comment"),
+    [
+        ("project/.gemini/settings.json", "// Ours\n"),
+        ("home/.gemini/settings.json", ""),
+        ("home/.gemini/extensions/guard/hooks/hooks.json", ""),
+    ],
+)
+def test_it_attaches_to_the_files_of_gemini_cli(box, nvim, name, comment):
+    box.write("home/.gemini/extensions/guard/gemini-extension.json", {"name": "guard", "version": "1"})
+    path = box.write(name, comment + json.dumps(hooks("BeforeTol", "true")))
+    filetype = "jsonc" if comment else "json"
+    nvim.start(
+        path, init=f"vim.filetype.add({{ extension = {{ json = '{filetype}' }} }})\n{nvim.snippets[0]}"
+    )
+    assert nvim.until(CODES) == ["unknown-event"]
+    assert "Gemini CLI" in nvim.lua("vim.diagnostic.get(0)[1].message")

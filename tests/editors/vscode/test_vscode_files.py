@@ -92,3 +92,18 @@ def test_the_commands_and_other_files_in_a_workspace_of_two_folders(box, code):
         code.closed("Would add 1 hook")
     code.sheet("Added 1 hook")
     assert json.loads((box.root / CLAUDE).read_text()) == json.loads((box.root / ABACUS).read_text())
+
+
+def test_the_files_of_gemini_cli_wake_the_server_and_are_checked(box, code):
+    box.write("home/.gemini/extensions/guard/gemini-extension.json", {"name": "guard", "version": "1"})
+    files = {
+        "BeforeTol": ("home/.gemini/settings.json", ""),
+        "AfterTol": ("home/.gemini/extensions/guard/hooks/hooks.json", ""),
+        "PreToolUse": ("project/app/.gemini/settings.json", "// Ours\n"),
+    }
+    code.start({"files.associations": {"**/app/.gemini/settings.json": "jsonc"}})
+    assert code.servers() == []
+    for event, (name, comment) in files.items():
+        code.open(box.write(name, comment + json.dumps(hooks(event, "true"), indent=2)))
+        code.command("View: Focus Problems (Errors, Warnings, Infos)")
+        expect(code.row(re.compile(f'Gemini CLI.*"{event}"|"{event}".*Gemini CLI'))).to_be_visible()

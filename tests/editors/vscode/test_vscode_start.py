@@ -16,7 +16,10 @@ def test_the_package_alone_is_the_whole_set_up(box, code):
     for each in (path for entry in os.get_exec_path() for path in Path(entry).glob("*")):
         if not each.name.startswith(("py", "hook-lsp")) and not (folder / each.name).is_symlink():
             (folder / each.name).symlink_to(each)
-    code.env |= {"PATH": str(folder), **INDEX}
+    shim = box.write(
+        "shims/hook-lsp", script("#!/bin/sh\necho 'hook-lsp: command not found' >&2\nexit 127\n")
+    )
+    code.env |= {"PATH": f"{shim.parent}{os.pathsep}{folder}", **INDEX}
     path = box.write(CLAUDE, hooks("Stpo", "true"))
     code.start()
 
@@ -29,6 +32,7 @@ def test_the_package_alone_is_the_whole_set_up(box, code):
     code.open(path)
     expect(code.page.locator(".squiggly-error")).to_be_visible(timeout=300_000)
 
+    shim.unlink()
     # The terminal has the program too, at a path that has no version in it.
     code.shell("hook-lsp connect claude >part; mv part report")
     until((box.project / "report").exists)

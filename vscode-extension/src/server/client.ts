@@ -1,14 +1,9 @@
 /** The language client for one server process. */
 import { workspace } from "vscode";
 import { CloseAction, ErrorAction, type InitializeParams, LanguageClient } from "vscode-languageclient/node";
+import { HOSTS } from "../hosts";
 import { log } from "../log";
 import type { Executable } from "./locate";
-
-/**
- * The server knows hook files by their paths, also through settings, and is silent on all others.
- * VS Code gives the Markdown of a skill and of a subagent languages of their own.
- */
-export const LANGUAGES = ["json", "jsonc", "markdown", "skill", "chatagent"];
 
 export class Client extends LanguageClient {
   constructor(
@@ -22,7 +17,8 @@ export class Client extends LanguageClient {
       "hook-lsp",
       { command: executable.path, args, options: { cwd: executable.cwd } },
       {
-        documentSelector: LANGUAGES.map((language) => ({ scheme: "file", language })),
+        // The server knows hook files by their paths, also through settings, and is silent on all others.
+        documentSelector: HOSTS.languages.map((language) => ({ scheme: "file", language })),
         outputChannel: log,
         middleware: {},
         initializationFailedHandler: () => false,

@@ -56,15 +56,8 @@ async function publish(program: string, launcher: string): Promise<string> {
 async function findPython(cwd: string): Promise<string> {
   const check = ["-I", "-c", "import sys; sys.exit(sys.version_info < (3, 11))"];
   for (const name of PYTHONS) {
-    const python = await findOnPath(name);
-    if (
-      python &&
-      (await run(python, check, cwd).then(
-        () => true,
-        () => false,
-      ))
-    )
-      return python;
+    const python = await findOnPath(name, check, cwd);
+    if (python) return python;
   }
   throw new Error("It needs Python 3.11 or newer, and there is none on PATH. Install Python and try again.");
 }

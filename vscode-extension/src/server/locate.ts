@@ -27,7 +27,7 @@ export async function locate(context: ExtensionContext): Promise<Executable> {
     }
     return { path: file, origin: "setting", cwd };
   }
-  const found = await findOnPath("hook-lsp");
+  const found = await findOnPath("hook-lsp", ["--version"], cwd);
   if (found) return { path: found, origin: "PATH", cwd };
   return { path: await privateCopy(context.asAbsolutePath("wheel"), cwd), origin: "extension", cwd };
 }

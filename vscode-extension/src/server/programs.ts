@@ -4,8 +4,11 @@ import { constants } from "node:fs";
 import { access, stat } from "node:fs/promises";
 import * as path from "node:path";
 import { Uri, workspace } from "vscode";
+import { log } from "../log";
+import { messageOf } from "../text";
 
 export const WINDOWS = process.platform === "win32";
+const PROBE_MS = 30_000;
 
 export const programName = (name: string) => (WINDOWS ? `${name}.exe` : name);
 
@@ -18,13 +21,22 @@ export async function isProgram(file: string): Promise<boolean> {
   }
 }
 
-/** Passes over relative folders and, in Restricted Mode, those in the workspace. */
-export async function findOnPath(name: string): Promise<string | undefined> {
+/**
+ * The first program of that name that succeeds with `args`: a shim of pyenv or asdf may have nothing behind it.
+ * Passes over relative folders and, in Restricted Mode, those in the workspace.
+ */
+export async function findOnPath(name: string, args: string[], cwd: string): Promise<string | undefined> {
   for (const folder of (process.env.PATH ?? "").split(path.delimiter)) {
     const file = path.join(folder, programName(name));
     const barred =
       !path.isAbsolute(file) || (!workspace.isTrusted && workspace.getWorkspaceFolder(Uri.file(file)));
-    if (!barred && (await isProgram(file))) return file;
+    if (barred || !(await isProgram(file))) continue;
+    try {
+      await run(file, args, cwd, AbortSignal.timeout(PROBE_MS));
+      return file;
+    } catch (error) {
+      log.info(`Passed over ${file}: ${messageOf(error)}`);
+    }
   }
   return undefined;
 }

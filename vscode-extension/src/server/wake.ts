@@ -5,39 +5,44 @@
 import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import * as path from "node:path";
-import {
-  Disposable,
-  type ExtensionContext,
-  languages,
-  RelativePattern,
-  type TextDocument,
-  window,
-  workspace,
-} from "vscode";
-import { LANGUAGES } from "./client";
+import { Disposable, languages, RelativePattern, type TextDocument, window, workspace } from "vscode";
+import { HOSTS } from "../hosts";
 import type { Server } from "./server";
 
-const FOLDERS = [".abacusai", ".claude", ".hipmmcode"];
-const ANY_FOLDER = `{${FOLDERS.join()}}`;
-const MOVED_ROOTS = ["CLAUDE_CONFIG_DIR", "HIPMMCODE_CONFIG_DIR", "HIPMMCODE_HOME"]
-  .map((name) => process.env[name]?.replace(/^~/, homedir) ?? "")
-  .filter(Boolean);
-const USER_FILES = [...FOLDERS.map((name) => path.join(homedir(), name)), ...MOVED_ROOTS].flatMap((root) =>
-  ["settings.json", "config.json"].map((name) => path.join(root, name)),
-);
-const PATTERNS = [
-  `**/${ANY_FOLDER}/*.json`,
-  `**/${ANY_FOLDER}/**/{hooks,skills,agents,commands}/**`,
-  "**/hooks/hooks.json",
-  "**/managed-settings.json",
-  "**/managed-settings.d/*.json",
-  ...MOVED_ROOTS.map((root) => new RelativePattern(root, "**")),
-];
-const SELECTOR = LANGUAGES.flatMap((language) =>
-  PATTERNS.map((pattern) => ({ scheme: "file", language, pattern })),
-);
+const fromEnvironment = (names: string[]) =>
+  names.flatMap((name) => process.env[name] || []).map((each) => path.resolve(each.replace(/^~/, homedir)));
+const MOVED_ROOTS = fromEnvironment(HOSTS.rootVariables);
+const USER_FILES = [homedir(), ...fromEnvironment(HOSTS.homeVariables)]
+  .flatMap((home) => HOSTS.folders.map((name) => path.join(home, name)))
+  .concat(MOVED_ROOTS)
+  .flatMap((root) => HOSTS.userFiles.map((name) => path.join(root, name)));
 
-const mayHoldHooks = (document: TextDocument) => languages.match(SELECTOR, document) > 0;
+const has = (folder: string, names: string[]) => names.some((name) => existsSync(path.join(folder, name)));
+
+function parents(file: string): string[] {
+  const folder = path.dirname(file);
+  return folder === file ? [] : [folder, ...parents(folder)];
+}
+
+/** The Neovim plugin has the same rule. The server has the last word on what is a hook file. */
+function mayHoldHooks(document: TextDocument): boolean {
+  if (document.uri.scheme !== "file" || !HOSTS.languages.includes(document.languageId)) return false;
+  const matches = (globs: string[], base?: string) =>
+    globs.some((glob) =>
+      languages.match({ pattern: base ? new RelativePattern(base, glob) : glob }, document),
+    );
+  const isConfigFolder = (folder: string) =>
+    HOSTS.folders.includes(path.basename(folder)) || MOVED_ROOTS.includes(folder);
+  return (
+    matches(HOSTS.anywhere) ||
+    parents(document.uri.fsPath).some(
+      (folder) =>
+        (isConfigFolder(folder) && matches(HOSTS.inConfigFolder, folder)) ||
+        (has(folder, HOSTS.manifests) && matches(HOSTS.inPlugin, folder)) ||
+        has(folder, [".hook-lsp.toml"]), // it can name more hook files
+    )
+  );
+}
 
 /** After `hook-lsp connect --user`, an agent in any project's terminal looks for this window. */
 function callsRelay(file: string): boolean {
@@ -48,16 +53,11 @@ function callsRelay(file: string): boolean {
   }
 }
 
-export function wakeWhenNeeded(context: ExtensionContext, server: Server): Disposable {
-  const { activationEvents } = context.extension.packageJSON as { activationEvents: string[] };
-  const markers = activationEvents.flatMap((event) => /^workspaceContains:(.+)/.exec(event)?.[1] ?? []);
-
+export function wakeWhenNeeded(server: Server): Disposable {
   function check() {
     if (server.state !== "asleep") return;
     const folders = (workspace.workspaceFolders ?? []).map((folder) => folder.uri);
-    const isMarked = folders.some(({ fsPath }) =>
-      markers.some((name) => existsSync(path.join(fsPath, name))),
-    );
+    const isMarked = folders.some(({ fsPath }) => has(fsPath, HOSTS.markers));
     const namesFiles = [undefined, ...folders].some(
       (scope) => Object.keys(workspace.getConfiguration("hookLsp", scope).get("hosts", {})).length > 0,
     );
@@ -70,7 +70,12 @@ export function wakeWhenNeeded(context: ExtensionContext, server: Server): Dispo
   }
 
   check();
-  const files = workspace.createFileSystemWatcher(`**/${ANY_FOLDER}{,/*.json}`, false, true, true);
+  const files = workspace.createFileSystemWatcher(
+    `**/{${HOSTS.folders.join()}}{,/*.json}`,
+    false,
+    true,
+    true,
+  );
   return Disposable.from(
     files,
     files.onDidCreate(check),

@@ -1,0 +1,51 @@
+--- Generated from the host tables by `make schemas`.
+---@alias hook_lsp.Host 'abacus'|'claude'|'hipmmcode'|'gemini'
+return {
+  folders = {
+    '.abacusai',
+    '.claude',
+    '.gemini',
+    '.hipmmcode',
+  },
+  root_variables = {
+    'CLAUDE_CONFIG_DIR',
+    'HIPMMCODE_CONFIG_DIR',
+    'HIPMMCODE_HOME',
+    'HOOK_LSP_MANAGED_DIR',
+  },
+  manifests = {
+    '.claude-plugin',
+    'gemini-extension.json',
+  },
+  anywhere = {
+    '**/.abacusai/config.json',
+    '**/.claude/settings.json',
+    '**/.claude/settings.local.json',
+    '**/.gemini/settings.json',
+    '**/.hipmmcode/settings.json',
+    '**/GeminiCli/settings.json',
+    '**/GeminiCli/system-defaults.json',
+    '**/gemini-cli/settings.json',
+    '**/gemini-cli/system-defaults.json',
+    '**/hooks/hooks.json',
+    '**/managed-settings.d/*.json',
+    '**/managed-settings.json',
+  },
+  in_config_folder = {
+    '**/SKILL.md',
+    '**/agents/**/*.md',
+    '**/commands/*.md',
+    '*.json',
+    'hooks/*.json',
+  },
+  in_plugin = {
+    '**/SKILL.md',
+    '**/agents/**/*.md',
+    '**/commands/*.md',
+  },
+  languages = {
+    'json',
+    'jsonc',
+    'markdown',
+  },
+}

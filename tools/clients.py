@@ -1,0 +1,102 @@
+"""Writes what the editor clients know of the hosts: their names, and which files may hold hooks."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path, PureWindowsPath
+
+from hook_lsp.base.text import listed
+from hook_lsp.hosts import HOSTS
+from hook_lsp.model.files import Scope
+
+ROOT = Path(__file__).parent.parent
+_NOTICE = "Generated from the host tables by `make schemas`."
+_PREFERENCES = ".hook-lsp.toml"
+_FRONTMATTER = {Scope.SKILL: ("**/SKILL.md", "**/commands/*.md"), Scope.AGENT: ("**/agents/**/*.md",)}
+# VS Code gives the Markdown of a skill and of a subagent languages of their own.
+_LANGUAGES = ("json", "jsonc", "markdown")
+_VSCODE_LANGUAGES = (*_LANGUAGES, "skill", "chatagent")
+
+
+def generate() -> dict[str, str]:
+    """The text of each file, by its path in the repository."""
+    tables = _tables()
+    api = (ROOT / "vscode-extension/src/api.ts").read_text(encoding="utf-8")
+    union = " | ".join(map(json.dumps, HOSTS))
+    return {
+        "vscode-extension/package.json": _manifest(tables["markers"]),
+        "vscode-extension/src/api.ts": re.sub(r"(?<=export type Host = )[^;]+", union, api),
+        "vscode-extension/src/hosts.ts": _typescript(tables | {"languages": list(_VSCODE_LANGUAGES)}),
+        "nvim/lua/hook_lsp/hosts.lua": _lua(tables | {"languages": list(_LANGUAGES)}),
+    }
+
+
+def _tables() -> dict[str, list[str]]:
+    hosts = HOSTS.values()
+    places = [(host, each) for host in hosts for each in host.locations]
+    manifests = [host.plugin_manifest for host in hosts if host.plugin_manifest]
+    frontmatter = [glob for host in hosts for each in host.attachments for glob in _FRONTMATTER.get(each, ())]
+    tables: dict[str, Iterable[str]] = {
+        "folders": (host.folder for host in hosts),
+        "rootVariables": ["HOOK_LSP_MANAGED_DIR", *(name for host in hosts for name in host.root_variables)],
+        "homeVariables": (host.home_variable for host in hosts if host.home_variable),
+        "userFiles": (each.path for _, each in places if each.scope is Scope.USER),
+        "markers": [*(each.path for _, each in places if each.scope.in_project), *manifests, _PREFERENCES],
+        "manifests": manifests,
+        "anywhere": _anywhere(),
+        # Any JSON file, as the server also reports hooks in a file that the host never reads.
+        "inConfigFolder": ["*.json", "hooks/*.json", *frontmatter],
+        "inPlugin": frontmatter,
+    }
+    return {name: sorted(set(values)) for name, values in tables.items()}
+
+
+def _anywhere() -> Iterator[str]:
+    for host in HOSTS.values():
+        if Scope.PLUGIN in host.attachments:
+            yield "**/hooks/hooks.json"
+        for each in host.locations:
+            if each.is_known_by_name or each.scope.in_project:
+                yield f"**/{each.path}"
+            elif each.scope is Scope.MANAGED:
+                for folder in host.managed_folders.values():
+                    yield f"**/{PureWindowsPath(folder).name}/{each.path}"  # it splits at either slash
+
+
+def _manifest(markers: list[str]) -> str:
+    manifest = json.loads((ROOT / "vscode-extension/package.json").read_text(encoding="utf-8"))
+    titles = listed((host.title for host in HOSTS.values()), "and")
+    manifest["description"] = f"Check, try out and run the hooks of {titles}"
+    manifest["activationEvents"] = [
+        *(f"workspaceContains:{each}" for each in markers),
+        *(f"onLanguage:{each}" for each in _VSCODE_LANGUAGES),
+        "onTerminal:*",
+    ]
+    setting = manifest["contributes"]["configuration"]["properties"]["hookLsp.hosts"]
+    setting["additionalProperties"]["enum"] = list(HOSTS)
+    return json.dumps(manifest, indent=2, ensure_ascii=False) + "\n"
+
+
+def _typescript(tables: dict[str, list[str]]) -> str:
+    return f"// {_NOTICE}\n// prettier-ignore\nexport const HOSTS = {json.dumps(tables, indent=2)};\n"
+
+
+def _lua(tables: dict[str, list[str]]) -> str:
+    lines = [f"--- {_NOTICE}", f"---@alias hook_lsp.Host {'|'.join(map(repr, HOSTS))}", "return {"]
+    for name in (
+        "folders",
+        "rootVariables",
+        "manifests",
+        "anywhere",
+        "inConfigFolder",
+        "inPlugin",
+        "languages",
+    ):
+        key = re.sub("[A-Z]", lambda found: f"_{found[0].lower()}", name)
+        lines += [f"  {key} = {{", *(f"    {each!r}," for each in tables[name]), "  },"]
+    return "\n".join([*lines, "}", ""])
+
+
+if __name__ == "__main__":
+    for relative, text in generate().items():
+        (ROOT / relative).write_text(text, encoding="utf-8")
