@@ -1,4 +1,4 @@
-"""Findings, a file per topic. Nothing here runs what a hook file names."""
+"""Findings, in a package for each topic. Nothing here runs what a hook file names."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -10,7 +10,7 @@ from hook_lsp.checks.context import Context
 from hook_lsp.checks.options import Options
 from hook_lsp.config.hooks import HookFile
 from hook_lsp.config.loader import load
-from hook_lsp.model.finding import Finding
+from hook_lsp.model.finding import Finding, Unchecked
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,7 @@ class Report:
     findings: list[Finding]
     seen: Mapping[Path, Stamp]
     """The other files that the findings depend on, whether or not they exist."""
+    unchecked: tuple[Unchecked, ...] = ()
 
     @property
     def is_stale(self) -> bool:
@@ -26,12 +27,14 @@ class Report:
 
 def check(file: HookFile, options: Options | None = None, memo: Memo | None = None) -> Report:
     from hook_lsp.checks.topics import all_findings  # an editor may start the server and open no hook file
+    from hook_lsp.checks.unchecked import unchecked
 
     context = Context(file, options or Options())
     with (memo or Memo()).use():
         found = all_findings(context)
         if file.source.other_hosts:
             found = _for_every_host(context, found)
+        unread = tuple(unchecked(context))
     if "byte-order-mark" not in context.host.leniencies(file.source.scope):
         context.exists(file.source.path)  # a save can add or remove the mark, and leave the text as it is
     findings = []
@@ -39,7 +42,7 @@ def check(file: HookFile, options: Options | None = None, memo: Memo | None = No
         severity = context.options.severity.get(finding.code, finding.severity)
         if severity != "off":
             findings.append(replace(finding, severity=severity))
-    return Report(sorted(findings, key=lambda finding: finding.span), context.seen)
+    return Report(sorted(findings, key=lambda finding: finding.span), context.seen, unread)
 
 
 def _for_every_host(context: Context, found: list[Finding]) -> list[Finding]:

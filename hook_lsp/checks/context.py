@@ -1,53 +1,23 @@
 """One file under check, and what lies around it on disk."""
 
 import os
-import re
 import shutil
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Literal
 
 from hook_lsp.base.cache import memoized
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import Stamp, read_text, stamp
 from hook_lsp.checks.options import Options
+from hook_lsp.checks.script_files import ScriptFile
 from hook_lsp.config.hooks import Hook, HookFile
 from hook_lsp.config.layers import Layers
 from hook_lsp.config.loader import load
 from hook_lsp.config.sources import Source, settings_sources
 from hook_lsp.scripts.invocations import Call, calls
-from hook_lsp.shell.inline import SHELLS
 
 MAX_SCRIPT = 256 * 1024
 """Bytes. A larger script is not looked into."""
-
-
-@dataclass(frozen=True)
-class ScriptFile:
-    """A text file that a hook runs."""
-
-    call: Call
-    path: Path
-    text: str
-
-    @property
-    def shebang(self) -> list[str]:
-        return self.text[2:].partition("\n")[0].split() if self.text.startswith("#!") else []
-
-    @property
-    def interpreter(self) -> str:
-        """Without its folder. A file that names none is read by the shell that started it."""
-        names = [word.rpartition("/")[2] for word in self.shebang if not re.match(r"-|\w+=", word)]
-        return self.call.interpreter or next((name for name in names if name != "env"), "sh")
-
-    @property
-    def language(self) -> Literal["shell", "python"] | None:
-        name = self.interpreter
-        if name in (*SHELLS, "source", "."):
-            return "shell"
-        by_runner = name in ("uv", "poetry", "pipenv") and self.path.suffix in (".py", "")
-        return "python" if name.startswith("python") or by_runner else None
 
 
 class Context:

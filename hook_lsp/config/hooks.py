@@ -77,10 +77,6 @@ class Hook:
         return self.handler.action if isinstance(self.handler.action, Command) else None
 
     @property
-    def options(self) -> Mapping[str, Any]:  # SHIM
-        return self.handler.written
-
-    @property
     def source(self) -> Source:
         return self.group.document.source
 

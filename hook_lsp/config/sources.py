@@ -42,10 +42,6 @@ class Source:
     def format(self) -> FormatName:
         return "frontmatter" if self.scope in (Scope.SKILL, Scope.AGENT) else "json"
 
-    @property
-    def is_markdown(self) -> bool:  # SHIM
-        return self.format == "frontmatter"
-
 
 def location_path(host: Host, location: Location, project: Path | None) -> Path | None:
     if location.scope is Scope.USER:

@@ -55,7 +55,7 @@ def outline(document: Document) -> list[Symbol]:
 
 def extent(tree: Tree, node: Node) -> Span:
     """The node's own text. A YAML block would run on to where the next entry starts."""
-    is_block = not tree.is_json and node.children and tree.text[node.end - 1] not in "]}"
+    is_block = tree.format != "json" and node.children and tree.text[node.end - 1] not in "]}"
     end = max(extent(tree, child).end for child in node.children) if is_block else node.end
     return Span(node.start, node.start + len(tree.text[node.start : end].rstrip()))
 

@@ -172,10 +172,3 @@ class Event:
 
     def but(self, **changes: Any) -> Event:
         return replace(self, **changes)
-
-    def has_output(self, name: str) -> bool:  # SHIM
-        return any(each.name == name for each in self.outputs)
-
-    @property
-    def honours_continue(self) -> bool:  # SHIM
-        return Effect.CONTINUE not in self.ignores

@@ -109,6 +109,8 @@ class Host(ABC):
     removed_variables: tuple[str, ...] = ()
     """Glob patterns for what a hook does not inherit."""
     shell: str
+    keeps_terminal: bool
+    """Whether a hook can open the agent's terminal, as /dev/tty."""
     runs_in_cwd: bool
     """Hooks start in the agent's current folder; else in the project."""
     checks_rewrites: bool

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Literal
 
 from hook_lsp.scripts.templates import read_object
 from hook_lsp.syntax.tree import Span
 
-Language = Literal["shell", "python"]
+LanguageName = Literal["shell", "python", "javascript", "typescript"]
 Stream = Literal["stdout", "stderr"]
 FieldPath = tuple[str, ...]
 
@@ -40,6 +41,9 @@ class Place:
     """From 0."""
     source: str
     span: Span | None = None
+    """Of `source`, in the text that holds it."""
+    path: Path | None = None
+    """The file that holds it, if that is one that the program loads."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +60,8 @@ class Print(Fact):
     """With a `HOLE` for each part that the text does not settle."""
     after: tuple[Print, ...] = field(repr=False)
     """What has certainly been printed last before it."""
+    pasted: tuple[FieldPath, ...] = ()
+    """The fields of the event whose raw text fills a `HOLE`, with no escaping."""
 
     @cached_property
     def fields(self) -> dict[str, Any] | None:
@@ -78,6 +84,42 @@ class Read(Fact):
 
 
 @dataclass(frozen=True, eq=False)
+class Comparison(Fact):
+    """A test of whether a field of the event equals one of some words."""
+
+    path: FieldPath
+    words: tuple[str, ...]
+    is_quoted: bool = False
+    """The field is still JSON text, with its quotes."""
+
+
+DefectKind = Literal[
+    "syntax-error",
+    "missing-file",
+    "wrong-module-kind",
+    "stdin-read-twice",
+    "stdin-replaced",
+    "event-in-arguments",
+    "cut-at-quote",
+    "early-exit",
+]
+
+
+@dataclass(frozen=True, eq=False)
+class Defect(Fact):
+    """A mistake that only a reader of the language can see, and that is certain once it is reached."""
+
+    kind: DefectKind
+    problem: str
+    """A sentence that says what is wrong."""
+    advice: str = ""
+    code: int | None = None
+    """The exit code with which it ends the program, if it does."""
+    replacement: str | None = None
+    """The source that fixes `place`."""
+
+
+@dataclass(frozen=True, eq=False)
 class Lookup(Fact):
     """A read of an environment variable that the program does not set and has no real default for."""
 
@@ -96,7 +138,7 @@ class Launch(Fact):
     gets_input: bool
     is_last: bool
     """Its exit code becomes that of the whole."""
-    program: tuple[Language, str] | None
+    program: tuple[LanguageName, str] | None
     """The text that an interpreter is given."""
     hidden_by: str | None = None
     """What certainly gives the whole its exit code instead."""
@@ -113,3 +155,15 @@ class Behaviour:
     reads: list[Read] = field(default_factory=list)
     lookups: list[Lookup] = field(default_factory=list)
     launches: list[Launch] = field(default_factory=list)
+    comparisons: list[Comparison] = field(default_factory=list)
+    defects: list[Defect] = field(default_factory=list)
+    code: str = ""
+    """The program and the files that it loads, without comments."""
+    reads_stdin: bool = False
+    """It reads stdin, or code that is out of sight may."""
+    prints_unseen: bool = False
+    """Code that the reader does not follow may print too."""
+    exits_unseen: bool = False
+    """It may end early in a way that shows as no branch."""
+    unread: str | None = None
+    """Why the reader gave up on the program, or on a part that decides what it does."""

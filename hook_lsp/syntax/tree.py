@@ -139,10 +139,6 @@ class Tree:
     slips: tuple[Slip, ...] = ()
     format: FormatName = "json"
 
-    @property
-    def is_json(self) -> bool:  # SHIM
-        return self.format == "json"
-
     def is_broken_at(self, span: Span) -> bool:
         """Whether a slip already speaks for this text."""
         return any(slip.span.start < span.end and span.start < slip.span.end for slip in self.slips)

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from hook_lsp.checks import matchers
+from hook_lsp.checks.selection import matchers
 from hook_lsp.cli import check
 from hook_lsp.syntax.json import edits
 from tests.support import ABACUS, BASH, CLAUDE, CLAUDE_USER, command, hooks

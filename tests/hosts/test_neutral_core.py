@@ -14,8 +14,8 @@ EXAMPLES = {*PACKAGE.glob("checks/*/codes.py"), PACKAGE / "checks/codes/loading.
 FILES = sorted({path for path in PACKAGE.rglob("*.py") if PACKAGE / "hosts" not in path.parents} - EXAMPLES)
 OURS = {"session_id", "updatedInput", "updatedToolOutput", "updatedPermissions", "sessionTitle", "stopReason"}
 """Names in hook-lsp's own protocol, or in ACP, that a vendor happens to use too."""
-OURS_TOO = {"toolName", "ruleContent", "session_title"}
-"""The keys of a rule in a verdict's `updatedPermissions`, and a field of `Verdict`."""
+OURS_TOO = {"toolName", "ruleContent", "session_title", "command_name"}
+"""The keys of a rule in `updatedPermissions`, a field of `Verdict`, and a node of the shell grammar."""
 
 
 def vendor_words():

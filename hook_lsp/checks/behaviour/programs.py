@@ -7,15 +7,15 @@ from functools import cached_property
 
 from hook_lsp.base.cache import memoized
 from hook_lsp.checks.behaviour.exit_rules import reads_json_on_stderr
-from hook_lsp.checks.context import Context, ScriptFile
+from hook_lsp.checks.context import Context
+from hook_lsp.checks.script_files import ScriptFile
 from hook_lsp.config.hooks import Hook
 from hook_lsp.hosts import guesses
-from hook_lsp.scripts.facts import Behaviour, Condition, Exit, Fact, Language, Launch, Print, Read, Stream
-from hook_lsp.scripts.flow import TooInvolved
+from hook_lsp.scripts.facts import Behaviour, Condition, Exit, Fact, LanguageName, Launch, Print, Read, Stream
 from hook_lsp.scripts.invocations import received_text, shell_script
-from hook_lsp.scripts.languages.python import read_python
-from hook_lsp.scripts.languages.shell import read_shell
+from hook_lsp.scripts.languages import read_program
 from hook_lsp.scripts.languages.shell_programs import program_text
+from hook_lsp.scripts.surroundings import Surroundings
 from hook_lsp.scripts.templates import HOLE
 from hook_lsp.shell.parsing import Command, parse_shell, source
 
@@ -35,7 +35,7 @@ class Program:
     """One text in one language, with the hook that runs it."""
 
     hook: Hook
-    language: Language
+    language: LanguageName
     text: str
     script: ScriptFile | None = None
     """The file that holds the text."""
@@ -171,8 +171,5 @@ def _with_inner(program: Program) -> Iterator[Program]:
 
 
 @memoized
-def _read(language: Language, text: str) -> Behaviour:
-    try:
-        return read_shell(text) if language == "shell" else read_python(text)
-    except (TooInvolved, RecursionError):
-        return Behaviour()
+def _read(language: LanguageName, text: str) -> Behaviour:
+    return read_program(language, text, Surroundings())

@@ -151,7 +151,7 @@ class _Line:
             renames = [self._rename(use, unset.meant) for use in uses] if unset.meant else [()]
             fixes = edits.together(
                 f"Write {reference(self.hook.host, unset.meant or name)}",
-                renames if self.context.tree.is_json else renames[:1],
+                renames if self.context.tree.format == "json" else renames[:1],
             )
             breaks_path = re.match(rf"""(?:\w+ )?"?\$\{{?{name}\}}?"?/[^;&|]*$""", text)
             severity: Severity = "error" if breaks_path and len(self.script.commands) == 1 else "warning"
@@ -178,7 +178,7 @@ class _Line:
             yield self._finding(self.script.span(node), "unset-variable", "warning", unset.message)
 
     def _terminal(self) -> Iterator[Finding]:
-        for command in self.script.commands:
+        for command in () if self.hook.host.keeps_terminal else self.script.commands:
             inner = (each for script in inner_scripts(command) for each in script.commands)
             word = dialect.terminal(command)
             if word or any(map(dialect.terminal, inner)):

@@ -10,7 +10,8 @@ from hook_lsp.base import posix
 from hook_lsp.base.text import closest, did_you_mean, quoted
 from hook_lsp.checks.commands import dialect
 from hook_lsp.checks.consequences import blocks, consequence
-from hook_lsp.checks.context import Context, ScriptFile
+from hook_lsp.checks.context import Context
+from hook_lsp.checks.script_files import ScriptFile
 from hook_lsp.checks.scripts.templates import template
 from hook_lsp.checks.variables import reference
 from hook_lsp.config import edits
@@ -87,7 +88,7 @@ class _Check:
         elif script and script.language == "shell":
             yield from self._inside(script)
         elif script and script.language == "python" and (found := _OPENS_TERMINAL.search(script.text)):
-            yield self._no_terminal(
+            yield from self._no_terminal(
                 script, script.text.count("\n", 0, found.start()), "except" in script.text
             )
         # Where the hook file is as open, the disk has no modes.
@@ -287,10 +288,12 @@ class _Check:
             yield Finding(self.call.span, "bash-syntax", severity, message, related=(related,))
         if word := next(filter(None, map(dialect.terminal, script.commands)), None):
             has_fallback = re.search(r"/dev/tty.*\|\||(?:\bif|\s-[rwec])\s.*/dev/tty", file.text)
-            yield self._no_terminal(file, word.node.start_point.row, bool(has_fallback))
+            yield from self._no_terminal(file, word.node.start_point.row, bool(has_fallback))
 
-    def _no_terminal(self, file: ScriptFile, line: int, has_fallback: bool) -> Finding:
+    def _no_terminal(self, file: ScriptFile, line: int, has_fallback: bool) -> Iterator[Finding]:
+        if self.hook.host.keeps_terminal:
+            return
         related = Related(file.path, line, "It opens /dev/tty.")
         severity: Severity = "information" if has_fallback else "warning"
         message = dialect.no_terminal(self.hook.event)
-        return Finding(self.call.span, "no-terminal", severity, message, related=(related,))
+        yield Finding(self.call.span, "no-terminal", severity, message, related=(related,))

@@ -44,6 +44,7 @@ class ClaudeFormat(Host):
     trusted_settings = ("disableAllHooks", "env", "allowedHttpHookUrls", "httpHookAllowedEnvVars")
     layout = "grouped"
     bad_matcher_costs = "group"
+    keeps_terminal = False
     time_unit = 1
     duplicates = "last"
     keeps_plugins_apart = True

@@ -74,6 +74,7 @@ class Gemini(Host):
 
     variables = VARIABLES
     shell = "bash"
+    keeps_terminal = True
     runs_in_cwd = False
     checks_rewrites = True
     text_limit = None

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from hook_lsp.base.shapes import UNKNOWN
-from hook_lsp.scripts.facts import Input, Language
+from hook_lsp.scripts.facts import Input, LanguageName
 from hook_lsp.scripts.languages.jq import Result, run_filter
 from hook_lsp.scripts.templates import HOLE, interpolate, read_object, unescape, write_json
 from hook_lsp.shell.inline import shell_start
@@ -47,7 +47,7 @@ def printed_by(name: str, arguments: Sequence[Text], stdin: Text) -> Printed | N
     return _jq(words, stdin) if name == "jq" else None
 
 
-def program_text(argv: Sequence[str], stdin: Text) -> tuple[Language, str] | None:
+def program_text(argv: Sequence[str], stdin: Text) -> tuple[LanguageName, str] | None:
     """What an interpreter is given to run, after `-c` or on stdin."""
     given = stdin if isinstance(stdin, str) and stdin != HOLE else None
     if start := shell_start(argv):
