@@ -14,7 +14,7 @@ from hook_lsp.config.hooks import Hook, HookFile
 from hook_lsp.config.layers import Layers
 from hook_lsp.config.loader import load
 from hook_lsp.config.sources import Source, settings_sources
-from hook_lsp.scripts.invocations import Call, calls
+from hook_lsp.scripts.invocations import Invocation, calls
 
 MAX_SCRIPT = 256 * 1024
 """Bytes. A larger script is not looked into."""
@@ -28,7 +28,7 @@ class Context:
         self.host, self.tree = file.source.host, file.document.tree
         self.seen: dict[Path, Stamp] = {}
         self._on_path: dict[str, bool] = {}
-        self._calls: dict[Hook, list[Call]] = {}
+        self._calls: dict[Hook, list[Invocation]] = {}
 
     def exists(self, path: Path) -> bool:
         if path not in self.seen:
@@ -44,7 +44,7 @@ class Context:
             self._on_path[program] = shutil.which(program) is not None
         return self._on_path[program]
 
-    def calls(self, hook: Hook) -> list[Call]:
+    def calls(self, hook: Hook) -> list[Invocation]:
         if hook not in self._calls:
             self._calls[hook] = calls(hook)
         return self._calls[hook]

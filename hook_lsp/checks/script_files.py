@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from hook_lsp.scripts.facts import LanguageName
-from hook_lsp.scripts.invocations import Call
+from hook_lsp.scripts.invocations import Invocation
 from hook_lsp.scripts.languages import language_of
 
 
@@ -13,7 +13,7 @@ from hook_lsp.scripts.languages import language_of
 class ScriptFile:
     """A text file that a hook runs."""
 
-    call: Call
+    call: Invocation
     path: Path
     text: str
 

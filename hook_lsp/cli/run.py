@@ -114,7 +114,9 @@ async def _run(options: Namespace, conversation: Conversation, event: Event, giv
     """An error is returned, as a task group would wrap a raised one."""
     async with open_runtime() as runtime:
         try:
-            agent = stream.Lines(conversation.host) if options.format == "stream-json" else Unattended()
+            agent = (
+                stream.StreamingAgent(conversation.host) if options.format == "stream-json" else Unattended()
+            )
             with manual_session(runtime, conversation, _Terminal(), agent) as session:
                 runtime.tasks.start_soon(_interrupt_on_signal, session)
                 return await (_dry_run if options.dry_run else _fire)(options.format, session, event, given)

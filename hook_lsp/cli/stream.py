@@ -11,7 +11,7 @@ from hook_lsp.runtime.conversation import new_id
 from hook_lsp.runtime.ports import Unattended
 
 
-class Lines(Unattended):
+class StreamingAgent(Unattended):
     def __init__(self, host: Host) -> None:
         self._host = host
 

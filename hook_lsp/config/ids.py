@@ -1,4 +1,4 @@
-"""Names that hold while lines move."""
+"""Hook ids that do not depend on line numbers."""
 
 import hashlib
 

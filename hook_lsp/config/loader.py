@@ -7,7 +7,7 @@ from hook_lsp.config import edits
 from hook_lsp.config.failures import failure
 from hook_lsp.config.hooks import Document, Group, Hook, HookFile, LostHook
 from hook_lsp.config.layouts import LAYOUTS, MATCHER, event_at, handler_shape, settings_of
-from hook_lsp.config.misplaced import is_group, stray_guard
+from hook_lsp.config.misplaced import is_group, misplaced_guard
 from hook_lsp.config.sources import Source
 from hook_lsp.hosts import HOSTS
 from hook_lsp.hosts.foreign import event_meant, is_note
@@ -16,7 +16,7 @@ from hook_lsp.model.event import Event
 from hook_lsp.model.finding import Finding, Fix, Severity
 from hook_lsp.model.handler import read_handler
 from hook_lsp.syntax.formats import format_named
-from hook_lsp.syntax.tree import Edit, Node, Slip, Span, Tree, past_limit
+from hook_lsp.syntax.tree import Edit, Node, ParseError, Span, Tree, past_limit
 
 
 def load(source: Source, text: str | Tree) -> HookFile:
@@ -45,9 +45,9 @@ class _Loader:
         self.findings: list[Finding] = []
 
     def load(self) -> HookFile:
-        for slip in self.tree.slips:
-            if slip.kind not in self.leniencies:
-                self._slip(slip)
+        for parse_error in self.tree.parse_errors:
+            if parse_error.kind not in self.leniencies:
+                self._parse_error(parse_error)
         self._whole_file()
         root = self.tree.root
         if root and root.kind == "object":
@@ -69,15 +69,17 @@ class _Loader:
             fix = Fix("Write {}", (Edit(Span(len(self.tree.text), len(self.tree.text)), "{}\n"),), safe=True)
             self._drop(start, "syntax-error", "The file holds no value, which is not valid JSON", (fix,))
 
-    def _slip(self, slip: Slip) -> None:
-        if slip.kind == "not-checked":
-            message = f"{slip.message}, so hook-lsp runs none of its hooks. {self.host.title} may run them."
-            self.findings.append(Finding(slip.span, slip.kind, "error", message, "file"))
+    def _parse_error(self, parse_error: ParseError) -> None:
+        if parse_error.kind == "not-checked":
+            message = (
+                f"{parse_error.message}, so hook-lsp runs none of its hooks. {self.host.title} may run them."
+            )
+            self.findings.append(Finding(parse_error.span, parse_error.kind, "error", message, "file"))
             return
-        is_extra = slip.kind != "syntax-error"
-        title = f"Remove the {slip.kind.replace('-', ' ')}" if is_extra else "Fix the JSON"
-        fixes = (Fix(title, slip.edits, safe=is_extra),) if slip.edits else ()
-        self._drop(slip.span, slip.kind, slip.message, fixes)
+        is_extra = parse_error.kind != "syntax-error"
+        title = f"Remove the {parse_error.kind.replace('-', ' ')}" if is_extra else "Fix the JSON"
+        fixes = (Fix(title, parse_error.edits, safe=is_extra),) if parse_error.edits else ()
+        self._drop(parse_error.span, parse_error.kind, parse_error.message, fixes)
 
     def _drop(self, span: Span, code: str, problem: str, fixes: edits.Fixes = ()) -> None:
         effect = (
@@ -139,8 +141,8 @@ class _Loader:
     def _outside(self, root: Node, node: Node) -> None:
         """A top-level key other than `hooks`."""
         name = node.name or ""
-        stray = stray_guard(self.host, node)
-        if name in self.host.events and (stray or node.children):
+        misplaced = misplaced_guard(self.host, node)
+        if name in self.host.events and (misplaced or node.children):
             hooks, title = root.get("hooks"), 'Move into "hooks"'
             if hooks is None:
                 members = root.data()
@@ -152,14 +154,14 @@ class _Loader:
             else:
                 fixes = ()
             problem = f'{name} belongs inside "hooks"'
-            self._lose(node, node.name_span, "misplaced-event", problem, fixes, fatal=bool(stray))
+            self._lose(node, node.name_span, "misplaced-event", problem, fixes, fatal=bool(misplaced))
         elif closest(name, ["hooks"]) and any(child.name in self.host.events for child in node.children):
             problem = f'Hooks are read from "hooks", not from {quoted(name)}'
             fixes = edits.rename(self.tree, node, "hooks")
-            self._lose(node, node.name_span, "misplaced-event", problem, fixes, fatal=bool(stray))
-        elif stray:
+            self._lose(node, node.name_span, "misplaced-event", problem, fixes, fatal=bool(misplaced))
+        elif misplaced:
             problem = 'This looks like a guard, and it is not inside "hooks"'
-            self._lose(node, stray.name_span, "misplaced-event", problem, fatal=True)
+            self._lose(node, misplaced.name_span, "misplaced-event", problem, fatal=True)
 
     def _events(self, hooks: Node) -> None:
         if hooks.kind != "object" or is_group(hooks):
@@ -179,7 +181,7 @@ class _Loader:
             elif "lone-group" in self.leniencies and is_group(node):
                 self._group(event, node)
             elif node.kind != "missing":
-                fatal = bool(stray_guard(self.host, node))
+                fatal = bool(misplaced_guard(self.host, node))
                 fixes = edits.replace(self.tree, node, [node.data()], "Wrap in a list", safe=True)
                 problem = f'{name} must be a list of groups: [{{"hooks": […]}}]'
                 fixes = fixes if is_group(node) else ()
@@ -191,7 +193,7 @@ class _Loader:
             problem = f"{title} accepts {name} and never fires it"
             self._lose(node, node.name_span, "unsupported-event", problem, severity="warning")
             return
-        fatal = bool(stray_guard(self.host, node, groups_too=node.kind == "object"))
+        fatal = bool(misplaced_guard(self.host, node, groups_too=node.kind == "object"))
         owners = [host for host in HOSTS.values() if name in host.events]
         own_name = next(
             filter(None, (event_counterpart(each.events[name], self.host) for each in owners)), None
@@ -218,11 +220,11 @@ class _Loader:
             self._lose(node, node.name_span, "unknown-event", problem, fixes, fatal=fatal)
 
     def _group(self, event: Event, node: Node) -> None:
-        stray = stray_guard(self.host, node, groups_too=False)
+        misplaced = misplaced_guard(self.host, node, groups_too=False)
         handlers, is_flat = self.layout.handler_list(node), self.host.layout == "flat"
-        if stray:
-            problem = f'{stray.name} belongs directly inside "hooks", not inside {event.name}'
-            self._lose(node, stray.name_span, "misplaced-event", problem, fatal=True)
+        if misplaced:
+            problem = f'{misplaced.name} belongs directly inside "hooks", not inside {event.name}'
+            self._lose(node, misplaced.name_span, "misplaced-event", problem, fatal=True)
         elif not is_flat and (handlers is None or handlers.kind != "array"):
             self._not_a_group(event, node, handlers)
         elif self._has_usable_matcher(event, node):

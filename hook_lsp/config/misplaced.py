@@ -6,7 +6,7 @@ from hook_lsp.syntax.tree import Node
 _DEPTH = 4
 
 
-def stray_guard(host: Host, node: Node, *, groups_too: bool = True, depth: int = 0) -> Node | None:
+def misplaced_guard(host: Host, node: Node, *, groups_too: bool = True, depth: int = 0) -> Node | None:
     """Something in or at `node` that looks like a guard. With `groups_too`, any nameless group does."""
     if not host.has_strict_events or depth > _DEPTH:
         return None
@@ -16,7 +16,7 @@ def stray_guard(host: Host, node: Node, *, groups_too: bool = True, depth: int =
     groups_too = groups_too and not event
     if groups_too and is_group(node):
         return node
-    found = (stray_guard(host, child, groups_too=groups_too, depth=depth + 1) for child in node.children)
+    found = (misplaced_guard(host, child, groups_too=groups_too, depth=depth + 1) for child in node.children)
     return next(filter(None, found), None)
 
 

@@ -14,7 +14,7 @@ from hook_lsp.config.checkouts import main_checkout
 from hook_lsp.config.plugins import PLUGIN_HOOKS, plugin_hosts
 from hook_lsp.config.roots import config_root
 from hook_lsp.hosts import HOSTS
-from hook_lsp.model.files import Location, Scope
+from hook_lsp.model.files import KnownFile, Scope
 from hook_lsp.model.host import Host
 from hook_lsp.syntax.tree import FormatName
 
@@ -43,7 +43,7 @@ class Source:
         return "frontmatter" if self.scope in (Scope.SKILL, Scope.AGENT) else "json"
 
 
-def location_path(host: Host, location: Location, project: Path | None) -> Path | None:
+def location_path(host: Host, location: KnownFile, project: Path | None) -> Path | None:
     if location.scope is Scope.USER:
         return config_root(host) / location.path
     if location.scope is Scope.MANAGED:
@@ -52,7 +52,7 @@ def location_path(host: Host, location: Location, project: Path | None) -> Path 
     return project / location.path if project else None
 
 
-def _places(host: Host, project: Path | None) -> Iterator[tuple[Path, Location]]:
+def _places(host: Host, project: Path | None) -> Iterator[tuple[Path, KnownFile]]:
     for location in host.locations:
         if path := location_path(host, location, project):
             yield path, location

@@ -8,7 +8,7 @@ from hook_lsp.config.sources import Source
 from hook_lsp.syntax.json.hollow import hollow
 from hook_lsp.syntax.json.parser import parse_json
 from hook_lsp.syntax.json.tokens import END, SCALAR, STRING, Token, tokenize
-from hook_lsp.syntax.tree import Edit, Node, Slip, Span
+from hook_lsp.syntax.tree import Edit, Node, ParseError, Span
 
 
 @dataclass(frozen=True)
@@ -44,8 +44,8 @@ class Cursor:
 
 
 def find_cursor(source: Source, text: str, offset: int) -> Cursor | None:
-    text, tokens, slips = _read_near(text, offset)
-    if any(slip.kind == "comment" and slip.span.start < offset <= slip.span.end for slip in slips):
+    text, tokens, parse_errors = _read_near(text, offset)
+    if any(each.kind == "comment" and each.span.start < offset <= each.span.end for each in parse_errors):
         return None
     index = next(
         (i for i, token in enumerate(tokens) if token.start >= offset or _holds(token, offset, text)), -1
@@ -86,13 +86,13 @@ def find_cursor(source: Source, text: str, offset: int) -> Cursor | None:
     return Cursor(document, around[-1], key, span, offset, string, False, before, after)
 
 
-def _read_near(text: str, offset: int) -> tuple[str, list[Token], list[Slip]]:
+def _read_near(text: str, offset: int) -> tuple[str, list[Token], list[ParseError]]:
     """Only the entries around the cursor matter, unless a bracket is missing: it may belong anywhere."""
     near = hollow(text, offset)
-    tokens, slips = tokenize(near)
+    tokens, parse_errors = tokenize(near)
     kinds = Counter(token.kind for token in tokens)
     if kinds["{"] == kinds["}"] and kinds["["] == kinds["]"]:
-        return near, tokens, slips
+        return near, tokens, parse_errors
     return text, *tokenize(text)
 
 

@@ -79,4 +79,4 @@ class Commands:
 def _content(file: HookFile) -> object:
     """Without line endings and the like, which an editor changes as it reads a file."""
     root = file.document.tree.root
-    return root and root.data(), len(file.document.tree.slips)
+    return root and root.data(), len(file.document.tree.parse_errors)

@@ -84,7 +84,7 @@ class Settings:
                 await self._server.request(types.CLIENT_REGISTER_CAPABILITY, types.RegistrationParams([wish]))
 
     def _complain(self, problem: str) -> None:
-        text = f"{problem} Until that is mended, these settings do not count."
+        text = f"{problem} Until that is fixed, these settings do not count."
         self._server.window_show_message(types.ShowMessageParams(types.MessageType.Error, inert(text)))
 
 

@@ -30,7 +30,7 @@ class Scope(StrEnum):
 
 
 @dataclass(frozen=True)
-class Location:
+class KnownFile:
     scope: Scope
     path: str
     """Below the config root for USER, the managed folder for MANAGED, else the project. May hold `*`."""

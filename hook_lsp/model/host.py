@@ -15,7 +15,7 @@ from hook_lsp.base.shapes import Field, Shape
 from hook_lsp.base.text import closest, did_you_mean, quoted
 from hook_lsp.base.wire import Json
 from hook_lsp.model.event import Event, EventKind
-from hook_lsp.model.files import Leniency, Location, Scope, Settings
+from hook_lsp.model.files import KnownFile, Leniency, Scope, Settings
 from hook_lsp.model.handler import Handler, HandlerType
 from hook_lsp.model.matcher import Pattern, RegexEngine
 from hook_lsp.model.output import Reading
@@ -62,7 +62,7 @@ class Host(ABC):
     # Files
     folder: str
     """The name of the config folder, in a project and in the home folder."""
-    locations: tuple[Location, ...]
+    locations: tuple[KnownFile, ...]
     root_variables: tuple[str, ...] = ()
     """The first of these that is set replaces the config folder in the home folder."""
     home_variable: str | None = None

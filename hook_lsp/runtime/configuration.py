@@ -20,7 +20,7 @@ from hook_lsp.runtime.trust.store import store_path
 
 
 @dataclass(frozen=True)
-class Reading:
+class LoadedFile:
     source: Source
     stamp: Stamp
     file: HookFile | None = None
@@ -32,7 +32,7 @@ class Configuration:
     def __init__(self, conversation: Conversation) -> None:
         self._conversation = conversation
         self._attached: list[Source] = []
-        self._readings: dict[Source, Reading] = {}
+        self._readings: dict[Source, LoadedFile] = {}
         self._layers = Layers(conversation.host, (), conversation.safe_mode)
         self._settings: list[Source] = []
         self._disk: Snapshot | None = None
@@ -47,7 +47,7 @@ class Configuration:
     def files(self) -> dict[Source, HookFile | None]:
         return {each: self._readings[each].file for each in self._sources() if each in self._readings}
 
-    def changes(self) -> list[Reading]:
+    def changes(self) -> list[LoadedFile]:
         """The files that differ from what was last read. They count once they are accepted."""
         if self._disk and self._disk.is_current:
             return []
@@ -59,13 +59,13 @@ class Configuration:
         self._disk = None if changed else disk  # the caller may be cancelled before it accepts them
         return [self._read(each, now) for each, now in changed]
 
-    def accept(self, reading: Reading) -> None:
+    def accept(self, reading: LoadedFile) -> None:
         self._readings[reading.source] = reading
         self._disk = self._view = None
 
-    def reject(self, reading: Reading) -> None:
+    def reject(self, reading: LoadedFile) -> None:
         old = self._readings.get(reading.source)
-        self.accept(replace(old, stamp=reading.stamp) if old else Reading(reading.source, reading.stamp))
+        self.accept(replace(old, stamp=reading.stamp) if old else LoadedFile(reading.source, reading.stamp))
 
     def attach(self, path: Path) -> None:
         source = attached_source(self._conversation.host, path, self._conversation.project)
@@ -81,7 +81,7 @@ class Configuration:
         self._attached, self._view = kept, None
         self._readings = {source: self._readings[source] for source in self.files}
 
-    def view(self, *pending: Reading) -> "View":
+    def view(self, *pending: LoadedFile) -> "View":
         """What is in force at this moment, or would be with `pending` accepted."""
         if pending:
             return self._assess(self.files | {each.source: each.file for each in pending})
@@ -121,9 +121,9 @@ class Configuration:
     def _sources(self) -> list[Source]:
         return [*self._settings, *self._attached]
 
-    def _read(self, source: Source, now: Stamp) -> Reading:
+    def _read(self, source: Source, now: Stamp) -> LoadedFile:
         if not os.path.lexists(source.path):
-            return Reading(source, now)
+            return LoadedFile(source, now)
         good = old.file if (old := self._readings.get(source)) and old.file and not old.file.dropped else None
         try:
             text = read_text(source.path)
@@ -136,10 +136,10 @@ class Configuration:
             blank = f"{source.path} is empty." if had_content and not text.strip() else None
             problem = file.dropped or blank or ""
         if problem and good:
-            return Reading(
+            return LoadedFile(
                 source, now, good, f"{problem} Its last good version stays in force in this conversation."
             )
-        return Reading(source, now, file, problem or None)
+        return LoadedFile(source, now, file, problem or None)
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""How the runtime reaches the two parties to a conversation."""
+"""How the runtime reaches the person and the agent of a conversation."""
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractAsyncContextManager, nullcontext

@@ -33,7 +33,7 @@ _INLINE = re.compile(r"-[A-Za-z]{0,3}[cm]|-[ps]|--eval|--print|-Command|-")
 
 
 @dataclass(frozen=True)
-class Call:
+class Invocation:
     """A word that is run, directly or by an interpreter."""
 
     span: Span
@@ -70,7 +70,7 @@ def received_text(hook: Hook, text: str) -> str:
     return _Resolver(hook).filled(text)
 
 
-def calls(hook: Hook) -> list[Call]:
+def calls(hook: Hook) -> list[Invocation]:
     return _Resolver(hook).calls()
 
 
@@ -102,7 +102,7 @@ class _Resolver:
     def filled(self, text: str) -> str:
         return self.hook.host.command_line(text, self.env, self.variables)
 
-    def calls(self) -> list[Call]:
+    def calls(self) -> list[Invocation]:
         hook, project = self.hook, self.hook.source.project
         node, arguments = hook.handler.node_of(Option.COMMAND), hook.handler.node_of(Option.ARGS)
         if not (node and hook.command):
@@ -116,12 +116,14 @@ class _Resolver:
         nodes = [node, *arguments.children]
         words = [fill_placeholders(each.text, self.variables) for each in nodes]
         return [
-            _call(nodes[index].part(0, len(nodes[index].text)), words[index], interpreter, project)
+            _invocation(nodes[index].part(0, len(nodes[index].text)), words[index], interpreter, project)
             for index, interpreter in self.run_words(words)
             if "$" not in words[index]
         ]
 
-    def shell_calls(self, script: Script, variables: dict[str, str], cwd: Path | None) -> Iterator[Call]:
+    def shell_calls(
+        self, script: Script, variables: dict[str, str], cwd: Path | None
+    ) -> Iterator[Invocation]:
         commands = {command.node.id: command for command in script.commands}
         for node in script.nodes:
             if node.type == "variable_assignment" and node.parent and node.parent.type != "command":
@@ -139,7 +141,7 @@ class _Resolver:
                 cwd = absolute(target, cwd) if target and (cwd or os.path.isabs(target)) else None
             for index, interpreter in self.run_words(command.argv):
                 if name := values[index] or "":
-                    yield _call(script.span(command.words[index]), name, interpreter, cwd, command)
+                    yield _invocation(script.span(command.words[index]), name, interpreter, cwd, command)
             for inner in self.inner_scripts(command):
                 whole = script.span(command.node)
                 for each in self.shell_calls(inner, dict(variables), cwd):
@@ -195,12 +197,12 @@ def _loose_words(text: str) -> set[str]:
     return {word for word in words if word and "\0" not in word}
 
 
-def _call(
+def _invocation(
     span: Span, name: str, interpreter: str | None, cwd: Path | None, command: Command | None = None
-) -> Call:
+) -> Invocation:
     is_path = "/" in name or interpreter is not None
     path = absolute(name, cwd) if is_path and (cwd or os.path.isabs(name)) else None
-    return Call(span, name, path, interpreter, command)
+    return Invocation(span, name, path, interpreter, command)
 
 
 def _likely_script(argv: Sequence[str]) -> int | None:

@@ -19,7 +19,7 @@ from hook_lsp.config.roots import config_root
 from hook_lsp.config.sources import Source, settings_sources, why_unread
 from hook_lsp.model.files import Scope
 from hook_lsp.model.verdict import Verdict
-from hook_lsp.runtime.configuration import Configuration, Reading, View
+from hook_lsp.runtime.configuration import Configuration, LoadedFile, View
 from hook_lsp.runtime.conversation import Conversation
 from hook_lsp.runtime.ports import Person, Unattended
 from hook_lsp.runtime.runtime import Runtime
@@ -89,10 +89,10 @@ class _FixedConfiguration(Configuration):
         super().__init__(conversation)
         self._fixed = View(layers, None, [], [], {})
 
-    def changes(self) -> list[Reading]:
+    def changes(self) -> list[LoadedFile]:
         return []
 
-    def view(self, *pending: Reading) -> View:
+    def view(self, *pending: LoadedFile) -> View:
         return self._fixed
 
 

@@ -23,8 +23,8 @@ class Edit(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Slip:
-    """A syntax error, with the edits that mend it where they are certain."""
+class ParseError:
+    """A syntax error, with the edits that fix it where they are certain."""
 
     span: Span
     message: str
@@ -32,9 +32,9 @@ class Slip:
     edits: tuple[Edit, ...] = ()
 
 
-def past_limit(span: Span, limit: str) -> Slip:
+def past_limit(span: Span, limit: str) -> ParseError:
     """The text may well be valid: it is we who stop reading."""
-    return Slip(span, f"The file is past hook-lsp's limit of {limit}", "not-checked")
+    return ParseError(span, f"The file is past hook-lsp's limit of {limit}", "not-checked")
 
 
 @dataclass(eq=False, slots=True)
@@ -47,7 +47,7 @@ class Node:
     offsets: Sequence[int] | None = None
     """Of a string: where each character, and then the string's end, stands in the source."""
     damaged: bool = False
-    """It was guessed from broken text, so a slip already speaks for it."""
+    """It was guessed from broken text, so a parse error already speaks for it."""
     unclosed: bool = False
     key: Node | None = None
     parent: Node | None = field(default=None, repr=False)
@@ -136,9 +136,12 @@ class Tree:
     text: str
     root: Node | None
     """None where the text holds no value."""
-    slips: tuple[Slip, ...] = ()
+    parse_errors: tuple[ParseError, ...] = ()
     format: FormatName = "json"
 
     def is_broken_at(self, span: Span) -> bool:
-        """Whether a slip already speaks for this text."""
-        return any(slip.span.start < span.end and span.start < slip.span.end for slip in self.slips)
+        """Whether a parse error already speaks for this text."""
+        return any(
+            parse_error.span.start < span.end and span.start < parse_error.span.end
+            for parse_error in self.parse_errors
+        )

@@ -22,10 +22,10 @@ def alarms(box):
 
 
 @pytest.fixture
-def mended(box):
+def after_fix(box):
     """The first group of a file after the first fix for `code`, which must leave no error or warning."""
 
-    def mended(config, code, name=CLAUDE):
+    def after_fix(config, code, name=CLAUDE):
         path = box.write(name, config)
         source = identify(path, text := path.read_text())
         fix = next(each for each in check(load(source, text)).findings if each.code == code).fixes[0]
@@ -36,4 +36,4 @@ def mended(box):
         ] == []
         return next(iter(json.loads(text)["hooks"].values()))[0]
 
-    return mended
+    return after_fix

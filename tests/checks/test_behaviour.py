@@ -199,9 +199,9 @@ def test_a_fix_writes_what_was_meant(box, before, after):
     source = next(each for each in settings_sources(HOSTS["claude"], box.project) if each.scope == "project")
     text = json.dumps(hooks(PRE, before, matcher="Bash"))
     (fix,) = (fix for each in check(load(source, text)).findings if each.code in NAMES for fix in each.fixes)
-    mended = json.loads(edits.apply(text, fix.edits))
-    assert mended == hooks(PRE, after, matcher="Bash")
-    assert codes(box, mended) == ""
+    after_fix = json.loads(edits.apply(text, fix.edits))
+    assert after_fix == hooks(PRE, after, matcher="Bash")
+    assert codes(box, after_fix) == ""
 
 
 @pytest.mark.parametrize("code", CODES, ids=lambda code: code.name)

@@ -126,10 +126,10 @@ def test_context_is_reported_unless_the_model_gets_it(box, event, line, expected
         ("BeforeAgent", echo({"additionalContext": "x"}), "invalid-output", "context", ["x"]),
     ],
 )
-def test_a_fix_makes_the_hook_work(box, mended, event, line, code, key, value):
+def test_a_fix_makes_the_hook_work(box, after_fix, event, line, code, key, value):
     box.write(GEMINI, hooks(event, line))
     assert run(box, event).get(key) != value
-    box.write(GEMINI, {"hooks": {event: [mended(hooks(event, line), code, GEMINI)]}})
+    box.write(GEMINI, {"hooks": {event: [after_fix(hooks(event, line), code, GEMINI)]}})
     assert run(box, event)[key] == value
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from hook_lsp.checks.codes import CODES, TOPICS
 from hook_lsp.checks.codes.model import text_of
-from hook_lsp.syntax.tree import Slip
+from hook_lsp.syntax.tree import ParseError
 from tests.support import ROOT, needs
 from tools.checks_page import generate
 
@@ -53,7 +53,7 @@ def codes_in_the_source():
     """Every hyphenated word that is passed or assigned where findings are made, and the parser's own."""
     paths = [*ROOT.glob("hook_lsp/config/*.py"), *ROOT.glob("hook_lsp/checks/**/*.py")]
     paths += ROOT.glob("hook_lsp/hosts/*/traps.py")
-    codes = set(get_args(get_type_hints(Slip)["kind"]))
+    codes = set(get_args(get_type_hints(ParseError)["kind"]))
     for path in (each for each in paths if "codes" not in (each.parent.name, each.stem)):
         for node in ast.walk(ast.parse(path.read_text())):
             if isinstance(node, ast.Call | ast.Assign | ast.AnnAssign):

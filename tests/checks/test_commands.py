@@ -73,13 +73,13 @@ def test_a_syntax_error_is_one_that_the_real_shell_has(alarms, line):
         "false &> /dev/null || echo ok >> ran",
     ],
 )
-def test_bash_syntax_really_fails_in_sh_and_its_fix_really_works(box, alarms, mended, line):
+def test_bash_syntax_really_fails_in_sh_and_its_fix_really_works(box, alarms, after_fix, line):
     config = hooks("SessionStart", line)
     assert (alarms(config, ABACUS), alarms(config)) == ([], ["bash-syntax"])
     box.verdict("SessionStart", {}, "--host", "claude")
     assert box.ran() != ["ok"]
     box.write("project/ran", "")
-    box.write(CLAUDE, {"hooks": {"SessionStart": [mended(config, "bash-syntax")]}})
+    box.write(CLAUDE, {"hooks": {"SessionStart": [after_fix(config, "bash-syntax")]}})
     box.verdict("SessionStart", {}, "--host", "claude")
     assert box.ran() == ["ok"]
 
@@ -103,12 +103,12 @@ def test_bash_syntax_really_fails_in_sh_and_its_fix_really_works(box, alarms, me
         (command('"$CLAUDE_PROJECT_DIR"/Ok.sh'), "missing-script"),
     ],
 )
-def test_a_hook_that_is_reported_does_not_run_and_does_once_fixed(box, alarms, mended, handler, code):
+def test_a_hook_that_is_reported_does_not_run_and_does_once_fixed(box, alarms, after_fix, handler, code):
     config = hooks("PreToolUse", handler)
     assert alarms(config) == [code]
     box.verdict("PreToolUse", BASH)
     assert box.ran() == []
-    box.write(CLAUDE, {"hooks": {"PreToolUse": [mended(config, code)]}})
+    box.write(CLAUDE, {"hooks": {"PreToolUse": [after_fix(config, code)]}})
     box.verdict("PreToolUse", BASH)
     assert box.ran() == ["ok"]
 
@@ -193,22 +193,22 @@ def test_a_variable_from_the_settings_is_set(alarms):
     assert alarms(hooks("Stop", "echo $CLAUDE_PROJECT_ROOT", env={"CLAUDE_PROJECT_ROOT": "/a"})) == []
 
 
-def test_an_unquoted_variable_is_a_note_until_it_breaks(box, mended):
+def test_an_unquoted_variable_is_a_note_until_it_breaks(box, after_fix):
     config, spaced = hooks("Stop", "$CLAUDE_PROJECT_DIR/ok.sh"), "my project/.claude/settings.json"
     box.write("my project/ok.sh", script("#!/bin/sh\n"))
     assert [[each["severity"] for each in box.findings(name, config)] for name in (CLAUDE, spaced)] == [
         ["information"],
         ["error"],
     ]
-    assert mended(config, "unquoted-variable", spaced)["hooks"] == [command(OK)]
+    assert after_fix(config, "unquoted-variable", spaced)["hooks"] == [command(OK)]
 
 
-def test_a_relative_path_is_a_note_until_it_breaks(box, alarms, mended):
+def test_a_relative_path_is_a_note_until_it_breaks(box, alarms, after_fix):
     config, plugin = hooks("Stop", "sh ./ok.sh"), "project/hooks/hooks.json"
-    assert mended(config, "relative-path")["hooks"] == [command(f"sh {OK}")]
+    assert after_fix(config, "relative-path")["hooks"] == [command(f"sh {OK}")]
     assert box.findings(ABACUS, config) == []
     assert alarms(config, plugin) == ["relative-path"]
-    assert mended(config, "relative-path", plugin)["hooks"] == [command('sh "$CLAUDE_PLUGIN_ROOT"/ok.sh')]
+    assert after_fix(config, "relative-path", plugin)["hooks"] == [command('sh "$CLAUDE_PLUGIN_ROOT"/ok.sh')]
 
 
 @pytest.mark.parametrize(
@@ -278,10 +278,10 @@ def test_a_script_that_waits_for_an_argument(box, alarms, line, text, codes):
     assert alarms(hooks("PostToolUse", line)) == codes
 
 
-def test_a_guess_at_the_plugins_folder_is_mended(box, mended):
+def test_a_guess_at_the_plugins_folder_is_fixed(box, after_fix):
     box.write("project/.claude-plugin/plugin.json", {"name": "a"})
     config = hooks("Stop", '"${CLAUDE_PLUGIN_DIR}/ok.sh"')
-    group = mended(config, "unset-variable", "project/hooks/hooks.json")
+    group = after_fix(config, "unset-variable", "project/hooks/hooks.json")
     assert group["hooks"] == [command('"${CLAUDE_PLUGIN_ROOT}/ok.sh"')]
 
 

@@ -16,9 +16,9 @@ HTTP = {"type": "http", "url": "http://localhost:8080/a", "headers": {"A": "$ONE
     ("timeout", "seconds"),
     [(1000, 1), (2500, 2.5), (60000, 60), (180000, 180), (900, None), (1800, None), (7200, None)],
 )
-def test_timeouts(alarms, mended, timeout, seconds):
+def test_timeouts(alarms, after_fix, timeout, seconds):
     config = hooks("Stop", command("true", timeout=timeout))
-    assert (mended(config, "timeout-unit")["hooks"][0]["timeout"] if alarms(config) else None) == seconds
+    assert (after_fix(config, "timeout-unit")["hooks"][0]["timeout"] if alarms(config) else None) == seconds
 
 
 @pytest.mark.parametrize(
@@ -37,9 +37,9 @@ def test_fields_that_do_nothing(alarms, name, event, fields, idle):
     assert alarms(hooks(event, command("true", **fields)), name) == (["ineffective-field"] if idle else [])
 
 
-def test_header_variables_need_both_lists(alarms, mended):
+def test_header_variables_need_both_lists(alarms, after_fix):
     config = hooks("Stop", {**HTTP, "allowedEnvVars": ["ONE"]})
-    assert mended(config, "header-variable")["hooks"][0]["allowedEnvVars"] == ["ONE", "TWO"]
+    assert after_fix(config, "header-variable")["hooks"][0]["allowedEnvVars"] == ["ONE", "TWO"]
     both = {**HTTP, "allowedEnvVars": ["ONE", "TWO"]}
     assert alarms(hooks("Stop", both, httpHookAllowedEnvVars=["ONE"])) == ["header-variable"]
 

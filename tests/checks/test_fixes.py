@@ -29,7 +29,7 @@ def examples():
 
 
 EVERY_CASE = pytest.mark.parametrize("case", [*examples(), *cases("check")])
-# Some cases hold two mistakes, and the second shows only once the first is mended.
+# Some cases hold two mistakes, and the second shows only once the first is fixed.
 UNCOVERS = {
     "syntax-error": {"backslash-path"},
     "invalid-structure": {"ignored-matcher"},

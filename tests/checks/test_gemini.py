@@ -37,8 +37,8 @@ def found(box):
         ("SessionStart", "startup|resume", "startup"),
     ],
 )
-def test_a_dead_matcher_is_respelt(mended, event, matcher, meant):
-    assert mended(one_hook(event, "true", matcher), "dead-matcher", GEMINI)["matcher"] == meant
+def test_a_dead_matcher_is_respelt(after_fix, event, matcher, meant):
+    assert after_fix(one_hook(event, "true", matcher), "dead-matcher", GEMINI)["matcher"] == meant
 
 
 @pytest.mark.parametrize(
@@ -61,8 +61,8 @@ def test_an_event_of_another_host_is_translated(found):
 
 
 @pytest.mark.parametrize(("timeout", "meant"), [(30, 30000), (600, 600000), ("5s", 5000), (0, None)])
-def test_a_timeout_in_seconds(mended, timeout, meant):
-    group = mended(one_hook("BeforeTool", "true", timeout=timeout), "timeout-unit", GEMINI)
+def test_a_timeout_in_seconds(after_fix, timeout, meant):
+    group = after_fix(one_hook("BeforeTool", "true", timeout=timeout), "timeout-unit", GEMINI)
     assert group["hooks"][0].get("timeout") == meant
 
 
@@ -71,9 +71,9 @@ def test_a_timeout_in_milliseconds(found, timeout):
     assert found(one_hook("BeforeTool", "true", timeout=timeout)) == []
 
 
-def test_ignored_fields_say_what_they_cost(found, mended):
+def test_ignored_fields_say_what_they_cost(found, after_fix):
     assert "on every call" in found(one_hook("BeforeTool", "true", if_="Bash(git *)"))[0].message
-    group = mended(one_hook("BeforeTool", "true", args=["a b"]), "unknown-field", GEMINI)
+    group = after_fix(one_hook("BeforeTool", "true", args=["a b"]), "unknown-field", GEMINI)
     assert group["hooks"] == [{"type": "command", "command": "true 'a b'"}]
 
 
@@ -103,17 +103,17 @@ def test_variables_in_a_path_with_a_space(box, found, command, codes):
 
 
 @pytest.mark.parametrize("variable", ["$CLAUDE_PLUGIN_ROOT", "$extensionPath"])
-def test_an_extension_names_its_folder_in_braces(box, mended, alarms, variable):
+def test_an_extension_names_its_folder_in_braces(box, after_fix, alarms, variable):
     box.write("extension/gemini-extension.json", {"name": "guard", "version": "1.0.0"})
     box.write("extension/ok.sh", SCRIPT)
     config, name = one_hook("BeforeTool", f'"{variable}"/ok.sh'), "extension/hooks/hooks.json"
     assert alarms(config, name) == ["unset-variable"]
-    assert mended(config, "unset-variable", name)["hooks"][0]["command"] == '"${extensionPath}"/ok.sh'
+    assert after_fix(config, "unset-variable", name)["hooks"][0]["command"] == '"${extensionPath}"/ok.sh'
 
 
-def test_a_renamed_variable_gets_braces(box, mended):
+def test_a_renamed_variable_gets_braces(box, after_fix):
     box.write("project/ok.sh", SCRIPT)
-    group = mended(one_hook("BeforeTool", '"$GEMINI_PROJECT_ROOT"/ok.sh'), "unset-variable", GEMINI)
+    group = after_fix(one_hook("BeforeTool", '"$GEMINI_PROJECT_ROOT"/ok.sh'), "unset-variable", GEMINI)
     assert group["hooks"][0]["command"] == '"${GEMINI_PROJECT_DIR}"/ok.sh'
 
 

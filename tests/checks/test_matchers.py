@@ -36,10 +36,10 @@ HIPMMCODE = "project/.hipmmcode/settings.json"
         ("Edit, mcp__notes", "^Edit$|mcp__notes__.*"),
     ],
 )
-def test_a_dead_matcher_and_what_was_meant(alarms, mended, matcher, meant):
+def test_a_dead_matcher_and_what_was_meant(alarms, after_fix, matcher, meant):
     config = hooks("PreToolUse", "true", matcher=matcher)
     assert alarms(config) == ["dead-matcher"]
-    assert mended(config, "dead-matcher")["matcher"] == meant
+    assert after_fix(config, "dead-matcher")["matcher"] == meant
 
 
 @pytest.mark.parametrize(
@@ -134,8 +134,8 @@ def test_only_the_dead_name_is_marked(box):
     assert (finding["endColumn"] - finding["column"], finding["disables"]) == (len("write"), None)
 
 
-def test_rules_move_from_the_matcher_to_if(mended):
-    group = mended(
+def test_rules_move_from_the_matcher_to_if(after_fix):
+    group = after_fix(
         hooks("PostToolUse", "true", matcher="Write(*.rs)|Edit(*.rs)|MultiEdit(*.rs)"), "rule-in-matcher"
     )
     assert group == {
@@ -167,10 +167,10 @@ def test_rules_move_from_the_matcher_to_if(mended):
         ("Agent(Explore)", "dead-if", ["Agent"]),
     ],
 )
-def test_a_faulty_if_and_what_was_meant(alarms, mended, rule, code, meant):
+def test_a_faulty_if_and_what_was_meant(alarms, after_fix, rule, code, meant):
     config = hooks("PreToolUse", command("true", if_=rule))
     assert alarms(config) == [code]
-    assert [each["if"] for each in mended(config, code)["hooks"]] == meant
+    assert [each["if"] for each in after_fix(config, code)["hooks"]] == meant
 
 
 @pytest.mark.parametrize(
@@ -201,8 +201,8 @@ def test_an_if_beside_its_matcher(alarms, matcher, rules, codes):
     assert alarms(hooks("PreToolUse", *handlers, matcher=matcher)) == codes
 
 
-def test_the_tool_that_an_if_leaves_out_gets_a_handler(mended):
-    group = mended(
+def test_the_tool_that_an_if_leaves_out_gets_a_handler(after_fix):
+    group = after_fix(
         hooks("PostToolUse", command("true", if_="Edit(*.ts)"), matcher="Edit|Write"), "partial-if"
     )
     assert [each["if"] for each in group["hooks"]] == ["Edit(*.ts)", "Write(*.ts)"]
@@ -217,8 +217,8 @@ def test_the_tool_that_an_if_leaves_out_gets_a_handler(mended):
         ("SubagentStop", "general_purpose", "general-purpose"),
     ],
 )
-def test_a_matcher_in_another_notation_is_mended(mended, event, matcher, meant):
-    assert mended(hooks(event, "true", matcher=matcher), "dead-matcher")["matcher"] == meant
+def test_a_matcher_in_another_notation_is_fixed(after_fix, event, matcher, meant):
+    assert after_fix(hooks(event, "true", matcher=matcher), "dead-matcher")["matcher"] == meant
 
 
 @pytest.mark.parametrize(
@@ -252,8 +252,8 @@ def test_a_subagent_of_ones_own_may_have_any_name(box, alarms):
         (r"Write(src\*.ts)", ["Write(src/*.ts)"]),
     ],
 )
-def test_a_pattern_in_another_notation_is_mended(mended, rule, meant):
-    group = mended(hooks("PreToolUse", command("true", if_=rule)), "dead-if")
+def test_a_pattern_in_another_notation_is_fixed(after_fix, rule, meant):
+    group = after_fix(hooks("PreToolUse", command("true", if_=rule)), "dead-if")
     assert [each["if"] for each in group["hooks"]] == meant
 
 

@@ -119,7 +119,7 @@ def test_no_prefix_of_a_valid_file_breaks_a_feature(box, indent):
             assert found is None or found.span.start <= offset <= found.span.end
         for item in complete(source, text, end)[:3]:
             accepted = apply(text, [Edit(item.span, snippets.plain(item.snippet)), *item.also])
-            assert not parse_json(accepted).slips, (text, item.label)
+            assert not parse_json(accepted).parse_errors, (text, item.label)
 
 
 def test_events_are_the_hosts_own_and_not_those_present(offers):

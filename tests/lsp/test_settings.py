@@ -65,7 +65,7 @@ async def test_bad_settings_give_one_message_and_the_options_file_still_counts(b
         assert cause in message
 
 
-async def test_a_broken_options_file_gives_one_message_until_it_is_mended(box, editor):
+async def test_a_broken_options_file_gives_one_message_until_it_is_fixed(box, editor):
     box.write(TOML, "[severity")
     document = editor.type(CLAUDE, TYPO)
     await eventually(lambda: editor.codes(document))

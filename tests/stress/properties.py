@@ -35,22 +35,22 @@ def strict_json(text):
 
 
 def json_text(data):
-    """Any text gives a tree inside the text, and a slip exactly where it is not JSON."""
+    """Any text gives a tree inside the text, and a parse error exactly where it is not JSON."""
     text = _text(data)
     tree = parse_json(text)
     spans = [node.span for node in tree.root.walk()] if tree.root else []
-    spans += [each.span for slip in tree.slips for each in (slip, *slip.edits)]
+    spans += [each.span for parse_error in tree.parse_errors for each in (parse_error, *parse_error.edits)]
     assert all(0 <= start <= end <= len(text) for start, end in spans)
-    for slip in tree.slips[:3]:
-        parse_json(edits.apply(text, slip.edits))
+    for parse_error in tree.parse_errors[:3]:
+        parse_json(edits.apply(text, parse_error.edits))
     if text.count("[") + text.count("{") >= MAX_DEPTH or re.search("[0-9]{300}", text):
         return
     try:
         expected = strict_json(text.removeprefix("\ufeff"))
     except ValueError:
-        assert tree.slips or tree.root is None
+        assert tree.parse_errors or tree.root is None
         return
-    assert not tree.slips
+    assert not tree.parse_errors
     assert tree.root.data() == expected
     _edits_keep_the_rest(text, tree.root, expected)
 
@@ -60,10 +60,10 @@ def _edits_keep_the_rest(text, root, before):
     for key in [*list(kept)[:2], "new"]:
         for value in (["a\n", {"b": None}], [1], [], "c"):
             after = parse_json(edits.assign(text, (key,), value))
-            assert not after.slips
+            assert not after.parse_errors
             assert json.dumps(after.root.data()) == json.dumps(kept | {key: value})
     for node in list(root.walk())[1:6]:
-        assert not parse_json(edits.apply(text, [edits.remove(node)])).slips
+        assert not parse_json(edits.apply(text, [edits.remove(node)])).parse_errors
 
 
 def rule_and_call(data):

@@ -82,7 +82,7 @@ def test_json_on_one_long_line_is_read_and_its_slips_are_bounded():
     texts = [valid, *(start + unit * (size // len(unit)) + end for start, unit, end in runs)]
     code = (
         "import json, sys; from hook_lsp.syntax.json.parser import parse_json;"
-        "print([len(parse_json(text).slips) for text in json.load(sys.stdin)])"
+        "print([len(parse_json(text).parse_errors) for text in json.load(sys.stdin)])"
     )
     none, *some = in_a_process(code, texts)
     assert (none, min(some) > 0, max(some) < 1100) == (0, True, True)

@@ -39,7 +39,7 @@ def test_valid_json_reads_as_json_loads_reads_it(seed):
     rng = random.Random(seed)
     for text in (random_json(rng) for _ in range(300)):
         tree = parse_json(text)
-        assert (tree.slips, tree.root.data()) == ((), json.loads(text)), text
+        assert (tree.parse_errors, tree.root.data()) == ((), json.loads(text)), text
         for node in tree.root.walk():
             assert json.loads(text[node.start : node.end]) == node.data()
 
@@ -58,8 +58,11 @@ def test_there_is_a_slip_exactly_where_json_loads_fails(seed):
         except ValueError:
             valid = not text.strip(" \t\r\n")
         tree = parse_json(text)
-        assert (not tree.slips) == valid, text
-        assert all(0 <= slip.span.start <= slip.span.end <= len(text) for slip in tree.slips)
+        assert (not tree.parse_errors) == valid, text
+        assert all(
+            0 <= parse_error.span.start <= parse_error.span.end <= len(text)
+            for parse_error in tree.parse_errors
+        )
 
 
 def test_any_one_mark_dropped_or_doubled_is_one_slip_nearby_and_the_rest_stays():
@@ -68,17 +71,17 @@ def test_any_one_mark_dropped_or_doubled_is_one_slip_nearby_and_the_rest_stays()
     for at in (index for index, mark in enumerate(text) if mark in '{}[],:"'):
         for broken in (text[:at] + text[at + 1 :], text[: at + 1] + text[at:]):
             tree = parse_json(broken)
-            if not tree.slips:  # the mark was inside a string
+            if not tree.parse_errors:  # the mark was inside a string
                 assert json.loads(broken)
                 continue
-            [slip] = tree.slips
-            assert abs(broken.count("\n", 0, slip.span.start) - broken.count("\n", 0, at)) <= 1
+            [parse_error] = tree.parse_errors
+            assert abs(broken.count("\n", 0, parse_error.span.start) - broken.count("\n", 0, at)) <= 1
             if text[at] != '"':
                 assert [node.path() for node in tree.root.walk()] == paths
 
 
 @pytest.mark.parametrize(
-    ("text", "marked", "mended"),
+    ("text", "marked", "after_fix"),
     [
         ('{"a": 1,}', ",", {"a": 1}),
         ('{"a": [1,\n]}', ",", {"a": [1]}),
@@ -99,14 +102,14 @@ def test_any_one_mark_dropped_or_doubled_is_one_slip_nearby_and_the_rest_stays()
         ('{"a": 1}}', "}", {"a": 1}),
     ],
 )
-def test_a_common_slip_is_marked_and_mended(text, marked, mended):
-    [slip] = parse_json(text).slips
-    assert text[slip.span.start : slip.span.end] == marked
-    assert json.loads(apply(text, slip.edits)) == mended
+def test_a_common_typo_is_marked_and_fixed(text, marked, after_fix):
+    [parse_error] = parse_json(text).parse_errors
+    assert text[parse_error.span.start : parse_error.span.end] == marked
+    assert json.loads(apply(text, parse_error.edits)) == after_fix
 
 
 def test_deep_nesting_is_refused():
-    assert [slip.message for slip in parse_json("[" * 5000 + "]" * 5000).slips] == [
+    assert [parse_error.message for parse_error in parse_json("[" * 5000 + "]" * 5000).parse_errors] == [
         "The file is past hook-lsp's limit of 100 levels of nesting"
     ]
 

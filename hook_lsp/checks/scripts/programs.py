@@ -19,7 +19,7 @@ from hook_lsp.config.hooks import Hook
 from hook_lsp.model.files import Scope
 from hook_lsp.model.finding import FileChange, Finding, Fix, Related, Severity
 from hook_lsp.model.handler import Option
-from hook_lsp.scripts.invocations import SCRIPT_NAME, Call, path_variables, shell_script
+from hook_lsp.scripts.invocations import SCRIPT_NAME, Invocation, path_variables, shell_script
 from hook_lsp.shell.parsing import parse_shell
 
 _BUILTINS = re.compile(
@@ -58,7 +58,7 @@ def check(context: Context) -> Iterator[Finding]:
 
 
 class _Check:
-    def __init__(self, context: Context, hook: Hook, call: Call) -> None:
+    def __init__(self, context: Context, hook: Hook, call: Invocation) -> None:
         self.context, self.hook, self.call = context, hook, call
         script = shell_script(hook)
         self.commands = script.commands if script else []

@@ -9,7 +9,7 @@ from hook_lsp.checks.context import Context
 from hook_lsp.checks.handler_keys import option_key
 from hook_lsp.checks.selection import patterns
 from hook_lsp.checks.selection.names import ENDINGS, NoMatch, dead_name
-from hook_lsp.checks.selection.patterns import Part
+from hook_lsp.checks.selection.patterns import Alternative
 from hook_lsp.checks.selection.rules import check_rule
 from hook_lsp.config import edits
 from hook_lsp.config.hooks import Group
@@ -87,11 +87,11 @@ class _Check:
     def _read(self, text: str) -> Matcher:
         return read_matcher(self.host, self.event, text)
 
-    def _alternatives(self) -> list[Part]:
+    def _alternatives(self) -> list[Alternative]:
         """Of the pattern as the host reads it, which may be without the spaces around it."""
         at = max(self.node.text.find(self.matcher.regex), 0)
         parts = patterns.alternatives(self.matcher.regex)
-        return [Part(at + each.start, at + each.end, each.text) for each in parts]
+        return [Alternative(at + each.start, at + each.end, each.text) for each in parts]
 
     def _takes_lists(self) -> bool:
         return self._read("a|b").selects("a")
@@ -120,7 +120,7 @@ class _Check:
         known += self.context.options.tools if self.event.on_tool else ()
         return bool(self._read(text).select(known))
 
-    def _rules(self, parts: list[Part]) -> list[Rule]:
+    def _rules(self, parts: list[Alternative]) -> list[Rule]:
         """The alternatives that are written as permission rules, such as `Bash(git *)`."""
         rules = [(part, read_rule(part.text.strip())) for part in parts] if self.event.on_tool else []
         tools = (*self.host.retired_tools, *self.context.options.tools)
@@ -132,7 +132,7 @@ class _Check:
             and not self._selects(part.text)
         ]
 
-    def _rules_in_matcher(self, parts: list[Part], rules: list[Rule]) -> Finding:
+    def _rules_in_matcher(self, parts: list[Alternative], rules: list[Rule]) -> Finding:
         key = self.condition_key
         advice = f"put the rule in the handler's {quoted(key)}" if key else "test the input in the hook"
         message = (
@@ -181,7 +181,7 @@ class _Check:
         known = self.host.matcher_values(self.event)
         return "|".join(names) if any(name in known for name in names) else None
 
-    def _dead(self, parts: list[Part]) -> Iterator[Finding]:
+    def _dead(self, parts: list[Alternative]) -> Iterator[Finding]:
         dead = {part: why for part in parts if (why := self._why_dead(part.text))}
         never = len(dead) == len(parts)
         if dead and (meant := self._other_notation()):
@@ -195,7 +195,7 @@ class _Check:
         else:
             yield from (self._partly(part, why) for part, why in dead.items() if self._matters(part, why))
 
-    def _matters(self, part: Part, why: NoMatch) -> bool:
+    def _matters(self, part: Alternative, why: NoMatch) -> bool:
         """Another host's name for a tool is harmless only beside this host's name for it."""
         is_foreign = tool_owner(part.text.strip("^$"), self.host) is not None
         return not why.harmless or bool(is_foreign and why.meant and not self.matcher.selects(why.meant))
@@ -261,13 +261,13 @@ class _Check:
             self.node.span, "dead-matcher", severity, f"These hooks never run. {why}", "hook", fixes
         )
 
-    def _all_dead(self, dead: dict[Part, NoMatch]) -> Finding:
+    def _all_dead(self, dead: dict[Alternative, NoMatch]) -> Finding:
         (part, why), *others = dead.items()
         if others:
             return self._never(replace(why, meant=self._respelt(dead)))
         return replace(self._never(why), fixes=self._respell(part, why))
 
-    def _partly(self, part: Part, why: NoMatch) -> Finding:
+    def _partly(self, part: Alternative, why: NoMatch) -> Finding:
         span = self.node.part(part.start, part.end)
         return Finding(
             span,
@@ -278,14 +278,14 @@ class _Check:
             self._respell(part, why),
         )
 
-    def _respell(self, part: Part, why: NoMatch) -> edits.Fixes:
+    def _respell(self, part: Alternative, why: NoMatch) -> edits.Fixes:
         if why.meant is None:
             return ()
         text = self._respelt({part: why})
         safe = edits.same_letters(text, self.node.text)
         return edits.replace(self.tree, self.node, text, f"Write {quoted(text)}", safe=safe)
 
-    def _respelt(self, dead: dict[Part, NoMatch]) -> str:
+    def _respelt(self, dead: dict[Alternative, NoMatch]) -> str:
         text = self.node.text
         for part, why in reversed(dead.items()):
             meant = why.meant or part.text
@@ -298,7 +298,7 @@ class _Check:
             return "*" if "*" in names else "|".join(each if "*" in each else f"^{each}$" for each in names)
         return text
 
-    def _unhooked(self, parts: list[Part]) -> Iterator[Finding]:
+    def _unhooked(self, parts: list[Alternative]) -> Iterator[Finding]:
         where = f"On {self.host.title} models"
         if self.event.hosted == "observes":
             message = f'{where} only "*" matches a subagent, so these hooks run with a local provider alone.'

@@ -7,27 +7,29 @@ _TOKEN = re.compile(r"\\.|\[(?:\\.|[^\]\\])*\]|\{\d*,?\d*\}|.", re.DOTALL)
 _ENCLOSED = re.compile(r"\^?\((?:\?:)?([^()]*)\)\$?")
 
 
-class Part(NamedTuple):
+class Alternative(NamedTuple):
     start: int
     end: int
     text: str
 
 
-def names(matcher: str) -> list[Part]:
+def names(matcher: str) -> list[Alternative]:
     """Of a matcher that is a list of exact names."""
-    return [Part(*found.span(), found[0]) for found in re.finditer(r"[^|,\s](?:[^|,]*[^|,\s])?", matcher)]
+    return [
+        Alternative(*found.span(), found[0]) for found in re.finditer(r"[^|,\s](?:[^|,]*[^|,\s])?", matcher)
+    ]
 
 
-def alternatives(pattern: str) -> list[Part]:
+def alternatives(pattern: str) -> list[Alternative]:
     """What stands between the outermost bars, also where one group encloses them all."""
     start, end = found.span(1) if (found := _ENCLOSED.fullmatch(pattern)) else (0, len(pattern))
     parts, depth = [], 0
     for token in _TOKEN.finditer(pattern, start, end):
         depth += (token[0] == "(") - (token[0] == ")")
         if token[0] == "|" and depth == 0:
-            parts.append(Part(start, token.start(), pattern[start : token.start()]))
+            parts.append(Alternative(start, token.start(), pattern[start : token.start()]))
             start = token.end()
-    return [*parts, Part(start, end, pattern[start:end])]
+    return [*parts, Alternative(start, end, pattern[start:end])]
 
 
 def impossible_character(alternative: str) -> str | None:

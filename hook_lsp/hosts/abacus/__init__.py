@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from hook_lsp.hosts.claude_format import DISABLE_ALL, PERMISSIONS, ClaudeFormat
 from hook_lsp.model.event import Event
-from hook_lsp.model.files import Location, Scope
+from hook_lsp.model.files import KnownFile, Scope
 from hook_lsp.model.handler import HandlerType
 from hook_lsp.model.host import Variable
 from hook_lsp.model.tool import Tool
@@ -18,8 +18,8 @@ class Abacus(ClaudeFormat):
 
     folder = ".abacusai"
     locations = (
-        Location(Scope.USER, "config.json", "Hooks for every project."),
-        Location(Scope.PROJECT, ".abacusai/config.json", "Hooks for this project, once it is trusted."),
+        KnownFile(Scope.USER, "config.json", "Hooks for every project."),
+        KnownFile(Scope.PROJECT, ".abacusai/config.json", "Hooks for this project, once it is trusted."),
     )
     settings = (DISABLE_ALL,)
     permissions = PERMISSIONS

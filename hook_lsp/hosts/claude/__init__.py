@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from hook_lsp.base.shapes import OBJECT, STRINGS, Field, Shape
 from hook_lsp.hosts.claude_format import DISABLE_ALL, MANAGED_ONLY, PERMISSIONS, ClaudeFormat
 from hook_lsp.model.event import Event
-from hook_lsp.model.files import Location, Scope, Setting, Settings
+from hook_lsp.model.files import KnownFile, Scope, Setting, Settings
 from hook_lsp.model.handler import HandlerType
 from hook_lsp.model.host import Variable
 from hook_lsp.model.tool import Tool
@@ -33,16 +33,16 @@ class Claude(ClaudeFormat):
 
     folder = ".claude"
     locations = (
-        Location(Scope.USER, "settings.json", "Hooks for every project."),
-        Location(Scope.PROJECT, ".claude/settings.json", "Hooks for this project, shared with the team."),
-        Location(
+        KnownFile(Scope.USER, "settings.json", "Hooks for every project."),
+        KnownFile(Scope.PROJECT, ".claude/settings.json", "Hooks for this project, shared with the team."),
+        KnownFile(
             Scope.LOCAL,
             ".claude/settings.local.json",
             "Hooks for this project, on this machine.",
             at_checkout=True,
         ),
-        Location(Scope.MANAGED, "managed-settings.json", "Hooks and switches set by an administrator."),
-        Location(Scope.MANAGED, "managed-settings.d/*.json", "More managed settings, in order of name."),
+        KnownFile(Scope.MANAGED, "managed-settings.json", "Hooks and switches set by an administrator."),
+        KnownFile(Scope.MANAGED, "managed-settings.d/*.json", "More managed settings, in order of name."),
     )
     root_variables = ("CLAUDE_CONFIG_DIR",)
     managed_folders = MappingProxyType(

@@ -13,7 +13,7 @@ from hook_lsp.hosts import javascript
 from hook_lsp.hosts.gemini import extensions, handlers, switches
 from hook_lsp.hosts.gemini.variables import VARIABLES, fill_at_load, fill_variables
 from hook_lsp.model.event import Event
-from hook_lsp.model.files import Leniency, Location, Scope, Settings
+from hook_lsp.model.files import KnownFile, Leniency, Scope, Settings
 from hook_lsp.model.handler import Handler, HandlerType, Option
 from hook_lsp.model.host import Host
 from hook_lsp.model.matcher import Pattern
@@ -34,10 +34,10 @@ class Gemini(Host):
 
     folder = ".gemini"
     locations = (
-        Location(Scope.USER, "settings.json", "Hooks for every project."),
-        Location(Scope.PROJECT, ".gemini/settings.json", "Hooks for the folder in which the agent starts."),
-        Location(Scope.MANAGED, "system-defaults.json", "Defaults set by an administrator.", is_base=True),
-        Location(Scope.MANAGED, "settings.json", "Hooks and switches set by an administrator."),
+        KnownFile(Scope.USER, "settings.json", "Hooks for every project."),
+        KnownFile(Scope.PROJECT, ".gemini/settings.json", "Hooks for the folder in which the agent starts."),
+        KnownFile(Scope.MANAGED, "system-defaults.json", "Defaults set by an administrator.", is_base=True),
+        KnownFile(Scope.MANAGED, "settings.json", "Hooks and switches set by an administrator."),
     )
     home_variable = "GEMINI_CLI_HOME"
     managed_folders = MappingProxyType(

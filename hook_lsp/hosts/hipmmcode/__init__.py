@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from hook_lsp.hosts.claude_format import DISABLE_ALL, MANAGED_ONLY, PERMISSIONS, ClaudeFormat
 from hook_lsp.model.event import Event
-from hook_lsp.model.files import Location, Scope
+from hook_lsp.model.files import KnownFile, Scope
 from hook_lsp.model.handler import HandlerType
 from hook_lsp.model.host import Variable
 from hook_lsp.model.tool import Tool
@@ -20,9 +20,9 @@ class Hipmmcode(ClaudeFormat):
 
     folder = ".hipmmcode"
     locations = (
-        Location(Scope.USER, "config.json", "Hooks for every project."),
-        Location(Scope.PROJECT, ".hipmmcode/settings.json", "Hooks for this project."),
-        Location(Scope.MANAGED, "managed-settings.json", "Hooks and switches set by an administrator."),
+        KnownFile(Scope.USER, "config.json", "Hooks for every project."),
+        KnownFile(Scope.PROJECT, ".hipmmcode/settings.json", "Hooks for this project."),
+        KnownFile(Scope.MANAGED, "managed-settings.json", "Hooks and switches set by an administrator."),
     )
     root_variables = ("HIPMMCODE_CONFIG_DIR", "CLAUDE_CONFIG_DIR", "HIPMMCODE_HOME")
     attachments = _PLUGIN

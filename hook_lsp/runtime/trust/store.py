@@ -126,7 +126,7 @@ def _read_for_writing() -> Json:
     try:
         return _read(path, stamp(path))
     except DamagedStore:
-        os.replace(path, path.with_suffix(".damaged"))  # kept, in case it can be mended by hand
+        os.replace(path, path.with_suffix(".damaged"))  # kept, in case it can be repaired by hand
         return _EMPTY
 
 

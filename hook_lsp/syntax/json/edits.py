@@ -32,7 +32,7 @@ def parse(text: str) -> Tree:
 
 def is_editable(tree: Tree, node: Node) -> bool:
     """A comment among the node's entries would be lost too."""
-    return not any(node.start <= slip.span.start <= node.end for slip in tree.slips)
+    return not any(node.start <= parse_error.span.start <= node.end for parse_error in tree.parse_errors)
 
 
 def can_remove(node: Node) -> bool:

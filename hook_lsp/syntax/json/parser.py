@@ -1,4 +1,4 @@
-"""A JSON parser that always gives a tree, and one slip for each mistake."""
+"""A JSON parser that always gives a tree, and one parse error for each mistake."""
 
 from hook_lsp.base.shapes import kind_of
 from hook_lsp.syntax.json.repair import repair
@@ -7,11 +7,15 @@ from hook_lsp.syntax.tree import Node, Tree
 
 
 def parse_json(text: str) -> Tree:
-    tokens, slips = tokenize(text)
+    tokens, parse_errors = tokenize(text)
     if tokens[0].kind == END:
-        return Tree(text, None, tuple(slips))
+        return Tree(text, None, tuple(parse_errors))
     tokens, repairs = repair(tokens)
-    return Tree(text, _build(tokens), tuple(sorted([*slips, *repairs], key=lambda slip: slip.span)))
+    return Tree(
+        text,
+        _build(tokens),
+        tuple(sorted([*parse_errors, *repairs], key=lambda parse_error: parse_error.span)),
+    )
 
 
 def _build(tokens: list[Token]) -> Node:

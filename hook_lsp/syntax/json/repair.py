@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from hook_lsp.syntax.json.tokens import END, MISSING, SCALAR, STRING, Token
-from hook_lsp.syntax.tree import MAX_DEPTH, Edit, Slip, Span, past_limit
+from hook_lsp.syntax.tree import MAX_DEPTH, Edit, ParseError, Span, past_limit
 
 MAX_REPAIRS = 25
 _MAX_EFFORT = 100_000
@@ -43,7 +43,7 @@ class _Open(NamedTuple):
 
 
 class _State(NamedTuple):
-    """The parser before one token. It is immutable, so a trial can start from any earlier token."""
+    """The parser before one token. It is immutable, so an attempt can start from any earlier token."""
 
     wants: str = "value"
     inside: _Open | None = None
@@ -59,27 +59,27 @@ class _Change(NamedTuple):
     inserts: tuple[str, ...]
 
 
-def repair(tokens: list[Token]) -> tuple[list[Token], list[Slip]]:
-    slips: list[Slip] = []
+def repair(tokens: list[Token]) -> tuple[list[Token], list[ParseError]]:
+    parse_errors: list[ParseError] = []
     states = [_State()]
     for left in range(min(MAX_REPAIRS, _MAX_EFFORT // len(tokens)), -1, -1):
         while (state := _step(states[-1], tokens[len(states) - 1], len(states) - 1)) is not None:
             if state.wants == "nothing":
-                return tokens, slips
+                return tokens, parse_errors
             states.append(state)
         error = len(states) - 1
         token, inside = tokens[error], states[error].inside
         if token.kind in _CLOSER and inside and inside.depth >= MAX_DEPTH:
-            slips.append(past_limit(Span(token.start, token.end), f"{MAX_DEPTH} levels of nesting"))
+            parse_errors.append(past_limit(Span(token.start, token.end), f"{MAX_DEPTH} levels of nesting"))
             break
         if not left:
-            slips.append(
-                Slip(Span(token.start, token.end), "The JSON is broken here, and the rest is not read")
+            parse_errors.append(
+                ParseError(Span(token.start, token.end), "The JSON is broken here, and the rest is not read")
             )
             break
         change = _best_change(tokens, states)
         if not any(token.damaged for token in tokens[max(change.at - 1, 0) : change.at + 1]):
-            slips.append(_describe(change, tokens))
+            parse_errors.append(_describe(change, tokens))
         tokens = [
             *tokens[: change.at],
             *_inserted(change, tokens),
@@ -88,7 +88,7 @@ def repair(tokens: list[Token]) -> tuple[list[Token], list[Slip]]:
         del states[change.at + 1 :]
     # Too broken to follow: keep what parsed.
     ending = _Change(len(states) - 1, 0, _ending(states[-1]))
-    return [*tokens[: ending.at], *_inserted(ending, tokens), tokens[-1]], slips
+    return [*tokens[: ending.at], *_inserted(ending, tokens), tokens[-1]], parse_errors
 
 
 def _step(state: _State, token: Token, index: int) -> _State | None:
@@ -195,29 +195,31 @@ def _inserted(change: _Change, tokens: list[Token]) -> list[Token]:
     ]
 
 
-def _describe(change: _Change, tokens: list[Token]) -> Slip:
+def _describe(change: _Change, tokens: list[Token]) -> ParseError:
     here, before = tokens[change.at], tokens[max(change.at - 1, 0)]
     marks = "".join(change.inserts)
     if change.removes:
         span = Span(here.start, tokens[change.at + change.removes - 1].end)
         edits = (Edit(span, marks),)
         if marks:
-            return Slip(span, f"Expected '{marks}' in place of '{here.kind}'", edits=edits)
+            return ParseError(span, f"Expected '{marks}' in place of '{here.kind}'", edits=edits)
         if here.kind == "," and tokens[change.at + 1].kind in ("}", "]", END):
-            return Slip(span, "JSON allows no comma after the last entry", "trailing-comma", edits)
+            return ParseError(span, "JSON allows no comma after the last entry", "trailing-comma", edits)
         if change.removes > 1:
-            return Slip(span, "The JSON has already ended before this")
+            return ParseError(span, "The JSON has already ended before this")
         if here.kind in _VALUES:
-            return Slip(span, "This value belongs to nothing")
-        return Slip(span, f"This '{here.kind}' is one too many", edits=edits)
+            return ParseError(span, "This value belongs to nothing")
+        return ParseError(span, f"This '{here.kind}' is one too many", edits=edits)
     span = Span(before.start, before.end)
     if here.kind == END and len(change.inserts) > 1:
-        return Slip(span, "The file ends in the middle of the JSON")
+        return ParseError(span, "The file ends in the middle of the JSON")
     if MISSING in change.inserts:
-        return Slip(span, "A value is missing after this")
+        return ParseError(span, "A value is missing after this")
     if STRING in change.inserts:
-        return Slip(Span(here.start, here.end), "This value has no key")
+        return ParseError(Span(here.start, here.end), "This value has no key")
     if marks in _CLOSER:
         edits = (Edit(Span(here.start, here.start), marks),)
-        return Slip(Span(here.start, here.end), f"A '{marks}' is missing before this", edits=edits)
-    return Slip(span, f"A '{marks}' is missing after this", edits=(Edit(Span(span.end, span.end), marks),))
+        return ParseError(Span(here.start, here.end), f"A '{marks}' is missing before this", edits=edits)
+    return ParseError(
+        span, f"A '{marks}' is missing after this", edits=(Edit(Span(span.end, span.end), marks),)
+    )

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from hook_lsp.base.text import quoted
-from hook_lsp.syntax.tree import Edit, Slip, Span
+from hook_lsp.syntax.tree import Edit, ParseError, Span
 
 STRING, SCALAR, MISSING, END = "string", "scalar", "missing", "end"
 MAX_GUESSES = 1_000
@@ -57,16 +57,18 @@ class Token:
     """It is not in the text."""
 
 
-def tokenize(text: str) -> tuple[list[Token], list[Slip]]:
+def tokenize(text: str) -> tuple[list[Token], list[ParseError]]:
     tokens: list[Token] = []
-    slips: list[Slip] = []
+    parse_errors: list[ParseError] = []
     position = 1 if text.startswith("\ufeff") else 0  # some editors hand the byte order mark over
     guesses = 0
     while (found := _TOKEN.match(text, position)) and found.lastgroup != "space":
         start, position = found.end("space"), found.end()
         guesses += found.lastgroup in ("comment", "other")
         if guesses > MAX_GUESSES:
-            slips.append(Slip(Span(start, position), f"After {MAX_GUESSES:,} mistakes, the rest is not read"))
+            parse_errors.append(
+                ParseError(Span(start, position), f"After {MAX_GUESSES:,} mistakes, the rest is not read")
+            )
             break
         match found.lastgroup:
             case "mark":
@@ -82,22 +84,24 @@ def tokenize(text: str) -> tuple[list[Token], list[Slip]]:
             case "scalar":
                 token = Token(SCALAR, start, position, _scalar(found["scalar"]))
             case "comment":
-                slips.append(_comment(text, Span(start, position), found["space"]))
+                parse_errors.append(_comment(text, Span(start, position), found["space"]))
                 continue
             case _ if text[start].isspace() or text[start] in "\ufeff\u200b":
                 span = Span(start, position)
-                slips.append(
-                    Slip(span, f"U+{ord(text[start]):04X} is not a JSON space", edits=(Edit(span, " "),))
+                parse_errors.append(
+                    ParseError(
+                        span, f"U+{ord(text[start]):04X} is not a JSON space", edits=(Edit(span, " "),)
+                    )
                 )
                 continue
             case _:
-                token = (_string if text[start] in _CLOSERS else _bare)(text, start, slips)
+                token = (_string if text[start] in _CLOSERS else _bare)(text, start, parse_errors)
                 position = token.end
         if "\n" in found["space"]:
             token.indent = len(found["space"].rpartition("\n")[2])
         tokens.append(token)
     end = tokens[-1].end if tokens else 0
-    return [*tokens, Token(END, end, end)], slips
+    return [*tokens, Token(END, end, end)], parse_errors
 
 
 def _offsets(text: str, start: int, end: int) -> tuple[int, ...]:
@@ -114,39 +118,43 @@ def _scalar(source: str) -> Any:
     return float(source) if len(source) > 400 else json.loads(source)  # Python refuses huge integers
 
 
-def _comment(text: str, span: Span, space: str) -> Slip:
+def _comment(text: str, span: Span, space: str) -> ParseError:
     start = span.start
     if text[span.end : span.end + 1] in ("", "\r", "\n"):  # take the line with it, if that leaves it empty
         start -= len(re.split(r"(?=\r\n|(?<!\r)\n)", space)[-1])
-    return Slip(span, "JSON has no comments", "comment", (Edit(Span(start, span.end), ""),))
+    return ParseError(span, "JSON has no comments", "comment", (Edit(Span(start, span.end), ""),))
 
 
-def _string(text: str, start: int, slips: list[Slip]) -> Token:
+def _string(text: str, start: int, parse_errors: list[ParseError]) -> Token:
     end, closed = _string_end(text, start)
-    value, offsets, flaws = _decode(text, start + 1, end)
+    value, offsets, invalid = _decode(text, start + 1, end)
     token = Token(STRING, start, end + closed, value, offsets, damaged=not closed)
     span = Span(token.start, token.end)
     rewrite = (Edit(span, json.dumps(value, ensure_ascii=False)),)
     if not closed:
-        slips.append(Slip(span, "This string has no closing quote"))
+        parse_errors.append(ParseError(span, "This string has no closing quote"))
     elif text[start] != '"' or text[end] != '"':
-        slips.append(Slip(span, 'A JSON string stands in straight double quotes (")', edits=rewrite))
-    elif flaws:
+        parse_errors.append(
+            ParseError(span, 'A JSON string stands in straight double quotes (")', edits=rewrite)
+        )
+    elif invalid:
         token.damaged = True
-        character = text[flaws[0]]
+        character = text[invalid[0]]
         message = {
             "\\": "A backslash inside a string is written \\\\",
             '"': 'A quote inside a string is written \\"',
         }.get(character, f"The control character {quoted(character)} must be written as an escape")
-        slips.append(Slip(Span(flaws[0], flaws[0] + 1), message, edits=_escapes(text, token, flaws)))
+        parse_errors.append(
+            ParseError(Span(invalid[0], invalid[0] + 1), message, edits=_escapes(text, token, invalid))
+        )
     return token
 
 
-def _escapes(text: str, token: Token, flaws: list[int]) -> tuple[Edit, ...]:
-    if text[flaws[0]] == "\\":  # in C:\Users\bob, \b was not meant as an escape either
+def _escapes(text: str, token: Token, invalid: list[int]) -> tuple[Edit, ...]:
+    if text[invalid[0]] == "\\":  # in C:\Users\bob, \b was not meant as an escape either
         lone = re.compile(r'\\[\\"]|(\\)').finditer(text, token.start, token.end)
-        flaws = sorted({*flaws, *(found.start() for found in lone if found[1])})
-    return tuple(Edit(Span(at, at + 1), json.dumps(text[at])[1:-1]) for at in flaws)
+        invalid = sorted({*invalid, *(found.start() for found in lone if found[1])})
+    return tuple(Edit(Span(at, at + 1), json.dumps(text[at])[1:-1]) for at in invalid)
 
 
 def _string_end(text: str, start: int) -> tuple[int, bool]:
@@ -181,7 +189,7 @@ def _string_end(text: str, start: int) -> tuple[int, bool]:
 
 def _decode(text: str, position: int, end: int) -> tuple[str, list[int], list[int]]:
     """A string's value, the offset of each character, and the offsets of those that need escaping."""
-    characters, offsets, flaws = [], [], []
+    characters, offsets, invalid = [], [], []
     while position < end:
         offsets.append(position)
         if text[position] == "\\" and (escape := _ESCAPE.match(text, position, end)):
@@ -189,26 +197,32 @@ def _decode(text: str, position: int, end: int) -> tuple[str, list[int], list[in
             position = escape.end()
             continue
         if text[position] in '\\"' or text[position] < " ":
-            flaws.append(position)
+            invalid.append(position)
         characters.append(text[position])
         position += 1
-    return "".join(characters), [*offsets, end], flaws
+    return "".join(characters), [*offsets, end], invalid
 
 
-def _bare(text: str, start: int, slips: list[Slip]) -> Token:
+def _bare(text: str, start: int, parse_errors: list[ParseError]) -> Token:
     found = _BARE.match(text, start, start + _REACH)
     assert found
     span, word = Span(*found.span()), found[0].removesuffix('"')
     if found[0].lower() in _LITERALS:
         value = _LITERALS[word.lower()]
-        slips.append(
-            Slip(span, f"JSON spells this {json.dumps(value)}", edits=(Edit(span, json.dumps(value)),))
+        parse_errors.append(
+            ParseError(span, f"JSON spells this {json.dumps(value)}", edits=(Edit(span, json.dumps(value)),))
         )
         return Token(SCALAR, *span, value)
     if word != found[0]:
-        slips.append(Slip(span, "This string has no opening quote", edits=(Edit(Span(start, start), '"'),)))
+        parse_errors.append(
+            ParseError(span, "This string has no opening quote", edits=(Edit(Span(start, start), '"'),))
+        )
     elif text[span.end : span.end + 1] == ":":
-        slips.append(Slip(span, "A key stands in double quotes", edits=(Edit(span, json.dumps(word)),)))
+        parse_errors.append(
+            ParseError(span, "A key stands in double quotes", edits=(Edit(span, json.dumps(word)),))
+        )
     else:
-        slips.append(Slip(span, f"{quoted(word)} is not a JSON value. A string stands in double quotes"))
+        parse_errors.append(
+            ParseError(span, f"{quoted(word)} is not a JSON value. A string stands in double quotes")
+        )
     return Token(STRING, *span, word, range(start, start + len(word) + 1), damaged=True)

@@ -5,7 +5,7 @@ import re
 import yaml
 
 from hook_lsp.base.shapes import kind_of
-from hook_lsp.syntax.tree import MAX_DEPTH, Node, Slip, Span, Tree, past_limit
+from hook_lsp.syntax.tree import MAX_DEPTH, Node, ParseError, Span, Tree, past_limit
 
 _FRONTMATTER = re.compile(r"\A\ufeff?---[ \t]*\r?\n(.*?)^---[ \t]*\r?$", re.DOTALL | re.MULTILINE)
 _HOOKS = re.compile(r"^hooks[ \t]*:.*\n(?:(?:[ \t#-].*|\r?)\n)*", re.MULTILINE)
@@ -43,7 +43,10 @@ def parse_frontmatter(text: str) -> Tree:
         at = min(block.start + (mark.index if mark else 0), block.end - 1)
         problem = getattr(error, "problem", None) or str(error).splitlines()[0]
         return Tree(
-            text, None, (Slip(Span(at, at + 1), f"This is not valid YAML: {problem}"),), format="frontmatter"
+            text,
+            None,
+            (ParseError(Span(at, at + 1), f"This is not valid YAML: {problem}"),),
+            format="frontmatter",
         )
 
 
