@@ -14,8 +14,9 @@ export function equipTerminals(variables: EnvironmentVariableCollection, server:
     const client = await server.client();
     const { executable } = client;
     // Messages advise commands such as `hook-lsp trust`, which must work with the private copy too.
+    // It goes first, as any other `hook-lsp` on PATH does not run.
     if (executable.origin === "extension")
-      variables.append("PATH", path.delimiter + path.dirname(executable.path));
+      variables.prepend("PATH", path.dirname(executable.path) + path.delimiter);
     const address = (await client.sendRequest(socket, {})).path;
     if (address) variables.replace("HOOK_LSP_SOCKET", address);
   }

@@ -32,7 +32,6 @@ def test_the_package_alone_is_the_whole_set_up(box, code):
     code.open(path)
     expect(code.page.locator(".squiggly-error")).to_be_visible(timeout=300_000)
 
-    shim.unlink()
     # The terminal has the program too, at a path that has no version in it.
     code.shell("hook-lsp connect claude >part; mv part report")
     until((box.project / "report").exists)
