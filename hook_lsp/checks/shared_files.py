@@ -28,13 +28,14 @@ def merge_findings(by_file: Mapping[HookFile, list[Finding]]) -> list[Finding]:
 
 def _merged(found: dict[Host, Finding], hosts: int) -> Finding:
     host, worst = min(found.items(), key=lambda pair: _RANK(pair[1].severity))
-    message = worst.message
-    if len(found) < hosts and host.title not in message:
-        message = f"In {host.title}: {message}"
+    prefix = f"In {host.title}: " if len(found) < hosts and host.title not in worst.message else ""
 
     def is_safe(fix: Fix) -> bool:
         return fix.safe and (not fix.edits or sum(fix in each.fixes for each in found.values()) == hosts)
 
     return replace(
-        worst, message=message, fixes=tuple(replace(fix, safe=is_safe(fix)) for fix in worst.fixes)
+        worst,
+        message=prefix + worst.message,
+        fixes=tuple(replace(fix, safe=is_safe(fix)) for fix in worst.fixes),
+        in_script=tuple(replace(each, message=prefix + each.message) for each in worst.in_script),
     )

@@ -1,6 +1,6 @@
 """What is wrong with a file, what that costs, and how to fix it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
@@ -49,6 +49,8 @@ class InScript:
     message: str
     fixes: tuple[Fix, ...] = ()
     """Their edits are to the script."""
+    text: str = field(kw_only=True, repr=False)
+    """The whole script, as it was read."""
 
 
 @dataclass(frozen=True)

@@ -50,11 +50,11 @@ def check(context: Context) -> Iterator[Finding]:
                 causes[
                     found.code, "" if found.code in ("async-guard", "stop-loop") else found.message
                 ].append(found)
-            yield from (finding(program, findings) for findings in causes.values())
+            yield from (finding(context, program, findings) for findings in causes.values())
     groups = [group for file in (*others, context.file) for group in file.groups]
     for response, found in conflict_findings(rewriters.values(), groups):
         if response.program.hook.group.document is context.file.document:
-            yield finding(response.program, [found])
+            yield finding(context, response.program, [found])
 
 
 def _findings(context: Context, program: Program, hook_text: str, uses: _Uses) -> Iterator[ScriptFinding]:

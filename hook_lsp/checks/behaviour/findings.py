@@ -1,15 +1,21 @@
-"""A finding in a program's text, and where it is shown in the hook file."""
+"""A finding in a program's text, and where it is shown in the hook file and in the script."""
 
+import re
 from dataclasses import dataclass
+from pathlib import Path
 
 from hook_lsp.base.text import printable, shorten
+from hook_lsp.checks.behaviour.locations import locate
 from hook_lsp.checks.behaviour.programs import Program
+from hook_lsp.checks.context import Context
 from hook_lsp.config.edits import Fixes, splice
-from hook_lsp.model.finding import Finding, Related, Severity
+from hook_lsp.model.finding import Finding, Fix, InScript, Related, Severity
 from hook_lsp.model.handler import Option
 from hook_lsp.scripts.facts import Fact, Place
 from hook_lsp.syntax.json import edits
 from hook_lsp.syntax.tree import Edit, Node, Span
+
+_QUOTING = re.compile(r"""['"`$\\]""")
 
 
 @dataclass(frozen=True)
@@ -31,31 +37,65 @@ class ScriptFinding:
     related: tuple[Related, ...] = ()
 
 
-def finding(program: Program, findings: list[ScriptFinding]) -> Finding:
+def finding(context: Context, program: Program, findings: list[ScriptFinding]) -> Finding:
     """Merges the findings that have one cause into one finding in the hook file."""
     first, command = findings[0], program.hook.handler.node_of(Option.COMMAND) or program.hook.node
-    message, fixes, related = first.message, first.fixes, first.related
-    if script := program.script:
-        places = {place.line: place for place in (_place(program, each.fact) for each in findings)}
-        related += tuple(
-            Related(script.path, line, printable(shorten(places[line].source))) for line in places
-        )
-        span, message = script.call.span, f"{script.path.name}:{next(iter(places)) + 1}: {message}"
+    message, fixes, span = first.message, first.fixes, command.span
+    places = (_place(program, each.fact) for each in findings)
+    script_path = program.script.path if program.script else None
+    lines = {(path, place.line): place.source for place in places if (path := place.path or script_path)}
+    related = tuple(Related(*line, printable(shorten(source))) for line, source in lines.items())
+    if related:
+        span = program.script.call.span if program.script else span
+        message = f"{related[0].path.name}:{related[0].line + 1}: {message}"
     else:
         inner = _span(program, command, first.fact.place) or _span(
             program, command, _place(program, first.fact)
         )
-        span = command.part(*inner) if inner else command.span
+        span = command.part(*inner) if inner else span
         fixes += _fixes(program, command, [each.fix for each in findings if each.fix])
-    return Finding(span, first.code, first.severity, printable(message), fixes=fixes, related=related)
+    shown = filter(None, (_in_script(context, program, each) for each in findings))
+    return Finding(
+        span,
+        first.code,
+        first.severity,
+        printable(message),
+        fixes=fixes,
+        related=first.related + related,
+        in_script=tuple({(each.path, each.span): each for each in shown}.values()),
+    )
+
+
+def _in_script(context: Context, program: Program, found: ScriptFinding) -> InScript | None:
+    at = locate(context, program, found.fact.place)
+    if at is None:
+        return None
+    fixes = _script_fixes(context, program, found.fix, at.path) if found.fix else ()
+    return InScript(at.path, at.span, at.line, printable(found.message), fixes, text=at.text)
+
+
+def _script_fixes(context: Context, program: Program, fix: ScriptFix, path: Path) -> Fixes:
+    """A fix is offered whole or not at all, and is never safe: it changes what the script does."""
+    changes = []
+    for place, new in dict(fix.changes).items():
+        at = locate(context, program, place)
+        if not (at and at.is_exact and at.path == path):
+            return ()
+        if program.inside and not place.path and _QUOTING.findall(new) != _QUOTING.findall(place.source):
+            return ()  # the shell around the text would read these too
+        changes.append(Edit(at.span, re.sub(r"\r?\n", "\r\n", new) if "\r\n" in at.text else new))
+    return (Fix(fix.title, tuple(changes)),) if changes else ()
 
 
 def _place(program: Program, fact: Fact) -> Place:
-    return (program.inside or fact).place
+    """The place that the finding in the hook file names."""
+    return fact.place if fact.place.path else (program.inside or fact).place
 
 
 def _span(program: Program, command: Node, place: Place) -> Span | None:
     """Text that has been through a layer of quoting is found again only if it reads the same."""
+    if place.path:
+        return None
     if place.span and program.text == command.text:
         return place.span
     start = command.text.find(place.source)
