@@ -1,7 +1,7 @@
 """The Markdown of hover and of completion items."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from hook_lsp.base.shapes import Field
 from hook_lsp.base.text import listed, printable, shorten
@@ -12,12 +12,24 @@ from hook_lsp.model.tool import Tool
 from hook_lsp.model.verdict import Outcome
 from hook_lsp.syntax.json.edits import inline
 
+_MAX_LISTED = 12
+
 
 def code(text: str) -> str:
     """Text from a file as a code span, which nothing in it can end."""
     text = printable(shorten(text, 200))
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
     return f"{fence} {text} {fence}" if "`" in text or not text else f"`{text}`"
+
+
+def some_of(names: Sequence[str]) -> str:
+    """A list of the first few names, and the number of the others."""
+    more = [f"{len(names) - _MAX_LISTED} more"] if len(names) > _MAX_LISTED else []
+    return listed([*names[:_MAX_LISTED], *more], "and")
+
+
+def describe_value(value: str, doc: str) -> str:
+    return f"{code(value)}: {doc}"
 
 
 def describe_field(field: Field) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from hook_lsp.base.text import VARIABLE, listed
 from hook_lsp.config.hooks import Hook, HookFile
-from hook_lsp.ide.describe import code, describe_event, describe_field, describe_tool
+from hook_lsp.ide.describe import code, describe_event, describe_field, describe_tool, describe_value, some_of
 from hook_lsp.ide.places import Place, place_of
 from hook_lsp.matching.matchers import RunawayMatcher, read_matcher
 from hook_lsp.matching.rules import read_rule
@@ -14,8 +14,6 @@ from hook_lsp.model.handler import Option
 from hook_lsp.model.host import Host
 from hook_lsp.scripts.invocations import calls, path_variables
 from hook_lsp.syntax.tree import Node, Span
-
-_MAX_LISTED = 12
 
 
 @dataclass(frozen=True)
@@ -50,7 +48,7 @@ def hover(file: HookFile, offset: int) -> Hover | None:
 
 def _value(host: Host, place: Place, node: Node) -> str | None:
     if doc := place.shape.choices.get(node.text):
-        return f"{code(node.text)}: {doc}"
+        return describe_value(node.text, doc)
     return (
         _condition(host, place.event, node.text)
         if place.role is Option.CONDITION and place.event and node.text
@@ -85,10 +83,8 @@ def _matcher(host: Host, event: Event, text: str) -> str:
         selected = [code(name) for name in matcher.select(known)]
     except RunawayMatcher:
         return f"{opening} What it selects cannot be told within hook-lsp's limits."
-    if len(selected) > _MAX_LISTED:
-        selected[_MAX_LISTED:] = [f"{len(selected) - _MAX_LISTED} more"]
     return (
-        f"{opening} Of the built-in names it selects {listed(selected, 'and') if selected else 'none'}."
+        f"{opening} Of the built-in names it selects {some_of(selected) if selected else 'none'}."
         if known
         else opening
     )
