@@ -1,9 +1,8 @@
 """Going back to a version of a project that was trusted does not ask again."""
 
 import json
-from pathlib import Path
 
-from tests.support import CLAUDE, hooks
+from tests.support import CLAUDE, ROOT, hooks
 
 LOCAL = "project/.claude/settings.local.json"
 STORE = "home/.local/state/hook-lsp/trust.json"
@@ -84,7 +83,7 @@ async def test_always_allow_holds_on_each_branch(box, editor):
 
 
 def test_a_store_from_before_versions_were_kept_opens_and_gains_them(box):
-    box.write(STORE, Path(__file__).with_name("released_trust.json").read_text())
+    box.write(STORE, (ROOT / "tests/released/trust-one-project.json").read_text())
     assert is_trusted(box, "a")
     trust(box, "b")
     assert (is_trusted(box, "a"), json.loads((box.root / STORE).read_text())["version"]) == (True, 1)

@@ -25,6 +25,7 @@ _BASH_NODES = {
     "brace_expression": "{a..b}",
     "c_style_for_statement": "for ((…))",
 }
+_SH_CANNOT_PARSE = ("herestring_redirect", "process_substitution", "array", "c_style_for_statement")
 _BASH_TOKENS = ("[[", "&>", "&>>", "|&", "function", "declare", "typeset")
 _BASH_COMMANDS = ("source", "pushd", "popd", "shopt", "mapfile", "readarray", "let", "disown")
 _BASH_READ = re.compile(r"-r?[adnNst]r?")
@@ -127,6 +128,23 @@ def bash_only(script: Script) -> Iterator[tuple[Node, str]]:
             yield command.words[argv.index(flag)].node, f"read {flag}"
         elif argv[0] != "echo" and (word := next(filter(_lists_names, command.words), None)):
             yield word.node, "{a,b}"
+
+
+def is_lost_in_sh(script: Script, node: Node) -> bool:
+    """Whether the bash construct at `node` keeps the whole command from doing anything."""
+    fails_to_parse = node.type in _SH_CANNOT_PARSE and "\n" not in script.text.strip()
+    return fails_to_parse or opening_test(script).startswith("[[")
+
+
+def opening_test(script: Script) -> str:
+    """The first command of a line on which every other is joined by `&&`. Empty for any other line."""
+    node = script.root.named_children[0] if len(script.root.named_children) == 1 else None
+    is_joined = False
+    while node and node.type in ("list", "redirected_statement"):
+        if node.type == "list" and node.children[1].type != "&&":
+            return ""
+        node, is_joined = node.children[0], is_joined or node.type == "list"
+    return source(node) if node and is_joined else ""
 
 
 def _lists_names(word: Word) -> bool:

@@ -119,7 +119,9 @@ class _Line:
                 f'whatever "shell" says. {outcome}'
             )
             fixes = self._write(Span(0, len(text)), f"bash -c {shlex.quote(text)}", "Run it with bash -c")
-            yield self._finding(self.script.span(found[0]), "bash-syntax", severity, message, None, fixes)
+            is_lost = severity == "warning" and dialect.is_lost_in_sh(self.script, found[0])
+            span = self.script.span(found[0])
+            yield self._finding(span, "bash-syntax", severity, message, "hook" if is_lost else None, fixes)
         for command in self.script.commands:
             for inner in inner_scripts(command) if command.name == "sh" else ():
                 if found := next(dialect.bash_only(inner), None):
@@ -155,9 +157,11 @@ class _Line:
             )
             breaks_path = re.match(rf"""(?:\w+ )?"?\$\{{?{name}\}}?"?/[^;&|]*$""", text)
             severity: Severity = "error" if breaks_path and len(self.script.commands) == 1 else "warning"
-            yield self._finding(
-                uses[0], "unset-variable", severity, unset.message, "hook" if breaks_path else None, fixes
+            is_set = rf'(?:test|\[\[?) (?:-n )?"\$\{{?{name}\}}?"(?: \]\]?)?'
+            cost: Cost = (
+                "hook" if breaks_path or re.fullmatch(is_set, dialect.opening_test(self.script)) else None
             )
+            yield self._finding(uses[0], "unset-variable", severity, unset.message, cost, fixes)
 
     def _other_notations(self) -> Iterator[Finding]:
         """Make's or PowerShell's way to write a variable, in the path of what is run."""
