@@ -1,4 +1,4 @@
-"""The tool calls of a turn, so that each meets its hooks once, by however many routes it comes."""
+"""Tracks the tool calls of a turn, so that each runs its hooks once, however many messages announce it."""
 
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -22,22 +22,22 @@ _ENDINGS = ("completed", "failed")
 class TrackedCall:
     id: str = field(default_factory=lambda: f"hook-lsp-{new_id()}")
     session_id: str | None = None
-    """Under which the editor has heard of it."""
+    """The session id under which the editor knows the call."""
     fields: Json = field(default_factory=dict)
-    """Those of ACP's ToolCall, as all updates so far have left them."""
+    """The fields of ACP's ToolCall, with all updates so far applied."""
     actions: list[Operation] = field(default_factory=list)
-    """What PreToolUse has seen of it."""
+    """The operations of the call that PreToolUse hooks have seen."""
     state: Literal["unseen", "allowed", "refused"] = "unseen"
     answered: bool = False
-    """It has had its prompt, or a PermissionRequest hook's answer."""
+    """The call has had its permission prompt, or a PermissionRequest hook's answer."""
     spent: list[Operation] = field(default_factory=list)
     """The writes and commands that the editor has done for it."""
     relayed: bool = False
     """The agent runs the relay before and after it."""
     reported: bool = False
-    """Its end has been taken care of."""
+    """The end of the call has been handled."""
     reported_parts: list[Operation] = field(default_factory=list)
-    """The reads and commands whose results had their hooks on the way from the editor."""
+    """The reads and commands whose results went through hooks on their way from the editor to the agent."""
     is_past: bool = False
     """Its turn is over, and it does not go on in the background."""
 
@@ -50,7 +50,9 @@ class TrackedCall:
         return self.fields.get("rawOutput", call_text(self.fields))
 
     def take_in(self, part: "TrackedCall") -> None:
-        """A guarded file or terminal request that belongs to it, and tells more than it did."""
+        """Adds a guarded file or terminal request that belongs to the call, and has more detail
+        than the call had.
+        """
         others = [each for each in self.actions if each.path != part.actions[0].path]
         if part.state == "allowed" or not others:
             self.actions, self.state = others + part.actions, part.state
@@ -67,13 +69,13 @@ class Terminal:
     call: TrackedCall
     action: Operation
     stands_alone: bool
-    """No call of the agent's will report it."""
+    """The terminal belongs to no tool call, so the agent will not report its result."""
     status: str | None = None
-    """As for a call, once the command has exited."""
+    """The tool call status that the command's exit stands for. None until it has exited."""
     seen: tuple[str, bool] | None = None
     """The last output that hooks have seen, and whether as a failure."""
     replacement: str | None = None
-    """What the agent got in its place."""
+    """The output that the agent got in place of `seen`."""
     reading: anyio.Lock = field(default_factory=anyio.Lock)
     """Held while hooks look at an output."""
 
@@ -92,7 +94,10 @@ class Calls:
         return self._calls.setdefault(call_id, TrackedCall(call_id))
 
     def update(self, session_id: str, change: Json) -> TrackedCall:
-        """A null or empty field tells nothing: an agent may announce a call before it has the input."""
+        """Applies an update.
+
+        Null and empty fields are skipped: an agent may announce a call before it has the input.
+        """
         call_id = text_at(change, "toolCallId")
         old, is_opening = self.get(call_id), change.get("sessionUpdate") != "tool_call_update"
         if is_opening and (old.is_past or (old.has_ended and change.get("status") not in _ENDINGS)):
@@ -111,7 +116,10 @@ class Calls:
         return call.actions if is_clear else self._translator.call(call.fields)
 
     def ruled_on(self, wanted: Operation) -> TrackedCall | None:
-        """The running call that was allowed or refused exactly this. A write or command is allowed once."""
+        """Finds the running call that was allowed or refused this very operation.
+
+        A write or command is allowed once.
+        """
         for call in self._running():
             for each in call.actions:
                 # An agent reads the file that it edits.
@@ -124,7 +132,9 @@ class Calls:
         return None
 
     def owner(self, wanted: Operation) -> TrackedCall | None:
-        """The running call that this is part of, and whose end reports it."""
+        """Finds the running call that the operation is part of, and whose end reports the
+        operation's result.
+        """
         for call in self._running():
             for each in self._translator.call(call.fields) if call.state != "refused" else ():
                 if each.is_same_step(wanted):
@@ -132,7 +142,7 @@ class Calls:
         return None
 
     def end_turn(self, *, interrupted: bool) -> None:
-        """A call may go on in the background, but what it was allowed does not."""
+        """Ends the turn. A call may go on in the background, but its permissions expire."""
         for call in self._calls.values():
             call.spent = list(call.actions)
             call.is_past |= interrupted or call.has_ended or call.state == "refused"
@@ -152,7 +162,10 @@ class Calls:
         return _unix(content) in map(_unix, self._outcomes(seen))
 
     def _outcomes(self, edit: Operation) -> list[str]:
-        """What the file could hold after it. A diff shows the whole file or just a part."""
+        """Lists the texts that the file could hold after the edit.
+
+        A diff shows the whole file or just a part.
+        """
         if isinstance(content := edit.get(Argument.CONTENT), str):
             return [content]
         if not (old := _unix(edit.text(Argument.OLD_TEXT))):
@@ -166,5 +179,5 @@ class Calls:
 
 
 def _unix(text: str) -> str:
-    """Agents keep a file's line endings, whatever the diff showed."""
+    """Normalises line endings, as agents keep a file's own, whatever the diff showed."""
     return text.replace("\r\n", "\n")

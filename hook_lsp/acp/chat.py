@@ -43,18 +43,21 @@ class Chat:
         self.order = anyio.Lock()
         """Hooks run in the order of their causes: a formatter ends before the next read, and before Stop."""
         self.turn = Stoppable()
-        """Unlike the session's own, it stays stopped until the agent has wound down."""
+        """Stops the turn's work.
+
+        Unlike the session's `turn`, it stays stopped until the agent has wound down.
+        """
         self.prompts = 0
-        """How many are unanswered."""
+        """The number of prompts that the agent has not answered yet."""
         self.is_live = False
-        """Until it has had a prompt, whatever the agent reports is history."""
+        """False until the first prompt. Before that, whatever the agent reports is replayed history."""
         self.is_halted = False
         """A hook has ended the turn."""
         self.dialogs: dict[Id, Callable[[], None]] = {}
         """How to close each of the agent's own questions that the editor is showing."""
         self.agent_mode = "default"
         self.notes: list[str] = []
-        """For the model, at the next chance."""
+        """Texts for the model, which are sent at the next chance."""
         self.reply: list[str] = []
         """The agent's text since its last tool call."""
         self._source: str | None = None
@@ -69,7 +72,10 @@ class Chat:
         lists[DIRECTORIES] = others + self._folders
 
     def begin(self, source: str) -> None:
-        """A project that needs trust waits for the first prompt, as editors expect questions in a turn."""
+        """Starts the session.
+
+        A project that needs trust waits for the first prompt, as editors expect questions in a turn.
+        """
         self._source, self.is_live = source, self.prompts > 0
         if self.session.configuration.view().distrust is None:
             self.queue(self.start)
@@ -140,7 +146,7 @@ class Chat:
             self.agent_mode = self.conversation.mode = mode
 
     def observe(self, session_id: str, update: Json) -> None:
-        """`session_id` may be a subagent's."""
+        """Handles a session update. `session_id` may be a subagent's."""
         is_own = session_id == self.conversation.id
         match update.get("sessionUpdate"):
             case "current_mode_update" | "config_option_update" if is_own:
@@ -162,7 +168,7 @@ class Chat:
     async def fire_result(
         self, action: Operation, use_id: str, output: object, *, failed: bool, interrupted: bool = False
     ) -> str | None:
-        """Fires the hooks for an action's result. Returns their text for it, if that is another."""
+        """Fires the hooks for an operation's result. Returns their replacement text, if they changed it."""
         turn = self.session.turn
         used = {Role.TOOL: action.name, Role.ARGUMENTS: action.input, Role.CALL_ID: use_id}
         kind = EventKind.TOOL_FAILURE if failed else EventKind.AFTER_TOOL
@@ -200,7 +206,10 @@ class Chat:
                 return
 
     def _replaced_too_late(self, action: Operation, replacement: str) -> None:
-        """The agent has the result already, so the most that can be done is to stop it from going on."""
+        """Handles a replacement for a result that the agent has already.
+
+        All that can be done is to stop the agent.
+        """
         self.notes.append(f"A hook replaced the result of your {action.name} call with this: {replacement}")
         warning = f"A hook replaced the result of {action.name}, but the agent already has the original."
         tool = self.conversation.host.tool(action.name)

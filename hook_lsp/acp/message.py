@@ -14,7 +14,7 @@ Id = int | float | str | None
 @dataclass(frozen=True)
 class Message:
     line: bytes
-    """As it came, so that what is not changed is passed on byte for byte."""
+    """The raw line, so that an unchanged message is passed on byte for byte."""
     data: Json
     """Empty for a line that is no message, such as a banner."""
 
@@ -25,7 +25,7 @@ class Message:
 
     @staticmethod
     def read(line: bytes) -> "Message":
-        """Refuses what the other side might act on, though it cannot be judged here."""
+        """Parses a line. Refuses one that cannot be judged here, and that the other side might act on."""
         text = (
             line.decode("utf-8", "replace").replace("\ufeff", " ", line.startswith(b"\xef\xbb\xbf")).strip()
         )
@@ -92,7 +92,7 @@ class Message:
 
 
 def value_at(data: object, *keys: str) -> Any:
-    """Either side may send anything, and a field of the wrong type counts as absent."""
+    """Gets a nested value. Either side may send anything, so a field of the wrong type counts as absent."""
     for key in keys:
         data = data.get(key) if isinstance(data, dict) else None
     return data

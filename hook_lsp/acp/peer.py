@@ -25,14 +25,17 @@ _T = TypeVar("_T")
 
 
 class Peer:
-    """Its descriptors are used in threads, which works whether they are pipes, sockets or files."""
+    """The editor or the agent.
+
+    Its descriptors are used in threads, which works for pipes, sockets and files.
+    """
 
     def __init__(self, name: str, incoming: int, outgoing: int) -> None:
         self.name, self._incoming, self._outgoing = name, incoming, outgoing
         self.unanswered: dict[Id, Message] = {}
-        """Its requests."""
+        """The requests from this peer that have no response yet."""
         self.held: dict[Id, Callable[[], None]] = {}
-        """How to drop each of its requests that the other side does not have."""
+        """For each of its requests that has not been passed on, a function that drops it."""
         self._expected: dict[Id, Callable[[Message], None]] = {}
         self._outbox, self._unsent = anyio.create_memory_object_stream[bytes](math.inf)
         self._unsent_bytes, self._progress = 0, anyio.Event()
@@ -55,7 +58,10 @@ class Peer:
             yield b"".join([*parts, b"\n"])
 
     def send(self, message: Message, then: Callable[[Message], None] | None = None) -> None:
-        """Never waits. `then` gets the response, in place of the other side."""
+        """Queues a message without waiting.
+
+        With `then`, the response goes there and not to the other side.
+        """
         if then:
             self._expected[message.id] = then
         if message.is_response:
@@ -80,7 +86,10 @@ class Peer:
         return responses[0]
 
     async def request(self, method: str, **params: object) -> Message:
-        """One of our own. It is withdrawn if we stop waiting, and a late answer goes nowhere."""
+        """Sends a request of the proxy's own.
+
+        It is withdrawn if we stop waiting, and a late response is dropped.
+        """
         request = Message.of(id=f"{self._prefix}{next(self._numbers)}", method=method, params=params)
         try:
             return await self.exchange(request)
@@ -89,7 +98,7 @@ class Peer:
                 self.notify(WITHDRAW, requestId=request.id)
 
     def claims(self, message: Message) -> bool:
-        """Takes in a message from this peer. True if that is the end of it."""
+        """Takes in a message from this peer. Returns True if it needs no further handling."""
         if message.is_request:
             self.unanswered[message.id] = message
         elif message.is_response:
@@ -104,12 +113,14 @@ class Peer:
         return False
 
     async def keep_up(self) -> None:
-        """A side that does not read slows the other, as it would with no proxy between them."""
+        """Applies backpressure: a side that does not read slows the other, as it would with no
+        proxy between them.
+        """
         while self._unsent_bytes > _CHUNK:
             await self._progress.wait()
 
     async def write_all(self) -> None:
-        """Until `hang_up`, and then what is left."""
+        """Writes queued messages until `hang_up` is called, and then those that are left."""
         with self._unsent:
             async for line in self._unsent:
                 waiting = self._unsent.statistics().current_buffer_used
@@ -125,7 +136,10 @@ class Peer:
 
 
 async def _in_thread(work: Callable[[], _T]) -> _T:
-    """A daemon: one of anyio's threads, left waiting on a silent peer, would keep the process alive."""
+    """Runs `work` in a daemon thread.
+
+    One of anyio's, waiting on a silent peer, would keep the process alive.
+    """
     done = Future[_T]()
     done.set_running_or_notify_cancel()
     threading.Thread(target=lambda: done.set_result(work()), daemon=True).start()

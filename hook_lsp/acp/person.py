@@ -38,7 +38,7 @@ class AcpPerson:
         self._early: deque[Json] | None = deque(maxlen=_KEPT)
 
     def arrive(self) -> None:
-        """At the first prompt. Before it, an editor may not be ready to show anything."""
+        """Called at the first prompt. Before that, an editor may not be ready to show anything."""
         early, self._early = self._early or (), None
         for update in early:
             self._update(update)
@@ -95,7 +95,9 @@ class AcpPerson:
 
     @contextmanager
     def _row(self, title: str, status: str) -> Iterator[Json]:
-        """A tool call of our own, which is the one thing that every editor shows with a status."""
+        """Shows a row as a tool call of our own, which is the one thing that every editor shows
+        with a status.
+        """
         row = {"toolCallId": TrackedCall().id, "title": title, "kind": "other", "status": status}
         self._update({"sessionUpdate": "tool_call", **row})
         try:
@@ -124,11 +126,11 @@ def _details(prompt: Prompt) -> Json:
 
 
 def _block(heading: str, text: str) -> str:
-    """Indented, not fenced: a fence of ours would close one that the agent has left open."""
+    """Formats an indented code block. A fence of ours would close one that the agent has left open."""
     lines = printable(text.replace("\r\n", "\n")).splitlines()
     return "\n".join([f"**{heading}**", "", *(f"    {line}" for line in lines)])
 
 
 def _inline(text: str) -> str:
-    """Some editors read a title as Markdown."""
+    """Makes a code span of text for a title, which some editors read as Markdown."""
     return f"`{printable(shorten(text, 120)).replace('`', chr(39))}`"

@@ -49,13 +49,13 @@ class Proxy:
         self._host, self._runtime, self._socket = host, runtime, socket
         self._editor, self._agent, self._profile = editor, agent, Profile()
         self._chats: dict[str, Chat] = {}
-        """By session id. A subagent's own id leads to its parent."""
+        """The chats by session id. A subagent's id maps to its parent's chat."""
         self._keys: dict[str, Chat] = {}
-        """By what the relay says."""
+        """The chats by the key that their relay sends."""
         self._endings: set[anyio.Event] = set()
 
     async def pump(self, source: Peer) -> None:
-        """Until that side has nothing more to say."""
+        """Routes the messages from one side until its stream ends."""
         from_editor = source is self._editor
         target, route = (self._agent, self._to_agent) if from_editor else (self._editor, self._to_editor)
         async for line in source.lines():
@@ -127,7 +127,7 @@ class Proxy:
         self._editor.send(message, then)
 
     def _chat(self, message: Message) -> Chat:
-        """For a message that must not pass without its hooks."""
+        """Finds the chat of a message that must not pass without its hooks."""
         session_id = text_at(message.params, "sessionId")
         if not message.is_request:
             raise InputError(f"{message.method} needs an id.")

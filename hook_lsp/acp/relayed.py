@@ -1,4 +1,6 @@
-"""For an agent with hooks of its own: the relay goes in as one of them, and so sees every tool call."""
+"""Installs the relay as a hook of an agent that has hooks of its own, so that the proxy sees
+every tool call.
+"""
 
 import json
 from dataclasses import replace
@@ -80,7 +82,7 @@ async def _judge(chat: Chat, caller: Host, payload: Payload) -> Verdict:
 
 
 def _settings(given: Any, cwd: Path) -> Json:
-    """The editor may have named a file."""
+    """Reads the settings that the editor gave, which may be the name of a file."""
     if isinstance(given, str):
         try:
             given = json.loads(read_text(path := absolute(given, cwd)))

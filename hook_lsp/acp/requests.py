@@ -21,7 +21,7 @@ GUARDED = (PERMISSION, READ, WRITE, TERMINAL)
 
 class Request:
     def __init__(self, chat: Chat, message: Message, editor: Peer, agent: Peer) -> None:
-        """Takes note at once of what the next line could change."""
+        """Records the request's state at once, since the next message could change it."""
         self._chat, self._message, self._editor, self._agent = chat, message, editor, agent
         self._turn, self._own, self._call = chat.turn, Stoppable(), TrackedCall()
         agent.held[message.id] = self._own.stop
@@ -66,7 +66,7 @@ class Request:
         return self._select(allow[0])
 
     def _is_dialog(self) -> bool:
-        """Its options are different ways to go on, which a plain yes does not choose between."""
+        """Whether the options are different ways to go on, which a plain yes does not choose between."""
         tools = (self._chat.conversation.host.tool(each.name) for each in self._call.actions)
         return self._call.fields.get("kind") == "switch_mode" or any(
             each and each.interactive for each in tools
@@ -92,7 +92,7 @@ class Request:
         return self._message.answer(outcome={"outcome": "selected", "optionId": option})
 
     def _reject(self, result: Authorization) -> Message:
-        """The answer has no room for a reason, so the model gets it later."""
+        """Builds the rejection. ACP's response has no field for a reason, so the model gets that later."""
         if result.decided_by != "user":
             what = shorten(text_at(self._call.fields, "title"))
             self._chat.notes.append(f'Your call "{what}" was refused, and not by the user: {result.reason}')

@@ -1,4 +1,4 @@
-"""What the editor read or a terminal printed, through PostToolUse on its way to the agent."""
+"""Runs PostToolUse hooks on file reads and terminal output, on their way from the editor to the agent."""
 
 from collections.abc import Awaitable, Callable
 
@@ -61,7 +61,7 @@ async def _judge_output(chat: Chat, terminal: Terminal, output: str) -> None:
 
 
 def _release(chat: Chat, terminal: Terminal, terminal_id: str) -> None:
-    """A terminal that stands for a call is reported at the latest now."""
+    """Releases a terminal. If it stands for a tool call, its result is reported now at the latest."""
     chat.calls.terminals.pop(terminal_id, None)
     if terminal.seen and terminal.status == "completed":
         _claim(terminal.call, terminal.action)
@@ -82,7 +82,7 @@ def _claim(call: TrackedCall, action: Operation) -> str:
 async def _unless_interrupted(
     chat: Chat, response: Message, through_hooks: Callable[[], Awaitable[Message]]
 ) -> Message:
-    """A hook that was stopped might have hidden something, so then the agent gets nothing."""
+    """Withholds the result after an interrupt, since a hook that was stopped might have redacted it."""
     turn = chat.session.turn
     if not chat.conversation.ended:
         judged = await through_hooks()

@@ -1,4 +1,6 @@
-"""A call's actions through the runtime's guards and grants, and what the person and the model hear of it."""
+"""Runs a call's operations through the guards and permissions, and reports the outcome to
+person and model.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,7 +17,7 @@ from hook_lsp.runtime.permissions.authorize import Authorization, grant, guard
 async def guard_call(
     chat: Chat, call: TrackedCall, actions: list[Operation], *, rewritable: bool
 ) -> list[Authorization]:
-    """PreToolUse and the deny and ask rules, for each action until one is refused."""
+    """Runs PreToolUse hooks and the deny and ask rules on each operation, until one is refused."""
     call.actions, call.state, results = list(actions), "refused", []  # until it is through
     for index, action in enumerate(actions):
         with _about(chat, call, action):
@@ -31,7 +33,10 @@ async def guard_call(
 
 
 async def grant_call(chat: Chat, call: TrackedCall, settled: set[int]) -> Authorization | None:
-    """The rest of the way, for a guarded call that the agent asks about. None if all is settled."""
+    """Finishes authorizing a guarded call that the agent asks about.
+
+    Returns None if it is settled already.
+    """
     call.state, result = "refused", None
     for index, action in enumerate(call.actions):
         if call.answered or index in settled:
@@ -46,7 +51,10 @@ async def grant_call(chat: Chat, call: TrackedCall, settled: set[int]) -> Author
 
 
 def _granting_mode(chat: Chat, call: TrackedCall, action: Operation) -> str | None:
-    """An agent that asks has found that its own mode does not cover the call, and is not overruled."""
+    """Picks the mode to authorize in.
+
+    An agent that asks has found that its own mode does not cover the call, and is not overruled.
+    """
     if action.vague or call.relayed:  # the latter has ask rules of its own, even for a read
         return None
     mode = chat.conversation.mode

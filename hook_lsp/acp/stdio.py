@@ -1,4 +1,4 @@
-"""The proxy's life: it starts the agent, serves on stdin and stdout, and ends with either side."""
+"""Runs the proxy: starts the agent, serves on stdin and stdout, and ends when either side does."""
 
 import logging
 import os
@@ -70,7 +70,10 @@ async def _start(command: Sequence[str], host: Host) -> tuple[Process, Peer]:
 
 
 class _Ending:
-    """The first cause counts. A signal, whenever it comes, also cuts the farewell short."""
+    """Records why the proxy ends.
+
+    The first cause counts, and any signal also shortens the wait for SessionEnd hooks.
+    """
 
     def __init__(self) -> None:
         self.code, self.reason = 0, ""

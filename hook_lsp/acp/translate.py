@@ -71,7 +71,7 @@ class Translator:
     project: Path
 
     def call(self, call: Json) -> list[Operation]:
-        """`call` has the fields of ACP's ToolCall. The list is never empty."""
+        """Translates the fields of ACP's ToolCall into one or more operations."""
         name, raw = self._name(call), object_at(call, "rawInput")
         mcp = object_at(call, *self.profile.mcp_meta) if self.profile.mcp_meta else {}
         names = [text_at(mcp, key) for key in self.profile.mcp_keys]
@@ -92,15 +92,15 @@ class Translator:
         return [replace(self.named(name, raw or {"description": text_at(call, "title")}), vague=True)]
 
     def named(self, name: str, arguments: Json) -> Operation:
-        """For a call in the default host's words."""
+        """Builds the operation for a tool name and arguments of the default host."""
         return self.operation(*translate_call(name, arguments, DEFAULT_HOST, self.host))
 
     def operation(self, name: str, arguments: Json) -> Operation:
-        """For a call in the words of the host whose hooks run."""
+        """Builds the operation for a tool name and arguments of the host whose hooks run."""
         return Operation(name, arguments, tool_for_rules(self.host, name) or DEFAULT_HOST.tool(name))
 
     def request(self, method: str, params: Json) -> Operation:
-        """Raises `InputError` if the request lacks its path or command."""
+        """Translates a file or terminal request. Raises `InputError` if it lacks its path or command."""
         if method == TERMINAL:
             return self._shell(_line(params.get("command"), list_at(params, "args")), text_at(params, "cwd"))
         if method == WRITE:
@@ -223,7 +223,10 @@ def call_text(call: Json) -> str:
 
 
 def _line(program: object, arguments: list[object]) -> object:
-    """The program is left unquoted: editors hand it to a shell, and agents put whole lines in it."""
+    """Builds the command line.
+
+    The program is left unquoted: editors hand it to a shell, and agents put whole lines in it.
+    """
     if not isinstance(program, str):
         return program
     if _is_shell_line(program, arguments):

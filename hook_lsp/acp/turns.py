@@ -1,4 +1,4 @@
-"""A prompt, from UserPromptSubmit to Stop."""
+"""Runs one prompt's turn, from UserPromptSubmit to Stop."""
 
 import re
 
@@ -17,7 +17,7 @@ _SLASH_COMMAND = re.compile(r"\s*/[\w:-]+(\s|$)")
 
 class Turn:
     def __init__(self, chat: Chat, request: Message, editor: Peer, agent: Peer) -> None:
-        """Counts from this moment, since the next line may be a cancel."""
+        """Starts the turn at once, since the next message may cancel it."""
         self._chat, self._request, self._editor, self._agent = chat, request, editor, agent
         if chat.turn.stopped:
             chat.turn = Stoppable()
@@ -78,7 +78,9 @@ class Turn:
         return None
 
     async def _send(self, request: Message) -> Message:
-        """Always under the editor's own id, which is free again once the agent has answered."""
+        """Sends a prompt under the editor's own request id, which is free again once the agent
+        has answered.
+        """
         self._chat.is_live = True
         self._editor.held.pop(request.id, None)
         response = await self._agent.exchange(request)
@@ -117,5 +119,5 @@ class Turn:
 
 
 def _typed(block: object) -> str:
-    """A resource stands for its address, whether the editor links to it or embeds it."""
+    """Gives a content block as prompt text. A resource becomes its URI, whether it is linked or embedded."""
     return text_at(block, "text") or text_at(block, "uri") or text_at(block, "resource", "uri")

@@ -31,7 +31,10 @@ class Person:
 
 
 class PersonPort(Nobody):
-    """A `Person` that raises has not answered. It may be called from the background, so that is logged."""
+    """Adapts a `Person` to the runtime.
+
+    An exception counts as no answer, and is logged, as the call may come from a background task.
+    """
 
     def __init__(self, person: Person) -> None:
         self._person = person
@@ -58,7 +61,7 @@ class PersonPort(Nobody):
 
 @dataclass(frozen=True)
 class Callbacks:
-    """Takes what the runtime sends to an agent."""
+    """Receives the requests and notifications that the runtime sends to an agent."""
 
     evaluators: Mapping[str, Evaluator]
     on_rewake: Callable[[str], object] | None
@@ -71,7 +74,7 @@ class Callbacks:
                 logger.exception("on_rewake failed")
 
     async def request(self, method: str, params: Any) -> object:
-        """Notifications may come here too."""
+        """Handles a request, or a notification."""
         if method != "hooks/evaluate":
             self.notify(method, params)
             return None

@@ -1,4 +1,4 @@
-"""What an agent does in a conversation."""
+"""The methods that an agent calls during a conversation."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal, TypeVar
@@ -23,7 +23,7 @@ class Conversation:
         self._route = route
         self.id: str = opened.session_id
         self.warnings: list[str] = opened.warnings
-        """About the hook files, as they were at the start."""
+        """The warnings about the hook files, as they were at the start."""
         self.permission_mode: str = opened.permission_mode
         """The mode that it started in."""
 

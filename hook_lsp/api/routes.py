@@ -1,4 +1,7 @@
-"""The two ways to the hooks/* methods. On the way out, each ends the conversation."""
+"""Reaches the hooks/* methods in this process or through a socket.
+
+Each route ends the conversation on exit.
+"""
 
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress

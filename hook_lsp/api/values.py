@@ -1,4 +1,7 @@
-"""Python values to the protocol's JSON and back. In this process too, so that both routes behave alike."""
+"""Converts Python values to the protocol's JSON and back.
+
+In-process calls do too, so both routes behave alike.
+"""
 
 import json
 import os
@@ -14,11 +17,11 @@ from hook_lsp.rpc.framing import MAX_BODY
 
 AnyPath = str | os.PathLike[str]
 _MAX_BYTES = MAX_BODY // 2
-"""The answer may repeat what was sent, and has to fit a frame too."""
+"""Half a frame, since the response may repeat what was sent, and has to fit a frame too."""
 
 
 def as_json(value: object) -> Any:
-    """A copy, with paths as strings."""
+    """Copies a value as JSON, with paths as strings."""
     try:
         text = json.dumps(value, default=_plain, allow_nan=False)
     except (TypeError, ValueError, RecursionError) as error:
@@ -29,7 +32,7 @@ def as_json(value: object) -> Any:
 
 
 def path_list(paths: Iterable[AnyPath]) -> list[AnyPath]:
-    """A lone path is a list of one, not of its letters."""
+    """Makes a list of paths. A lone string becomes a list of one, and not of its characters."""
     return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
 
 
@@ -39,7 +42,7 @@ def typed(kind: type, result: object) -> Any:
 
 @cache
 def _reader(kind: Any) -> TypeAdapter[list[Any]]:
-    """In a list, as pydantic takes no config for a bare dataclass."""
+    """Builds a validator for a list of `kind`, as pydantic takes no config for a bare dataclass."""
     return TypeAdapter(list[kind], config=ConfigDict(alias_generator=camel))
 
 

@@ -44,7 +44,7 @@ def has_byte_order_mark(path: Path) -> bool:
 
 
 def stamp(path: Path | str) -> Stamp:
-    """Differs once the file has changed, and is None while there is no file."""
+    """Gives a value that differs once the file has changed, and is None while there is no file."""
     try:
         status = os.stat(path)
     except (OSError, ValueError):
@@ -53,7 +53,7 @@ def stamp(path: Path | str) -> Stamp:
 
 
 class Snapshot:
-    """Of files that something is worked out from. Take it before reading them."""
+    """The stamps of the files that a result is derived from. Take it before reading them."""
 
     def __init__(self, paths: Iterable[Path]) -> None:
         self._stamps = {name: stamp(name) for name in map(str, paths)}
@@ -64,12 +64,14 @@ class Snapshot:
 
 
 def absolute(path: str | Path, base: Path | None = None) -> Path:
-    """Without `..`, but with its symlinks: a linked config still belongs where the link is."""
+    """Makes a path absolute and removes `..`, but keeps symlinks: a linked config still belongs
+    where the link is.
+    """
     return Path(os.path.abspath(os.path.join(base or "", path)))
 
 
 def path_of(uri: str) -> Path | None:
-    """None unless it is a `file:` URI."""
+    """Converts a `file:` URI to a path. Returns None for any other URI."""
     try:
         parts = urlsplit(uri)
     except ValueError:

@@ -4,11 +4,14 @@ import math
 
 MAX_NESTING = 100
 MAX_OUTER_NESTING = 2 * MAX_NESTING
-"""For what may hold the deepest input inside it: a hook's answer, or an ACP message."""
+"""The limit for JSON that may hold the deepest input inside it: a hook's answer, or an ACP message."""
 
 
 def integer(digits: str) -> int | float:
-    """Python refuses a huge integer, and with it the whole text. JavaScript rounds it."""
+    """Parses an integer.
+
+    Python refuses a huge one, and with it the whole text, while JavaScript rounds it.
+    """
     return float(digits) if len(digits) > 400 else int(digits)
 
 

@@ -30,7 +30,7 @@ def encode(value: object) -> bytes:
 
 
 def _number(digits: str) -> float | None:
-    """JavaScript reads 1e999, and passes it on as null."""
+    """Parses a float. JavaScript reads 1e999, and passes it on as null."""
     return number if math.isfinite(number := float(digits)) else None
 
 

@@ -7,7 +7,10 @@ _Value = TypeVar("_Value")
 
 
 class cached_property(Generic[_Value]):
-    """Python 3.11's own holds one lock for all instances, so a slow one in a thread stalls every other."""
+    """A cached property without a lock.
+
+    Python 3.11's has one for all instances, so a slow one stalls every other thread.
+    """
 
     def __init__(self, compute: Callable[[Any], _Value]) -> None:
         self._compute, self.__doc__ = compute, compute.__doc__

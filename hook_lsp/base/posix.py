@@ -27,23 +27,29 @@ class Unsupported(OSError):
 
 
 def require() -> None:
-    """Before a process is started in a group of its own, which Windows would start without one."""
+    """Raises on Windows.
+
+    Call it before starting a process in a group of its own, which Windows would start without one.
+    """
     if not IS_POSIX:
         raise Unsupported
 
 
 def is_marked_executable(path: "Path") -> bool:
-    """Windows has no such mark, and `os.access` says yes to any file there."""
+    """Whether the file has an execute bit.
+
+    Windows has no such mark, and `os.access` says yes to any file there.
+    """
     return IS_POSIX and os.access(path, os.X_OK)
 
 
 def anyone_may_write(path: "Path") -> bool:
-    """Windows makes up a mode in which anyone may."""
+    """Whether the file is world-writable. False on Windows, which makes up a mode in which it is."""
     return IS_POSIX and os.path.isfile(path) and bool(path.stat().st_mode & stat.S_IWOTH)
 
 
 def is_running(pid: int) -> bool:
-    """False where that cannot be told: on Windows, signal 0 is Ctrl-C."""
+    """Whether the process exists. False where that cannot be told: on Windows, signal 0 is Ctrl-C."""
     if not IS_POSIX or pid <= 0:
         return False
     try:
@@ -56,7 +62,7 @@ def is_running(pid: int) -> bool:
 
 
 def on_ending_signal(callback: "Callable[[int], object]") -> None:
-    """For as long as the running event loop lasts."""
+    """Calls back on a termination signal, for as long as the running event loop lasts."""
     if sys.platform != "win32":
         import asyncio
         import signal
@@ -66,7 +72,7 @@ def on_ending_signal(callback: "Callable[[int], object]") -> None:
 
 
 def signal_group(leader: int, *, kill: bool) -> None:
-    """SIGTERM, or else SIGKILL."""
+    """Sends the process group SIGTERM, or SIGKILL with `kill`."""
     if sys.platform == "win32":
         raise Unsupported
     import contextlib
@@ -77,7 +83,10 @@ def signal_group(leader: int, *, kill: bool) -> None:
 
 
 def exit_descriptor(pid: int) -> int | None:
-    """It becomes readable once the process has exited. Only Linux 5.3 and later have one."""
+    """Opens a pidfd, which becomes readable once the process has exited.
+
+    Only Linux 5.3 and later have one.
+    """
     if sys.platform != "linux":
         return None
     try:
@@ -93,7 +102,7 @@ def set_blocking(descriptor: int, blocking: bool) -> None:
 
 
 def fork_detached() -> bool:
-    """True in the child, which has no standard streams, and which no signal to our group reaches."""
+    """Forks, and returns True in the child, which has no standard streams and gets no signal to our group."""
     if sys.platform == "win32":
         raise Unsupported
     if os.fork():

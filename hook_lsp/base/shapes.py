@@ -30,13 +30,13 @@ URL_PATTERN = r"^\s*[A-Za-z][A-Za-z0-9+.-]*:"
 @dataclass(frozen=True, eq=False)
 class Shape:
     kinds: tuple[Kind, ...] = ()
-    """Empty where any value will do."""
+    """The JSON types that are valid. Empty where any value will do."""
     choices: Mapping[str, str] = field(default_factory=dict)
     """The known strings, each with its description."""
     open: bool = False
     """Strings other than the choices are valid too."""
     items: Shape | None = None
-    """Of a list's items, or of an object's values that are not among its fields."""
+    """The shape of a list's items, or of an object's values that are not among its fields."""
     fields: tuple[Field, ...] = ()
     tag: str | None = None
     """The field whose value picks one of the variants."""

@@ -57,5 +57,5 @@ def did_you_mean(suggestion: str | None) -> str:
 
 
 def letters(word: str) -> str:
-    """Without case and separators."""
+    """Gives a word without its case and separators."""
     return re.sub(r"[-_ ]", "", word.lower())

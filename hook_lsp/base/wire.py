@@ -14,7 +14,10 @@ def camel(name: str) -> str:
 
 
 def dump(value: Any) -> Any:
-    """Only field names change: the keys of a plain dict belong to whoever wrote it."""
+    """Converts a dataclass to JSON.
+
+    Only field names change: the keys of a plain dict belong to whoever wrote it.
+    """
     if isinstance(value, list | tuple):
         return [dump(item) for item in value]
     keys = _keys(value.__class__)

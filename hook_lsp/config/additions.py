@@ -10,7 +10,7 @@ from hook_lsp.syntax.tree import Edit
 
 
 def add_entries(source: Source, text: str, event: str, entries: list[Json]) -> str:
-    """`text` loads, and `entries` come from `entries_for`."""
+    """Adds entries under an event. `text` must load, and `entries` come from `entries_for`."""
     node = parse_json(text).root
     for key, kind in (("hooks", "object"), (event, "array")):
         node = node.get(key) if node else None

@@ -10,17 +10,23 @@ from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import read_text
 
 _LAST_SEEN: dict[Path, Path] = {}
-"""By project. A conversation outlives `git worktree remove`, and so do the main checkout's rules."""
+"""Each project's main checkout.
+
+A conversation outlives `git worktree remove`, and so do that checkout's rules.
+"""
 
 
 class GitFolders(NamedTuple):
     own: Path
     shared: Path
-    """By all the worktrees of the repository."""
+    """The git folder that all the worktrees of the repository share."""
 
 
 def git_folders(top: Path) -> GitFolders:
-    """In a submodule or a linked worktree, `.git` is a file that points to them."""
+    """Finds a checkout's git folders.
+
+    In a submodule or a linked worktree, `.git` is a file that points to them.
+    """
     own = shared = top / ".git"
     with suppress(InputError, ValueError):
         own = shared = _real(top / read_text(own).removeprefix("gitdir:").strip())
@@ -29,7 +35,10 @@ def git_folders(top: Path) -> GitFolders:
 
 
 def main_checkout(project: Path, config_folder: str) -> Path | None:
-    """None outside a repository, for a bare one, and where its root is home or another user's."""
+    """Finds the repository's main checkout.
+
+    None outside a repository, for a bare one, and where its root is the home folder or another user's.
+    """
     if not os.path.isdir(project):
         return _LAST_SEEN.get(project)
     start = _real(project)

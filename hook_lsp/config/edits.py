@@ -16,7 +16,7 @@ Fixes = tuple[Fix, ...]
 
 
 def same_letters(one: str, other: str) -> bool:
-    """The two differ in case and separators at most."""
+    """Whether two names differ in case and separators at most."""
     return letters(one) == letters(other)
 
 
@@ -69,7 +69,7 @@ def seconds(milliseconds: float) -> float:
 
 
 def retype(tree: Tree, node: Node, mismatch: Mismatch) -> Fixes:
-    """For a value that says the right thing in the wrong type or spelling."""
+    """Fixes a value that means the right thing, and has the wrong type or spelling."""
     found, shape = mismatch.found, mismatch.shape
     meant: Any = UNKNOWN
     safe = True
@@ -95,7 +95,9 @@ def retype(tree: Tree, node: Node, mismatch: Mismatch) -> Fixes:
 
 
 def _is_writable(value: Any) -> bool:
-    """Not data with a half-typed part, nor a number that was too large to read."""
+    """Whether the value can be written back: it has no half-typed part, and no number that was
+    too large to read.
+    """
     if isinstance(value, dict | list):
         return all(map(_is_writable, value.values() if isinstance(value, dict) else value))
     return value is not UNKNOWN and not (isinstance(value, float) and math.isinf(value))

@@ -44,7 +44,7 @@ class Group:
 
     @property
     def handler_list(self) -> Node | None:
-        """None in a flat layout, where the group is its one handler."""
+        """The group's list of handlers. None in a flat layout, where the group is its one handler."""
         return LAYOUTS[self.document.source.host.layout].handler_list(self.node)
 
     @cached_property
@@ -103,7 +103,7 @@ class Hook:
 
     @property
     def timeout(self) -> float:
-        """In seconds."""
+        """The timeout in force, in seconds."""
         timeout = self.handler.timeout or self.host.default_timeout(self.event, self.type)
         return min(timeout, self.event.max_timeout or timeout)
 
@@ -113,7 +113,7 @@ class Hook:
 
     @property
     def is_guard(self) -> bool:
-        """An action waits for its consent."""
+        """Whether an action waits for this hook's consent."""
         return bool(self.event.block and self.event.block.is_gate and not self.is_async)
 
     @property
@@ -134,7 +134,7 @@ class Hook:
 
     @cached_property
     def identity(self) -> str:
-        """Equal for the handlers that the host runs as one."""
+        """A key that is equal for the handlers that the host runs as one."""
         defaults = {field.name: field.default for field in self.type.fields}
         values = [self.handler.written.get(name, defaults[name]) for name in self.type.identity]
         owner = self.source.path if self.source.scope.attached and self.host.keeps_plugins_apart else None
@@ -150,7 +150,7 @@ class LostHook:
     node: Node
     reason: str
     takes_event: bool = False
-    """It costs every hook of its event, in every file."""
+    """The entry makes the host lose every hook of its event, in every file."""
 
     def may_be_for(self, event: Event) -> bool:
         host = self.document.source.host
@@ -162,10 +162,10 @@ class HookFile:
     document: Document
     groups: tuple[Group, ...]
     hooks: tuple[Hook, ...]
-    """Also in a dropped file, so that they can still be checked."""
+    """The well-formed hooks, also of a dropped file, so that they can still be checked."""
     lost: tuple[LostHook, ...]
     findings: tuple[Finding, ...]
-    """Those that loading brings to light."""
+    """The findings that loading gives."""
 
     @property
     def source(self) -> Source:

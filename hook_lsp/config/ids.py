@@ -6,7 +6,7 @@ from hook_lsp.config.hooks import Hook
 
 
 def fingerprint(hook: Hook) -> str:
-    """Names a handler by what it says, so that the name cannot pass to another when lines move."""
+    """Identifies a handler by its content, so that the id cannot pass to another handler when lines move."""
     return digest(hook.event.name, hook.group.matcher, hook.node.data())
 
 

@@ -13,7 +13,10 @@ from hook_lsp.config.checkouts import git_folders
 from hook_lsp.syntax.globs import without_backtracking
 
 _END = "/\0"
-"""Follows each pattern and path. Without it, pathspec lets `!*/` take back every file in every folder."""
+"""A suffix for each pattern and path.
+
+Without it, pathspec lets `!*/` take back every file in every folder.
+"""
 
 
 @dataclass(frozen=True)
@@ -28,11 +31,14 @@ class _Rule:
 @dataclass(frozen=True)
 class Ignores:
     rules: tuple[_Rule, ...] = ()
-    """The strongest comes first."""
+    """The rules, from the highest precedence down."""
 
     @classmethod
     def above(cls, root: Path) -> Ignores:
-        """From the top of the repository down. None count in an ignored folder that is asked for by name."""
+        """Collects the rules from the repository's top down to `root`.
+
+        None apply in an ignored folder that is asked for by name.
+        """
         way = [root, *root.parents]
         top = next((index for index, folder in enumerate(way) if os.path.lexists(folder / ".git")), 0)
         ignores = cls()
@@ -51,7 +57,7 @@ class Ignores:
         return Ignores(rules)
 
     def covers(self, path: str, *, is_folder: bool = False) -> bool:
-        """By the entry's own name. What is in an ignored folder is never asked about."""
+        """Whether the entry itself is ignored. Callers never ask about what is inside an ignored folder."""
         path = path.replace(os.sep, "/") + _END
         for rule in self.rules:
             if (is_folder or not rule.folders_only) and rule.regex.search(path[rule.start :]):
@@ -68,7 +74,7 @@ def _rules(base: str, path: Path) -> tuple[_Rule, ...]:
 
 
 def _rule(base: str, line: str) -> _Rule | None:
-    """None for a comment, and for a line that is blank or malformed."""
+    """Parses one line. Returns None for a comment, and for a line that is blank or malformed."""
     from pathspec.patterns.gitignore.basic import GitIgnoreBasicPattern  # slow to import
 
     glob = line.removeprefix("!") if line.endswith("\\ ") else line.removeprefix("!").rstrip(" ")

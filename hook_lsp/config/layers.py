@@ -13,7 +13,7 @@ from hook_lsp.model.host import Host
 class Layers:
     host: Host
     files: tuple[HookFile, ...]
-    """From the lowest precedence to the highest."""
+    """The files, from the lowest precedence to the highest."""
     safe_mode: bool = False
 
     def values(self, role: Setting) -> list[Any]:

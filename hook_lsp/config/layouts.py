@@ -76,7 +76,7 @@ def handler_shape(host: Host, event: Event) -> Shape:
 
 @cache
 def group_shape(host: Host, event: Event) -> Shape:
-    """Of one entry in an event's list."""
+    """The shape of one entry in an event's list."""
     if event.matches:
         doc = f"Selects by `{event.matches}`. Left out, empty or `*`, it selects everything."
     else:
@@ -107,7 +107,10 @@ def in_time_units(host: Host, seconds: float) -> float:
 
 
 def event_at(source: Source, key: str) -> Event | None:
-    """In a subagent's file, the event for the end of a turn stands for the end of that subagent's."""
+    """Gives the event for a key.
+
+    In a subagent's file, the end of a turn means the end of that subagent's turn.
+    """
     event = source.host.events.get(key)
     is_own_end = event and event.kind is EventKind.STOP and source.scope is Scope.AGENT
     return source.host.event_of(EventKind.SUBAGENT_STOP) if is_own_end else event

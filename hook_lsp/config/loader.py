@@ -20,7 +20,10 @@ from hook_lsp.syntax.tree import Edit, Node, ParseError, Span, Tree, past_limit
 
 
 def load(source: Source, text: str | Tree) -> HookFile:
-    """Never raises. A file that cannot be loaded is dropped, and its finding says why."""
+    """Loads a hook file, and never raises.
+
+    A file that cannot be loaded is dropped, and its finding says why.
+    """
     try:
         return _Loader(Document(source, text if isinstance(text, Tree) else _parse(source, text))).load()
     except Exception as error:
@@ -139,7 +142,7 @@ class _Loader:
             self.findings.append(Finding(node.label, "invalid-setting", "warning", message, None, fixes))
 
     def _outside(self, root: Node, node: Node) -> None:
-        """A top-level key other than `hooks`."""
+        """Checks a top-level key other than `hooks`."""
         name = node.name or ""
         misplaced = misplaced_guard(self.host, node)
         if name in self.host.events and (misplaced or node.children):
@@ -327,7 +330,7 @@ def _sentence(text: str) -> str:
 
 
 def _is_half_typed(node: Node) -> bool:
-    """A syntax error already speaks for the entry, or for one of its own fields."""
+    """Whether a syntax error is already reported for the entry, or for one of its own fields."""
     return node.damaged or any(each.damaged or each.key_is_damaged for each in node.children)
 
 

@@ -7,7 +7,7 @@ _DEPTH = 4
 
 
 def misplaced_guard(host: Host, node: Node, *, groups_too: bool = True, depth: int = 0) -> Node | None:
-    """Something in or at `node` that looks like a guard. With `groups_too`, any nameless group does."""
+    """Finds a node in or at `node` that looks like a guard. With `groups_too`, any nameless group counts."""
     if not host.has_strict_events or depth > _DEPTH:
         return None
     event = host.events.get(node.name or "")

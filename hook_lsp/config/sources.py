@@ -31,7 +31,7 @@ class Source:
     is_read: bool = True
     """False for a file that only looks like one of the host's."""
     other_hosts: tuple[Host, ...] = field(default=(), compare=False)
-    """Those that read the same file too."""
+    """The other hosts that read the same file."""
 
     @property
     def root(self) -> Path:
@@ -61,7 +61,10 @@ def _places(host: Host, project: Path | None) -> Iterator[tuple[Path, KnownFile]
 
 
 def settings_paths(host: Host, project: Path | None, flags: Iterable[Path] = ()) -> list[Path]:
-    """While the stamps of these stay the same, so does `settings_sources`, unless the repository moves."""
+    """Lists the paths that `settings_sources` depends on.
+
+    It changes only with their stamps, or if the repository moves.
+    """
     paths = list(flags)
     for path, _ in _places(host, project):
         paths += [path.parent, *path.parent.glob(path.name)] if "*" in path.name else [path]
@@ -92,7 +95,7 @@ def settings_sources(host: Host, project: Path | None, flags: Iterable[Path] = (
 
 
 def identify(path: Path, text: str, host: Host | None = None) -> Source | None:
-    """Whose hook file this is, if anyone's. With `host`, any file is read as that host's."""
+    """Tells which host's hook file this is, if any. With `host`, any file is read as that host's."""
     unread = _unread(path)
     if unread and host in (None, unread.host) and any(f'"{name}"' in text for name in unread.host.events):
         return unread

@@ -19,7 +19,7 @@ from hook_lsp.model.handler import Command, Option
 from hook_lsp.model.host import Host
 
 _LABELS = (Option.STATUS, Option.NAME)
-"""Both are shown while the hook runs, so one can stand for the other."""
+"""Both options are shown while the hook runs, so one can stand for the other."""
 
 
 @dataclass(frozen=True)
@@ -92,7 +92,7 @@ class _HandlerTranslation:
             for role, field in hook.type.by_option.items()
             if field.name in hook.handler.written
         }
-        """By `Option`. The steps below change it."""
+        """The handler's values by `Option`. The steps below change them."""
         self.notes: list[str] = []
 
     def data(self) -> Json:

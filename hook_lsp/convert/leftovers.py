@@ -21,7 +21,10 @@ _PRINTS = re.compile(r"echo|print|stderr|stdout|>&2|console\.|\bcat\b")
 
 
 def leftovers(context: Context, hook: Hook, target: Source, event: Event) -> Iterator[str]:
-    """`event` is the target's counterpart of the hook's event."""
+    """Describes each assumption about the old host.
+
+    `event` is the target's counterpart of the hook's event.
+    """
     host, variables = target.host, lacking_variables(hook, target, event)
     if hook.host.setting(Setting.ENV) and not host.setting(Setting.ENV):
         variables |= {name: None for env in context.layers.values(Setting.ENV) for name in env}

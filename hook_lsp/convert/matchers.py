@@ -65,7 +65,10 @@ class MatcherTranslation:
             raise NoCounterpart(f"Its matcher {cause}.") from None
 
     def _from_ignored(self) -> list[str]:
-        """The old event may fire for fewer causes than the new one, which a matcher then has to say."""
+        """Translates an ignored matcher.
+
+        The old event may fire for fewer causes than the new one, which the new matcher then has to name.
+        """
         old = self.matcher
         if not self.event.matches:
             return [old.text]
@@ -95,7 +98,7 @@ class MatcherTranslation:
         return self._fragments() if re.fullmatch(_WORDS, old.regex, re.ASCII) else [self._regex()]
 
     def _new_name(self, name: str) -> str | None:
-        """None for what the old host has and the new one is not known to have."""
+        """Gives a name's counterpart, or None if the new host is not known to have one."""
         old = self.matcher
         if self.event.on_tool:
             return tool_counterpart(name, old.host, self.host) or (None if old.host.tool(name) else name)

@@ -22,7 +22,10 @@ def translate_mcp(pattern: str, old: McpNaming, new: McpNaming) -> str:
 
 
 def _has_one_reading(tokens: list[str], separator: str) -> bool:
-    """In `a_b_c`, or in an unfinished `a_b`, an underscore may belong to the server's name."""
+    """Whether the name splits in only one way.
+
+    In `a_b_c`, or an unfinished `a_b`, an underscore may belong to the server's name.
+    """
     text = "".join(tokens)
     return tokens.count(separator) == 1 and text.endswith(("$", separator, f"{separator}.*"))
 

@@ -1,4 +1,4 @@
-"""What an import does to the target's text. Nothing here writes a file."""
+"""Merges imported hooks into the target file's text. Nothing here writes a file."""
 
 from collections import Counter
 from contextlib import suppress
@@ -23,7 +23,7 @@ from hook_lsp.model.handler import Option
 from hook_lsp.model.host import Host
 
 _TUNING = (Option.NAME, Option.STATUS, Option.TIMEOUT, Option.ONCE, Option.ASYNC, Option.ON_FAILURE)
-"""A hook that differs only in these is there already. Added again, it might run twice."""
+"""A hook that differs only in these options counts as present. Added again, it might run twice."""
 
 
 @dataclass
@@ -35,7 +35,7 @@ class Merge:
     left: list[str] = field(default_factory=list)
     """The hooks that stay behind, each with the reason."""
     notes: list[str] = field(default_factory=list)
-    """How the others differ from what they were."""
+    """How the imported hooks differ from their originals."""
 
 
 def merge(source: HookFile, target: HookFile) -> Merge:

@@ -14,11 +14,11 @@ from hook_lsp.syntax.tree import Edit, Node, ParseError, Span
 @dataclass(frozen=True)
 class Cursor:
     document: Document
-    """With distant entries emptied."""
+    """The parsed file, with the entries that are far from the cursor emptied."""
     parent: Node | None
     """The object or list around the cursor. None in an empty file."""
     key: str | None
-    """Set where the cursor is at the value of that member."""
+    """The member's key, where the cursor is at its value."""
     span: Span
     """What is being typed, with its quotes."""
     offset: int
@@ -87,7 +87,7 @@ def find_cursor(source: Source, text: str, offset: int) -> Cursor | None:
 
 
 def _read_near(text: str, offset: int) -> tuple[str, list[Token], list[ParseError]]:
-    """Only the entries around the cursor matter, unless a bracket is missing: it may belong anywhere."""
+    """Parses only the entries near the cursor, unless a bracket is missing: that may belong anywhere."""
     near = hollow(text, offset)
     tokens, parse_errors = tokenize(near)
     kinds = Counter(token.kind for token in tokens)

@@ -66,7 +66,7 @@ def describe_event(host: Host, event: Event) -> str:
 
 
 def describe_tool(tool: Tool, event: Event) -> str:
-    """`event` is about a tool call."""
+    """Describes a tool and its arguments. `event` must be about a tool call."""
     key = event.roles[Role.ARGUMENTS].field.name
     arguments = f"\n\n`{key}`:\n\n{_bullets(tool.input.fields)}" if tool.input.fields else ""
     return f"**{tool.name}**: {tool.doc}{arguments}"

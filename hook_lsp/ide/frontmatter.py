@@ -46,7 +46,7 @@ def _in_block(source: Source, text: str, offset: int) -> list[Completion]:
 
 
 def _in_braces(source: Source, text: str, offset: int) -> list[Completion]:
-    """YAML's flow style: `{matcher: Bash, hooks: […]}`."""
+    """Completes inside YAML's flow style, such as `{matcher: Bash, hooks: […]}`."""
     line = _FLOW.fullmatch(text, line_start(text, offset), offset)
     scalar = line and _FLOW_SCALAR.match(text, line.start("value" if line["key"] else "word"))
     if not (line and scalar):
@@ -110,7 +110,7 @@ def _indent(lead: str) -> int:
 
 
 def _member(value: Any, indent: str) -> str:
-    """What follows a key. The editor adds the line's own indentation to each new line."""
+    """Writes the YAML that follows a key. The editor adds the line's own indentation to each new line."""
     stops = count(1)
 
     def block(item: Any, indent: str) -> str:

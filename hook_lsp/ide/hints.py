@@ -1,4 +1,4 @@
-"""What a handler's text leaves unsaid: the time that it really gets, and how its last run went."""
+"""Inlay hints for a handler: the timeout that it really gets, and how its last run went."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -12,7 +12,7 @@ from hook_lsp.model.verdict import Run
 
 _LINE = re.compile(r"[^\r\n]*")
 _UNITS = {1: ("s", 60), 0.001: ("ms", 1)}
-"""By its length in seconds: the name of a unit, and the seconds from which a larger one reads better."""
+"""Maps a time unit's length in seconds to its name, and the seconds from which a larger unit reads better."""
 
 
 @dataclass(frozen=True)

@@ -47,7 +47,7 @@ def missing_fields(
 
 
 def first_value(document: Document, parent: Node, field: Field) -> Any:
-    """What a new member starts out as."""
+    """Gives the initial value of a new member."""
     place = inside(document, parent, field.name)
     if place.role == "event" and place.event:
         return [snippets.group(document.source.host, place.event)]

@@ -35,7 +35,7 @@ def links(file: HookFile) -> list[Link]:
 
 
 def outline(document: Document) -> list[Symbol]:
-    """From the text as written, so that what the host would skip can be found too."""
+    """Builds the outline from the syntax tree, so that entries which the host skips are listed too."""
     tree, fields = document.tree, document.source.host.handler_types["command"].by_option
     condition = fields[Option.CONDITION].name if Option.CONDITION in fields else None
     events = tree.root.get("hooks") if tree.root else None
@@ -91,7 +91,7 @@ def _symbol(
 
 
 def _is_text(path: Path) -> bool:
-    """An interpreter such as /usr/bin/python3 is no place to go to."""
+    """Whether the file is text. A link to a binary, such as /usr/bin/python3, would be useless."""
     try:
         if not path.is_file():  # opening a FIFO would wait for ever
             return False

@@ -31,7 +31,7 @@ def group(host: Host, event: Event) -> dict[str, Any]:
 
 
 def blank(field: Field) -> Any:
-    """A valid value to type over."""
+    """Gives a valid placeholder value for the field."""
     shape = field.shape
     if "boolean" in shape.kinds:
         return _Raw("true")
@@ -50,7 +50,10 @@ class _Raw(str):
 
 
 def render(value: Any, *, spread: bool, stops: Iterator[int] | None = None) -> str:
-    """Indented with tabs, which an editor turns into the file's own indentation."""
+    """Renders a value as a snippet.
+
+    It indents with tabs, which an editor turns into the file's own indentation.
+    """
     numbers = stops or count(1)
 
     def text(item: Any, indent: str) -> str:
@@ -83,5 +86,5 @@ def plain(snippet: str) -> str:
 
 
 def indented(entry: str, text: str, offset: int) -> str:
-    """An editor fits a snippet's lines to the file. Plain text has to come that way."""
+    """Indents plain text to fit the file, which an editor does by itself only for a snippet."""
     return entry.replace("\t", indent_step(text)).replace("\n", newline(text) + indent_at(text, offset))

@@ -31,7 +31,7 @@ _EXAMPLES = {
 
 @dataclass(frozen=True)
 class Word:
-    """Replaces `text[start:end]` of the string."""
+    """A completion that replaces `text[start:end]` of the string."""
 
     label: str
     kind: str
@@ -39,11 +39,11 @@ class Word:
     start: int
     end: int
     text: str = ""
-    """Where it differs from the label."""
+    """The text to insert, where it differs from the label."""
 
 
 def words(source: Source, place: Place, parent: Node, text: str, at: int) -> Iterator[Word]:
-    """For the string `text` in `parent`, with the cursor before `text[at]`."""
+    """Gives the completions for the string `text` in `parent`, with the cursor before `text[at]`."""
     for value, doc in place.shape.choices.items():
         yield Word(value, "value", doc, 0, len(text))
     if place.event is None:
@@ -80,7 +80,7 @@ def _matcher_values(host: Host, event: Event, text: str, at: int) -> Iterator[Wo
 
 
 def _rules(host: Host, event: Event, handler: Node, text: str) -> Iterator[Word]:
-    """For the tools that the group's matcher lets through."""
+    """Completes an `if` rule, for the tools that the group's matcher selects."""
     node = handler.parent.parent.get(MATCHER) if handler.parent and handler.parent.parent else None
     matcher = read_matcher(host, event, node.text if node else "")
     names = (

@@ -1,4 +1,4 @@
-"""A group's `matcher`."""
+"""Reads a group's `matcher`, and tells which names it selects."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ class Matcher:
     host: Host
     event: Event
     text: str
-    """As it is written."""
+    """The matcher as it is written."""
     kind: MatcherKind
     regex: str = ""
     names: tuple[str, ...] = ()

@@ -32,7 +32,7 @@ class PathPattern:
         )
 
     def fits(self, path: str, folder: str, *, exact_case: bool = False) -> bool:
-        """As in git, a pattern that fits a folder fits everything in it."""
+        """Whether the path matches. As in git, a pattern that matches a folder matches everything in it."""
         if not is_within(path, folder, exact_case=exact_case) or not (
             regex := _compile(self.glob, exact_case)
         ):
@@ -55,7 +55,10 @@ def read_pattern(text: str) -> PathPattern:
 
 
 def path_fits(text: str, path: Path, cwd: Path, root: Path) -> bool:
-    """As it is written, or where it leads. A link in the pattern itself is not followed."""
+    """Whether the path matches, as written or with its symlinks resolved.
+
+    A link in the pattern is not followed.
+    """
     pattern = read_pattern(text)
     folder = pattern.folder(str(cwd), str(root))
     # The path may have come through a symlink that the anchor did not, or the other way round.
@@ -64,7 +67,7 @@ def path_fits(text: str, path: Path, cwd: Path, root: Path) -> bool:
 
 
 def is_within(path: str, folder: str, *, exact_case: bool = False) -> bool:
-    """Case is ignored by default, as some disks ignore it."""
+    """Whether the path is inside the folder. Case is ignored by default, as some disks ignore it."""
     folder = folder.rstrip("/") + "/"
     start = f"{path}/"[: len(folder)]
     return start == folder or (not exact_case and start.casefold() == folder.casefold())

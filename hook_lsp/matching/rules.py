@@ -20,7 +20,7 @@ class Rule:
 
 @lru_cache(maxsize=4096)
 def read_rule(text: str) -> Rule:
-    """Text that is not a rule reads as a tool's name, which no tool has."""
+    """Parses a rule. Text that is not a rule reads as a tool's name, which no tool has."""
     found = re.fullmatch(r"([^(]+)\((.*)\)", text, re.DOTALL)
     if found is None:
         return Rule(text)
@@ -50,7 +50,7 @@ def _between_stars(pattern: str) -> tuple[str, ...]:
 
 
 def command_fits(pattern: str, command: str) -> bool:
-    """`git *` and `git:*` also fit a bare `git`, and never `gitk`."""
+    """Whether a command matches. `git *` and `git:*` also match a bare `git`, and never `gitk`."""
     pattern = pattern.strip()
     if pattern.endswith(":*"):
         pattern = pattern[:-2] + " *"

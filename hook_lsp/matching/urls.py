@@ -20,7 +20,7 @@ def url_is_allowed(post: Post, layers: Layers) -> bool:
 
 
 def _fits(pattern: str, address: str) -> bool:
-    """Host and path are compared apart, so that a star in the one cannot be filled from the other."""
+    """Matches a URL's host and path separately, so that a star in the one cannot match text in the other."""
     import httpx  # slow to import, but the address must be read as the request will read it
 
     try:

@@ -25,7 +25,10 @@ EVENT_KEY: str = WORDS["eventKey"]
 
 
 def plain_options(arguments: list[str]) -> dict[str, str] | None:
-    """Without argparse and the host tables. None leaves anything unusual, such as --help, to them."""
+    """Parses the options without argparse and the host tables.
+
+    None leaves anything unusual, such as --help, to them.
+    """
     options = dict(zip(arguments[::2], arguments[1::2], strict=False))
     if len(arguments) != 2 * len(options) or not options.keys() <= _OPTIONS:
         return None
@@ -59,7 +62,10 @@ def must_block(arguments: list[str]) -> bool:
 
 
 def _is_guard(event: str | None, data: bytes) -> bool:
-    """Input that could not be parsed is searched for the event's name."""
+    """Whether the event is one for guards.
+
+    Input that could not be parsed is searched for the event's name.
+    """
     if event is not None:
         return event in WORDS["guards"]
     return bool(re.search(rf'"{EVENT_KEY}"\s*:\s*"(?:{"|".join(WORDS["guards"])})"'.encode(), data))

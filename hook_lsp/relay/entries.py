@@ -21,9 +21,9 @@ from hook_lsp.syntax.json import edits
 from hook_lsp.syntax.tree import Node
 
 _PATIENCE = 24 * 60 * 60
-"""Seconds, wherever a person may be asked. The hooks behind the relay keep their own timeouts."""
+"""The relay's timeout in seconds, wherever a person may be asked. The hooks behind it keep their own."""
 _MODULE = ["-P", "-m", "hook_lsp"]
-"""Without -P, a json.py in the agent's folder would be imported."""
+"""The arguments that start hook-lsp. Without -P, a json.py in the agent's folder would be imported."""
 _PROXY_PATIENCE = 7 * _PATIENCE
 _THROUGH_PROXY = {
     EventKind.BEFORE_TOOL: (),
@@ -37,7 +37,10 @@ _THROUGH_PROXY = {
     EventKind.MODEL_SWITCH: (),
     EventKind.SESSION_START: ("clear", "compact"),
 }
-"""Each with its causes, if not all. The ACP proxy fires the other events itself, so none fires twice."""
+"""The events relayed under the ACP proxy, each with its causes, if not all.
+
+The proxy fires the other events itself, so none fires twice.
+"""
 KEY_VARIABLE = "HOOK_LSP_CONVERSATION"
 """Tells the proxy whose relay it is. The agent's own id for a conversation changes when that is cleared."""
 
@@ -71,7 +74,10 @@ def proxy_entries(host: Host, run: Host, socket: str, key: str) -> dict[str, lis
 
 
 def relays(file: HookFile) -> list[Hook]:
-    """Wherever hook-lsp was installed at the time. A command that does more than that is not ours."""
+    """Finds the relay's hooks, wherever hook-lsp was installed.
+
+    A command that does anything more is not one.
+    """
     return [hook for hook in file.hooks if _is_relay(hook)]
 
 
@@ -94,7 +100,10 @@ def with_entries(file: HookFile, wanted: Mapping[str, Json]) -> HookFile:
 
 
 def _this_program() -> list[str]:
-    """A symlink is not followed: it is what stays in place across upgrades."""
+    """Gives the command that starts hook-lsp.
+
+    A symlink is not followed: it stays in place across upgrades.
+    """
     return [os.path.abspath(sys.argv[0])] if _is_script(sys.argv[0]) else [sys.executable, *_MODULE]
 
 

@@ -5,7 +5,7 @@ from hook_lsp.model.event import EventKind
 SHOWN = (EventKind.NOTIFICATION, EventKind.PERMISSION_REQUEST)
 """The events that the relay shows in the editor."""
 SETTLING = (EventKind.AFTER_TOOL, EventKind.TOOL_FAILURE, EventKind.STOP)
-"""Each can tell that a prompt in the editor is no longer needed."""
+"""The events that can show that a prompt in the editor is no longer needed."""
 
 PROXIED = "HOOK_LSP_PROXIED"
 """Set for an agent behind the ACP proxy: the host whose hooks the proxy runs."""

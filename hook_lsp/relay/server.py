@@ -1,4 +1,4 @@
-"""What becomes of an event that `hook-lsp relay` has passed on from a real agent."""
+"""Handles an event that `hook-lsp relay` has passed on from a real agent."""
 
 import math
 from collections.abc import Iterator, Mapping
@@ -41,7 +41,7 @@ from hook_lsp.verdicts.reply import reply
 _RELAYED = "HOOK_LSP_RELAYED"
 """The conversation for which a relay is running hooks. One of them may be a relay too."""
 _KEPT = 100
-"""Conversations. An agent that is killed never says that its own has ended."""
+"""The most conversations to keep. An agent that is killed never says that its conversation has ended."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +80,7 @@ class _Fired:
 
 
 class Relay:
-    """Each event comes from a process of its own, so the conversations are kept here in between."""
+    """Keeps the conversations between events, since each event comes from a process of its own."""
 
     def __init__(self, runtime: Runtime, person: Person) -> None:
         self._runtime, self._person = runtime, person
@@ -146,7 +146,9 @@ class Relay:
         return session
 
     def _open(self, host: Host, fired: _Fired) -> Session:
-        """Outside the runtime's own list: the agent's conversation does not end when the editor does."""
+        """Opens a session that the runtime does not list: the agent's conversation does not end
+        when the editor does.
+        """
         conversation = Conversation(
             host,
             fired.project,
@@ -191,7 +193,7 @@ class Relay:
         return replace(verdict, decision="allow") if answer == ALLOW_ONCE else verdict
 
     async def _keep_trust(self, fired: _Fired, entries: list[Json]) -> None:
-        """The agent saves the rules that it is given, which must not cost the project its trust."""
+        """Keeps the project trusted when the agent saves the rules that it is given."""
         for entry in _allowing(entries):
             if source := destination(entry, Conversation(fired.caller, fired.project)):
                 try:

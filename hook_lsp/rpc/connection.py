@@ -45,7 +45,9 @@ class Connection:
             raise ConnectionResetError("the other end has gone") from None
 
     async def serve(self, handle: Handler) -> None:
-        """Until the peer is gone, which cancels what it has asked for. `handle` gets notifications too."""
+        """Passes requests and notifications to `handle` until the peer is gone, which cancels
+        its open requests.
+        """
         try:
             with self._life, self._outbox, self._unsent:
                 async with self._stream, anyio.create_task_group() as tasks:
@@ -64,7 +66,10 @@ class Connection:
         self._send({"method": method, "params": params})
 
     async def request(self, method: str, params: object) -> Any:
-        """Withdrawn if we stop waiting. A refusal, or the end of the connection, is an `InputError`."""
+        """Sends a request, and withdraws it if we stop waiting.
+
+        An error response or a lost connection raises `InputError`.
+        """
         if self._life.cancel_called:
             raise InputError("The connection has closed.")
         request_id, answered, responses = next(self._ids), anyio.Event(), list[Json]()

@@ -25,7 +25,7 @@ _LENGTH = re.compile(rb"content-length:[ \t]*([0-9]+)[ \t]*\r?$", re.IGNORECASE 
 
 
 class Refusal(Exception):
-    """What is answered with an error."""
+    """A message that is answered with a JSON-RPC error."""
 
     def __init__(self, code: int, message: str, request_id: float | str | None = None) -> None:
         super().__init__(message)

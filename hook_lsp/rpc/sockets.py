@@ -20,7 +20,10 @@ _PATIENCE = 3
 
 
 def private_folder() -> str:
-    """Raises `OSError` unless it is this user's alone. Not TMPDIR, which agents and shells redirect."""
+    """Gives the sockets' folder, or raises `OSError` unless it is this user's alone.
+
+    It is not in TMPDIR, which agents and shells redirect.
+    """
     runtime, user = os.environ.get("XDG_RUNTIME_DIR", ""), posix.user_id()
     folder = os.path.join(runtime, "hook-lsp") if os.path.isdir(runtime) else f"/tmp/hook-lsp-{user}"
     os.makedirs(folder, 0o700, exist_ok=True)
@@ -95,7 +98,10 @@ def find_editor(folder: str) -> str | None:
 
 
 def live_sockets() -> list[str]:
-    """The newest first. Those that a killed server has left behind are removed."""
+    """Lists the servers' sockets, the newest first.
+
+    Those that a killed server has left behind are removed.
+    """
     try:
         entries = [each for each in os.scandir(private_folder()) if each.name.endswith(SUFFIX)]
     except OSError:

@@ -14,7 +14,7 @@ def take_over() -> tuple[int, int]:
 
 
 def read(descriptor: int, size: int) -> bytes:
-    """Empty once the other side is gone."""
+    """Reads some bytes, or none once the other side is gone."""
     try:
         return os.read(descriptor, size)
     except OSError:

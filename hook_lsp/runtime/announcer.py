@@ -26,7 +26,7 @@ def notable(verdict: Verdict) -> list[tuple[str, str]]:
 
 
 class Announcer:
-    """Says a thing once, and then holds its repeats back for a while."""
+    """Shows a message once, and then holds its repeats back for a while."""
 
     def __init__(self, person: Person, *, in_view: bool = False) -> None:
         self._person, self._in_view = person, in_view

@@ -109,7 +109,10 @@ class Configuration:
         return View(self._layers, trust if held else None, held_files, problems, pins)
 
     def _trust(self, files: dict[Source, HookFile | None]) -> tuple[Trust, dict[Source, HookFile | None]]:
-        """Also the files that it is about. The main checkout's file does not hold back the project's own."""
+        """Assesses trust, and returns the files that it covers.
+
+        The main checkout's file does not hold back the project's own.
+        """
         host, project = self._conversation.host, self._conversation.project
         judge = partial(assess, host, project, restricted=self._conversation.restricted)
         outer = {s: file for s, file in files.items() if s.scope.in_project and s.path.parents[1] != project}
@@ -146,14 +149,16 @@ class Configuration:
 class View:
     layers: Layers
     distrust: Trust | None
-    """Set while the project's files are held back."""
+    """The assessment that holds the project's files back, if one does."""
     held: list[HookFile]
     problems: list[str]
     pins: dict[Source, Pins]
-    """For each file that is in force through trust."""
+    """The script stamps of each file that is in force through trust."""
 
     def warnings(self, event: Event | None = None) -> list[str]:
-        """About the files as a whole, and about the entries lost under `event` or else under any."""
+        """Lists the warnings about whole files, and about the entries lost under `event` or
+        else under any event.
+        """
         return list(dict.fromkeys([*self.file_warnings, *self._lost(event)]))
 
     @property

@@ -1,4 +1,4 @@
-"""What a conversation is, and what it remembers between events."""
+"""A conversation's settings, and the state that it keeps between events."""
 
 import os
 import tempfile
@@ -28,7 +28,7 @@ class Conversation:
     takes_saved_mode: bool = False
     """The agent has named no mode, so the settings do."""
     transcript: Path | None = None
-    """The agent's own. Without one, the runtime keeps a private transcript."""
+    """The agent's own transcript. Without one, the runtime keeps a private transcript."""
     hosted: bool = False
     safe_mode: bool = False
     idle_seconds: float = 60
@@ -38,11 +38,11 @@ class Conversation:
     restricted: bool = False
     """The editor does not trust its workspace, which outweighs any trust of ours."""
     encoding: str = "utf-16"
-    """What the columns of a run's source count."""
+    """The unit of the columns in a run's source position."""
     env: Mapping[str, str] = field(default_factory=lambda: dict(os.environ))
-    """What hooks inherit."""
+    """The environment that hooks inherit."""
     in_view: bool = False
-    """The person is told things in the conversation itself, and so of every block."""
+    """Messages appear in the conversation itself, so the person is told of every block."""
     shows_notifications: bool = True
 
     cwd: Path = field(init=False)
@@ -55,7 +55,7 @@ class Conversation:
     continuations: Counter[str] = field(default_factory=Counter)
     """How often in a row hooks have kept each agent working."""
     late_context: list[str] = field(default_factory=list)
-    """From async hooks, waiting for the next verdict."""
+    """Context from async hooks, waiting for the next verdict."""
 
     def __post_init__(self) -> None:
         self.cwd = self.project

@@ -14,7 +14,7 @@ from hook_lsp.runtime.conversation import Conversation
 from hook_lsp.syntax.tree import Node
 
 KEPT = 200
-"""Of runs, and apart from them of skips, which would otherwise crowd the runs out."""
+"""The number of runs kept. Skips are counted separately, as they would otherwise crowd the runs out."""
 _MAX_TEXT = 10_000
 
 
@@ -52,7 +52,7 @@ class Past:
 @dataclass
 class History:
     watchers: list[Callable[[Run], None]] = field(default_factory=list)
-    """Each is told of a run once it is on record."""
+    """Callbacks that get each run once it is recorded."""
     _runs: deque[PastRun] = field(default_factory=lambda: deque(maxlen=KEPT))
     _skips: deque[tuple[str, Conversation, Hook, str]] = field(default_factory=lambda: deque(maxlen=KEPT))
 

@@ -10,7 +10,7 @@ class Once:
         self._claimed: set[str] = set()
 
     def claim(self, name: str) -> bool:
-        """True for the first caller alone."""
+        """Claims a name. Returns True only to the first caller."""
         is_first = name not in self._claimed
         self._claimed.add(name)
         return is_first
@@ -20,7 +20,10 @@ class Once:
 
 
 class SharedOnce(Once):
-    """For a conversation that several processes serve. Of two that make a folder, only one succeeds."""
+    """Claims names across the processes that serve one conversation.
+
+    Of two that make a folder, only one succeeds.
+    """
 
     def __init__(self, parent: Path, conversation: str) -> None:
         super().__init__()

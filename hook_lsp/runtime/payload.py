@@ -10,7 +10,7 @@ from hook_lsp.runtime.conversation import Conversation, new_id
 
 
 def build_payload(conversation: Conversation, given: Payload) -> Payload:
-    """What is given passes through untouched, and what every such event carries is filled in."""
+    """Keeps the given fields untouched, and fills in those that every such event carries."""
     event = given.event
     if event.on_tool:
         name, arguments = (event.roles[role].field.name for role in (Role.TOOL, Role.ARGUMENTS))

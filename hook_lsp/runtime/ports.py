@@ -57,16 +57,16 @@ class Person(Protocol):
     def tell(self, level: Level, text: str) -> None: ...
 
     async def ask(self, question: str, choices: Sequence[str]) -> str | None:
-        """The choice, or None where there is no answer."""
+        """Asks a question. Returns the choice, or None where there is no answer."""
 
     async def permit(self, prompt: Prompt) -> str | None:
-        """As `ask`, for a tool call."""
+        """Asks whether a tool call may run, and returns as `ask` does."""
 
     async def show(self, path: Path) -> None: ...
 
 
 class Nobody:
-    """In place of a person. No answer refuses."""
+    """Stands in where there is no person. It never answers, which counts as a refusal."""
 
     def progress(self, title: str, cancel: Callable[[], None]) -> AbstractAsyncContextManager[None]:
         return nullcontext()
@@ -98,7 +98,7 @@ class Agent(Protocol):
 
 
 class Unattended:
-    """In place of an agent, for an event that a person fires by hand."""
+    """Stands in for the agent, when a person fires an event by hand."""
 
     def started(self, session_id: str, event: str, run: Run, payload: Json) -> None:
         pass

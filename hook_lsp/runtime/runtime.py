@@ -22,16 +22,16 @@ if TYPE_CHECKING:
 FAREWELL_SECONDS = 60
 """The longest that SessionEnd hooks can hold up a shutdown."""
 HURRIED_SECONDS = 1
-"""The same, after a signal or a cancellation."""
+"""The same limit, after a signal or a cancellation."""
 
 
 class Runtime:
     def __init__(self, tasks: TaskGroup, *, restricted: bool = False) -> None:
         self.restricted = restricted
-        """Nothing from any project counts."""
+        """When set, no project's files are in force."""
         self.history = History()
         self.tasks = tasks
-        """The one owner of background work."""
+        """The task group that owns all background work."""
         self._sessions: dict[str, Session] = {}
         self._shutting_down = anyio.Lock()
 

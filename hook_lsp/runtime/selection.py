@@ -80,7 +80,7 @@ async def select(conversation: Conversation, layers: Layers, payload: Payload) -
 
 
 async def _matched(layers: Layers, event: Event, subject: str, hosted: bool) -> Selection:
-    """By the matchers alone, whose answer holds for every call of the same tool."""
+    """Selects hooks by the matchers alone, whose answer holds for every call of the same tool."""
     known, key = _MATCHED.setdefault(layers, {}), (event, subject, hosted)
     if key in known:
         return known[key]

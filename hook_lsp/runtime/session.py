@@ -48,7 +48,7 @@ class Session:
         self.grants = Grants(may_bypass=conversation.mode == "bypassPermissions")
         self.announcer = Announcer(person, in_view=conversation.in_view)
         self.turn = Stoppable()
-        """What an interrupt stops."""
+        """The work that an interrupt stops."""
         self._late: list[Verdict] | None = None
         self._life, self._idle, self._farewell = Stoppable(), Stoppable(), Stoppable()
         self._runner = Runner(conversation, person, agent, history)
@@ -102,7 +102,9 @@ class Session:
         return verdict
 
     async def dispatch_and_wait(self, name: str, given: Json) -> Verdict:
-        """For an event that is fired by hand: the verdict also tells how the async hooks ended."""
+        """Dispatches an event that is fired by hand, and waits, so that the verdict tells how
+        the async hooks ended.
+        """
         self._late = []
         verdict = await self.dispatch(name, given)
         await self.settled()
@@ -140,7 +142,7 @@ class Session:
         self.conversation.continuations.clear()
 
     async def end(self, patience: float) -> None:
-        """For a conversation whose agent is gone: fires SessionEnd in its place, and closes."""
+        """Fires SessionEnd on behalf of an agent that is gone, and closes the session."""
         self.interrupt()
         scope = anyio.move_on_after(patience)
         try:
@@ -194,7 +196,10 @@ class Session:
         self._tasks.start_soon(self._contained, work)
 
     async def _contained(self, work: Callable[[], Awaitable[object]]) -> None:
-        """Background work has no caller to fail, and an exception would end the whole process."""
+        """Runs background work and catches its errors.
+
+        It has no caller, so an exception would end the whole process.
+        """
         try:
             await work()
         except Exception as error:
@@ -226,7 +231,10 @@ class Session:
                     self.announcer.say("warning", reading.problem)
 
     def _payload(self, kind: EventKind, values: Mapping[Role, object]) -> Payload | None:
-        """None where the host has no such event, or never fires it for that cause."""
+        """Builds the payload.
+
+        Returns None where the host has no such event, or never fires it for that cause.
+        """
         event, cause = self.conversation.host.event_of(kind), values.get(Role.CAUSE)
         word = event.word_for(str(cause)) if event and cause else None
         return Payload.of(event, {**values, Role.CAUSE: word}) if event and (word or not cause) else None

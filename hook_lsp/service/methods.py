@@ -57,7 +57,7 @@ class _RemoteAgent:
 
 
 class Methods:
-    """For one caller, who can drive only the conversations that it has opened."""
+    """The methods for one caller, who can use only the conversations that it has opened."""
 
     def __init__(self, service: Service, caller: Caller) -> None:
         self._service, self._runtime, self._window = service, service.runtime, service.window

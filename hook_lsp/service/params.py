@@ -28,7 +28,9 @@ def _choice(*names: str) -> tuple[Any, Any]:
 
 
 def _inheritable(env: dict[str, str]) -> dict[str, str]:
-    """Or no hook would start, and a guard fails open."""
+    """Rejects an environment that no process can be given: no hook would start, and a guard
+    would fail open.
+    """
     for name, value in env.items():
         if "=" in name or re.search("[\0\ud800-\udc7f\udd00-\udfff]", name + value):
             raise ValueError(f"no process can have this {quoted(name)} in its environment")
@@ -144,7 +146,7 @@ class EventParams(WorkspaceParams):
 
 
 def params_for(method: Callable[..., object], params: Any) -> Params:
-    """Checked by the model that `method` names for its `params`."""
+    """Validates the params with the model that `method` declares for them."""
     model: type[Params] = method.__annotations__["params"]
     for name, value in params.items() if isinstance(params, dict) else ():
         if cause := flaw(value):

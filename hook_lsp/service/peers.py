@@ -15,7 +15,7 @@ logger = logging.getLogger("hook_lsp")
 
 
 def open_socket(service: Service) -> None:
-    """The editor is served without one, too."""
+    """Opens the local socket. If that fails, the editor is still served."""
     if service.socket or not posix.IS_POSIX:
         return
     try:
@@ -32,7 +32,10 @@ async def _serve(service: Service, connection: Connection) -> None:
     methods = service.methods_for(connection)
 
     async def handle(method: str, params: Any) -> object:
-        """LSP's lifecycle is optional here, and it is the peer's own, never the server's."""
+        """Handles a peer's call.
+
+        LSP's lifecycle is optional here, and affects only that peer, never the server.
+        """
         match method:
             case "initialize":
                 about = {"name": "hook-lsp", "version": __version__}

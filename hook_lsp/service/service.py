@@ -30,7 +30,7 @@ REQUESTS = {
     "hooks/socket": "socket",
     "hooks/relay": "relay",
 }
-"""Each with its name in `Methods`."""
+"""Maps each request to the name of its method in `Methods`."""
 
 
 class Caller(Protocol):
@@ -39,11 +39,11 @@ class Caller(Protocol):
     def notify(self, method: str, params: object) -> None: ...
 
     async def request(self, method: str, params: object) -> Any:
-        """A refusal is an `InputError`."""
+        """Sends a request to the caller. An error response raises `InputError`."""
 
 
 class Window(Protocol):
-    """What the editor has settled."""
+    """The state that the editor's window has set."""
 
     @property
     def encoding(self) -> str: ...
@@ -54,7 +54,7 @@ class Window(Protocol):
 
 @dataclass
 class Service:
-    """What all the callers of one server share."""
+    """The state that all the callers of one server share."""
 
     runtime: Runtime
     person: Person

@@ -45,7 +45,9 @@ _COMPOUND = ("subshell", "if_statement", "while_statement", "for_statement", "te
 
 
 def is_flat(line: Line) -> bool:
-    """It is commands in a row or a pipe, in the foreground, with at most one change of folder."""
+    """Whether the line is a sequence or pipeline of commands, in the foreground, with at most
+    one change of folder.
+    """
     return not (
         any(node.type in _COMPOUND or node.type == "&" for node in line.script.nodes)
         or any(re.search(r"\n\s*#", word) for part in line.parts for word in part.argv)
@@ -54,13 +56,19 @@ def is_flat(line: Line) -> bool:
 
 
 def is_literal(line: Line) -> bool:
-    """It holds only commands: a mode allows nothing beside an assignment, a negation or a comment."""
+    """Whether the line holds only commands.
+
+    A mode allows nothing beside an assignment, a negation or a comment.
+    """
     assigns = any(x.parent and x.parent.type != "command" for x in line.script.find("variable_assignment"))
     return not (assigns or any(line.script.find("negated_command", "comment")))
 
 
 def has_run_time_arguments(step: Step) -> bool:
-    """Only a rule that spells out the whole line allows such a command."""
+    """Whether arguments are known only at run time.
+
+    Only a rule that spells out the whole line allows that.
+    """
     pieces = (piece for word in step.part.command.words for piece in word.pieces)
     return any(
         piece.kind == "variable"
@@ -70,7 +78,10 @@ def has_run_time_arguments(step: Step) -> bool:
 
 
 def hides_its_files(step: Step) -> bool:
-    """Nothing but a rule for the whole tool allows a command whose files cannot be checked beforehand."""
+    """Whether the command's files cannot be checked beforehand.
+
+    Only a rule for the whole tool allows that.
+    """
     has_moved = len(step.folders) > 1
     targets = [target for each, target in step.part.targets if each.writes_file]
     changed = [*targets, *(step.operands if _changes_operands(step) else ())]
@@ -121,7 +132,7 @@ def only_edits(step: Step) -> bool:
 
 
 def _is_bare(step: Step) -> bool:
-    """It has no assignment, no here-document and no word that the shell fills in."""
+    """Whether the command has no assignment, no here-document and no word that the shell expands."""
     command = step.part.command
     return (
         bool(step.part.argv)

@@ -42,7 +42,7 @@ class Step:
 
     @property
     def inner(self) -> Sequence[str]:
-        """Without any wrapper. This is what a refusal looks at."""
+        """The command without any wrapper, which is what deny rules are matched against."""
         return [*layers(self.part.argv)][-1] if self.part.argv else [""]
 
     @property
@@ -51,7 +51,10 @@ class Step:
 
     @property
     def plain(self) -> Sequence[str] | None:
-        """Without the wrappers that change nothing, and so not without `sudo`. This is what is allowed."""
+        """The command without the wrappers that change nothing (`sudo` stays).
+
+        Allow rules are matched against this.
+        """
         if not all(map(_HARMLESS_VARIABLES.fullmatch, self.part.command.assigns)):
             return None
         argv = self.part.argv
@@ -65,7 +68,7 @@ class Step:
 
     @property
     def acts_unseen(self) -> bool:
-        """It runs or changes things that its words do not name, as `find -exec` does."""
+        """Whether the command runs or changes things that its words do not name, as `find -exec` does."""
         return self.program in ("find", "git") and any(map(_ACTING_OPTIONS.fullmatch, self.inner))
 
     @property
@@ -121,7 +124,7 @@ class Step:
 
     @property
     def removes(self) -> list[Path]:
-        """Emptying a folder counts as removing it, and a variable before a slash may be empty."""
+        """The paths that it removes. Emptying a folder counts, and a variable before a slash may be empty."""
         names = _alternatives(self.operands) if self.program in ("rm", "rmdir") else []
         names = [re.sub(r"^\$(?!HOME\b|\{HOME\})(?:\w+|\{.*\}|\(.*\))(?=/\*?$)", "", name) for name in names]
         return self.paths([re.sub(r"(^|/)\.?\*+/?$", r"\1.", name) for name in names])
@@ -143,13 +146,16 @@ def steps(line: Line, cwd: Path) -> list[Step]:
 
 
 def all_steps(line: Line, cwd: Path) -> list[Step]:
-    """Also those inside `bash -c` and `eval`."""
+    """Lists the line's commands, including those inside `bash -c` and `eval`."""
     lines = [line, read_line(line.script.text.replace("\\\n", ""))] if splits_a_word(line) else [line]
     return [step for each in lines for step in _steps(each, (cwd,), _MAX_NESTING)]
 
 
 def changes_environment(line: Line) -> bool:
-    """An assignment on its own, such as to PATH, can change what the later commands are."""
+    """Whether the line has an assignment on its own.
+
+    One to PATH, say, can change what the later commands are.
+    """
     names = [
         node.children[0]
         for node in line.script.find("variable_assignment")
@@ -167,7 +173,7 @@ def loose_redirects(line: Line, cwd: Path) -> list[Path]:
 
 
 def loose_sources(line: Line, cwd: Path) -> list[Path]:
-    """Files read by such a redirect, as in `while read a; do b; done < file`."""
+    """Files read by a redirect that belongs to no simple command, as in `while read a; do b; done < file`."""
     return _loose(line, cwd, lambda each: each.operator == "<")
 
 
@@ -196,7 +202,10 @@ def hides_commands(line: Line, nesting: int = _MAX_NESTING) -> bool:
 
 
 def _may_lead_anywhere(word: Word) -> bool:
-    """An expansion can hold `..` or start at the root. `_paths` knows a leading `$HOME` or `$PWD`."""
+    """Whether an expansion in the word could hold `..` or start at the root.
+
+    `_paths` knows a leading `$HOME` or `$PWD`.
+    """
     pieces = word.pieces[1:] if re.match(r'"?\$(?:HOME|PWD)\b', source(word.node)) else word.pieces
     climbs = word.has_glob and any(
         x.startswith(".") and fnmatchcase("..", x) for x in word.text.split("/")[:-1]
@@ -224,7 +233,7 @@ def _steps(line: Line, folders: tuple[Path, ...], nesting: int) -> Iterator[Step
 
 
 def _paths(names: Sequence[str], folders: tuple[Path, ...]) -> list[Path]:
-    """With `..` left in, so that it is resolved after any symlink before it."""
+    """Joins names to folders. `..` is left in, so that it is resolved after any symlink before it."""
     found = []
     for name in _alternatives(names):
         name = re.sub(r"\$'([^'\\]*)'", r"\1", name)

@@ -35,7 +35,7 @@ def inner_texts(part: Part) -> Iterator[str]:
 
 
 def without_git_options(argv: Sequence[str]) -> list[str]:
-    """`git -C a push` as `git push`, and any program without its folder."""
+    """Turns `git -C a push` into `git push`, and strips the folder from any program."""
     name, rest = argv[0].rpartition("/")[2], list(argv[1:])
     while name == "git" and rest and rest[0].startswith("-"):
         del rest[: 2 if rest[0] in _GIT_VALUED else 1]
@@ -43,14 +43,19 @@ def without_git_options(argv: Sequence[str]) -> list[str]:
 
 
 def splits_a_word(line: Line) -> bool:
-    """The shell joins what a backslash and a newline part. The grammar sees two words."""
+    """Whether a backslash and a newline split a word.
+
+    The shell joins the parts, and the grammar sees two words.
+    """
     ends = {node.end_byte for node in line.script.nodes}
     text = line.script.text.encode(errors="replace")
     return any(found.start() in ends for found in re.finditer(rb"(?<=[^\s;|&])(?:\\\n)+(?=\S)", text))
 
 
 def runs_unread_text(line: Line) -> bool:
-    """As `… | sh` does, a program that a glob names, and a substitution that the grammar takes for text."""
+    """Whether the line runs text that is not parsed: `… | sh`, a program that a glob names, or
+    a substitution that the grammar takes for text.
+    """
     if any("`" in source(node) for node in line.script.find("expansion")):
         return True
     if evaluates_variables(line) and any(

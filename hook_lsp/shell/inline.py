@@ -39,7 +39,10 @@ class ShellStart(NamedTuple):
 
 
 def shell_start(argv: Sequence[str]) -> ShellStart | None:
-    """None unless `argv` starts a shell. `-c` may stand anywhere among the options, as in `-ce`."""
+    """Parses a shell's options, or returns None if `argv` starts no shell.
+
+    `-c` may stand anywhere among them, as in `-ce`.
+    """
     if not argv or argv[0].rpartition("/")[2] not in SHELLS:
         return None
     flags, options, index = "", [], 1

@@ -1,4 +1,7 @@
-"""What rules are not matched against, as it would take too long. Such a call is put to the person."""
+"""Limits on the commands that rules are matched against.
+
+A larger call would take too long, so the person is asked.
+"""
 
 from collections.abc import Sequence
 from itertools import islice

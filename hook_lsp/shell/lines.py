@@ -42,7 +42,7 @@ class Part:
 
     command: Command
     argv: Sequence[str]
-    """With the variables that the line itself sets filled in."""
+    """The words, with the variables that the line itself sets filled in."""
     open_arguments: bool
     """An argument is only known at run time."""
     targets: tuple[tuple[Redirect, str], ...]
@@ -62,7 +62,7 @@ class Line:
     known: bool
     """False where `parts` may not be all that runs."""
     is_too_large: bool = False
-    """It is past a limit, so none of it was read."""
+    """The line is past a limit, so none of it was read."""
 
 
 class _Unknown(Exception):
@@ -126,7 +126,7 @@ def _variables(script: Script) -> dict[str, str | None]:
 
 
 def _reads_bound_variable(script: Script) -> bool:
-    """A loop or `read` can give its variable any value at all."""
+    """Whether the line reads a variable that a loop or `read` sets, which can have any value at all."""
     bound = {source(node.child_by_field_name("variable")) for node in script.find("for_statement")}
     bound |= {name for command in script.commands if command.name == "read" for name in command.argv[1:]}
     return any(source(node).strip()[1:] in bound for node in script.find("simple_expansion"))

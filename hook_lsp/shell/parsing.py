@@ -38,7 +38,7 @@ class Word:
     node: Node
     pieces: tuple[Piece, ...]
     last: Node
-    """Where it ends, if the grammar has cut it in parts."""
+    """The word's last node, if the grammar has cut it in parts."""
 
     @property
     def literal(self) -> str | None:
@@ -46,7 +46,7 @@ class Word:
 
     @cached_property
     def text(self) -> str:
-        """Without quoting, and with expansions as they were written."""
+        """The word without quoting, and with expansions as they were written."""
         return "".join(piece.text if piece.kind == "text" else source(piece.node) for piece in self.pieces)
 
     @cached_property
@@ -108,7 +108,7 @@ class Command:
 
 
 class Script:
-    """Text that is past a limit reads as one syntax error, with no commands."""
+    """Parsed shell text. Text that is past a limit reads as one syntax error, with no commands."""
 
     def __init__(self, text: str) -> None:
         self.text = text

@@ -1,4 +1,4 @@
-"""Works back from a handler's matcher and `if` to an event that they select."""
+"""Builds an event that a handler's matcher and `if` select."""
 
 import re
 from contextlib import suppress
@@ -69,7 +69,7 @@ def matching_arguments(hook: Hook, project: Path) -> Json:
 
 
 def _regex_examples(pattern: str) -> list[str]:
-    """A guess for each alternative, which the matcher itself then judges."""
+    """Guesses a matching text for each alternative of a regex. The matcher itself then tests them."""
     for old, new in _REGEX_STEPS:
         pattern = re.sub(old, new, pattern)
     while (simpler := _GROUP.sub(r"\1", pattern)) != pattern:

@@ -47,11 +47,11 @@ class SavedFile:
         self.file = self._files[source] = load(source, read_text(source.path))
 
     def event_input(self, hook: Hook, given: Json | None) -> Json:
-        """What is given, or else the person's own sample, with what it leaves out filled in."""
+        """Gives the input that was passed, or else the saved sample, with its missing fields filled in."""
         return sample_for(hook, self._conversation.project, edited_sample(hook) if given is None else given)
 
     async def fire(self, hook: Hook, given: Json, person: Person, runtime: Runtime) -> Verdict:
-        """`hook` is one of `file`. Where the host would skip it, there is no run but a warning."""
+        """Runs one hook of `file`. If the host would skip the hook, the verdict has a warning and no run."""
         conversation, event = self._conversation, hook.event
         if not hook.source.is_read:
             return Verdict(event.name, warnings=[why_unread(hook.host)])
@@ -97,7 +97,7 @@ class _FixedConfiguration(Configuration):
 
 
 def project_of(source: Source, folders: Sequence[Path]) -> Path:
-    """Where the file's hooks are tried. Unless the file is the person's own, it lies in there."""
+    """Gives the project to run the file's hooks in. Any file but the user's own lies inside that project."""
     if source.project:
         return source.project
     is_installed = source.scope.attached and source.path.is_relative_to(config_root(source.host))

@@ -12,7 +12,7 @@ _WIDTH = 300
 
 
 def describe_verdict(host: Host, event: Event, given: Json, verdict: Verdict) -> list[str]:
-    """The decision comes first, as an editor may show only one line."""
+    """Describes a verdict. The decision comes first, as an editor may show only one line."""
     about = f"{event.name} ({what})" if (what := subject(host, event, given)) else event.name
     if not verdict.runs:
         return [f"No hook runs on {about}. {' '.join(verdict.warnings)}".strip()]

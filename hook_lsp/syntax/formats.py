@@ -7,7 +7,7 @@ from hook_lsp.syntax.tree import Edit, FormatName, Node, Tree
 
 
 class Format(Protocol):
-    """A module with these functions will do."""
+    """The functions that a format's module must have."""
 
     def parse(self, text: str) -> Tree: ...
 

@@ -4,12 +4,14 @@ import re
 
 _STAR = "[^/]*"
 _GLOBSTARS = {"(?:.+/)?": "(?:.+?/)??", "(?:/.+)?": "(?:/.+?)??"}
-"""At the start and further on, each with the form that takes as few folders as it can."""
+"""The regexes for `**` at the start and further on, each with the form that takes as few
+folders as it can.
+"""
 _AT_GLOBSTAR = re.compile(f"({'|'.join(map(re.escape, _GLOBSTARS))})")
 
 
 def without_backtracking(expression: str) -> str:
-    """Text between two `*` or two `**` is taken where it first fits. Trying each place might never end."""
+    """Makes text between two `*` or two `**` match where it first fits. Trying each place might never end."""
     first, *rest = _AT_GLOBSTAR.split(expression)
     pairs = [(globstar, _settle_stars(names)) for globstar, names in zip(rest[::2], rest[1::2], strict=True)]
     inner = (f"(?>{_GLOBSTARS[globstar]}{names}(?=/))" for globstar, names in pairs[:-1])

@@ -31,7 +31,10 @@ class Lines:
         return line, self._width(self._text[self._starts[line] : offset])
 
     def offset(self, line: int, column: int) -> int:
-        """A position past the end of its line, or of the text, means that end."""
+        """Converts a position to an offset.
+
+        A position past the end of its line, or of the text, means that end.
+        """
         if line >= len(self._starts):
             return len(self._text)
         offset = self._starts[line]

@@ -33,7 +33,7 @@ class ParseError:
 
 
 def past_limit(span: Span, limit: str) -> ParseError:
-    """The text may well be valid: it is we who stop reading."""
+    """Builds the error for text past one of hook-lsp's limits. The text itself may well be valid."""
     return ParseError(span, f"The file is past hook-lsp's limit of {limit}", "not-checked")
 
 
@@ -43,11 +43,11 @@ class Node:
     start: int
     end: int
     value: Any = None
-    """Of a scalar."""
+    """The value of a scalar."""
     offsets: Sequence[int] | None = None
-    """Of a string: where each character, and then the string's end, stands in the source."""
+    """For a string, the source offset of each character, and then of the string's end."""
     damaged: bool = False
-    """It was guessed from broken text, so a parse error already speaks for it."""
+    """The node was guessed from broken text, so a parse error is already reported for it."""
     unclosed: bool = False
     key: Node | None = None
     parent: Node | None = field(default=None, repr=False)
@@ -86,7 +86,7 @@ class Node:
         self.children.append(child)
 
     def members(self) -> dict[str, Node]:
-        """Of two equal keys the later wins, as in JavaScript."""
+        """The object's members by key. Of two equal keys the later wins, as in JavaScript."""
         return {child.key.value: child for child in self.children if child.key}
 
     def get(self, name: str) -> Node | None:
@@ -140,7 +140,7 @@ class Tree:
     format: FormatName = "json"
 
     def is_broken_at(self, span: Span) -> bool:
-        """Whether a parse error already speaks for this text."""
+        """Whether a parse error is already reported for this span."""
         return any(
             parse_error.span.start < span.end and span.start < parse_error.span.end
             for parse_error in self.parse_errors

@@ -1,4 +1,4 @@
-"""What one hook's ending means to its host."""
+"""Turns one hook's exit code and output into a verdict, by its host's rules."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -25,7 +25,7 @@ class Answer:
     status: Status = "completed"
     entries: list[Entry] = field(default_factory=list)
     rewake: str | None = None
-    """What the model is to be woken with."""
+    """The message that wakes the model."""
 
 
 def judge(hook: Hook, outcome: Outcome, payload: Payload, *, hosted: bool = False) -> Answer:
@@ -109,7 +109,7 @@ class _Judge:
             verdict.continue_ = False
 
     def _decisions(self) -> None:
-        """The innermost field decides, but a block from any field stands."""
+        """Reads the decisions. The innermost field decides, but a block from any field stands."""
         reasons = {member.path[:-1]: text for member, text in self.printed[Effect.REASON]}
         self.verdict.reason = reasons.get(()) or None
         for member, word in reversed([*self.printed[Effect.DECISION], *self.printed[Effect.FORM_ACTION]]):

@@ -67,7 +67,7 @@ def _joined(texts: list[str | None]) -> str | None:
 
 
 def with_late(verdict: Verdict, late: list[Verdict]) -> Verdict:
-    """With how the async hooks ended. They decide nothing."""
+    """Adds the results of the async hooks to a verdict. They never change the decision."""
     ended = {run.id: run for each in late for run in each.runs}
     return replace(
         verdict,

@@ -11,7 +11,10 @@ from hook_lsp.model.verdict import Verdict
 
 
 def reply(caller: Host, payload: Payload, verdict: Verdict) -> Json | None:
-    """None where there is nothing to say. The person is told of each field that the caller does not read."""
+    """Builds the output, or None if there is nothing to say.
+
+    The person is told of each field that the caller does not read.
+    """
     if verdict.updated_tool_output is not None:
         verdict = caller.fit_result(payload, verdict)
     return _Reply(caller, payload).write(verdict) or None
@@ -54,7 +57,10 @@ class _Reply:
         return self.output
 
     def _decide(self, decision: str, reason: str | None, context: str | None) -> None:
-        """What the caller cannot do becomes the next safest thing, as silence would let the action go on."""
+        """Writes the decision.
+
+        One that the caller lacks becomes the next safest, as silence would let the action go on.
+        """
         ways = {member.path: (member, word) for member, word in reversed(self.event.ways_to(decision))}
         if ways and decision != "none":
             # A block is said in every way that works, and anything else in the event's own way.

@@ -1,4 +1,4 @@
-"""A verdict in words."""
+"""Describes a verdict in words."""
 
 from hook_lsp.base.text import shorten
 from hook_lsp.base.wire import Json

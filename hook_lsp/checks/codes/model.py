@@ -58,7 +58,7 @@ def examples(code: Code) -> Iterator[tuple[str, str, str, str]]:
 
 
 def text_of(content: Json | str) -> str:
-    """An example's file as it is saved."""
+    """The text of an example's file."""
     return content if isinstance(content, str) else _spread(content, "") + "\n"
 
 

@@ -98,14 +98,16 @@ def _from_env_file(conversation: Conversation, layers: Layers) -> dict[str, str]
 
 
 def _start_folder(hook: Hook, payload: Payload, conversation: Conversation) -> Path:
-    """A guard must still run after the agent's folder, or the whole workspace, has been deleted."""
+    """Picks a folder that exists: a guard must still run after the agent's folder or workspace
+    has been deleted.
+    """
     cwd = [Path(str(payload.get(Role.CWD)))] if hook.host.runs_in_cwd else []
     folders = (*cwd, conversation.project, Path.home())
     return next((each for each in folders if os.path.isdir(each) and os.access(each, os.X_OK)), Path("/"))
 
 
 def _argv(command: Command, paths: dict[str, str]) -> list[str]:
-    """For a command that no POSIX shell reads."""
+    """Builds the argument list of a command that no POSIX shell reads."""
     if command.args is not None:
         return [fill_placeholders(word, paths) for word in (command.line, *command.args)]
     line = fill_placeholders(command.line, {name: f"${{env:{name}}}" for name in paths})

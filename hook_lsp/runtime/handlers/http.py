@@ -52,13 +52,18 @@ async def send(post: Post, payload: Payload, conversation: Conversation, layers:
 
 
 def _client(url: httpx.URL) -> httpx.AsyncClient:
-    """It follows no redirect, which could carry the headers to a host that no list allows."""
+    """Builds a client that follows no redirect, which could carry the headers to a host that no
+    list allows.
+    """
     verify = url.scheme == "https" and _tls()
     return httpx.AsyncClient(timeout=None, verify=verify, proxy=_proxy(url), trust_env=False)
 
 
 def _proxy(url: httpx.URL) -> str | None:
-    """httpx would read the environment itself, but fails on common values of NO_PROXY and ALL_PROXY."""
+    """Picks the proxy.
+
+    httpx would read the environment itself, but fails on common values of NO_PROXY and ALL_PROXY.
+    """
     if url.host in _LOOPBACK or proxy_bypass(url.netloc.decode()):
         return None
     proxies = getproxies()

@@ -29,7 +29,10 @@ class NotStarted(Exception):
 
 
 async def run_process(argv: Sequence[str], cwd: Path, env: Mapping[str, str], stdin: bytes) -> Outcome:
-    """Cancelling ends the whole process group. A hook that exits by itself keeps its children."""
+    """Runs a hook's process.
+
+    Cancelling ends its whole process group, but a hook that exits by itself keeps its children.
+    """
     # Not anyio's processes: they cost as much again as the spawn, and close the pipes under such a child.
     pipe = subprocess.PIPE
     try:
@@ -81,7 +84,7 @@ async def end_group(leader: int, exited: Callable[[], Awaitable[object]]) -> Non
 
 
 def _watch(process: subprocess.Popen[bytes]) -> asyncio.Event:
-    """Set once the process has exited and is reaped."""
+    """Gives an event that is set once the process has exited and is reaped."""
     loop, exited = asyncio.get_running_loop(), asyncio.Event()
 
     def reap(descriptor: int) -> None:

@@ -9,12 +9,15 @@ _MOST = 256
 _FEWEST = 8
 _DESCRIPTORS_EACH = 4
 _DESCRIPTORS_KEPT = 128
-"""For the peers, and for the files that the server reads meanwhile."""
+"""File descriptors reserved for the peers, and for the files that the server reads meanwhile."""
 _POOLS = RunVar[tuple[anyio.Semaphore, anyio.Semaphore]]("hook slots")
 
 
 def slots(*, background: bool) -> anyio.Semaphore:
-    """Async hooks have a share of their own, so that they never keep a guard waiting."""
+    """Gives the semaphore for a hook.
+
+    Async hooks have one of their own, so that they never keep a guard waiting.
+    """
     if (pools := _POOLS.get(None)) is None:
         room = (posix.descriptor_limit() - _DESCRIPTORS_KEPT) // _DESCRIPTORS_EACH
         total = min(_MOST, max(_FEWEST, room))

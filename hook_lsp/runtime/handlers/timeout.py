@@ -9,12 +9,14 @@ import anyio
 _STEPS = 10
 _LONGEST_STEP = 1.0
 _LATE = 0.1
-"""Seconds past its time from which a timer shows that the event loop stood still."""
+"""A timer that fires this many seconds late shows that the event loop was stalled."""
 
 
 @contextmanager
 def time_limit(seconds: float) -> Iterator[None]:
-    """Like `anyio.move_on_after`. While we stand still, a hook can neither get its input nor be heard."""
+    """Like `anyio.move_on_after`, but without stalls, during which a hook's stdin and output
+    are not served.
+    """
     loop, step = asyncio.get_running_loop(), min(seconds / _STEPS, _LONGEST_STEP)
     timer: asyncio.TimerHandle
 

@@ -1,1 +1,1 @@
-"""The path of a tool call: hooks, rules, mode, and the person."""
+"""Authorizes a tool call: by hooks, rules, the mode, and the person."""

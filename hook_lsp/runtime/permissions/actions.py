@@ -26,7 +26,10 @@ class ToolCall:
 
 
 def describe_call(host: Host, cwd: Path, action: ActionName, arguments: Json) -> ToolCall:
-    """`arguments` may use the host's own keys, or those of the default host."""
+    """Builds the tool call for an action.
+
+    `arguments` may use the host's own keys, or those of the default host.
+    """
     if action == "mcp":
         _require(arguments, "server", "tool")
         return ToolCall(host.mcp.name(arguments["server"], arguments["tool"]), arguments.get("input") or {})

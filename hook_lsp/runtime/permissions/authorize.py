@@ -28,7 +28,7 @@ from hook_lsp.runtime.session import Session
 Decider = Literal["hook", "rule", "mode", "user"]
 _T = TypeVar("_T")
 _SHORT_LINE = 200
-"""Characters. The rules judge such a command in about the time that a hop to a thread takes."""
+"""A length in characters. The rules judge such a command in about the time that a hop to a thread takes."""
 
 
 @dataclass
@@ -51,7 +51,10 @@ class Authorization:
     """Of each event that was fired, in order."""
 
     def __bool__(self) -> bool:
-        """Or `if await authorize(…)` would let every call through."""
+        """Is true only if the call is allowed.
+
+        Otherwise `if await authorize(…)` would let every call through.
+        """
         return self.allowed
 
 
@@ -72,7 +75,10 @@ async def authorize(
 async def guard(
     session: Session, tool_name: str, tool_input: Json, tool_use_id: str, *, rewritable: bool
 ) -> Authorization:
-    """The first half, for an agent with permissions of its own: its mode decides what nothing objects to."""
+    """Runs the first half of `authorize`, for an agent with permissions of its own.
+
+    Its mode decides any call that nothing objects to.
+    """
     path = _Path(session, tool_name, tool_use_id, Authorization(tool_input=tool_input), rewritable)
     return path.conclude(await path.guards(False) or (True, "mode", None))
 
@@ -80,7 +86,10 @@ async def guard(
 async def grant(
     session: Session, tool_name: str, tool_input: Json, tool_use_id: str, mode: str | None
 ) -> Authorization:
-    """The second half, once that agent asks about a guarded call. With no `mode`, not even a read is free."""
+    """Runs the second half, once that agent asks about a guarded call.
+
+    With no `mode`, even a read needs permission.
+    """
     path = _Path(session, tool_name, tool_use_id, Authorization(tool_input=tool_input), rewritable=False)
     return path.conclude(await path.allowances(mode, None))
 
@@ -141,7 +150,7 @@ class _Path:
         return await self._prompt(why, await self._judge(covering_entries), False)
 
     async def _prompt(self, why: str, suggestions: list[Json], must_confirm: bool) -> _Ruling:
-        """`suggestions` are the updates that would spare this prompt the next time."""
+        """Asks for permission. `suggestions` are the updates that would spare this prompt the next time."""
         shown = self.result.tool_input
         hooks = await self._fire(EventKind.PERMISSION_REQUEST, {Role.SUGGESTIONS: suggestions})
         if not hooks.goes_ahead:
@@ -216,7 +225,10 @@ class _Path:
         return verdict
 
     def _lost_rewrite(self) -> str | None:
-        """The call as it stands is not the one that the hook would have let through."""
+        """Gives the reason to refuse a call whose rewrite the agent cannot take.
+
+        The unchanged call is not the one that the hook would have let through.
+        """
         if self._fixed_input in (None, self.result.tool_input):
             return None
         wanted = encode(self.result.tool_input).decode()
@@ -227,7 +239,10 @@ class _Path:
         return {Role.TOOL: self.name, Role.ARGUMENTS: self.result.tool_input, Role.CALL_ID: self.use_id}
 
     async def _misses_its_guard(self) -> bool:
-        """Only the person can stand in for a guard that is held back, or that we failed to run."""
+        """Whether a guard is held back, or we failed to run it.
+
+        Only the person can stand in for such a guard.
+        """
         runs = (run for verdict in self.result.verdicts for run in verdict.runs)
         if any(run.status == "failed" and run.decision == "ask" for run in runs):
             return True
@@ -253,7 +268,10 @@ class _Path:
         return self.session.configuration.view().distrust is None and not self.conversation.restricted
 
     async def _apply(self, entries: list[Json], verdict: Verdict) -> bool:
-        """Returns whether all went well. The person is told of what did not."""
+        """Applies permission updates, and returns whether all succeeded.
+
+        The person is told of each that failed.
+        """
         trusted, errors = self._is_trusted, []
         for entry in entries:
             try:
@@ -272,7 +290,9 @@ def _restrictions(policy: Policy) -> tuple[str | None, str | None]:
 
 
 def _may_be_slow(call: CheckedCall) -> bool:
-    """A long command takes time to parse, a glob walks the disk, and braces multiply the paths."""
+    """Whether matching may be slow: a long command takes time to parse, a glob walks the disk,
+    and braces multiply the paths.
+    """
     command = call.get(Argument.COMMAND)
     return isinstance(command, str) and (len(command) > _SHORT_LINE or bool(re.search(r"[*?\[{]", command)))
 

@@ -68,7 +68,9 @@ class CheckedCall:
 
     @cached_property
     def is_plain(self) -> bool:
-        """The command's text tells all that runs and where it redirects, so rules can cover it."""
+        """Whether the command's text shows all that runs and where it redirects, so that rules
+        can cover it.
+        """
         line = self.line
         if not (line and line.known and line.parts) or effects.changes_environment(line):
             return False
@@ -79,7 +81,7 @@ class CheckedCall:
 
     @cached_property
     def path(self) -> Path | None:
-        """What a file tool works on."""
+        """The path that a file tool works on."""
         if not (self.tool and self.access in ("read", "edit")):
             return None
         name = self.get(Argument.PATH) if self.tool.key(Argument.PATH) else self.get(Argument.FOLDER) or "."
@@ -112,7 +114,7 @@ class CheckedCall:
 
     @cached_property
     def reads(self) -> list[Path]:
-        """A file that is edited counts as read too."""
+        """The paths that the call reads. A file that is edited counts as read too."""
         if self.path:
             names = self.get(Argument.FILE_PATTERN)
             return [self.path, *([self.path / names] if _is_path(names) else [])]
@@ -124,7 +126,7 @@ class CheckedCall:
 
     @cached_property
     def swept(self) -> list[Path]:
-        """What is removed or moved away, with all that is in it."""
+        """The paths that are removed or moved away, with all that is in them."""
         moved = (step.paths(step.operands[:-1]) for step in self.all_steps if step.program == "mv")
         removed = (step.paths(step.operands) for step in self.all_steps if step.program == "rm")
         return [path for paths in (*moved, *removed) for path in paths]

@@ -12,4 +12,4 @@ class Grants:
     may_bypass: bool
     """The agent itself chose `bypassPermissions` at some point, so a hook may go back to it."""
     lists: dict[str, list[str]] = field(default_factory=dict)
-    """As under `permissions` in a file."""
+    """The granted rules and folders, keyed as under `permissions` in a file."""

@@ -6,7 +6,10 @@ from pathlib import Path
 
 
 class Links:
-    """Asks the disk once about each name. A link can change, so one of these serves one decision."""
+    """Resolves symlinks, and asks the disk once about each name.
+
+    A link can change, so an instance serves one decision.
+    """
 
     def __init__(self) -> None:
         self._targets: dict[str, str] = {}

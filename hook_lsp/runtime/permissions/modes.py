@@ -15,7 +15,7 @@ def saved_mode(view: View) -> str:
 
 
 def why_disabled(mode: str, view: View) -> str | None:
-    """Any file can rule a mode out, even one that is not trusted."""
+    """Says why a mode is disabled. Any file can rule a mode out, even one that is not trusted."""
     if switch := _SWITCHES.get(mode):
         for file in (*view.layers.files, *view.held):
             if "disable" in (file.permission(switch), file.settings.get(switch)):

@@ -25,7 +25,7 @@ class Paths:
         return len(self._folded)
 
     def are_allowed(self, rules: Iterable[CompiledRule], cwd: Path) -> bool:
-        """Each needs a rule, though not the same one. A link in an allow rule's own path widens nothing."""
+        """Whether each path matches some rule. A symlink in an allow rule's own path widens nothing."""
         left = set(self)
         for rule in rules:
             if left and rule.rule.content:
@@ -44,7 +44,7 @@ class Paths:
         return any(any(self._matching(read_pattern(f"/{escape(x)}{rule.rest}"), ["/"])) for x in moved)
 
     def hold(self, rule: CompiledRule, cwd: Path) -> bool:
-        """Whether the place that the rule names exists in one of them."""
+        """Whether the path that the rule names exists inside one of these paths."""
         places = (place for place in self._places(rule, cwd) if os.path.lexists(place))
         return any(is_within(place, folder) for place in places for folder in self)
 

@@ -163,7 +163,10 @@ class Policy:
         return self.conversation.host.names_of(self.call.name)
 
     def _about_tool(self, index: RuleIndex) -> list[CompiledRule]:
-        """A restriction on the shell tool holds for every tool that runs a shell line."""
+        """Gives the rules about this tool.
+
+        A restriction on the shell tool holds for every tool that runs a shell line.
+        """
         shell = self._rule_name("shell")
         borrows = self.call.line and shell not in self._names
         return [*index.selecting(self._names), *(index.written_for(shell) if borrows else ())]
@@ -206,7 +209,10 @@ class Policy:
         return None
 
     def _touches_trust(self, writes: list[str], links: Links) -> bool:
-        """In every mode and on every host: an agent cannot grant trust."""
+        """Whether the call changes trust, by a command or by writing to the store.
+
+        An agent cannot grant trust, in any mode or on any host.
+        """
         store = links.real(state_folder().absolute())
         return (
             self.call.changes_trust
@@ -240,7 +246,7 @@ class Policy:
         return isinstance(value, str) and command_fits(content, value)
 
     def _fits_argument(self, content: str) -> bool:
-        """`Tool(name:value)`, for any argument but the tool's main one."""
+        """Matches a rule of the form `Tool(name:value)`, for any argument but the tool's main one."""
         name, colon, pattern = (part.strip() for part in content.partition(":"))
         tool, value = self.call.tool, self.call.arguments.get(name)
         if (
@@ -288,11 +294,11 @@ class Policy:
         return False
 
     def _reaches(self, paths: list[Path], access: str) -> bool:
-        """Each path is in a working folder, or a rule allows it."""
+        """Whether each path is in a working folder, or a rule allows it."""
         return self._rules_allow(self._outside(paths), access)
 
     def _rules_allow(self, paths: list[Path], access: str) -> bool:
-        """Both a path as written and where it leads must be allowed."""
+        """Whether rules allow each path, both as written and with its symlinks resolved."""
         tools = [self._rule_name(access), self._rule_name("edit")]
         permissions = self.conversation.host.permissions
         if permissions and not permissions.allows_by_family_only and not self.call.line:
@@ -300,13 +306,13 @@ class Policy:
         return not paths or Paths(paths, Links()).are_allowed(self._allow.written_for(*tools), self.call.cwd)
 
     def _outside(self, paths: list[Path]) -> list[Path]:
-        """Those that lead out of the working folders."""
+        """Gives the paths that lead out of the working folders."""
         folders, links = self._working_folders, Links()
         return [x for x in paths if not f"{links.real(x)}/".startswith(folders)]
 
     @cached_property
     def _working_folders(self) -> tuple[str, ...]:
-        """Where each leads, with a slash at its end."""
+        """The working folders, with their symlinks resolved and a slash at the end."""
         names = [name for file in self.view.layers.files for name in file.permissions(DIRECTORIES)]
         names += self.grants.lists.get(DIRECTORIES, ())
         folders = (tool_path(name, self.conversation.project) for name in (".", *names))

@@ -22,7 +22,7 @@ _MAX_SHOWN = 4_000
 def build_prompt(
     session_id: str, call: CheckedCall, reason: str, runs: Sequence[Run], offer: Offer | None
 ) -> Prompt:
-    """The command or path is never cut: its end could be what matters."""
+    """Builds the prompt. The command or path is never cut: its end could be what matters."""
     if offer:  # as part of the reason, which every client shows
         reason += f"{_OFFERING}{offer.text}."
     others = dict(call.arguments)
@@ -59,7 +59,7 @@ def _subject_key(tool: Tool) -> str:
 
 
 def _change(call: CheckedCall) -> Change | None:
-    """None unless the result is certain: a wrong diff is worse than the bare input."""
+    """Gives the file's change, or None unless that is certain: a wrong diff is worse than the bare input."""
     if call.access != "edit" or call.path is None:
         return None
     try:

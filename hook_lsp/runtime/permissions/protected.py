@@ -65,7 +65,9 @@ def first_protected(paths: Sequence[str], project: Path) -> str | None:
 
 
 def first_critical(paths: Sequence[str], working: Iterable[Path]) -> str | None:
-    """The root, a folder directly in it, or whatever holds the home folder or a working folder."""
+    """Finds a path that is the root, a folder directly in it, or a holder of the home folder or
+    a working folder.
+    """
     needed = Links().both([Path.home(), *working]) if paths else []
     return next((x for x in paths if x.count("/") <= 1 or any(is_within(each, x) for each in needed)), None)
 

@@ -21,7 +21,7 @@ class CompiledRule:
 
     rule: Rule
     root: str
-    """Where a pattern that starts with one slash starts."""
+    """The folder that a pattern with one leading slash is relative to."""
     literal: str
     """Text that is in every command that fits."""
     pattern: PathPattern
@@ -32,7 +32,7 @@ class CompiledRule:
 
 
 class RuleIndex:
-    """Never changed once built, so threads may share it."""
+    """The compiled rules by tool. It never changes once built, so threads may share it."""
 
     def __init__(self, rules: Iterable[CompiledRule], mcp: McpNaming) -> None:
         self._by_tool: dict[str, list[CompiledRule]] = {}
@@ -47,13 +47,13 @@ class RuleIndex:
         return [each for tool in dict.fromkeys(tools) for each in self._by_tool.get(tool, ())]
 
     def selecting(self, names: Sequence[str]) -> list[CompiledRule]:
-        """Also those whose wildcard fits one of the names."""
+        """Gives the rules that name one of the tools, or whose wildcard matches one of the names."""
         matching = (tool for tool in self._wildcards if any(wildcard(tool, name) for name in names))
         return self.written_for(*names, *matching)
 
 
 def rule_index(name: str, files: Iterable[HookFile], grants: Grants, conversation: Conversation) -> RuleIndex:
-    """Of the `allow`, `ask` or `deny` rules."""
+    """Gives the index of the `allow`, `ask` or `deny` rules."""
     lists, project = [], conversation.project
     for file in files:
         beside_file = file.source.scope in (Scope.USER, Scope.FLAG)

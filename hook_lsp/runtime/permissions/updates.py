@@ -37,7 +37,7 @@ def allow_entry(rules: list[Rule]) -> Json:
 
 
 async def apply_update(entry: Json, conversation: Conversation, grants: Grants, *, trusted: bool) -> None:
-    """Raises `InputError` for what could not be done. The conversation gets the change even so."""
+    """Applies one update. If that raises `InputError`, the conversation still gets the change."""
     source = destination(entry, conversation)
     if entry["type"] == "setMode":
         mode = "default" if entry["mode"] == "manual" else entry["mode"]

@@ -29,12 +29,12 @@ _NOTHING: Json = {"facts": [], "guards": []}
 
 @dataclass(frozen=True)
 class Trust:
-    """Of one project, for one host."""
+    """The state of trust in one project, for one host."""
 
     host: Host
     project: Path
     now: Mapping[str, Json]
-    """By file, what there is to agree to."""
+    """Each file's current facts, which are what the person would agree to."""
     agreed: Mapping[str, Json]
     """The version that was trusted last."""
     holds: bool
@@ -59,7 +59,7 @@ class Trust:
 
     @property
     def has_changed(self) -> bool:
-        """A file that was trusted differs, and not only one that the person has yet to see."""
+        """Whether a file that was trusted differs. A file that the person has yet to see does not count."""
         return not all(_matches(self.agreed.get(name, entry), entry) for name, entry in self.now.items())
 
     @property
@@ -107,7 +107,10 @@ def needs_trust(source: Source) -> bool:
 def assess(
     host: Host, project: Path, files: Mapping[Source, HookFile | None], *, restricted: bool = False
 ) -> Trust:
-    """`files` has every file of the conversation, and None for one that does not exist."""
+    """Assesses a project.
+
+    `files` has every file of the conversation, and None for one that does not exist.
+    """
     ours = {_name(source): file for source, file in files.items() if needs_trust(source)}
     now = {name: _entry(file) for name, file in ours.items()}
     error = None
@@ -131,7 +134,10 @@ def assess(
 
 
 def is_agreed_mode(file: HookFile) -> bool:
-    """A mode that the person has not seen does not count. It holds nothing else back."""
+    """Whether the person has agreed to the file's mode.
+
+    An unseen mode is ignored, and holds nothing else back.
+    """
     source = file.source
     versions = trusted_versions(source.project, source.host.name) if source.project else []
     return any(version.get(_name(source), _NOTHING).get("mode") == file.mode for version in versions)

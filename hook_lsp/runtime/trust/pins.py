@@ -23,7 +23,7 @@ class Pins:
 
     @property
     def hold(self) -> bool:
-        """No script has been changed, removed or put back since."""
+        """Whether no script has been changed, removed or put back since the stamps were taken."""
         return all(self._key(stamp(path)) == self._key(old) for path, old in self._stamps.items())
 
     async def settle(self) -> None:

@@ -46,7 +46,10 @@ class TrustQuestion:
         self._shared = _SHARED.setdefault(key, _Shared())
 
     def is_open(self, trust: Trust) -> bool:
-        """A "Not now" from before this conversation began does not count."""
+        """Whether the question still needs an answer.
+
+        A "Not now" from before this conversation began does not count.
+        """
         return not any(when >= self._opened and each == trust for when, each in self._shared.declined)
 
     async def settle(self) -> None:

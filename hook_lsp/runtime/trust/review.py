@@ -18,7 +18,7 @@ from hook_lsp.runtime.trust.assessment import Trust, assess, is_agreed_mode, nee
 @dataclass(frozen=True)
 class Review:
     pending: list[Trust]
-    """For each host that has something new."""
+    """The assessment for each host that has something new."""
     dropped: list[str]
     """Why a file does not count."""
 

@@ -15,7 +15,7 @@ from hook_lsp.base.wire import Json
 VERSION = 1
 _MAX_BYTES = 64 * 1024 * 1024
 _KEPT = 8
-"""Versions of one project, for one host."""
+"""The number of versions kept of one project, for one host."""
 
 Version = Mapping[str, Json]
 """The entries of files that were trusted together, by file name."""
@@ -55,7 +55,7 @@ def is_recorded(project: Path) -> bool:
 
 
 def trusted_versions(project: Path, host: str) -> list[Version]:
-    """The newest comes first. It is empty for a project that was never trusted."""
+    """Lists the trusted versions, the newest first. A project that was never trusted has none."""
     path = store_path()
     return _versions(_read(path, stamp(path)), os.path.realpath(project), host)
 

@@ -31,7 +31,7 @@ def parse(text: str) -> Tree:
 
 
 def is_editable(tree: Tree, node: Node) -> bool:
-    """A comment among the node's entries would be lost too."""
+    """Whether the node holds no parse error. A comment counts as one, since an edit would lose it."""
     return not any(node.start <= parse_error.span.start <= node.end for parse_error in tree.parse_errors)
 
 
@@ -110,7 +110,7 @@ def _assign_items(text: str, node: Node, items: list[Any]) -> str:
 
 
 def _same(node: Node, value: Any) -> bool:
-    """To Python, `true` equals 1."""
+    """Compares a node with a value by JSON's rules. To Python, `true` equals 1."""
     return bool(node.data() == value) and (node.value is None or type(node.value) is type(value))
 
 

@@ -9,12 +9,12 @@ from hook_lsp.syntax.lines import line_start
 _OPENER = re.compile(r'\n[ \t]*+(?:"\w++":[ \t]*+)?(?=[{\[])')
 _LINE_END = re.compile(r"\n|\Z")
 _MAX_ENTERED = 20
-"""Each may cost a reading of the rest of the text."""
+"""The most containers to enter, since each may cost a scan of the rest of the text."""
 _DECODER = json.JSONDecoder()
 
 
 def hollow(text: str, offset: int) -> str:
-    """With spaces inside the well-formed objects and lists that keep off the line of `offset`."""
+    """Fills with spaces the well-formed objects and lists that do not touch the line of `offset`."""
     line_end = _LINE_END.search(text, offset)
     assert line_end
     first, last = line_start(text, offset), line_end.start()

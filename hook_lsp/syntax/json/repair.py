@@ -14,7 +14,7 @@ from hook_lsp.syntax.tree import MAX_DEPTH, Edit, ParseError, Span, past_limit
 
 MAX_REPAIRS = 25
 _MAX_EFFORT = 100_000
-"""Repairs times tokens: each repair reads the rest of the text for each of its candidates."""
+"""A limit on repairs times tokens: each repair reads the rest of the text for each of its candidates."""
 _CLOSER = {"{": "}", "[": "]"}
 _VALUES = (STRING, SCALAR, MISSING)
 _INSERTIONS: tuple[tuple[str, ...], ...] = (
@@ -160,7 +160,7 @@ def _neighbours(tokens: list[Token], index: int) -> list[str]:
 
 
 def _ending(state: _State) -> tuple[str, ...]:
-    """What closes the document from here."""
+    """Gives the tokens that close the document from this state."""
     kinds = {"key": [STRING, ":", MISSING], "colon": [":", MISSING], "value": [MISSING]}.get(state.wants, [])
     inside = state.inside
     while inside:

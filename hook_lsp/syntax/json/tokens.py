@@ -51,10 +51,10 @@ class Token:
     value: Any = None
     offsets: Sequence[int] | None = None
     indent: int | None = None
-    """Set on the first token of a line."""
+    """The line's indentation, on its first token."""
     damaged: bool = False
     supplied: bool = False
-    """It is not in the text."""
+    """The token was added by a repair, and is not in the text."""
 
 
 def tokenize(text: str) -> tuple[list[Token], list[ParseError]]:
@@ -105,7 +105,7 @@ def tokenize(text: str) -> tuple[list[Token], list[ParseError]]:
 
 
 def _offsets(text: str, start: int, end: int) -> tuple[int, ...]:
-    """Of each character of a well-formed string, and of its closing quote."""
+    """Gives the offset of each character of a well-formed string, and of its closing quote."""
     offsets: list[int] = []
     position = start + 1
     for escape in _ESCAPE.finditer(text, start, end):

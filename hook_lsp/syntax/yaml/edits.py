@@ -36,7 +36,10 @@ def parse(text: str) -> Tree:
 
 
 def can_remove(node: Node) -> bool:
-    """An emptied block would read as null."""
+    """Whether the node can be removed.
+
+    The last one in a block cannot, as an emptied block would read as null.
+    """
     return bool(node.parent and node.parent.children[1:])
 
 
@@ -49,7 +52,10 @@ def splice(node: Node, start: int, end: int, text: str) -> Edit | None:
 
 
 def is_editable(tree: Tree, node: Node) -> bool:
-    """Not where an anchor or alias makes one text stand for two values, nor where a comment would move."""
+    """Whether an edit is safe.
+
+    It is not where an anchor or alias makes one text stand for two values, or where a comment would move.
+    """
     around = tree.text[line_start(tree.text, node.start) : tree.text.find("\n", node.end)]
     return node.start < node.end and not re.search(r"(?:^|[\s\[{,])[&*]\w+|\s#", around)
 
