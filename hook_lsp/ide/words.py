@@ -18,7 +18,7 @@ from hook_lsp.model.event import Event
 from hook_lsp.model.handler import Option
 from hook_lsp.model.host import Host, Variable
 from hook_lsp.model.tool import ToolKind
-from hook_lsp.scripts.invocations import SCRIPT_NAME
+from hook_lsp.scripts.interpreters import SCRIPT_NAME
 from hook_lsp.syntax.tree import Node
 
 _MAX_FILES = 500

@@ -142,6 +142,10 @@ class Launch(Fact):
     """The text that an interpreter is given."""
     hidden_by: str | None = None
     """What certainly gives the whole its exit code instead."""
+    words: tuple[str, ...] = ()
+    """`argv` without wrappers and with its variables filled in, where that differs."""
+    folder: str = "."
+    """Where it starts, seen from where the program did. A `HOLE` if that is not known."""
 
 
 @dataclass(eq=False)

@@ -2,34 +2,25 @@
 
 import os
 import re
-import shlex
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
 
-from hook_lsp.base import posix
 from hook_lsp.base.files import absolute
 from hook_lsp.base.text import fill_placeholders
 from hook_lsp.config.hooks import Hook
 from hook_lsp.model.handler import Option
+from hook_lsp.scripts.interpreters import SCRIPT_NAME, interpreted
+from hook_lsp.scripts.paths import PathScope
+from hook_lsp.scripts.templates import HOLE
 from hook_lsp.shell import parsing
-from hook_lsp.shell.inline import SHELLS, inner_scripts, shell_start
+from hook_lsp.shell.inline import inner_scripts
 from hook_lsp.shell.parsing import Command, Script, Word
 from hook_lsp.shell.wrappers import layers
-from hook_lsp.syntax.tree import Span
+from hook_lsp.syntax.tree import Node, Span
 
-SCRIPT_NAME = re.compile(r"\.(?:sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|lua|ps1)$", re.IGNORECASE)
-_INTERPRETER = re.compile(
-    rf"{'|'.join(SHELLS)}|python[\d.]*|node|ruby|perl|php|pwsh|powershell(?:\.exe)?|source|\."
-)
-_RUNNER = re.compile(
-    r"(?:(?:uv|deno|poetry|pipenv) run|bun"
-    r"|(?:(?:npx|bunx|pnpm(?: exec| dlx)?)(?: -y| --yes)? )?(?:tsx|ts-node)) "
-)
-# These make an interpreter take its program from somewhere other than a file.
-_INLINE = re.compile(r"-[A-Za-z]{0,3}[cm]|-[ps]|--eval|--print|-Command|-")
+_POWERSHELL_WORD = re.compile(r""""([^"`]*)"|'([^']*)'|[^\s"'`]+""")
 
 
 @dataclass(frozen=True)
@@ -44,7 +35,7 @@ class Invocation:
     """None for a program on PATH, and for a relative path in a file that serves any project."""
     interpreter: str | None = None
     command: Command | None = None
-    """None in exec form."""
+    """None in exec form, and under PowerShell."""
 
     @property
     def is_relative(self) -> bool:
@@ -67,31 +58,14 @@ def shell_script(hook: Hook) -> Script | None:
 
 def received_text(hook: Hook, text: str) -> str:
     """Shell text from the hook's command, after what the host fills in before the shell reads it."""
-    return _Resolver(hook).filled(text)
+    return Resolver(hook).filled(text)
 
 
 def calls(hook: Hook) -> list[Invocation]:
-    return _Resolver(hook).calls()
+    return Resolver(hook).calls()
 
 
-def project_scripts(hook: Hook) -> set[Path]:
-    """Every file in the project that the hook may run. In doubt, a file is included."""
-    project, command = hook.source.project, hook.command
-    if project is None or command is None:
-        return set()
-    resolver = _StoredResolver(hook)
-    found = {call.path for call in resolver.calls() if call.path}
-    text = " ".join([command.line, *(command.args or ())])
-    for word in _loose_words(text) | _loose_words(resolver.filled(text)):
-        # Whatever stands before the path, such as $(git rev-parse --show-toplevel), may be the project.
-        for base in (project, hook.source.root):
-            for path in (absolute(word, base), absolute(word.lstrip("/"), base)):
-                if SCRIPT_NAME.search(word) or posix.is_marked_executable(path):
-                    found.add(path)
-    return {path for path in found if path.is_relative_to(project) and not os.path.isdir(path)}
-
-
-class _Resolver:
+class Resolver:
     """Finds the calls of one hook, with its words filled in as the host and the shell would."""
 
     def __init__(self, hook: Hook) -> None:
@@ -111,7 +85,9 @@ class _Resolver:
             own = {name: value for name, value in hook.command.env.items() if "$" not in value}
             found = self.shell_calls(script, {**self.variables, **self.env, **own}, project)
             return [replace(each, span=node.part(*each.span)) for each in found]
-        if not arguments or hook.command.args is None:
+        if hook.command.args is None:
+            return self.powershell_calls(node)
+        if not arguments:
             return []
         nodes = [node, *arguments.children]
         words = [fill_placeholders(each.text, self.variables) for each in nodes]
@@ -121,6 +97,24 @@ class _Resolver:
             if "$" not in words[index]
         ]
 
+    def powershell_calls(self, node: Node) -> list[Invocation]:
+        """The script of a line that is one plain command. PowerShell's own syntax is not followed."""
+        found = list(_POWERSHELL_WORD.finditer(node.text))
+        is_cut = any(one.end() == other.start() for one, other in pairwise(found))
+        found = found[1:] if found and found[0][0] == "&" else found
+        if not found or is_cut or re.search(r"[;|(`\n]|&&", node.text):
+            return []
+        texts = (re.sub(r"\$\{?env:(\w+)\}?", r"${\1}", each[each.lastindex or 0]) for each in found)
+        words = [fill_placeholders(text, self.variables).replace("\\", "/") for text in texts]
+        is_own = words[0].lower().endswith(".ps1") and "/" in words[0]
+        script = (0, "powershell") if is_own else self.script_of(words)
+        if not script or "$" in words[script[0]] or not SCRIPT_NAME.search(words[script[0]]):
+            return []
+        index, interpreter = script
+        return [
+            _invocation(node.part(*found[index].span()), words[index], interpreter, self.hook.source.project)
+        ]
+
     def shell_calls(
         self, script: Script, variables: dict[str, str], cwd: Path | None
     ) -> Iterator[Invocation]:
@@ -128,18 +122,19 @@ class _Resolver:
         for node in script.nodes:
             if node.type == "variable_assignment" and node.parent and node.parent.type != "command":
                 name, value = parsing.source(node.children[0]), node.child_by_field_name("value")
-                variables.pop(name, None)
                 word = self.received(parsing.word(value)) if value else None
-                if word and (text := word.expand(variables)) is not None:
-                    variables[name] = text
+                text = self.assigned(name, word, variables, cwd) if word else None
+                variables[name] = HOLE if text is None else text
             if (command := commands.get(node.id)) is None or not command.words:
                 continue
             words = map(self.received, command.words)
-            values = [word.expand(variables) if word and not word.has_glob else None for word in words]
-            if command.name in ("cd", "pushd"):
+            values = [
+                self.value(word, variables, cwd) if word and not word.has_glob else None for word in words
+            ]
+            if command.name in ("cd", "pushd") and self.moves(command):
                 target = values[-1] if len(values) > 1 else None
                 cwd = absolute(target, cwd) if target and (cwd or os.path.isabs(target)) else None
-            for index, interpreter in self.run_words(command.argv):
+            for index, interpreter in self.run_words(self.argv(command, values)):
                 if name := values[index] or "":
                     yield _invocation(script.span(command.words[index]), name, interpreter, cwd, command)
             for inner in self.inner_scripts(command):
@@ -161,40 +156,30 @@ class _Resolver:
         start = len(argv) - len(inner)
         if list(argv[start:]) == list(inner):
             yield start, None
-            if script := self.script_index(inner):
-                yield start + script, inner[0].rpartition("/")[2]
+            if script := self.script_of(inner):
+                yield start + script[0], script[1]
 
     def inner_scripts(self, command: Command) -> Iterator[Script]:
         return inner_scripts(command)
 
-    def script_index(self, argv: Sequence[str]) -> int | None:
-        return start.script if (start := shell_start(argv)) else _likely_script(argv)
+    def script_of(self, argv: Sequence[str]) -> tuple[int, str] | None:
+        """The index of the script that an interpreter is given, and the interpreter's name."""
+        found = interpreted(argv)
+        return (found.script, found.name) if found and found.script else None
 
+    def value(self, word: Word, variables: dict[str, str], cwd: Path | None) -> str | None:
+        return PathScope(variables.get, cwd, self.hook.source.project, os.path.exists).word(word)
 
-class _StoredResolver(_Resolver):
-    """Reads a shell's options loosely, as version 1 of the trust store does.
+    def assigned(self, name: str, word: Word, variables: dict[str, str], cwd: Path | None) -> str | None:
+        return self.value(word, variables, cwd)
 
-    The store lists a hook's scripts, so finding one more or one fewer would revoke trust that was granted.
-    """
+    def moves(self, command: Command) -> bool:
+        """Whether a `cd` lasts. One in `$(…)` does not."""
+        return all(each.type != "command_substitution" for each in parsing.ancestors(command.node))
 
-    def inner_scripts(self, command: Command) -> Iterator[Script]:
-        for argv in layers(command.argv):
-            name = argv[0].rpartition("/")[2]
-            if name == "eval":
-                yield parsing.parse_shell(" ".join(argv[1:]))
-            elif name in (*SHELLS, "su"):
-                texts = [text for flag, text in pairwise(argv) if re.fullmatch(r"-[a-z]*c[a-z]*", flag)]
-                yield from map(parsing.parse_shell, texts[:1])
-
-    def script_index(self, argv: Sequence[str]) -> int | None:
-        return _likely_script(argv)
-
-
-def _loose_words(text: str) -> set[str]:
-    words = set(re.findall(r"[\w./@+-]+", text.replace("\\", "/")))
-    with suppress(ValueError):  # unbalanced quotes: the plain words have to do
-        words.update(re.sub(r"^.*\$(?:\w+|\{.*\}|\(.*\))", "", word) for word in shlex.split(text))
-    return {word for word in words if word and "\0" not in word}
+    def argv(self, command: Command, values: Sequence[str | None]) -> list[str]:
+        """With the program's name filled in, as in `$PYTHON guard.py`."""
+        return [values[0] or command.argv[0], *command.argv[1:]]
 
 
 def _invocation(
@@ -203,19 +188,3 @@ def _invocation(
     is_path = "/" in name or interpreter is not None
     path = absolute(name, cwd) if is_path and (cwd or os.path.isabs(name)) else None
     return Invocation(span, name, path, interpreter, command)
-
-
-def _likely_script(argv: Sequence[str]) -> int | None:
-    """The index of the script of an interpreter or a runner whose options are not known one by one."""
-    name = argv[0].rpartition("/")[2]
-    if _INTERPRETER.fullmatch(name):
-        for index, word in enumerate(argv[1:], 1):
-            if _INLINE.fullmatch(word) or (name not in SHELLS and re.fullmatch(r"-[a-z]{0,3}e|-r", word)):
-                return None
-            # After an option, a word may be that option's value.
-            if not word.startswith("-") and (index == 1 or SCRIPT_NAME.search(word)):
-                return index
-    elif _RUNNER.match(" ".join([name, *argv[1:4], ""])):
-        moves = any(word.startswith(("--directory", "--cwd")) for word in argv)
-        return None if moves else next((at for at, word in enumerate(argv) if SCRIPT_NAME.search(word)), None)
-    return None

@@ -36,7 +36,9 @@ def shell_lookups(script: Script) -> Iterator[Lookup]:
             needed.setdefault(name, node)
     for name, node in needed.items():
         if name not in settled:
-            yield Lookup(Place(node.start_point.row, source(node)), (), name, name in optional)
+            yield Lookup(
+                Place(node.start_point.row, source(node), script.span(node)), (), name, name in optional
+            )
 
 
 def python_lookups(tree: ast.Module, text: str) -> Iterator[Lookup]:

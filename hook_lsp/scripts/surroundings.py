@@ -16,6 +16,10 @@ class Start:
     cwd: Path | None = None
     variables: tuple[tuple[str, str], ...] = ()
     """The environment variables whose values are known."""
+    options: tuple[str, ...] = ()
+    """The interpreter's own, from the command line or the `#!` line."""
+    arguments: tuple[str, ...] | None = None
+    """The program's own, with a `HOLE` for each part that is not known. None if even their number is not."""
 
 
 @dataclass

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import accumulate
 from typing import Literal
 
 import tree_sitter_bash
@@ -124,8 +126,15 @@ class Script:
 
     def span(self, part: Node | Word) -> Span:
         bounds = (part.node.start_byte, part.last.end_byte) if isinstance(part, Word) else part.byte_range
-        start, end = (len(self._bytes[:at].decode(errors="replace")) for at in bounds)
+        if len(self._bytes) == len(self.text):
+            return Span(*bounds)
+        start, end = (bisect_left(self._offsets, at) for at in bounds)
         return Span(start, end)
+
+    @cached_property
+    def _offsets(self) -> list[int]:
+        """Of each character, in bytes."""
+        return list(accumulate((len(each.encode(errors="replace")) for each in self.text), initial=0))
 
 
 @memoized

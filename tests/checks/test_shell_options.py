@@ -10,7 +10,8 @@ from hook_lsp.config.loader import load
 from hook_lsp.config.sources import Source, identify
 from hook_lsp.hosts import HOSTS
 from hook_lsp.model.files import Scope
-from hook_lsp.scripts.invocations import calls, project_scripts
+from hook_lsp.scripts.invocations import calls
+from hook_lsp.scripts.trusted import project_scripts
 from hook_lsp.shell.indirect import inner_texts
 from hook_lsp.shell.inline import shell_start
 from hook_lsp.shell.lines import read_line

@@ -1,33 +1,35 @@
 """The programs that a hook runs: its command, the text it gives an interpreter, and its scripts."""
 
+import os
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import dropwhile
+from pathlib import Path
 
 from hook_lsp.base.cache import memoized
+from hook_lsp.base.files import absolute
+from hook_lsp.base.text import fill_placeholders
 from hook_lsp.checks.behaviour.exit_rules import reads_json_on_stderr
 from hook_lsp.checks.context import Context
 from hook_lsp.checks.script_files import ScriptFile
 from hook_lsp.config.hooks import Hook
 from hook_lsp.hosts import guesses
 from hook_lsp.scripts.facts import Behaviour, Condition, Exit, Fact, LanguageName, Launch, Print, Read, Stream
-from hook_lsp.scripts.invocations import received_text, shell_script
+from hook_lsp.scripts.interpreters import interpreted
+from hook_lsp.scripts.invocations import path_variables, received_text, shell_script
 from hook_lsp.scripts.languages import read_program
 from hook_lsp.scripts.languages.shell_programs import program_text
-from hook_lsp.scripts.surroundings import Surroundings
+from hook_lsp.scripts.surroundings import Start, Surroundings
 from hook_lsp.scripts.templates import HOLE
 from hook_lsp.shell.parsing import Command, parse_shell, source
 
-_MAX_NESTING = 3
+_MAX_NESTING = 4
+_MAX_SCRIPTS = 24
 _ROUTES = re.compile(r"hook_?event|event_?(?:name|type)|argv|\bargs\.(?!get)|parse_args", re.IGNORECASE)
 _ARGUMENT = re.compile(r"\$\{?[1-9@*]")
 _QUIET = re.compile(r"(?s)(?:\[\[?|test|true|false|:|cd|set|touch|sleep|[ef]?grep(?: .*)? -\w*q\w*)(?: .*)?")
-# The readers do not follow these, and any of them may print.
-_PRINTS_UNSEEN = re.compile(
-    r"subprocess|os\.(?:system|write|exec)|traceback|warnings|\.buffer\.write|writelines|pprint|sys\.path"
-    r"|\btrap\b|\bset +-\w*x"
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +39,8 @@ class Program:
     hook: Hook
     language: LanguageName
     text: str
+    behaviour: Behaviour
+    start: Start
     script: ScriptFile | None = None
     """The file that holds the text."""
     launches: tuple[Launch, ...] = ()
@@ -45,10 +49,6 @@ class Program:
     """Where the text stands, if it is a part of the script's or the command's."""
     caller: "Program | None" = None
     """The program that holds the last of `launches`."""
-
-    @cached_property
-    def behaviour(self) -> Behaviour:
-        return _read(self.language, self.text)
 
     @property
     def owns_stdout(self) -> bool:
@@ -79,7 +79,7 @@ class Program:
             ]
             if not all(_QUIET.fullmatch(" ".join(each.argv)) for each in heard):
                 return False
-            if _PRINTS_UNSEEN.search(program.text) or (program is not self and program.behaviour.prints):
+            if program.behaviour.prints_unseen or (program is not self and program.behaviour.prints):
                 return False
             program = program.caller
         return True
@@ -95,8 +95,7 @@ class Program:
 
     @cached_property
     def reads(self) -> list[Read]:
-        gets_input = all(launch.gets_input for launch in self.launches)
-        return [each for each in self.behaviour.reads if gets_input and self.is_for_event(each)]
+        return [each for each in self.behaviour.reads if self.gets_input and self.is_for_event(each)]
 
     def conditions(self, fact: Fact) -> list[Condition]:
         return [condition for each in (*self.launches, fact) for condition in each.conditions]
@@ -117,40 +116,124 @@ class Program:
         names_event = re.search(rf"\b{self.hook.event.name}\b", condition.source)
         return not names_event or condition.holds in (None, is_negated)
 
-    @cached_property
+    @property
     def has_arguments(self) -> bool:
-        call = self.script and self.script.call
-        if call and call.command:
-            return not call.command.argv[-1].endswith(call.name.rpartition("/")[2])
-        return bool(call)
+        return bool(self.script) and self.start.arguments != ()
+
+    @property
+    def gets_input(self) -> bool:
+        """Whether the event is on its stdin."""
+        return all(launch.gets_input for launch in self.launches)
 
 
 def programs(context: Context, hook: Hook) -> list[Program]:
-    found = [each for program in _command_programs(hook) for each in _with_inner(program)]
+    finder = _Finder(context, hook)
+    found = [each for program in finder.of_command() for each in finder.with_inner(program)]
     callers = {each.argv: (program, each) for program in found for each in program.behaviour.launches}
     for script in context.scripts(hook):
-        if not script.language:
-            continue
-        text, command = script.text.replace("\r\n", "\n"), script.call.command
+        command, own = script.call.command, hook.command
         if command is None:
-            found += _with_inner(Program(hook, script.language, text, script))
+            words = [own.line, *own.args] if own and own.args is not None else []
+            found += finder.of_script(script, [fill_placeholders(each, finder.variables) for each in words])
         elif route := callers.get(tuple(command.argv)) or callers.get(_received_argv(hook, command)):
-            caller, launch = route
-            launches = (*caller.launches, launch)
-            found += _with_inner(Program(hook, script.language, text, script, launches, caller=caller))
+            found += finder.of_script(script, route[1].words, *route)
     return found
 
 
-def _command_programs(hook: Hook) -> Iterator[Program]:
-    command = hook.command
-    if command and command.args is not None:
-        if text := program_text([command.line, *command.args], HOLE):
-            yield Program(hook, *text)
-    elif script := shell_script(hook):
-        # A host's own placeholder may be no shell syntax. Otherwise the text as written keeps its offsets.
-        yield Program(
-            hook, "shell", received_text(hook, script.text) if script.root.has_error else script.text
-        )
+class _Finder:
+    """Follows one hook from its command to each program that it starts."""
+
+    def __init__(self, context: Context, hook: Hook) -> None:
+        self.context, self.hook, self.variables = context, hook, path_variables(hook)
+        self.start = Start(cwd=hook.source.project, variables=tuple(self.variables.items()))
+        self.scripts = 0
+
+    def of_command(self) -> Iterator[Program]:
+        hook, command = self.hook, self.hook.command
+        if command and command.args is not None:
+            words = [command.line, *command.args]
+            if text := program_text(words, HOLE):
+                yield self.program(*text, self.started(words))
+        elif script := shell_script(hook):
+            # A host's own placeholder may be no shell syntax. Otherwise the written text keeps its offsets.
+            line = received_text(hook, script.text) if script.root.has_error else script.text
+            yield self.program("shell", line, replace(self.start, interpreter=hook.host.shell, arguments=()))
+
+    def of_script(
+        self,
+        script: ScriptFile,
+        words: Sequence[str],
+        caller: Program | None = None,
+        launch: Launch | None = None,
+    ) -> Iterator[Program]:
+        if not script.language:
+            return
+        start = replace(self.started(words, caller, launch), path=script.path, interpreter=script.interpreter)
+        if not script.call.interpreter:
+            options = tuple(dropwhile(lambda word: not word.endswith(script.interpreter), script.shebang))
+            start = replace(start, options=options[1:], arguments=tuple(words[1:]) if words else None)
+        program = self.program(script.language, script.text.replace("\r\n", "\n"), start)
+        launches = (*caller.launches, launch) if caller and launch else ()
+        yield from self.with_inner(replace(program, script=script, launches=launches, caller=caller))
+
+    def with_inner(self, program: Program) -> Iterator[Program]:
+        yield program
+        for launch in program.behaviour.launches if len(program.launches) < _MAX_NESTING else ():
+            words = launch.words or launch.argv
+            if launch.program:
+                yield from self.with_inner(
+                    replace(
+                        self.program(*launch.program, self.started(words, program, launch)),
+                        script=program.script,
+                        launches=(*program.launches, launch),
+                        inside=program.inside or launch,
+                        caller=program,
+                    )
+                )
+            elif self.scripts < _MAX_SCRIPTS and (script := launched_script(self.context, program, launch)):
+                self.scripts += 1
+                yield from self.of_script(script, words, program, launch)
+
+    def started(
+        self, words: Sequence[str], caller: Program | None = None, launch: Launch | None = None
+    ) -> Start:
+        start = replace(self.start, cwd=_folder(caller, launch)) if caller and launch else self.start
+        if not (found := interpreted(words)):
+            return start
+        arguments = tuple(words[found.script + 1 :]) if found.script else None
+        return replace(start, interpreter=found.name, options=found.options, arguments=arguments)
+
+    def program(self, language: LanguageName, text: str, start: Start) -> Program:
+        surroundings = Surroundings(start, self.context.text, self.context.exists)
+        return Program(self.hook, language, text, _reading(language, text, start).of(surroundings), start)
+
+
+def launched_script(context: Context, program: Program, launch: Launch) -> ScriptFile | None:
+    """The local script that a script starts. Its call keeps the span of the word in the hook file."""
+    words, source = launch.words or launch.argv, program.hook.source
+    if not (program.script and words):
+        return None
+    found, folder = interpreted(words), _folder(program, launch)
+    name = (
+        words[found.script] if found and found.script else words[0] if "/" in words[0] and not found else ""
+    )
+    if not name or HOLE in name or not (folder or os.path.isabs(name)):
+        return None
+    path, caller = absolute(name, folder), program
+    homes = (source.project, source.root, program.script.path.parent)
+    running = {caller.start.path}
+    while caller.caller:
+        caller = caller.caller
+        running.add(caller.start.path)
+    if path in running or not any(home and path.is_relative_to(home) for home in homes):
+        return None
+    call = replace(program.script.call, name=name, path=path, interpreter=found and found.name)
+    return None if (text := context.text(path)) is None else ScriptFile(call, path, text)
+
+
+def _folder(caller: Program, launch: Launch) -> Path | None:
+    is_known = HOLE not in launch.folder and (caller.start.cwd or os.path.isabs(launch.folder))
+    return absolute(launch.folder, caller.start.cwd) if is_known else None
 
 
 def _received_argv(hook: Hook, command: Command) -> tuple[str, ...]:
@@ -158,18 +241,24 @@ def _received_argv(hook: Hook, command: Command) -> tuple[str, ...]:
     return tuple(commands[0].argv) if commands else ()
 
 
-def _with_inner(program: Program) -> Iterator[Program]:
-    yield program
-    for launch in program.behaviour.launches:
-        if launch.program and len(program.launches) < _MAX_NESTING:
-            launches = (*program.launches, launch)
-            yield from _with_inner(
-                Program(
-                    program.hook, *launch.program, program.script, launches, program.inside or launch, program
-                )
-            )
+@dataclass
+class _Reading:
+    """The facts of one text, which are kept until a file that they depend on changes."""
+
+    language: LanguageName
+    text: str
+    last: tuple[Surroundings, Behaviour] | None = None
+
+    def of(self, surroundings: Surroundings) -> Behaviour:
+        if (last := self.last) and surroundings.agrees_with(last[0]):
+            return last[1]
+        fresh = replace(surroundings, texts={}, present={})
+        behaviour = read_program(self.language, self.text, fresh)
+        # Only the answers are kept, as the functions that gave them hold a whole check alive.
+        self.last = Surroundings(texts=fresh.texts, present=fresh.present), behaviour
+        return behaviour
 
 
 @memoized
-def _read(language: LanguageName, text: str) -> Behaviour:
-    return read_program(language, text, Surroundings())
+def _reading(language: LanguageName, text: str, _start: Start) -> _Reading:
+    return _Reading(language, text)

@@ -17,7 +17,8 @@ from hook_lsp.hosts.foreign import PLUGIN_OPTION_PREFIX
 from hook_lsp.model.finding import Cost, Finding, Severity
 from hook_lsp.model.handler import Option
 from hook_lsp.model.tool import Argument
-from hook_lsp.scripts.invocations import SCRIPT_NAME, path_variables, shell_script
+from hook_lsp.scripts.interpreters import SCRIPT_NAME
+from hook_lsp.scripts.invocations import path_variables, shell_script
 from hook_lsp.shell.inline import inner_scripts
 from hook_lsp.shell.parsing import Command, Script, Word, source
 from hook_lsp.syntax.tree import Node, Span

@@ -19,7 +19,8 @@ from hook_lsp.config.hooks import Hook
 from hook_lsp.model.files import Scope
 from hook_lsp.model.finding import FileChange, Finding, Fix, Related, Severity
 from hook_lsp.model.handler import Option
-from hook_lsp.scripts.invocations import SCRIPT_NAME, Invocation, path_variables, shell_script
+from hook_lsp.scripts.interpreters import SCRIPT_NAME
+from hook_lsp.scripts.invocations import Invocation, path_variables, shell_script
 from hook_lsp.shell.parsing import parse_shell
 
 _BUILTINS = re.compile(

@@ -263,7 +263,7 @@ def _json(value: object) -> str:
 
 @lru_cache(maxsize=64)
 def _scripts(file: HookFile) -> list[Path]:
-    from hook_lsp.scripts.invocations import project_scripts  # tree-sitter is slow to import
+    from hook_lsp.scripts.trusted import project_scripts  # tree-sitter is slow to import
 
     scripts, source = {path for hook in file.hooks for path in project_scripts(hook)}, file.source
     if source.project and source.scope.in_project and file.hooks:  # a variable can make a shell run anything

@@ -21,6 +21,6 @@ def read_program(language: LanguageName, text: str, surroundings: Surroundings) 
     from hook_lsp.scripts.languages.shell import read_shell
 
     try:
-        return read_shell(text) if language == "shell" else read_python(text)
+        return read_shell(text, surroundings) if language == "shell" else read_python(text)
     except (TooInvolved, RecursionError):
         return Behaviour(unread="it is too involved to follow")

@@ -4,16 +4,20 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
 from typing import Literal
 
 from tree_sitter import Node
 
 from hook_lsp.scripts.facts import Behaviour, Input, Launch, Place, Stream
 from hook_lsp.scripts.flow import MAX_CALL_DEPTH, Flow
-from hook_lsp.scripts.invocations import SCRIPT_NAME
+from hook_lsp.scripts.interpreters import SCRIPT_NAME, interpreted
 from hook_lsp.scripts.languages.shell_programs import Text, printed_by, program_text, spelled
 from hook_lsp.scripts.lookups import shell_lookups
+from hook_lsp.scripts.paths import PathScope
 from hook_lsp.scripts.statuses import hides_status, subshell_around
+from hook_lsp.scripts.surroundings import Surroundings
 from hook_lsp.scripts.templates import HOLE, bounded
 from hook_lsp.shell import parsing
 from hook_lsp.shell.inline import shell_start
@@ -26,7 +30,26 @@ _Step = tuple[str, Node, tuple[Node, ...]]
 """In a list or pipeline: the operator before a statement, the statement, and its redirects."""
 
 _DEVICES: dict[str, Literal[1, 2]] = {"/dev/stdout": 1, "/dev/fd/1": 1, "/dev/stderr": 2, "/dev/fd/2": 2}
+# The shell's own state is kept among the variables, so that branches and subshells treat it alike.
+_FOLDER, _SHIFTED = "<folder>", "<shifted>"
 _SEQUENCES = ("program", "compound_statement", "do_group", "else_clause")
+_RUN_DIRECTLY = re.compile(r'BASH_SOURCE\S* ==? "?\$\{?0|\$\{?0\S* ==? \S*BASH_SOURCE')
+_FILTERS = (
+    "grep",
+    "egrep",
+    "sed",
+    "awk",
+    "tee",
+    "head",
+    "tail",
+    "tr",
+    "cut",
+    "dd",
+    "curl",
+    "yq",
+    "jaq",
+    "cat",
+)
 _LOOPS = ("for_statement", "c_style_for_statement", "while_statement")
 
 
@@ -39,17 +62,28 @@ class _Wiring:
     """`exit` ends the whole program, and not just a subshell."""
 
 
-def read_shell(text: str) -> Behaviour:
-    script = parsing.parse_shell(text)
-    if script.root.has_error:
-        return Behaviour()
-    reader = _Reader(script)
-    reader.run(script.root, last=True)
+@dataclass(frozen=True)
+class _File:
+    """The program's own text, or a file that it sources."""
+
+    script: Script
+    path: Path | None = None
+    """None for the program's own text."""
+
+    @cached_property
+    def commands(self) -> dict[int, parsing.Command]:
+        return {command.node.id: command for command in self.script.commands}
+
+    def place(self, node: Node) -> Place:
+        return Place(node.start_point.row, source(node), self.script.span(node), self.path)
+
+
+def read_shell(text: str, surroundings: Surroundings) -> Behaviour:
+    reader = _Reader(_File(Script(text)), surroundings)  # a cached parse would keep each version's tree
     behaviour = reader.flow.behaviour
-    behaviour.lookups += shell_lookups(script)
-    if any(
-        re.fullmatch(r"trap .*\bexit\b.* (?:EXIT|0)\b.*", " ".join(each.argv)) for each in script.commands
-    ):
+    if reader.load(reader.file, last=True):
+        behaviour.lookups += shell_lookups(reader.file.script)
+    if reader.trap_exits:
         behaviour.exits = []  # the trap has the last word
     return behaviour
 
@@ -59,13 +93,40 @@ def _join(old: Text | None, new: Text) -> Text:
 
 
 class _Reader:
-    def __init__(self, script: Script) -> None:
+    def __init__(self, file: _File, surroundings: Surroundings) -> None:
         self.flow: Flow[Text] = Flow(_join)
-        self.script, self.wiring = script, _Wiring(Input())
-        self.commands = {command.node.id: command for command in script.commands}
-        self.functions: dict[str, Node] = {}
+        self.file, self.surroundings, self.wiring = file, surroundings, _Wiring(Input())
+        self.functions: dict[str, tuple[_File, Node]] = {}
+        self.loaded: dict[Path | None, _File] = {}
+        self.trap_exits = False
+        start = surroundings.start
+        self.flow.variables |= surroundings.variables
+        self.flow.variables[_FOLDER] = start.cwd.as_posix() if start.cwd else HOLE
+        self.flow.variables["0"] = start.path.as_posix() if start.path else HOLE
+        self.arguments: Sequence[Text] | None = start.arguments
+        self.flow.variables[_SHIFTED] = ""
         self.calls: list[bool] = []
         """For each function that is running, whether its status is the program's."""
+
+    def load(self, file: _File, *, last: bool = False) -> bool:
+        """Runs a whole file. False if it cannot be read."""
+        behaviour, script = self.flow.behaviour, file.script
+        if file.path not in self.loaded:
+            self.loaded[file.path] = file
+            behaviour.code += _without_comments(script) + "\n"
+        if script.root.has_error:
+            why = "is too large" if script.is_too_large else "has shell syntax that is not understood"
+            behaviour.unread = f"{file.path.name if file.path else 'it'} {why}"
+            self.lose_sight()
+            return False
+        with self.inside(file):
+            self.run(script.root, last=last)
+        return True
+
+    def lose_sight(self) -> None:
+        """Code runs that the reader cannot follow."""
+        behaviour = self.flow.behaviour
+        behaviour.reads_stdin = behaviour.prints_unseen = behaviour.exits_unseen = True
 
     def run(self, node: Node, *, last: bool = False, redirects: Sequence[Node] = ()) -> None:
         """`last` says that nothing runs after the node."""
@@ -105,7 +166,7 @@ class _Reader:
         elif node.type in _LOOPS and body:
             self.loop(node, body)
         elif node.type == "function_definition" and body:
-            self.functions[source(node.child_by_field_name("name"))] = node
+            self.functions[source(node.child_by_field_name("name"))] = self.file, node
         elif node.type == "variable_assignment":
             value = node.child_by_field_name("value")
             text = self.value(value) if value else ""
@@ -156,6 +217,8 @@ class _Reader:
         clauses = [part for part in parts if part.type in ("elif_clause", "else_clause")]
         test = " ".join(map(source, parts[1:then]))
         self.sequence(parts[:then], False)
+        if self.file.path and not clauses and _RUN_DIRECTLY.search(test):
+            return
         with self.flow.branch(test, True):
             self.sequence([part for part in parts[then:] if part not in clauses], last)
         if clauses:
@@ -180,6 +243,8 @@ class _Reader:
         head = source(node)[: -len(source(body))]
         for name in re.findall(r"(\w+)\+?=", source(node)):  # a later round sees what this one sets
             self.flow.variables[name] = HOLE
+        if re.search(r"\bshift\b", source(node)):
+            self.flow.variables[_SHIFTED] = HOLE
         if variable := node.child_by_field_name("variable"):
             self.flow.assign(source(variable), HOLE, head)
         self.sequence([child for child in node.named_children if child != body], False)
@@ -187,20 +252,23 @@ class _Reader:
             self.run(body)
 
     def command(self, node: Node, last: bool) -> None:
-        command = self.commands[node.id]
-        values = [self.value(word.node) for word in command.words]
+        command = self.file.commands[node.id]
+        values = [value for word in command.words for value in self.values(word.node)]
         if not values:
             return
         argv = [*layers([spelled(value) for value in values])][-1]
         name, arguments = argv[0].rpartition("/")[2], values[len(values) - len(argv) + 1 :]
         stdin = HOLE if "xargs" in command.argv else self.wiring.stdin
         if name in self.functions:
-            self.call(self.functions[name], arguments, last)
+            self.call(*self.functions[name], arguments, last)
+        elif name in ("source", ".") and arguments and self.include(argv[1], last):
+            pass
         elif name in ("exit", "return", "break", "continue"):
             self.leave(node, name, argv[1] if argv[1:] else HOLE)
         elif name == "false" and last and self.wiring.exits:
             self.flow.exit(self.place(node), 1)
         elif printed := printed_by(name, arguments, stdin):
+            self.flow.behaviour.reads_stdin |= name in ("cat", "jq") and stdin == Input()
             for paths in printed.jq.reads if printed.jq else ():
                 self.flow.read(self.place(node), *paths)
             with ExitStack() as stack:
@@ -208,11 +276,50 @@ class _Reader:
                     stack.enter_context(self.flow.branch(source(node)))
                 self.print(node, printed.text)
         elif name in ("read", "mapfile", "readarray", "printf", "getopts", "let"):
+            self.flow.behaviour.reads_stdin |= name in ("read", "mapfile", "readarray") and stdin == Input()
             names = [word for word in argv[1:] if word.isidentifier()]
             for each in names:
                 self.flow.assign(each, stdin if name == "read" and stdin == Input() else HOLE, source(node))
         else:
             self.launch(command, argv, stdin, last or command.name == "exec")
+            self.builtin(name, argv[1:])
+
+    def builtin(self, name: str, words: Sequence[str]) -> None:
+        """Notes what a command changes in the shell itself."""
+        variables, behaviour = self.flow.variables, self.flow.behaviour
+        if name in ("cd", "pushd", "popd"):
+            folder = self.scope.moved(words[-1]) if words and HOLE not in words[-1] else None
+            variables[_FOLDER] = folder.as_posix() if folder else HOLE
+        elif name == "shift":
+            count = words[0] if words else "1"
+            variables[_SHIFTED] = spelled(variables[_SHIFTED]) + (
+                "." * int(count) if count in "123" else HOLE
+            )
+        elif name == "set" and (start := shell_start(["sh", *words])):
+            behaviour.prints_unseen |= "x" in start.flags
+            if start.operand or "--" in words:
+                variables[_SHIFTED] = HOLE
+        elif name == "trap":
+            behaviour.prints_unseen = behaviour.exits_unseen = True
+            self.trap_exits |= bool(re.fullmatch(r"(?s).*\bexit\b.* (?:EXIT|0)\b.*", " ".join(words)))
+        elif name in ("source", ".", "eval"):
+            self.lose_sight()
+
+    def include(self, name: str, last: bool) -> bool:
+        """Runs a sourced file. False if it is out of sight."""
+        path = None if HOLE in name else self.scope.moved(name)
+        text = self.surroundings.text(path) if path else None
+        if text is None or len(self.calls) >= MAX_CALL_DEPTH:
+            return False
+        flow, conditions, exits = self.flow, self.flow.conditions, len(self.flow.behaviour.exits)
+        self.calls.append(last)
+        self.load(self.loaded.get(path) or _File(Script(text.replace("\r\n", "\n")), path), last=last)
+        self.calls.pop()
+        if flow.ended != "exit":
+            flow.ended = None
+        if len(flow.behaviour.exits) == exits:  # an early `return` only keeps it from loading twice
+            flow.conditions = conditions
+        return True
 
     def leave(self, node: Node, keyword: str, code: str) -> None:
         ends_program = keyword == "exit" or (keyword == "return" and self.calls[-1:] == [True])
@@ -220,7 +327,7 @@ class _Reader:
         if ends_program and self.wiring.exits:
             self.flow.exit(self.place(node), number)
             return
-        if keyword == "exit" and (inner := subshell_around(node)) and hides_status(self.script, inner):
+        if keyword == "exit" and (inner := subshell_around(node)) and self.hidden_by(inner):
             self.flow.behaviour.caught.append(self.flow.ending(self.place(node), number))
         self.flow.ended = "return" if keyword in ("exit", "return") else "break"
 
@@ -238,28 +345,30 @@ class _Reader:
                 stdin == Input(),
                 is_last,
                 program_text(argv, stdin),
-                None if is_last or not _may_be_script(argv) else hides_status(self.script, command.node),
+                None if is_last or not _may_be_script(argv) else self.hidden_by(command.node),
+                tuple(argv),
+                spelled(self.flow.variables[_FOLDER]),
             )
         )
+        self.flow.behaviour.reads_stdin |= stdin == Input() and (_may_be_script(argv) or argv[0] in _FILTERS)
         if stdout != "stdout":
             self.print(command.node, HOLE)
 
-    def call(self, function: Node, arguments: Sequence[Text], last: bool) -> None:
+    def hidden_by(self, node: Node) -> str | None:
+        """Only in a program that is all in one file, as another may run `set -e`."""
+        return hides_status(self.file.script, node) if len(self.loaded) == 1 else None
+
+    def call(self, file: _File, function: Node, arguments: Sequence[Text], last: bool) -> None:
         body, flow = function.child_by_field_name("body"), self.flow
         if body is None or len(self.calls) >= MAX_CALL_DEPTH:
             return
-        given: dict[str, Text] = {str(number): HOLE for number in range(1, 10)}
-        if "shift" not in source(body):
-            given |= {str(number): value for number, value in enumerate(arguments, 1)}
-        given["*"] = given["@"] = (
-            HOLE if "shift" in source(body) else bounded(" ".join(map(spelled, arguments)))
-        )
-        outer = {name: flow.variables.get(name, HOLE) for name in given}
-        flow.variables |= given
+        outer, shifted = self.arguments, flow.variables[_SHIFTED]
+        self.arguments, flow.variables[_SHIFTED] = arguments, ""
         self.calls.append(last)
-        self.run(body, last=last, redirects=_redirects(function))
+        with self.inside(file):
+            self.run(body, last=last, redirects=_redirects(function))
         self.calls.pop()
-        flow.variables |= outer
+        self.arguments, flow.variables[_SHIFTED] = outer, shifted
         if re.search(r"\breturn\b", source(body)):  # an early one leaves its variables in doubt
             flow.variables |= dict.fromkeys(re.findall(r"^\s*(\w+)\+?=(?!\"?\$\()", source(body), re.M), HOLE)
         if flow.ended != "exit":
@@ -272,22 +381,56 @@ class _Reader:
         elif sink and not (isinstance(text, Input) and not text.path):
             self.flow.print(self.place(node), sink, spelled(text))
 
+    @property
+    def scope(self) -> PathScope:
+        folder = spelled(self.flow.variables[_FOLDER])
+        cwd = None if HOLE in folder else Path(folder)
+        return PathScope(self.spelled_variable, cwd, self.surroundings.start.cwd, self.surroundings.exists)
+
+    @property
+    def positional(self) -> Sequence[Text] | None:
+        """`$1` and those after it."""
+        shifted = spelled(self.flow.variables[_SHIFTED])
+        return None if self.arguments is None or HOLE in shifted else self.arguments[len(shifted) :]
+
+    def variable(self, name: str) -> Text | None:
+        """None for one that the program has not set."""
+        if name == "BASH_SOURCE":
+            return self.file.path.as_posix() if self.file.path else self.flow.variables["0"]
+        if name not in ("@", "*") and not re.fullmatch(r"[1-9]", name):
+            return self.flow.variables.get(name)
+        if (given := self.positional) is None:
+            return HOLE
+        return (
+            [*given, *[""] * 9][int(name) - 1] if name.isdigit() else bounded(" ".join(map(spelled, given)))
+        )
+
+    def spelled_variable(self, name: str) -> str | None:
+        return None if (value := self.variable(name)) is None else spelled(value)
+
+    def values(self, node: Node) -> Sequence[Text]:
+        """The words that one word expands to."""
+        if source(node) in ('"$@"', "$@", '"${@}"') and (given := self.positional) is not None:
+            return given
+        return [self.value(node)]
+
     def value(self, node: Node) -> Text:
         parts: list[Text] = []
         for piece in parsing.word(node).pieces:
             if piece.kind == "text":
                 parts.append(piece.text)
-            elif piece.kind == "variable":
-                known = self.flow.variables.get(piece.text, HOLE)
-                parts.append(HOLE if known == "" and "{" in source(piece.node) else known)
+            elif (path := self.scope.piece(piece)) is not None:
+                parts.append(path)
             elif piece.kind == "output":
                 parts.append(self.capture(piece.node))
             else:
-                parts.append(HOLE)
+                parts.append((self.variable(piece.text) if piece.kind == "variable" else None) or HOLE)
+                self.flow.behaviour.reads_stdin |= bool(re.search(r"\$\(\s*(?:cat|jq|<)", source(piece.node)))
         return parts[0] if len(parts) == 1 else bounded("".join(map(spelled, parts)))
 
     def capture(self, node: Node) -> Text:
         if re.fullmatch(r"\$\(\s*<\s*/dev/stdin\s*\)", source(node)):
+            self.flow.behaviour.reads_stdin = True
             return self.wiring.stdin
         captured: list[Text] = []
         with self.subshell(replace(self.wiring, stdout=captured, exits=False)):
@@ -332,6 +475,12 @@ class _Reader:
         )
 
     @contextmanager
+    def inside(self, file: _File) -> Iterator[None]:
+        outer, self.file = self.file, file
+        yield
+        self.file = outer
+
+    @contextmanager
     def wired(self, wiring: _Wiring) -> Iterator[None]:
         outer, self.wiring = self.wiring, wiring
         yield
@@ -347,7 +496,12 @@ class _Reader:
             self.flow.conditions, self.flow.ended = conditions, ended
 
     def place(self, node: Node) -> Place:
-        return Place(node.start_point.row, source(node), self.script.span(node))
+        return self.file.place(node)
+
+
+def _without_comments(script: Script) -> str:
+    cuts = [0, *(at for node in script.find("comment") for at in script.span(node)), len(script.text)]
+    return "".join(script.text[start:end] for start, end in zip(cuts[::2], cuts[1::2], strict=True))
 
 
 def _redirects(node: Node) -> list[Node]:
@@ -372,8 +526,8 @@ def _steps(node: Node, redirects: tuple[Node, ...], kind: str, operator: str = "
 def _may_be_script(argv: Sequence[str]) -> bool:
     """A script or an interpreter, whose own text may be read in turn."""
     return (
-        shell_start(argv) is not None
-        or argv[0].startswith("python")
+        interpreted(argv) is not None
+        or HOLE in argv[0]
         or "/" in argv[0]
         or bool(SCRIPT_NAME.search(argv[-1]))
     )

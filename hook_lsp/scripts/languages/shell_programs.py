@@ -7,9 +7,9 @@ from typing import Any
 
 from hook_lsp.base.shapes import UNKNOWN
 from hook_lsp.scripts.facts import Input, LanguageName
+from hook_lsp.scripts.interpreters import interpreted
 from hook_lsp.scripts.languages.jq import Result, run_filter
 from hook_lsp.scripts.templates import HOLE, interpolate, read_object, unescape, write_json
-from hook_lsp.shell.inline import shell_start
 
 Text = str | Input
 """A word, or what flows through a pipe."""
@@ -49,18 +49,12 @@ def printed_by(name: str, arguments: Sequence[Text], stdin: Text) -> Printed | N
 
 def program_text(argv: Sequence[str], stdin: Text) -> tuple[LanguageName, str] | None:
     """What an interpreter is given to run, after `-c` or on stdin."""
-    given = stdin if isinstance(stdin, str) and stdin != HOLE else None
-    if start := shell_start(argv):
-        text = argv[start.text] if start.text else given if start.runs_stdin else None
-        return None if text is None else ("shell", text)
-    if not re.fullmatch(r"python[\d.]*", argv[0].rpartition("/")[2]):
+    found = interpreted(argv)
+    if not (found and found.language):
         return None
-    for index, word in enumerate(argv[1:-1], 1):
-        if re.fullmatch(r"-[a-zA-Z]*c", word):
-            return "python", argv[index + 1]
-        if not word.startswith("-"):
-            break
-    return ("python", given) if given is not None and list(argv[1:2]) in ([], ["-"]) else None
+    if found.text:
+        return found.language, argv[found.text]
+    return (found.language, stdin) if found.runs_stdin and isinstance(stdin, str) and stdin != HOLE else None
 
 
 def _jq(words: list[str], stdin: Text) -> Printed:
