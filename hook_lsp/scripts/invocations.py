@@ -13,7 +13,7 @@ from hook_lsp.config.hooks import Hook
 from hook_lsp.model.handler import Option
 from hook_lsp.scripts.interpreters import SCRIPT_NAME, interpreted
 from hook_lsp.scripts.paths import PathScope
-from hook_lsp.scripts.templates import HOLE
+from hook_lsp.scripts.templates import HOLE, bounded
 from hook_lsp.shell import parsing
 from hook_lsp.shell.inline import inner_scripts
 from hook_lsp.shell.parsing import Command, Script, Word
@@ -124,7 +124,7 @@ class Resolver:
                 name, value = parsing.source(node.children[0]), node.child_by_field_name("value")
                 word = self.received(parsing.word(value)) if value else None
                 text = self.assigned(name, word, variables, cwd) if word else None
-                variables[name] = HOLE if text is None else text
+                variables[name] = HOLE if text is None else bounded(text)
             if (command := commands.get(node.id)) is None or not command.words:
                 continue
             words = map(self.received, command.words)
