@@ -34,7 +34,7 @@ def describe_value(value: str, doc: str) -> str:
 
 def describe_field(field: Field) -> str:
     parts = [f"**{field.name}**: {field.shape.expected}{', required' if field.required else ''}", field.doc]
-    if field.default is not None:
+    if field.default is not None and not field.required:  # a required input's only fills in samples
         parts.append(f"Default: `{inline(field.default)}`")
     if field.shape.choices:
         parts.append("\n".join(f"- `{value}`: {doc}" for value, doc in field.shape.choices.items()))

@@ -1,12 +1,15 @@
 """Completion and hover inside scripts. `‸` is the cursor."""
 
 import json
+import random
 
 import pytest
 
 from hook_lsp.config.loader import load
 from hook_lsp.config.sources import identify
-from hook_lsp.ide.scripts import HookScript, complete
+from hook_lsp.ide import snippets
+from hook_lsp.ide.describe import describe_field
+from hook_lsp.ide.scripts import HookScript, complete, hover
 from hook_lsp.scripts.surroundings import Surroundings
 from tests.support import CLAUDE, hooks
 
@@ -82,6 +85,12 @@ CASES = [
     (SH, """cat <<'EOF'\n{"hookSpecificOutput": {"updatedInput": {"‸\nEOF\n""", BASH),
     (SH, """echo "$INPUT" | python3 -c 'import json, sys; print(json.load(sys.stdin)["‸""", EVENT),
     (SH, """python3 - <<'EOF'\nimport json\nprint(json.dumps({"hookSpecificOutput": {"‸\nEOF\n""", SPECIFIC),
+    (SH, """E="$INPUT" python3 <<'EOF'\nimport json, os\njson.loads(os.environ["E"])["‸\nEOF\n""", EVENT),
+    (SH, """python3 - "$INPUT" <<'EOF'\nimport json, sys\njson.loads(sys.argv[1]).get("‸\nEOF\n""", EVENT),
+    (SH, """python3 - "$OTHER" <<'EOF'\nimport json, sys\njson.loads(sys.argv[1]).get("‸\nEOF\n""", set()),
+    (SH, """ls | python3 -c 'import json, sys; print(json.load(sys.stdin)["‸""", set()),
+    (SH, """deny() {\n  jq -n '{‸\n}\n""", TOP),
+    (SH, """jq -n '{\n  "hookSpecificOutput": {\n    "‸""", SPECIFIC),
     (SH, """jq -r '.‸' package.json""", set()),
     (SH, """curl -s localhost | jq '.tool_input.‸'""", set()),
     (SH, """echo '{"‸"}' >> log.jsonl""", set()),
@@ -102,6 +111,11 @@ CASES = [
     (PY, """print(json.dumps({\n    "hookSpecificOutput": {\n        "‸\n    }\n}))\n""", SPECIFIC),
     (PY, """print(json.dumps({\n    "hookSpecificOutput": {\n        "‸\nsys.exit(0)\n""", SPECIFIC),
     (PY, """out = {"hookSpecificOutput": {"permissionDecision": "‸\njson.dump(out, sys.stdout)""", DECISIONS),
+    (PY, """out = {'hookSpecificOutput': {'‸""", SPECIFIC),
+    (PY, """def deny(why):\n    print(json.dumps({"‸\n""", TOP),
+    (PY, """def unused(event, more):\n    return event["tool_input"].get("‸\n""", BASH),
+    (PY, """def unused(record):\n    return record["‸\n""", set()),
+    (PY, """# out = {"hookSpecificOutput": {"‸""", set()),
     (PY, """data.‸""", set()),
     (PY, """data["tool_input"]["command"]["‸""", set()),
     (PY, """limits = {"‸"}""", set()),
@@ -115,3 +129,138 @@ def test_what_is_offered(offered, language, marked, expected):
     found = offered(language, marked)
     assert found.keys() & ALL == expected
     assert expected or not found
+
+
+FILLER = {
+    SH: 'rule{0}() {{\n  if [ "$1" = w{0} ]; then\n    cat <<EOF\n{{}}\nEOF\n  fi\n}}\nrule{0} "$INPUT"\n',
+    PY: 'def rule{0}(text):\n    if "word{0}" in text:\n        sys.exit(2)\nrule{0}(str(data))\n',
+    JS: "function rule{0}(text) {{\n  if (text === 'w{0}') process.exit(2);\n}}\nrule{0}(`${{event}}`);\n",
+}
+FILLER[TS] = FILLER[JS]
+
+
+@pytest.mark.parametrize(("language", "marked", "expected"), [case for case in CASES if case[1][:2] != "#!"])
+def test_a_long_script_gets_the_same(offered, language, marked, expected):
+    filler = "".join(FILLER[language].format(number) for number in range(60))
+    assert offered(language, filler + marked).keys() & ALL == expected
+
+
+def test_the_cursor_is_found_in_a_long_function_that_another_long_one_calls(offered):
+    checks = "".join(f'    if "word{number}" in text:\n        return 2\n' for number in range(1200))
+    text = (
+        f'def check(call, text):\n{checks}    path = call.get("‸\n{checks}'
+        f'def main(text):\n    given = data["tool_input"]\n{checks[:900].rpartition("    if")[0]}'
+        "    check(given, text)\n"
+        'if __name__ == "__main__":\n    main(sys.argv[1])\n'
+    )
+    assert offered(PY, text).keys() == BASH
+
+
+@pytest.mark.parametrize(
+    ("use", "marked", "present", "absent"),
+    [
+        ((CLAUDE, "PreToolUse", "Edit|Write"), 'data["tool_input"]["‸', "old_string content", "command"),
+        ((CLAUDE, "PreToolUse", "mcp__db__.*"), 'data["tool_input"]["‸', "", "command"),
+        ((CLAUDE, "PreToolUse", "Bash"), 'data["‸', "tool_use_id", "tool_response"),
+        ((CLAUDE, "PostToolUse", "Bash"), 'data["tool_response"]["‸', "stdout stderr", "command"),
+        ((CLAUDE, "Stop", ""), 'data["‸', "stop_hook_active", "tool_input"),
+        ((CLAUDE, "Stop", ""), 'print(json.dumps({"decision": "‸', "block", "approve deny"),
+        ((CLAUDE, "SessionStart", ""), 'print(json.dumps({"‸', "hookSpecificOutput", "decision reason"),
+        (
+            (CLAUDE, "Stop", ""),
+            'print(json.dumps({"reason": "x", "‸", "continue": 1}))',
+            "decision",
+            "reason continue",
+        ),
+        (
+            (CLAUDE, "PermissionRequest", "Bash"),
+            'print(json.dumps({"hookSpecificOutput": {"decision": {"behavior": "deny", "‸',
+            "message interrupt",
+            "updatedInput behavior",
+        ),
+        ((GEMINI, "BeforeTool", "run_shell_command"), 'data["tool_input"]["‸', "command dir_path", "timeout"),
+        ((GEMINI, "BeforeTool", ""), 'print(json.dumps({"decision": "‸', "deny ask allow", "defer"),
+        (
+            (GEMINI, "BeforeTool", ""),
+            'print(json.dumps({"hookSpecificOutput": {"‸',
+            "tool_input",
+            "permissionDecision",
+        ),
+        ((GEMINI, "AfterTool", ""), 'data["tool_response"]["‸', "llmContent", "stdout"),
+    ],
+)
+def test_only_what_this_hook_gets_and_its_host_reads(offered, use, marked, present, absent):
+    found = offered(PY, marked, use).keys()
+    assert found >= set(present.split())
+    assert not found & set(absent.split())
+
+
+def test_several_hooks_give_the_union_and_say_whose_each_field_is(offered):
+    uses = (ON_BASH, (CLAUDE, "PostToolUse", "Edit|Write"), (GEMINI, "BeforeTool", "write_file"))
+    fields = offered(PY, 'data["‸', *uses)
+    assert fields["tool_response"].doc.endswith("On PostToolUse in Claude Code.")
+    assert fields["session_id"].doc.endswith("Identifies the conversation.")
+    arguments = offered(PY, 'data["tool_input"]["‸', *uses)
+    assert arguments["command"].doc.endswith("For `Bash` on PreToolUse in Claude Code.")
+    assert "For `Write` and `Edit` on PostToolUse in Claude Code." in arguments["file_path"].doc
+    assert "For `write_file` on BeforeTool in Gemini CLI." in arguments["file_path"].doc
+
+
+@pytest.mark.parametrize(
+    ("language", "marked", "label", "expected"),
+    [
+        (SH, "jq '.tool_input.co‸mm | length'", "command", "jq '.tool_input.command | length'"),
+        (SH, "echo '{‸}'", "continue", """echo '{"continue"}'"""),
+        (SH, 'echo "{‸}"', "continue", r'echo "{\"continue\"}"'),
+        (SH, "jq -n '{‸}'", "continue", "jq -n '{continue}'"),
+        (PY, "x = '🙂' + data[‸]", "cwd", """x = '🙂' + data["cwd"]"""),
+        (PY, "data.get('‸')", "cwd", "data.get('cwd')"),
+        (PY, 'print(json.dumps({"decision": ‸}))', "block", 'print(json.dumps({"decision": "block"}))'),
+    ],
+)
+def test_an_item_replaces_the_word_and_brings_the_quotes_that_it_needs(
+    offered, language, marked, label, expected
+):
+    item, text = offered(language, marked)[label], OPENING[language] + marked.replace("‸", "")
+    accepted = text[: item.span.start] + snippets.plain(item.snippet) + text[item.span.end :]
+    assert accepted == OPENING[language] + expected
+
+
+@pytest.mark.parametrize(
+    ("language", "marked", "word", "start"),
+    [
+        (SH, """jq -r '.tool_input.com‸mand' <<<"$INPUT\"""", "command", "**command**: a string, required"),
+        (SH, """jq -r '.‸tool_input.command' <<<"$INPUT\"""", "tool_input", "**tool_input**: an object"),
+        (SH, """echo '{"hookSpecific‸Output": {}}'""", "hookSpecificOutput", "**hookSpecificOutput**"),
+        (SH, "com‸mand -v jq", None, None),
+        (SH, """jq -r '.tool_input.file‸_path' <<<"$INPUT\"""", None, None),
+        (PY, 'data.get("tool_input", {}).get("time‸out")', "timeout", "**timeout**: a number"),
+        (PY, 'print(json.dumps({"decision": "blo‸ck"}))', "block", "`block`: Blocks"),
+        (PY, 'print(json.dumps(dict(system‸Message="x")))', "systemMessage", "**systemMessage**"),
+        (PY, 'cwd = "tool_name"\nprint(data[c‸wd])', None, None),
+        (PY, 'com‸mand = data["tool_input"]["command"]', None, None),
+    ],
+)
+def test_hover(script, language, marked, word, start):
+    given, offset = script(language, marked)
+    found = hover(given, offset)
+    assert (found and given.text[slice(*found.span)]) == word
+    assert word is None or found.markdown.startswith(start)
+
+
+def test_hover_has_the_words_of_the_hook_file(script):
+    given, offset = script(PY, 'data["permission‸_mode"]')
+    field = given.hooks[0].event.input_shape.by_name["permission_mode"]
+    assert hover(given, offset).markdown == describe_field(field)
+
+
+@pytest.mark.parametrize("language", [SH, PY])
+def test_no_cursor_and_no_truncation_raises(script, language):
+    chance = random.Random(0)
+    lines = [marked.replace("‸", "") for each, marked, _ in CASES if each == language]
+    for _ in range(150):
+        text = "\n".join(chance.sample(lines, 3))
+        at = chance.randrange(len(text))
+        given, offset = script(language, text[:at] + "‸" + text[at : chance.choice([at, at + 9, None])])
+        for found in filter(None, (*complete(given, offset), hover(given, offset))):
+            assert found.span.start <= offset <= found.span.end

@@ -10,7 +10,7 @@ from hook_lsp.ide.hover import Hover
 from hook_lsp.ide.items import Completion
 from hook_lsp.ide.scripts.names import is_known, names_for
 from hook_lsp.ide.scripts.repairs import MARKER
-from hook_lsp.ide.scripts.slots import Slot, find_slot
+from hook_lsp.ide.scripts.slots import Slot, find_slots
 from hook_lsp.scripts.facts import LanguageName
 from hook_lsp.scripts.surroundings import Surroundings
 from hook_lsp.syntax.tree import Span
@@ -30,12 +30,13 @@ class HookScript:
 
 def complete(script: HookScript, offset: int) -> list[Completion]:
     span = _word_at(script.text, offset)
-    if (slot := _slot(script, span)) is None:
+    if (found := _names_at(script, span)) is None:
         return []
+    slot, names = found
     kind = "field" if slot.is_key else "value"
     return [
         Completion(name, kind, doc, span, snippets.escape(slot.quote + name + slot.quote), name)
-        for name, doc in names_for(script.hooks, slot).items()
+        for name, doc in names.items()
         if name not in slot.siblings
     ]
 
@@ -43,11 +44,11 @@ def complete(script: HookScript, offset: int) -> list[Completion]:
 def hover(script: HookScript, offset: int) -> Hover | None:
     span = _word_at(script.text, offset)
     word = script.text[span.start : span.end]
-    slot = _slot(script, span) if is_known(script.hooks, word) else None
-    if slot is None or slot.quote:  # without its quotes, the word is one of the script's own names
+    if not is_known(script.hooks, word) or (found := _names_at(script, span)) is None:
         return None
-    doc = names_for(script.hooks, slot).get(word)
-    return Hover(span, doc) if doc else None
+    slot, names = found
+    # A word that lacks the quotes that it needs is one of the script's own names.
+    return Hover(span, names[word]) if word in names and not slot.quote else None
 
 
 def _word_at(text: str, offset: int) -> Span:
@@ -55,8 +56,9 @@ def _word_at(text: str, offset: int) -> Span:
     return Span(offset - len(re.split(r"\W", before)[-1]), offset + len(re.split(r"\W", after)[0]))
 
 
-def _slot(script: HookScript, span: Span) -> Slot | None:
+def _names_at(script: HookScript, span: Span) -> tuple[Slot, dict[str, str]] | None:
     if not script.hooks or MARKER in script.text:
         return None
     marked = script.text[: span.start] + MARKER + script.text[span.end :]
-    return find_slot(script.language, marked.replace("\r\n", "\n"), script.surroundings)
+    slots = find_slots(script.language, marked.replace("\r\n", "\n"), script.surroundings)
+    return next(((slot, names) for slot in slots if (names := names_for(script.hooks, slot))), None)
