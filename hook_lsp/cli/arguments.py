@@ -85,7 +85,12 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def _check(parser: _Parser) -> None:
-    parser.add_argument("paths", nargs="*", default=["."], metavar="PATH", help="files, or folders to search")
+    parser.add_argument(
+        "paths",
+        nargs="*",
+        metavar="PATH",
+        help="files, or folders to search (default: this folder, or its project)",
+    )
     parser.add_argument(
         "--host", choices=HOSTS, help="read the files as this host's (default: by their path)"
     )

@@ -7,7 +7,7 @@ from hook_lsp.base.storage import rewrite
 from hook_lsp.checks import check
 from hook_lsp.checks.fixing import apply_file_change, fix_all
 from hook_lsp.checks.options import Options
-from hook_lsp.cli.check_formats import shown
+from hook_lsp.cli.terminal import shown
 from hook_lsp.config.hooks import HookFile
 from hook_lsp.config.loader import load
 

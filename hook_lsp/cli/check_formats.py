@@ -3,35 +3,21 @@
 import json
 import os
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
 from hook_lsp import __version__
 from hook_lsp.base.text import printable
 from hook_lsp.base.wire import Json
-from hook_lsp.config.hooks import HookFile
-from hook_lsp.model.finding import Finding
+from hook_lsp.cli.check_results import Located, Results
+from hook_lsp.cli.terminal import shown
 
 
-@dataclass(frozen=True)
-class Checked:
-    file: HookFile
-    findings: list[Finding]
-
-
-def shown(path: Path) -> str:
-    return (path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path).as_posix()
-
-
-def _findings(results: list[Checked]) -> list[Json]:
-    return [_finding(result.file, each) for result in results for each in result.findings]
-
-
-def _finding(file: HookFile, finding: Finding) -> Json:
-    (line, column), (end_line, end_column) = map(file.document.lines.position, finding.span)
+def _finding(located: Located) -> Json:
+    finding = located.finding
+    (line, column), (end_line, end_column) = map(located.lines.position, finding.span)
     return {
-        "path": shown(file.source.path),
+        "path": shown(located.path),
         "line": line + 1,
         "column": column + 1,
         "endLine": end_line + 1,
@@ -48,12 +34,19 @@ def _finding(file: HookFile, finding: Finding) -> Json:
     }
 
 
-def _json(results: list[Checked]) -> str:
-    return json.dumps({"findings": _findings(results)}, indent=2) + "\n"
+def _unchecked(results: Results) -> list[Json]:
+    return [
+        {"path": shown(path), "line": line + 1, "reason": reason} for path, line, reason in results.unchecked
+    ]
 
 
-def _github(results: list[Checked]) -> str:
-    return "".join(map(_annotation, _findings(results)))
+def _json(results: Results) -> str:
+    findings = [_finding(each) for each in results.in_hook_files()]
+    return json.dumps({"findings": findings, "unchecked": _unchecked(results)}, indent=2) + "\n"
+
+
+def _github(results: Results) -> str:
+    return "".join(_annotation(_finding(each)) for each in results.where_written())
 
 
 def _annotation(finding: Json) -> str:
@@ -81,10 +74,10 @@ def _level(finding: Json, lowest: str) -> str:
     return str(finding["severity"]) if finding["severity"] in ("error", "warning") else lowest
 
 
-def _sarif(results: list[Checked]) -> str:
+def _sarif(results: Results) -> str:
     from hook_lsp.checks.codes import CODES  # long, and only this format quotes it
 
-    findings = _findings(results)
+    findings = [_finding(each) for each in results.where_written()]
     rules = [
         {
             "id": code.name,
@@ -94,8 +87,17 @@ def _sarif(results: list[Checked]) -> str:
         }
         for code in (CODES[name] for name in sorted({each["code"] for each in findings}))
     ]
+    notes = [
+        {
+            "level": "note",
+            "message": _message({"message": each["reason"]}),
+            "locations": [_location(each, {})],
+        }
+        for each in _unchecked(results)
+    ]
     run = {
         "tool": {"driver": {"name": "hook-lsp", "version": __version__, "rules": rules}},
+        "invocations": [{"executionSuccessful": not results.errors, "toolExecutionNotifications": notes}],
         "columnKind": "unicodeCodePoints",
         "results": [_result(each) for each in findings],
     }
@@ -132,4 +134,4 @@ def _location(place: Json, region: Json) -> Json:
     return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}
 
 
-FORMATS: Mapping[str, Callable[[list[Checked]], str]] = {"json": _json, "github": _github, "sarif": _sarif}
+FORMATS: Mapping[str, Callable[[Results], str]] = {"json": _json, "github": _github, "sarif": _sarif}

@@ -2,34 +2,58 @@
 
 from collections import Counter
 
-from hook_lsp.base.text import counted, printable
-from hook_lsp.cli.check_formats import Checked, shown
-from hook_lsp.cli.terminal import say, short_paths
-from hook_lsp.config.hooks import Document
-from hook_lsp.model.finding import Finding
+from hook_lsp.base.text import counted, listed, printable
+from hook_lsp.cli.check_results import Located, NotChecked, Results
+from hook_lsp.cli.terminal import say, short_paths, shown
 
 _STYLES = {"error": "bold red", "warning": "bold yellow", "information": "bold blue", "hint": "bold"}
 _NOUNS = {"error": "error", "warning": "warning", "information": "note", "hint": "hint"}
 _WIDTH = 100
+_MAX_LISTED = 10
 
 
-def report(results: list[Checked]) -> None:
-    for result in results:
-        for finding in result.findings:
-            _finding(result.file.document, finding)
-    findings = [each for result in results for each in result.findings]
-    counts: Counter[str] = Counter(each.severity for each in findings)
+def report(results: Results) -> None:
+    findings = results.where_written()
+    for each in findings:
+        _finding(each)
+    _unchecked(results.unchecked)
+    files = f"Checked {counted(len(results.checked), 'hook file')}"
+    if not results.checked:
+        say(f"{files}. Looked in {listed(map(str, results.searched), 'and')}.")
+        return
+    if results.project:
+        files += f" in {results.project}"
+    counts: Counter[str] = Counter(each.finding.severity for each in findings)
     totals = ", ".join(counted(counts[each], noun) for each, noun in _NOUNS.items() if counts[each])
-    say(f"Checked {counted(len(results), 'hook file')}: {totals or 'no findings'}.")
+    judged = sum(each.report.judged for each in results.checked)
+    handlers = sum(each.report.handlers for each in results.checked)
+    say(f"{files}: {totals or 'no findings'}. Judged {judged} of {counted(handlers, 'handler')}.")
 
 
-def _finding(document: Document, finding: Finding) -> None:
+def _unchecked(unchecked: list[NotChecked]) -> None:
+    """Shows a line for each reason."""
+    places: dict[str, list[str]] = {}
+    for path, line, reason in unchecked:
+        places.setdefault(reason, []).append(f"{shown(path)}:{line + 1}")
+    if not places:
+        return
+    say(("Not checked", "bold"))
+    for reason, (first, *others) in list(places.items())[:_MAX_LISTED]:
+        more = f" and {len(others)} more" if others else ""
+        say((f"{first}{more}: ", "dim"), short_paths(reason), indent=2)
+    if folded := sum(map(len, list(places.values())[_MAX_LISTED:])):
+        say((f"And {folded} more, which --format json lists.", "dim"), indent=2)
+    say()
+
+
+def _finding(located: Located) -> None:
     from rich.cells import cell_len  # most checks find nothing
 
-    (line, start), (end_line, end) = map(document.lines.position, finding.span)
-    style, text = _STYLES[finding.severity], document.lines.line(line)
+    finding = located.finding
+    (line, start), (end_line, end) = map(located.lines.position, finding.span)
+    style, text = _STYLES[finding.severity], located.lines.line(line)
     say(
-        (f"{shown(document.source.path)}:{line + 1}:{start + 1}: ", "bold"),
+        (f"{shown(located.path)}:{line + 1}:{start + 1}: ", "bold"),
         (finding.severity, style),
         f" [{finding.code}]",
     )
@@ -48,8 +72,10 @@ def _finding(document: Document, finding: Finding) -> None:
         ("^" * max(cell_len(marked), 1), style),
         indent=2,
     )
-    for related in finding.related:
+    for related in finding.related[:_MAX_LISTED]:
         say((f"{shown(related.path)}:{related.line + 1}: ", "dim"), related.message, indent=2)
+    if folded := len(finding.related[_MAX_LISTED:]):
+        say((f"And {folded} more.", "dim"), indent=2)
     for fix in finding.fixes:
         say(("fix: ", "green"), fix.title, (" (--fix does this)" if fix.safe else "", "dim"), indent=2)
     say()

@@ -9,10 +9,9 @@ from pathlib import Path
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import read_text
 from hook_lsp.base.storage import rewrite
-from hook_lsp.cli.check_formats import shown
 from hook_lsp.cli.conversations import project_folder
 from hook_lsp.cli.diffs import show_diff
-from hook_lsp.cli.terminal import say
+from hook_lsp.cli.terminal import say, shown
 from hook_lsp.config.hooks import HookFile
 from hook_lsp.config.layers import Layers
 from hook_lsp.config.loader import load

@@ -3,8 +3,7 @@
 from difflib import unified_diff
 from pathlib import Path
 
-from hook_lsp.cli.check_formats import shown
-from hook_lsp.cli.terminal import say
+from hook_lsp.cli.terminal import say, shown
 
 _STYLES = {"+": "green", "-": "red", "@": "cyan"}
 

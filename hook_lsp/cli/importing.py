@@ -8,10 +8,9 @@ from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import read_text
 from hook_lsp.base.storage import rewrite
 from hook_lsp.base.text import counted
-from hook_lsp.cli.check_formats import shown
 from hook_lsp.cli.conversations import project_folder
 from hook_lsp.cli.diffs import show_diff
-from hook_lsp.cli.terminal import say, section
+from hook_lsp.cli.terminal import say, section, shown
 from hook_lsp.config.hooks import HookFile
 from hook_lsp.config.loader import load
 from hook_lsp.config.sources import Source, location_path

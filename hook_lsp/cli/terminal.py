@@ -40,6 +40,10 @@ def section(title: str, texts: list[str], style: str = "") -> None:
             say((short_paths(text), style), indent=2)
 
 
+def shown(path: Path) -> str:
+    return (path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path).as_posix()
+
+
 def short_paths(text: str) -> str:
     here = os.path.join(Path.cwd(), "")
     return text.replace(here, "") if len(here) > 1 else text

@@ -1,4 +1,4 @@
-"""Finding the hook files below a folder."""
+"""Finding the hook files below a folder, and the project above it."""
 
 import os
 from collections.abc import Iterator
@@ -9,6 +9,7 @@ from hook_lsp.hosts import HOSTS
 
 _SKIPPED = (".git", "node_modules", ".venv", "__pycache__")
 _CONFIG_FOLDERS = {host.folder for host in HOSTS.values()}
+_PROJECT_MARKS = {".git", *_CONFIG_FOLDERS, *filter(None, (host.plugin_manifest for host in HOSTS.values()))}
 
 
 def candidates(root: Path) -> Iterator[Path]:
@@ -31,3 +32,16 @@ def candidates(root: Path) -> Iterator[Path]:
         for linked in (parent / name for name in subfolders if name in _CONFIG_FOLDERS):
             if linked.is_symlink():
                 yield from sorted(linked.glob("*.json"))
+
+
+def projects_above(folder: Path) -> Iterator[Path]:
+    """The folders above that look like a project, nearest first, as far as the repository's root.
+
+    Home is never one, and nor is a folder above it: what lies there serves every project.
+    """
+    home = Path(os.path.realpath(Path.home()))
+    for child, parent in zip((folder, *folder.parents), folder.parents, strict=False):
+        if os.path.exists(child / ".git") or home.is_relative_to(os.path.realpath(parent)):
+            return
+        if parent != parent.parent and any(os.path.exists(parent / name) for name in _PROJECT_MARKS):
+            yield parent

@@ -1,0 +1,13 @@
+"""The hook files of agents that hook-lsp has no tables for."""
+
+FILES = {
+    ".codex/hooks.json": "Codex",
+    ".cursor/hooks.json": "Cursor",
+    ".github/hooks/*.json": "GitHub Copilot",
+    ".windsurf/hooks.json": "Windsurf",
+}
+"""The agent's name, by the end of the path."""
+LIKELY_FILES = (".*/hooks.json", ".*/settings.json", "hooks/hooks.json")
+"""Where most agents keep their hooks."""
+MANIFEST = "plugin.json"
+MANIFEST_FOLDER = ".*-plugin"
