@@ -3,44 +3,57 @@
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import dataclass
 from functools import lru_cache, wraps
 from typing import Any, TypeVar, TypeVarTuple
+from weakref import WeakValueDictionary
 
 _Arguments = TypeVarTuple("_Arguments")
 _Result = TypeVar("_Result")
-_Results = dict[Hashable, Any]
-_in_use: ContextVar[tuple[_Results, _Results] | None] = ContextVar("memo", default=None)
+
+
+@dataclass(frozen=True)
+class _Entry:
+    """A result in a form that can be referred to weakly."""
+
+    result: Any
+
+
+_Entries = dict[Hashable, _Entry]
+_needed: ContextVar[_Entries | None] = ContextVar("memo", default=None)
+_in_any_memo: WeakValueDictionary[Hashable, _Entry] = WeakValueDictionary()
+"""Files that run one script share its reading, which goes when the last of them stops needing it."""
 
 
 class Memo:
     """Holds just what its last use needed. A fixed size fails a large file, or hoards a small one's past."""
 
     def __init__(self) -> None:
-        self._kept: _Results = {}
+        self._kept: _Entries = {}
 
     @contextmanager
     def use(self) -> Iterator[None]:
-        needed: _Results = {}
-        token = _in_use.set((needed, self._kept))
+        needed: _Entries = {}
+        token = _needed.set(needed)
         try:
             yield
         finally:
-            _in_use.reset(token)
+            _needed.reset(token)
         self._kept = needed
 
 
 def memoized(function: Callable[[*_Arguments], _Result]) -> Callable[[*_Arguments], _Result]:
-    """Caches a few recent results, and any number for the `Memo` that is in use."""
+    """Caches any number of results for the `Memo` that is in use, and a few recent ones outside any."""
     recent: Callable[..., _Result] = lru_cache(maxsize=256)(function)
 
     @wraps(function)
     def call(*arguments: *_Arguments) -> _Result:
-        if (in_use := _in_use.get()) is None:
+        if (needed := _needed.get()) is None:
             return recent(*arguments)
-        (needed, kept), key = in_use, (function, arguments)
+        key = (function, arguments)
         if key not in needed:
-            needed[key] = kept[key] if key in kept else recent(*arguments)
-        result: _Result = needed[key]
+            needed[key] = _in_any_memo.get(key) or _in_any_memo.setdefault(key, _Entry(function(*arguments)))
+        result: _Result = needed[key].result
         return result
 
     return call

@@ -4,6 +4,7 @@ import os
 import stat
 from bisect import bisect, insort
 
+from hook_lsp.base.cache import Memo
 from hook_lsp.base.errors import InputError
 from hook_lsp.checks import check
 from hook_lsp.checks.options import Options
@@ -18,14 +19,15 @@ _MAX_ROUNDS = 20
 
 def fix_all(source: Source, text: str, options: Options) -> str:
     """`text` after every safe edit. One fix can uncover or overlap another, so it goes in rounds."""
-    findings = check(load(source, text), options).findings
+    memo = Memo()
+    findings = check(load(source, text), options, memo).findings
     for _ in range(_MAX_ROUNDS):
         if not (fixes := _apart(findings)):
             break
         # Two misspellings of one key can each be renamed, but not both: then one goes alone.
         for batch in (fixes, fixes[:1]):
             fixed = apply(text, [edit for fix in batch for edit in fix.edits])
-            after = check(load(source, fixed), options).findings
+            after = check(load(source, fixed), options, memo).findings
             if _repeated_keys(after) <= _repeated_keys(findings):
                 break
         text, findings = fixed, after

@@ -8,6 +8,7 @@ from contextlib import contextmanager, nullcontext
 from itertools import groupby
 from pathlib import Path
 
+from hook_lsp.base.cache import Memo
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import absolute, read_text
 from hook_lsp.base.text import printable
@@ -56,7 +57,7 @@ def _nearest_results(options: Namespace, progress: Progress) -> Results:
 
 
 def _results(paths: list[Path], options: Namespace, progress: Progress) -> Results:
-    results, host = Results(paths), HOSTS.get(options.host)
+    results, host, memo = Results(paths), HOSTS.get(options.host), Memo()
     files = _files(results, progress)
     if options.fix:  # all first, since one file's findings can depend on another
         for number, (path, named) in enumerate(files.items(), 1):
@@ -67,7 +68,7 @@ def _results(paths: list[Path], options: Namespace, progress: Progress) -> Resul
         progress.text = f"Checking file {number:,} of {len(files):,}"
         with _noting(results.errors, path, results.unread):
             if file := _read(path, named, host):
-                results.checked.append(Checked(file, check(file, options_for(path))))
+                results.checked.append(Checked(file, check(file, options_for(path), memo)))
             elif not _is_for_another(path, host) and (other := unsupported(path)):
                 results.unread.append(NotChecked(path, *other))
             if named and not file and options.format == "text":
