@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from benchmarks import dispatch, editor, memory, processes, rules
+from benchmarks import dispatch, editor, memory, processes, rules, scripts
 from benchmarks.figures import HEADER, Row
 from benchmarks.sandbox import Sandbox, open_sandbox
 
@@ -19,6 +19,11 @@ _ROWS: dict[str, Callable[[Sandbox], Iterator[Row]]] = {
     "completion-20": partial(editor.completion, handlers=20),
     "completion-200": partial(editor.completion, handlers=200),
     "scaling": editor.scaling,
+    "script-shell": partial(scripts.scaling, language="shell"),
+    "script-python": partial(scripts.scaling, language="Python"),
+    "script-javascript": partial(scripts.scaling, language="JavaScript"),
+    "script-unchanged": scripts.unchanged,
+    "script-saves": scripts.saves,
     "start": processes.start,
     "check": processes.check_file,
     "tree": processes.check_tree,

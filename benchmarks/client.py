@@ -28,8 +28,8 @@ class Client:
         self.pid, self._input, self._output = process.pid, process.stdin, process.stdout
         self._frames = Frames()
         self._inbox: deque[Json] = deque()
-        self.diagnostics: deque[Json] = deque(maxlen=1)
-        """The latest, unless it has been taken."""
+        self.diagnostics: dict[str, Json] = {}
+        """The latest of each file, unless it has been taken."""
         self.capabilities: Json = self.call(
             "initialize", processId=None, rootUri=sandbox.project.as_uri(), capabilities=_CAPABILITIES
         )["capabilities"]
@@ -53,7 +53,7 @@ class Client:
                 self._read()
             message = self._inbox.popleft()
             if message.get("method") == "textDocument/publishDiagnostics":
-                self.diagnostics.append(message["params"])
+                self.diagnostics[message["params"]["uri"]] = message["params"]
             if is_wanted(message):
                 return message
 

@@ -7,6 +7,7 @@ from benchmarks.client import Client, json_server, serving
 from benchmarks.figures import Row, expect, medians, timed
 from benchmarks.projects import MISTAKE, write_project
 from benchmarks.sandbox import Sandbox
+from hook_lsp.base.wire import Json
 from hook_lsp.rpc.framing import frame
 
 _PEER = "JSON server"
@@ -23,6 +24,7 @@ class Buffer:
         self._line = next(index for index, line in enumerate(self._lines) if MISTAKE in line)
         self._command = self._lines[self._line - 1].removesuffix('",\n')
         self._indent = self._lines[self._line].partition('"')[0]
+        self.diagnostics: list[Json] = []
         document = {"uri": self._uri, "languageId": "json", "version": 0, "text": "".join(self._lines)}
         client.notify("textDocument/didOpen", textDocument=document)
         self.settle()
@@ -68,15 +70,15 @@ class Buffer:
         else:
             change = {"text": "".join(self._lines)}
         params = {"textDocument": {"uri": self._uri, "version": self._version}, "contentChanges": [change]}
-        self._client.diagnostics.clear()
+        self._client.diagnostics.pop(self._uri, None)
         return frame({"method": "textDocument/didChange", "params": params})
 
     def settle(self) -> None:
         """Waits for the diagnostics of the newest version, which must point at the edit or just after it."""
         latest = self._client.diagnostics
-        while not (latest and latest[0].get("version", self._version) == self._version):
+        while not (self._uri in latest and latest[self._uri].get("version", self._version) == self._version):
             self._client.wait_for(lambda _message: True)
-        found = latest.pop()["diagnostics"]
+        found = self.diagnostics = latest.pop(self._uri)["diagnostics"]
         expect(any(each["range"]["start"]["line"] - self._line in (0, 1) for each in found), found)
 
 

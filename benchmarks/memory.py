@@ -25,7 +25,7 @@ def memory(sandbox: Sandbox) -> Iterator[Row]:
                     client.send(buffer.edit(MISTAKE))
                 buffer.to_completion()
                 buffer.to_diagnostics()
-            sizes.append(int(sandbox.run("ps", "-o", "rss=", "-p", str(client.pid)).stdout) * 1024 / 1e6)
+            sizes.append(sandbox.megabytes(client.pid))
     yield Row("Memory, at its highest", max(sizes), 100, "Budget", 1, "MB")
     work = "Memory after 20,000 dispatches and 20,000 edits"
     yield Row(work, sizes[-1], sizes[_STAGES // 2 - 1], "After half of them", 1.02, "MB")

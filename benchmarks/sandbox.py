@@ -32,6 +32,10 @@ class Sandbox:
             argv, input=stdin, capture_output=True, text=True, cwd=self.project, env=self.env
         )
 
+    def megabytes(self, pid: int) -> float:
+        """The resident size of a process."""
+        return int(self.run("ps", "-o", "rss=", "-p", str(pid)).stdout) * 1024 / 1e6
+
 
 @contextmanager
 def open_sandbox() -> Iterator[Sandbox]:
