@@ -1,0 +1,190 @@
+"""What a program does to the world outside it. A language's library is made of these."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from hook_lsp.base.shapes import UNKNOWN
+from hook_lsp.scripts import tree
+from hook_lsp.scripts.evaluator.state import Invocation, State
+from hook_lsp.scripts.evaluator.texts import concatenate, text
+from hook_lsp.scripts.evaluator.values import (
+    ABSENT,
+    EVENT_TEXT,
+    STDERR,
+    STDIN,
+    STDOUT,
+    Argument,
+    Child,
+    Choices,
+    Drained,
+    Either,
+    Option,
+    Value,
+    is_literal,
+    pasted_in,
+)
+from hook_lsp.scripts.facts import Condition, Exit, Input, Launch, Lookup, Stream
+from hook_lsp.scripts.templates import HOLE
+
+STDIN_IS_READ = "stdin is read"
+EXIT_CODE = "exit code"
+"""The key in the store of the code with which the program ends by itself."""
+_STREAMS: dict[Value, Stream] = {STDOUT: "stdout", STDERR: "stderr"}
+_SCRIPT = re.compile(r"\.(?:sh|bash|py|[cm]?[jt]s)$")
+
+
+def write(state: State, node: tree.Node, target: Value, parts: Sequence[Value]) -> None:
+    streams = {_STREAMS.get(each) for each in state.values(target)}
+    if len(streams) > 1 or target is UNKNOWN:
+        state.behaviour.prints_unseen = True
+        state.flow.streams |= {each for each in streams if each}
+        return
+    if not (stream := streams.pop()):
+        return
+    value, place = concatenate(state, parts, " "), state.place(node)
+    if not isinstance(value, Either):
+        state.flow.print(place, stream, str(text(state, value)), pasted_in(value))
+        return
+    texts = [
+        (conditions, str(text(state, each)), pasted_in(each))
+        for each, choices in value.options
+        if (conditions := _conditions(state, choices))
+    ]
+    state.flow.print_one_of(place, stream, texts)
+
+
+def leave(state: State, node: tree.Node, code: Value) -> None:
+    """Ends the program, once for each value that the code may have."""
+    state.behaviour.exits += endings(state, node, code)
+    state.flow.ended = "exit"
+
+
+def endings(state: State, node: tree.Node, code: Value) -> list[Exit]:
+    found = []
+    for value, choices in state.options(code):
+        if isinstance(value, Child):
+            launches = state.behaviour.launches
+            launches[value.launch] = replace(launches[value.launch], is_last=True)
+        number = value % 256 if isinstance(value, int) else 0 if value is None or value is ABSENT else None
+        ending = state.flow.ending(state.place(node), number)
+        if not isinstance(code, Either):
+            found.append(ending)
+        elif conditions := _conditions(state, choices):
+            found.append(_chosen(state, replace(ending, conditions=conditions), choices))
+    return found
+
+
+def _chosen(state: State, ending: Exit, choices: Choices) -> Exit:
+    """The exit as it is on the way that gave it its code."""
+    if not choices:
+        return ending
+    first, prints = choices[0], state.behaviour.prints
+    since = prints[max(first.prints, len(prints) - 50) :]
+    said = [*first.said, *(each for each in ending.said if each in since or not first.origin)]
+    return replace(
+        ending,
+        place=first.origin[0].place(first.origin[1].span) if first.origin else ending.place,
+        said=tuple(each for each in dict.fromkeys(said) if _agree(each.conditions, ending.conditions)),
+        streams=first.streams | {each.stream for each in since},
+    )
+
+
+def _conditions(state: State, choices: Choices) -> tuple[Condition, ...]:
+    """What it takes to be here with a value that came by `choices`. Empty if that cannot be."""
+    here = state.flow.conditions
+    there = [condition for choice in reversed(choices) for condition in choice.conditions]
+    if not _agree(here, there):
+        return ()
+    return tuple(dict.fromkeys((*here, *there))) or (Condition("", None),)
+
+
+def _agree(one: Sequence[Condition], other: Sequence[Condition]) -> bool:
+    outcomes = {(each.source, each.origins, each.holds) for each in one if each.holds is not None}
+    return not any(
+        (each.source, each.origins, not each.holds) in outcomes for each in other if each.holds is not None
+    )
+
+
+def read_all(state: State, call: Invocation) -> Value:
+    """Reads stdin to its end."""
+    was_read = state.store[STDIN_IS_READ] is True
+    state.store[STDIN_IS_READ] = state.behaviour.reads_stdin = True
+    return Drained(state.place(call.node)) if was_read else EVENT_TEXT
+
+
+def read_some(state: State, _call: Invocation | None = None) -> Value:
+    state.behaviour.reads_stdin = True
+    return EVENT_TEXT
+
+
+def parse_json(state: State, call: Invocation) -> Value:
+    given = state.narrowed(call.argument(0))
+    if given == STDIN:
+        given = read_all(state, call)
+    if isinstance(given, Drained):
+        report_drained(state, given, None if state.attempts or given.has_default else 1)
+    if isinstance(given, Argument):
+        report_argument(state, given)
+    return Input() if EVENT_TEXT in state.values(given) else UNKNOWN
+
+
+def report_drained(state: State, value: Drained, code: int | None = None) -> None:
+    problem = "This reads stdin a second time, and gets nothing: the first read took the whole event."
+    state.defect(value.place, "stdin-read-twice", problem, "Read it once, into a variable.", code)
+
+
+def report_argument(state: State, value: Argument) -> None:
+    """The defect is dropped at the end if the program reads stdin too."""
+    problem = "This looks for the event in the arguments, but it comes as JSON on stdin."
+    state.defect(value.place, "event-in-arguments", problem, "Read and parse stdin.", None)
+
+
+def look_up(state: State, node: tree.Node, name: Value, default: Value, *, optional: bool) -> Value:
+    """Reads an environment variable."""
+    if not (isinstance(name, str) and is_literal(name)):
+        return UNKNOWN
+    if default not in (None, ABSENT, "", "{}"):
+        state.settled_variables.add(name)
+    state.lookups.append(Lookup(state.place(node), state.flow.conditions, name, optional))
+    return state.surroundings.variables.get(name, UNKNOWN)
+
+
+def set_variables(state: State, _call: Invocation) -> Value:
+    """Stands for a call after which any environment variable may be set."""
+    state.settled_variables.add(HOLE)
+    return UNKNOWN
+
+
+def redirect(state: State, _call: Invocation) -> Value:
+    state.is_redirected = True
+    return UNKNOWN
+
+
+def start(
+    state: State,
+    node: tree.Node,
+    argv: Sequence[Value],
+    streams: tuple[Stream | None, Stream | None],
+    *,
+    gets_input: bool,
+) -> Value:
+    """Starts a child process, whose `streams` are the program's own."""
+    behaviour = state.behaviour
+    behaviour.reads_stdin |= gets_input
+    behaviour.prints_unseen |= any(streams)
+    state.flow.streams |= {each for each in streams if each}
+    words = tuple(str(text(state, each)) for each in argv)
+    is_script = any(_SCRIPT.search(word) for word in words[:3]) and HOLE not in "".join(words[:2])
+    if not (is_script and gets_input and any(streams)):
+        return UNKNOWN
+    launch = Launch(state.place(node), state.flow.conditions, words, streams, gets_input, False, None)
+    behaviour.launches.append(launch)
+    return Child(len(behaviour.launches) - 1)
+
+
+def set_exit_code(state: State, call: Invocation) -> Value:
+    choice = state.choice(object(), call.node)
+    options = state.options(call.argument(0))
+    state.store[EXIT_CODE] = Either(tuple(Option(value, (*choices, choice)) for value, choices in options))
+    return UNKNOWN

@@ -1,0 +1,190 @@
+"""The small tree that Python, JavaScript and TypeScript are lowered to. Every node has a value."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from hook_lsp.syntax.tree import Span
+
+Binding = Literal["block", "function", "existing"]
+"""The scope in which an assignment puts a name."""
+
+
+@dataclass(eq=False, slots=True)
+class Node:
+    span: Span
+
+
+@dataclass(eq=False, slots=True)
+class Constant(Node):
+    value: Any
+
+
+@dataclass(eq=False, slots=True)
+class Name(Node):
+    name: str
+
+
+@dataclass(eq=False, slots=True)
+class Member(Node):
+    owner: Node
+    key: Node
+    is_attribute: bool = False
+    """It is looked up on the object and not among its items, in a language that tells the two apart."""
+
+
+@dataclass(eq=False, slots=True)
+class Object(Node):
+    """An object, or a pattern that takes one apart. An entry without a key is spread."""
+
+    entries: Sequence[tuple[Node | None, Node]]
+
+
+@dataclass(eq=False, slots=True)
+class Array(Node):
+    items: Sequence[Node]
+
+
+@dataclass(eq=False, slots=True)
+class Spread(Node):
+    value: Node
+
+
+@dataclass(eq=False, slots=True)
+class Default(Node):
+    """A parameter or a part of a pattern, with the value that it takes when it is given none."""
+
+    target: Node
+    value: Node
+
+
+@dataclass(eq=False, slots=True)
+class Template(Node):
+    parts: Sequence[Node]
+
+
+@dataclass(eq=False, slots=True)
+class Operation(Node):
+    """`+`, `+=`, `%`, `/`, `not`, `==` or `in`. Any other operator is `Unknown`."""
+
+    operator: str
+    operands: Sequence[Node]
+
+
+@dataclass(eq=False, slots=True)
+class Logical(Node):
+    operator: Literal["and", "or", "??"]
+    left: Node
+    right: Node
+
+
+@dataclass(eq=False, slots=True)
+class Call(Node):
+    callee: Node
+    arguments: Sequence[Node]
+    keywords: Sequence[tuple[Node | None, Node]] = ()
+
+
+@dataclass(eq=False, slots=True)
+class Function(Node):
+    parameters: Sequence[Node]
+    body: Node
+    receiver: str | None = None
+    """The name under which a method gets its object."""
+    keywords: str | None = None
+    """The name of the parameter that collects the other keyword arguments."""
+
+
+@dataclass(eq=False, slots=True)
+class Class(Node):
+    base: Node | None
+    members: Object
+
+
+@dataclass(eq=False, slots=True)
+class Assign(Node):
+    target: Node
+    value: Node
+    binding: Binding
+
+
+@dataclass(eq=False, slots=True)
+class Block(Node):
+    body: Sequence[Node]
+    has_scope: bool = False
+    ends_break: bool = False
+
+
+@dataclass(eq=False, slots=True)
+class Arm:
+    test: Node
+    body: Node
+    label: str | None = None
+    """The test as text, where the source does not spell it out."""
+
+
+@dataclass(eq=False, slots=True)
+class If(Node):
+    """A whole chain of tests, a switch or a conditional expression."""
+
+    arms: Sequence[Arm]
+    otherwise: Node | None = None
+    is_expression: bool = False
+
+
+@dataclass(eq=False, slots=True)
+class Loop(Node):
+    """It goes through the items of `head` if it has a target, and else runs while `head` holds."""
+
+    target: Node | None
+    head: Node
+    body: Node
+    assigned: Sequence[str] = ()
+    """The names that one round may change for the next."""
+    collects: bool = False
+    """Its value is the list of the body's values."""
+
+
+@dataclass(eq=False, slots=True)
+class Catch(Node):
+    target: Node | None
+    body: Node
+
+
+@dataclass(eq=False, slots=True)
+class Try(Node):
+    body: Node
+    handlers: Sequence[Node]
+    """Each is a `Catch`, or a function that is called with the error."""
+    final: Node | None = None
+    swallows_exit: bool = False
+
+
+@dataclass(eq=False, slots=True)
+class Return(Node):
+    value: Node | None
+
+
+@dataclass(eq=False, slots=True)
+class Throw(Node):
+    value: Node
+
+
+@dataclass(eq=False, slots=True)
+class Break(Node):
+    pass
+
+
+@dataclass(eq=False, slots=True)
+class Import(Node):
+    module: str
+    member: str | None = None
+
+
+@dataclass(eq=False, slots=True)
+class Unknown(Node):
+    """Its value is not followed, but its parts run."""
+
+    parts: Sequence[Node] = ()
