@@ -1,7 +1,7 @@
 """One pass through a program, down every branch, that keeps only what is certain at each point."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Generic, Literal, TypeVar
@@ -25,7 +25,7 @@ class TooInvolved(Exception):
 class Flow(Generic[Value]):
     def __init__(self, join: Callable[[Value | None, Value], Value]) -> None:
         self.behaviour = Behaviour()
-        self._variables: Journal[str, Value] = Journal()
+        self.variables: Journal[str, Value] = Journal()
         self.origins: dict[str, str] = {}
         self.conditions: tuple[Condition, ...] = ()
         self.ended: Ending | None = None
@@ -39,17 +39,6 @@ class Flow(Generic[Value]):
         self._enclosing = 0
         """How many of the conditions come from outside the current branch."""
         self._returns = 0
-
-    @property
-    def variables(self) -> Journal[str, Value]:
-        return self._variables
-
-    @variables.setter
-    def variables(self, values: Mapping[str, Value]) -> None:
-        if values is not self._variables:
-            for name in set(self._variables) - set(values):
-                del self._variables[name]
-            self._variables |= {name: new for name, new in values.items() if self._variables.get(name) is not new}
 
     def allow_for(self, text: str) -> None:
         """A longer program may take more steps."""
@@ -73,7 +62,10 @@ class Flow(Generic[Value]):
         self._add(fact)
 
     def print_one_of(
-        self, place: Place, stream: Stream, texts: Iterable[tuple[tuple[Condition, ...], str, tuple[FieldPath, ...]]]
+        self,
+        place: Place,
+        stream: Stream,
+        texts: Iterable[tuple[tuple[Condition, ...], str, tuple[FieldPath, ...]]],
     ) -> None:
         """Prints whichever of `texts` has its conditions met."""
         for conditions, text, pasted in texts:
@@ -148,7 +140,10 @@ class Flow(Generic[Value]):
                 each if each in conditions else replace(each, holds=None) for each in self.conditions
             )
         if len(self.behaviour.exits) == exits:
-            self.conditions, self.said = conditions, tuple(dict.fromkeys((*said, *self.said)))[-2 * _REMEMBERED :]
+            self.conditions, self.said = (
+                conditions,
+                tuple(dict.fromkeys((*said, *self.said)))[-2 * _REMEMBERED :],
+            )
 
     @contextmanager
     def aside(self) -> Iterator[None]:

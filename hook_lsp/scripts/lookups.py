@@ -37,5 +37,3 @@ def shell_lookups(script: Script) -> Iterator[Lookup]:
             yield Lookup(
                 Place(node.start_point.row, source(node), script.span(node)), (), name, name in optional
             )
-
-

@@ -1,6 +1,5 @@
-"""Shell and Python text that throws an exit status away."""
+"""Shell text that throws an exit status away."""
 
-import ast
 import re
 
 from tree_sitter import Node
@@ -43,18 +42,6 @@ def subshell_around(node: Node) -> Node | None:
         if each.type == "subshell" or (each.parent and each.parent.type == "pipeline"):
             return each
     return None
-
-
-def swallows_exit(node: ast.Try) -> bool:
-    """`sys.exit` raises an exception, which this catches and forgets."""
-    catching = (
-        each
-        for each in node.handlers
-        if each.type is None or re.search(r"BaseException|SystemExit", ast.unparse(each.type))
-    )
-    handler = next(catching, None)
-    body = ast.unparse(handler.body[0]) if handler and len(handler.body) == 1 else ""
-    return not node.finalbody and body in ("pass", "sys.exit(0)", "sys.exit()", "exit(0)")
 
 
 def _cannot_block(command: Command) -> bool:

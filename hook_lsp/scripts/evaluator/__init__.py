@@ -110,7 +110,9 @@ def _finished(state: State) -> Behaviour:
     found.reads = [each for each in found.reads if not any(map(state.added_keys.intersection, each.paths))]
     if HOLE not in state.settled_variables:
         first = {each.name: each for each in reversed(state.lookups)}
-        found.lookups = [each for each in reversed(first.values()) if each.name not in state.settled_variables]
+        found.lookups = [
+            each for each in reversed(first.values()) if each.name not in state.settled_variables
+        ]
     says_nothing = not (found.prints or found.reads or any(each.code for each in found.exits))
     if state.foreign and says_nothing and not found.defects:
         found.unread = found.unread or f"its work is done by {state.foreign[0]}, which is out of sight"

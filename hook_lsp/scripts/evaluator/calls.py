@@ -129,7 +129,12 @@ def _call_unknown(state: State, call: Invocation) -> Value:
     for each in (*call.arguments, *call.keywords.values()):
         if isinstance(each, Closure):
             blind = Invocation(call.node, [], {HOLE: UNKNOWN})
-            maybe(state, state.excerpt(call.node).partition("(")[0], partial(_enter, state, each, blind), loop=True)
+            maybe(
+                state,
+                state.excerpt(call.node).partition("(")[0],
+                partial(_enter, state, each, blind),
+                loop=True,
+            )
         state.behaviour.reads_stdin |= each == STDIN
         state.behaviour.prints_unseen |= each in (STDOUT, STDERR)
     state.behaviour.reads_stdin |= call.owner == STDIN

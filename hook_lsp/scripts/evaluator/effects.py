@@ -124,6 +124,7 @@ def parse_json(state: State, call: Invocation) -> Value:
         given = read_all(state, call)
     if isinstance(given, Drained):
         report_drained(state, given, None if state.attempts or given.has_default else 1)
+        return Input()  # as it is once the defect is gone
     if isinstance(given, Argument):
         report_argument(state, given)
     return Input() if EVENT_TEXT in state.values(given) else UNKNOWN

@@ -44,7 +44,9 @@ class Fork:
         state.ruled_out.undo(narrowed)
         if flow.conditions is not before:
             left = flow.conditions[-1]
-            self._left.append(replace(left, holds=None) if was_open and (holds or len(self._ways) > 1) else left)
+            self._left.append(
+                replace(left, holds=None) if was_open and (holds or len(self._ways) > 1) else left
+            )
         flow.conditions = before
         if self._ways and self._narrowed is None:
             self._narrowed = narrowed
@@ -130,7 +132,9 @@ def merged(state: State, contents: Sequence[Option]) -> Value:
 
 def _member(state: State, contents: Sequence[Option], key: str) -> Value:
     options = [Option(each.value.get(key, ABSENT), each.choices) for each in contents]
-    return options[0].value if all(each.value is options[0].value for each in options) else state.either(options)
+    return (
+        options[0].value if all(each.value is options[0].value for each in options) else state.either(options)
+    )
 
 
 def _meet(state: State, ways: Sequence[tuple[Choice, Changes]]) -> None:

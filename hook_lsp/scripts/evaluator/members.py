@@ -28,7 +28,9 @@ from hook_lsp.scripts.evaluator.values import (
 from hook_lsp.scripts.facts import Input
 from hook_lsp.scripts.templates import HOLE
 
-_EVENT_FIELD = re.compile(r"(?i)_?(?:file_?(?:path|name)?|tool_?(?:name|input|args)?|bash_?command|command|cmd)")
+_EVENT_FIELD = re.compile(
+    r"(?i)_?(?:file_?(?:path|name)?|tool_?(?:name|input|args)?|bash_?command|command|cmd)"
+)
 
 
 def make_object(state: State, node: tree.Object) -> Value:
@@ -203,7 +205,13 @@ def assign(
             is_placed = True
             for index, inner in enumerate(target.items):
                 is_placed &= not isinstance(inner, tree.Spread)
-                assign(state, inner, member(state, inner, value, index) if is_placed else UNKNOWN, binding, origin)
+                assign(
+                    state,
+                    inner,
+                    member(state, inner, value, index) if is_placed else UNKNOWN,
+                    binding,
+                    origin,
+                )
         case tree.Spread():
             assign(state, target.value, value, binding, origin)
 

@@ -46,7 +46,9 @@ def constant(value: Value) -> Builtin:
 
 def on_argument(method: Builtin) -> Builtin:
     """Makes a function of a method."""
-    return lambda state, call: method(state, Invocation(call.node, call.arguments[1:], owner=call.argument(0)))
+    return lambda state, call: method(
+        state, Invocation(call.node, call.arguments[1:], owner=call.argument(0))
+    )
 
 
 def dump_json(state: State, call: Invocation) -> Value:
@@ -178,7 +180,9 @@ def _visit(state: State, call: Invocation) -> tuple[Items, list[Value]]:
         results.append(invoke(state, call.argument(0), given))
 
     if items != Items():
-        maybe(state, re.split(r"\.\w+\((?=[^.]*(?:=>|function))", state.excerpt(call.node))[0], run, loop=True)
+        maybe(
+            state, re.split(r"\.\w+\((?=[^.]*(?:=>|function))", state.excerpt(call.node))[0], run, loop=True
+        )
     return items, results
 
 
@@ -201,7 +205,11 @@ def visit_items(state: State, call: Invocation) -> Value:
 
 def _path(change: Callable[..., str], state: State, call: Invocation) -> Value:
     parts = [state.narrowed(each) for each in call.arguments]
-    return change(*parts) if parts and all(isinstance(each, str) and is_literal(each) for each in parts) else UNKNOWN
+    return (
+        change(*parts)
+        if parts and all(isinstance(each, str) and is_literal(each) for each in parts)
+        else UNKNOWN
+    )
 
 
 def path_function(change: Callable[..., str]) -> Builtin:
@@ -229,5 +237,3 @@ def working_folder(state: State, _call: Invocation) -> Value:
 def hand_over(state: State, _call: Invocation) -> Value:
     state.lose_sight("another program")
     return UNKNOWN
-
-

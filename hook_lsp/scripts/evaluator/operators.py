@@ -46,7 +46,9 @@ def test(state: State, node: tree.Node) -> Outcome:
     if isinstance(node, tree.Operation) and node.operator == "not":
         inner = test(state, node.operands[0])
         truth = None if inner.truth is None else not inner.truth
-        return Outcome(state.map(inner.value, lambda each: _negated(state, each)), truth, inner.if_false, inner.if_true)
+        return Outcome(
+            state.map(inner.value, lambda each: _negated(state, each)), truth, inner.if_false, inner.if_true
+        )
     value = state.value(node)
     if not isinstance(value, Either):
         return Outcome(value, state.truth(value))
@@ -96,8 +98,7 @@ def _combined(state: State, node: tree.Logical, left: Outcome) -> Outcome:
     if goes_on:
         kept: Value = FALSY
     else:
-        is_dropped = (lambda each: each in (None, ABSENT)) if node.operator == "??" else (lambda each: state.truth(each) is False)
-        kept = state.either(each for each in state.options(left.value) if not is_dropped(each.value))
+        kept = state.either(each for each in state.options(left.value) if not _gives_way(state, node, each.value))
         kept = replace(kept, has_default=True) if isinstance(kept, Drained) else kept
     fork, source = Fork(state), state.excerpt(node.left)
     fork.take(source, goes_on, run_right, left.if_true if goes_on else left.if_false)
@@ -109,6 +110,10 @@ def _combined(state: State, node: tree.Logical, left: Outcome) -> Outcome:
     if goes_on:
         return Outcome(value, truth, if_true=(*left.if_true, *right.if_true))
     return Outcome(value, truth, if_false=(*left.if_false, *right.if_false))
+
+
+def _gives_way(state: State, node: tree.Logical, value: Value) -> bool:
+    return value in (None, ABSENT) if node.operator == "??" else state.truth(value) is False
 
 
 def fall_back(state: State, node: tree.Node, first: int) -> None:
@@ -161,7 +166,9 @@ def _add(state: State, left: Value, right: Value, *, in_place: bool) -> Value:
             return state.new(items)
         state.store[left] = items
         return left
-    if not any(isinstance(each, str) or each is EVENT_TEXT for side in (left, right) for each in state.values(side)):
+    if not any(
+        isinstance(each, str) or each is EVENT_TEXT for side in (left, right) for each in state.values(side)
+    ):
         return UNKNOWN
     # Text that grows on many branches would otherwise have an option for each set of them.
     return concatenate(state, [text(state, left) if in_place and isinstance(left, Either) else left, right])
@@ -184,7 +191,11 @@ def contains(state: State, node: tree.Node, collection: Value, item: Value) -> V
 
 
 def _compare(state: State, node: tree.Node, subject: Value, words: list[Value]) -> None:
-    if isinstance(subject, Input) and words and all(isinstance(each, str) and HOLE not in each for each in words):
+    if (
+        isinstance(subject, Input)
+        and words
+        and all(isinstance(each, str) and HOLE not in each for each in words)
+    ):
         comparison = Comparison(state.place(node), state.flow.conditions, subject.path, tuple(words))
         state.behaviour.comparisons.append(comparison)
 

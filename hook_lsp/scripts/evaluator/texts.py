@@ -130,4 +130,8 @@ def _with(data: dict[str, Any], key: str, value: Any) -> dict[str, Any]:
 
 
 def _is_prose(value: Value) -> bool:
-    return not re.fullmatch(r"\w+", value) if isinstance(value, str) else value is UNKNOWN or isinstance(value, Input)
+    return (
+        not re.fullmatch(r"\w+", value)
+        if isinstance(value, str)
+        else value is UNKNOWN or isinstance(value, Input)
+    )

@@ -56,7 +56,11 @@ class Lowering:
 
     def number(self, node: Node) -> tree.Node:
         digits = self.text(node)
-        return self.constant(node, int(digits)) if digits.isdecimal() and len(digits) < 20 else self.nothing(node)
+        return (
+            self.constant(node, int(digits))
+            if digits.isdecimal() and len(digits) < 20
+            else self.nothing(node)
+        )
 
     def negative(self, node: Node, operand: tree.Node) -> tree.Node:
         if isinstance(operand, tree.Constant) and isinstance(operand.value, int):
@@ -72,7 +76,9 @@ class Lowering:
         return tree.Operation(self.span(node), operator, operands)
 
     def template(self, node: Node, pieces: Sequence[tree.Node]) -> tree.Node:
-        texts = [each.value for each in pieces if isinstance(each, tree.Constant) and isinstance(each.value, str)]
+        texts = [
+            each.value for each in pieces if isinstance(each, tree.Constant) and isinstance(each.value, str)
+        ]
         if len(texts) == len(pieces):
             return self.constant(node, "".join(texts))
         return tree.Template(self.span(node), pieces)
@@ -102,7 +108,11 @@ class Lowering:
 
 
 def parts(node: Node | None) -> list[Node]:
-    return [each for each in node.named_children if each.type not in ("comment", "line_continuation")] if node else []
+    return (
+        [each for each in node.named_children if each.type not in ("comment", "line_continuation")]
+        if node
+        else []
+    )
 
 
 def has_token(node: Node, token: str) -> bool:

@@ -95,6 +95,7 @@ def _join(old: Text | None, new: Text) -> Text:
 class _Reader:
     def __init__(self, file: _File, surroundings: Surroundings) -> None:
         self.flow: Flow[Text] = Flow(_join)
+        self.flow.allow_for(file.script.text)
         self.file, self.surroundings, self.wiring = file, surroundings, _Wiring(Input())
         self.functions: dict[str, tuple[_File, Node]] = {}
         self.loaded: dict[Path | None, _File] = {}
@@ -488,10 +489,10 @@ class _Reader:
 
     @contextmanager
     def subshell(self, wiring: _Wiring) -> Iterator[None]:
-        variables, conditions, ended = dict(self.flow.variables), self.flow.conditions, self.flow.ended
+        mark, conditions, ended = self.flow.variables.mark(), self.flow.conditions, self.flow.ended
         with self.wired(wiring):
             yield
-        self.flow.variables = variables
+        self.flow.variables.undo(mark)
         if not wiring.exits:
             self.flow.conditions, self.flow.ended = conditions, ended
 

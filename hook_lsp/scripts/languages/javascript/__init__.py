@@ -9,5 +9,7 @@ from hook_lsp.scripts.languages.javascript.modules import run_main
 from hook_lsp.scripts.surroundings import Surroundings
 
 
-def read_javascript(text: str, surroundings: Surroundings, *, typed: bool, tolerant: bool = False) -> Behaviour:
+def read_javascript(
+    text: str, surroundings: Surroundings, *, typed: bool, tolerant: bool = False
+) -> Behaviour:
     return evaluate(JAVASCRIPT, surroundings, partial(run_main, text=text, typed=typed), tolerant=tolerant)

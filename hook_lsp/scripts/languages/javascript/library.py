@@ -9,7 +9,6 @@ from typing import Any
 from hook_lsp.base.shapes import UNKNOWN
 from hook_lsp.scripts.evaluator import effects, methods
 from hook_lsp.scripts.evaluator.calls import call_later, call_on_mishap, invoke, run_callbacks
-from hook_lsp.scripts.evaluator.forks import maybe
 from hook_lsp.scripts.evaluator.members import any_item, items_of, member
 from hook_lsp.scripts.evaluator.methods import constant, each_of, on_argument
 from hook_lsp.scripts.evaluator.operators import formatted
@@ -121,7 +120,9 @@ def _promise(state: State, call: Invocation) -> Value:
     first = len(state.callbacks)
 
     def resolve(arguments: list[Value]) -> Value:
-        results.append(Option(state.narrowed(arguments[0]) if arguments else ABSENT, (state.choice(results),)))
+        results.append(
+            Option(state.narrowed(arguments[0]) if arguments else ABSENT, (state.choice(results),))
+        )
 
     invoke(state, call.argument(0), Invocation(call.node, [Native(resolve), Native(lambda _: ABSENT)]))
     run_callbacks(state, first)
@@ -165,9 +166,14 @@ def _start(*, has_list: bool, default: tuple[Value, Value, Value]) -> Builtin:
         stdio = options.get("stdio", UNKNOWN if HOLE in options else ABSENT)
         modes = default if stdio is ABSENT else (*items_of(state, stdio).values, *default)[:3]
         modes = (stdio,) * 3 if isinstance(stdio, str) or stdio is UNKNOWN else modes
-        modes = tuple(options.get(name, mode) for name, mode in zip(("stdin", "stdout", "stderr"), modes, strict=True))
+        modes = tuple(
+            options.get(name, mode) for name, mode in zip(("stdin", "stdout", "stderr"), modes, strict=True)
+        )
         shared = [each in ("inherit", UNKNOWN) or _stream(state, each) is not None for each in modes]
-        streams: tuple[Stream | None, Stream | None] = ("stdout" if shared[1] else None, "stderr" if shared[2] else None)
+        streams: tuple[Stream | None, Stream | None] = (
+            "stdout" if shared[1] else None,
+            "stderr" if shared[2] else None,
+        )
         for each in call.arguments:
             if isinstance(each, Closure):
                 call_later(state, _SOON, each, Invocation(call.node, [], {HOLE: UNKNOWN}))
@@ -204,7 +210,13 @@ def _show(data: Any) -> str:
     """As `console.log` does, which leaves keys unquoted."""
     if isinstance(data, dict):
         return f"{{ {', '.join(f'{key}: {_show(value)}' for key, value in data.items())} }}" if data else "{}"
-    return repr(data) if isinstance(data, str) else HOLE if data is UNKNOWN or isinstance(data, list) else json.dumps(data)
+    return (
+        repr(data)
+        if isinstance(data, str)
+        else HOLE
+        if data is UNKNOWN or isinstance(data, list)
+        else json.dumps(data)
+    )
 
 
 _PIPES = ("pipe", "pipe", "pipe")
@@ -230,7 +242,10 @@ _FUNCTIONS: dict[str, Builtin] = {
     "child_process.execSync": _start(has_list=False, default=("pipe", "pipe", "inherit")),
     "child_process.execFileSync": _start(has_list=True, default=("pipe", "pipe", "inherit")),
     "child_process.exec": _start(has_list=False, default=_PIPES),
-    **each_of("child_process.spawn child_process.spawnSync child_process.execFile", _start(has_list=True, default=_PIPES)),
+    **each_of(
+        "child_process.spawn child_process.spawnSync child_process.execFile",
+        _start(has_list=True, default=_PIPES),
+    ),
     **each_of("Bun.spawn Bun.spawnSync", _start(has_list=True, default=("pipe", "pipe", "inherit"))),
     **each_of("require <import>", require),
     **each_of("console.log console.info console.debug", _console(STDOUT)),
@@ -238,17 +253,24 @@ _FUNCTIONS: dict[str, Builtin] = {
     **each_of("console.table console.dir console.trace Bun.$ Deno.Command", methods.print_unseen),
     **each_of("eval Function child_process.fork", methods.hand_over),
     **each_of("fs.writeSync fs.writeFileSync fs.appendFileSync Bun.write", _write_file),
-    **each_of("fs.readFileSync fs.readFile fs.promises.readFile Deno.readTextFile Deno.readTextFileSync", _read_file),
+    **each_of(
+        "fs.readFileSync fs.readFile fs.promises.readFile Deno.readTextFile Deno.readTextFileSync", _read_file
+    ),
     **each_of("readline.createInterface readline.promises.createInterface fs.createReadStream", _open),
     **each_of("Bun.file Response", _open),
-    **each_of("stream.consumers.text stream.consumers.buffer Bun.readableStreamToText", on_argument(_consume(parses=False))),
+    **each_of(
+        "stream.consumers.text stream.consumers.buffer Bun.readableStreamToText",
+        on_argument(_consume(parses=False)),
+    ),
     **each_of("stream.consumers.json Bun.readableStreamToJSON", on_argument(_consume(parses=True))),
     **each_of("<stdin>.stream <stdin>.setEncoding <stdin>.resume <stdin>.pipeThrough", constant(STDIN)),
     **each_of("process.exit Deno.exit", _exit),
     **each_of("process.exitCode= Deno.exitCode=", effects.set_exit_code),
     **each_of("console.log= console.error= <stdout>.write= <stderr>.write=", effects.redirect),
     **each_of("Promise.race Promise.any", _race),
-    **each_of("Promise.resolve Promise.all Object.freeze Buffer.from structuredClone", methods.first_argument),
+    **each_of(
+        "Promise.resolve Promise.all Object.freeze Buffer.from structuredClone", methods.first_argument
+    ),
     **each_of("url.pathToFileURL", methods.first_argument),
     **each_of("Set Array.from Array.fromAsync", _collection),
     **each_of("setTimeout setImmediate process.nextTick queueMicrotask", _timer),
@@ -285,7 +307,9 @@ _METHODS: dict[str, Builtin] = {
 
 JAVASCRIPT = Library(
     constants={
-        **dict.fromkeys(("process.stdin", "Bun.stdin", "Deno.stdin", "<stdin>.readable", "<stdin>.fd"), STDIN),
+        **dict.fromkeys(
+            ("process.stdin", "Bun.stdin", "Deno.stdin", "<stdin>.readable", "<stdin>.fd"), STDIN
+        ),
         **dict.fromkeys(("process.stdout", "Bun.stdout", "Deno.stdout", "<stdout>.fd"), STDOUT),
         **dict.fromkeys(("process.stderr", "Bun.stderr", "Deno.stderr", "<stderr>.fd"), STDERR),
         **dict.fromkeys(("process.env", "Bun.env", "Deno.env"), ENVIRONMENT),

@@ -71,7 +71,9 @@ class JavaScriptLowering(Lowering):
         return [self.lower(each) for each in sorted(parts(node), key=is_late)]
 
     def on_true(self, node: Node) -> tree.Node:
-        return self.constant(node, {"true": True, "false": False, "null": None, "undefined": ABSENT}[node.type])
+        return self.constant(
+            node, {"true": True, "false": False, "null": None, "undefined": ABSENT}[node.type]
+        )
 
     on_false = on_null = on_undefined = on_true
 
@@ -238,7 +240,9 @@ class JavaScriptLowering(Lowering):
             body = tree.Return(body.span, body)
         names = [parts(each)[1] for each in parts(given) if has_token(each, "accessibility_modifier")]
         kept = [
-            tree.Assign(span, tree.Member(span, tree.Name(span, "this"), self.word(each)), self.name(each), "block")
+            tree.Assign(
+                span, tree.Member(span, tree.Name(span, "this"), self.word(each)), self.name(each), "block"
+            )
             for each in names
         ]
         body = tree.Block(span, [*kept, body]) if kept else body
@@ -250,9 +254,13 @@ class JavaScriptLowering(Lowering):
         base = next((each for each in parts(node) if each.type == "class_heritage"), None)
         if base and parts(base)[0].type.endswith("_clause"):
             base = parts(base)[0] if parts(base)[0].type == "extends_clause" else None
-        members = [each for each in parts(node.child_by_field_name("body")) if each.type.endswith("_definition")]
+        members = [
+            each for each in parts(node.child_by_field_name("body")) if each.type.endswith("_definition")
+        ]
         span = self.span(node)
-        return tree.Class(span, self.first(base) if base else None, tree.Object(span, [*map(self._entry, members)]))
+        return tree.Class(
+            span, self.first(base) if base else None, tree.Object(span, [*map(self._entry, members)])
+        )
 
     def on_class_declaration(self, node: Node) -> tree.Node:
         return tree.Assign(self.span(node), self.field(node, "name"), self.on_class(node), "block")
@@ -283,7 +291,9 @@ class JavaScriptLowering(Lowering):
             body = self._case_body(cases[index : index + _MAX_FALL_THROUGH])
             if words := [each for each in group if each]:
                 test = self.operation(words[0], "in", name, tree.Array(span, [*map(self.lower, words)]))
-                arms.append(tree.Arm(test, body, " || ".join(f"{label} === {self.text(each)}" for each in words)))
+                arms.append(
+                    tree.Arm(test, body, " || ".join(f"{label} === {self.text(each)}" for each in words))
+                )
             otherwise, group = body if None in group else otherwise, []
         steps = [tree.Assign(span, name, subject, "block"), tree.If(span, arms, otherwise)]
         return tree.Block(span, steps, has_scope=True, ends_break=True)
@@ -301,12 +311,16 @@ class JavaScriptLowering(Lowering):
         return tree.Block(self.span(cases[0]), [*map(self.lower, body)], has_scope=True)
 
     def on_for_in_statement(self, node: Node) -> tree.Node:
-        loop = self.loop(node, self.field(node, "left"), self.field(node, "right"), node.child_by_field_name("body"))
+        loop = self.loop(
+            node, self.field(node, "left"), self.field(node, "right"), node.child_by_field_name("body")
+        )
         return tree.Block(loop.span, [loop], has_scope=True)
 
     def on_for_statement(self, node: Node) -> tree.Node:
         start, head = self.field(node, "initializer"), self.field(node, "condition")
-        loop = self.loop(node, None, head, node.child_by_field_name("body"), node.child_by_field_name("increment"))
+        loop = self.loop(
+            node, None, head, node.child_by_field_name("body"), node.child_by_field_name("increment")
+        )
         return tree.Block(loop.span, [start, loop], has_scope=True)
 
     on_while_statement = on_do_statement = on_for_statement
@@ -348,7 +362,9 @@ class JavaScriptLowering(Lowering):
             elif each.type == "named_imports":
                 given = [parts(one) for one in parts(each) if parts(one) and not has_token(one, "type")]
                 names += [(words[-1], self.text(words[0])) for words in given]
-        steps = [tree.Assign(span, self.name(name), tree.Import(span, module, key), "block") for name, key in names]
+        steps = [
+            tree.Assign(span, self.name(name), tree.Import(span, module, key), "block") for name, key in names
+        ]
         return tree.Import(span, module) if clause.type == "string" else tree.Block(span, steps)
 
     def on_export_statement(self, node: Node) -> tree.Node:
@@ -358,7 +374,9 @@ class JavaScriptLowering(Lowering):
         if declared := self.optional(node, "declaration"):
             for each in declared.body if isinstance(declared, tree.Block) else [declared]:
                 if isinstance(each, tree.Assign) and isinstance(each.target, tree.Name):
-                    self._exports.append(("default" if has_token(node, "default") else each.target.name, each.target))
+                    self._exports.append(
+                        ("default" if has_token(node, "default") else each.target.name, each.target)
+                    )
             return declared
         if value := self.optional(node, "value"):
             self._exports.append(("default", value))

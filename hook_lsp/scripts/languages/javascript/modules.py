@@ -11,6 +11,7 @@ from hook_lsp.scripts.evaluator import run_file
 from hook_lsp.scripts.evaluator.members import member
 from hook_lsp.scripts.evaluator.state import Invocation, State
 from hook_lsp.scripts.evaluator.values import ABSENT, Named, Scope, Undefined, Value, is_literal
+from hook_lsp.scripts.languages import TYPESCRIPT_SUFFIXES
 from hook_lsp.scripts.languages.javascript import validity
 from hook_lsp.scripts.languages.javascript.lowering import EXPORTS, IS_MAIN, META, JavaScriptLowering
 from hook_lsp.scripts.source import Source
@@ -20,7 +21,6 @@ _BUILT_IN = re.compile(
     r"|process|querystring|readline|stream|string_decoder|timers|tty|url|util|zlib)(?:/\w+)?"
 )
 _SUFFIXES = (".js", ".ts", ".mjs", ".cjs", ".mts", ".cts", ".tsx", ".jsx", ".json", ".node")
-_TYPED = (".ts", ".mts", ".cts")
 _BUILT = re.compile(r"(?:^|/)(?:dist|build|out|target|generated|node_modules|vendor|\.cache)(?:/|$)")
 _MAX_LINE = 20_000
 
@@ -31,7 +31,7 @@ def run_main(state: State, text: str, typed: bool) -> Value:
 
 def load(state: State, node: tree.Import) -> Value:
     # TypeScript drops an import of nothing but types, so its file need not be there.
-    is_typed = (path := state.scope.source.path) is not None and path.suffix in _TYPED
+    is_typed = (path := state.scope.source.path) is not None and path.suffix in TYPESCRIPT_SUFFIXES
     is_used = not (is_typed and node.member and re.fullmatch(r"[A-Z]\w*[a-z]\w*", node.member))
     module = _module(state, node, node.module, is_needed=is_used)
     if node.member is None:
@@ -67,8 +67,16 @@ def _module(state: State, node: tree.Node, name: str, *, is_needed: bool) -> Val
         if (text := state.surroundings.text(path)) is not None:
             if path.suffix in (".json", ".node"):
                 return UNKNOWN
-            return _run(state, text.replace("\r\n", "\n"), path, typed=path.suffix in _TYPED, is_main=False)
-    is_there = any(map(state.surroundings.exists, (*_candidates(target), target.with_name(f"{target.name}.d.ts"))))
+            return _run(
+                state,
+                text.replace("\r\n", "\n"),
+                path,
+                typed=path.suffix in TYPESCRIPT_SUFFIXES,
+                is_main=False,
+            )
+    is_there = any(
+        map(state.surroundings.exists, (*_candidates(target), target.with_name(f"{target.name}.d.ts")))
+    )
     if is_needed and not (is_there or state.attempts or _BUILT.search(name) or _is_tested(state)):
         problem = f'This loads "{name}", and there is no such file.'
         state.defect(state.place(node), "missing-file", problem, "Add the file, or correct the path.", 1)
@@ -93,7 +101,11 @@ def _run(state: State, text: str, path: Path | None, *, typed: bool, is_main: bo
         state.behaviour.unread = "it is a minified bundle" if is_main else state.behaviour.unread
         return Named(name, is_foreign=True)
     lowering = JavaScriptLowering(text, typed=typed)
-    if lowering.root.has_error and not typed and state.surroundings.start.interpreter in ("bun", "deno", "tsx"):
+    if (
+        lowering.root.has_error
+        and not typed
+        and state.surroundings.start.interpreter in ("bun", "deno", "tsx")
+    ):
         lowering, typed = JavaScriptLowering(text, typed=True), True
     source = Source(text, lowering.comments(), path, is_main=is_main)
     kind = validity.module_kind(path, state.surroundings)
@@ -104,7 +116,13 @@ def _run(state: State, text: str, path: Path | None, *, typed: bool, is_main: bo
     module = state.new({"exports": exports, "parent": None if is_main else UNKNOWN})
     file, folder = (str(path), str(path.parent)) if path else (UNKNOWN, UNKNOWN)
     meta = {"main": is_main, "url": f"file://{path}" if path else UNKNOWN, "filename": file, "path": file}
-    common = {"module": module, "exports": exports, "__filename": file, "__dirname": folder, "require": Named("require")}
+    common = {
+        "module": module,
+        "exports": exports,
+        "__filename": file,
+        "__dirname": folder,
+        "require": Named("require"),
+    }
     if kind and kind[0] == "module":
         common = {each: _not_in_a_module(each, kind[1]) for each in common}
     own = {IS_MAIN: is_main, EXPORTS: exports, META: state.new({**meta, "dirname": folder, "dir": folder})}

@@ -26,7 +26,11 @@ def module_kind(path: Path | None, surroundings: Surroundings) -> tuple[ModuleKi
         return kind, f"its name ends in {path.suffix}"
     texts = (surroundings.text(folder / "package.json") for folder in path.parents)
     try:
-        package = json.loads(next((each for each in texts if each is not None), "{}")) if path.suffix == ".js" else {}
+        package = (
+            json.loads(next((each for each in texts if each is not None), "{}"))
+            if path.suffix == ".js"
+            else {}
+        )
     except (ValueError, RecursionError):
         return None
     kind = package.get("type") if isinstance(package, dict) else None
@@ -35,7 +39,9 @@ def module_kind(path: Path | None, surroundings: Surroundings) -> tuple[ModuleKi
 
 def module_statement(lowering: JavaScriptLowering) -> Node | None:
     """The first statement that only an ES module may have."""
-    return next((each for each in parts(lowering.root) if each.type in ("import_statement", "export_statement")), None)
+    return next(
+        (each for each in parts(lowering.root) if each.type in ("import_statement", "export_statement")), None
+    )
 
 
 def redeclaration(lowering: JavaScriptLowering) -> Node | None:
@@ -70,7 +76,9 @@ def sure_error(lowering: JavaScriptLowering, text: str, *, typed: bool) -> tuple
             return first, f"a {quote} is never closed"
     for left, right in _PAIRS.items():
         if tokens[left] != tokens[right] and "{|" not in text:
-            return first, f"a {left} is never closed" if tokens[left] > tokens[right] else f"a {right} closes nothing"
+            return first, f"a {left} is never closed" if tokens[left] > tokens[
+                right
+            ] else f"a {right} closes nothing"
     # JavaScript's own grammar lacks only recent syntax, and node may be told to strip types.
     is_recent = re.search(r"\b(?:using|accessor|assert|defer|source)\b|\bwith *\{|<!--", text)
     if typed or is_recent or not JavaScriptLowering(text, typed=True).root.has_error:

@@ -68,7 +68,12 @@ def _log(state: State, call: Invocation) -> Value:
 def _exit(state: State, call: Invocation) -> Value:
     code = call.argument(0)
     if any(isinstance(each, str) for each in state.values(code)):
-        effects.write(state, call.node, STDERR, [state.either(each for each in state.options(code) if isinstance(each.value, str))])
+        effects.write(
+            state,
+            call.node,
+            STDERR,
+            [state.either(each for each in state.options(code) if isinstance(each.value, str))],
+        )
     effects.leave(state, call.node, state.map(code, lambda each: 1 if isinstance(each, str) else each))
 
 
@@ -86,7 +91,9 @@ def _open(state: State, call: Invocation) -> Value:
 def _get(state: State, call: Invocation) -> Value:
     if call.owner == ENVIRONMENT:
         return _getenv(state, call)
-    if not any(isinstance(each, Input) or isinstance(state.content(each), dict) for each in state.values(call.owner)):
+    if not any(
+        isinstance(each, Input) or isinstance(state.content(each), dict) for each in state.values(call.owner)
+    ):
         return UNKNOWN
     default, reads = call.argument(1, default=None), state.behaviour.reads
     value = member(state, call.node, call.owner, call.argument(0))
@@ -186,12 +193,22 @@ _FUNCTIONS: dict[str, Builtin] = {
     **each_of("str os.fspath textwrap.dedent", methods.on_argument(methods.as_text)),
     **each_of("asyncio.run copy.deepcopy copy.copy", methods.first_argument),
     **each_of("list tuple set frozenset sorted reversed", methods.copy_list),
-    **each_of("os.path.join os.path.abspath os.path.realpath os.path.normpath pathlib.Path", methods.join_paths),
+    **each_of(
+        "os.path.join os.path.abspath os.path.realpath os.path.normpath pathlib.Path", methods.join_paths
+    ),
     **each_of("os.getcwd pathlib.Path.cwd", methods.working_folder),
     **each_of("sys.path.insert sys.path.append site.addsitedir", extend_search_path),
-    **each_of("subprocess.run subprocess.call subprocess.check_call subprocess.Popen os.system", _start(captures=False)),
-    **each_of("os.execv os.execvp os.execve os.execvpe os.execl os.execlp exec eval __import__", methods.hand_over),
-    **each_of("runpy.run_path runpy.run_module importlib.import_module importlib.util.module_from_spec", methods.hand_over),
+    **each_of(
+        "subprocess.run subprocess.call subprocess.check_call subprocess.Popen os.system",
+        _start(captures=False),
+    ),
+    **each_of(
+        "os.execv os.execvp os.execve os.execvpe os.execl os.execlp exec eval __import__", methods.hand_over
+    ),
+    **each_of(
+        "runpy.run_path runpy.run_module importlib.import_module importlib.util.module_from_spec",
+        methods.hand_over,
+    ),
     **each_of("traceback.print_exc warnings.warn pprint.pprint logging.basicConfig", methods.print_unseen),
     **each_of("contextlib.redirect_stdout contextlib.redirect_stderr os.dup2", effects.redirect),
     **each_of("dotenv.load_dotenv os.putenv", effects.set_variables),
@@ -203,7 +220,9 @@ _METHODS: dict[str, Builtin] = {
     "get": _get,
     "setdefault": _set_default,
     "update": methods.update,
-    "copy": lambda state, call: call.owner if isinstance(call.owner, Input) else state.new(state.content(call.owner)),
+    "copy": lambda state, call: (
+        call.owner if isinstance(call.owner, Input) else state.new(state.content(call.owner))
+    ),
     "keys": methods.keys,
     "values": methods.values,
     "items": methods.pairs,
@@ -216,7 +235,9 @@ _METHODS: dict[str, Builtin] = {
     "endswith": methods.text_test(str.endswith),
     "read": _read,
     "write": _write,
-    "joinpath": lambda state, call: methods.join_paths(state, Invocation(call.node, [call.owner, *call.arguments])),
+    "joinpath": lambda state, call: methods.join_paths(
+        state, Invocation(call.node, [call.owner, *call.arguments])
+    ),
     ".parent": _parent,
     ".parents": _parents,
     ".value": methods.same,

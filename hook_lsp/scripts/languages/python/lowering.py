@@ -79,7 +79,9 @@ class PythonLowering(Lowering):
 
     def on_dictionary(self, node: Node) -> tree.Node:
         entries = [
-            (self.field(each, "key"), self.field(each, "value")) if each.type == "pair" else (None, self.first(each))
+            (self.field(each, "key"), self.field(each, "value"))
+            if each.type == "pair"
+            else (None, self.first(each))
             for each in parts(node)
         ]
         return tree.Object(self.span(node), entries)
@@ -98,7 +100,9 @@ class PythonLowering(Lowering):
         span, body = self.span(node), self.field(node, "body")
         for clause in reversed(parts(node)[1:]):
             if clause.type == "for_in_clause":
-                body = tree.Loop(span, self.field(clause, "left"), self.field(clause, "right"), body, collects=True)
+                body = tree.Loop(
+                    span, self.field(clause, "left"), self.field(clause, "right"), body, collects=True
+                )
             else:
                 body = tree.If(span, [tree.Arm(self.lower(clause), body)])
         return tree.Call(span, tree.Function(span, [], tree.Return(span, body)), [])
@@ -126,7 +130,9 @@ class PythonLowering(Lowering):
 
     def on_unary_operator(self, node: Node) -> tree.Node:
         operand = self.field(node, "argument")
-        return self.negative(node, operand) if has_token(node, "-") else tree.Unknown(self.span(node), [operand])
+        return (
+            self.negative(node, operand) if has_token(node, "-") else tree.Unknown(self.span(node), [operand])
+        )
 
     def on_boolean_operator(self, node: Node) -> tree.Node:
         left, right = self.field(node, "left"), self.field(node, "right")
@@ -190,7 +196,9 @@ class PythonLowering(Lowering):
             inner = parts(pattern)
             words = parts(inner[0]) if inner and inner[0].type == "union_pattern" else inner
             choices = [self.lower(each) if each.type == "string" else self.nothing(each) for each in words]
-            test = self.operation(pattern, "in", name, tree.Array(name.span, choices or [self.nothing(pattern)]))
+            test = self.operation(
+                pattern, "in", name, tree.Array(name.span, choices or [self.nothing(pattern)])
+            )
             test = tree.Logical(test.span, "and", test, guard) if guard else test
             arms.append(tree.Arm(test, body, f"{self.text(subject)} == {self.text(pattern)}"))
         start = self.assign(node, name, self.lower(subject), "block")
@@ -202,7 +210,9 @@ class PythonLowering(Lowering):
         loop = self.loop(node, self.optional(node, "left"), head, node.child_by_field_name("body"))
         if not (otherwise := self.optional(node, "alternative")):
             return loop
-        return tree.Block(loop.span, [loop, tree.If(loop.span, [tree.Arm(self.nothing(node), otherwise, "")])])
+        return tree.Block(
+            loop.span, [loop, tree.If(loop.span, [tree.Arm(self.nothing(node), otherwise, "")])]
+        )
 
     on_while_statement = on_for_statement
 
@@ -222,11 +232,15 @@ class PythonLowering(Lowering):
         handlers = [each for each in parts(node) if each.type == "except_clause"]
         final = self.lower(clauses["finally_clause"]) if "finally_clause" in clauses else None
         swallows = not final and self._swallows_exit(handlers)
-        return tree.Try(span, tree.Block(span, body), [self._handler(each) for each in handlers], final, swallows)
+        return tree.Try(
+            span, tree.Block(span, body), [self._handler(each) for each in handlers], final, swallows
+        )
 
     def _handler(self, node: Node) -> tree.Node:
         caught = node.child_by_field_name("value")
-        return tree.Catch(self.span(node), caught and self.optional(caught, "alias"), self.lower(parts(node)[-1]))
+        return tree.Catch(
+            self.span(node), caught and self.optional(caught, "alias"), self.lower(parts(node)[-1])
+        )
 
     def _swallows_exit(self, handlers: list[Node]) -> bool:
         """`sys.exit` raises an exception, which such a handler catches and forgets."""
@@ -265,11 +279,16 @@ class PythonLowering(Lowering):
         body = self.field(node, "body")
         self._shared = outer
         if re.search(r"\byield\b", self.text(node)):  # the caller gets a generator
-            body = tree.Return(body.span, tree.Unknown(body.span, [tree.Call(body.span, tree.Function(body.span, [], body), [])]))
+            body = tree.Return(
+                body.span,
+                tree.Unknown(body.span, [tree.Call(body.span, tree.Function(body.span, [], body), [])]),
+            )
         owner = node.parent
         while owner and owner.type in ("decorated_definition", "block"):
             owner = owner.parent
-        is_static = node.parent and node.parent.type != "block" and "@staticmethod" in self.text(node.parent)[:200]
+        is_static = (
+            node.parent and node.parent.type != "block" and "@staticmethod" in self.text(node.parent)[:200]
+        )
         is_method = bool(owner and owner.type == "class_definition" and not is_static)
         return self._bind(node, self.field(node, "name"), self._function(node, body, is_method=is_method))
 
@@ -283,7 +302,9 @@ class PythonLowering(Lowering):
             elif is_method and not receiver:
                 receiver = self.text(each)
             elif each.type.endswith("default_parameter"):
-                parameters.append(tree.Default(self.span(each), self.field(each, "name"), self.field(each, "value")))
+                parameters.append(
+                    tree.Default(self.span(each), self.field(each, "name"), self.field(each, "value"))
+                )
             elif not each.type.endswith("separator"):
                 parameters.append(self.lower(each))
         return tree.Function(self.span(node), parameters, body, receiver, keywords)
@@ -324,11 +345,16 @@ class PythonLowering(Lowering):
         if has_token(node, "wildcard_import"):
             return tree.Import(span, module, "*")
         names = map(self._aliased, node.children_by_field_name("name"))
-        steps = [self._bind(node, tree.Name(span, alias or name), tree.Import(span, module, name)) for name, alias in names]
+        steps = [
+            self._bind(node, tree.Name(span, alias or name), tree.Import(span, module, name))
+            for name, alias in names
+        ]
         return tree.Block(span, steps)
 
     def _aliased(self, node: Node) -> tuple[str, str]:
-        return self.text(node.child_by_field_name("name") or node), self.text(node.child_by_field_name("alias"))
+        return self.text(node.child_by_field_name("name") or node), self.text(
+            node.child_by_field_name("alias")
+        )
 
 
 def _is_docstring(node: Node) -> bool:

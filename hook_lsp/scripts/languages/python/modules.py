@@ -15,12 +15,12 @@ from hook_lsp.scripts.evaluator.values import Named, Scope, Value
 from hook_lsp.scripts.languages.python.lowering import PythonLowering
 from hook_lsp.scripts.source import Source
 from hook_lsp.scripts.templates import HOLE
-from hook_lsp.syntax.tree import Span
 
 _SEARCH_PATH = "search path"
 # f-strings that nest quotes, type parameters, t-strings, and `except` without its parentheses.
 _NEWER_SYNTAX = re.compile(
-    r"""\b(?:[fFtT][rR]?|[rR][fFtT])["']|^\s*(?:type \w+|(?:async )?def \w+\[|class \w+\[|except\*? [\w.]+ *,|lazy )"""
+    r"""\b(?:[fFtT][rR]?|[rR][fFtT])["']"""
+    r"""|^\s*(?:type \w+|(?:async )?def \w+\[|class \w+\[|except\*? [\w.]+ *,|lazy )"""
 )
 _HELPER_NAME = re.compile(r"(?:_|hooks?_)?(?:utils?|helpers?|common|shared|lib)")
 # They neither print nor exit, and read stdin only if they are handed it.
@@ -36,7 +36,9 @@ def run_main(state: State, text: str) -> Value:
 
 
 def extend_search_path(state: State, call: Invocation) -> Value:
-    folders = (as_text(state, each) for each in state.values(call.arguments[-1] if call.arguments else UNKNOWN))
+    folders = (
+        as_text(state, each) for each in state.values(call.arguments[-1] if call.arguments else UNKNOWN)
+    )
     state.store[_SEARCH_PATH] = tuple(dict.fromkeys((*folders, *_search_path(state))))
     return None
 
@@ -77,7 +79,9 @@ def _module(state: State, node: tree.Import, name: str) -> Value:
     else:
         folders = [Path(each) for each in _search_path(state) if each.startswith("/") and HOLE not in each]
         first = words.pop(0)
-        found = next(((each, found) for each in folders if (found := _within(state, None, each, first))), None)
+        found = next(
+            ((each, found) for each in folders if (found := _within(state, None, each, first))), None
+        )
         if found is None:
             if _HELPER_NAME.fullmatch(first) and len(folders) == len(_search_path(state)) > 1:
                 _report_missing(state, node, first)
@@ -85,7 +89,11 @@ def _module(state: State, node: tree.Import, name: str) -> Value:
         folder, module = found[0] / first, found[1]
     for word in filter(None, words):
         if not (inner := _within(state, module, folder, word)):
-            if name[0] == "." or state.surroundings.exists(folder / "__init__.py") or _HELPER_NAME.fullmatch(folder.name):
+            if (
+                name[0] == "."
+                or state.surroundings.exists(folder / "__init__.py")
+                or _HELPER_NAME.fullmatch(folder.name)
+            ):
                 _report_missing(state, node, name)
             return Named(name, is_foreign=True)
         folder, module = folder / word, inner
@@ -117,7 +125,11 @@ def _file(state: State, path: Path) -> Value:
     if path in state.store:
         return state.store[path]
     text = state.surroundings.text(path)
-    return Named(path.stem, is_foreign=True) if text is None else _run(state, text.replace("\r\n", "\n"), path, path.stem)
+    return (
+        Named(path.stem, is_foreign=True)
+        if text is None
+        else _run(state, text.replace("\r\n", "\n"), path, path.stem)
+    )
 
 
 def _report_missing(state: State, node: tree.Import, name: str) -> None:
@@ -153,7 +165,9 @@ def _is_readable(state: State, source: Source, *, has_gaps: bool) -> bool:
         may_be_newer = "f-string" in error.msg or _NEWER_SYNTAX.search(lines[row])
         if may_be_newer and not has_gaps:
             return True
-        is_sure = not ("f-string" in error.msg or re.search(r"\b[tT][\"']|^\s*lazy ", lines[row]) or HOLE in source.text)
+        is_sure = not (
+            "f-string" in error.msg or re.search(r"\b[tT][\"']|^\s*lazy ", lines[row]) or HOLE in source.text
+        )
         if is_sure and not state.attempts and not state.surroundings.start.interpreter.startswith("python2"):
             place = source.line_at(sum(len(each) + 1 for each in lines[:row]))
             state.defect(place, "syntax-error", f"Python cannot parse this: {error.msg}.", "", 1)
