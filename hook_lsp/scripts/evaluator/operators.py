@@ -98,7 +98,9 @@ def _combined(state: State, node: tree.Logical, left: Outcome) -> Outcome:
     if goes_on:
         kept: Value = FALSY
     else:
-        kept = state.either(each for each in state.options(left.value) if not _gives_way(state, node, each.value))
+        kept = state.either(
+            each for each in state.options(left.value) if not _gives_way(state, node, each.value)
+        )
         kept = replace(kept, has_default=True) if isinstance(kept, Drained) else kept
     fork, source = Fork(state), state.excerpt(node.left)
     fork.take(source, goes_on, run_right, left.if_true if goes_on else left.if_false)
