@@ -25,6 +25,13 @@ INPUTS: Mapping[str | None, tuple[str, ...]] = {
 }
 RESULT_PARTS = ("stdout", "stderr", "output", "content", "result", "text")
 """Read inside a tool's result, where the host wraps the result in an object of its own."""
+SHELL_RESULTS: Mapping[str, str] = {
+    **dict.fromkeys(("exit_code", "exitCode", "exit_status", "exitStatus", "code", "status", "success"), ""),
+    **dict.fromkeys(("returncode", "return_code", "returnCode", "is_error", "isError"), ""),
+    **dict.fromkeys(("output", "content", "result", "text"), "stdout"),
+    "error": "stderr",
+}
+"""What people expect in the result of a shell command, each with the field that may hold it instead."""
 ARGUMENTS: Mapping[str, tuple[str, ...]] = {
     Argument.PATH: ("path", "file", "filename", "filePath", "filepath", "file_paths", "files", "command"),
     Argument.COMMAND: ("cmd", "script", "file_path"),
@@ -48,20 +55,27 @@ OUTPUT_KEY = re.compile(
 )
 """Shows that a text is meant as a hook's JSON output."""
 DECISION_KEYS = frozenset({"permissionDecision", "decision", "behavior"})
-CONTEXT_KEYS = frozenset({"feedback", "context"})
+CONTEXT_KEYS = frozenset({"feedback", "context", "reminder", "instructions", "warning", "suggestion"})
+"""Keys of a script's own whose text is meant to be read."""
+TEXT_KEYS = frozenset({"message", "output", "text", "content", "result", "prompt", "note", "response"})
+"""Keys of a script's own whose text may also be a log."""
 NO, YES = frozenset({"block", "deny"}), frozenset({"approve", "allow"})
 
 HOST_TEST = re.compile(r"PLUGIN_ROOT|CLAUDECODE|ABACUS_|HIPMMCODE_|(?:^|\$\{?)(?i:host|platform|harness)\b")
 """A condition by which a script finds out which agent runs it."""
 _AGENTS = ("cursor", "copilot", "codex", "gemini", "windsurf", "opencode")
+_CURSOR = (
+    r"""CURSOR_(?:AGENT|VERSION|PROJECT|PLUGIN|TRACE|HOOK)|\.cursor/|["']cursor["']|Cursor\b|is_cursor"""
+)
 
 
 def names_other_agent(text: str, host: Host) -> bool:
-    lowered = text.lower()
-    return any(name in lowered for name in _AGENTS if name != host.name)
+    """A cursor is also a thing in terminals and databases, so that word counts only as a name."""
+    others = "|".join(name for name in _AGENTS if name not in (host.name, "cursor"))
+    return bool(re.search(rf"(?i:{others})|{_CURSOR}", text))
 
 
 def detects_host(condition: str, host: Host) -> bool:
     """Whether a condition asks if one of the host's own variables is set."""
-    lookup = rf"(?:-[nz] +\"?\$\{{?|(?:environ(?:\.get)?|getenv)\W+){host.name.upper()}_"
+    lookup = rf"(?:-[nz] +\"?\$\{{?|(?:environ(?:\.get)?|getenv|\.env(?:\.get)?)\W+){host.name.upper()}_"
     return host.name in _AGENTS and bool(re.search(lookup, condition))

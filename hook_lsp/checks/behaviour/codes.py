@@ -7,6 +7,9 @@ from hook_lsp.checks.codes.model import SETTINGS, Code, Files, one_hook
 
 _FORCE = "jq -r .tool_input.command | grep -q -e --force"
 _GUARD = f"if {_FORCE}; then echo 'Blocked: no force' >&2; exit 2; fi"
+_FOR_TOOL = (
+    """python3 -c 'import json, sys; sys.exit(2 if json.load(sys.stdin)["tool_name"] == "%s" else 0)'"""
+)
 _TESTS = "make test >&2 || exit 2"
 
 
@@ -36,7 +39,8 @@ CODES = (
         "A hook means to block, and exits with a code other than 2.",
         "Only exit 2 blocks. Any other code is a failed hook: the host notes the failure and carries on, "
         'unless the handler has `"onFailure": "block"`. An exit for a missing program or for unreadable '
-        "input is not reported. Gemini CLI blocks on any code above 1, if the hook also prints a reason.",
+        "input is not reported. After a tool or a turn, lint errors and other feedback reach the model "
+        "only with exit 2. Gemini CLI blocks on any code above 1, if the hook also prints a reason.",
         _file("PreToolUse", _GUARD.replace("exit 2", "exit 1"), "Bash"),
         _file("PreToolUse", _GUARD, "Bash"),
     ),
@@ -79,7 +83,8 @@ CODES = (
     Code(
         "invalid-output",
         "A hook prints JSON that the host rejects or passes over.",
-        "Stdout must be one JSON object and nothing else. An event's own fields go inside "
+        "Stdout must be one JSON object and nothing else. A raw line break in a string breaks it, and so "
+        "does a quote in a command that is pasted into it. An event's own fields go inside "
         "`hookSpecificOutput`, beside a `hookEventName` that names the event. One wrong value costs the "
         "whole output, a `deny` in it included, and a field at the wrong depth is silently skipped. "
         "Gemini CLI skips just the wrong value, needs no `hookEventName`, ignores `permissionDecision` and "
@@ -90,10 +95,30 @@ CODES = (
     Code(
         "unknown-input",
         "A hook reads an input field that it is never sent.",
-        "The field is always empty, so a guard that tests it lets everything through. Reads through `jq` "
-        "and Python's `json` are followed. One with a fallback to a real field is not reported.",
+        "The field is always empty, so a guard that tests it lets everything through. Reads through `jq`, "
+        "Python's `json` and `JSON.parse` are followed. One with a fallback to a real field is not reported. "
+        "The result of a shell command has no exit code.",
         _file("PreToolUse", "jq -r .command >> ~/commands.log", "Bash"),
         _file("PreToolUse", "jq -r .tool_input.command >> ~/commands.log", "Bash"),
+    ),
+    Code(
+        "dead-comparison",
+        "A script tests for a tool name that it is never sent.",
+        "A matcher may use a tool's older name, but the input has the present one: `Task` arrives as "
+        "`Agent`. Letter case counts, and each host has its own names. A script that also accepts the "
+        "right name is not reported.",
+        _file("PreToolUse", _FOR_TOOL % "Task", "Agent"),
+        _file("PreToolUse", _FOR_TOOL % "Agent", "Agent"),
+    ),
+    Code(
+        "unheard-output",
+        "A hook prints a reminder, a warning or context that nobody is given.",
+        "With exit 0, Claude Code gives stderr to nobody, and plain stdout to the model only on a few "
+        "events, such as SessionStart and UserPromptSubmit. Gemini CLI shows plain text to the person. "
+        "Some events, such as SessionEnd, drop a `systemMessage`. The words decide what a text is for: "
+        "logs, progress and the hook's own trouble are not reported.",
+        _file("PostToolUse", "echo 'Remember to run the tests.'", "Edit"),
+        _file("PostToolUse", _says("PostToolUse", additionalContext="Remember to run the tests."), "Edit"),
     ),
     Code(
         "stop-loop",
@@ -109,7 +134,8 @@ CODES = (
         "A hook approves every call of every tool.",
         "An approval skips the permission prompt. With no matcher, no `if` and no test of its own, the hook "
         "approves shell commands and file writes along with whatever it was written for. One that approves "
-        "every shell command by name is reported as information.",
+        "every shell command by name is reported as information. A guard that prints `allow` for each "
+        "command that it does not refuse approves them all: to raise no objection, print nothing.",
         _file("PermissionRequest", _APPROVE),
         _file("PermissionRequest", _APPROVE, "ExitPlanMode"),
     ),

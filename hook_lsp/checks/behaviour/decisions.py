@@ -9,38 +9,37 @@ from hook_lsp.base.text import listed, quoted
 from hook_lsp.checks.behaviour import exit_rules, intent
 from hook_lsp.checks.behaviour.exit_rules import blocking_code, how_to_refuse, is_refusal, output_with
 from hook_lsp.checks.behaviour.findings import ScriptFinding, ScriptFix
+from hook_lsp.checks.behaviour.fixes import advice_for, exit_with, exit_with_reason, to_stderr
 from hook_lsp.checks.behaviour.programs import Program
 from hook_lsp.checks.behaviour.responses import Response, decides
-from hook_lsp.checks.behaviour.tools import any_other_tool, input_key, mentions_input, selected_names
+from hook_lsp.checks.behaviour.tools import input_key, mentions_input
 from hook_lsp.config import edits
 from hook_lsp.config.hooks import Hook
 from hook_lsp.hosts import guesses
 from hook_lsp.model.event import Role
 from hook_lsp.model.handler import Option
 from hook_lsp.model.output import Effect
-from hook_lsp.scripts.facts import Exit, Place, Print
+from hook_lsp.scripts.facts import Exit, Print
 from hook_lsp.scripts.templates import HOLE
 
-# A count or a marker file of its own, or code that is out of sight.
+# A count or a marker file of its own.
 _OWN_LIMIT = re.compile(
     r"iteration|attempt|retries|counter|marker|sentinel|(?:state|flag|lock)_?(?:file|path)"
-    r"|\btouch\b|\bunlink\b|\brm +-f |^\s*(?:source|\.) |sys\.path",
-    re.IGNORECASE | re.MULTILINE,
+    r"|\btouch\b|\bunlink|\brm +-f |\brmSync\b",
+    re.IGNORECASE,
 )
-# Ways to end early that show as no branch.
-_MAY_BAIL_OUT = re.compile(r"\bset -\w*e|^\s*(?:source|\.) |sys\.path|\b(?:assert|except)\b", re.MULTILINE)
+_BUILDS_JSON = re.compile(r"decision|json\.(?:dump|stringify)|jq +-\w*n", re.IGNORECASE)
 
 
-def decision_findings(response: Response, hook_text: str) -> Iterator[ScriptFinding]:
-    """`hook_text` is the text of all the hook's programs."""
+def decision_findings(response: Response, hook_code: str) -> Iterator[ScriptFinding]:
+    """`hook_code` is the code of all the hook's programs."""
     if response.program.hook.is_async:
         return filter(None, [_async_guard(response)])
-    for check in (_unread_json, _ignored_field, _ignored_exit, _overruled_exit, _silent_exit, _exit_one):
+    exit_checks = (_ignored_exit, _overruled_exit, _silent_exit, _exit_one)
+    for check in (_unread_json, _ignored_field, *exit_checks):
         if found := check(response):
             return iter([found])
-    return filter(
-        None, [_reason_on_stdout(response), _stop_loop(response, hook_text), _broad_approval(response)]
-    )
+    return filter(None, [_reason_on_stdout(response), _stop_loop(response, hook_code)])
 
 
 def _async_guard(response: Response) -> ScriptFinding | None:
@@ -77,7 +76,7 @@ def _unread_json(response: Response) -> ScriptFinding | None:
     message = (
         f"{hook.host.title} reads JSON only on exit 0, so beside exit {response.code} {cost}. Exit with 0."
     )
-    return ScriptFinding(ending, "cannot-block", message, ScriptFix("Exit with 0", _with_code(ending, 0)))
+    return ScriptFinding(ending, "cannot-block", message, ScriptFix("Exit with 0", exit_with(ending, 0)))
 
 
 def _ignored_field(response: Response) -> ScriptFinding | None:
@@ -154,7 +153,7 @@ def _silent_exit(response: Response) -> ScriptFinding | None:
     if ending.streams:
         message += "and the command sends this one elsewhere. Remove the redirect."
         return ScriptFinding(ending, "cannot-block", message)
-    fix = ScriptFix("Print a reason", _with_reason(program, _with_code(ending, response.code)))
+    fix = ScriptFix("Print a reason", exit_with_reason(program, ending, response.code))
     return ScriptFinding(ending, "cannot-block", message + "and this prints none. Print one on stderr.", fix)
 
 
@@ -169,23 +168,47 @@ def _exit_one(response: Response) -> ScriptFinding | None:
     ):
         return None
     says_so = intent.says_no(ending) if block else intent.says_blocked(ending)
-    if not (says_so or (block and block.is_gate and intent.acts_as_guard(program, ending))):
+    if says_so or (block and block.is_gate and intent.acts_as_guard(program, ending)):
+        message = (
+            f"Exit {response.code} does not block: {hook.host.title} takes it for a failed hook "
+            f"and carries on. {how_to_refuse(hook)}"
+        )
+    elif intent.is_feedback(program, ending):
+        message = _lost_feedback(hook, response.code)
+    else:
         return None
-    message = (
-        f"Exit {response.code} does not block: {hook.host.title} takes it for a failed hook and carries on."
-    )
     fix = None
-    if block and block.by_exit and (not block.keeps_working or _reads_loop_flag(hook, program.text)):
-        changes = _with_code(ending, right)
+    if (
+        block
+        and block.by_exit
+        and (not block.keeps_working or _reads_loop_flag(hook, program.behaviour.code))
+    ):
+        changes = exit_with(ending, right)
         if not ending.streams and not exit_rules.blocks_without_reason(hook):
-            changes = _with_reason(program, changes)
+            changes = exit_with_reason(program, ending, right)
         elif response.judged(right).decision != "block":
             changes = ()
         elif changes and not exit_rules.takes_reason_from_stdout(hook):
-            changes += _to_stderr(program, _reason_prints(program, ending))
+            changes += to_stderr(program, _reason_prints(program, ending))
         fix = ScriptFix(f"Exit with {right}", changes)
-    return ScriptFinding(
-        ending, "exit-one" if block else "cannot-block", f"{message} {how_to_refuse(hook)}", fix
+    return ScriptFinding(ending, "exit-one" if block else "cannot-block", message, fix)
+
+
+def computed_exit_findings(program: Program) -> Iterator[ScriptFinding]:
+    """Reports `exit $failed` after feedback, where the variable is only ever 0 or 1."""
+    for ending in program.exits if not program.hook.is_async else ():
+        name = re.search(r"\b([A-Za-z_]\w*)\W*$", ending.place.source)
+        if ending.code is None and name and not is_refusal(program.hook, 1):
+            changes = re.findall(rf"\b{name[1]} *([-+|]?=(?!=) *[^\s;]+|\+\+)", program.behaviour.code)
+            values = {each.lstrip("= ") for each in changes}
+            if values == {"0", "1"} and intent.is_feedback(program, ending):
+                yield ScriptFinding(ending, "exit-one", _lost_feedback(program.hook, 1))
+
+
+def _lost_feedback(hook: Hook, code: int) -> str:
+    return (
+        f"{hook.host.title} takes exit {code} for a failed hook, so the model never gets this feedback. "
+        f"Print it on stderr and exit {blocking_code(hook)}."
     )
 
 
@@ -210,28 +233,30 @@ def _reason_on_stdout(response: Response) -> ScriptFinding | None:
         )
     if not (reasons := _reason_prints(program, ending)) or not program.owns_stdout:
         return None
-    addition = ">&2" if program.language == "shell" else "file=sys.stderr"
-    fix = ScriptFix("Print the reason on stderr", _to_stderr(program, reasons))
+    fix = ScriptFix("Print the reason on stderr", to_stderr(program, reasons))
     return ScriptFinding(
-        reasons[0], "reason-on-stdout", f"{opening} this text on stdout. Add {addition}.", fix
+        reasons[0],
+        "reason-on-stdout",
+        f"{opening} this text on stdout. {advice_for(program).use_stderr}",
+        fix,
     )
 
 
-def _stop_loop(response: Response, hook_text: str) -> ScriptFinding | None:
+def _stop_loop(response: Response, hook_code: str) -> ScriptFinding | None:
     hook = response.program.hook
     block = hook.event.block
     if not (
         block and block.keeps_working and response.verdict.decision == "block" and response.verdict.continue_
     ):
         return None
-    if hook.is_once or _reads_loop_flag(hook, hook_text):
+    if hook.is_once or _reads_loop_flag(hook, hook_code):
         return None
     if response.code and not is_refusal(hook, response.code):
         return None
-    has_limit = _OWN_LIMIT.search(hook_text) or mentions_input(
-        hook_text, hook, Role.TRANSCRIPT, Role.LAST_MESSAGE
+    has_limit = _OWN_LIMIT.search(hook_code) or mentions_input(
+        hook_code, hook, Role.TRANSCRIPT, Role.LAST_MESSAGE
     )
-    if has_limit and not response.is_unconditional:
+    if (has_limit or response.program.behaviour.unread) and not response.is_unconditional:
         return None
     how = "every time" if response.is_unconditional else "for as long as its test fails"
     message = (
@@ -246,60 +271,9 @@ def _reads_loop_flag(hook: Hook, text: str) -> bool:
     return input_key(hook, Role.CONTINUED).replace("_", "").lower() in text.replace("_", "").lower()
 
 
-def _broad_approval(response: Response) -> ScriptFinding | None:
-    hook = response.program.hook
-    if response.verdict.decision != "allow" or not response.is_unconditional or hook.condition:
-        return None
-    text = response.program.text
-    if _MAY_BAIL_OUT.search(text) and (
-        "grep" in text or mentions_input(text, hook, Role.TOOL, Role.ARGUMENTS)
-    ):
-        return None
-    names = selected_names(hook)
-    shells = [
-        name
-        for name in names
-        if (tool := hook.host.tool(name)) and tool.subject and tool.subject[0] == "command"
-    ]
-    opening = "This approves every call of {}, so the person is no longer asked. "
-    if any_other_tool(hook.host) in names and shells:
-        message = opening.format("every tool, shell commands and file writes included")
-        return ScriptFinding(response.fact, "broad-approval", message + "Name the tools in the matcher.")
-    if shells:
-        message = opening.format(shells[0]) + "Test the command first."
-        if condition := hook.type.by_option.get(Option.CONDITION):
-            advice = f'Narrow it with an {quoted(condition.name)}, such as "{shells[0]}(npm test *)".'
-            message = opening.format(shells[0]) + advice
-        return ScriptFinding(response.fact, "broad-approval", message, severity="information")
-    return None
-
-
 def _reason_prints(program: Program, ending: Exit) -> list[Print]:
     if "stderr" in ending.streams:
         return []
-    may_be_json = re.search(r"decision|json\.dump|jq +-\w*n", program.text, re.IGNORECASE)
+    may_be_json = _BUILDS_JSON.search(program.behaviour.code)
     plain = [each for each in ending.said if not each.text.lstrip().startswith("{")]
     return [each for each in plain if each.text.replace(HOLE, "" if may_be_json else "_").strip()]
-
-
-def _with_code(ending: Exit, code: int) -> tuple[tuple[Place, str], ...]:
-    source, count = re.subn(r"(?<=[ (])-?\d+(?=\)?$)", str(code), ending.place.source)
-    return ((ending.place, source),) if count else ()
-
-
-def _with_reason(program: Program, exits: tuple[tuple[Place, str], ...]) -> tuple[tuple[Place, str], ...]:
-    if program.language != "shell" or program.inside:  # inside, the quotes around the text are unknown
-        return ()
-    return tuple((place, f"{{ echo 'Blocked by a hook.' >&2; {text}; }}") for place, text in exits)
-
-
-def _to_stderr(program: Program, prints: list[Print]) -> tuple[tuple[Place, str], ...]:
-    places = [each.place for each in prints]
-    if program.language == "shell":
-        return tuple((place, f"{place.source} >&2") for place in places)
-    simple = [
-        place
-        for place in places
-        if re.fullmatch(r"print\([^=]*[^,=]\)", place.source) and "sys." in program.text
-    ]
-    return tuple((place, f"{place.source[:-1]}, file=sys.stderr)") for place in simple)

@@ -4,19 +4,24 @@ import re
 from collections.abc import Collection, Iterator
 
 from hook_lsp.base.text import closest, listed, quoted
-from hook_lsp.checks.behaviour.findings import ScriptFinding, ScriptFix
+from hook_lsp.checks.behaviour.conditions import requires
+from hook_lsp.checks.behaviour.findings import ScriptFinding
+from hook_lsp.checks.behaviour.fixes import advice_for, script_fix
 from hook_lsp.checks.behaviour.programs import Program
+from hook_lsp.checks.behaviour.routing import is_only_for_event
 from hook_lsp.checks.behaviour.tools import input_key, selected_tools
 from hook_lsp.checks.context import Context
 from hook_lsp.checks.variables import first_arguments, never_set
 from hook_lsp.hosts import HOSTS, guesses
-from hook_lsp.model.event import Event, Role
+from hook_lsp.model.event import Event, EventKind, Role
+from hook_lsp.model.finding import Severity
 from hook_lsp.model.host import Host
-from hook_lsp.model.tool import Tool
+from hook_lsp.model.tool import Tool, ToolKind
 from hook_lsp.scripts.facts import Fact, FieldPath, Place, Read
 from hook_lsp.scripts.templates import HOLE
 from hook_lsp.shell.parsing import parse_shell, source
 
+_HAS_DEFAULT = re.compile(r"""(?:\|\||\?\?|//|\bor|,) *["']\w+["']""")
 _FROM_ARGUMENT = re.compile(r'(?im)^\s*\w*(?:file|path|cmd|command|tool|input)\w*="?\$\{?1\b')
 _MAY_READ_STDIN = re.compile(
     r"\$\(\s*(?:cat|jq|python|node|timeout)|\bread\b|stdin|^\s*(?:source|\.) ", re.MULTILINE
@@ -29,21 +34,31 @@ def input_findings(program: Program, events: Collection[Event], is_shared: bool)
     if (
         not program.reads
         or not hook.host.knows_all("inputs")
-        or guesses.names_other_agent(program.text, hook.host)
+        or guesses.names_other_agent(program.behaviour.code, hook.host)
     ):
         return
-    sent = {name for event in events for name in event.input_shape.by_name}
     tools = selected_tools(hook)
     read = {path for each in program.behaviour.reads for path in each.paths}
     by_tool = is_shared or (input_key(hook, Role.TOOL),) in read
+    probes_result = _probes_result(program, read)
     for each in program.reads:
-        wrong = [_wrong(hook.host, hook.event, sent, tools, by_tool, path) for path in each.paths]
+        if each.place.path:  # a file that it loads may serve any hook
+            served: Collection[Event] = hook.host.events.values()
+        else:
+            served = [hook.event] if is_only_for_event(program.conditions(each), hook) else events
+        sent = {name for event in served for name in event.input_shape.by_name}
+        shell = None if probes_result else _only_shell(program, each, tools, is_shared)
+        wrong = [
+            _wrong(hook.host, hook.event, sent, tools, by_tool, path)
+            or _not_in_result(hook.event, shell, path)
+            for path in each.paths
+        ]
         if all(wrong) and not any(pair[1] in read for pair in wrong if pair) and wrong[0]:
-            yield _finding(program, each, tools, *wrong[0])
+            yield _finding(program, each, tools, shell, *wrong[0])
 
 
 def variable_findings(
-    context: Context, program: Program, hook_text: str, is_shared: bool
+    context: Context, program: Program, hook_code: str, is_shared: bool
 ) -> Iterator[ScriptFinding]:
     if program.language == "shell" and not program.script:
         return  # the check of commands has these
@@ -51,7 +66,7 @@ def variable_findings(
     for lookup in program.behaviour.lookups:
         name = lookup.name
         is_real = any(each.name == name for host in HOSTS.values() for each in host.variables)
-        if re.search(rf"\b{re.escape(name)}=", hook_text) or (is_real and (lookup.optional or is_shared)):
+        if re.search(rf"\b{re.escape(name)}=", hook_code) or (is_real and (lookup.optional or is_shared)):
             continue
         if unset := never_set(context, program.hook, name):
             fields = {".".join(path) for each in program.behaviour.reads for path in each.paths}
@@ -101,6 +116,36 @@ def _wrong(
     return (path[:2], (path[0], *meant.path)) if meant else None
 
 
+def _probes_result(program: Program, read: set[FieldPath]) -> bool:
+    """Whether it tries several names for a part of the result, and also reads parts that are there."""
+    result = program.hook.event.roles.get(Role.RESULT)
+    keys = {path[1] for path in read if result and path[1:] and path[0] == result.path[0]}
+    guessed = keys & guesses.SHELL_RESULTS.keys()
+    return len(guessed) > 1 and keys != guessed
+
+
+def _only_shell(program: Program, read: Read, tools: list[Tool], is_shared: bool) -> Tool | None:
+    """The shell tool, if the read is reached for no other kind of tool."""
+    host = program.hook.host
+    shell = host.tool_of(ToolKind.SHELL)
+    if shell and any(requires(each, shell.name) for each in program.conditions(read)):
+        return shell
+    only_shells = tools and all(each.subject and each.subject[0] == "command" for each in tools)
+    return shell if only_shells and not is_shared else None
+
+
+def _not_in_result(event: Event, shell: Tool | None, path: FieldPath) -> tuple[FieldPath, FieldPath] | None:
+    """Like `_wrong`, for what people expect in the result of a command."""
+    result = event.roles.get(Role.RESULT)
+    if not (shell and result and path[:1] == result.path[:1] and path[1:]):
+        return None
+    known = (event.input_shape.by_name[path[0]].shape if result.path[1:] else shell.output).by_name
+    if not known or path[1] in known or path[1] not in guesses.SHELL_RESULTS:
+        return None
+    meant = guesses.SHELL_RESULTS[path[1]]
+    return path[:2], (path[0], meant) if meant in known else ()
+
+
 def _meant(host: Host, event: Event, tools: list[Tool], name: str) -> FieldPath:
     shape = event.input_shape
     guessed = (each.path[0] for each in shape.members if name in guesses.INPUTS.get(each.field.role, ()))
@@ -113,27 +158,39 @@ def _meant(host: Host, event: Event, tools: list[Tool], name: str) -> FieldPath:
 
 
 def _finding(
-    program: Program, read: Read, tools: list[Tool], wrong: FieldPath, meant: FieldPath
+    program: Program, read: Read, tools: list[Tool], shell: Tool | None, wrong: FieldPath, meant: FieldPath
 ) -> ScriptFinding:
     host, event = program.hook.host, program.hook.event
     if not wrong[1:]:
         owner = f"{host.title}'s {event.name} input"
     elif wrong[0] == input_key(program.hook, Role.ARGUMENTS):
         owner = f"The input of {listed(tool.name for tool in tools)}"
+    elif shell:
+        owner = f"The result of {shell.name}"
     else:
         owner = f"{host.title}'s {wrong[0]}"
-    old, new = (f".{'.'.join(path)}" for path in (wrong, meant))
-    if not meant:
-        advice = f"Its own fields are {listed((each.name for each in event.inputs), 'and')}."
+    spelling, fix = advice_for(program), None
+    if meant:
+        advice = f"Read {spelling.field(meant)}."
+        source = spelling.with_field(read.place.source, wrong, meant)
+        fix = script_fix(f"Read {spelling.field(meant)}", read, source)
+    elif wrong[1:]:
+        advice = _where_failure_is(host, event)
     else:
-        advice = (
-            f"Read {new if program.language == 'shell' else ''.join(f'[{quoted(key)}]' for key in meant)}."
-        )
+        advice = f"Its own fields are {listed((each.name for each in event.inputs), 'and')}."
     message = f"{owner} has no field {quoted(wrong[-1])}, so this never finds a value. {advice}"
-    corrected, count = re.subn(rf"(?<![\w\])]){re.escape(old)}\b", new, read.place.source)
-    fix = (
-        ScriptFix(f"Read {new}", ((read.place, corrected),))
-        if meant and count and program.language == "shell"
-        else None
+    is_known = (
+        meant or wrong[1:] or any(wrong[0] in each.input_shape.by_name for each in host.events.values())
     )
-    return ScriptFinding(read, "unknown-input", message, fix)
+    # Code that tries names that no event has, and has a default, expects to find nothing.
+    is_attempt = not is_known and _HAS_DEFAULT.search(read.place.source)
+    severity: Severity = "information" if is_attempt else "warning"
+    return ScriptFinding(read, "unknown-input", message.rstrip(), fix, severity=severity)
+
+
+def _where_failure_is(host: Host, event: Event) -> str:
+    failure = host.event_of(EventKind.TOOL_FAILURE)
+    if failure and failure is not event:
+        return f"A command that fails fires {failure.name} instead."
+    result = event.roles.get(Role.RESULT)
+    return f"All that the model is told is in {'.'.join(result.path)}." if result else ""

@@ -1,13 +1,15 @@
-"""Whether an exit is meant as a no, going by its message and by the test that leads to it."""
+"""What an exit or a text is meant for, going by its words and by the test that leads to it."""
 
 import re
 
+from hook_lsp.checks.behaviour.conditions import is_caught, matched
 from hook_lsp.checks.behaviour.exit_rules import blocking_code
 from hook_lsp.checks.behaviour.programs import Program
 from hook_lsp.checks.behaviour.tools import mentions_input
 from hook_lsp.config.hooks import Hook
 from hook_lsp.model.event import Role
-from hook_lsp.scripts.facts import Condition, Exit
+from hook_lsp.scripts.facts import Condition, Exit, Fact, Print
+from hook_lsp.scripts.templates import HOLE
 
 
 def _words(pattern: str) -> re.Pattern[str]:
@@ -30,18 +32,53 @@ _MISHAP = _words(
 )
 _ADVISES = _words(r"warn|note\b|notice|remind|tip\b|hint|consider|non-blocking|advisory|fyi")
 _SETUP_TEST = re.compile(
-    r"^except$|command -v|\b(?:which|type|hash|cd|source|mkdir)\b[ (]|(?:\[|test) +(?:! +)?-[defrxz] "
+    r"command -v|(?<![.\w])(?:type|hash|cd|source) (?![=!])|\b(?:which|mkdir)[ (]"
+    r"|(?:\[|test) +(?:! +)?-[defrxz] |\b(?:exists(?:Sync)?|is_?file|is_?dir)\("
 )
 _MATCHES = re.compile(
-    r"grep|=~|==? *[\"']?[*./\w-]|\bin\b|(?:start|end)swith|search\(|match\(|test\(|contains\("
+    r"grep|=~|==? *[\"'`]?[*./\w-]|\bin\b|(?i:(?:start|end)swith)"
+    r"|(?:search|match|test|contains|includes|some|has|indexOf)\("
 )
-_VERDICT_NAME = re.compile(r"\w*(?:issues|violation|problems|danger|block|forbid|protected|sensitive|unsafe)")
-_NOT_A_MATCH = re.compile(r"!|\bnot\b|\bnull\b|\bNone\b|returncode|\$\?")
+_VERDICT_NAME = re.compile(
+    r"\w*(?:issues|violation|problems|danger|block|forbid|protected|sensitive|unsafe)", re.I
+)
+_NOT_A_MATCH = re.compile(r"\b(?:null|None|undefined|typeof)\b|returncode|\.status\b|exitCode|\$\?")
 _SUBJECT = re.compile(
     r"TOOL_INPUT|FILE_PATH|prompt|stdin|\$\(cat\b|^grep( +-\w+)* +('[^']*'|\"[^\"]*\"|\S+) *$"
 )
 _CHECK = _words(
     r"(?:p?npm|yarn|bun|make|cargo|go) (?:run )?(?:test|lint|\w*check)|(?:pytest|tsc|eslint|mypy)\b"
+)
+_FEEDBACK = _words(
+    r"fix\b|lint\w*[ _](?:error|issue|fail|problem|found)|(?:type|syntax|compil\w+|typescript) errors?"
+    r"|(?:errors?|issues?|problems?|violations?)(?:\(s\))? (?:found|detected|in\b)"
+    r"|found \S+ (?:error|issue|problem|violation)"
+    r"|(?:tests?|checks?|build|validation) (?:failed|(?:are )?failing)"
+    r"|(?:eslint|ruff|mypy|tsc|clippy|flake8|shellcheck|pytest) (?:\w+ )?(?:fail|found|error|report)"
+)
+_ASKS = _words(
+    r"remind|remember|consider\b|(?:do not|don't) forget|make sure|be sure|recommend"
+    r"|you (?:must|should|need|may want)"
+    r"|before (?:you|making|commit|push|edit|chang|continu|proceed|finish)|read (?:the|these|this)\b"
+    r"|please (?!wait)|(?:tip|hint|important|suggestion|review):|prefer\b|use .{1,40} instead"
+)
+_WARNS = re.compile(r"\b(?:warning|caution|alert)\b|\bwarn\b|⚠|🚨|\bfinding\(?s\b", re.IGNORECASE)
+_OWN_TROUBLE = _words(
+    r"not (?:found|installed|available|set|exist|configured|a git)|no such|unavailable|usage:|unable"
+    r"|could(?: not|n't)|cannot (?:find|read|open|write)|install|failed|skip|fall(?:ing)? ?back|default"
+    r"|timed? ?out|pars(?:e|ing)"
+    r"|(?:invalid|malformed|bad|empty|no) (?:json|input|config|stdin)|exception|error:|unknown|unexpected"
+    r"|is required|missing (?:dep|config|env|arg|input|field|required)|disabled"
+)
+_ALL_CLEAR = re.compile(
+    r"\b(?:no|0|without) (?:\w+ )?(?:warning|issue|finding|problem|alert)|[✓✔✅]", re.IGNORECASE
+)
+_LOG_LINE = re.compile(rf"\s*(?:\[{HOLE}\]|{HOLE} +[-\[]|\W*(?:debug|info|trace|log)\b)", re.IGNORECASE)
+_LOGGER = re.compile(r"\w*log(?:ger|ging)?\.", re.IGNORECASE)
+_FINDINGS = re.compile(
+    r"""(?:[\[\s(!]|not |-[nz] |len\()*["${#]*"""
+    r"""(?:\w+\.)?\w*(?:issues|violations|problems|warnings|findings)\b""",
+    re.IGNORECASE,
 )
 
 
@@ -57,7 +94,7 @@ def says_no(ending: Exit) -> bool:
 def is_incidental(program: Program, ending: Exit) -> bool:
     """Whether the exit reports the hook's own trouble, or only gives advice."""
     conditions = program.conditions(ending)
-    if conditions and conditions[-1].source == "except" and not says_blocked(ending):
+    if conditions and is_caught(conditions[-1]) and not says_blocked(ending):
         return True
     in_setup = conditions and _SETUP_TEST.search(conditions[-1].source)
     return not says_no(ending) and bool(in_setup or _is_aside(_message(ending)))
@@ -76,9 +113,66 @@ def acts_as_guard(program: Program, ending: Exit) -> bool:
     return _found_something(hook, conditions[-1]) or _check_failed(conditions[-1])
 
 
+def follows_match(program: Program, fact: Fact) -> bool:
+    """Whether the nearest test has itself found something in the call."""
+    conditions = program.conditions(fact)
+    test = conditions[-1] if conditions else None
+    return bool(test and not _FINDINGS.match(test.source) and _found_something(program.hook, test))
+
+
+def is_own_trouble(program: Program, fact: Fact) -> bool:
+    """Whether it follows an exception, or the lack of a file, a program or an input."""
+    conditions = program.conditions(fact)
+    if any(map(is_caught, conditions)):
+        return True
+    test = conditions[-1] if conditions else None
+    return bool(test and _SETUP_TEST.search(test.source) and matched(test) is False)
+
+
+def is_feedback(program: Program, ending: Exit) -> bool:
+    """Whether the exit comes with faults for the model to fix, in a program that never exits to block."""
+    hook, behaviour = program.hook, program.behaviour
+    block = hook.event.block
+    if not (block and block.by_exit and not block.is_gate and block.heard_by == "model"):
+        return False
+    if any(each.code == blocking_code(hook) for each in behaviour.exits) or is_own_trouble(program, ending):
+        return False
+    prints = behaviour.prints if ending.code is None else ending.said
+    texts = [each.text for each in prints if not _is_aside(each.text)]
+    has_faults = any(_has_findings(each) or _check_failed(each) for each in program.conditions(ending)[-1:])
+    return any(_FEEDBACK.search(text) or (has_faults and text.strip()) for text in texts)
+
+
+def is_for_reader(program: Program, output: Print) -> bool:
+    """Whether a text is a reminder, a warning or context, and no log, progress or trouble of the hook's."""
+    text, conditions = output.text, program.conditions(output)
+    if (
+        text.lstrip().startswith(("{", '"', "}"))
+        or _LOG_LINE.match(text)
+        or _LOGGER.match(output.place.source)
+    ):
+        return False
+    # What comes before it in the same branch says what the whole is about.
+    passage = "\n".join(each.text for each in (*output.after, output) if each.conditions == output.conditions)
+    if _OWN_TROUBLE.search(passage) or _ALL_CLEAR.search(text) or any(map(is_caught, conditions)):
+        return False
+    if asks_or_tells(text):
+        return True
+    lists_faults = any(map(_has_findings, conditions[-1:])) and re.search(rf"[\w{HOLE}]", text)
+    return bool(_WARNS.search(text) or lists_faults) and not is_own_trouble(program, output)
+
+
+def asks_or_tells(text: str) -> bool:
+    return bool(_ASKS.search(text))
+
+
+def _has_findings(test: Condition) -> bool:
+    return bool(_FINDINGS.match(test.source) and matched(test))
+
+
 def _found_something(hook: Hook, test: Condition) -> bool:
     looks = _MATCHES.search(test.source) or _VERDICT_NAME.match(test.source)
-    matches = test.holds and looks and not _NOT_A_MATCH.search(test.source)
+    matches = test.holds and matched(test) and looks and not _NOT_A_MATCH.search(test.source)
     on_subject = _SUBJECT.search(test.text) or mentions_input(test.text, hook, Role.ARGUMENTS)
     return bool(matches and on_subject) and not mentions_input(test.source, hook, Role.TOOL)
 

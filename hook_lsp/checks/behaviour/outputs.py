@@ -4,13 +4,15 @@ import json
 import re
 from collections.abc import Iterator
 
-from hook_lsp.base.shapes import ANY, Field, Member, mismatches
+from hook_lsp.base.shapes import ANY, UNKNOWN, Field, Member, mismatches
 from hook_lsp.base.text import closest, quoted
 from hook_lsp.base.wire import Json
-from hook_lsp.checks.behaviour import exit_rules
+from hook_lsp.checks.behaviour import exit_rules, intent
 from hook_lsp.checks.behaviour.exit_rules import event_tag, how_to_refuse, is_refusal, output_with
 from hook_lsp.checks.behaviour.findings import ScriptFinding, ScriptFix
+from hook_lsp.checks.behaviour.fixes import advice_for, script_fix
 from hook_lsp.checks.behaviour.programs import Program
+from hook_lsp.checks.behaviour.syntax import mixed_output, pasted_field, second_object, unparsed_output
 from hook_lsp.checks.behaviour.tools import selected_tools
 from hook_lsp.config.hooks import Hook
 from hook_lsp.hosts import guesses
@@ -23,6 +25,7 @@ _CODE = "invalid-output"
 _INVENTED_NO = re.compile(r"block(?:ed)?|deny")
 _INVENTED_YES = re.compile(r"allow(?:ed)?|approved?|permission|action|ok")
 _SAYS_NOTHING = (None, Effect.CONTINUE, Effect.REASON, Effect.EVENT)
+_CONTEXT_EVENTS = (EventKind.SESSION_START, EventKind.PROMPT)
 _PRINTS_PROSE = re.compile(r"git (?:status|log|diff|branch)\b.*|cat .*\.(?:md|txt)")
 
 
@@ -30,13 +33,15 @@ def output_findings(program: Program) -> Iterator[ScriptFinding]:
     hook = program.hook
     refusals = [each for each in program.behaviour.exits if each.code and is_refusal(hook, each.code)]
     codes = {said: ending.code or 0 for ending in refusals for said in ending.said}
+    last = next((each for each in reversed(program.prints) if each.stream == "stdout"), None)
     for each in program.prints:
         if not program.is_parsed(each):
             message = _on_stderr(program, each)
         elif each.fields is None:
-            message = _unparsed(program, each) or _mixed(program, each)
+            message = unparsed_output(program, each) or mixed_output(program, each)
         else:
-            message = _misread(hook, each.fields) or _mixed(program, each)
+            message = _misread(hook, each.fields) or mixed_output(program, each)
+            message = message or second_object(program, each, last) or pasted_field(program, each)
         if message and each in codes and _exit_still_blocks(hook, codes[each], each):
             if each.stream == "stderr" or any(said.stream == "stderr" for said in each.after):
                 continue
@@ -57,7 +62,7 @@ def _plain_context(program: Program) -> Iterator[ScriptFinding]:
     """Reports plain text on the events where other hosts give it to the model, and this one does not."""
     hook, event = program.hook, program.hook.event
     places = event.outputs_for(Effect.CONTEXT)
-    if event.kind not in (EventKind.SESSION_START, EventKind.PROMPT) or event.plain_stdout or not places:
+    if event.kind not in _CONTEXT_EVENTS or event.plain_stdout or not places:
         return
     prints = [each for each in program.prints if each.stream == "stdout"]
     if any(each.text.lstrip().startswith("{") for each in prints):
@@ -147,9 +152,13 @@ def _advice(hook: Hook, fields: Json) -> str:
                 if each.path[1:] and each.path[1] in own.intersection(names)
             )
         )
-    if event.outputs_for(Effect.CONTEXT) and guesses.CONTEXT_KEYS.intersection(names):
-        return write(*event.outputs_for(Effect.CONTEXT))
     is_answer = any(_INVENTED_NO.fullmatch(name) or _INVENTED_YES.fullmatch(name) for name in names)
+    if (
+        event.outputs_for(Effect.CONTEXT)
+        and (guesses.CONTEXT_KEYS | guesses.TEXT_KEYS).intersection(names)
+        and not is_answer
+    ):
+        return write(*event.outputs_for(Effect.CONTEXT))
     is_foreign = any(guesses.OUTPUTS.get(name) is Effect.DECISION and name not in own for name in names)
     return f" {how_to_refuse(hook)}" if is_answer or is_foreign else ""
 
@@ -173,7 +182,8 @@ def _meant_for_host(hook: Hook, fields: Json) -> Json:
         if effect := _borrowed(hook, name):
             is_idle_yes = value in tuple(guesses.YES) and not event.ways_to("allow")
             return not is_idle_yes and all(each.role is not effect for each in said.values())
-        return is_mute and not event.plain_stdout and _is_invented_answer(name, value)
+        is_answer = not event.plain_stdout and _is_invented_answer(name, value)
+        return is_mute and (is_answer or _is_own_context(event, name, value))
 
     outer = {name: value for name, value in fields.items() if name not in top and matters(name, value)}
     unread = {
@@ -184,6 +194,14 @@ def _meant_for_host(hook: Hook, fields: Json) -> Json:
     return outer | ({wrapper.name: unread} if wrapper else {})
 
 
+def _is_own_context(event: Event, name: str, value: object) -> bool:
+    """Whether it is text for the model under a key of the script's own, and no line of a log."""
+    if not (value is UNKNOWN or (isinstance(value, str) and value.strip())):
+        return name in ("feedback", "context") and bool(value)
+    is_for_model = event.kind in _CONTEXT_EVENTS or (isinstance(value, str) and intent.asks_or_tells(value))
+    return name in guesses.CONTEXT_KEYS or (name in guesses.TEXT_KEYS and is_for_model)
+
+
 def _is_invented_answer(name: str, value: object) -> bool:
     """Unknown keys that mean "allow" are harmless, because allowing is the default."""
     if _INVENTED_NO.fullmatch(name):
@@ -191,41 +209,7 @@ def _is_invented_answer(name: str, value: object) -> bool:
     if name in ("status", "result", "verdict"):
         return value in ("block", "blocked", "deny", "denied")
     is_yes = value in (True, "allow", "approve", "continue")
-    return name in ("behavior", "feedback", "context") or (bool(_INVENTED_YES.fullmatch(name)) and not is_yes)
-
-
-def _unparsed(program: Program, output: Print) -> str | None:
-    text = output.text.strip()
-    if not (text.startswith("{") and guesses.OUTPUT_KEY.search(text)):
-        return None
-    others = [
-        each.text for each in program.behaviour.prints if each.stream == output.stream and each is not output
-    ]
-    may_go_on = not text.endswith("}") and (others or program.behaviour.launches)
-    in_pieces = may_go_on or any(other.lstrip().startswith(("}", ",", '"', "]")) for other in others)
-    # A hole may hold any piece of JSON, though none that would repair a key's quotes.
-    has_bad_key = re.match(r"\{\s*['A-Za-z]", text)
-    if not has_bad_key and (in_pieces or HOLE in text):
-        return None
-    if program.language == "python" and text.startswith("{'"):
-        cause = "It is Python's own notation: print json.dumps(…) instead."
-    elif has_bad_key and '"' in output.place.source and '"' not in text and "'" not in text:
-        cause = "The shell removes its double quotes: put all of it in single quotes."
-    else:
-        cause = "Check its quotes, commas and braces, or have jq -n build it."
-    return f"This output is not valid JSON, so {program.hook.host.title} reads none of its fields. {cause}"
-
-
-def _mixed(program: Program, output: Print) -> str | None:
-    for earlier in output.after:
-        texts = [each.text.replace(HOLE, "").strip() for each in (earlier, output) if each.fields is None]
-        has_answer = any(each.fields and guesses.OUTPUT_KEY.search(each.text) for each in (earlier, output))
-        if earlier.stream == output.stream and has_answer and all(texts):
-            return (
-                f"Other text shares {output.stream} with this JSON, so {program.hook.host.title} reads none "
-                "of it. Print one JSON object on stdout, and everything else on stderr."
-            )
-    return None
+    return name == "behavior" or (bool(_INVENTED_YES.fullmatch(name)) and not is_yes)
 
 
 def _on_stderr(program: Program, output: Print) -> str | None:
@@ -250,20 +234,28 @@ def _on_stderr(program: Program, output: Print) -> str | None:
 
 
 def _fix(program: Program, output: Print) -> ScriptFix | None:
-    """Corrects literal JSON in single quotes."""
-    literal = f"'{output.text.strip()}'"
-    if (
-        output.fields is None
-        or output.stream != "stdout"
-        or program.inside
-        or literal not in output.place.source
-    ):
+    """Corrects an object that is written out in the print itself."""
+    hook, fields = program.hook, output.fields
+    if fields is None or output.stream != "stdout" or program.inside:
         return None
-    fields = _corrected(program.hook, output.fields)
-    if fields == output.fields or _misread(program.hook, fields) or "\\" in literal or HOLE in literal:
+    if not _misread(hook, fields) or _misread(hook, _corrected(hook, fields)):
         return None
-    source = output.place.source.replace(literal, f"'{json.dumps(fields, ensure_ascii=False)}'")
-    return ScriptFix(f"Write the output as {program.hook.event.name} takes it", ((output.place, source),))
+
+    def change(written: Json) -> Json:
+        return _corrected(hook, written) if _has_same_keys(written, fields) else written
+
+    source = advice_for(program).with_output(output.place.source, change)
+    return script_fix(f"Write the output as {hook.event.name} takes it", output, source)
+
+
+def _has_same_keys(written: object, printed: object) -> bool:
+    if not isinstance(printed, dict):
+        return True
+    return (
+        isinstance(written, dict)
+        and written.keys() == printed.keys()
+        and all(_has_same_keys(written[key], printed[key]) for key in printed)
+    )
 
 
 def _corrected(hook: Hook, fields: Json) -> Json:

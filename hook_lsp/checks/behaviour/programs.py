@@ -12,10 +12,10 @@ from hook_lsp.base.cache import memoized
 from hook_lsp.base.files import absolute
 from hook_lsp.base.text import fill_placeholders
 from hook_lsp.checks.behaviour.exit_rules import reads_json_on_stderr
+from hook_lsp.checks.behaviour.routing import is_reached
 from hook_lsp.checks.context import Context
 from hook_lsp.checks.script_files import ScriptFile
 from hook_lsp.config.hooks import Hook
-from hook_lsp.hosts import guesses
 from hook_lsp.scripts.facts import Behaviour, Condition, Exit, Fact, LanguageName, Launch, Print, Read, Stream
 from hook_lsp.scripts.interpreters import interpreted
 from hook_lsp.scripts.invocations import path_variables, received_text, shell_script
@@ -27,8 +27,6 @@ from hook_lsp.shell.parsing import Command, parse_shell, source
 
 _MAX_NESTING = 4
 _MAX_SCRIPTS = 24
-_ROUTES = re.compile(r"hook_?event|event_?(?:name|type)|argv|\bargs\.(?!get)|parse_args", re.IGNORECASE)
-_ARGUMENT = re.compile(r"\$\{?[1-9@*]")
 _QUIET = re.compile(r"(?s)(?:\[\[?|test|true|false|:|cd|set|touch|sleep|[ef]?grep(?: .*)? -\w*q\w*)(?: .*)?")
 
 
@@ -102,19 +100,7 @@ class Program:
 
     def is_for_event(self, fact: Fact) -> bool:
         """False where the program may keep this part for another event, mode or agent."""
-        return not any(self._may_route(condition) for condition in self.conditions(fact))
-
-    def _may_route(self, condition: Condition) -> bool:
-        host = self.hook.host
-        if guesses.names_other_agent(condition.text, host) or guesses.HOST_TEST.search(condition.source):
-            return True
-        if guesses.detects_host(condition.source, host):
-            return condition.holds is bool(re.search(r"!|\bnot\b|-z ", condition.source))
-        if not (_ROUTES.search(condition.text) or (self.has_arguments and _ARGUMENT.search(condition.text))):
-            return False
-        is_negated = bool(re.search(r"!|\bnot\b", condition.source))
-        names_event = re.search(rf"\b{self.hook.event.name}\b", condition.source)
-        return not names_event or condition.holds in (None, is_negated)
+        return is_reached(self.conditions(fact), self.hook, self.start.arguments if self.script else ())
 
     @property
     def has_arguments(self) -> bool:

@@ -42,6 +42,11 @@ class Response:
     def is_unconditional(self) -> bool:
         return not self.program.conditions(self.fact)
 
+    @property
+    def has_text(self) -> bool:
+        """Whether its JSON has words for the model or the person, in the right place or not."""
+        return _has_text(self.fields, self.program.hook.event.output_shape)
+
     @cached_property
     def is_silent(self) -> bool:
         """Whether it is certain that no text reaches the host before the exit."""
@@ -77,6 +82,15 @@ def responses(program: Program) -> list[Response]:
 
 def decides(verdict: Verdict) -> bool:
     return verdict.decision != "none" or not verdict.continue_ or verdict.updated_input is not None
+
+
+def _has_text(fields: Json, shape: Shape) -> bool:
+    words = {each.field.name for each in shape.members if each.field.shape.choices}
+    return any(
+        _has_text(value, shape) if isinstance(value, dict) else value is UNKNOWN or isinstance(value, str)
+        for name, value in fields.items()
+        if value and name not in words
+    )
 
 
 def _known(fields: Json, shape: Shape | None, event: str) -> Json:

@@ -15,9 +15,7 @@ from hook_lsp.model.output import Effect
 def first_rewrite(program: Program) -> Response | None:
     """The first response that replaces the tool's input, unless the program picks among tools itself."""
     hook = program.hook
-    if hook.is_async or not any(
-        each.field.name in program.text for each in hook.event.outputs_for(Effect.INPUT)
-    ):
+    if hook.is_async or not hook.event.outputs_for(Effect.INPUT):
         return None
     for response in responses(program):
         if response.values(Effect.INPUT) and response.verdict.updated_input is not None:

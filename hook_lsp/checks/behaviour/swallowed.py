@@ -6,6 +6,7 @@ from hook_lsp.base.text import quoted, shorten
 from hook_lsp.checks.behaviour import intent
 from hook_lsp.checks.behaviour.exit_rules import blocking_code, is_refusal
 from hook_lsp.checks.behaviour.findings import ScriptFinding
+from hook_lsp.checks.behaviour.fixes import advice_for
 from hook_lsp.checks.behaviour.programs import Program
 from hook_lsp.scripts.facts import Exit
 from hook_lsp.scripts.statuses import keeps_status
@@ -36,10 +37,6 @@ def _lost(program: Program) -> Iterator[tuple[Exit, str]]:
     if hidden_by:
         why = f"{quoted(shorten(hidden_by))} decides the exit code. Let the guard run last."
         yield from ((ending, why) for ending in program.behaviour.exits)
-    elif program.language == "shell":
-        again = quoted(f"|| exit {blocking_code(program.hook)}")
-        why = f"it ends only its own ( ) or pipe. Use {{ }} for ( ), or write {again} after it."
-        yield from ((ending, why) for ending in program.behaviour.caught)
     else:
-        why = 'a bare "except:" catches sys.exit too. Write "except Exception:".'
+        why = advice_for(program).caught_exit.format(code=blocking_code(program.hook))
         yield from ((ending, why) for ending in program.behaviour.caught)

@@ -33,6 +33,14 @@ CODES = (
         settings("PostToolUse", LOG, "Edit|Write"),
     ),
     Code(
+        "empty-alternative",
+        "The matcher has an empty alternative, and so selects everything.",
+        "In a regular expression, `||` or a `|` at either end matches every name. Claude Code skips the "
+        "empty name in a plain list such as `Edit||Write`. Gemini CLI has no such lists.",
+        settings("PreToolUse", REFUSE, "^Edit$||^Write$"),
+        settings("PreToolUse", REFUSE, "^Edit$|^Write$"),
+    ),
+    Code(
         "slow-regex",
         "The matcher can backtrack for a very long time.",
         "With one repeat inside another, each further letter of a name that almost matches can double "

@@ -80,6 +80,8 @@ class _Check:
             yield Finding(
                 self.node.span, "dead-matcher", "warning", message + did_you_mean(meant), None, fixes
             )
+        elif meant := self._without_empty(parts):
+            yield self._empty_alternative(parts, meant)
         else:
             yield from self._dead(parts) if parts else [self._never(NoMatch("It holds no name."))]
             yield from self._unhooked(parts)
@@ -180,6 +182,26 @@ class _Check:
         names = re.findall(r"\w+", found[1]) if found else []
         known = self.host.matcher_values(self.event)
         return "|".join(names) if any(name in known for name in names) else None
+
+    def _without_empty(self, parts: list[Alternative]) -> str | None:
+        """The pattern without its empty alternatives, if those are what makes it select everything."""
+        kept = [part.text for part in parts if part.text]
+        if self.matcher.kind != "regex" or len(kept) in (0, len(parts)):
+            return None
+        text = self.node.text
+        meant = text[: parts[0].start] + "|".join(kept) + text[parts[-1].end :]
+        return meant if self.matcher.selects("_") and not self._read(meant).selects("_") else None
+
+    def _empty_alternative(self, parts: list[Alternative], meant: str) -> Finding:
+        each = "tool" if self.event.on_tool else self.event.name
+        message = f"An empty alternative matches every name, so these hooks run for every {each}."
+        fixes: edits.Fixes = ()
+        if why := next(filter(None, (self._why_dead(part.text) for part in parts if part.text)), None):
+            message += f" {why}"
+        else:
+            message += did_you_mean(meant)
+            fixes = edits.replace(self.tree, self.node, meant, f"Write {quoted(meant)}")
+        return Finding(self.node.span, "empty-alternative", "warning", message, None, fixes)
 
     def _dead(self, parts: list[Alternative]) -> Iterator[Finding]:
         dead = {part: why for part in parts if (why := self._why_dead(part.text))}

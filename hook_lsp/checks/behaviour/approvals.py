@@ -1,0 +1,92 @@
+"""Approvals that cover more calls than were meant."""
+
+import re
+from collections.abc import Iterator
+
+from hook_lsp.base.text import quoted
+from hook_lsp.checks.behaviour import intent
+from hook_lsp.checks.behaviour.conditions import has_value, matched, requires
+from hook_lsp.checks.behaviour.findings import ScriptFinding
+from hook_lsp.checks.behaviour.programs import Program
+from hook_lsp.checks.behaviour.responses import Response
+from hook_lsp.checks.behaviour.tools import any_other_tool, input_key, selected_names
+from hook_lsp.model.event import EventKind, Role
+from hook_lsp.model.handler import Option
+
+_CODE = "broad-approval"
+_OPENING = "This approves every call of {}, so the person is no longer asked. "
+_ALLOW_LIST = re.compile(
+    r"allow_?list|white_?list|\b(?:safe|allowed|approved|read_?only)_?[a-z]", re.IGNORECASE
+)
+
+
+def approval_findings(program: Program, responses: list[Response]) -> Iterator[ScriptFinding]:
+    hook = program.hook
+    shells = [
+        name
+        for name in selected_names(hook)
+        if (tool := hook.host.tool(name)) and tool.subject and tool.subject[0] == "command"
+    ]
+    if not shells or hook.condition or hook.is_async:
+        return
+    refusals = [each for each in responses if each.verdict.decision in ("block", "ask")]
+    refusing_tests = _deny_list_tests(program, refusals)
+    for response in (each for each in responses if each.verdict.decision == "allow"):
+        if response.is_unconditional and len(responses) == 1 and not _may_pick_calls(program):
+            yield _every_call(response, shells[0])
+        elif refusing_tests and _is_default(response, refusing_tests, shells[0]):
+            yield _every_other_call(response, shells[0])
+
+
+def _may_pick_calls(program: Program) -> bool:
+    """Whether the program looks at the call, and may end early in a way that shows as no branch."""
+    behaviour, keys = (
+        program.behaviour,
+        {input_key(program.hook, role) for role in (Role.TOOL, Role.ARGUMENTS)},
+    )
+    looks = any(path[0] in keys for each in behaviour.reads for path in each.paths)
+    if any(each.argv[0].endswith("grep") for each in behaviour.launches):  # under `set -e`, that is a test
+        return True
+    return behaviour.exits_unseen and (looks or any(each.gets_input for each in behaviour.launches))
+
+
+def _deny_list_tests(program: Program, refusals: list[Response]) -> set[str]:
+    """The tests that lead to a refusal. Empty if the program may refuse all that it does not know."""
+    meant = [each.fact for each in refusals if not intent.is_own_trouble(program, each.fact)]
+    if _ALLOW_LIST.search(program.behaviour.code) or not all(
+        fact.conditions and matched(fact.conditions[-1]) for fact in meant
+    ):
+        return set()
+    return {each.source for fact in meant for each in fact.conditions if each.source}
+
+
+def _is_default(response: Response, refusing_tests: set[str], shell: str) -> bool:
+    """Whether all that it takes to get the approval is that no refusal applies."""
+    tool_key = input_key(response.program.hook, Role.TOOL)
+    for test in response.program.conditions(response.fact):
+        if requires(test, shell) or has_value(test):
+            continue
+        is_other_case = test.source.startswith("case ") and test.holds is False
+        is_on_tool = shell in test.source or tool_key in test.source
+        if is_on_tool or not (is_other_case or (test.source in refusing_tests and not matched(test))):
+            return False
+    return True
+
+
+def _every_call(response: Response, shell: str) -> ScriptFinding:
+    hook = response.program.hook
+    if any_other_tool(hook.host) in selected_names(hook):
+        message = _OPENING.format("every tool, shell commands and file writes included")
+        return ScriptFinding(response.fact, _CODE, message + "Name the tools in the matcher.")
+    advice = "Test the command first."
+    if condition := hook.type.by_option.get(Option.CONDITION):
+        advice = f'Narrow it with an {quoted(condition.name)}, such as "{shell}(npm test *)".'
+    return ScriptFinding(response.fact, _CODE, _OPENING.format(shell) + advice, severity="information")
+
+
+def _every_other_call(response: Response, shell: str) -> ScriptFinding:
+    message = _OPENING.format(f"{shell} that the guard does not refuse")
+    message += "To leave a call to the usual permission check, print nothing and exit 0."
+    # To answer prompts is the very job of a hook on that event.
+    is_meant = response.program.hook.event.kind is EventKind.PERMISSION_REQUEST
+    return ScriptFinding(response.fact, _CODE, message, severity="information" if is_meant else "warning")

@@ -1,0 +1,61 @@
+"""Tests by which one script serves several events, modes or agents."""
+
+import re
+from collections.abc import Sequence
+
+from hook_lsp.checks.behaviour.conditions import matched, requires
+from hook_lsp.config.hooks import Hook
+from hook_lsp.hosts import guesses
+from hook_lsp.scripts.facts import Condition
+
+_EVENT = re.compile(r"hook_?event|event_?(?:name|type)", re.IGNORECASE)
+_MODE = re.compile(r"argv|\bargs\.(?!get)|parse_args")
+_POSITIONAL = re.compile(r"\$\{?[1-9@*]")
+_OPTION = re.compile(r"""\bargs\.(\w+)\s*$|(?<![\w-])--([\w-]+)|(?:== *|case .*)["']([\w-]+)["']""")
+
+
+def is_reached(tests: Sequence[Condition], hook: Hook, arguments: Sequence[str] | None) -> bool:
+    """False if the tests may keep a part for another hook. `arguments` are the script's, where known."""
+    names_event = any(_EVENT.search(each.text) and requires(each, hook.event.name) for each in tests)
+    for test in tests:
+        if _may_be_for_other_host(test, hook):
+            return False
+        if _EVENT.search(test.text):
+            if not (_is_for_event(test, hook) or (names_event and matched(test) is None)):
+                return False
+        elif _is_on_arguments(test, arguments) and not _is_for_mode(test, hook, arguments):
+            return False
+    return True
+
+
+def is_only_for_event(tests: Sequence[Condition], hook: Hook) -> bool:
+    return any(_events_in(each, hook) == {hook.event.name} and matched(each) for each in tests)
+
+
+def _events_in(test: Condition, hook: Hook) -> set[str]:
+    return hook.host.events.keys() & set(re.findall(r"\w+", test.source))
+
+
+def _may_be_for_other_host(test: Condition, hook: Hook) -> bool:
+    if guesses.names_other_agent(test.text, hook.host) or guesses.HOST_TEST.search(test.source):
+        return True
+    return guesses.detects_host(test.source, hook.host) and matched(test) is False
+
+
+def _is_for_event(test: Condition, hook: Hook) -> bool:
+    named = _events_in(test, hook)
+    return bool(named) and matched(test) is (hook.event.name in named)
+
+
+def _is_on_arguments(test: Condition, arguments: Sequence[str] | None) -> bool:
+    return bool(_MODE.search(test.text) or (arguments != () and _POSITIONAL.search(test.text)))
+
+
+def _is_for_mode(test: Condition, hook: Hook, arguments: Sequence[str] | None) -> bool:
+    options = {"".join(each).replace("_", "-") for each in _OPTION.findall(test.source)}
+    if arguments is None or not options:
+        return _is_for_event(test, hook)
+    if test.holds is None:  # the program has only passed by that branch
+        return True
+    given = {each.lstrip("-").partition("=")[0].replace("_", "-") for each in arguments}
+    return matched(test) is bool(options & given)

@@ -1,0 +1,262 @@
+"""Text, answers and tests that come to nothing. Each script is also run, to see that the finding is true."""
+
+# A script reads best on few lines.
+# ruff: noqa: E501
+
+import json
+
+import pytest
+
+from hook_lsp.checks import check
+from hook_lsp.config.loader import load
+from hook_lsp.config.sources import identify
+from hook_lsp.syntax.json.edits import apply
+from tests.support import CLAUDE, hooks, needs, script, together
+
+PRE, POST = "PreToolUse", "PostToolUse"
+GEMINI = "project/.gemini/settings.json"
+RUN = '"$CLAUDE_PROJECT_DIR"/hook'
+SH = '#!/bin/bash\ninput=$(cat)\ncmd=$(jq -r .tool_input.command <<<"$input")\n'
+PY = '#!/usr/bin/env python3\nimport json, sys\nevent = json.load(sys.stdin)\ncmd = event["tool_input"]["command"]\n'
+JS = '#!/usr/bin/env node\nconst event = JSON.parse(require("fs").readFileSync(0, "utf8"));\nconst cmd = event.tool_input.command;\n'
+PROGRAMS = {SH: ("jq", "jq"), PY: ("python3", "Python"), JS: ("node", "Node")}
+
+
+def answer(decision, **more):
+    return json.dumps({"hookSpecificOutput": {"hookEventName": PRE, "permissionDecision": decision, **more}})
+
+
+DENY, ALLOW = answer("deny"), answer("allow")
+CONTEXT = json.dumps(
+    {"hookSpecificOutput": {"hookEventName": PRE, "additionalContext": "Remember the SAID rule"}}
+)
+
+
+@pytest.fixture
+def tried(box, alarms):
+    """The errors and warnings for a script, and the verdict of a real run of it."""
+
+    def tried(start, text, event=PRE, command='touch "x"', file=CLAUDE, tool="Bash", **given):
+        needs(*PROGRAMS[start])
+        box.write("project/hook", script(f"{start}{text}\n"))
+        line = RUN if file == CLAUDE else "$GEMINI_PROJECT_DIR/hook"
+        found = alarms(hooks(event, line, matcher=tool if "Tool" in event else None), file)
+        call = {"tool_name": tool, "tool_input": {"command": command}} if "Tool" in event else {}
+        return found, box.verdict(event, call | given, "--host", "claude" if file == CLAUDE else "gemini")
+
+    return tried
+
+
+def is_heard(verdict):
+    return "SAID" in json.dumps([verdict["context"], verdict["messages"], verdict["reason"]])
+
+
+def cases(*rows):
+    names = {SH: "bash:", PY: "python:", JS: "node:"}
+    return pytest.mark.parametrize(
+        ("start", "text"), rows, ids=[f"{names[start]} {text[:70]}" for start, text in rows]
+    )
+
+
+@cases(
+    (SH, 'echo "Remember the SAID rule"'),
+    (SH, 'if [[ $cmd == touch* ]]; then echo "WARNING: SAID makes a file" >&2; exit 0; fi\nexit 2'),
+    (SH, 'if [[ $cmd == touch* ]]; then echo "WARNING: SAID" >&2; fi\nif [[ $cmd == rm* ]]; then echo No >&2; exit 2; fi'),
+    (SH, 'echo "WARNING: SAID makes a file" >&2; exit 2'),
+    (SH, 'bad=0\nif [[ $cmd == touch* ]]; then echo "WARNING: SAID" >&2; bad=2; fi\nexit $bad'),
+    (SH, f"echo 'Remember the SAID rule' >&2; echo '{CONTEXT}'"),
+    (PY, 'issues = cmd.split()\nif issues:\n    print("SAID:", issues, file=sys.stderr)'),
+    (PY, 'issues = cmd.split()\nif issues:\n    print("Warning: SAID", file=sys.stderr)\nif issues:\n    sys.exit(2)'),
+    (PY, 'print("Consider the SAID rule", file=sys.stderr)\nprint(json.dumps({"continue": True}))'),
+    (JS, 'if (cmd.includes("touch")) console.warn("Warning: SAID makes a file");'),
+    (JS, 'console.log("Make sure that SAID is tested");'),
+    (JS, 'console.log(JSON.stringify({ systemMessage: "Warning: SAID" }));'),
+)  # fmt: skip
+def test_a_text_is_reported_unless_it_is_heard(tried, start, text):
+    found, verdict = tried(start, text)
+    assert found == ([] if is_heard(verdict) else ["unheard-output"])
+
+
+@cases(
+    (SH, 'echo "Checking $cmd..." >&2; echo "Formatted 3 files"'),
+    (SH, 'command -v ruff >/dev/null || { echo "Warning: ruff is not installed" >&2; exit 0; }'),
+    (SH, 'if [ ! -f rules.txt ]; then echo "Warning: no rules" >&2; exit 0; fi'),
+    (SH, 'echo "[$(date)] WARNING: slow call" >&2'),
+    (SH, 'echo "Remember: $cmd" >> log'),
+    (PY, 'try:\n    open("log")\nexcept OSError as error:\n    print(f"Warning: {error}", file=sys.stderr)'),
+    (PY, 'issues = cmd.split()\nif not issues:\n    print("All clean")'),
+    (JS, 'try { require("fs").statSync("log"); } catch (error) { console.error("Warning:", error.message); }'),
+    (JS, 'console.error("[debug] warning level 2");'),
+)  # fmt: skip
+def test_logs_progress_and_the_hooks_own_trouble_are_no_fault(tried, start, text):
+    assert tried(start, text)[0] == []
+
+
+@pytest.mark.parametrize(
+    ("file", "event", "text"),
+    [
+        (CLAUDE, "SessionStart", "echo 'Remember SAID'"),
+        (CLAUDE, "SessionStart", "echo 'Remember SAID' >&2"),
+        (CLAUDE, "Stop", "echo 'Remember SAID'"),
+        (CLAUDE, "Stop", """echo '{"systemMessage": "SAID"}'"""),
+        (CLAUDE, "SessionEnd", """echo '{"systemMessage": "SAID"}'"""),
+        (GEMINI, "SessionEnd", """echo '{"systemMessage": "SAID"}'"""),
+        (GEMINI, "AfterAgent", "echo 'Remember SAID'"),
+        (GEMINI, "AfterAgent", "echo 'Remember SAID' >&2"),
+        (GEMINI, "AfterAgent", "echo 'Remember SAID' >&2; echo '{}'"),
+    ],
+)
+def test_who_hears_a_text_depends_on_the_event_and_the_host(box, alarms, file, event, text):
+    found = alarms(hooks(event, text), file)
+    verdict = box.verdict(event, {}, "--host", "claude" if file == CLAUDE else "gemini")
+    assert found == ([] if is_heard(verdict) else ["unheard-output"])
+
+
+@pytest.mark.parametrize(
+    "output",
+    [
+        {"output": "SAID"},
+        {"message": "SAID"},
+        {"additionalContext": "SAID"},
+        {"hookSpecificOutput": {"hookEventName": "SessionStart", "context": "SAID"}},
+        {"message": "SAID", "hookSpecificOutput": {"hookEventName": "SessionStart", "additionalContext": "SAID"}},
+    ],
+    ids=json.dumps,
+)  # fmt: skip
+def test_context_under_another_key(box, alarms, output):
+    found = alarms(hooks("SessionStart", f"echo '{json.dumps(output)}'"))
+    assert found == (
+        [] if is_heard(box.verdict("SessionStart", {}, "--host", "claude")) else ["invalid-output"]
+    )
+
+
+@cases(
+    (SH, 'out=$(echo SAID; false) || { echo "Lint errors: $out" >&2; exit 1; }'),
+    (SH, 'out=$(echo SAID; false) || { echo "Lint errors: $out" >&2; exit 2; }'),
+    (SH, 'bad=0\nfor f in a b; do grep -qs x $f || { echo "Fix SAID in $f" >&2; bad=1; }; done\nexit $bad'),
+    (SH, 'bad=0\nfor f in a b; do grep -qs x $f || { echo "Fix SAID in $f" >&2; bad=2; }; done\nexit $bad'),
+    (PY, 'problems = cmd.split()\nif problems:\n    print("SAID", problems, file=sys.stderr)\n    sys.exit(1)'),
+    (JS, 'if (cmd.length > 3) { console.error("Type errors in SAID"); process.exit(1); }'),
+)  # fmt: skip
+def test_feedback_is_reported_unless_the_model_gets_it(tried, start, text):
+    found, verdict = tried(start, text, POST)
+    assert found == ([] if is_heard(verdict) else ["exit-one"])
+
+
+PASTED = answer("deny", permissionDecisionReason="No: %s")
+
+
+@cases(
+    (SH, f"""printf '{PASTED}' "$(jq -r .tool_name <<<"$input")" """),
+    (SH, """jq -n --arg c "$cmd" '{decision: "block", reason: $c}'"""),
+    (SH, 'cat <<END\n{"decision": "block", "reason": "Not in $HOME.\nAsk first."}\nEND'),
+    (SH, 'cat <<END\n{"decision": "block",\n"reason": "Not in $HOME."}\nEND'),
+    (SH, f"if [[ $cmd == touch* ]]; then echo '{DENY}'; fi\necho '{{}}'"),
+    (SH, f"if [[ $cmd == touch* ]]; then echo '{DENY}'; exit 0; fi\necho '{{}}'"),
+    (SH, f"echo '{CONTEXT}'; echo '{DENY}'"),
+    (PY, """print('{"decision": "block", "reason": "' + cmd + '"}')"""),
+    (PY, 'print(json.dumps({"decision": "block", "reason": f"No: {cmd}"}))'),
+    (PY, f'def main():\n    for word in ("touch", "rm"):\n        if word in cmd:\n            print(json.dumps({DENY}))\n            return\n    print("{{}}")\nmain()'),
+    (JS, 'console.log(`{"decision": "block", "reason": "${cmd}"}`);'),
+    (JS, f'if (/touch/.test(cmd)) console.log(JSON.stringify({DENY}));\nconsole.log("{{}}");'),
+    (JS, f'function main() {{ if (/touch/.test(cmd)) return console.log(JSON.stringify({DENY}));\nconsole.log("{{}}"); }}\nmain();'),
+)  # fmt: skip
+def test_json_is_reported_unless_it_blocks(tried, start, text):
+    found, verdict = tried(start, text)
+    assert found == ([] if verdict["decision"] == "block" else ["invalid-output"])
+
+
+@cases(
+    (SH, f"if [[ $cmd == *sudo* ]]; then echo '{DENY}'; exit 0; fi\necho '{ALLOW}'"),
+    (SH, f"[ -z \"$cmd\" ] && exit 0\ncase $cmd in *sudo*) echo No >&2; exit 2;; *) echo '{ALLOW}';; esac"),
+    (SH, f"if [[ $cmd == *sudo* ]]; then echo '{DENY}'; fi"),
+    (SH, f"if [[ $cmd != ls ]]; then echo '{DENY}'; exit 0; fi\necho '{ALLOW}'"),
+    (SH, f"case $cmd in *sudo*) echo '{DENY}';; ls) echo '{ALLOW}';; esac"),
+    (PY, f'for word in ("sudo", "mkfs"):\n    if word in cmd:\n        print(json.dumps({DENY}))\n        sys.exit(0)\nprint(json.dumps({ALLOW}))'),
+    (PY, f'if cmd not in ("ls", "pwd"):\n    sys.exit(2)\nprint(json.dumps({ALLOW}))'),
+    (JS, f'if (/sudo/.test(cmd)) console.log(JSON.stringify({DENY}));\nelse console.log(JSON.stringify({ALLOW}));'),
+    (JS, f'if (!/^ls$/.test(cmd)) console.log(JSON.stringify({DENY}));\nelse console.log(JSON.stringify({ALLOW}));'),
+)  # fmt: skip
+def test_a_guard_is_reported_if_it_approves_a_command_that_it_does_not_know(tried, start, text):
+    found, verdict = tried(start, text)
+    assert found == (["broad-approval"] if verdict["decision"] == "allow" else [])
+
+
+@cases(
+    (SH, 'case $(jq -r .tool_name <<<"$input") in bash|Bash) echo No >&2; exit 2;; esac'),
+    (PY, 'if event["tool_name"] == "run_shell_command":\n    sys.exit(2)'),
+    (PY, 'if event["tool_name"].lower() == "bash":\n    sys.exit(2)'),
+    (PY, 'if event["tool_name"] != "Write":\n    sys.exit(0)\nsys.exit(2)'),
+    (PY, 'if event["tool_name"] == "Read":\n    sys.exit(0)\nsys.exit(2)'),
+    (JS, 'if (event.tool_name === "Shell") process.exit(2);'),
+    (JS, 'if (["Shell", "Bash"].includes(event.tool_name)) process.exit(2);'),
+)  # fmt: skip
+def test_a_test_of_the_tools_name_is_reported_unless_the_guard_blocks(tried, start, text):
+    found, verdict = tried(start, text)
+    assert found == ([] if verdict["decision"] == "block" else ["dead-comparison"])
+
+
+@cases(
+    (SH, 'jq -e .tool_response.exit_code <<<"$input" >/dev/null && exit 2'),
+    (SH, """jq -e '.tool_response.output // .tool_response.stdout' <<<"$input" >/dev/null && exit 2"""),
+    (PY, 'if event["tool_response"].get("output"):\n    sys.exit(2)'),
+    (JS, 'if (event.tool_response.exitCode !== undefined) process.exit(2);'),
+    (JS, 'if (event.tool_response.isImage !== undefined) process.exit(2);'),
+)  # fmt: skip
+def test_a_field_of_the_result_is_reported_unless_it_has_a_value(tried, start, text):
+    result = {"stdout": "hi", "stderr": "", "interrupted": False, "isImage": False, "noOutputExpected": False}
+    found, verdict = tried(start, text, POST, tool_response=result)
+    assert found == ([] if verdict["decision"] == "block" else ["unknown-input"])
+
+
+def test_a_script_for_two_events_is_judged_for_each(box):
+    text = (
+        """#!/bin/bash\nif [ "$(jq -r .hook_event_name)" = %s ]; then echo '{"systemMessage": "Bye"}'; fi\n"""
+    )
+    config = together(hooks("Stop", RUN), hooks("SessionEnd", RUN))
+    for event, expected in (("Stop", []), ("SessionEnd", ["unheard-output"])):
+        box.write("project/hook", script(text % event))
+        assert [
+            each["code"] for each in box.findings(CLAUDE, config) if each["severity"] == "warning"
+        ] == expected
+
+
+@cases(
+    (SH, """jq -n --arg c "$cmd" '{permissionDecision: "deny", permissionDecisionReason: ("SAID " + $c)}'"""),
+    (SH, 'if [[ $cmd == touch* ]]; then echo "Blocked: SAID"; exit 1; fi'),
+    (PY, """print(json.dumps({'permissionDecision': 'block', 'permissionDecisionReason': f"SAID, {cmd}"}))"""),
+    (PY, 'if "touch" in cmd:\n    print(f"Blocked: SAID={cmd}")\n    sys.exit(1)'),
+    (PY, 'if "touch" in event.get("input", {}).get("description", "touch") and event.get("tool"):\n    print("SAID", file=sys.stderr)\n    sys.exit(2)'),
+    (JS, "const permissionDecisionReason = `SAID ${cmd}`;\nconsole.log(JSON.stringify({ permissionDecision: 'deny', permissionDecisionReason }));"),
+    (JS, 'if (cmd.includes("touch")) {\n  console.log("Blocked: SAID");\n  process.exit(1);\n}'),
+    (JS, 'if (cmd.includes("touch")) {\n  console.error("Blocked: SAID");\n  process.exitCode = 1;\n}'),
+    (JS, 'if (event.tool === "Bash") { console.error("SAID"); process.exit(2); }'),
+    (JS, 'if (event.tool_name === "bash") { console.error("SAID"); process.exit(2); }'),
+)  # fmt: skip
+def test_the_fixes_make_a_guard_block_with_its_reason(box, tried, start, text):
+    found, verdict = tried(start, text)
+    assert found
+    assert verdict["decision"] != "block"
+    config, path = box.root / CLAUDE, box.project / "hook"
+    for _ in found:
+        findings = check(load(identify(config, config.read_text()), config.read_text())).findings
+        fix = next(fix for each in findings for place in each.in_script for fix in place.fixes)
+        path.write_text(apply(path.read_text(), fix.edits))
+    found, verdict = tried(start, path.read_text().removeprefix(start))
+    assert (found, verdict["decision"], is_heard(verdict)) == ([], "block", True)
+
+
+@pytest.mark.parametrize(
+    ("file", "matcher"),
+    [
+        *((CLAUDE, each) for each in ("Edit||Write", "Edit|", "^Edit$||^Write$", "Edit|mcp__.*|", "(Edit|)", "^(Edit|)$")),
+        *((GEMINI, each) for each in ("replace||write_file", "replace|", "replace|write_file")),
+    ],
+)  # fmt: skip
+def test_an_empty_alternative_is_reported_where_it_selects_other_tools(box, alarms, file, matcher):
+    event, tool, host = (
+        (PRE, "Bash", "claude") if file == CLAUDE else ("BeforeTool", "run_shell_command", "gemini")
+    )
+    found = alarms(hooks(event, "echo No >&2; exit 2", matcher=matcher), file)
+    verdict = box.verdict(event, {"tool_name": tool, "tool_input": {"command": "true"}}, "--host", host)
+    assert found == (["empty-alternative"] if verdict["decision"] == "block" else [])
