@@ -91,6 +91,8 @@ class Comparison(Fact):
     words: tuple[str, ...]
     is_quoted: bool = False
     """The field is still JSON text, with its quotes."""
+    origin: Place | None = None
+    """The command that took the field out of the event."""
 
 
 DefectKind = Literal[
@@ -117,6 +119,21 @@ class Defect(Fact):
     """The exit code with which it ends the program, if it does."""
     replacement: str | None = None
     """The source that fixes `place`."""
+    key: str = ""
+    """The field of the event that it is about, if that decides whether it matters."""
+    skips: tuple[Fact, ...] = ()
+    """The prints and exits that it keeps the program from."""
+
+
+@dataclass(frozen=True, eq=False)
+class Need(Fact):
+    """A program on PATH that is handed the event, with no test that it is there."""
+
+    name: str
+    code: int | None
+    """The exit code with which its absence ends the whole, if it does."""
+    reached: tuple[Fact, ...]
+    """The prints and exits that still happen when it gives nothing."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -144,6 +161,8 @@ class Launch(Fact):
     """What certainly gives the whole its exit code instead."""
     words: tuple[str, ...] = ()
     """`argv` without wrappers and with its variables filled in, where that differs."""
+    is_stdin_drained: bool = False
+    """It shares the program's stdin, which has been read to its end."""
     folder: str = "."
     """Where it starts, seen from where the program did. A `HOLE` if that is not known."""
 
@@ -161,6 +180,7 @@ class Behaviour:
     launches: list[Launch] = field(default_factory=list)
     comparisons: list[Comparison] = field(default_factory=list)
     defects: list[Defect] = field(default_factory=list)
+    needs: list[Need] = field(default_factory=list)
     code: str = ""
     """The program and the files that it loads, without comments."""
     reads_stdin: bool = False

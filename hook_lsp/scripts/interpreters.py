@@ -45,6 +45,17 @@ _RUNNER_VALUED = re.compile(
     r"-[pw]|--(?:with(?:-editable|-requirements)?|project|directory|python|package|extra|(?:only-|no-)?group"
     r"|env-file|(?:default-|extra-)?index(?:-url)?|cache-dir|config-file|color|prefix)"
 )
+_MISSING_EXITS = {
+    "python": 2,
+    "uv": 2,
+    "perl": 2,
+    "sh": 2,
+    "dash": 2,
+    ".": 2,
+    "bash": 127,
+    "zsh": 127,
+    "pwsh": 64,
+}
 _MOVES = ("--directory", "--cwd")
 
 
@@ -113,3 +124,8 @@ def _given(argv: Sequence[str], name: str, syntax: _Syntax, index: int) -> Inter
         index += 2 if re.fullmatch(syntax.valued, word) else 1
     runs_stdin = index < len(argv) or (not has_subcommands and all(each[:1] == "-" for each in argv[first:]))
     return Interpreted(name, syntax.language, tuple(argv[first:index]), runs_stdin=runs_stdin)
+
+
+def exit_without_script(interpreter: str | None) -> int:
+    """The exit code when the script is missing. Without an interpreter, it is the shell's."""
+    return _MISSING_EXITS.get((interpreter or "bash").rstrip("0123456789.") or ".", 1)

@@ -11,6 +11,7 @@ from functools import cache
 from hook_lsp.checks.behaviour.approvals import approval_findings
 from hook_lsp.checks.behaviour.comparisons import comparison_findings
 from hook_lsp.checks.behaviour.decisions import computed_exit_findings, decision_findings
+from hook_lsp.checks.behaviour.defects import defect_findings
 from hook_lsp.checks.behaviour.findings import ScriptFinding, finding
 from hook_lsp.checks.behaviour.inputs import input_findings, variable_findings
 from hook_lsp.checks.behaviour.outputs import output_findings
@@ -81,6 +82,7 @@ def _findings(
             or all((found.code, found.fact.place) in wrong_for(other) for other in others)
         ):
             yield found
+    yield from defect_findings(context, program)
     yield from swallowed_findings(program)
     yield from comparison_findings(program, len(uses) > 1)
     yield from input_findings(program, by_event, len(uses) > 1)

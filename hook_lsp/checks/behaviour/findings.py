@@ -9,7 +9,7 @@ from hook_lsp.checks.behaviour.locations import locate
 from hook_lsp.checks.behaviour.programs import Program
 from hook_lsp.checks.context import Context
 from hook_lsp.config.edits import Fixes, splice
-from hook_lsp.model.finding import Finding, Fix, InScript, Related, Severity
+from hook_lsp.model.finding import Cost, Finding, Fix, InScript, Related, Severity
 from hook_lsp.model.handler import Option
 from hook_lsp.scripts.facts import Fact, Place
 from hook_lsp.syntax.json import edits
@@ -35,6 +35,7 @@ class ScriptFinding:
     """Those that change the handler, and not the program."""
     severity: Severity = "warning"
     related: tuple[Related, ...] = ()
+    disables: Cost = None
 
 
 def finding(context: Context, program: Program, findings: list[ScriptFinding]) -> Finding:
@@ -60,6 +61,7 @@ def finding(context: Context, program: Program, findings: list[ScriptFinding]) -
         first.code,
         first.severity,
         printable(message),
+        first.disables,
         fixes=fixes,
         related=first.related + related,
         in_script=tuple({(each.path, each.span): each for each in shown}.values()),

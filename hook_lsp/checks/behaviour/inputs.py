@@ -11,21 +11,16 @@ from hook_lsp.checks.behaviour.programs import Program
 from hook_lsp.checks.behaviour.routing import is_only_for_event
 from hook_lsp.checks.behaviour.tools import input_key, selected_tools
 from hook_lsp.checks.context import Context
-from hook_lsp.checks.variables import first_arguments, never_set
+from hook_lsp.checks.variables import never_set
 from hook_lsp.hosts import HOSTS, guesses
 from hook_lsp.model.event import Event, EventKind, Role
 from hook_lsp.model.finding import Severity
 from hook_lsp.model.host import Host
 from hook_lsp.model.tool import Tool, ToolKind
-from hook_lsp.scripts.facts import Fact, FieldPath, Place, Read
+from hook_lsp.scripts.facts import FieldPath, Read
 from hook_lsp.scripts.templates import HOLE
-from hook_lsp.shell.parsing import parse_shell, source
 
 _HAS_DEFAULT = re.compile(r"""(?:\|\||\?\?|//|\bor|,) *["']\w+["']""")
-_FROM_ARGUMENT = re.compile(r'(?im)^\s*\w*(?:file|path|cmd|command|tool|input)\w*="?\$\{?1\b')
-_MAY_READ_STDIN = re.compile(
-    r"\$\(\s*(?:cat|jq|python|node|timeout)|\bread\b|stdin|^\s*(?:source|\.) ", re.MULTILINE
-)
 
 
 def input_findings(program: Program, events: Collection[Event], is_shared: bool) -> Iterator[ScriptFinding]:
@@ -62,7 +57,6 @@ def variable_findings(
 ) -> Iterator[ScriptFinding]:
     if program.language == "shell" and not program.script:
         return  # the check of commands has these
-    yield from _argument_findings(context, program)
     for lookup in program.behaviour.lookups:
         name = lookup.name
         is_real = any(each.name == name for host in HOSTS.values() for each in host.variables)
@@ -72,24 +66,6 @@ def variable_findings(
             fields = {".".join(path) for each in program.behaviour.reads for path in each.paths}
             if not (lookup.optional and unset.field in fields):
                 yield ScriptFinding(lookup, "unset-variable", unset.message)
-
-
-def _argument_findings(context: Context, program: Program) -> Iterator[ScriptFinding]:
-    """Reports a script that takes the event from `$1` alone, and is given nothing there."""
-    if (
-        program.language != "shell"
-        or program.inside
-        or program.has_arguments
-        or not program.hook.event.on_tool
-    ):
-        return
-    if not _FROM_ARGUMENT.search(program.text) or _MAY_READ_STDIN.search(program.text):
-        return
-    node = next(first_arguments(parse_shell(program.text)), None)
-    if node and "xargs" not in program.hook.label and (unset := never_set(context, program.hook, "1")):
-        yield ScriptFinding(
-            Fact(Place(node.start_point.row, source(node)), ()), "unset-variable", unset.message
-        )
 
 
 def _wrong(

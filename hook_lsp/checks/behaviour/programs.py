@@ -20,7 +20,7 @@ from hook_lsp.scripts.facts import Behaviour, Condition, Exit, Fact, LanguageNam
 from hook_lsp.scripts.interpreters import interpreted
 from hook_lsp.scripts.invocations import path_variables, received_text, shell_script
 from hook_lsp.scripts.languages import read_program
-from hook_lsp.scripts.languages.shell_programs import program_text
+from hook_lsp.scripts.languages.shell.programs import program_text
 from hook_lsp.scripts.surroundings import Start, Surroundings
 from hook_lsp.scripts.templates import HOLE
 from hook_lsp.shell.parsing import Command, parse_shell, source

@@ -1,11 +1,27 @@
-"""Scripts and programs that cannot start."""
+"""Scripts and programs that cannot start, or that never see the call."""
 
-from hook_lsp.checks.codes.model import LOG, REFUSE, Code, settings
+from hook_lsp.checks.codes.model import LOG, REFUSE, Code, Files, settings
 
 _PATH = ".claude/hooks/guard.sh"
 _HOOK = settings("PreToolUse", f'"$CLAUDE_PROJECT_DIR"/{_PATH}', "Write")
 _TEXT = f"#!/bin/sh\n{REFUSE}\n"
 _SCRIPT = {_PATH: _TEXT}
+_READ = "command=$(jq -r .tool_input.command)"
+_TEST = f'case "$command" in *--force*) {REFUSE};; esac'
+_NODE = """if (/--force/.test(require("fs").readFileSync(0, "utf8"))) {
+  console.error("Leave that to a person.");
+  process.exit(2);
+}
+"""
+
+
+def _bash(*lines: str) -> dict[str, str]:
+    return {_PATH: "\n".join(("#!/bin/bash", *lines, ""))}
+
+
+def _guard(*lines: str) -> Files:
+    return {**settings("PreToolUse", f'"$CLAUDE_PROJECT_DIR"/{_PATH}', "Bash"), **_bash(*lines)}
+
 
 CODES = (
     Code(
@@ -43,7 +59,7 @@ CODES = (
     ),
     Code(
         "missing-program",
-        "The command's program is not on `PATH`.",
+        "A program that the command or its guard needs is not on `PATH`.",
         "The shell exits 127, which blocks nothing. The agent's `PATH` may differ from the one that "
         "hook-lsp was started with. In Gemini CLI, such a guard blocks every call.",
         settings("Stop", LOG.replace("date", "daet")),
@@ -57,5 +73,71 @@ CODES = (
         {**_HOOK, **_SCRIPT},
         _SCRIPT,
         modes={_PATH: 0o777},
+    ),
+    Code(
+        "script-syntax",
+        "The script has a syntax error.",
+        "Python and Node exit 1, which blocks nothing, so a guard lets everything through. A shell exits 2, "
+        "which blocks every call that gets that far. In a shell script, only a quote or a block that is "
+        "left open or closed wrongly is reported.",
+        _guard("if grep -q -e --force; then", f"  {REFUSE}"),
+        _bash("if grep -q -e --force; then", f"  {REFUSE}", "fi"),
+    ),
+    Code(
+        "missing-file",
+        "A file that the script sources, imports or starts does not exist.",
+        "The script ends before its checks, or goes on without the functions that it needs. "
+        "A file that the script tests for first is not reported.",
+        _guard("set -e", 'source "$(dirname "$0")/common.sh"', _READ, _TEST),
+        {".claude/hooks/common.sh": "export LC_ALL=C\n"},
+    ),
+    Code(
+        "empty-stdin",
+        "The script reads stdin when the event is no longer there.",
+        "The event can be read once, so a second `jq` or `cat` gets nothing. With `python3 <<EOF`, stdin "
+        "holds the program and not the event. Read the event into a variable first.",
+        _guard("tool=$(jq -r .tool_name)", _READ, _TEST),
+        _bash(
+            "event=$(cat)",
+            'tool=$(jq -r .tool_name <<<"$event")',
+            'command=$(jq -r .tool_input.command <<<"$event")',
+            _TEST,
+        ),
+    ),
+    Code(
+        "quoted-value",
+        "The output of `jq` is compared with a word, and still has its quotes.",
+        'Without `-r`, jq prints `"Bash"`, which never equals `Bash`.',
+        _guard("command=$(jq .tool_input.command)", f'[ "$command" != reboot ] || {{ {REFUSE}; }}'),
+        _bash(_READ, f'[ "$command" != reboot ] || {{ {REFUSE}; }}'),
+    ),
+    Code(
+        "cut-at-quote",
+        "A guard cuts free text out of the JSON with a pattern that stops at a quote.",
+        'Of `echo "hi" && git push --force`, it sees only `echo \\`. Names and paths are not reported, '
+        "nor is a fallback for a missing `jq`.",
+        _guard("""command=$(grep -o '"command": *"[^"]*"')""", _TEST),
+        _bash(_READ, _TEST),
+    ),
+    Code(
+        "early-exit",
+        "`set -e` ends a guard when `grep` finds nothing.",
+        "`grep` exits 1 without a match, and so does an assignment from it. The script ends there with "
+        "exit 1, which blocks nothing, and its later checks never run.",
+        _guard("set -e", _READ, """remote=$(grep -o 'origin.*' <<<"$command")""", _TEST),
+        _bash("set -e", _READ, """remote=$(grep -o 'origin.*' <<<"$command") || true""", _TEST),
+    ),
+    Code(
+        "module-kind",
+        "A script uses `require` in an ES module.",
+        'Node takes a file for an ES module by `.mjs`, or by `"type": "module"` in the nearest '
+        "`package.json`. There `require` is not defined, so the script exits 1 and a guard lets everything "
+        "through. Name the file `.cjs`, or use `import`.",
+        {
+            **settings("PreToolUse", 'node "$CLAUDE_PROJECT_DIR"/guard.js', "Bash"),
+            "guard.js": _NODE,
+            "package.json": {"type": "module"},
+        },
+        {"package.json": {"type": "commonjs"}},
     ),
 )

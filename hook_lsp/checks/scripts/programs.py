@@ -19,7 +19,7 @@ from hook_lsp.config.hooks import Hook
 from hook_lsp.model.files import Scope
 from hook_lsp.model.finding import FileChange, Finding, Fix, Related, Severity
 from hook_lsp.model.handler import Option
-from hook_lsp.scripts.interpreters import SCRIPT_NAME
+from hook_lsp.scripts.interpreters import SCRIPT_NAME, exit_without_script
 from hook_lsp.scripts.invocations import Invocation, path_variables, shell_script
 from hook_lsp.shell.parsing import parse_shell
 
@@ -34,17 +34,6 @@ _OPENS_TERMINAL = re.compile(r"""^[^#\n]*\bopen\(["']/dev/tty["']""", re.MULTILI
 _LANGUAGES = {".py": "python", ".js": "node", ".mjs": "node", ".cjs": "node", ".sh": "sh"}
 """By a file's ending, a part of its interpreter's name."""
 _MAKES_FILES = ("chmod", "cp", "mv", "ln", "curl", "wget", "make", "tee", "install")
-_MISSING_EXITS = {
-    "python": 2,
-    "uv": 2,
-    "perl": 2,
-    "sh": 2,
-    "dash": 2,
-    ".": 2,
-    "bash": 127,
-    "zsh": 127,
-    "pwsh": 64,
-}
 
 
 def check(context: Context) -> Iterator[Finding]:
@@ -211,7 +200,7 @@ class _Check:
             and (text := template(self.hook, path.suffix))
         ):
             fixes += (Fix(f"Create {shown}", file=FileChange(path, text)),)
-        exit_code = _MISSING_EXITS.get((self.call.interpreter or "bash").rstrip("0123456789.") or ".", 1)
+        exit_code = exit_without_script(self.call.interpreter)
         yield self._fails(
             "missing-script", severity, f"There is no file {shown}.{did_you_mean(meant)}", exit_code, fixes
         )

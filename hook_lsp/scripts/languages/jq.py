@@ -25,6 +25,9 @@ class Result:
     """Each with its fallbacks."""
     selects: bool = False
     """It may give nothing."""
+    comparisons: tuple[tuple[FieldPath, str], ...] = ()
+    default: str = ""
+    """What it gives for a missing field."""
 
 
 def run_filter(text: str, given: Any, variables: Mapping[str, Any]) -> Result:
@@ -34,13 +37,21 @@ def run_filter(text: str, given: Any, variables: Mapping[str, Any]) -> Result:
         parser.expect("")
     except ValueError:
         return Result()
-    return Result(value, tuple(parser.reads), bool(re.search(r"\b(?:select|empty)\b", text)))
+    return Result(
+        value,
+        tuple(parser.reads),
+        bool(re.search(r"\b(?:select|empty)\b", text)),
+        tuple(parser.comparisons),
+        parser.default,
+    )
 
 
 class _Filter:
     def __init__(self, text: str, variables: Mapping[str, Any]) -> None:
         self.text, self.variables, self.at = text, variables, 0
         self.reads: list[tuple[FieldPath, ...]] = []
+        self.comparisons: list[tuple[FieldPath, str]] = []
+        self.default = ""
 
     def peek(self) -> str:
         found = _TOKEN.match(self.text, self.at)
@@ -69,11 +80,20 @@ class _Filter:
     def expression(self, given: Any, ends: tuple[str, ...]) -> Any:
         """Operators and keywords pass for terms, as only a lone term has a known value."""
         first, terms, has_fallback = len(self.reads), [], False
+        tokens = []
         while self.peek() not in ends:
+            tokens.append(self.peek())
             has_fallback |= self.peek() in ("//", "or", "if")
             terms.append(self.term(given))
         if has_fallback and self.reads[first:]:
             self.reads[first:] = [tuple(path for paths in self.reads[first:] for path in paths)]
+        for left, operator, right in zip(terms, tokens[1:], terms[2:], strict=False):
+            subject, word = (left, right) if isinstance(left, Input) else (right, left)
+            if operator in ("==", "!=") and isinstance(subject, Input) and isinstance(word, str):
+                self.comparisons += [(subject.path, word)] if word and HOLE not in word else []
+        if tokens[1:] in (["//", '"'], ["//", "empty"], ["//", "null"]) and isinstance(terms[0], Input):
+            self.default = terms[2] if isinstance(terms[2], str) else ""
+            return terms[0]
         return terms[0] if len(terms) == 1 else UNKNOWN
 
     def term(self, given: Any) -> Any:

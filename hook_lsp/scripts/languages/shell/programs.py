@@ -9,12 +9,11 @@ from hook_lsp.base.shapes import UNKNOWN
 from hook_lsp.scripts.facts import Input, LanguageName
 from hook_lsp.scripts.interpreters import interpreted
 from hook_lsp.scripts.languages.jq import Result, run_filter
+from hook_lsp.scripts.languages.shell.values import Extracted, Text, made_of, spelled
 from hook_lsp.scripts.templates import HOLE, interpolate, read_object, unescape, write_json
 
-Text = str | Input
-"""A word, or what flows through a pipe."""
-
 _JQ_PAIRS = ("--arg", "--argjson", "--slurpfile", "--rawfile")
+_JQ_LONG = {"--null-input": "n", "--raw-output": "r"}
 _JQ_PLAIN = re.compile(r"-[rcejnaSM]+|--(?:raw-output|compact-output|exit-status|null-input|sort-keys|tab)")
 
 
@@ -22,10 +21,7 @@ _JQ_PLAIN = re.compile(r"-[rcejnaSM]+|--(?:raw-output|compact-output|exit-status
 class Printed:
     text: Text
     jq: Result | None = None
-
-
-def spelled(text: Text) -> str:
-    return text if isinstance(text, str) else HOLE
+    reads_stdin: bool = False
 
 
 def printed_by(name: str, arguments: Sequence[Text], stdin: Text) -> Printed | None:
@@ -37,13 +33,16 @@ def printed_by(name: str, arguments: Sequence[Text], stdin: Text) -> Printed | N
         if len(rest) == 1 and isinstance(rest[0], Input):
             return Printed(rest[0])
         text = " ".join(map(spelled, rest))
-        return Printed((unescape(text) if "e" in flags else text) + ("" if "n" in flags else "\n"))
+        return Printed(
+            made_of((unescape(text) if "e" in flags else text) + ("" if "n" in flags else "\n"), rest)
+        )
     if name == "printf" and words and not words[0].startswith("-"):
         if len(words) == 2 and words[0] in ("%s", "%s\\n") and isinstance(arguments[1], Input):
             return Printed(arguments[1])
-        return Printed(interpolate(unescape(words[0]), words[1:]))
+        raw = arguments[:1] if "%q" in words[0] else arguments
+        return Printed(made_of(interpolate(unescape(words[0]), words[1:]), raw))
     if name == "cat" and words in ([], ["-"], ["/dev/stdin"]):
-        return Printed(stdin)
+        return Printed(stdin, reads_stdin=True)
     return _jq(words, stdin) if name == "jq" else None
 
 
@@ -60,7 +59,7 @@ def program_text(argv: Sequence[str], stdin: Text) -> tuple[LanguageName, str] |
 def _jq(words: list[str], stdin: Text) -> Printed:
     variables: dict[str, Any] = {}
     given: Any = stdin if isinstance(stdin, Input) else read_object(stdin) or UNKNOWN
-    operands = []
+    operands, letters = [], ""
     while words:
         word = words.pop(0)
         if word in _JQ_PAIRS and len(words) > 1:
@@ -70,11 +69,18 @@ def _jq(words: list[str], stdin: Text) -> Printed:
             operands.append(word)
         elif not _JQ_PLAIN.fullmatch(word) and not re.fullmatch(r"-[Rsrcn]+", word):
             return Printed(HOLE)
-        elif word == "--null-input" or re.fullmatch(r"-\w*[nRs]\w*", word):
-            given = UNKNOWN
-    if operands[1:] not in ([], ["-"], ["/dev/stdin"]):
+        else:
+            letters += _JQ_LONG.get(word, "") if word.startswith("--") else word
+    reads_stdin = "n" not in letters and operands[1:] in ([], ["-"], ["/dev/stdin"])
+    if not reads_stdin or set(letters) & set("Rs"):
         given = UNKNOWN
     result = run_filter(operands[0] if operands else ".", given, variables)
-    if isinstance(result.value, Input):
-        return Printed(result.value, result)
-    return Printed(write_json(result.value) if isinstance(result.value, dict) else HOLE, result)
+    value, text = result.value, HOLE
+    if isinstance(value, Input):
+        is_quoted = not set(letters) & set("rj")
+        return Printed(
+            Extracted(value.path, is_quoted, result.default) if value.path else value, result, reads_stdin
+        )
+    if isinstance(value, dict):
+        text = write_json(value)
+    return Printed(text, result, reads_stdin)

@@ -2,132 +2,66 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, replace
-from functools import cached_property
+from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
 from tree_sitter import Node
 
-from hook_lsp.scripts.facts import Behaviour, Input, Launch, Place, Stream
-from hook_lsp.scripts.flow import MAX_CALL_DEPTH, Flow
-from hook_lsp.scripts.interpreters import SCRIPT_NAME, interpreted
-from hook_lsp.scripts.languages.shell_programs import Text, printed_by, program_text, spelled
-from hook_lsp.scripts.lookups import shell_lookups
-from hook_lsp.scripts.paths import PathScope
+from hook_lsp.scripts.facts import Comparison, Input, LanguageName, Launch
+from hook_lsp.scripts.flow import MAX_CALL_DEPTH
+from hook_lsp.scripts.interpreters import SCRIPT_NAME, exit_without_script, interpreted
+from hook_lsp.scripts.languages.shell.comparisons import note_comparison, note_test
+from hook_lsp.scripts.languages.shell.failures import Failures, is_readable, note_missing
+from hook_lsp.scripts.languages.shell.programs import Printed, printed_by, program_text
+from hook_lsp.scripts.languages.shell.state import FOLDER, SHIFTED, File, State, Wiring
+from hook_lsp.scripts.languages.shell.stdin import (
+    FILTERS,
+    drain,
+    greps_stdin,
+    is_drained,
+    note_cut,
+    note_heredoc,
+    reads_event,
+)
+from hook_lsp.scripts.languages.shell.values import Extracted, Text, joined, made_of, pasted_in, spelled
 from hook_lsp.scripts.statuses import hides_status, subshell_around
 from hook_lsp.scripts.surroundings import Surroundings
-from hook_lsp.scripts.templates import HOLE, bounded
+from hook_lsp.scripts.templates import HOLE
 from hook_lsp.shell import parsing
-from hook_lsp.shell.inline import shell_start
 from hook_lsp.shell.parsing import Script, source
 from hook_lsp.shell.wrappers import layers
 
-_Sink = Stream | list[Text] | None
-"""A list captures what is printed."""
 _Step = tuple[str, Node, tuple[Node, ...]]
 """In a list or pipeline: the operator before a statement, the statement, and its redirects."""
 
 _DEVICES: dict[str, Literal[1, 2]] = {"/dev/stdout": 1, "/dev/fd/1": 1, "/dev/stderr": 2, "/dev/fd/2": 2}
-# The shell's own state is kept among the variables, so that branches and subshells treat it alike.
-_FOLDER, _SHIFTED = "<folder>", "<shifted>"
 _SEQUENCES = ("program", "compound_statement", "do_group", "else_clause")
 _RUN_DIRECTLY = re.compile(r'BASH_SOURCE\S* ==? "?\$\{?0|\$\{?0\S* ==? \S*BASH_SOURCE')
-_FILTERS = (
-    "grep",
-    "egrep",
-    "sed",
-    "awk",
-    "tee",
-    "head",
-    "tail",
-    "tr",
-    "cut",
-    "dd",
-    "curl",
-    "yq",
-    "jaq",
-    "cat",
-)
 _LOOPS = ("for_statement", "c_style_for_statement", "while_statement")
 
 
-@dataclass(frozen=True)
-class _Wiring:
-    stdin: Text
-    stdout: _Sink = "stdout"
-    stderr: _Sink = "stderr"
-    exits: bool = True
-    """`exit` ends the whole program, and not just a subshell."""
-
-
-@dataclass(frozen=True)
-class _File:
-    """The program's own text, or a file that it sources."""
-
-    script: Script
-    path: Path | None = None
-    """None for the program's own text."""
-
-    @cached_property
-    def commands(self) -> dict[int, parsing.Command]:
-        return {command.node.id: command for command in self.script.commands}
-
-    def place(self, node: Node) -> Place:
-        return Place(node.start_point.row, source(node), self.script.span(node), self.path)
-
-
-def read_shell(text: str, surroundings: Surroundings) -> Behaviour:
-    reader = _Reader(_File(Script(text)), surroundings)  # a cached parse would keep each version's tree
-    behaviour = reader.flow.behaviour
-    if reader.load(reader.file, last=True):
-        behaviour.lookups += shell_lookups(reader.file.script)
-    if reader.trap_exits:
-        behaviour.exits = []  # the trap has the last word
-    return behaviour
-
-
-def _join(old: Text | None, new: Text) -> Text:
-    return new if old == new or (isinstance(new, Input) and not old) else HOLE
-
-
-class _Reader:
-    def __init__(self, file: _File, surroundings: Surroundings) -> None:
-        self.flow: Flow[Text] = Flow(_join)
-        self.flow.allow_for(file.script.text)
-        self.file, self.surroundings, self.wiring = file, surroundings, _Wiring(Input())
-        self.functions: dict[str, tuple[_File, Node]] = {}
-        self.loaded: dict[Path | None, _File] = {}
+class Reader(State):
+    def __init__(self, file: File, surroundings: Surroundings) -> None:
+        super().__init__(file, surroundings)
+        self.failures = Failures(self)
+        self.functions: dict[str, tuple[File, Node]] = {}
+        self.loaded: dict[Path | None, File] = {}
         self.trap_exits = False
-        start = surroundings.start
-        self.flow.variables |= surroundings.variables
-        self.flow.variables[_FOLDER] = start.cwd.as_posix() if start.cwd else HOLE
-        self.flow.variables["0"] = start.path.as_posix() if start.path else HOLE
-        self.arguments: Sequence[Text] | None = start.arguments
-        self.flow.variables[_SHIFTED] = ""
         self.calls: list[bool] = []
         """For each function that is running, whether its status is the program's."""
 
-    def load(self, file: _File, *, last: bool = False) -> bool:
+    def load(self, file: File, *, last: bool = False) -> bool:
         """Runs a whole file. False if it cannot be read."""
-        behaviour, script = self.flow.behaviour, file.script
         if file.path not in self.loaded:
             self.loaded[file.path] = file
-            behaviour.code += _without_comments(script) + "\n"
-        if script.root.has_error:
-            why = "is too large" if script.is_too_large else "has shell syntax that is not understood"
-            behaviour.unread = f"{file.path.name if file.path else 'it'} {why}"
-            self.lose_sight()
-            return False
+            self.flow.allow_for(file.script.text)
+            self.behaviour.code += f"{file.code}\n"
         with self.inside(file):
-            self.run(script.root, last=last)
-        return True
-
-    def lose_sight(self) -> None:
-        """Code runs that the reader cannot follow."""
-        behaviour = self.flow.behaviour
-        behaviour.reads_stdin = behaviour.prints_unseen = behaviour.exits_unseen = True
+            if can_run := is_readable(self):
+                self.run(file.script.root, last=last)
+        return can_run
 
     def run(self, node: Node, *, last: bool = False, redirects: Sequence[Node] = ()) -> None:
         """`last` says that nothing runs after the node."""
@@ -143,7 +77,8 @@ class _Reader:
         elif node.type == "command" and source(node) == "exec":
             self.wiring = self.redirected(redirects)
         elif own := [*_redirects(node), *redirects]:
-            with self.wired(self.redirected(own)):
+            has_rest = any(one.children_by_field_name("right") for one in own)
+            with self.wired(self.redirected(own)), self.tested(has_rest):
                 self.statement(node, last)
             for rest in (each for one in own for each in one.children_by_field_name("right")):
                 with self.flow.branch(source(node)):
@@ -170,19 +105,22 @@ class _Reader:
             self.functions[source(node.child_by_field_name("name"))] = self.file, node
         elif node.type == "variable_assignment":
             value = node.child_by_field_name("value")
-            text = self.value(value) if value else ""
+            text = self.value(value, has_status=True) if value else ""
             name = re.split(r"\W", source(node))[0]
             self.flow.assign(name, text if source(node).startswith(f"{name}=") else HOLE, source(value))
         elif node.type == "command_substitution":
             self.capture(node)
+        elif node.type == "test_command":
+            note_test(self, node, [self.value(word.node) for word in self.file.commands[node.id].words])
         else:
-            self.sequence(node.named_children, False)
+            with self.tested():  # `!` and `local` give a status of their own
+                self.sequence(node.named_children, False)
 
     def sequence(self, nodes: Sequence[Node], last: bool) -> None:
         nodes = [node for node in nodes if node.is_named and node.type != "comment"]
         for node, following in zip(nodes, [*nodes[1:], None], strict=False):
             if node.next_sibling and node.next_sibling.type == "&":
-                with self.subshell(_Wiring(HOLE, None, None, exits=False)):
+                with self.subshell(Wiring(HOLE, None, None, exits=False)), self.tested():
                     self.run(node)
             else:
                 self.run(node, last=last if following is None else source(following) in ("exit $?", "exit"))
@@ -199,17 +137,21 @@ class _Reader:
                     branches.enter_context(self.flow.branch(test, operator == "&&"))
                 # A failure skips every later `&&`, and so is the status of the whole.
                 is_last = last and all(each[0] == "&&" for each in steps[index + 1 :])
-                self.run(node, last=is_last, redirects=redirects)
+                with self.tested(index < len(steps) - 1):
+                    self.run(node, last=is_last, redirects=redirects)
                 before, test = operator, test if _prints(node) else source(node)
 
     def pipeline(self, steps: list[_Step], last: bool) -> None:
-        stdin = self.wiring.stdin
+        wiring = self.wiring
         for _, node, redirects in steps[:-1]:
             captured: list[Text] = []
-            with self.subshell(_Wiring(stdin, captured, self.wiring.stderr, exits=False)):
+            with (
+                self.subshell(replace(wiring, stdout=captured, exits=False)),
+                self.tested(not self.has_pipefail),
+            ):
                 self.run(node, redirects=redirects)
-            stdin = _whole(captured)
-        with self.subshell(replace(self.wiring, stdin=stdin, exits=self.wiring.exits and last)):
+            wiring = replace(wiring, stdin=_whole(captured), is_inherited=False)
+        with self.subshell(replace(wiring, exits=wiring.exits and last)):
             self.run(steps[-1][1], last=last, redirects=steps[-1][2])
 
     def choice(self, parts: Sequence[Node], last: bool) -> None:
@@ -217,7 +159,8 @@ class _Reader:
         then = next(index for index, part in enumerate(parts) if part.type == "then")
         clauses = [part for part in parts if part.type in ("elif_clause", "else_clause")]
         test = " ".join(map(source, parts[1:then]))
-        self.sequence(parts[:then], False)
+        with self.tested():
+            self.sequence(parts[:then], False)
         if self.file.path and not clauses and _RUN_DIRECTLY.search(test):
             return
         with self.flow.branch(test, True):
@@ -231,24 +174,31 @@ class _Reader:
 
     def cases(self, node: Node, last: bool) -> None:
         subject = node.child_by_field_name("value")
-        value = spelled(self.value(subject)) if subject else HOLE
-        for item in (child for child in node.children if child.type == "case_item"):
+        given = self.value(subject) if subject else HOLE
+        items, value = [child for child in node.children if child.type == "case_item"], spelled(given)
+        labels = [source(each) for item in items for each in item.children_by_field_name("value")]
+        words = [word.strip("\"'") for label in labels for word in label.split("|")]
+        note_comparison(self, node, given, [HOLE if "$" in word else word for word in words])
+        for item in items:
             patterns = item.children_by_field_name("value")
             names = "|".join(map(source, patterns))
             if HOLE not in value and re.fullmatch(r"[\w|-]+", names) and value not in names.split("|"):
                 continue
             with self.flow.branch(f"case {source(subject)} in {names}", names != "*"):
                 self.sequence([each for each in item.named_children if each not in patterns], last)
+            if HOLE not in value and value in names.split("|") and source(item).endswith(";;"):
+                return
 
     def loop(self, node: Node, body: Node) -> None:
         head = source(node)[: -len(source(body))]
         for name in re.findall(r"(\w+)\+?=", source(node)):  # a later round sees what this one sets
             self.flow.variables[name] = HOLE
         if re.search(r"\bshift\b", source(node)):
-            self.flow.variables[_SHIFTED] = HOLE
+            self.flow.variables[SHIFTED] = HOLE
         if variable := node.child_by_field_name("variable"):
             self.flow.assign(source(variable), HOLE, head)
-        self.sequence([child for child in node.named_children if child != body], False)
+        with self.tested():
+            self.sequence([child for child in node.named_children if child != body], False)
         with self.flow.branch(head, loop=True):
             self.run(body)
 
@@ -259,62 +209,64 @@ class _Reader:
             return
         argv = [*layers([spelled(value) for value in values])][-1]
         name, arguments = argv[0].rpartition("/")[2], values[len(values) - len(argv) + 1 :]
-        stdin = HOLE if "xargs" in command.argv else self.wiring.stdin
+        stdin = self.wiring.stdin
+        if "xargs" in command.argv:
+            self.behaviour.reads_stdin |= self.wiring.is_inherited
+            stdin, argv, arguments = HOLE, [*argv, HOLE], [*arguments, HOLE]
         if name in self.functions:
             self.call(*self.functions[name], arguments, last)
-        elif name in ("source", ".") and arguments and self.include(argv[1], last):
+        elif name in ("source", ".") and arguments and self.include(node, argv[1], last):
             pass
         elif name in ("exit", "return", "break", "continue"):
             self.leave(node, name, argv[1] if argv[1:] else HOLE)
         elif name == "false" and last and self.wiring.exits:
             self.flow.exit(self.place(node), 1)
         elif printed := printed_by(name, arguments, stdin):
-            self.flow.behaviour.reads_stdin |= name in ("cat", "jq") and stdin == Input()
-            for paths in printed.jq.reads if printed.jq else ():
-                self.flow.read(self.place(node), *paths)
-            with ExitStack() as stack:
-                if printed.jq and printed.jq.selects and isinstance(self.wiring.stdout, str):
-                    stack.enter_context(self.flow.branch(source(node)))
-                self.print(node, printed.text)
+            self.output(node, name, printed)
         elif name in ("read", "mapfile", "readarray", "printf", "getopts", "let"):
-            self.flow.behaviour.reads_stdin |= name in ("read", "mapfile", "readarray") and stdin == Input()
+            self.behaviour.reads_stdin |= (
+                name in ("read", "mapfile", "readarray") and self.wiring.is_inherited
+            )
             names = [word for word in argv[1:] if word.isidentifier()]
             for each in names:
                 self.flow.assign(each, stdin if name == "read" and stdin == Input() else HOLE, source(node))
         else:
             self.launch(command, argv, stdin, last or command.name == "exec")
-            self.builtin(name, argv[1:])
+            self.apply_builtin(name, argv[1:])
+            if name == "test":
+                note_test(self, node, arguments)
+            self.trap_exits |= bool(re.fullmatch(r"(?s)trap .*\bexit\b.* (?:EXIT|0)\b.*", " ".join(argv)))
 
-    def builtin(self, name: str, words: Sequence[str]) -> None:
-        """Notes what a command changes in the shell itself."""
-        variables, behaviour = self.flow.variables, self.flow.behaviour
-        if name in ("cd", "pushd", "popd"):
-            folder = self.scope.moved(words[-1]) if words and HOLE not in words[-1] else None
-            variables[_FOLDER] = folder.as_posix() if folder else HOLE
-        elif name == "shift":
-            count = words[0] if words else "1"
-            variables[_SHIFTED] = spelled(variables[_SHIFTED]) + (
-                "." * int(count) if count in "123" else HOLE
-            )
-        elif name == "set" and (start := shell_start(["sh", *words])):
-            behaviour.prints_unseen |= "x" in start.flags
-            if start.operand or "--" in words:
-                variables[_SHIFTED] = HOLE
-        elif name == "trap":
-            behaviour.prints_unseen = behaviour.exits_unseen = True
-            self.trap_exits |= bool(re.fullmatch(r"(?s).*\bexit\b.* (?:EXIT|0)\b.*", " ".join(words)))
-        elif name in ("source", ".", "eval"):
-            self.lose_sight()
+    def output(self, node: Node, name: str, printed: Printed) -> None:
+        """Runs `echo`, `printf`, `cat` or `jq`."""
+        text, jq, place = printed.text, printed.jq, self.place(node)
+        if printed.reads_stdin:
+            drain(self, node)
+        elif name == "jq" and not jq:  # its options are not followed
+            self.behaviour.reads_stdin |= self.wiring.is_inherited
+        if jq and jq.reads:
+            self.failures.note_need(node, source(node.child_by_field_name("name")))
+        for paths in jq.reads if jq else ():
+            self.flow.read(place, *paths)
+        for path, word in jq.comparisons if jq else ():
+            self.behaviour.comparisons.append(Comparison(place, self.flow.conditions, path, (word,)))
+        with ExitStack() as stack:
+            if jq and jq.selects and isinstance(self.wiring.stdout, str):
+                stack.enter_context(self.flow.branch(source(node)))
+            self.print(node, replace(text, origin=place) if jq and isinstance(text, Extracted) else text)
 
-    def include(self, name: str, last: bool) -> bool:
+    def include(self, node: Node, name: str, last: bool) -> bool:
         """Runs a sourced file. False if it is out of sight."""
         path = None if HOLE in name else self.scope.moved(name)
         text = self.surroundings.text(path) if path else None
+        if path and text is None and "/" in name and name.endswith("sh"):
+            is_bash = self.surroundings.start.interpreter == "bash"  # what sh does depends on the machine
+            note_missing(self, node, path, 1 if is_bash and self.ends_on_failure else None)
         if text is None or len(self.calls) >= MAX_CALL_DEPTH:
             return False
-        flow, conditions, exits = self.flow, self.flow.conditions, len(self.flow.behaviour.exits)
+        flow, conditions, exits = self.flow, self.flow.conditions, len(self.behaviour.exits)
         self.calls.append(last)
-        self.load(self.loaded.get(path) or _File(Script(text.replace("\r\n", "\n")), path), last=last)
+        self.load(self.loaded.get(path) or File(Script(text.replace("\r\n", "\n")), path), last=last)
         self.calls.pop()
         if flow.ended != "exit":
             flow.ended = None
@@ -329,7 +281,7 @@ class _Reader:
             self.flow.exit(self.place(node), number)
             return
         if keyword == "exit" and (inner := subshell_around(node)) and self.hidden_by(inner):
-            self.flow.behaviour.caught.append(self.flow.ending(self.place(node), number))
+            self.behaviour.caught.append(self.flow.ending(self.place(node), number))
         self.flow.ended = "return" if keyword in ("exit", "return") else "break"
 
     def launch(self, command: parsing.Command, argv: Sequence[str], stdin: Text, last: bool) -> None:
@@ -337,7 +289,8 @@ class _Reader:
             sink if isinstance(sink, str) else None for sink in (self.wiring.stdout, self.wiring.stderr)
         )
         place, is_last = self.place(command.node), last and self.wiring.exits
-        self.flow.behaviour.launches.append(
+        program = program_text(argv, stdin)
+        self.behaviour.launches.append(
             Launch(
                 place,
                 self.flow.conditions,
@@ -345,31 +298,72 @@ class _Reader:
                 (stdout, stderr),
                 stdin == Input(),
                 is_last,
-                program_text(argv, stdin),
+                program,
                 None if is_last or not _may_be_script(argv) else self.hidden_by(command.node),
                 tuple(argv),
-                spelled(self.flow.variables[_FOLDER]),
+                is_drained(self),
+                spelled(self.flow.variables[FOLDER]),
             )
         )
-        self.flow.behaviour.reads_stdin |= stdin == Input() and (_may_be_script(argv) or argv[0] in _FILTERS)
+        self.note_input(command, argv, stdin, program)
+        self.failures.note_grep(command.node, argv)
+        self.note_script(command.node, argv, is_last)
         if stdout != "stdout":
             self.print(command.node, HOLE)
+
+    def note_input(
+        self,
+        command: parsing.Command,
+        argv: Sequence[str],
+        stdin: Text,
+        program: tuple[LanguageName, str] | None,
+    ) -> None:
+        """Notes what another program does with the stdin that it is given."""
+        node, found = command.node, interpreted(argv)
+        self.behaviour.reads_stdin |= self.wiring.is_inherited and (
+            _may_be_script(argv) or argv[0] in FILTERS
+        )
+        note_cut(self, node, argv)
+        if found and stdin == Input() and found.name not in ("source", "."):
+            self.failures.note_need(node, argv[0])
+        if greps_stdin(argv):
+            drain(self, node)
+        elif (
+            found
+            and program
+            and (found.runs_stdin or self.wiring.is_inherited)
+            and reads_event(*program, found.name)
+        ):
+            if found.runs_stdin:
+                note_heredoc(self, node, found.name)
+            else:
+                drain(self, node)
+
+    def note_script(self, node: Node, argv: Sequence[str], is_last: bool) -> None:
+        """Reports a wrapper whose script is missing."""
+        found = interpreted(argv)
+        name = argv[found.script] if found and found.script else argv[0]
+        path = (
+            self.scope.moved(name) if "/" in name and HOLE not in name and SCRIPT_NAME.search(name) else None
+        )
+        if path and is_last and not (found and found.name in ("source", ".")):
+            note_missing(self, node, path, exit_without_script(found.name if found else None))
 
     def hidden_by(self, node: Node) -> str | None:
         """Only in a program that is all in one file, as another may run `set -e`."""
         return hides_status(self.file.script, node) if len(self.loaded) == 1 else None
 
-    def call(self, file: _File, function: Node, arguments: Sequence[Text], last: bool) -> None:
+    def call(self, file: File, function: Node, arguments: Sequence[Text], last: bool) -> None:
         body, flow = function.child_by_field_name("body"), self.flow
         if body is None or len(self.calls) >= MAX_CALL_DEPTH:
             return
-        outer, shifted = self.arguments, flow.variables[_SHIFTED]
-        self.arguments, flow.variables[_SHIFTED] = arguments, ""
+        outer, shifted = self.arguments, flow.variables[SHIFTED]
+        self.arguments, flow.variables[SHIFTED] = arguments, ""
         self.calls.append(last)
-        with self.inside(file):
+        with self.inside(file), self.tested(not self.wiring.exits):  # bash drops set -e in `$(…)`
             self.run(body, last=last, redirects=_redirects(function))
         self.calls.pop()
-        self.arguments, flow.variables[_SHIFTED] = outer, shifted
+        self.arguments, flow.variables[SHIFTED] = outer, shifted
         if re.search(r"\breturn\b", source(body)):  # an early one leaves its variables in doubt
             flow.variables |= dict.fromkeys(re.findall(r"^\s*(\w+)\+?=(?!\"?\$\()", source(body), re.M), HOLE)
         if flow.ended != "exit":
@@ -380,34 +374,7 @@ class _Reader:
         if isinstance(sink, list):
             sink.append(text)
         elif sink and not (isinstance(text, Input) and not text.path):
-            self.flow.print(self.place(node), sink, spelled(text))
-
-    @property
-    def scope(self) -> PathScope:
-        folder = spelled(self.flow.variables[_FOLDER])
-        cwd = None if HOLE in folder else Path(folder)
-        return PathScope(self.spelled_variable, cwd, self.surroundings.start.cwd, self.surroundings.exists)
-
-    @property
-    def positional(self) -> Sequence[Text] | None:
-        """`$1` and those after it."""
-        shifted = spelled(self.flow.variables[_SHIFTED])
-        return None if self.arguments is None or HOLE in shifted else self.arguments[len(shifted) :]
-
-    def variable(self, name: str) -> Text | None:
-        """None for one that the program has not set."""
-        if name == "BASH_SOURCE":
-            return self.file.path.as_posix() if self.file.path else self.flow.variables["0"]
-        if name not in ("@", "*") and not re.fullmatch(r"[1-9]", name):
-            return self.flow.variables.get(name)
-        if (given := self.positional) is None:
-            return HOLE
-        return (
-            [*given, *[""] * 9][int(name) - 1] if name.isdigit() else bounded(" ".join(map(spelled, given)))
-        )
-
-    def spelled_variable(self, name: str) -> str | None:
-        return None if (value := self.variable(name)) is None else spelled(value)
+            self.flow.print(self.place(node), sink, str(spelled(text)), pasted_in(text))
 
     def values(self, node: Node) -> Sequence[Text]:
         """The words that one word expands to."""
@@ -415,7 +382,8 @@ class _Reader:
             return given
         return [self.value(node)]
 
-    def value(self, node: Node) -> Text:
+    def value(self, node: Node, *, has_status: bool = False) -> Text:
+        """`has_status` says that a failure inside is that of the statement, as in an assignment."""
         parts: list[Text] = []
         for piece in parsing.word(node).pieces:
             if piece.kind == "text":
@@ -423,15 +391,16 @@ class _Reader:
             elif (path := self.scope.piece(piece)) is not None:
                 parts.append(path)
             elif piece.kind == "output":
-                parts.append(self.capture(piece.node))
+                with self.tested(not has_status or piece.node.named_child_count > 1):
+                    parts.append(self.capture(piece.node))
             else:
                 parts.append((self.variable(piece.text) if piece.kind == "variable" else None) or HOLE)
-                self.flow.behaviour.reads_stdin |= bool(re.search(r"\$\(\s*(?:cat|jq|<)", source(piece.node)))
-        return parts[0] if len(parts) == 1 else bounded("".join(map(spelled, parts)))
+                self.behaviour.reads_stdin |= bool(re.search(r"\$\(\s*(?:cat|jq|<)", source(piece.node)))
+        return joined(parts)
 
     def capture(self, node: Node) -> Text:
         if re.fullmatch(r"\$\(\s*<\s*/dev/stdin\s*\)", source(node)):
-            self.flow.behaviour.reads_stdin = True
+            drain(self, node)
             return self.wiring.stdin
         captured: list[Text] = []
         with self.subshell(replace(self.wiring, stdout=captured, exits=False)):
@@ -440,20 +409,28 @@ class _Reader:
             if self.flow.branches != before and not (captured and isinstance(captured[0], Input)):
                 return HOLE
         text = captured[0] if captured and isinstance(captured[0], Input) else _whole(captured)
-        return text.rstrip("\n") if isinstance(text, str) else text
+        return made_of(text.rstrip("\n"), [text]) if isinstance(text, str) else text
 
-    def redirected(self, nodes: Sequence[Node]) -> _Wiring:
+    def redirected(self, nodes: Sequence[Node]) -> Wiring:
         wiring = self.wiring
         for node in nodes:
             redirect = parsing.redirect(node)
             if node.type == "heredoc_redirect":
                 piped = any(child.type == "pipeline" for child in node.children)
-                wiring = replace(wiring, stdin=self.heredoc(node), stdout=None if piped else wiring.stdout)
+                wiring = replace(
+                    wiring,
+                    stdin=self.heredoc(node),
+                    stdout=None if piped else wiring.stdout,
+                    is_inherited=False,
+                )
                 continue
             target = self.value(redirect.target.node) if redirect.target else HOLE
             if redirect.operator.startswith("<"):
                 kept = wiring.stdin if target == "/dev/stdin" else HOLE
-                wiring = replace(wiring, stdin=target if redirect.operator == "<<<" else kept)
+                is_inherited = wiring.is_inherited and target == "/dev/stdin"
+                wiring = replace(
+                    wiring, stdin=target if redirect.operator == "<<<" else kept, is_inherited=is_inherited
+                )
                 continue
             number = f"/dev/fd/{target}" if redirect.operator == ">&" else spelled(target)
             sink = {1: wiring.stdout, 2: wiring.stderr}.get(_DEVICES.get(number, 0))
@@ -468,41 +445,17 @@ class _Reader:
         text = source(parts.get("heredoc_body"))
         if re.search(r"""['"\\]""", source(parts.get("heredoc_start"))):
             return text
+        values = []
         for child in parts["heredoc_body"].named_children if text else ():
             if child.type != "heredoc_content":
-                text = text.replace(source(child), spelled(self.value(child)), 1)
-        return bounded(
-            re.sub(r"\\\n|\\([$`\\])|(`|\$[\w{(])", lambda found: found[1] or (found[2] and HOLE) or "", text)
+                values.append(self.value(child))
+                text = text.replace(source(child), spelled(values[-1]), 1)
+        return made_of(
+            re.sub(
+                r"\\\n|\\([$`\\])|(`|\$[\w{(])", lambda found: found[1] or (found[2] and HOLE) or "", text
+            ),
+            values,
         )
-
-    @contextmanager
-    def inside(self, file: _File) -> Iterator[None]:
-        outer, self.file = self.file, file
-        yield
-        self.file = outer
-
-    @contextmanager
-    def wired(self, wiring: _Wiring) -> Iterator[None]:
-        outer, self.wiring = self.wiring, wiring
-        yield
-        self.wiring = outer
-
-    @contextmanager
-    def subshell(self, wiring: _Wiring) -> Iterator[None]:
-        mark, conditions, ended = self.flow.variables.mark(), self.flow.conditions, self.flow.ended
-        with self.wired(wiring):
-            yield
-        self.flow.variables.undo(mark)
-        if not wiring.exits:
-            self.flow.conditions, self.flow.ended = conditions, ended
-
-    def place(self, node: Node) -> Place:
-        return self.file.place(node)
-
-
-def _without_comments(script: Script) -> str:
-    cuts = [0, *(at for node in script.find("comment") for at in script.span(node)), len(script.text)]
-    return "".join(script.text[start:end] for start, end in zip(cuts[::2], cuts[1::2], strict=True))
 
 
 def _redirects(node: Node) -> list[Node]:

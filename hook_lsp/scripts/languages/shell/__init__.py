@@ -1,0 +1,22 @@
+"""The reader for shell programs."""
+
+from hook_lsp.scripts.facts import Behaviour
+from hook_lsp.scripts.languages.shell.reader import Reader
+from hook_lsp.scripts.languages.shell.state import File
+from hook_lsp.scripts.languages.shell.stdin import note_arguments
+from hook_lsp.scripts.lookups import shell_lookups
+from hook_lsp.scripts.surroundings import Surroundings
+from hook_lsp.shell.parsing import Script
+
+
+def read_shell(text: str, surroundings: Surroundings) -> Behaviour:
+    script = Script(text)  # a cached parse would keep the tree of each saved version
+    reader = Reader(File(script), surroundings)
+    behaviour = reader.behaviour
+    if reader.load(reader.file, last=True):
+        behaviour.lookups += shell_lookups(script)
+        note_arguments(reader)
+        reader.failures.finish()
+    if reader.trap_exits:
+        behaviour.exits = []  # the trap has the last word
+    return behaviour

@@ -1,0 +1,43 @@
+"""Tests of a field of the event against words, in `[ ]`, `[[ ]]` and `case`."""
+
+import re
+from collections.abc import Sequence
+
+from tree_sitter import Node
+
+from hook_lsp.scripts.facts import Comparison
+from hook_lsp.scripts.languages.shell.state import State
+from hook_lsp.scripts.languages.shell.values import Extracted, Text, spelled
+from hook_lsp.scripts.templates import HOLE
+
+_WHOLE_WORDS = re.compile(r"\^(?:\(([\w|]+)\)|(\w+))\$")
+
+
+def note_test(state: State, node: Node, values: Sequence[Text]) -> None:
+    for left, operator, right in zip(values, values[1:], values[2:], strict=False):
+        if operator in ("=", "==", "!="):
+            subject, word = (left, right) if isinstance(left, Extracted) else (right, left)
+            note_comparison(state, node, subject, [spelled(word)])
+        elif operator == "=~" and (found := _WHOLE_WORDS.fullmatch(spelled(right))):
+            note_comparison(state, node, left, (found[1] or found[2]).split("|"))
+
+
+def note_comparison(state: State, node: Node, subject: Text, patterns: Sequence[str]) -> None:
+    if not isinstance(subject, Extracted):
+        return
+    words = [each for each in patterns if each and HOLE not in each and each != subject.default]
+    if subject.is_quoted:  # a pattern that is fixed at one end meets a quote there too
+        words = [each for each in words if '"' not in each and re.search(r"^[\w./]|\w$", each)]
+    elif any(re.search(r"\w.*[*?\[]|[*?\[].*\w", each) for each in words):
+        return  # it accepts more than words
+    if words := [each for each in words if each != "*"]:
+        state.behaviour.comparisons.append(
+            Comparison(
+                state.place(node),
+                state.flow.conditions,
+                subject.path,
+                tuple(words),
+                subject.is_quoted,
+                subject.origin,
+            )
+        )
