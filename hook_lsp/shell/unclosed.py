@@ -150,7 +150,8 @@ class _Scanner:
             if token == "=~" and (rest := re.compile(r".*?\s(?=\]\])").match(self.text, self.at)):
                 self.at = rest.end()
             elif not token:
-                raise _open(start, opener, closer)
+                # After a broken [[, bash stops with whatever status it had.
+                raise _Stop() if opener == "[[" else _open(start, opener, closer)
 
     def arithmetic(self) -> None:
         depth = 2
