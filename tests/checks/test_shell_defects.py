@@ -1,6 +1,7 @@
-"""Shell guards that cannot start, or never see the call. Each is also run, to see that the finding is true."""
+"""Shell guards that cannot start, or never see the call. Each is also run, to see that this is so."""
 
 import os
+import shutil
 import subprocess
 
 import pytest
@@ -44,7 +45,7 @@ def blocks(box, call=CALL):
     [
         ("empty-stdin", ["tool=$(jq -r .tool_name)", READ, TEST]),
         ("empty-stdin", ["cat >> log", READ, TEST]),
-        ("empty-stdin", ['get() { jq -r "$1"; }', "tool=$(get .tool_name)", "cmd=$(get .tool_input.command)", TEST]),
+        ("empty-stdin", ['get() { jq -r "$1"; }', "t=$(get .cwd)", "cmd=$(get .tool_input.command)", TEST]),
         ("empty-stdin", [f"if grep -q sudo; then {NO}; fi", f"if grep -q touch; then {NO}; fi"]),
         ("empty-stdin", [f"first=$({FIELD})", f"cmd=$({FIELD})", TEST]),
         ("empty-stdin", ["python3 - <<'END'", PYTHON.format("load(sys.stdin)") + "END"]),
@@ -53,7 +54,7 @@ def blocks(box, call=CALL):
         ("quoted-value", ["cmd=$(jq '.tool_input.command // empty')", f"case $cmd in echo*) {NO};; esac"]),
         ("quoted-value", [f'if [[ "$(jq .tool_name)" == "Bash" ]]; then {NO}; fi']),
         ("cut-at-quote", ["""cmd=$(grep -o '"command": *"[^"]*"' | cut -d'"' -f4)""", TEST]),
-        ("cut-at-quote", ["e=$(cat)", r"""cmd=$(echo "$e" | sed -n 's/.*"command": *"\([^"]*\)".*/\1/p')""", TEST]),
+        ("cut-at-quote", [r"""cmd=$(cat | sed -n 's/.*"command": *"\([^"]*\)".*/\1/p')""", TEST]),
         ("early-exit", ["set -e", READ, f"remote=$({GREP})", TEST]),
         ("early-exit", ["set -euo pipefail", READ, f'remote="$({GREP} | head -1)"', TEST]),
         ("early-exit", ["set -e", READ, f"remote=$({GREP})", f'if [ -z "$remote" ]; then {NO}; fi']),
@@ -90,7 +91,13 @@ def test_a_guard_that_fails_open(box, code, lines):
         ["set -e", READ, "set +e", f"remote=$({GREP})", TEST],
         ["set -e", READ, f"look() {{ remote=$({GREP}); }}", "if look; then :; fi", TEST],
         ["set -e", READ, 'found=$(echo "$cmd" | grep touch)', f'if [ -n "$found" ]; then {NO}; fi'],
-        ["set -e", "[ -f ./gone.sh ] && source ./gone.sh", "source ./gone.sh 2>/dev/null || true", READ, TEST],
+        [
+            "set -e",
+            "[ -f ./gone.sh ] && source ./gone.sh",
+            "source ./gone.sh 2>/dev/null || true",
+            READ,
+            TEST,
+        ],
         ['cmd="$1"', f'[ -n "$cmd" ] || {READ}', TEST],
     ],
 )
@@ -163,9 +170,8 @@ def test_a_guard_without_jq(box, monkeypatch, lines, outcome):
     folder = box.root / "bin"
     folder.mkdir()
     for name in ("sh", "bash"):
-        os.symlink(needs(name, name), folder / name)
+        os.symlink(shutil.which(name), folder / name)
     monkeypatch.setenv("PATH", str(folder))
-    box.env["PATH"] = str(folder)
     found = [(each["code"], each["severity"], outcome in each["message"]) for each in guard(box, *lines)]
     assert found == ([("missing-program", "information", True)] if outcome else [])
     assert blocks(box) is ("through" not in (outcome or ""))
