@@ -75,7 +75,9 @@ class Editor(LanguageClient):
             self.feature(method)(lambda params, method=method: self.notices.append((method, params)))
 
         def published(params):
-            self.diagnostics[params.uri], self.checked[params.uri] = params.diagnostics, params.version
+            self.diagnostics[params.uri] = params.diagnostics
+            if params.version is not None:  # a closed file has none
+                self.checked[params.uri] = params.version
 
         self.protocol.fm.features[types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS] = published
 
@@ -107,14 +109,14 @@ class Editor(LanguageClient):
         )
         return Conversation(self, opened["sessionId"], opened["warnings"])
 
-    def type(self, name, text):
+    def type(self, name, text, language="json"):
         """Opens the file or changes it, without saving."""
         uri = (self.box.root / name).as_uri()
         text = text if isinstance(text, str) else json.dumps(text, indent=2)
         self.versions[uri] = version = self.versions.get(uri, 0) + 1
         if version == 1:
             self.text_document_did_open(
-                types.DidOpenTextDocumentParams(types.TextDocumentItem(uri, "json", 1, text))
+                types.DidOpenTextDocumentParams(types.TextDocumentItem(uri, language, 1, text))
             )
         else:
             change = types.TextDocumentContentChangeWholeDocument(text)
@@ -124,6 +126,11 @@ class Editor(LanguageClient):
                 )
             )
         return types.TextDocumentIdentifier(uri)
+
+    def close(self, document):
+        self.text_document_did_close(types.DidCloseTextDocumentParams(document))
+        del self.versions[document.uri]
+        self.checked.pop(document.uri, None)
 
     async def diagnose(self, name, text):
         uri = self.type(name, text).uri

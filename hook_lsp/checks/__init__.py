@@ -1,16 +1,24 @@
 """Findings, in a package for each topic. Nothing here runs what a hook file names."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from pathlib import Path
+from __future__ import annotations
 
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from hook_lsp.base.buffers import Buffers
 from hook_lsp.base.cache import Memo
-from hook_lsp.base.files import Stamp, stamp
+from hook_lsp.base.files import Stamp
 from hook_lsp.checks.context import Context
 from hook_lsp.checks.options import Options
 from hook_lsp.config.hooks import HookFile
 from hook_lsp.config.loader import load
 from hook_lsp.model.finding import Finding, Unchecked
+from hook_lsp.model.host import Host
+
+if TYPE_CHECKING:
+    from hook_lsp.checks.open_scripts import ScriptUse
 
 
 @dataclass(frozen=True)
@@ -22,23 +30,32 @@ class Report:
     handlers: int = 0
     judged: int = 0
     """How many of the handlers have nothing in `unchecked`."""
+    texts: Mapping[Path, str] = field(default_factory=dict)
+    """The scripts as they were read, which the spans of `Finding.in_script` count in."""
+    uses: tuple[ScriptUse, ...] = ()
+    """Only of the scripts that are open."""
 
-    @property
-    def is_stale(self) -> bool:
-        return any(stamp(path) != version for path, version in self.seen.items())
+    def is_stale(self, buffers: Buffers) -> bool:
+        return any(buffers.stamp(path) != version for path, version in self.seen.items())
 
 
-def check(file: HookFile, options: Options | None = None, memo: Memo | None = None) -> Report:
-    from hook_lsp.checks.topics import all_findings  # an editor may start the server and open no hook file
+def check(
+    file: HookFile, options: Options | None = None, memo: Memo | None = None, buffers: Buffers | None = None
+) -> Report:
+    from hook_lsp.checks.open_scripts import (
+        script_uses,
+    )  # an editor may start the server and open no hook file
     from hook_lsp.checks.unchecked import coverage
 
-    context = Context(file, options or Options())
+    context = Context(file, options or Options(), buffers)
     with (memo or Memo()).use():
-        found = all_findings(context)
-        contexts = [context]
-        if file.source.other_hosts:
-            found = _for_every_host(contexts, found)
+        contexts = [context, *(_for_host(context, host) for host in file.source.other_hosts)]
+        found = _for_every_host(contexts)
         covered = coverage(contexts, found)
+        uses = tuple(use for each in contexts for use in script_uses(each))
+    for other in contexts[1:]:
+        context.seen |= other.seen
+        context.texts |= other.texts
     if "byte-order-mark" not in context.host.leniencies(file.source.scope):
         context.exists(file.source.path)  # a save can add or remove the mark, and leave the text as it is
     findings = []
@@ -47,19 +64,21 @@ def check(file: HookFile, options: Options | None = None, memo: Memo | None = No
         if severity != "off":
             findings.append(replace(finding, severity=severity))
     findings.sort(key=lambda finding: finding.span)
-    return Report(findings, context.seen, covered.unchecked, covered.handlers, covered.judged)
+    return Report(
+        findings, context.seen, covered.unchecked, covered.handlers, covered.judged, context.texts, uses
+    )
 
 
-def _for_every_host(contexts: list[Context], found: list[Finding]) -> list[Finding]:
-    """Adds the context of each other host to `contexts`, which starts with that of the first."""
-    from hook_lsp.checks.shared_files import merge_findings
+def _for_host(context: Context, host: Host) -> Context:
+    file = load(replace(context.file.source, host=host), context.tree)
+    return Context(file, context.options, context.buffers)
+
+
+def _for_every_host(contexts: list[Context]) -> list[Finding]:
     from hook_lsp.checks.topics import all_findings
 
-    context = contexts[0]
-    by_file = {context.file: found}
-    for host in context.file.source.other_hosts:
-        other = Context(load(replace(context.file.source, host=host), context.tree), context.options)
-        by_file[other.file] = all_findings(other)
-        context.seen |= other.seen
-        contexts.append(other)
-    return merge_findings(by_file)
+    if len(contexts) == 1:
+        return all_findings(contexts[0])
+    from hook_lsp.checks.shared_files import merge_findings
+
+    return merge_findings({each.file: all_findings(each) for each in contexts})

@@ -5,9 +5,10 @@ import shutil
 from functools import cached_property, lru_cache
 from pathlib import Path
 
+from hook_lsp.base.buffers import Buffers
 from hook_lsp.base.cache import memoized
 from hook_lsp.base.errors import InputError
-from hook_lsp.base.files import Stamp, read_text, stamp
+from hook_lsp.base.files import Stamp, read_text
 from hook_lsp.checks.options import Options
 from hook_lsp.checks.script_files import ScriptFile
 from hook_lsp.config.hooks import Hook, HookFile
@@ -20,24 +21,39 @@ MAX_SCRIPT = 256 * 1024
 """Bytes. A larger script is not looked into."""
 
 
-class Context:
-    """Checks read the disk only through this, so that `seen` tells when their findings are stale."""
+class Disk:
+    """The files as an editor shows them. It keeps what was asked, and gives the same answer again."""
 
-    def __init__(self, file: HookFile, options: Options) -> None:
-        self.file, self.options = file, options
-        self.host, self.tree = file.source.host, file.document.tree
+    def __init__(self, buffers: Buffers) -> None:
+        self.buffers = buffers
         self.seen: dict[Path, Stamp] = {}
-        self._on_path: dict[str, bool] = {}
-        self._calls: dict[Hook, list[Invocation]] = {}
+        self.texts: dict[Path, str] = {}
+        """The scripts that were read, and the files that they load."""
 
     def exists(self, path: Path) -> bool:
         if path not in self.seen:
-            self.seen[path] = stamp(path)
+            self.seen[path] = self.buffers.stamp(path)
         return self.seen[path] is not None
 
     def text(self, path: Path) -> str | None:
         """None unless it is a text file within the limit."""
-        return _text(path, self.seen[path]) if self.exists(path) else None
+        if path not in self.texts and self.exists(path):
+            typed = self.buffers.text(path)
+            text = _text(path, self.seen[path]) if typed is None else typed
+            if text is not None and len(text) <= MAX_SCRIPT and "\0" not in text:
+                self.texts[path] = text
+        return self.texts.get(path)
+
+
+class Context(Disk):
+    """Checks read the disk only through this, so that `seen` tells when their findings are stale."""
+
+    def __init__(self, file: HookFile, options: Options, buffers: Buffers | None = None) -> None:
+        super().__init__(buffers or Buffers())
+        self.file, self.options = file, options
+        self.host, self.tree = file.source.host, file.document.tree
+        self._on_path: dict[str, bool] = {}
+        self._calls: dict[Hook, list[Invocation]] = {}
 
     def on_path(self, program: str) -> bool:
         if program not in self._on_path:
@@ -55,23 +71,34 @@ class Context:
 
     @cached_property
     def layers(self) -> Layers:
-        """This file as it is being checked, among the host's other files as they are saved."""
+        """This file as it is being checked, among the host's other files."""
         source, files = self.file.source, []
         for other in settings_sources(self.host, source.project):
             if os.path.realpath(other.path) == os.path.realpath(source.path):
                 files.append(self.file)
-            elif self.exists(other.path) and (file := _saved(other, self.seen[other.path])):
+            elif self.exists(other.path) and (file := self._load(other)):
                 files.append(file)
         return Layers(self.host, tuple(files) if self.file in files else (*files, self.file))
+
+    def _load(self, source: Source) -> HookFile | None:
+        typed = self.buffers.text(source.path)
+        if typed is None:
+            return _saved(source, self.seen[source.path])
+        return _typed(source, typed, self.seen[source.path])
 
 
 @memoized
 def _text(path: Path, _version: Stamp) -> str | None:
     try:
-        text = read_text(path) if path.stat().st_size <= MAX_SCRIPT else None
+        return read_text(path) if path.stat().st_size <= MAX_SCRIPT else None
     except (InputError, OSError):
         return None
-    return None if text is None or "\0" in text else text
+
+
+@lru_cache(maxsize=2)
+def _typed(source: Source, text: str, _version: Stamp) -> HookFile:
+    """Few are kept, as each edit makes another."""
+    return load(source, text)
 
 
 @lru_cache(maxsize=32)

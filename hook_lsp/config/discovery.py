@@ -1,7 +1,7 @@
 """Finding the hook files below a folder, and the project above it."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from hook_lsp.config.ignores import Ignores
@@ -12,8 +12,11 @@ _CONFIG_FOLDERS = {host.folder for host in HOSTS.values()}
 _PROJECT_MARKS = {".git", *_CONFIG_FOLDERS, *filter(None, (host.plugin_manifest for host in HOSTS.values()))}
 
 
-def candidates(root: Path) -> Iterator[Path]:
-    """JSON and Markdown files that git does not ignore, and those in a host's folder even if it does."""
+def candidates(root: Path, enters: Callable[[str], bool] = lambda _folder: True) -> Iterator[Path]:
+    """JSON and Markdown files that git does not ignore, and those in a host's folder even if it does.
+
+    `enters` can keep the walk out of a folder.
+    """
     inherited = {str(root): Ignores.above(root)}
     for folder, subfolders, names in os.walk(root):
         ignores, base = inherited.pop(folder).entering(folder), os.path.join(folder, "")
@@ -23,6 +26,7 @@ def candidates(root: Path) -> Iterator[Path]:
             if name in _CONFIG_FOLDERS
             or not (name in _SKIPPED or ignores.covers(base + name, is_folder=True))
         ]
+        subfolders[:] = [name for name in subfolders if enters(base + name)]
         inherited |= {base + name: ignores for name in subfolders}
         is_config, parent = os.path.basename(folder) in _CONFIG_FOLDERS, Path(folder)
         for name in sorted(names):

@@ -1,15 +1,18 @@
-"""Code actions and code lenses."""
+"""Code actions."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+import anyio.to_thread
 from lsprotocol import types
 
 from hook_lsp.checks.fixing import fix_all
 from hook_lsp.config.hooks import Hook
 from hook_lsp.ide.navigation import extent
-from hook_lsp.lsp.convert import to_diagnostic, to_range
-from hook_lsp.lsp.documents import Documents, Open
+from hook_lsp.lsp.checker import Checker
+from hook_lsp.lsp.convert import to_diagnostic
+from hook_lsp.lsp.documents import Documents, OpenFile, OpenHookFile
+from hook_lsp.lsp.lenses import script_commands
 from hook_lsp.lsp.offers import APPLY_EDIT, fix_command, hook_commands, workspace_edit
 from hook_lsp.lsp.protocol import ACTION_LITERALS, Server
 from hook_lsp.model.finding import Finding, Fix
@@ -20,57 +23,61 @@ _Kind = types.CodeActionKind
 Action = types.CodeAction | types.Command
 
 
-def register(server: Server, documents: Documents) -> None:
-    @documents.feature(
+def register(server: Server, documents: Documents, checker: Checker) -> None:
+    @server.feature(
         types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([_Kind.QuickFix, _Kind.SourceFixAll])
     )
-    def code_actions(document: Open, params: types.CodeActionParams) -> list[Action]:
-        return list(_actions(server, document, params))
+    async def code_actions(params: types.CodeActionParams) -> list[Action] | None:
+        if (document := documents.get(params.text_document.uri)) is None:
+            return None
+        findings, only = await checker.findings(document), params.context.only
+        # What is offered unasked lights a bulb, which should mean that something here is wrong.
+        is_menu = not only and params.context.trigger_kind != types.CodeActionTriggerKind.Automatic
+        span, actions = document.span(params.range), list[Action]()
+        if not only or _names(only, _Kind.QuickFix):
+            actions += _quick_fixes(server, document, _findings_at(document, findings, span))
+        if not isinstance(document, OpenHookFile):
+            if is_menu:
+                actions += script_commands(documents, checker.workspace.uses(document.real_path))
+            return actions or None
+        has_safe_fix = any(fix.safe for finding in findings for fix in finding.fixes)
+        if (
+            has_safe_fix
+            and server.client_can(ACTION_LITERALS)
+            and (is_menu or _names(only, _Kind.SourceFixAll))
+        ):
+            options = documents.options(document.path)
+            fixed = await anyio.to_thread.run_sync(fix_all, document.source, document.text, options)
+            if fixed != document.text:
+                edit = workspace_edit(server, document, [_difference(document.text, fixed)])
+                actions.append(types.CodeAction("Apply every safe hook fix", _Kind.SourceFixAll, edit=edit))
+        # Some editors show no lenses.
+        if is_menu and (hook := await anyio.to_thread.run_sync(_hook_at, document, span.start)):
+            actions += hook_commands(document.uri, hook, "Run this hook", "Edit this hook's sample event")
+        return actions
 
-    @documents.feature(types.TEXT_DOCUMENT_CODE_LENS)
-    def code_lenses(document: Open, params: types.CodeLensParams) -> list[types.CodeLens]:
-        return [
-            types.CodeLens(to_range(document.lines, hook.node.label), command)
-            for hook in document.file.hooks
-            for command in hook_commands(document, hook, "Run", "Edit sample")
-        ]
+
+def _names(only: Sequence[str] | None, kind: types.CodeActionKind) -> bool:
+    return any(f"{kind.value}.".startswith(f"{getattr(each, 'value', each)}.") for each in only or ())
 
 
-def _actions(server: Server, document: Open, params: types.CodeActionParams) -> Iterator[Action]:
-    span, only, findings = document.span(params.range), params.context.only, document.report().findings
+def _quick_fixes(server: Server, document: OpenFile, findings: list[Finding]) -> Iterator[Action]:
     has_literals = server.client_can(ACTION_LITERALS)
-    # What is offered unasked lights a bulb, which should mean that something here is wrong.
-    is_menu = not only and params.context.trigger_kind != types.CodeActionTriggerKind.Automatic
-
-    def is_named(kind: types.CodeActionKind) -> bool:
-        return any(f"{kind.value}.".startswith(f"{getattr(each, 'value', each)}.") for each in only or ())
-
-    if not only or is_named(_Kind.QuickFix):
-        for finding in _findings_at(document, findings, span):
-            for fix in finding.fixes:
-                if fix.edits and (fix.file or not has_literals) and not server.client_can(APPLY_EDIT):
-                    continue  # its command could not make the edit
-                yield (
-                    _quick_fix(server, document, finding, fix) if has_literals else fix_command(document, fix)
-                )
-    has_safe_fix = any(fix.safe for finding in findings for fix in finding.fixes)
-    if has_literals and has_safe_fix and (is_menu or is_named(_Kind.SourceFixAll)):
-        fixed = fix_all(document.source, document.text, document.options)
-        if fixed != document.text:
-            edit = workspace_edit(server, document, [_difference(document.text, fixed)])
-            yield types.CodeAction("Apply every safe hook fix", _Kind.SourceFixAll, edit=edit)
-    if is_menu and (hook := _hook_at(document, span.start)):  # some editors show no lenses
-        yield from hook_commands(document, hook, "Run this hook", "Edit this hook's sample event")
+    for finding in findings:
+        for fix in finding.fixes:
+            if fix.edits and (fix.file or not has_literals) and not server.client_can(APPLY_EDIT):
+                continue  # its command could not make the edit
+            yield _quick_fix(server, document, finding, fix) if has_literals else fix_command(document, fix)
 
 
-def _hook_at(document: Open, offset: int) -> Hook | None:
+def _hook_at(document: OpenHookFile, offset: int) -> Hook | None:
     """The handler under the cursor, or else the next one on its line."""
     hooks, tree = document.file.hooks, document.file.document.tree
     ahead = next((each for each in hooks if offset <= extent(tree, each.node).end), None)
     return ahead if ahead and line_start(document.text, ahead.node.start) <= offset else None
 
 
-def _findings_at(document: Open, findings: list[Finding], span: Span) -> list[Finding]:
+def _findings_at(document: OpenFile, findings: list[Finding], span: Span) -> list[Finding]:
     """Those under the cursor, or else those on its line."""
     lines = document.lines
     first, last = (lines.position(offset)[0] for offset in span)
@@ -80,7 +87,7 @@ def _findings_at(document: Open, findings: list[Finding], span: Span) -> list[Fi
     return found
 
 
-def _quick_fix(server: Server, document: Open, finding: Finding, fix: Fix) -> types.CodeAction:
+def _quick_fix(server: Server, document: OpenFile, finding: Finding, fix: Fix) -> types.CodeAction:
     command = fix_command(document, fix)
     ranks = server.client_can("text_document.code_action.is_preferred_support")
     return types.CodeAction(

@@ -9,6 +9,7 @@ from pygls.exceptions import JsonRpcInvalidParams
 
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.wire import dump
+from hook_lsp.lsp.checker import Checker
 from hook_lsp.lsp.documents import Documents
 from hook_lsp.lsp.editor import Editor
 from hook_lsp.lsp.offers import APPLY_FIX, EDIT_SAMPLE, RUN
@@ -44,14 +45,16 @@ def register_methods(server: Server, runtime: Runtime, editor: Editor) -> None:
         await runtime.shut_down()
 
 
-def register_commands(server: Server, runtime: Runtime, editor: Editor, documents: Documents) -> None:
+def register_commands(
+    server: Server, runtime: Runtime, editor: Editor, documents: Documents, checker: Checker
+) -> None:
     async def execute(name: str, given: object) -> object:
         from hook_lsp.lsp.commands import Commands
         from hook_lsp.lsp.workspace_commands import WorkspaceCommands
         from hook_lsp.service.params import params_for
 
         if name in _ON_FILES:
-            command = getattr(Commands(server, documents, editor, runtime), _ON_FILES[name])
+            command = getattr(Commands(server, documents, checker, editor, runtime), _ON_FILES[name])
         else:
             command = getattr(WorkspaceCommands(server, runtime, editor), _ON_PROJECTS[name])
         params = params_for(command, given)

@@ -1,13 +1,17 @@
-"""The commands about an open file. Each names what the server offered, never a path or a command line."""
+"""The commands about one file. Each names what the server offered, never a path or a command line."""
+
+from pathlib import Path
 
 import anyio.to_thread
 from lsprotocol import types
 
 from hook_lsp.base.errors import InputError
+from hook_lsp.base.files import path_of
 from hook_lsp.checks.fixing import apply_file_change
 from hook_lsp.config.hooks import Hook, HookFile
 from hook_lsp.config.ids import digest, fingerprint
-from hook_lsp.lsp.documents import Documents, Open
+from hook_lsp.lsp.checker import Checker
+from hook_lsp.lsp.documents import Documents
 from hook_lsp.lsp.editor import Editor
 from hook_lsp.lsp.offers import APPLY_EDIT, workspace_edit
 from hook_lsp.lsp.protocol import Server
@@ -20,12 +24,16 @@ from hook_lsp.simulate.saved_samples import editable_sample
 
 
 class Commands:
-    def __init__(self, server: Server, documents: Documents, editor: Editor, runtime: Runtime) -> None:
+    def __init__(
+        self, server: Server, documents: Documents, checker: Checker, editor: Editor, runtime: Runtime
+    ) -> None:
         self._server, self._documents, self._editor, self._runtime = server, documents, editor, runtime
+        self._checker = checker
 
     async def apply_fix(self, params: FixParams) -> bool:
-        document = self._document(params.uri)
-        findings = (await anyio.to_thread.run_sync(document.report)).findings
+        if (document := self._documents.get(params.uri)) is None:
+            raise InputError(f"{params.uri} is not an open hook file or script.")
+        findings = await self._checker.findings(document)
         fix = next((fix for each in findings for fix in each.fixes if digest(fix) == params.fix), None)
         if fix is None or self._documents.get(params.uri) is not document:
             raise InputError("That fix no longer applies: the hook file or its script has changed.")
@@ -37,42 +45,47 @@ class Commands:
             edit = types.ApplyWorkspaceEditParams(workspace_edit(self._server, document, fix.edits))
             answer = await self._server.request(types.WORKSPACE_APPLY_EDIT, edit)
             if not (isinstance(answer, dict) and answer.get("applied")):
-                raise InputError(f"The editor did not apply the edit to {document.source.path}.")
+                raise InputError(f"The editor did not apply the edit to {document.path}.")
         if fix.file and fix.file.content is not None:
             await self._editor.show(fix.file.path)
         return True
 
     async def run(self, params: RunParams) -> Verdict:
-        document, typed = self._hook(params)
+        file, typed = self._hook(params)
         saved = SavedFile(
-            document.source, self._server.folders, self._server.encoding, restricted=self._runtime.restricted
+            file.source, self._server.folders, self._server.encoding, restricted=self._runtime.restricted
         )
-        hook = saved_version(typed, document.file, saved.file)
+        hook = saved_version(typed, file, saved.file)
         given = saved.event_input(hook, params.input)
         verdict = await saved.fire(hook, given, self._editor, self._runtime)
         lines = describe_verdict(hook.host, hook.event, given, verdict)
-        if _content(document.file) != _content(saved.file):
+        if _content(file) != _content(saved.file):
             lines.insert(0, "The file has unsaved changes, so this is about the saved version.")
+        for script in self._checker.workspace.unsaved_scripts(file.source.path, params.hook):
+            lines.insert(0, f"{script.name} has unsaved changes, so this is about the saved version.")
         self._editor.report(verdict, lines)
         return verdict
 
     async def edit_sample(self, params: HookParams) -> str:
-        document, hook = self._hook(params)
-        project = project_of(document.source, self._server.folders)
+        file, hook = self._hook(params)
+        project = project_of(file.source, self._server.folders)
         path = await anyio.to_thread.run_sync(editable_sample, hook, project)
         await self._editor.show(path)
         return path.as_uri()
 
-    def _document(self, uri: str) -> Open:
-        if (document := self._documents.get(uri)) is None:
-            raise InputError(f"{uri} is not an open hook file.")
-        return document
+    def _hook_file(self, uri: str) -> HookFile:
+        if document := self._documents.hook_file(uri):
+            return document.file
+        result = self._checker.workspace.results.get(path_of(uri) or Path())
+        if not (result and result.file and result.report.uses):
+            raise InputError(f"{uri} is not an open hook file, and runs no open script.")
+        return result.file
 
-    def _hook(self, params: HookParams) -> tuple[Open, Hook]:
-        document = self._document(params.uri)
-        for hook in document.file.hooks:
+    def _hook(self, params: HookParams) -> tuple[HookFile, Hook]:
+        file = self._hook_file(params.uri)
+        for hook in file.hooks:
             if fingerprint(hook) == params.hook:
-                return document, hook
+                return file, hook
         raise InputError("That hook has changed since the command was offered. Try again.")
 
 

@@ -1,94 +1,51 @@
-"""The open hook files, and their diagnostics, kept in step with the disk and the settings."""
+"""The files that are open in the editor."""
 
-import logging
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-import anyio
 import anyio.to_thread
-from anyio.abc import TaskGroup
 from lsprotocol import types
 
-from hook_lsp.base.cache import Memo
-from hook_lsp.base.files import path_of
-from hook_lsp.checks import Report, check
+from hook_lsp.base.buffers import real_path
+from hook_lsp.base.files import Stamp, path_of, stamp
 from hook_lsp.checks.options import Options
-from hook_lsp.config.failures import failure
+from hook_lsp.checks.workspace import Workspace
 from hook_lsp.config.hooks import HookFile
 from hook_lsp.config.loader import load
 from hook_lsp.config.sources import Source, identify
-from hook_lsp.lsp.convert import to_diagnostic
 from hook_lsp.lsp.protocol import Server
 from hook_lsp.lsp.settings import Settings
 from hook_lsp.model.verdict import Run
 from hook_lsp.syntax.lines import Lines
 from hook_lsp.syntax.tree import Span
 
-_PAUSE = 0.01
-"""Seconds in which a burst of edits gathers."""
-_POLL_SECONDS = 0.5
-
-
-@dataclass(frozen=True)
-class _Buffer:
-    """Any open file, as new settings may make a hook file of it."""
-
-    path: Path
-    version: int
-    text: str
-    options: Options
-
-
-@dataclass(frozen=True)
-class _Checks:
-    """What the versions of one file share."""
-
-    memo: Memo = field(default_factory=Memo)
-    turn: anyio.Lock = field(default_factory=anyio.Lock)
-    """Versions wait here for the check under way, and only the newest goes on. Other files do not wait."""
+_SCRIPT_LANGUAGES = ("shellscript", "sh", "bash", "zsh", "python", "javascript", "typescript")
+_DATA_SUFFIXES = (".json", ".jsonc", ".md")
 
 
 @dataclass(eq=False)
-class Open:
-    """One version of an open hook file."""
+class OpenFile:
+    """One version of any open file."""
 
     uri: str
     version: int
     text: str
-    source: Source
-    lines: Lines
-    options: Options
-    checks: _Checks
-    published: Report | None = None
-    has_new_run: bool = False
-    """Since the client last fetched the hints."""
-    _file: HookFile | None = None
-    _loading: threading.Lock = field(default_factory=threading.Lock)
+    path: Path
+    real_path: Path
+    language_id: str
+    encoding: str
+
+    @cached_property
+    def lines(self) -> Lines:
+        return Lines(self.text, self.encoding)
 
     @property
-    def file(self) -> HookFile:
-        with self._loading:  # in Python 3.11, cached_property would make every other file wait too
-            self._file = self._file or load(self.source, self.text)
-            return self._file
-
-    def is_stale(self) -> bool:
-        return self.published is not None and self.published.is_stale
-
-    def report(self) -> Report:
-        """By the disk as it is now. It may take a while, so call it in a thread."""
-        known = self.published
-        if known and not known.is_stale:
-            return known
-        if known and self.source.path in known.seen:
-            self._file = None  # how it was saved can decide whether it loads
-        try:
-            return check(self.file, self.options, self.checks.memo)
-        except Exception as error:
-            return Report([failure("check this file", error)], {})
+    def may_be_script(self) -> bool:
+        return self.path.suffix not in _DATA_SUFFIXES
 
     def offset(self, position: types.Position) -> int:
         return self.lines.offset(position.line, position.character)
@@ -97,107 +54,128 @@ class Open:
         return Span(self.offset(where.start), self.offset(where.end))
 
 
-class Documents:
-    def __init__(self, server: Server, tasks: TaskGroup) -> None:
-        self._server, self._tasks = server, tasks
-        self._settings = Settings(server, self._reconsider)
-        self._buffers: dict[str, _Buffer] = {}
-        self._open: dict[str, Open] = {}
-        self._is_polling = False
+@dataclass(eq=False)
+class OpenHookFile(OpenFile):
+    source: Source
+    has_new_run: bool = False
+    """Since the client last fetched the hints."""
+    _file: HookFile | None = None
+    _saved: Stamp = None
+    _loading: threading.Lock = field(default_factory=threading.Lock)
 
-    def get(self, uri: str) -> Open | None:
+    @property
+    def file(self) -> HookFile:
+        with self._loading:  # in Python 3.11, cached_property would make every other file wait too
+            if self._file is None:
+                self._saved, self._file = stamp(self.path), load(self.source, self.text)
+            return self._file
+
+    def reloaded(self) -> HookFile:
+        """`file`, loaded again after a save: a byte order mark on the disk can decide whether it loads."""
+        with self._loading:
+            if self._saved != stamp(self.path):
+                self._file = None
+        return self.file
+
+
+class Documents:
+    def __init__(self, server: Server, settings: Settings, workspace: Workspace) -> None:
+        self._server, self._settings, self._workspace = server, settings, workspace
+        self._open: dict[str, OpenFile] = {}
+        self._options: dict[str, Options] = {}
+        self.watchers: list[Callable[[OpenFile | None, OpenFile | None], None]] = []
+        """Each is told of the version before and the version after. None is a file that is not open."""
+
+        @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
+        def did_open(params: types.DidOpenTextDocumentParams) -> None:
+            given = params.text_document
+            self._put(given.uri, given.version, given.text, given.language_id)
+
+        @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
+        def did_change(params: types.DidChangeTextDocumentParams) -> None:
+            given, known = params.text_document, self.get(params.text_document.uri)
+            for change in params.content_changes[-1:]:
+                self._put(given.uri, given.version, change.text, known.language_id if known else "")
+
+        @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
+        def did_close(params: types.DidCloseTextDocumentParams) -> None:
+            self._close(params.text_document.uri)
+
+    def get(self, uri: str) -> OpenFile | None:
         return self._open.get(uri)
 
-    def feature(self, method: str, options: object = None) -> Callable[[Callable[[Open, Any], object]], None]:
+    def hook_file(self, uri: str) -> OpenHookFile | None:
+        return document if isinstance(document := self.get(uri), OpenHookFile) else None
+
+    @property
+    def hook_files(self) -> dict[Path, OpenHookFile]:
+        return {each.path: each for each in self._open.values() if isinstance(each, OpenHookFile)}
+
+    @property
+    def scripts(self) -> dict[Path, OpenFile]:
+        """By their real paths. A hook need not run them."""
+        others = (each for each in self._open.values() if not isinstance(each, OpenHookFile))
+        return {each.real_path: each for each in others if each.may_be_script}
+
+    def feature(
+        self, method: str, options: object = None
+    ) -> Callable[[Callable[[OpenHookFile, Any], object]], None]:
         """Answers a request about a hook file in a thread, so that typing goes on meanwhile."""
 
-        def register(answer: Callable[[Open, Any], object]) -> None:
+        def register(answer: Callable[[OpenHookFile, Any], object]) -> None:
             @self._server.feature(method, options)
             async def handle(params: Any) -> object:
-                document = self.get(params.text_document.uri)
+                document = self.hook_file(params.text_document.uri)
                 return document and await anyio.to_thread.run_sync(answer, document, params)
 
         return register
 
-    def put(self, uri: str, version: int, text: str) -> None:
-        if (path := path_of(uri)) is None:
-            return
-        known = self._buffers.get(uri)
-        self._take(
-            uri, _Buffer(path, version, text, known.options if known else self._settings.options(path))
-        )
-        if not self._is_polling:
-            self._is_polling = True
-            self._tasks.start_soon(self._poll)
-
-    def close(self, uri: str) -> None:
-        if buffer := self._buffers.pop(uri, None):
-            self._settings.forget(buffer.path)
-        self._withdraw(uri)
-
     def ran(self, run: Run) -> None:
-        for document in self._open.values():
-            if document.source.path.as_uri() == run.source.uri:
+        for path, document in self.hook_files.items():
+            if path.as_uri() == run.source.uri:
                 document.has_new_run = True
                 self._server.refresh(types.WORKSPACE_INLAY_HINT_REFRESH)
 
-    def _take(self, uri: str, buffer: _Buffer) -> None:
-        self._buffers[uri] = buffer
-        path, text, options = buffer.path, buffer.text, buffer.options
-        if source := identify(path, text, options.host_of(path)):
-            lines = Lines(text, self._server.encoding)
-            checks = self._open[uri].checks if uri in self._open else _Checks()
-            self._open[uri] = Open(uri, buffer.version, text, source, lines, options, checks)
-            self._tasks.start_soon(self._publish, self._open[uri])
-        else:
-            self._withdraw(uri)
+    def options(self, path: Path) -> Options:
+        """Those of an open hook file are read only when they change, and not for each edit."""
+        document = self.hook_files.get(path)
+        return self._options[document.uri] if document else self._settings.options(path)
 
-    def _withdraw(self, uri: str) -> None:
-        if self._open.pop(uri, None):
-            self._server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, []))
-
-    def _reconsider(self) -> None:
-        """Takes up the options as they are now."""
-        before = [each.source for each in self._open.values()]
-        for uri, buffer in list(self._buffers.items()):
-            with _contained(uri):
-                if (options := self._settings.options(buffer.path)) != buffer.options:
-                    self._take(uri, replace(buffer, options=options))
-        if before != [each.source for each in self._open.values()]:
+    def reconsider(self) -> None:
+        """Takes up the options as they are now, which can make a hook file of any open file."""
+        before = [each.source for each in self.hook_files.values()]
+        for uri, known in list(self._options.items()):
+            document = self._open[uri]
+            if (options := self._settings.options(document.path)) != known:
+                self._options[uri] = options
+                self._put(uri, document.version, document.text, document.language_id)
+        if before != [each.source for each in self.hook_files.values()]:
             self._server.refresh(types.WORKSPACE_INLAY_HINT_REFRESH)
             self._server.refresh(types.WORKSPACE_CODE_LENS_REFRESH)
 
-    async def _poll(self) -> None:
-        """A few `stat` calls. Not every client can watch files, and few do outside the workspace."""
-        while self._buffers:
-            self._reconsider()
-            for document in list(self._open.values()):
-                if await anyio.to_thread.run_sync(document.is_stale):
-                    await self._publish(document)
-            await anyio.sleep(_POLL_SECONDS)
-        self._is_polling = False
-
-    async def _publish(self, document: Open) -> None:
-        await anyio.sleep(_PAUSE)
-        async with document.checks.turn:
-            if self._open.get(document.uri) is not document:
-                return
-            before = document.published
-            report = document.published = await anyio.to_thread.run_sync(document.report)
-        if self._open.get(document.uri) is not document or (before and before.findings == report.findings):
+    def _put(self, uri: str, version: int, text: str, language_id: str) -> None:
+        if (path := path_of(uri)) is None:
             return
-        with _contained(document.uri):
-            diagnostics = [
-                to_diagnostic(self._server, document.lines, finding) for finding in report.findings
-            ]
-            params = types.PublishDiagnosticsParams(document.uri, diagnostics, document.version)
-            self._server.text_document_publish_diagnostics(params)
+        before, source = self.get(uri), None
+        if language_id not in _SCRIPT_LANGUAGES:
+            if uri not in self._options:
+                self._options[uri] = self._settings.options(path)
+            source = identify(path, text, self._options[uri].host_of(path))
+        values = uri, version, text, path, real_path(path), language_id, self._server.encoding
+        after = self._open[uri] = OpenHookFile(*values, source) if source else OpenFile(*values)
+        self._workspace.buffers = self._workspace.buffers.with_text(path, text)
+        self._tell(before, after)
 
+    def _close(self, uri: str) -> None:
+        if before := self._open.pop(uri, None):
+            self._options.pop(uri, None)
+            self._settings.forget(before.path)
+            self._workspace.buffers = self._workspace.buffers.without(before.real_path)
+            for other in self._open.values():  # the same file may be open through a link too
+                if other.real_path == before.real_path:
+                    self._workspace.buffers = self._workspace.buffers.with_text(other.path, other.text)
+            self._tell(before, None)
 
-@contextmanager
-def _contained(uri: str) -> Iterator[None]:
-    """A fault with one file must not end the conversations that this process holds."""
-    try:
-        yield
-    except Exception:
-        logging.getLogger("hook_lsp").exception("Could not check %s", uri)
+    def _tell(self, before: OpenFile | None, after: OpenFile | None) -> None:
+        for watcher in self.watchers:
+            watcher(before, after)

@@ -1,16 +1,27 @@
-"""Document sync, completion and hover."""
+"""Completion and hover, in hook files and in their scripts."""
 
+from typing import TYPE_CHECKING, Any
+
+import anyio.to_thread
 from lsprotocol import types
+from pygls.exceptions import JsonRpcInvalidParams
 
+from hook_lsp.base.files import path_of
 from hook_lsp.ide import snippets
 from hook_lsp.ide.completion import complete
 from hook_lsp.ide.hover import hover
 from hook_lsp.ide.items import Completion
+from hook_lsp.lsp.checker import Checker
 from hook_lsp.lsp.convert import to_edits, to_range
-from hook_lsp.lsp.documents import Documents, Open
+from hook_lsp.lsp.documents import Documents, OpenFile, OpenHookFile
 from hook_lsp.lsp.protocol import Server
 
+if TYPE_CHECKING:
+    from hook_lsp.ide.scripts import HookScript
+
+_IS_HOOK_SCRIPT = "hookLsp/isHookScript"
 _TRIGGERS = ['"', "|", "$", "/"]
+_SCRIPT_TRIGGERS = [".", "'"]
 _ITEM = "text_document.completion.completion_item"
 _KINDS = {
     "event": types.CompletionItemKind.Event,
@@ -23,36 +34,61 @@ _KINDS = {
 }
 
 
-def register(server: Server, documents: Documents) -> None:
-    @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
-    def did_open(params: types.DidOpenTextDocumentParams) -> None:
-        documents.put(params.text_document.uri, params.text_document.version, params.text_document.text)
+def register(server: Server, documents: Documents, checker: Checker) -> None:
+    options = types.CompletionOptions(trigger_characters=[*_TRIGGERS, *_SCRIPT_TRIGGERS])
 
-    @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
-    def did_change(params: types.DidChangeTextDocumentParams) -> None:
-        for change in params.content_changes[-1:]:
-            documents.put(params.text_document.uri, params.text_document.version, change.text)
+    @server.feature(types.TEXT_DOCUMENT_COMPLETION, options)
+    async def completion(params: types.CompletionParams) -> types.CompletionList | None:
+        document = documents.get(params.text_document.uri)
+        if isinstance(document, OpenHookFile):
+            if params.context and params.context.trigger_character in _SCRIPT_TRIGGERS:
+                return None
+            found = complete(document.source, document.text, document.offset(params.position))
+        elif document and (script := await _hook_script(checker, document)):
+            from hook_lsp.ide import scripts
 
-    @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
-    def did_close(params: types.DidCloseTextDocumentParams) -> None:
-        documents.close(params.text_document.uri)
-
-    @server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=_TRIGGERS))
-    def completion(params: types.CompletionParams) -> types.CompletionList | None:
-        if (document := documents.get(params.text_document.uri)) is None:
+            found = await anyio.to_thread.run_sync(scripts.complete, script, document.offset(params.position))
+        else:
             return None
-        found = complete(document.source, document.text, document.offset(params.position))
         return types.CompletionList(
             False, [_item(server, document, each, rank) for rank, each in enumerate(found)]
         )
 
-    @documents.feature(types.TEXT_DOCUMENT_HOVER)
-    def on_hover(document: Open, params: types.HoverParams) -> types.Hover | None:
-        found = hover(document.file, document.offset(params.position))
+    @server.feature(types.TEXT_DOCUMENT_HOVER)
+    async def on_hover(params: types.HoverParams) -> types.Hover | None:
+        if (document := documents.get(params.text_document.uri)) is None:
+            return None
+        found, offset = None, document.offset(params.position)
+        if isinstance(document, OpenHookFile):
+            found = await anyio.to_thread.run_sync(lambda: hover(document.file, offset))
+        elif script := await _hook_script(checker, document):
+            from hook_lsp.ide import scripts
+
+            found = await anyio.to_thread.run_sync(scripts.hover, script, offset)
         if found is None:
             return None
         text = _markup(server, "text_document.hover.content_format", found.markdown)
         return types.Hover(text, to_range(document.lines, found.span))
+
+    @server.feature(_IS_HOOK_SCRIPT)
+    async def is_hook_script(params: Any) -> bool:
+        """Lets a client leave every other script alone. The file need not be open."""
+        uri = params.get("uri") if isinstance(params, dict) else None
+        if not isinstance(uri, str):
+            raise JsonRpcInvalidParams("uri: it must be the URI of a file.")
+        path = path_of(uri)
+        return bool(path and await checker.check_readers(path))
+
+
+async def _hook_script(checker: Checker, document: OpenFile) -> "HookScript | None":
+    uses = await checker.uses(document)
+    first = next((each for each in uses if each.language), None)
+    if not (first and first.language):
+        return None
+    from hook_lsp.ide.scripts import HookScript  # it loads the readers, which would lengthen the start
+
+    hooks = tuple(each.hook for each in uses)
+    return HookScript(first.path, document.text, first.language, hooks, checker.workspace.surroundings(first))
 
 
 def _markup(server: Server, formats: str, markdown: str) -> types.MarkupContent | str:
@@ -64,7 +100,7 @@ def _markup(server: Server, formats: str, markdown: str) -> types.MarkupContent 
     return types.MarkupContent(kind, markdown) if kind and markdown else markdown
 
 
-def _item(server: Server, document: Open, completion: Completion, rank: int) -> types.CompletionItem:
+def _item(server: Server, document: OpenFile, completion: Completion, rank: int) -> types.CompletionItem:
     can_expand = server.client_can(f"{_ITEM}.snippet_support")
     plain = snippets.plain(completion.snippet)
     # An editor indents the lines of plain text too, or does not. With a snippet there is no doubt.

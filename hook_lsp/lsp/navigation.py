@@ -11,7 +11,7 @@ from hook_lsp.config.hooks import Hook
 from hook_lsp.ide.hints import hints
 from hook_lsp.ide.navigation import Symbol, links, outline
 from hook_lsp.lsp.convert import line_location, to_range
-from hook_lsp.lsp.documents import Documents, Open
+from hook_lsp.lsp.documents import Documents, OpenHookFile
 from hook_lsp.lsp.protocol import Server
 from hook_lsp.model.verdict import Run
 from hook_lsp.runtime.history import History, locate_hook
@@ -25,7 +25,7 @@ _KINDS = {
 
 def register(server: Server, documents: Documents, history: History) -> None:
     @documents.feature(types.TEXT_DOCUMENT_DEFINITION)
-    def definition(document: Open, params: types.DefinitionParams) -> list[types.Location] | None:
+    def definition(document: OpenHookFile, params: types.DefinitionParams) -> list[types.Location] | None:
         at, found = document.offset(params.position), links(document.file)
         # With the cursor elsewhere in a command, such as on its interpreter, it is the command's scripts.
         root = document.file.document.tree.root
@@ -35,7 +35,7 @@ def register(server: Server, documents: Documents, history: History) -> None:
         return [line_location(each.path) for each in found if each.span in spans] or None
 
     @documents.feature(types.TEXT_DOCUMENT_DOCUMENT_LINK)
-    def document_links(document: Open, params: types.DocumentLinkParams) -> list[types.DocumentLink]:
+    def document_links(document: OpenHookFile, params: types.DocumentLinkParams) -> list[types.DocumentLink]:
         targets = {each.span: each.path for each in reversed(links(document.file))}  # links may not overlap
         return [
             types.DocumentLink(to_range(document.lines, span), targets[span].as_uri())
@@ -44,7 +44,7 @@ def register(server: Server, documents: Documents, history: History) -> None:
 
     @documents.feature(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL, types.DocumentSymbolOptions(label="Hooks"))
     def symbols(
-        document: Open, params: types.DocumentSymbolParams
+        document: OpenHookFile, params: types.DocumentSymbolParams
     ) -> list[types.DocumentSymbol] | list[types.SymbolInformation]:
         found = outline(document.file.document)
         if server.client_can("text_document.document_symbol.hierarchical_document_symbol_support"):
@@ -53,7 +53,7 @@ def register(server: Server, documents: Documents, history: History) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_INLAY_HINT)
     async def inlay_hints(params: types.InlayHintParams) -> list[types.InlayHint] | None:
-        if (document := documents.get(params.text_document.uri)) is None:
+        if (document := documents.hook_file(params.text_document.uri)) is None:
             return None
         file = await anyio.to_thread.run_sync(lambda: document.file)
         if document.has_new_run:
@@ -75,7 +75,7 @@ def _kind(server: Server, symbol: Symbol) -> types.SymbolKind:
     return server.known_kind(kinds, _KINDS[symbol.kind], types.SymbolKind.Property)
 
 
-def _nested(server: Server, document: Open, symbol: Symbol) -> types.DocumentSymbol:
+def _nested(server: Server, document: OpenHookFile, symbol: Symbol) -> types.DocumentSymbol:
     return types.DocumentSymbol(
         symbol.name,
         _kind(server, symbol),
@@ -87,7 +87,7 @@ def _nested(server: Server, document: Open, symbol: Symbol) -> types.DocumentSym
 
 
 def _flat(
-    server: Server, document: Open, symbols: Iterable[Symbol], container: str | None = None
+    server: Server, document: OpenHookFile, symbols: Iterable[Symbol], container: str | None = None
 ) -> Iterator[types.SymbolInformation]:
     for symbol in symbols:
         location = types.Location(document.uri, to_range(document.lines, symbol.span))
@@ -95,7 +95,7 @@ def _flat(
         yield from _flat(server, document, symbol.children, symbol.name)
 
 
-def _last_runs(document: Open, history: History, encoding: str) -> dict[Hook, Run]:
+def _last_runs(document: OpenHookFile, history: History, encoding: str) -> dict[Hook, Run]:
     """A handler is known by its command, as lines move. Among equal commands, its place decides."""
     hooks, uri = document.file.hooks, document.source.path.as_uri()
     runs = [each for each in history.past().runs if each.run.source.uri == uri]

@@ -8,7 +8,7 @@ from hook_lsp.base.text import printable
 from hook_lsp.config.hooks import Hook
 from hook_lsp.config.ids import digest, fingerprint
 from hook_lsp.lsp.convert import to_edits
-from hook_lsp.lsp.documents import Open
+from hook_lsp.lsp.documents import OpenFile
 from hook_lsp.lsp.protocol import Server
 from hook_lsp.model.finding import Fix
 from hook_lsp.syntax.tree import Edit
@@ -17,21 +17,23 @@ APPLY_FIX, RUN, EDIT_SAMPLE = "hook-lsp.applyFix", "hook-lsp.run", "hook-lsp.edi
 APPLY_EDIT = "workspace.apply_edit"
 
 
-def fix_command(document: Open, fix: Fix) -> types.Command:
+def fix_command(document: OpenFile, fix: Fix) -> types.Command:
     arguments = [{"uri": document.uri, "fix": digest(fix)}]
     return types.Command(title=printable(fix.title), command=APPLY_FIX, arguments=arguments)
 
 
-def hook_commands(document: Open, hook: Hook, run: str, edit_sample: str) -> list[types.Command]:
+def hook_command(command: str, title: str, uri: str, hook: Hook) -> types.Command:
+    """`uri` is that of the hook's file."""
+    arguments = [{"uri": uri, "hook": fingerprint(hook)}]
+    return types.Command(title=printable(title), command=command, arguments=arguments)
+
+
+def hook_commands(uri: str, hook: Hook, run: str, edit_sample: str) -> list[types.Command]:
     """Under those two titles."""
-    arguments = [{"uri": document.uri, "hook": fingerprint(hook)}]
-    return [
-        types.Command(title=title, command=command, arguments=arguments)
-        for title, command in ((run, RUN), (edit_sample, EDIT_SAMPLE))
-    ]
+    return [hook_command(RUN, run, uri, hook), hook_command(EDIT_SAMPLE, edit_sample, uri, hook)]
 
 
-def workspace_edit(server: Server, document: Open, edits: Iterable[Edit]) -> types.WorkspaceEdit:
+def workspace_edit(server: Server, document: OpenFile, edits: Iterable[Edit]) -> types.WorkspaceEdit:
     changes = to_edits(document.lines, edits)
     if not server.client_can("workspace.workspace_edit.document_changes"):
         return types.WorkspaceEdit({document.uri: changes})

@@ -5,8 +5,9 @@ Every private pygls name that we use is in this file.
 
 import asyncio
 import logging
+import time
 import uuid
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from enum import Enum
 from pathlib import Path
 from typing import Any, TypeVar
@@ -32,6 +33,7 @@ _REFRESHES = {
     types.WORKSPACE_CODE_LENS_REFRESH: "workspace.code_lens.refresh_support",
 }
 _FIRST_KINDS = 18
+_LULL_SECONDS, _LONGEST_WAIT = 0.1, 1
 _Kind = TypeVar("_Kind", types.CompletionItemKind, types.SymbolKind)
 logger = logging.getLogger("hook_lsp")
 
@@ -46,6 +48,7 @@ class Protocol(LanguageServerProtocol):
         self.on_exit(0 if self._is_leaving else 1)
 
     def receive(self, message: Json | Refusal) -> None:
+        self._server.last_heard = time.monotonic()
         if isinstance(message, Refusal):
             self._send_data(message.response())
         elif is_response(message):
@@ -145,6 +148,13 @@ class Server(LanguageServer):
         sync = types.TextDocumentSyncKind.Full
         super().__init__("hook-lsp", __version__, sync, protocol_cls=Protocol, converter_factory=_converter)
         self.once_initialized: list[Callable[[types.InitializeParams], None]] = []
+        self.once_ready: list[Callable[[], Awaitable[None]]] = []
+        """For the `initialized` notification, from which on the client may be asked."""
+        self.last_heard = 0.0
+
+        @self.feature(types.INITIALIZED)
+        async def initialized(_params: types.InitializedParams) -> None:
+            await asyncio.gather(*(callback() for callback in self.once_ready))
 
         @self.feature(types.INITIALIZE)
         def initialize(params: types.InitializeParams) -> None:
@@ -172,6 +182,12 @@ class Server(LanguageServer):
     def folders(self) -> list[Path]:
         """Not from the keys, which pygls has decoded already."""
         return [path for each in self.workspace.folders.values() if (path := path_of(each.uri))]
+
+    async def lull(self) -> None:
+        """Waits a short while for the client to fall silent, so that background work holds up no answer."""
+        deadline = time.monotonic() + _LONGEST_WAIT
+        while (left := min(self.last_heard + _LULL_SECONDS, deadline) - time.monotonic()) > 0:
+            await asyncio.sleep(left)
 
     def notify(self, method: str, params: object) -> None:
         self.protocol.notify(method, params)

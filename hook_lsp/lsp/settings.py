@@ -19,8 +19,10 @@ _KEYS = ("severity", "tools", "hosts")
 
 
 class Settings:
-    def __init__(self, server: Server, on_change: Callable[[], None]) -> None:
-        self._server, self._on_change = server, on_change
+    def __init__(self, server: Server) -> None:
+        self._server = server
+        self.watchers: list[Callable[[], None]] = []
+        """Each is told when the settings or the workspace folders may have changed."""
         self._initial: Json = {}
         self._sent: Json = {}
         self._asked: dict[Path | None, Json] = {}
@@ -32,8 +34,8 @@ class Settings:
             given = params.initialization_options
             self._initial = _ours(given.get(SECTION, given) if isinstance(given, dict) else given)
 
-        @server.feature(types.INITIALIZED)
-        async def initialized(_params: types.InitializedParams) -> None:
+        @server.once_ready.append
+        async def initialized() -> None:
             await self._ask()
             await self._subscribe()
 
@@ -48,6 +50,17 @@ class Settings:
 
     def options(self, path: Path) -> Options:
         """What is wrong is said once, and the file is checked without it."""
+        options, problems = self.read(path)
+        for problem in problems.difference(*self._problems.values()) if problems else ():
+            self._complain(problem)
+        if problems:
+            self._problems[path] = problems
+        else:
+            self.forget(path)
+        return options
+
+    def read(self, path: Path) -> tuple[Options, set[str]]:
+        """The options and what is wrong with them. It tells nobody, so any thread may call it."""
         folder = next((each for each in path.parents if each in self._asked), None)
         problems, options = set(), Options()
         for overrides in (self._initial | (self._asked.get(folder) or self._sent), None):
@@ -56,10 +69,7 @@ class Settings:
                 break
             except InputError as error:
                 problems.add(str(error))
-        for problem in problems.difference(*self._problems.values()):
-            self._complain(problem)
-        self._problems[path] = problems
-        return options
+        return options, problems
 
     def forget(self, path: Path) -> None:
         self._problems.pop(path, None)
@@ -74,7 +84,8 @@ class Settings:
                 )
                 if isinstance(answers, list):
                     self._asked = dict(zip(folders, map(_ours, answers), strict=False))
-        self._on_change()
+        for watcher in self.watchers:
+            watcher()
 
     async def _subscribe(self) -> None:
         """VS Code tells of a change only if it is asked to."""

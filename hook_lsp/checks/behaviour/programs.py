@@ -47,6 +47,8 @@ class Program:
     """Where the text stands, if it is a part of the script's or the command's."""
     caller: "Program | None" = None
     """The program that holds the last of `launches`."""
+    loaded: tuple[Path, ...] = ()
+    """The other files that were read with it."""
 
     @property
     def owns_stdout(self) -> bool:
@@ -191,7 +193,8 @@ class _Finder:
 
     def program(self, language: LanguageName, text: str, start: Start) -> Program:
         surroundings = Surroundings(start, self.context.text, self.context.exists)
-        return Program(self.hook, language, text, _reading(language, text, start).of(surroundings), start)
+        reading = _reading(language, text, start)
+        return Program(self.hook, language, text, reading.of(surroundings), start, loaded=reading.loaded)
 
 
 def launched_script(context: Context, program: Program, launch: Launch) -> ScriptFile | None:
@@ -234,6 +237,10 @@ class _Reading:
     language: LanguageName
     text: str
     last: tuple[Surroundings, Behaviour] | None = None
+
+    @property
+    def loaded(self) -> tuple[Path, ...]:
+        return tuple(self.last[0].texts) if self.last else ()
 
     def of(self, surroundings: Surroundings) -> Behaviour:
         if (last := self.last) and surroundings.agrees_with(last[0]):

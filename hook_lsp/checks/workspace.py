@@ -1,0 +1,119 @@
+"""The hook files that an editor knows of, open or not, and the scripts that they run."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from hook_lsp.base.buffers import Buffers, real_path
+from hook_lsp.base.cache import Memo
+from hook_lsp.base.errors import InputError
+from hook_lsp.base.files import read_text
+from hook_lsp.checks import Report, check
+from hook_lsp.checks.context import Disk
+from hook_lsp.checks.options import Options
+from hook_lsp.checks.script_findings import script_findings
+from hook_lsp.config.failures import failure
+from hook_lsp.config.hooks import HookFile
+from hook_lsp.config.ids import fingerprint
+from hook_lsp.config.loader import load
+from hook_lsp.config.sources import identify
+from hook_lsp.model.finding import Finding
+from hook_lsp.scripts.surroundings import Surroundings
+
+if TYPE_CHECKING:
+    from hook_lsp.checks.open_scripts import ScriptUse
+
+
+class Findings(NamedTuple):
+    """What is wrong with one file, with the text that the spans count in."""
+
+    text: str
+    found: list[Finding]
+
+
+@dataclass(frozen=True)
+class Result:
+    """The latest check of one path."""
+
+    path: Path
+    was_open: bool
+    options: Options
+    report: Report
+    file: HookFile | None = None
+    """None if it is no hook file, or is closed and has neither hooks nor findings."""
+    scripts: Mapping[Path, str | None] = field(default_factory=dict)
+    """Each script that was read, by its real path, with its text if it is open or has a fault."""
+
+    def is_current(self, options: Options, buffers: Buffers) -> bool:
+        is_same = options == self.options and self.was_open == (self.path in buffers)
+        return is_same and not self.report.is_stale(buffers)
+
+
+def check_file(path: Path, file: HookFile | None, options: Options, buffers: Buffers, memo: Memo) -> Result:
+    """Without `file`, it is read from `path`. This may take a while, so call it in a thread."""
+    own, is_open = {path: buffers.stamp(path)}, path in buffers
+    if file is None and (file := _read(path, options, buffers)) is None:
+        return Result(path, is_open, options, Report([], own))
+    try:
+        report = check(file, options, memo, buffers)
+    except Exception as error:
+        report = Report([failure("check this file", error)], {})
+    shown = {each.path for finding in report.findings for each in finding.in_script}
+    shown |= {use.path for use in report.uses}
+    scripts = {real_path(each): None for each in report.texts}
+    texts = {real_path(each): text for each, text in report.texts.items() if each in shown}
+    report = replace(report, seen={**own, **report.seen}, texts={})
+    is_needed = file.hooks or report.findings or is_open
+    return Result(path, is_open, options, report, file if is_needed else None, {**scripts, **texts})
+
+
+def _read(path: Path, options: Options, buffers: Buffers) -> HookFile | None:
+    try:
+        text = read_text(path) if (typed := buffers.text(path)) is None else typed
+    except InputError:
+        return None
+    source = identify(path, text, options.host_of(path))
+    return load(source, text) if source else None
+
+
+class Workspace:
+    """Scripts are named by their real paths, and hook files by the paths at which a host finds them."""
+
+    def __init__(self) -> None:
+        self.buffers = Buffers()
+        self.results: dict[Path, Result] = {}
+
+    def readers(self, script: Path) -> list[Path]:
+        """The hook files whose findings depend on the text of a script."""
+        return sorted(path for path, result in self.results.items() if script in result.scripts)
+
+    def uses(self, script: Path) -> list[ScriptUse]:
+        """The hooks that run an open script."""
+        reports = (self.results[path].report for path in self.readers(script))
+        return [use for report in reports for use in report.uses if real_path(use.path) == script]
+
+    def surroundings(self, use: ScriptUse) -> Surroundings:
+        """What a reader of the script sees around it, open buffers included."""
+        disk = Disk(self.buffers)
+        return Surroundings(use.start, disk.text, disk.exists)
+
+    def unsaved_scripts(self, path: Path, hook_id: str) -> list[Path]:
+        """The open scripts of one hook that differ from their files."""
+        uses = self.results[path].report.uses if path in self.results else ()
+        scripts = dict.fromkeys(use.path for use in uses if fingerprint(use.hook) == hook_id)
+        return [each for each in scripts if self.buffers.is_unsaved(each)]
+
+    def script_findings(self, script: Path, readers: list[Path]) -> Findings | None:
+        """What those hook files find in a script. None while they have read different versions of it."""
+        results = [self.results[path] for path in readers]
+        texts = {text for each in results if (text := each.scripts[script]) is not None}
+        if len(texts) > 1:
+            return None
+        return Findings(next(iter(texts), ""), script_findings(script, _with_files(results)))
+
+
+def _with_files(results: list[Result]) -> Iterator[tuple[HookFile, Finding]]:
+    return ((each.file, finding) for each in results if each.file for finding in each.report.findings)

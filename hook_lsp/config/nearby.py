@@ -1,0 +1,18 @@
+"""The hook files that are likely to run a script, found without a walk."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from hook_lsp.config.plugins import PLUGIN_HOOKS
+from hook_lsp.config.sources import location_path
+from hook_lsp.hosts import HOSTS
+
+
+def nearby_hook_files(folders: Iterable[Path]) -> list[Path]:
+    """Those of a project, plugin or skill at any of the folders, the user's own and the managed ones."""
+    locations = [(host, each) for host in HOSTS.values() for each in host.locations]
+    names = [*(each.path for _, each in locations if each.scope.in_project), str(PLUGIN_HOOKS), "SKILL.md"]
+    paths = [folder / name for folder in folders for name in names]
+    paths += filter(None, (location_path(host, each, None) for host, each in locations))
+    return [path for path in dict.fromkeys(paths) if os.path.isfile(path)]

@@ -1,0 +1,180 @@
+"""Decides when each hook file is checked, and has the findings published."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import anyio
+import anyio.to_thread
+from anyio.abc import TaskGroup
+from lsprotocol import types
+
+from hook_lsp.base.buffers import real_path
+from hook_lsp.base.cache import Memo
+from hook_lsp.checks.workspace import Result, Workspace, check_file
+from hook_lsp.config.ids import fingerprint
+from hook_lsp.config.nearby import nearby_hook_files
+from hook_lsp.lsp.diagnostics import Diagnostics
+from hook_lsp.lsp.documents import Documents, OpenFile, OpenHookFile
+from hook_lsp.lsp.protocol import Server
+from hook_lsp.model.finding import Finding
+
+if TYPE_CHECKING:
+    from hook_lsp.checks.open_scripts import ScriptUse
+
+_PAUSE = 0.01
+"""Seconds in which a burst of edits gathers."""
+
+
+class Checker:
+    def __init__(self, server: Server, tasks: TaskGroup, documents: Documents, workspace: Workspace) -> None:
+        self._server, self._tasks, self._documents, self.workspace = server, tasks, documents, workspace
+        self._diagnostics = Diagnostics(server, documents, workspace)
+        self._due: set[Path] = set()
+        self._turns: dict[Path, anyio.Lock] = defaultdict(anyio.Lock)
+        """Versions wait here for the check under way, and only the newest goes on."""
+        self._one_at_a_time = anyio.CapacityLimiter(1)
+        """For closed files. An open one waits for no other file."""
+        self._memos: dict[Path, Memo] = {}
+        self._nearby: dict[Path, list[Path]] = {}
+        """The hook files that may run each open script."""
+        documents.watchers.append(self._on_document)
+
+    @property
+    def in_use(self) -> list[Path]:
+        """The hook files that are open, or that run an open script."""
+        running = (path for path, result in self.workspace.results.items() if result.report.uses)
+        return list(dict.fromkeys((*self._documents.hook_files, *running)))
+
+    def is_shown(self, path: Path) -> bool:
+        return path in self._diagnostics.shown
+
+    async def show(self, path: Path) -> None:
+        self._diagnostics.shown.add(path)
+        await self.check(path)
+
+    def hide(self, path: Path) -> None:
+        """Withdraws the diagnostics of a hook file that has left the workspace, unless it is open."""
+        if path not in self._documents.hook_files:
+            self._diagnostics.shown.discard(path)
+            result = self.workspace.results[path]
+            if not result.report.uses:
+                del self.workspace.results[path]
+            self._publish(path, result, result)
+
+    async def findings(self, document: OpenFile) -> list[Finding]:
+        """Those of this version, by the disk as it is now."""
+        if isinstance(document, OpenHookFile):
+            await self.check(document.path)
+        elif document.may_be_script:
+            await self.check_readers(document.path)
+        return self._diagnostics.findings(document)
+
+    async def uses(self, document: OpenFile) -> "list[ScriptUse]":
+        """The hooks that run a script. Once they are known, this waits for no check of a later edit."""
+        if document.may_be_script and not self.workspace.uses(document.real_path):
+            await self.check_readers(document.path)
+        return self.workspace.uses(document.real_path)
+
+    async def check_readers(self, script: Path) -> list[Path]:
+        """Brings the hook files that read a script up to date, also before the walk has found them."""
+        real = real_path(script)
+        nearby = self._nearby[real] if real in self._nearby else self._find_nearby(script)
+        unchecked = [each for each in nearby if each not in self.workspace.results]
+        for path in (*unchecked, *self.workspace.readers(real)):
+            await self.check(path)
+        return self.workspace.readers(real)
+
+    def check_soon(self, path: Path) -> None:
+        async def after_pause() -> None:
+            await anyio.sleep(_PAUSE)
+            await self._check(path)
+
+        if path not in self._due:
+            self._due.add(path)
+            self._tasks.start_soon(after_pause)
+
+    async def check(self, path: Path) -> None:
+        """Checks the file if anything that it depends on has changed."""
+        done = anyio.Event()
+
+        async def to_the_end() -> None:  # in a task of its own, as editors cancel requests all the time
+            await self._check(path)
+            done.set()
+
+        self._tasks.start_soon(to_the_end)
+        await done.wait()
+
+    async def _check(self, path: Path) -> None:
+        async with self._turns[path]:
+            self._due.discard(path)
+            with contained(path):
+                before = self.workspace.results.get(path)
+                after = self.workspace.results[path] = await self._result(path, before)
+                self._publish(path, before, after)
+
+    async def _result(self, path: Path, known: Result | None) -> Result:
+        document, options = self._documents.hook_files.get(path), self._documents.options(path)
+        buffers, memo = self.workspace.buffers, self._memos.setdefault(path, Memo())
+
+        def work() -> Result:
+            if known and known.is_current(options, buffers):
+                return known
+            return check_file(path, document.reloaded() if document else None, options, buffers, memo)
+
+        limiter = None if document else self._one_at_a_time
+        result = await anyio.to_thread.run_sync(work, abandon_on_cancel=True, limiter=limiter)
+        if not (document or result.report.uses):  # what a closed file has parsed is not worth its memory
+            del self._memos[path]
+        return result
+
+    def _publish(self, path: Path, before: Result | None, after: Result) -> None:
+        self._diagnostics.publish_hook_file(path)
+        results = [after] if before is None or before is after else [before, after]
+        for script in {name for each in results for name, text in each.scripts.items() if text is not None}:
+            self._diagnostics.publish_script(script)
+        if before is after:
+            return
+        if _lenses(before) != _lenses(after):
+            self._server.refresh(types.WORKSPACE_CODE_LENS_REFRESH)
+        # A script that was typed in during the first check of its hook file had no reader to call on.
+        if after.scripts.keys() & self._documents.scripts.keys() - (
+            before.scripts.keys() if before else set()
+        ):
+            self.check_soon(path)
+
+    def _on_document(self, before: OpenFile | None, after: OpenFile | None) -> None:
+        document = after or before
+        assert document
+        if before is None:
+            self._diagnostics.opened(document)
+        if isinstance(before, OpenHookFile) or isinstance(after, OpenHookFile):
+            self._diagnostics.shown.add(document.path)
+            self.check_soon(document.path)
+        elif after is None:
+            self._nearby.pop(document.real_path, None)
+        elif before is None and document.may_be_script:
+            self._nearby[document.real_path] = self._find_nearby(document.path)
+            for path in set(self._nearby[document.real_path]).difference(self.workspace.results):
+                self.check_soon(path)
+        for path in self.workspace.readers(document.real_path):
+            self.check_soon(path)
+
+    def _find_nearby(self, script: Path) -> list[Path]:
+        return nearby_hook_files((*script.parents, *self._server.folders))
+
+
+def _lenses(result: Result | None) -> list[tuple[Path, str]]:
+    return [(use.path, fingerprint(use.hook)) for use in (result.report.uses if result else ())]
+
+
+@contextmanager
+def contained(path: Path | str) -> Iterator[None]:
+    """A fault with one file must not end the conversations that this process holds."""
+    try:
+        yield
+    except Exception:
+        logging.getLogger("hook_lsp").exception("Could not check %s", path)

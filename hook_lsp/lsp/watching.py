@@ -1,0 +1,158 @@
+"""Finds the hook files of the workspace, and follows the disk: by the editor's events, and by polling."""
+
+import os
+import time
+from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
+from itertools import groupby
+from pathlib import Path
+
+import anyio
+import anyio.from_thread
+import anyio.to_thread
+from anyio.abc import TaskGroup
+from lsprotocol import types
+
+from hook_lsp.base.errors import InputError
+from hook_lsp.base.files import path_of
+from hook_lsp.checks.options import FILE_NAME
+from hook_lsp.config.discovery import candidates
+from hook_lsp.config.nearby import nearby_hook_files
+from hook_lsp.config.sources import may_hold_hooks
+from hook_lsp.lsp.checker import Checker, contained
+from hook_lsp.lsp.documents import Documents
+from hook_lsp.lsp.protocol import Server
+from hook_lsp.lsp.settings import Settings
+
+_OPEN_POLL_SECONDS = 0.5
+_CLOSED_POLL_SECONDS = 2
+_REST = 50
+"""A poll or a walk is repeated only after this many times its own duration."""
+_CAN_WATCH = "workspace.did_change_watched_files.dynamic_registration"
+_DECIDE_THE_WALK = (FILE_NAME, ".gitignore")
+
+
+class Watcher:
+    def __init__(
+        self, server: Server, tasks: TaskGroup, settings: Settings, documents: Documents, checker: Checker
+    ) -> None:
+        self._server, self._tasks, self._settings = server, tasks, settings
+        self._documents, self._checker = documents, checker
+        self._is_watching = False
+        self._folders: list[Path] = []
+        self._changed: set[Path] = set()
+        """The paths of the editor's events, until they are looked at."""
+        self._wake = anyio.Event()
+        self._next_walk = 0.0
+        server.once_ready.append(self._start)
+        settings.watchers.append(self._on_settings)
+
+        @server.once_initialized.append
+        def initialize(_params: types.InitializeParams) -> None:
+            tasks.start_soon(self._poll_open_files)
+
+        @server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
+        def did_change(params: types.DidChangeWatchedFilesParams) -> None:
+            self._changed.update(filter(None, (path_of(each.uri) for each in params.changes)))
+            self._wake.set()
+
+    async def _start(self) -> None:
+        self._tasks.start_soon(self._follow_workspace)
+        if self._server.client_can(_CAN_WATCH):
+            # A hook may name any file, and a folder that moves gives one event, under its own name.
+            options = {"watchers": [{"globPattern": "**/*"}]}
+            wish = types.Registration("files", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
+            with suppress(InputError):
+                await self._server.request(types.CLIENT_REGISTER_CAPABILITY, types.RegistrationParams([wish]))
+                self._is_watching = True
+
+    def _on_settings(self) -> None:
+        self._documents.reconsider()
+        self._changed.update(self._server.folders)
+        self._wake.set()
+
+    async def _poll_open_files(self) -> None:
+        """A few `stat` calls. No editor watches every place that a hook file depends on."""
+        while True:
+            await anyio.sleep(_OPEN_POLL_SECONDS)
+            with contained("the open files"):
+                self._documents.reconsider()
+            for path in self._checker.in_use:
+                self._checker.check_soon(path)
+
+    async def _follow_workspace(self) -> None:
+        while True:
+            await self._server.lull()
+            self._wake, rest = anyio.Event(), 0.0
+            with contained("the workspace"):
+                self._drop_removed_folders()
+                await self._find_files()
+                started = time.monotonic()
+                stale = await self._in_background(self._stale_files)
+                rest = _REST * (time.monotonic() - started)
+                for path in stale:
+                    await self._server.lull()
+                    await self._checker.check(path)
+            with anyio.move_on_after(max(rest, _CLOSED_POLL_SECONDS)):
+                await self._wake.wait()
+
+    def _drop_removed_folders(self) -> None:
+        before, self._folders = self._folders, self._server.folders
+        if removed := set(before).difference(self._folders):
+            for path in list(self._checker.workspace.results):
+                if not removed.isdisjoint(path.parents) and set(self._folders).isdisjoint(path.parents):
+                    self._checker.hide(path)
+        self._changed.update(set(self._folders).difference(before))
+
+    async def _find_files(self) -> None:
+        changed, self._changed, started = self._changed, set(), time.monotonic()
+        if is_due := not self._is_watching and started >= self._next_walk:
+            changed.update(self._folders)
+        # A project's own files come first, since the walk of a huge tree takes a while.
+        tops = [each for each in self._folders if each in changed]
+        await self._show([each for each in nearby_hook_files(tops) if not set(tops).isdisjoint(each.parents)])
+        if changed:
+            walk_started = time.monotonic()
+            found = await self._in_background(lambda: list(self._walk(changed)))
+            if is_due or tops:
+                self._next_walk = time.monotonic() + _REST * (time.monotonic() - walk_started)
+            await self._show(found)
+
+    async def _show(self, paths: list[Path]) -> None:
+        for path in paths:
+            if not self._checker.is_shown(path):
+                await self._server.lull()
+                if not set(self._server.folders).isdisjoint(path.parents):
+                    await self._checker.show(path)
+
+    def _walk(self, changed: Collection[Path]) -> Iterator[Path]:
+        """The hook files at and below the changed paths, as `check` would find them from the top."""
+        trees = {each.parent if each.name in _DECIDE_THE_WALK else each for each in changed}
+        trees = {each for each in trees if each.suffix in (".json", ".md") or os.path.isdir(each)}
+        on_the_way = {folder for each in trees for folder in each.parents}
+
+        def enters(name: str) -> bool:
+            anyio.from_thread.check_cancelled()
+            folder = Path(name)
+            return folder in on_the_way or folder in trees or not trees.isdisjoint(folder.parents)
+
+        for root in self._folders:
+            # An editor that is started in the home folder has no project, and everyone's files below it.
+            if enters(str(root)) and not Path.home().is_relative_to(root):
+                walk = candidates(root) if root in trees else candidates(root, enters)
+                for _, group in groupby(walk, lambda each: each.parent):
+                    anyio.from_thread.check_cancelled()
+                    siblings = list(group)
+                    options, _ = self._settings.read(siblings[0])
+                    yield from (each for each in siblings if options.host_of(each) or may_hold_hooks(each))
+
+    def _stale_files(self) -> list[Path]:
+        workspace = self._checker.workspace
+        return [
+            path
+            for path, result in workspace.results.copy().items()
+            if not result.is_current(self._settings.read(path)[0], workspace.buffers)
+        ]
+
+    async def _in_background(self, work: Callable[[], list[Path]]) -> list[Path]:
+        return await anyio.to_thread.run_sync(work, abandon_on_cancel=True)
