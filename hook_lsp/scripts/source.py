@@ -14,11 +14,17 @@ class Source:
         self.text, self.path, self.is_main = text, path, is_main
         self.code = _blanked(text, comments)
         """The text with spaces in place of its comments, so that offsets hold in both."""
+        self._mentions: dict[str, bool] = {}
         self._breaks = [found.end() for found in re.finditer("\n", text)]
 
     def place(self, span: Span) -> Place:
         line = bisect_right(self._breaks, span.start)
         return Place(line, self.text[span.start : span.end], span, None if self.is_main else self.path)
+
+    def mentions(self, words: str) -> bool:
+        if words not in self._mentions:
+            self._mentions[words] = words in self.code
+        return self._mentions[words]
 
     def line_at(self, offset: int) -> Place:
         """The line that holds `offset`, without its indentation."""

@@ -85,6 +85,7 @@ class Call(Node):
     callee: Node
     arguments: Sequence[Node]
     keywords: Sequence[tuple[Node | None, Node]] = ()
+    is_new: bool = False
 
 
 @dataclass(eq=False, slots=True)
@@ -95,6 +96,7 @@ class Function(Node):
     """The name under which a method gets its object."""
     keywords: str | None = None
     """The name of the parameter that collects the other keyword arguments."""
+    is_cached: bool = False
 
 
 @dataclass(eq=False, slots=True)
@@ -112,6 +114,8 @@ class Assign(Node):
 
 @dataclass(eq=False, slots=True)
 class Block(Node):
+    """Its value is that of its last node."""
+
     body: Sequence[Node]
     has_scope: bool = False
     ends_break: bool = False

@@ -8,10 +8,10 @@ from typing import Any
 from hook_lsp.base.shapes import UNKNOWN
 from hook_lsp.scripts import tree
 from hook_lsp.scripts.evaluator import calls, control, effects, members, operators
-from hook_lsp.scripts.evaluator.forks import maybe
+from hook_lsp.scripts.evaluator.forks import HANDLER, maybe
 from hook_lsp.scripts.evaluator.state import Invocation, Library, State
 from hook_lsp.scripts.evaluator.values import ABSENT, Either, Scope, Undefined, Value
-from hook_lsp.scripts.facts import Behaviour
+from hook_lsp.scripts.facts import Behaviour, Fact
 from hook_lsp.scripts.flow import TooInvolved
 from hook_lsp.scripts.surroundings import Surroundings
 from hook_lsp.scripts.templates import HOLE
@@ -26,8 +26,11 @@ def _variable(state: State, node: tree.Name) -> Value:
     if not isinstance(value, Undefined):
         return value
     # A program may test whether the name exists, or be ready for the error.
-    if not state.attempts and f"typeof {value.name}" not in state.scope.source.code:
-        state.defect(state.place(node), value.kind, value.problem, value.advice, 1)
+    mentions = state.scope.source.mentions
+    if not (mentions(f"typeof {node.name}") or (state.attempts and value.may_be_tried)):
+        state.defect(
+            state.place(node), value.kind, value.problem, value.advice, None if state.attempts else 1
+        )
     return state.named(node.name)
 
 
@@ -104,6 +107,18 @@ def _code(state: State) -> str:
     return "\n".join(re.sub(r"(?<! ) +$", "", each.code, flags=re.MULTILINE) for each in state.sources)
 
 
+def _answers_out_of_sight(found: Behaviour) -> bool:
+    """Whether the program shows no answer of its own, given that it runs code that is not followed."""
+
+    def is_chosen(fact: Fact) -> bool:
+        return all(each.source != HANDLER for each in fact.conditions)
+
+    texts = [each.text.replace(HOLE, "").strip() for each in found.prints if is_chosen(each)]
+    codes = {each.code for each in found.exits if is_chosen(each)}
+    passes_on = bool(texts) or None in codes
+    return not (any(texts) or any(codes)) and (passes_on or not found.reads)
+
+
 def _finished(state: State) -> Behaviour:
     found = state.behaviour
     found.code = _code(state)
@@ -113,8 +128,7 @@ def _finished(state: State) -> Behaviour:
         found.lookups = [
             each for each in reversed(first.values()) if each.name not in state.settled_variables
         ]
-    says_nothing = not (found.prints or found.reads or any(each.code for each in found.exits))
-    if state.foreign and says_nothing and not found.defects:
+    if state.foreign and _answers_out_of_sight(found) and not found.defects:
         found.unread = found.unread or f"its work is done by {state.foreign[0]}, which is out of sight"
     found.reads_stdin |= bool(state.foreign)
     if found.reads_stdin or "stdin" in found.code:

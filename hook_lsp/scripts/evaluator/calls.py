@@ -33,7 +33,7 @@ _MAX_DEPTH = 10
 _IDLE_STEPS = 3_000
 """A function that has taken so many steps without yielding a fact is not followed again."""
 _ERRORS = ("Error", "Exception")
-_IS_ERROR = "<error>"
+_IS_CLASS, _IS_ERROR = "<class>", "<error>"
 
 
 def make_function(state: State, node: tree.Function) -> Value:
@@ -45,7 +45,15 @@ def make_class(state: State, node: tree.Class) -> Value:
     """A class is an object whose members each instance starts with."""
     base = state.value(node.base) if node.base else None
     content = {**overlaid(state, {}, base), **entries(state, node.members.entries)}
-    return state.new({**content, _IS_ERROR: True} if _is_error(base) else content)
+    if node.base:  # its constructor may add members
+        content[HOLE] = UNKNOWN
+    if _is_error(base):
+        content[_IS_ERROR] = ABSENT
+    return state.new({**content, _IS_CLASS: ABSENT})
+
+
+def _members(state: State, value: Value) -> dict[str, Value]:
+    return content if isinstance(content := state.content(value), dict) else {}
 
 
 def call(state: State, node: tree.Call) -> Value:
@@ -62,7 +70,8 @@ def call(state: State, node: tree.Call) -> Value:
     invocation = Invocation(node, [state.narrowed(each) for each in given.values], keywords)
     if is_method:
         return _call_method(state, callee, key, replace(invocation, owner=owner))
-    return invoke(state, owner, invocation)
+    result = invoke(state, owner, invocation)
+    return UNKNOWN if node.is_new and result is ABSENT else result
 
 
 def _call_method(state: State, callee: tree.Node, key: Value, call: Invocation) -> Value:
@@ -70,8 +79,10 @@ def _call_method(state: State, callee: tree.Node, key: Value, call: Invocation) 
     owners = state.values(owner)
     if isinstance(owner, Drained) and name in ("includes", "match", "startswith", "startsWith"):
         effects.report_drained(state, owner)
-    contents = [content for each in owners if isinstance(content := state.content(each), dict)]
-    is_own = any(name == HOLE or name in each for each in contents) or isinstance(owner, Scope)
+    is_own = any(
+        isinstance(each, Scope) or name in _members(state, each) or (name == HOLE and _members(state, each))
+        for each in owners
+    )
     if isinstance(owner, Named):
         function = Named(f"{owner.name}.{name}", owner.is_foreign)
         if function.name in state.library.functions or name not in state.library.methods or owner.is_foreign:
@@ -80,12 +91,18 @@ def _call_method(state: State, callee: tree.Node, key: Value, call: Invocation) 
         return invoke(state, member(state, callee, owner, key), call)
     if (method := state.library.methods.get(name)) and (result := method(state, call)) is not NotImplemented:
         return result
+    if name in state.method_names or any(isinstance(each, Named) and each.is_foreign for each in owners):
+        state.lose_sight(state.excerpt(callee))
     state.forget(owner, *call.arguments, *call.keywords.values())
     return _call_unknown(state, call)
 
 
 def invoke(state: State, function: Value, call: Invocation) -> Value:
     match state.narrowed(function):
+        case Closure() as closure if closure.node.is_cached and not (call.arguments or call.keywords):
+            if closure not in state.store:
+                state.store[closure] = _enter(state, closure, call)
+            return state.store[closure]
         case Closure() as closure:
             return _enter(state, closure, call)
         case Native() as native:
@@ -94,7 +111,7 @@ def invoke(state: State, function: Value, call: Invocation) -> Value:
             return _invoke_one_of(state, several, call)
         case Named() as named:
             return _call_library(state, named, call)
-        case Ref() as ref if isinstance(state.content(ref), dict):
+        case Ref() as ref if _IS_CLASS in _members(state, ref):
             return _instantiate(state, ref, call)
     if function is not None and function is not ABSENT:
         state.lose_sight(state.excerpt(call.node.callee if isinstance(call.node, tree.Call) else call.node))
@@ -117,7 +134,7 @@ def _call_library(state: State, function: Named, call: Invocation) -> Value:
         return builtin(state, call)
     if _is_error(function):
         return Failure(call.argument(0, default=UNKNOWN))
-    if not function.is_foreign:
+    if not function.is_foreign and ("." in function.name or state.library.is_built_in(function.name)):
         return _call_unknown(state, call)
     state.lose_sight(function.name.partition(".")[0] or function.name)
     state.forget(*call.arguments, *call.keywords.values())
@@ -155,7 +172,7 @@ def _instantiate(state: State, class_: Ref, call: Invocation) -> Value:
         invoke(state, constructor, replace(call, owner=instance))
         return instance
     # A record class takes its fields as arguments.
-    fields = [key for key, value in content.items() if not isinstance(value, Closure) and key != HOLE]
+    fields = [key for key, value in content.items() if not isinstance(value, Closure) and key.isidentifier()]
     return state.new({**content, **dict(zip(fields, call.arguments, strict=False)), **call.keywords})
 
 

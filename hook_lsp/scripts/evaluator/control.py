@@ -23,12 +23,13 @@ def block(state: State, node: tree.Block) -> Value:
         state.scope = Scope(outer.source, outer, is_block=True)
     if node.ends_break:
         state.loops.append(frame)
+    value = UNKNOWN
     for statement in node.body:
-        state.value(statement)
+        value = state.value(statement)
     if node.ends_break:
         _close_loop(state)
     state.scope = outer
-    return UNKNOWN
+    return value
 
 
 def _close_loop(state: State) -> None:
@@ -93,9 +94,16 @@ def loop(state: State, node: tree.Loop) -> Value:
         results.append(state.value(node.body))
         _close_loop(state)
 
+    conditions, departures = state.flow.conditions, _count_departures(state)
     if not state.flow.ended:
         maybe(state, head, run, loop=True)
+    if _count_departures(state) == departures:  # a break has no bearing on what follows
+        state.flow.conditions = conditions
     return state.new(Items(tuple(results), is_exact=False)) if node.collects else UNKNOWN
+
+
+def _count_departures(state: State) -> int:
+    return len(state.behaviour.exits) + len(state.calls[-1].results)
 
 
 def _widen(state: State, node: tree.Loop) -> None:

@@ -167,17 +167,17 @@ def start(
     node: tree.Node,
     argv: Sequence[Value],
     streams: tuple[Stream | None, Stream | None],
-    *,
-    gets_input: bool,
+    stdin: Value,
 ) -> Value:
     """Starts a child process, whose `streams` are the program's own."""
     behaviour = state.behaviour
-    behaviour.reads_stdin |= gets_input
+    behaviour.reads_stdin |= stdin == STDIN
+    gets_input = stdin is EVENT_TEXT or (stdin == STDIN and state.store[STDIN_IS_READ] is False)
     behaviour.prints_unseen |= any(streams)
     state.flow.streams |= {each for each in streams if each}
     words = tuple(str(text(state, each)) for each in argv)
     is_script = any(_SCRIPT.search(word) for word in words[:3]) and HOLE not in "".join(words[:2])
-    if not (is_script and gets_input and any(streams)):
+    if not (is_script and any(streams)):
         return UNKNOWN
     launch = Launch(state.place(node), state.flow.conditions, words, streams, gets_input, False, None)
     behaviour.launches.append(launch)

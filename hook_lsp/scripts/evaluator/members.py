@@ -22,6 +22,7 @@ from hook_lsp.scripts.evaluator.values import (
     Named,
     Option,
     Scope,
+    Special,
     Value,
     is_literal,
 )
@@ -44,6 +45,8 @@ def entries(state: State, given: Sequence[tuple[tree.Node | None, tree.Node]]) -
             content = overlaid(state, content, state.value(value))
         else:
             name = _key(state.value(key))
+            if isinstance(value, tree.Function):
+                state.method_names.add(name)
             content[name if len(content) < MAX_MEMBERS else HOLE] = state.value(value)
     return content
 
@@ -148,6 +151,8 @@ def _property(state: State, node: tree.Node, owner: Value, key: str) -> Value:
             return effects.look_up(state, node, key, None, optional=state.library.nothing is ABSENT)
         case Named():
             return state.named(f"{owner.name}.{key}", owner.is_foreign)
+        case Special.EVENT_TEXT if key == "value":  # of a chunk from a stream's reader
+            return owner
         case Scope():
             return state.store.get((owner, key), UNKNOWN)
         case Failure() if key in ("message", "stack"):

@@ -79,6 +79,8 @@ def reword(state: State, call: Invocation) -> Value:
 
 def replace_text(state: State, call: Invocation) -> Value:
     """The replacement may be what escapes the text, so nothing counts as pasted after it."""
+    if call.owner is EVENT_TEXT:
+        return EVENT_TEXT
     return str(blend([call.owner])) if isinstance(call.owner, str) else NotImplemented
 
 
@@ -204,12 +206,13 @@ def visit_items(state: State, call: Invocation) -> Value:
 
 
 def _path(change: Callable[..., str], state: State, call: Invocation) -> Value:
-    parts = [state.narrowed(each) for each in call.arguments]
-    return (
-        change(*parts)
-        if parts and all(isinstance(each, str) and is_literal(each) for each in parts)
-        else UNKNOWN
-    )
+    def changed(last: Value) -> Value:
+        parts = [*call.arguments[:-1], last]
+        return (
+            change(*parts) if all(isinstance(each, str) and is_literal(each) for each in parts) else UNKNOWN
+        )
+
+    return state.map(call.arguments[-1], changed) if call.arguments else UNKNOWN
 
 
 def path_function(change: Callable[..., str]) -> Builtin:

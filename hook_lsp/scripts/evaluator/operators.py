@@ -9,7 +9,7 @@ from hook_lsp.scripts.evaluator import effects
 from hook_lsp.scripts.evaluator.forks import Fork
 from hook_lsp.scripts.evaluator.members import items_of
 from hook_lsp.scripts.evaluator.state import MAX_MEMBERS, State
-from hook_lsp.scripts.evaluator.texts import concatenate, text
+from hook_lsp.scripts.evaluator.texts import concatenate, is_event_text, text
 from hook_lsp.scripts.evaluator.values import (
     ABSENT,
     ENVIRONMENT,
@@ -23,12 +23,15 @@ from hook_lsp.scripts.evaluator.values import (
     Option,
     Ref,
     Value,
+    is_event,
     is_literal,
     pasted_in,
     with_pasted,
 )
-from hook_lsp.scripts.facts import Comparison, Input
+from hook_lsp.scripts.facts import Comparison, Input, Place
 from hook_lsp.scripts.templates import HOLE, interpolate
+
+_FEW_READS = 6
 
 
 @dataclass(frozen=True)
@@ -121,12 +124,23 @@ def _gives_way(state: State, node: tree.Logical, value: Value) -> bool:
 def fall_back(state: State, node: tree.Node, first: int) -> None:
     """Makes alternatives of the reads since `first`, without the steps on the way to each."""
     reads = state.behaviour.reads
-    paths = dict.fromkeys(path for read in reads[first:] for path in read.paths)
+    if len(reads) - first < 2:
+        return
+    place, recent = state.place(node), reads[first:]
+    # A function that reads more than a few fields is no accessor, and its reads stand by themselves.
+    own = [each for each in recent if len(recent) <= _FEW_READS or _is_inside(each.place, place)]
+    paths = dict.fromkeys(path for read in own for path in read.paths)
     steps = {path[:-1] for path in paths}
-    ends = [path for path in paths if path not in steps]
-    if len(ends) > 1:
-        del reads[first:]
-        state.flow.read(state.place(node), *ends)
+    if len(ends := [path for path in paths if path not in steps]) > 1:
+        merged = set(own)
+        reads[first:] = [each for each in recent if each not in merged]
+        state.flow.read(place, *ends)
+
+
+def _is_inside(inner: Place, outer: Place) -> bool:
+    if not (inner.span and outer.span and inner.path == outer.path):
+        return False
+    return outer.span.start <= inner.span.start < outer.span.end
 
 
 def operation(state: State, node: tree.Operation) -> Value:
@@ -172,6 +186,8 @@ def _add(state: State, left: Value, right: Value, *, in_place: bool) -> Value:
         isinstance(each, str) or each is EVENT_TEXT for side in (left, right) for each in state.values(side)
     ):
         return UNKNOWN
+    if is_event_text(state, [left, right]):
+        return EVENT_TEXT
     # Text that grows on many branches would otherwise have an option for each set of them.
     return concatenate(state, [text(state, left) if in_place and isinstance(left, Either) else left, right])
 
@@ -208,7 +224,7 @@ def _equal(left: Value, right: Value) -> Value:
         return True if left is right else UNKNOWN
     if is_literal(left) and is_literal(right):
         return left == right
-    is_present = any(isinstance(each, str | Ref | Closure) for each in (left, right))
+    is_present = any(is_event(each) or isinstance(each, str | Ref | Closure) for each in (left, right))
     return False if missing and is_present else UNKNOWN
 
 

@@ -27,6 +27,7 @@ from hook_lsp.scripts.evaluator.values import (
     Ref,
     Scope,
     Value,
+    is_event,
     is_literal,
     is_same,
 )
@@ -75,6 +76,7 @@ class Library:
     """The result of a function that returns none."""
     empty_is_false: bool
     constructor: str
+    is_built_in: Callable[[str], bool]
 
 
 @dataclass
@@ -128,6 +130,7 @@ class State:
         """Those that the program itself puts into the event."""
         self.foreign: list[str] = []
         """The code out of sight that the program runs."""
+        self.method_names: set[str] = set()
         self.is_redirected = False
 
     def value(self, node: tree.Node) -> Value:
@@ -143,7 +146,8 @@ class State:
         return self.scope.source.excerpt(node.span)
 
     def defect(self, place: Place, kind: DefectKind, problem: str, advice: str, code: int | None) -> None:
-        if all((each.place, each.kind) != (place, kind) for each in self.behaviour.defects[-MAX_OPTIONS:]):
+        """Only the first of each kind in a file is kept, as the others are not reached or share its cause."""
+        if all((each.place.path, each.kind) != (place.path, kind) for each in self.behaviour.defects):
             self.behaviour.defects.append(Defect(place, self.flow.conditions, kind, problem, advice, code))
 
     def lose_sight(self, name: str) -> None:
@@ -176,13 +180,19 @@ class State:
         return self.store.get(value, UNKNOWN) if isinstance(value, Ref) else UNKNOWN
 
     def forget(self, *values: Value) -> None:
-        """Gives up on objects that code out of sight may change."""
-        waiting = list(values)
+        """Gives up on the data in objects that code out of sight may change. Their methods stay."""
+        waiting = [value for each in values for value in self.values(each)]
         while waiting:
-            for value, _ in self.options(waiting.pop()):
-                if (content := self.content(value)) is not UNKNOWN:
-                    self.store[value] = UNKNOWN
-                    waiting += content.values if isinstance(content, Items) else content.values()
+            content = self.content(ref := waiting.pop())
+            if isinstance(content, Items):
+                self.store[ref], lost = UNKNOWN, list(content.values)
+            elif isinstance(content, dict):
+                kept = {key: each for key, each in content.items() if isinstance(each, Closure)}
+                lost = [each for key, each in content.items() if key not in kept]
+                self.store[ref] = {**kept, HOLE: UNKNOWN}
+            else:
+                continue
+            waiting += [value for each in lost for value in self.values(each)]
 
     def choice(self, fork: object, node: tree.Node | None = None) -> Choice:
         flow, origin = self.flow, (self.scope.source, node) if node else None
@@ -232,7 +242,7 @@ class State:
             return True if value[0] != HOLE or value[-1] != HOLE else None
         if isinstance(value, Ref) and self.library.empty_is_false:
             return self._has_content(self.content(value))
-        return True if isinstance(value, Ref | Closure | Native | Failure) else None
+        return True if is_event(value) or isinstance(value, Ref | Closure | Native | Failure) else None
 
     def _has_content(self, content: Value) -> bool | None:
         if isinstance(content, Items):

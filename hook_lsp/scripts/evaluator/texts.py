@@ -26,7 +26,7 @@ from hook_lsp.scripts.templates import HOLE, bounded, write_json
 
 _MAX_DEPTH = 5
 _MAX_BLEND = 2_000
-_FEW = 6
+_FEW = 8
 _PIECE = re.compile(rf"[^{HOLE}]+")
 
 
@@ -57,6 +57,8 @@ def blend(texts: Sequence[str]) -> str:
 def concatenate(state: State, parts: Sequence[Value], separator: str = "") -> Value:
     """The options of one part stay apart, where they are few or may be JSON."""
     parts = [state.narrowed(each) for each in parts]
+    if is_event_text(state, parts):
+        return EVENT_TEXT
     for index, part in enumerate(parts):
         if isinstance(part, Either) and (len(part.options) <= _FEW or any(map(_is_data, state.values(part)))):
             before = [text(state, each) for each in parts[:index]]
@@ -65,9 +67,13 @@ def concatenate(state: State, parts: Sequence[Value], separator: str = "") -> Va
                 Option(_joined([*before, text(state, value), *after], separator), choices)
                 for value, choices in part.options
             )
-    if EVENT_TEXT in parts and all(each is EVENT_TEXT or each in ("", "\n") for each in parts):
-        return EVENT_TEXT
     return _joined([text(state, each) for each in parts], separator)
+
+
+def is_event_text(state: State, parts: Sequence[Value]) -> bool:
+    """Whether the parts are chunks of stdin, and what has been collected of it so far."""
+    values = [value for each in parts for value in state.values(each)]
+    return EVENT_TEXT in values and all(each in (EVENT_TEXT, UNKNOWN, "", "\n") for each in values)
 
 
 def to_json(state: State, value: Value) -> Value:

@@ -11,7 +11,7 @@ from enum import Enum, auto
 from typing import Any, NamedTuple
 
 from hook_lsp.scripts import tree
-from hook_lsp.scripts.facts import Condition, DefectKind, FieldPath, Place, Print, Stream
+from hook_lsp.scripts.facts import Condition, DefectKind, FieldPath, Input, Place, Print, Stream
 from hook_lsp.scripts.source import Source
 from hook_lsp.scripts.templates import HOLE
 
@@ -90,10 +90,11 @@ class Failure:
 class Undefined:
     """A name whose use ends the program."""
 
-    name: str
     kind: DefectKind
     problem: str
     advice: str
+    may_be_tried: bool
+    """A `try` around its use may be there to find out whether it exists."""
 
 
 class Ref:
@@ -166,6 +167,11 @@ def is_literal(value: Value) -> bool:
     if isinstance(value, str):
         return HOLE not in value
     return value is None or value is ABSENT or isinstance(value, int | float)
+
+
+def is_event(value: Value) -> bool:
+    """Whether it is the whole event, which a host never leaves out."""
+    return value is EVENT_TEXT or (isinstance(value, Input) and not value.path)
 
 
 def is_same(one: Value, other: Value) -> bool:

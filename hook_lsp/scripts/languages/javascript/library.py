@@ -34,6 +34,7 @@ from hook_lsp.scripts.templates import HOLE
 
 _FILES: dict[Value, Named] = {0: STDIN, 1: STDOUT, 2: STDERR, STDIN: STDIN, STDOUT: STDOUT, STDERR: STDERR}
 _FILES |= {"/dev/stdin": STDIN, "/dev/fd/0": STDIN, "/dev/stdout": STDOUT, "/dev/stderr": STDERR}
+_GLOBAL = re.compile(r"[A-Z]\w*|(?:parse|is|set|clear|encode|decode|un)\w+|fetch|atob|btoa")
 _DATA, _END, _SOON = range(3)
 
 
@@ -177,7 +178,8 @@ def _start(*, has_list: bool, default: tuple[Value, Value, Value]) -> Builtin:
         for each in call.arguments:
             if isinstance(each, Closure):
                 call_later(state, _SOON, each, Invocation(call.node, [], {HOLE: UNKNOWN}))
-        return effects.start(state, call.node, argv, streams, gets_input=shared[0] and "input" not in options)
+        given = options.get("input", STDIN if shared[0] else None)
+        return effects.start(state, call.node, argv, streams, given)
 
     return start
 
@@ -236,6 +238,7 @@ _FUNCTIONS: dict[str, Builtin] = {
     "process.loadEnvFile": effects.set_variables,
     "module.createRequire": constant(Named("require")),
     "<environment>.get": _get_variable,
+    "<stdin>.getReader": constant(STDIN),
     "<stdin>.read": effects.read_some,
     "fs.readSync": _read_some,
     "url.fileURLToPath": methods.path_function(lambda url, *_: url.removeprefix("file://")),
@@ -325,4 +328,5 @@ JAVASCRIPT = Library(
     nothing=ABSENT,
     empty_is_false=False,
     constructor="constructor",
+    is_built_in=lambda name: bool(_GLOBAL.fullmatch(name)),
 )

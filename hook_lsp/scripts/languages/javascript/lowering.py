@@ -1,7 +1,8 @@
 """Lowers JavaScript and TypeScript to the shared tree. Every module is lowered as CommonJS."""
 
 import re
-from functools import cache
+from collections import Counter
+from functools import cache, cached_property
 from typing import Literal
 
 from tree_sitter import Language, Node
@@ -37,7 +38,14 @@ def _grammar(typed: bool) -> Language:
 class JavaScriptLowering(Lowering):
     def __init__(self, text: str, *, typed: bool) -> None:
         super().__init__(_grammar(typed), text)
+        self._is_typed = typed
         self._exports: list[tuple[str, tree.Node]] = []
+
+    @cached_property
+    def _uses(self) -> Counter[str]:
+        """How often each name stands where a value does."""
+        kinds = ("identifier", "shorthand_property_identifier")
+        return Counter(self.text(each) for each in self.nodes() if each.type in kinds)
 
     def comments(self) -> list[Span]:
         return [self.span(each) for each in self.nodes() if each.type in ("comment", "hash_bang_line")]
@@ -63,6 +71,9 @@ class JavaScriptLowering(Lowering):
 
     def on_statement_block(self, node: Node) -> tree.Node:
         return tree.Block(self.span(node), self._statements(node), has_scope=True)
+
+    def on_sequence_expression(self, node: Node) -> tree.Node:
+        return tree.Block(self.span(node), self.all(node))
 
     def _statements(self, node: Node) -> list[tree.Node]:
         def is_late(each: Node) -> bool:
@@ -162,7 +173,7 @@ class JavaScriptLowering(Lowering):
                 return tree.Try(span, callee.owner, arguments[:1])
             if callee.key.value == "then" and arguments[1:]:
                 return tree.Try(span, tree.Call(span, callee, arguments[:1]), arguments[1:2])
-        return tree.Call(span, callee, arguments)
+        return tree.Call(span, callee, arguments, is_new=node.type == "new_expression")
 
     on_new_expression = on_call_expression
 
@@ -183,7 +194,8 @@ class JavaScriptLowering(Lowering):
             return self._binary(node, operator, self.field(node, "left"))
         source = self.text(node)
         if "require.main" in source or ("argv[1]" in source and _THIS_FILE.search(source)):
-            test: tree.Node = tree.Name(self.span(node), IS_MAIN)
+            span = self.span(node)
+            test: tree.Node = tree.Block(span, [*self.all(node), tree.Name(span, IS_MAIN)])
         else:
             test = self._binary(node, "==", self.field(node, "left"))
         return self.operation(node, "not", test) if operator[0] == "!" else test
@@ -362,6 +374,8 @@ class JavaScriptLowering(Lowering):
             elif each.type == "named_imports":
                 given = [parts(one) for one in parts(each) if parts(one) and not has_token(one, "type")]
                 names += [(words[-1], self.text(words[0])) for words in given]
+        if self._is_typed:  # an import that serves only as a type is dropped, so its file need not be there
+            names = [each for each in names if self._uses[self.text(each[0])] > 1]
         steps = [
             tree.Assign(span, self.name(name), tree.Import(span, module, key), "block") for name, key in names
         ]

@@ -30,10 +30,7 @@ def run_main(state: State, text: str, typed: bool) -> Value:
 
 
 def load(state: State, node: tree.Import) -> Value:
-    # TypeScript drops an import of nothing but types, so its file need not be there.
-    is_typed = (path := state.scope.source.path) is not None and path.suffix in TYPESCRIPT_SUFFIXES
-    is_used = not (is_typed and node.member and re.fullmatch(r"[A-Z]\w*[a-z]\w*", node.member))
-    module = _module(state, node, node.module, is_needed=is_used)
+    module = _module(state, node, node.module)
     if node.member is None:
         return module
     content = state.content(module)
@@ -45,13 +42,16 @@ def load(state: State, node: tree.Import) -> Value:
 
 
 def require(state: State, call: Invocation) -> Value:
-    name = call.argument(0)
-    if isinstance(name, str) and is_literal(name):
-        return _module(state, call.node, name.removeprefix("file://"), is_needed=True)
-    return Named("a module whose name is computed", is_foreign=True)
+    def loaded(name: Value) -> Value:
+        if isinstance(name, str) and is_literal(name):
+            return _module(state, call.node, name.removeprefix("file://"), is_sure=name is call.argument(0))
+        state.foreign.append("a module whose name is computed")
+        return Named(state.foreign[-1], is_foreign=True)
+
+    return state.map(call.argument(0), loaded)
 
 
-def _module(state: State, node: tree.Node, name: str, *, is_needed: bool) -> Value:
+def _module(state: State, node: tree.Node, name: str, *, is_sure: bool = True) -> Value:
     if name.startswith("node:") or _BUILT_IN.fullmatch(name):
         return state.named(name.removeprefix("node:").replace("/", ".").replace("bun", "Bun"))
     if name.startswith("dotenv"):
@@ -59,6 +59,7 @@ def _module(state: State, node: tree.Node, name: str, *, is_needed: bool) -> Val
     here = state.scope.source.path
     folder = here.parent if here else state.surroundings.start.cwd
     if not (folder and re.match(r"\.\.?(?:/|$)|/", name)):
+        state.foreign.append(name)
         return Named(name, is_foreign=True)
     target = Path(os.path.normpath(folder / name))
     for path in _candidates(target):
@@ -67,6 +68,8 @@ def _module(state: State, node: tree.Node, name: str, *, is_needed: bool) -> Val
         if (text := state.surroundings.text(path)) is not None:
             if path.suffix in (".json", ".node"):
                 return UNKNOWN
+            if path != target and isinstance(node, tree.Import) and path.suffix in (".js", ".mjs"):
+                _check_exact_name(state, node, os.path.relpath(path, folder))
             return _run(
                 state,
                 text.replace("\r\n", "\n"),
@@ -77,10 +80,19 @@ def _module(state: State, node: tree.Node, name: str, *, is_needed: bool) -> Val
     is_there = any(
         map(state.surroundings.exists, (*_candidates(target), target.with_name(f"{target.name}.d.ts")))
     )
-    if is_needed and not (is_there or state.attempts or _BUILT.search(name) or _is_tested(state)):
+    if is_sure and not (is_there or state.attempts or _BUILT.search(name) or _is_tested(state)):
         problem = f'This loads "{name}", and there is no such file.'
         state.defect(state.place(node), "missing-file", problem, "Add the file, or correct the path.", 1)
+    state.lose_sight(name)
     return Named(name, is_foreign=True)
+
+
+def _check_exact_name(state: State, node: tree.Import, right: str) -> None:
+    path = state.scope.source.path
+    if path and path.suffix in (".js", ".mjs") and state.surroundings.start.interpreter in validity.NODE:
+        problem = f'There is no file "{node.module}": node adds no ending to the name in an import.'
+        advice = f'Write "{right}".' if right.startswith("../") else f'Write "./{right}".'
+        state.defect(state.place(node), "missing-file", problem, advice, 1)
 
 
 def _is_tested(state: State) -> bool:
@@ -99,7 +111,8 @@ def _run(state: State, text: str, path: Path | None, *, typed: bool, is_main: bo
     name = path.name if path else "the script"
     if any(len(line) > _MAX_LINE for line in text.split("\n")):
         state.behaviour.unread = "it is a minified bundle" if is_main else state.behaviour.unread
-        return Named(name, is_foreign=True)
+        state.lose_sight(name)
+        return UNKNOWN
     lowering = JavaScriptLowering(text, typed=typed)
     if (
         lowering.root.has_error
@@ -108,10 +121,11 @@ def _run(state: State, text: str, path: Path | None, *, typed: bool, is_main: bo
     ):
         lowering, typed = JavaScriptLowering(text, typed=True), True
     source = Source(text, lowering.comments(), path, is_main=is_main)
-    kind = validity.module_kind(path, state.surroundings)
+    kind = validity.module_kind(lowering, path, state.surroundings)
     if not state.is_tolerant and not _is_readable(state, lowering, source, kind, typed=typed):
         state.sources.append(source)
-        return Named(name, is_foreign=True)
+        state.lose_sight(name)
+        return UNKNOWN
     exports = state.new({})
     module = state.new({"exports": exports, "parent": None if is_main else UNKNOWN})
     file, folder = (str(path), str(path.parent)) if path else (UNKNOWN, UNKNOWN)
@@ -124,7 +138,7 @@ def _run(state: State, text: str, path: Path | None, *, typed: bool, is_main: bo
         "require": Named("require"),
     }
     if kind and kind[0] == "module":
-        common = {each: _not_in_a_module(each, kind[1]) for each in common}
+        common = {each: _not_in_a_module(each, kind[1], source) for each in common}
     own = {IS_MAIN: is_main, EXPORTS: exports, META: state.new({**meta, "dirname": folder, "dir": folder})}
     if path:
         state.store[path] = module
@@ -132,9 +146,11 @@ def _run(state: State, text: str, path: Path | None, *, typed: bool, is_main: bo
     return state.content(module)["exports"] if isinstance(state.content(module), dict) else UNKNOWN
 
 
-def _not_in_a_module(name: str, why: str) -> Undefined:
+def _not_in_a_module(name: str, why: str, source: Source) -> Undefined:
     problem = f"{name} does not exist in an ES module, and this file is one because {why}."
-    return Undefined(name, "wrong-module-kind", problem, "Use import, or give the file the ending .cjs.")
+    advice = "Use import.meta." if name.startswith("__") else "Use import and export, or name the file .cjs."
+    may_be_tried = name != "require" or source.mentions("import(") or source.mentions("createRequire")
+    return Undefined("wrong-module-kind", problem, advice, may_be_tried)
 
 
 def _is_readable(

@@ -14,13 +14,16 @@ from hook_lsp.scripts.surroundings import Surroundings
 from hook_lsp.scripts.templates import HOLE
 
 ModuleKind = Literal["module", "commonjs"]
+NODE = ("node", "nodejs")
 _PAIRS = {"(": ")", "[": "]", "{": "}"}
 _SUFFIXES: dict[str, ModuleKind] = {".mjs": "module", ".cjs": "commonjs"}
 
 
-def module_kind(path: Path | None, surroundings: Surroundings) -> tuple[ModuleKind, str] | None:
+def module_kind(
+    lowering: JavaScriptLowering, path: Path | None, surroundings: Surroundings
+) -> tuple[ModuleKind, str] | None:
     """The kind that node is told to take the file for, and what tells it so."""
-    if not path or surroundings.start.interpreter not in ("node", "nodejs"):
+    if not path or surroundings.start.interpreter not in NODE:
         return None
     if kind := _SUFFIXES.get(path.suffix):
         return kind, f"its name ends in {path.suffix}"
@@ -34,6 +37,8 @@ def module_kind(path: Path | None, surroundings: Surroundings) -> tuple[ModuleKi
     except (ValueError, RecursionError):
         return None
     kind = package.get("type") if isinstance(package, dict) else None
+    if kind is None and path.suffix == ".js" and module_statement(lowering):
+        return "module", "it has an import or an export"
     return (kind, f'package.json says "type": "{kind}"') if kind in ("module", "commonjs") else None
 
 

@@ -1,7 +1,7 @@
 """What the calls of Python's standard library do."""
 
+import builtins
 import os
-import re
 import shlex
 from contextlib import suppress
 from string import Formatter
@@ -31,7 +31,6 @@ from hook_lsp.scripts.languages.python.modules import extend_search_path, load
 from hook_lsp.scripts.templates import HOLE
 
 _FILES = {0: STDIN, 1: STDOUT, 2: STDERR, "/dev/stdin": STDIN, "/dev/stdout": STDOUT, "/dev/stderr": STDERR}
-_LOG_FILE = re.compile(r"filename|FileHandler")
 
 
 def _print(state: State, call: Invocation) -> Value:
@@ -58,7 +57,7 @@ def _dump(state: State, call: Invocation) -> Value:
 
 def _log(state: State, call: Invocation) -> Value:
     """A logger writes its warnings to stderr, unless it is told otherwise."""
-    if _LOG_FILE.search(state.scope.source.code):
+    if any(map(state.scope.source.mentions, ("filename", "FileHandler"))):
         state.flow.streams |= {"stderr"}
         state.behaviour.prints_unseen = True
     else:
@@ -162,8 +161,8 @@ def _start(*, captures: bool) -> Builtin:
         is_piped = bool(state.truth(options.get("capture_output")))
         stdout: Stream | None = None if captures or is_piped or "stdout" in options else "stdout"
         stderr: Stream | None = None if is_piped or "stderr" in options else "stderr"
-        gets_input = "input" not in options and options.get("stdin", STDIN) == STDIN
-        return effects.start(state, call.node, argv, (stdout, stderr), gets_input=gets_input)
+        given = options.get("input", options.get("stdin", STDIN))
+        return effects.start(state, call.node, argv, (stdout, stderr), given)
 
     return start
 
@@ -183,6 +182,7 @@ _FUNCTIONS: dict[str, Builtin] = {
     "os.path.dirname": methods.parent_path,
     "<environment>.update": effects.set_variables,
     "subprocess.check_output": _start(captures=True),
+    "os.read": lambda state, call: effects.read_some(state) if _open(state, call) == STDIN else UNKNOWN,
     "input": effects.read_some,
     "<stdin>.readline": effects.read_some,
     "<stdin>.readlines": methods.constant(STDIN),
@@ -230,6 +230,7 @@ _METHODS: dict[str, Builtin] = {
     "insert": methods.insert,
     "join": lambda state, call: methods.join(state, call.argument(0), call.owner),
     "format": _format,
+    "read_text": lambda state, call: effects.read_all(state, call) if call.owner == "/dev/stdin" else UNKNOWN,
     "replace": methods.replace_text,
     "startswith": methods.text_test(str.startswith),
     "endswith": methods.text_test(str.endswith),
@@ -269,4 +270,5 @@ PYTHON = Library(
     nothing=None,
     empty_is_false=True,
     constructor="__init__",
+    is_built_in=lambda name: hasattr(builtins, name),
 )

@@ -13,7 +13,7 @@ from hook_lsp.syntax.tree import Span
 
 _ESCAPE = re.compile(r"\\(x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U000[0-9a-fA-F]{5}|N\{[^}]*\}|.)", re.DOTALL)
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "\n": "", "\\": "\\", "'": "'", '"': '"'}
-_TRANSPARENT = re.compile(r"@(?:\w+\.)?(?:staticmethod|classmethod|dataclass|(?:lru_)?cache|wraps|unique)\b")
+_TRANSPARENT = re.compile(r"@(?:\w+\.)?(?:staticmethod|classmethod|dataclass|wraps|unique)\b")
 _FORGETS = re.compile(r"pass|(?:sys\.)?exit\(0?\)")
 _EQUALITY = {"==": "==", "is": "==", "!=": "==", "is not": "==", "in": "in", "not in": "in"}
 
@@ -315,6 +315,9 @@ class PythonLowering(Lowering):
             for each in reversed(parts(node)[:-1]):
                 if re.match(r"@(?:\w+\.)?(?:(?:cached_)?property|setter)", self.text(each)):
                     definition.value = self.nothing(each)
+                elif re.match(r"@(?:\w+\.)?(?:lru_)?cache\b", self.text(each)):
+                    if isinstance(definition.value, tree.Function):
+                        definition.value.is_cached = True
                 elif not _TRANSPARENT.match(self.text(each)):
                     definition.value = tree.Call(self.span(each), self.first(each), [definition.value])
         return definition

@@ -1,6 +1,5 @@
 """Python's files: whether one is valid, and which one an import loads."""
 
-import ast
 import re
 import sys
 import warnings
@@ -85,6 +84,7 @@ def _module(state: State, node: tree.Import, name: str) -> Value:
         if found is None:
             if _HELPER_NAME.fullmatch(first) and len(folders) == len(_search_path(state)) > 1:
                 _report_missing(state, node, first)
+            state.foreign += [] if first in _QUIET_PACKAGES else [first]
             return Named(name, is_foreign=first not in _QUIET_PACKAGES)
         folder, module = found[0] / first, found[1]
     for word in filter(None, words):
@@ -143,6 +143,7 @@ def _run(state: State, text: str, path: Path | None, name: str) -> Value:
     source = Source(text, lowering.comments(), path, is_main=name == "__main__")
     if not state.is_tolerant and not _is_readable(state, source, has_gaps=lowering.root.has_error):
         state.sources.append(source)
+        state.lose_sight(name)
         return Named(name, is_foreign=True)
     scope = Scope(source)
     if path:
@@ -156,14 +157,14 @@ def _is_readable(state: State, source: Source, *, has_gaps: bool) -> bool:
     """Python's own parser decides what is valid. The grammar that is lowered is looser, and has gaps."""
     try:
         with warnings.catch_warnings(action="ignore"):
-            ast.parse(source.text.removeprefix("\ufeff"))
+            compile(source.text.removeprefix("\ufeff"), "<hook>", "exec", dont_inherit=True)
     except (ValueError, MemoryError):
         has_gaps = True
     except SyntaxError as error:
         lines = source.text.split("\n")
         row = min(max((error.lineno or 1) - 1, 0), len(lines) - 1)
         may_be_newer = "f-string" in error.msg or _NEWER_SYNTAX.search(lines[row])
-        if may_be_newer and not has_gaps:
+        if may_be_newer and not (has_gaps or isinstance(error, IndentationError)):
             return True
         is_sure = not (
             "f-string" in error.msg or re.search(r"\b[tT][\"']|^\s*lazy ", lines[row]) or HOLE in source.text
