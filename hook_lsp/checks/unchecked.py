@@ -145,7 +145,7 @@ class _Command:
             return
         if launch.words and is_plain_tool(launch.words):
             return
-        gets_input = program.gets_input and launch.gets_input
+        gets_input = program.gets_input and launch.gets_input and not launch.is_stdin_drained
         is_heard = launch.is_last or any(map(program.destination, launch.streams))
         yield from self._start(launch.argv, gets_input, is_heard or not program.script, program)
 

@@ -22,6 +22,8 @@ _MAX_BYTES = 256 * 1024
 _MAX_NODES = 20_000
 _MAX_DEPTH = 200
 _MAX_WIDTH = 2_000
+_FILE_FACTOR = 5
+"""A file may have this many times a command's nodes and width, as no tool call waits for it."""
 
 
 @dataclass(frozen=True)
@@ -112,10 +114,10 @@ class Command:
 class Script:
     """Parsed shell text. Text that is past a limit reads as one syntax error, with no commands."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, *, is_file: bool = False) -> None:
         self.text = text
         self._bytes = text.encode(errors="replace")
-        root = _parse_within_limits(self._bytes)
+        root = _parse_within_limits(self._bytes, _FILE_FACTOR if is_file else 1)
         self.is_too_large = root is None
         self.root = root or _parse(b"(")
         self.nodes = list(descendants(self.root))
@@ -142,24 +144,29 @@ def parse_shell(text: str) -> Script:
     return Script(text)
 
 
+@memoized
+def parse_shell_file(text: str) -> Script:
+    return Script(text, is_file=True)
+
+
 def _parse(data: bytes) -> Node:
     return Parser(_bash()).parse(data).root_node
 
 
-def _parse_within_limits(data: bytes) -> Node | None:
+def _parse_within_limits(data: bytes, factor: int) -> Node | None:
     # The grammar itself takes quadratic time over unopened brackets, and over a pipeline that breaks off.
     pipes = (line.count(b"|") for line in re.sub(rb"(?<=[|\\])\n", b"", data).split(b"\n"))
     if len(data) > _MAX_BYTES or max(data.count(b")") - data.count(b"("), *pipes) > _MAX_WIDTH:
         return None
     root = _parse(data)
-    if root.descendant_count > _MAX_NODES:
+    if root.descendant_count > _MAX_NODES * factor:
         return None
     level = [root] if root.descendant_count > _MAX_DEPTH else []
     for _ in range(_MAX_DEPTH):
         if not level:
             return root
         level = [child for node in level for child in node.children]
-        if any(node.child_count > _MAX_WIDTH for node in level):
+        if any(node.child_count > _MAX_WIDTH * factor for node in level):
             break
     return None
 

@@ -29,8 +29,8 @@ def made(monkeypatch):
     def watch(module, name, index):
         real = getattr(module, name)
 
-        def watched(*arguments):
-            result = real(*arguments)
+        def watched(*arguments, **options):
+            result = real(*arguments, **options)
             if arguments[index].startswith("#!"):
                 made.append((arguments[index], weakref.ref(result)))
             return result

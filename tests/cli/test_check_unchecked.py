@@ -16,6 +16,13 @@ FILES = {
     "large.sh": SOUND + "#" * MAX_SCRIPT,
     "passes.sh": '#!/bin/sh\ninput=$(cat)\necho "$input" | my-guard\n',
     "hands-over.sh": '#!/bin/sh\nexec "$GUARDS/real.sh"\n',
+    "drains.sh": '#!/bin/sh\nfile=$(jq -r .tool_input.file_path)\nmy-formatter "$file"\n',
+    "long.sh": SOUND + 'if [ -e "lock" ]; then\n  touch "seen"\nfi\n' * 2100,
+    "passes.py": "#!/usr/bin/env python3\nimport subprocess, sys\n"
+    'sys.exit(subprocess.run(["my-guard"], input=sys.stdin.read(), text=True).returncode)\n',
+    "passes.js": '#!/usr/bin/env node\nconst { spawnSync } = require("child_process");\n'
+    'process.exit(spawnSync("my-guard", [], { stdio: "inherit" }).status);\n',
+    "package.js": '#!/usr/bin/env node\nrequire("some-guard").main();\n',
     "formats.sh": '#!/bin/sh\nfile=$(jq -r .tool_input.file_path)\nnpx prettier --write "$file" >/dev/null\n',
 }
 
@@ -52,6 +59,9 @@ def reasons(box, handler, name=CLAUDE):
         (command("my-guard", args=["--strict"]), "my-guard --strict"),
         (command("ruby", args=["${CLAUDE_PROJECT_DIR}/guard.rb"]), "guard.rb is run by ruby"),
         (f"{HERE}/passes.sh", "passes.sh runs `my-guard`"),
+        (f"{HERE}/passes.py", "passes.py"),
+        (f"{HERE}/passes.js", "passes.js"),
+        (f"{HERE}/package.js", "package.js"),
         (f"{HERE}/hands-over.sh", "real.sh"),
         ({"type": "http", "url": "https://example.com/hook"}, "http handler"),
         ({"type": "prompt", "prompt": "Is it safe?"}, "prompt handler"),
@@ -71,6 +81,8 @@ def test_what_was_not_read_is_named(box, handler, words):
         f"cd {HERE} && /bin/sh sound.sh",
         command("sh", args=["${CLAUDE_PROJECT_DIR}/sound.sh"]),
         f"{HERE}/formats.sh",
+        f"{HERE}/drains.sh",
+        f"{HERE}/long.sh",
         "jq -r .tool_input.command >> log",
         "jq -r .tool_input.file_path | xargs npx -y prettier@3 --check",
         "/usr/bin/git status --short",

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Sequence
 
+from hook_lsp.base.cache import memoized
 from hook_lsp.checks.behaviour.conditions import matched, requires
 from hook_lsp.config.hooks import Hook
 from hook_lsp.hosts import guesses
+from hook_lsp.model.host import Host
 from hook_lsp.scripts.facts import Condition
 
 _EVENT = re.compile(r"hook_?event|event_?(?:name|type)", re.IGNORECASE)
@@ -16,6 +18,7 @@ _OPTION = re.compile(r"""\bargs\.(\w+)\s*$|(?<![\w-])--([\w-]+)|(?:== *|case .*)
 
 def is_reached(tests: Sequence[Condition], hook: Hook, arguments: Sequence[str] | None) -> bool:
     """False if the tests may keep a part for another hook. `arguments` are the script's, where known."""
+    tests = [each for each in tests if _may_route(each, hook.host)]
     names_event = any(_EVENT.search(each.text) and requires(each, hook.event.name) for each in tests)
     for test in tests:
         if _may_be_for_other_host(test, hook):
@@ -30,6 +33,18 @@ def is_reached(tests: Sequence[Condition], hook: Hook, arguments: Sequence[str] 
 
 def is_only_for_event(tests: Sequence[Condition], hook: Hook) -> bool:
     return any(_events_in(each, hook) == {hook.event.name} and matched(each) for each in tests)
+
+
+@memoized
+def _may_route(test: Condition, host: Host) -> bool:
+    """Most tests cannot, and each one stands before many facts."""
+    if any(pattern.search(test.text) for pattern in (_EVENT, _MODE, _POSITIONAL)):
+        return True
+    return (
+        bool(guesses.HOST_TEST.search(test.source))
+        or guesses.names_other_agent(test.text, host)
+        or guesses.detects_host(test.source, host)
+    )
 
 
 def _events_in(test: Condition, hook: Hook) -> set[str]:

@@ -21,7 +21,7 @@ from hook_lsp.model.finding import FileChange, Finding, Fix, Related, Severity
 from hook_lsp.model.handler import Option
 from hook_lsp.scripts.interpreters import SCRIPT_NAME, exit_without_script
 from hook_lsp.scripts.invocations import Invocation, path_variables, shell_script
-from hook_lsp.shell.parsing import parse_shell
+from hook_lsp.shell.parsing import parse_shell_file
 
 _BUILTINS = re.compile(
     r"[.:\[]+|alias|break|cd|command|continue|declare|disown|echo|eval|exec|exit|export|false|getopts|hash|let|local"
@@ -267,7 +267,7 @@ class _Check:
             yield self._fails("missing-interpreter", "information", problem, 127)
 
     def _inside(self, file: ScriptFile) -> Iterator[Finding]:
-        script = parse_shell(file.text)
+        script = parse_shell_file(file.text)
         if script.root.has_error:
             return
         shell = file.interpreter if file.shebang or self.call.interpreter else self.hook.host.shell

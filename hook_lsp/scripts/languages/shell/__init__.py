@@ -6,11 +6,11 @@ from hook_lsp.scripts.languages.shell.state import File
 from hook_lsp.scripts.languages.shell.stdin import note_arguments
 from hook_lsp.scripts.lookups import shell_lookups
 from hook_lsp.scripts.surroundings import Surroundings
-from hook_lsp.shell.parsing import Script
+from hook_lsp.shell.parsing import parse_shell_file
 
 
 def read_shell(text: str, surroundings: Surroundings) -> Behaviour:
-    script = Script(text)  # a cached parse would keep the tree of each saved version
+    script = parse_shell_file(text)
     reader = Reader(File(script), surroundings)
     behaviour = reader.behaviour
     if reader.load(reader.file, last=True):

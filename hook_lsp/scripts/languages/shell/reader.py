@@ -30,7 +30,7 @@ from hook_lsp.scripts.statuses import hides_status, subshell_around
 from hook_lsp.scripts.surroundings import Surroundings
 from hook_lsp.scripts.templates import HOLE
 from hook_lsp.shell import parsing
-from hook_lsp.shell.parsing import Script, source
+from hook_lsp.shell.parsing import parse_shell_file, source
 from hook_lsp.shell.wrappers import layers
 
 _Step = tuple[str, Node, tuple[Node, ...]]
@@ -266,7 +266,9 @@ class Reader(State):
             return False
         flow, conditions, exits = self.flow, self.flow.conditions, len(self.behaviour.exits)
         self.calls.append(last)
-        self.load(self.loaded.get(path) or File(Script(text.replace("\r\n", "\n")), path), last=last)
+        self.load(
+            self.loaded.get(path) or File(parse_shell_file(text.replace("\r\n", "\n")), path), last=last
+        )
         self.calls.pop()
         if flow.ended != "exit":
             flow.ended = None
