@@ -47,6 +47,7 @@ def hook_title(hook: Hook) -> str:
 def _merged(sightings: list[_Sighting]) -> Finding:
     worst = min(sightings, key=lambda each: _RANK(each.finding.severity))
     fixes = dict.fromkeys(fix for each in sightings for fix in each.place.fixes)
+    scripts = {each.path for each in worst.finding.in_script}
     return Finding(
         worst.place.span,
         worst.finding.code,
@@ -57,7 +58,10 @@ def _merged(sightings: list[_Sighting]) -> Finding:
             replace(fix, safe=fix.safe and all(fix in each.place.fixes for each in sightings))
             for fix in fixes
         ),
-        tuple(_hook_line(each, worst.place.message) for each in sightings),
+        (
+            *(_hook_line(each, worst.place.message) for each in sightings),
+            *(each for each in worst.finding.related if each.path not in scripts),
+        ),
     )
 
 

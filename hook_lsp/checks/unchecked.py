@@ -18,6 +18,7 @@ from hook_lsp.scripts.facts import Launch
 from hook_lsp.scripts.interpreters import SCRIPT_NAME
 from hook_lsp.scripts.invocations import Invocation
 from hook_lsp.scripts.plain_tools import is_plain_tool
+from hook_lsp.scripts.templates import HOLE
 from hook_lsp.shell.wrappers import layers
 from hook_lsp.syntax.tree import Node, Span
 
@@ -110,7 +111,8 @@ class _Command:
             if why := program.behaviour.unread:
                 reason = f"{_name(program)} was not read in full: {why.rstrip('.')}."
                 yield from [reason] if program.script else self._unless_reported(reason)
-            others = (each for each in program.behaviour.launches if each not in followed)
+            launches = (*program.behaviour.launches, *program.behaviour.unfollowed)
+            others = (each for each in launches if each not in followed)
             # The first often explains the rest: the functions of an unread file look like programs.
             yield from islice((reason for each in others for reason in self._launch(program, each)), 1)
 
@@ -156,7 +158,7 @@ class _Command:
         if not argv or is_plain_tool(argv):
             return
         inner, in_script = [*layers(argv)][-1], program is not None and program.script is not None
-        start = f"{_name(program)} runs {backticked(' '.join(inner))}"
+        start = f"{_name(program)} runs {backticked(' '.join(inner).replace(HOLE, '…'))}"
         script = next((word for word in inner[:3] if SCRIPT_NAME.search(word)), inner[0])
         if SCRIPT_NAME.search(script) or set(script) & set("/$ "):
             if gets_input or is_heard:

@@ -1,13 +1,14 @@
 """What `check` has found, and where each finding is shown."""
 
 from dataclasses import dataclass, field, replace
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from hook_lsp.base.buffers import real_path
 from hook_lsp.checks import Report
+from hook_lsp.checks.script_findings import script_findings
 from hook_lsp.config.hooks import HookFile
-from hook_lsp.model.finding import Finding, Related
+from hook_lsp.model.finding import Finding, InScript
 from hook_lsp.syntax.lines import Lines
 
 
@@ -63,32 +64,28 @@ class Results:
         ]
 
     def where_written(self) -> list[Located]:
-        """A fault in a script stands in the script, once, with the hooks that run it as related lines."""
-        found: dict[object, Located] = {}
-        lines_of = cache(Lines)
-        for checked in self.checked:
-            file = checked.file
-            for finding in checked.report.findings:
-                if not finding.in_script:
-                    found[len(found)] = Located(file.source.path, file.document.lines, finding)
-                    continue
-                scripts = {each.path for each in finding.in_script}
-                related = (_run_by(file, finding), *(x for x in finding.related if x.path not in scripts))
+        """A fault in a script stands in the script, as it does in an editor."""
+        found = [each for each in self.in_hook_files() if not each.finding.in_script]
+        scripts: dict[Path, tuple[InScript, dict[tuple[HookFile, Finding], None]]] = {}
+        for each in self.checked:
+            for finding in each.report.findings:
                 for at in finding.in_script:
-                    key = (at.path, at.span, finding.code, finding.severity, at.message)
-                    all_related = (found[key].finding.related if key in found else ()) + related
-                    moved = replace(
-                        finding,
-                        span=at.span,
-                        message=at.message,
-                        fixes=at.fixes + finding.fixes,
-                        related=tuple(dict.fromkeys(all_related)),
-                    )
-                    found[key] = Located(at.path, lines_of(at.text), moved)
-        return list(found.values())
+                    scripts.setdefault(real_path(at.path), (at, {}))[1][each.file, finding] = None
+        for real, (script, findings) in scripts.items():
+            lines = Lines(script.text)
+            found += (
+                Located(script.path, lines, _with_hook_fixes(shown, [each for _, each in findings]))
+                for shown in script_findings(real, findings)
+            )
+        return found
 
 
-def _run_by(file: HookFile, finding: Finding) -> Related:
-    start = finding.span.start
-    event = next((f"{x.event.name} " for x in file.hooks if x.node.start <= start < x.node.end), "")
-    return Related(file.source.path, file.document.lines.position(start)[0], f"This {event}hook runs it.")
+def _with_hook_fixes(shown: Finding, findings: list[Finding]) -> Finding:
+    """Adds the fixes that change the hook file. Only their titles are shown."""
+    fixes = {
+        fix.title: fix
+        for each in findings
+        for fix in each.fixes
+        if each.code == shown.code and any(at.span == shown.span for at in each.in_script)
+    }
+    return replace(shown, fixes=(*shown.fixes, *fixes.values()))

@@ -178,6 +178,8 @@ class Behaviour:
     reads: list[Read] = field(default_factory=list)
     lookups: list[Lookup] = field(default_factory=list)
     launches: list[Launch] = field(default_factory=list)
+    unfollowed: list[Launch] = field(default_factory=list)
+    """Programs that get the event, and that the reader leaves out of `launches`."""
     comparisons: list[Comparison] = field(default_factory=list)
     defects: list[Defect] = field(default_factory=list)
     needs: list[Need] = field(default_factory=list)

@@ -14,6 +14,12 @@ if "touch" in sys.stdin.read():
     print("Blocked", file=sys.stderr)
     sys.exit(1)
 """
+JAVASCRIPT = """// é😀
+if (require("fs").readFileSync(0, "utf8").includes("touch")) {
+  console.error("Blocked");
+  process.exit(1);
+}
+"""
 
 
 def exit_one(box, text):
@@ -67,3 +73,20 @@ def test_text_that_the_shell_unquotes_is_located_and_not_edited(box):
     text = f'#!/bin/sh\npython3 -c "\n{escaped}"\n'
     (shown,) = exit_one(box, text).in_script
     assert (text[shown.span.start : shown.span.end], shown.line, shown.fixes) == ("sys.exit(1)", 5, ())
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("main", "name", "text", "source"),
+    [
+        ('#!/bin/sh\n. "$(dirname "$0")/rules.sh"\n', "rules.sh", SHELL, "exit 1"),
+        ("#!/usr/bin/env python3\nimport rules\n", "rules.py", f"# é😀\n{PYTHON}", "sys.exit(1)"),
+        ('#!/usr/bin/env node\nrequire("./rules.js");\n', "rules.js", JAVASCRIPT, "process.exit(1)"),
+    ],
+)
+def test_a_fault_in_a_loaded_file_is_located_there(box, main, name, text, source, line_end):
+    text = text.replace("\n", line_end)
+    path = box.write(f"project/{name}", text)
+    (shown,) = exit_one(box, main).in_script
+    assert (shown.path, text[shown.span.start : shown.span.end]) == (path, source)
+    assert apply(text, shown.fixes[0].edits) == source.replace("1", "2").join(text.rsplit(source, 1))

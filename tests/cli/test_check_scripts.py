@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support import CLAUDE, hooks, script, together
+from tests.support import CLAUDE, command, hooks, script, together
 
 GUARD = "#!/bin/sh\nif grep -q touch; then\n  echo Blocked >&2\n  exit 1\nfi\n"
 RUN = '"$CLAUDE_PROJECT_DIR"/guard.sh'
@@ -22,7 +22,8 @@ def test_text_shows_the_script_s_line_once_with_its_hooks(box, lines):
     assert out.startswith("guard.sh:4:3: warning [exit-one]\n  Exit 1 does not block")
     assert "  4 | exit 1\n    | ^^^^^^\n" in out
     assert out.count("[exit-one]") == 1
-    assert all(f".claude/settings.json:{line}: This PreToolUse hook runs it." in out for line in lines)
+    assert f".claude/settings.json:{lines[0]}: Run by this PreToolUse (Bash) hook." in out
+    assert f".claude/settings.json:{lines[1]}: Run by this PreToolUse (Write) hook." in out
     assert "fix: Exit with 2\n" in out
     assert out.endswith("Checked 1 hook file: 1 warning. Judged 2 of 2 handlers.\n")
 
@@ -30,7 +31,7 @@ def test_text_shows_the_script_s_line_once_with_its_hooks(box, lines):
 def test_github_annotates_the_script(box, lines):
     (annotation,) = box.cli("check", "--format", "github").out.splitlines()
     assert annotation.startswith("::warning file=guard.sh,line=4,endLine=4,col=3,endColumn=9,")
-    assert f"%0A.claude/settings.json:{lines[1]}: This PreToolUse hook runs it." in annotation
+    assert f"%0A.claude/settings.json:{lines[1]}: Run by this PreToolUse (Write) hook." in annotation
 
 
 def test_sarif_locates_it_in_the_script(box, lines):
@@ -53,3 +54,19 @@ def test_json_keeps_it_on_each_command(box, lines):
 def test_fix_leaves_the_script_alone(box, lines):
     assert box.cli("check", "--fix", "--strict").code == 1
     assert (box.project / "guard.sh").read_text() == GUARD
+
+
+def test_a_fault_in_a_loaded_file_is_shown_there(box):
+    box.write("project/rules.sh", GUARD.removeprefix("#!/bin/sh\n"))
+    box.write("project/guard.sh", script('#!/bin/sh\n. "$(dirname "$0")/rules.sh"\n'))
+    (found,) = box.findings(CLAUDE, hooks("PreToolUse", RUN, matcher="Bash"))
+    assert found["related"] == [{"path": "rules.sh", "line": 3, "message": "exit 1"}]
+    assert box.cli("check").out.startswith("rules.sh:3:3: warning [exit-one]")
+
+
+def test_a_fix_to_the_handler_is_still_named(box):
+    box.write("project/guard.sh", script(GUARD.replace("exit 1", "exit 2")))
+    (found,) = box.findings(CLAUDE, hooks("PreToolUse", command(RUN, async_=True), matcher="Bash"))
+    out = box.cli("check").out
+    assert out.startswith("guard.sh:4:3: warning [async-guard]")
+    assert f"fix: {found['fixes'][0]['title']}" in out

@@ -218,10 +218,10 @@ def _on_stderr(program: Program, output: Print) -> str | None:
         each.get(fields) for each in hook.event.output_shape.members if each.field.role is Effect.DECISION
     ]
     is_answer = bool(_wrapped(hook.event, fields)) or any(each in tuple(guesses.NO) for each in decisions)
-    repeated = any(each.stream == "stdout" and each.text == output.text for each in program.behaviour.prints)
+    repeats = (each.stream == "stdout" and each.text == output.text for each in program.behaviour.prints)
     if (
         not is_answer
-        or repeated
+        or any(repeats)
         or program.launches[1:]
         or any(each.code != 0 for each in program.behaviour.exits)
     ):

@@ -64,6 +64,10 @@ class Program:
         """Whether the host looks for JSON in this text. One that reads stderr prefers stdout."""
         if output.stream == "stdout":
             return True
+        return self._is_stderr_parsed
+
+    @cached_property
+    def _is_stderr_parsed(self) -> bool:
         uses_stdout = any(each.stream == "stdout" for each in self.behaviour.prints)
         return not uses_stdout and bool(self.destination("stderr")) and reads_json_on_stderr(self.hook)
 

@@ -177,9 +177,12 @@ def start(
     state.flow.streams |= {each for each in streams if each}
     words = tuple(str(text(state, each)) for each in argv)
     is_script = any(_SCRIPT.search(word) for word in words[:3]) and HOLE not in "".join(words[:2])
+    launch = Launch(
+        state.place(node), state.flow.conditions, words or (HOLE,), streams, gets_input, False, None
+    )
     if not (is_script and any(streams)):
+        behaviour.unfollowed += [launch] if gets_input else []
         return UNKNOWN
-    launch = Launch(state.place(node), state.flow.conditions, words, streams, gets_input, False, None)
     behaviour.launches.append(launch)
     return Child(len(behaviour.launches) - 1)
 
