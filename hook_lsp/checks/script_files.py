@@ -7,6 +7,7 @@ from pathlib import Path
 from hook_lsp.scripts.facts import LanguageName
 from hook_lsp.scripts.invocations import Invocation
 from hook_lsp.scripts.languages import language_of
+from hook_lsp.shell.inline import SHELLS
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,11 @@ class ScriptFile:
         """Without its folder. A file that names none is read by the shell that started it."""
         names = [word.rpartition("/")[2] for word in self.shebang if not re.match(r"-|\w+=", word)]
         return self.call.interpreter or next((name for name in names if name != "env"), "sh")
+
+    @property
+    def minds_line_ends(self) -> bool:
+        """Whether its interpreter takes the CR of a CRLF for part of a word."""
+        return self.interpreter in (*SHELLS, "source", ".")
 
     @property
     def language(self) -> LanguageName | None:

@@ -137,6 +137,20 @@ class Need(Fact):
 
 
 @dataclass(frozen=True, eq=False)
+class BashSyntax(Fact):
+    """A construct that needs bash, in a script that `sh` runs."""
+
+    name: str
+
+
+@dataclass(frozen=True, eq=False)
+class TerminalUse(Fact):
+    """An opening of `/dev/tty`."""
+
+    has_fallback: bool
+
+
+@dataclass(frozen=True, eq=False)
 class Lookup(Fact):
     """A read of an environment variable that the program does not set and has no real default for."""
 
@@ -182,6 +196,8 @@ class Behaviour:
     """Programs that get the event, and that the reader leaves out of `launches`."""
     comparisons: list[Comparison] = field(default_factory=list)
     defects: list[Defect] = field(default_factory=list)
+    bash_syntax: list[BashSyntax] = field(default_factory=list)
+    terminal_uses: list[TerminalUse] = field(default_factory=list)
     needs: list[Need] = field(default_factory=list)
     code: str = ""
     """The program and the files that it loads, without comments."""

@@ -14,6 +14,7 @@ from hook_lsp.checks.behaviour.decisions import computed_exit_findings, decision
 from hook_lsp.checks.behaviour.defects import defect_findings
 from hook_lsp.checks.behaviour.findings import ScriptFinding, finding
 from hook_lsp.checks.behaviour.inputs import input_findings, variable_findings
+from hook_lsp.checks.behaviour.needs import need_findings
 from hook_lsp.checks.behaviour.outputs import output_findings
 from hook_lsp.checks.behaviour.programs import Program, programs
 from hook_lsp.checks.behaviour.responses import Response, responses
@@ -83,6 +84,7 @@ def _findings(
         ):
             yield found
     yield from defect_findings(context, program)
+    yield from need_findings(context, program)
     yield from swallowed_findings(program)
     yield from comparison_findings(program, len(uses) > 1)
     yield from input_findings(program, by_event, len(uses) > 1)

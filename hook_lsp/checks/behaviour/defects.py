@@ -14,7 +14,7 @@ from hook_lsp.checks.context import Context
 from hook_lsp.config.hooks import Hook
 from hook_lsp.model.event import Role
 from hook_lsp.model.tool import Argument
-from hook_lsp.scripts.facts import Defect, DefectKind, Need
+from hook_lsp.scripts.facts import Defect, DefectKind
 from hook_lsp.scripts.templates import HOLE
 
 
@@ -43,9 +43,6 @@ def defect_findings(context: Context, program: Program) -> Iterator[ScriptFindin
             yield _finding(program, defect)
     yield from _drained_before_start(program)
     yield from _quoted_values(program)
-    for need in program.behaviour.needs if program.script else ():  # the check of commands has the others
-        if not context.on_path(need.name) and program.is_for_event(need) and refusals(program):
-            yield _missing_program(program, need)
 
 
 def _counts(program: Program, defect: Defect) -> bool:
@@ -126,15 +123,3 @@ def _quoted_values(program: Program) -> Iterator[ScriptFinding]:
             yield ScriptFinding(
                 test, "quoted-value", message, ScriptFix("Write jq -r", ((test.origin, fixed),))
             )
-
-
-def _missing_program(program: Program, need: Need) -> ScriptFinding:
-    hook = program.hook
-    if need.code is not None:
-        outcome = f"The script exits with {need.code}, {consequence(hook, need.code, SOME_TEXT)}."
-    elif set(refusals(program)).isdisjoint(need.reached):
-        outcome = f"The script goes on without its answer, {consequence(hook, 0)}."
-    else:
-        outcome = "The script goes on without its answer, and then refuses whatever it is asked."
-    message = f"{quoted(need.name)} is not on this machine's PATH. {outcome}"
-    return ScriptFinding(need, "missing-program", message, severity="information")

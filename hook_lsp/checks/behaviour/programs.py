@@ -137,7 +137,11 @@ class _Finder:
 
     def __init__(self, context: Context, hook: Hook) -> None:
         self.context, self.hook, self.variables = context, hook, path_variables(hook)
-        self.start = Start(cwd=hook.source.project, variables=tuple(self.variables.items()))
+        self.start = Start(
+            interpreter=hook.host.shell.rpartition("/")[2],
+            cwd=hook.source.project,
+            variables=tuple(self.variables.items()),
+        )
         self.scripts = 0
 
     def of_command(self) -> Iterator[Program]:
@@ -149,7 +153,7 @@ class _Finder:
         elif script := shell_script(hook):
             # A host's own placeholder may be no shell syntax. Otherwise the written text keeps its offsets.
             line = received_text(hook, script.text) if script.root.has_error else script.text
-            yield self.program("shell", line, replace(self.start, interpreter=hook.host.shell, arguments=()))
+            yield self.program("shell", line, replace(self.start, arguments=()))
 
     def of_script(
         self,
@@ -164,6 +168,8 @@ class _Finder:
         if not script.call.interpreter:
             options = tuple(dropwhile(lambda word: not word.endswith(script.interpreter), script.shebang))
             start = replace(start, options=options[1:], arguments=tuple(words[1:]) if words else None)
+        if script.interpreter in ("source", ".") or not (script.call.interpreter or script.shebang):
+            start = replace(start, interpreter=(caller.start if caller else self.start).interpreter)
         program = self.program(script.language, script.text.replace("\r\n", "\n"), start)
         launches = (*caller.launches, launch) if caller and launch else ()
         yield from self.with_inner(replace(program, script=script, launches=launches, caller=caller))

@@ -84,7 +84,8 @@ CODES = (
         "relative-path",
         "The script's path depends on the current folder.",
         "Claude Code starts a hook wherever the agent is. After a `cd` the script is not found, "
-        "and a guard lets everything through. Start the path at the project's variable.",
+        "and a guard lets everything through. Start the path at the project's variable. "
+        "This is a warning in a hook that can refuse, and information in any other.",
         _runs(_SCRIPT),
         _ANCHORED,
     ),

@@ -4,33 +4,18 @@ import os
 import re
 import shlex
 import sys
-from collections.abc import Iterator
 
 from tree_sitter import Node
 
 from hook_lsp.model.event import Event
 from hook_lsp.model.finding import Severity
 from hook_lsp.model.output import Effect
-from hook_lsp.shell.parsing import Command, Script, Word, source
+from hook_lsp.shell.parsing import Script, source
+from hook_lsp.shell.unclosed import CLOSERS
 from hook_lsp.syntax.tree import Span
 
 _PAIRS = {"if": "fi", "do": "done", "case": "esac"}
-_CLOSERS = ("then", "else", "elif", "fi", "do", "done", "esac", "}")
-_BASH_NODES = {
-    "herestring_redirect": "<<<",
-    "process_substitution": "<(…)",
-    "array": "An array",
-    "subscript": "An array",
-    "ansi_c_string": "$'…'",
-    "brace_expression": "{a..b}",
-    "c_style_for_statement": "for ((…))",
-}
 _SH_CANNOT_PARSE = ("herestring_redirect", "process_substitution", "array", "c_style_for_statement")
-_BASH_TOKENS = ("[[", "&>", "&>>", "|&", "function", "declare", "typeset")
-_BASH_COMMANDS = ("source", "pushd", "popd", "shopt", "mapfile", "readarray", "let", "disown")
-_BASH_READ = re.compile(r"-r?[adnNst]r?")
-_BASH_VARIABLES = ("BASH_SOURCE", "BASH_REMATCH", "PIPESTATUS")
-_BASH_EXPANSION = re.compile(r"\s*\$\{(?:!\w|\w+(?:[/^,]|:[\d ]))")
 
 
 def under_sh() -> tuple[Severity, str]:
@@ -44,7 +29,7 @@ def under_sh() -> tuple[Severity, str]:
 def syntax_error(script: Script) -> tuple[Span, str] | None:
     """Only what no shell accepts: the grammar also stumbles over some valid text."""
     for command in script.commands:
-        if command.words and source(command.words[0].node) in _CLOSERS and not script.root.has_error:
+        if command.words and source(command.words[0].node) in CLOSERS and not script.root.has_error:
             return script.span(command.words[0].node), f'"{command.name}" has nothing to belong to'
     if script.is_too_large or not script.root.has_error:
         return None
@@ -101,35 +86,6 @@ def _unbalanced(text: str) -> str | None:
     return None
 
 
-def bash_only(script: Script) -> Iterator[tuple[Node, str]]:
-    """Each construct that a plain POSIX shell fails on or misreads, and what to call it."""
-    for node in script.nodes:
-        if node.type in _BASH_NODES:
-            yield node, _BASH_NODES[node.type]
-        elif not node.is_named and node.type in _BASH_TOKENS:
-            yield node, node.type
-        elif node.type == "((" and node.parent and node.parent.type != "c_style_for_statement":
-            yield node, "((…))"
-        elif node.type == "+=" and node.parent and node.parent.type == "variable_assignment":
-            yield node, "+="
-        elif node.type == "variable_name" and source(node) in _BASH_VARIABLES:
-            yield node, f"${source(node)}"
-        elif node.type == "expansion" and _BASH_EXPANSION.match(source(node)):
-            yield node, source(node).strip()
-    for command in script.commands:
-        argv = command.argv or [""]
-        if argv[0] in _BASH_COMMANDS:
-            yield command.words[0].node, argv[0]
-        elif argv[0] in ("[", "test") and "==" in argv:
-            yield command.words[argv.index("==")].node, "== in a test"
-        elif argv[0] == "set" and "pipefail" in argv:
-            yield command.words[argv.index("pipefail")].node, "pipefail"
-        elif argv[0] == "read" and (flag := next(filter(_BASH_READ.fullmatch, argv), None)):
-            yield command.words[argv.index(flag)].node, f"read {flag}"
-        elif argv[0] != "echo" and (word := next(filter(_lists_names, command.words), None)):
-            yield word.node, "{a,b}"
-
-
 def is_lost_in_sh(script: Script, node: Node) -> bool:
     """Whether the bash construct at `node` keeps the whole command from doing anything."""
     fails_to_parse = node.type in _SH_CANNOT_PARSE and "\n" not in script.text.strip()
@@ -145,18 +101,6 @@ def opening_test(script: Script) -> str:
             return ""
         node, is_joined = node.children[0], is_joined or node.type == "list"
     return source(node) if node and is_joined else ""
-
-
-def _lists_names(word: Word) -> bool:
-    """Not the count of a regular expression, and not JSON."""
-    return word.has_braces and re.search(r"\{[\w./-]*[A-Za-z][\w./-]*,[\w./,-]*\}", word.text) is not None
-
-
-def terminal(command: Command) -> Word | None:
-    """The word with which the command opens the terminal."""
-    targets = [each.target for each in command.redirects if each.target and each.operator != "<<<"]
-    files = (*targets, *(command.words if command.name == "tee" else ()))
-    return next((each for each in files if each.literal == "/dev/tty"), None)
 
 
 def no_terminal(event: Event) -> str:

@@ -20,6 +20,7 @@ from hook_lsp.model.tool import Argument
 from hook_lsp.scripts.interpreters import SCRIPT_NAME
 from hook_lsp.scripts.invocations import path_variables, shell_script
 from hook_lsp.shell.inline import inner_scripts
+from hook_lsp.shell.needs import bash_only, terminal
 from hook_lsp.shell.parsing import Command, Script, Word, source
 from hook_lsp.syntax.tree import Node, Span
 
@@ -113,7 +114,7 @@ class _Line:
 
     def _dialect(self) -> Iterator[Finding]:
         host, text = self.hook.host, self.script.text
-        if host.shell != "bash" and (found := next(dialect.bash_only(self.script), None)):
+        if host.shell != "bash" and (found := next(bash_only(self.script), None)):
             severity, outcome = dialect.under_sh()
             message = (
                 f"{found[1]} needs bash, and {host.title} runs commands in {host.shell}, "
@@ -125,7 +126,7 @@ class _Line:
             yield self._finding(span, "bash-syntax", severity, message, "hook" if is_lost else None, fixes)
         for command in self.script.commands:
             for inner in inner_scripts(command) if command.name == "sh" else ():
-                if found := next(dialect.bash_only(inner), None):
+                if found := next(bash_only(inner), None):
                     severity, outcome = dialect.under_sh()
                     span, message = (
                         self.script.span(command.words[0].node),
@@ -185,8 +186,8 @@ class _Line:
     def _terminal(self) -> Iterator[Finding]:
         for command in () if self.hook.host.keeps_terminal else self.script.commands:
             inner = (each for script in inner_scripts(command) for each in script.commands)
-            word = dialect.terminal(command)
-            if word or any(map(dialect.terminal, inner)):
+            word = terminal(command)
+            if word or any(map(terminal, inner)):
                 span = self.script.span((word or command).node)
                 yield self._finding(span, "no-terminal", "warning", dialect.no_terminal(self.hook.event))
 

@@ -24,7 +24,7 @@ from hook_lsp.scripts.evaluator.values import (
     is_literal,
     pasted_in,
 )
-from hook_lsp.scripts.facts import Condition, Exit, Input, Launch, Lookup, Stream
+from hook_lsp.scripts.facts import Condition, Exit, Input, Launch, Lookup, Stream, TerminalUse
 from hook_lsp.scripts.templates import HOLE
 
 STDIN_IS_READ = "stdin is read"
@@ -128,6 +128,13 @@ def parse_json(state: State, call: Invocation) -> Value:
     if isinstance(given, Argument):
         report_argument(state, given)
     return Input() if EVENT_TEXT in state.values(given) else UNKNOWN
+
+
+def note_terminal(state: State, call: Invocation) -> None:
+    """For a call that opens the file that its first argument names."""
+    if call.argument(0) == "/dev/tty":
+        use = TerminalUse(state.place(call.node), state.flow.conditions, bool(state.attempts))
+        state.behaviour.terminal_uses.append(use)
 
 
 def report_drained(state: State, value: Drained, code: int | None = None) -> None:

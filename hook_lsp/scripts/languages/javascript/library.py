@@ -62,6 +62,7 @@ def _write(state: State, call: Invocation) -> Value:
 
 
 def _write_file(state: State, call: Invocation) -> Value:
+    effects.note_terminal(state, call)
     effects.write(state, call.node, _stream(state, call.argument(0)), call.arguments[1:2])
     return UNKNOWN
 

@@ -84,6 +84,7 @@ def _read(state: State, call: Invocation) -> Value:
 
 def _open(state: State, call: Invocation) -> Value:
     target = call.argument(0)
+    effects.note_terminal(state, call)
     return target if target in (STDIN, STDOUT, STDERR) else _FILES.get(target, Named("<file>"))
 
 

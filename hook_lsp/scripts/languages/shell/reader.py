@@ -14,6 +14,7 @@ from hook_lsp.scripts.flow import MAX_CALL_DEPTH
 from hook_lsp.scripts.interpreters import SCRIPT_NAME, exit_without_script, interpreted
 from hook_lsp.scripts.languages.shell.comparisons import note_comparison, note_test
 from hook_lsp.scripts.languages.shell.failures import Failures, is_readable, note_missing
+from hook_lsp.scripts.languages.shell.needs import note_needs
 from hook_lsp.scripts.languages.shell.programs import Printed, printed_by, program_text
 from hook_lsp.scripts.languages.shell.state import FOLDER, SHIFTED, File, State, Wiring
 from hook_lsp.scripts.languages.shell.stdin import (
@@ -60,6 +61,7 @@ class Reader(State):
             self.behaviour.code += f"{file.code}\n"
         with self.inside(file):
             if can_run := is_readable(self):
+                note_needs(self)
                 self.run(file.script.root, last=last)
         return can_run
 
@@ -127,6 +129,8 @@ class Reader(State):
 
     def chain(self, steps: list[_Step], last: bool) -> None:
         """`a && b || c`."""
+        if [each[0] for each in steps] == ["", "||"] and self.is_needless_fallback(steps[0][1], steps[1][1]):
+            return
         with ExitStack() as branches:
             before, test = "", ""
             for index, (operator, node, redirects) in enumerate(steps):
@@ -140,6 +144,15 @@ class Reader(State):
                 with self.tested(index < len(steps) - 1):
                     self.run(node, last=is_last, redirects=redirects)
                 before, test = operator, test if _prints(node) else source(node)
+
+    def is_needless_fallback(self, test: Node, fallback: Node) -> bool:
+        """Whether this is `[ -d "$lib" ] || lib=elsewhere`, and the first place is there."""
+        if (test.type, fallback.type) != ("test_command", "variable_assignment"):
+            return False
+        words = self.file.commands[test.id].words
+        is_file_test = len(words) == 4 and words[1].text in ("-d", "-e", "-f")
+        path = self.scope.moved(self.scope.word(words[2])) if is_file_test else None
+        return bool(path and self.surroundings.exists(path))
 
     def pipeline(self, steps: list[_Step], last: bool) -> None:
         wiring = self.wiring
@@ -205,6 +218,8 @@ class Reader(State):
     def command(self, node: Node, last: bool) -> None:
         command = self.file.commands[node.id]
         values = [value for word in command.words for value in self.values(word.node)]
+        if values[:1] == [HOLE] and command.words[0].pieces[0].kind == "variable":
+            values[0] = self.file.interpreters.get(command.words[0].pieces[0].text, HOLE)
         if not values:
             return
         argv = [*layers([spelled(value) for value in values])][-1]
@@ -257,6 +272,8 @@ class Reader(State):
 
     def include(self, node: Node, name: str, last: bool) -> bool:
         """Runs a sourced file. False if it is out of sight."""
+        if not self.surroundings.start.path:  # a file that the command itself names is a program of its own
+            return False
         path = None if HOLE in name else self.scope.moved(name)
         text = self.surroundings.text(path) if path else None
         if path and text is None and "/" in name and name.endswith("sh"):
@@ -296,7 +313,9 @@ class Reader(State):
             Launch(
                 place,
                 self.flow.conditions,
-                tuple(command.argv),
+                tuple(each.replace(HOLE, "…") for each in argv)
+                if command.name == "$@" and argv[0] != HOLE
+                else tuple(command.argv),
                 (stdout, stderr),
                 stdin == Input(),
                 is_last,
@@ -382,7 +401,11 @@ class Reader(State):
         """The words that one word expands to."""
         if source(node) in ('"$@"', "$@", '"${@}"') and (given := self.positional) is not None:
             return given
-        return [self.value(node)]
+        value = self.value(node)
+        is_split = (
+            re.fullmatch(r"\$\w+|\$\{\w+\}", source(node)) and isinstance(value, str) and HOLE not in value
+        )
+        return [*spelled(value).split()] if is_split and not spelled(value).startswith("/") else [value]
 
     def value(self, node: Node, *, has_status: bool = False) -> Text:
         """`has_status` says that a failure inside is that of the statement, as in an assignment."""

@@ -23,6 +23,9 @@ Sink = Stream | list[Text] | None
 
 # The shell's own state is kept among the variables, so that branches and subshells treat it alike.
 FOLDER, SHIFTED, DRAINED = "<folder>", "<shifted>", "<drained>"
+_INTERPRETER = re.compile(
+    r"""(\w+)=["']?(?:\$\{\w+:-)?(?:\$\((?:command -v|which) )?(python3?|node)(?![\w./-])"""
+)
 _ERREXIT, _PIPEFAIL = "<errexit>", "<pipefail>"
 
 
@@ -48,6 +51,14 @@ class File:
     @cached_property
     def commands(self) -> dict[int, Command]:
         return {command.node.id: command for command in self.script.commands}
+
+    @cached_property
+    def interpreters(self) -> dict[str, str]:
+        """For variables that hold whichever Python or Node was found: the first that they are set to."""
+        found = (
+            _INTERPRETER.match(source(each)) for each in reversed(self.script.find("variable_assignment"))
+        )
+        return {each[1]: each[2] for each in found if each}
 
     @property
     def code(self) -> str:
