@@ -144,8 +144,8 @@ def parse_shell(text: str) -> Script:
     return Script(text)
 
 
-@memoized
 def parse_shell_file(text: str) -> Script:
+    """The facts that are read from it are cached, so its tree need not be kept."""
     return Script(text, is_file=True)
 
 

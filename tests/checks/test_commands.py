@@ -177,7 +177,7 @@ def test_other_mistakes(alarms, handler, code):
         "./ok.sh",
         command("sh", args=["-c", "$CLAUDE_PROJECT_DIR/ok.sh | cat"]),
         command("${CLAUDE_PROJECT_DIR}/ok.sh", args=["a b"]),
-        command(r"& $env:CLAUDE_PROJECT_DIR\gone.ps1", shell="powershell"),
+        command(r"Test-Path $env:CLAUDE_PROJECT_DIR\gone.ps1", shell="powershell"),
     ],
 )
 def test_sound_commands(alarms, handler):

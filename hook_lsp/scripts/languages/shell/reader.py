@@ -218,11 +218,11 @@ class Reader(State):
     def command(self, node: Node, last: bool) -> None:
         command = self.file.commands[node.id]
         values = [value for word in command.words for value in self.values(word.node)]
-        if values[:1] == [HOLE] and command.words[0].pieces[0].kind == "variable":
-            values[0] = self.file.interpreters.get(command.words[0].pieces[0].text, HOLE)
         if not values:
             return
         argv = [*layers([spelled(value) for value in values])][-1]
+        if argv[0] == HOLE and (named := re.search(r"\$\{?(\w+)", " ".join([*layers(command.argv)][-1][:1]))):
+            argv = [self.file.interpreters.get(named[1], HOLE), *argv[1:]]
         name, arguments = argv[0].rpartition("/")[2], values[len(values) - len(argv) + 1 :]
         stdin = self.wiring.stdin
         if "xargs" in command.argv:
