@@ -16,6 +16,8 @@ _FRONTMATTER = {Scope.SKILL: ("**/SKILL.md", "**/commands/*.md"), Scope.AGENT: (
 # VS Code gives the Markdown of a skill and of a subagent languages of their own.
 _LANGUAGES = ("json", "jsonc", "markdown")
 _VSCODE_LANGUAGES = (*_LANGUAGES, "skill", "chatagent")
+_NEOVIM_SCRIPTS = ("sh", "bash", "zsh", "python", "javascript", "typescript")
+_VSCODE_SCRIPTS = ("shellscript", "python", "javascript", "typescript")
 
 
 def generate() -> dict[str, str]:
@@ -26,8 +28,12 @@ def generate() -> dict[str, str]:
     return {
         "vscode-extension/package.json": _manifest(tables["markers"]),
         "vscode-extension/src/api.ts": re.sub(r"(?<=export type Host = )[^;]+", union, api),
-        "vscode-extension/src/hosts.ts": _typescript(tables | {"languages": list(_VSCODE_LANGUAGES)}),
-        "nvim/lua/hook_lsp/hosts.lua": _lua(tables | {"languages": list(_LANGUAGES)}),
+        "vscode-extension/src/hosts.ts": _typescript(
+            tables | {"languages": list(_VSCODE_LANGUAGES), "scriptLanguages": list(_VSCODE_SCRIPTS)}
+        ),
+        "nvim/lua/hook_lsp/hosts.lua": _lua(
+            tables | {"languages": list(_LANGUAGES), "scriptLanguages": list(_NEOVIM_SCRIPTS)}
+        ),
     }
 
 
@@ -69,7 +75,7 @@ def _manifest(markers: list[str]) -> str:
     manifest["description"] = f"Check, try out and run the hooks of {titles}"
     manifest["activationEvents"] = [
         *(f"workspaceContains:{each}" for each in markers),
-        *(f"onLanguage:{each}" for each in _VSCODE_LANGUAGES),
+        *(f"onLanguage:{each}" for each in (*_VSCODE_LANGUAGES, *_VSCODE_SCRIPTS)),
         "onTerminal:*",
     ]
     setting = manifest["contributes"]["configuration"]["properties"]["hookLsp.hosts"]
@@ -86,11 +92,13 @@ def _lua(tables: dict[str, list[str]]) -> str:
     for name in (
         "folders",
         "rootVariables",
+        "markers",
         "manifests",
         "anywhere",
         "inConfigFolder",
         "inPlugin",
         "languages",
+        "scriptLanguages",
     ):
         key = re.sub("[A-Z]", lambda found: f"_{found[0].lower()}", name)
         lines += [f"  {key} = {{", *(f"    {each!r}," for each in tables[name]), "  },"]

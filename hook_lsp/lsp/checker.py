@@ -82,9 +82,11 @@ class Checker:
     async def check_readers(self, script: Path) -> list[Path]:
         """Brings the hook files that read a script up to date, also before the walk has found them."""
         real = real_path(script)
-        nearby = self._nearby[real] if real in self._nearby else self._find_nearby(script)
-        unchecked = [each for each in nearby if each not in self.workspace.results]
-        for path in (*unchecked, *self.workspace.readers(real)):
+        if real in self._nearby:  # it is open, so this is asked at each key, mostly of a script of no hook
+            nearby = [each for each in self._nearby[real] if each not in self.workspace.results]
+        else:
+            nearby = [*self._find_nearby(script), *self._documents.hook_files]
+        for path in dict.fromkeys((*nearby, *self.workspace.readers(real))):
             await self.check(path)
         return self.workspace.readers(real)
 

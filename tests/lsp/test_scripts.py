@@ -5,20 +5,9 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from tests.client import edited, start_editor
+from tests.guard import FAULTY, GUARD, LINE, NAME, SOUND
 from tests.support import CLAUDE, CLAUDE_USER, eventually, hooks, script, together
 
-NAME = "project/.claude/hooks/guard.sh"
-LINE = '"$CLAUDE_PROJECT_DIR"/.claude/hooks/guard.sh'
-SOUND = """#!/bin/sh
-command=$(jq -r .tool_input.command)
-echo ran >>ran
-if echo "$command" | grep -q push; then
-  echo "Blocked: no pushing" >&2
-  exit 2
-fi
-"""
-FAULTY = SOUND.replace("exit 2", "exit 1")
-GUARD = hooks("PreToolUse", LINE, matcher="Bash")
 TOP = types.Position(0, 0)
 
 

@@ -66,5 +66,11 @@ export const HOSTS = {
     "markdown",
     "skill",
     "chatagent"
+  ],
+  "scriptLanguages": [
+    "shellscript",
+    "python",
+    "javascript",
+    "typescript"
   ]
 };

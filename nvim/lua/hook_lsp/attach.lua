@@ -1,12 +1,15 @@
---- Switches on, in a hook file, the LSP features that Neovim leaves off.
+--- Switches on, in a hook file, the LSP features that Neovim leaves off. A script gets only the lenses, as
+--- its completion and hints are set up for its language's own server.
 local options = require('hook_lsp.options')
 
 ---@param client vim.lsp.Client
 ---@param buffer integer
 return function(client, buffer)
-  vim.lsp.completion.enable(true, client.id, buffer) -- so that an accepted item expands
-  if options.current.inlay_hints then
-    vim.lsp.inlay_hint.enable(true, { bufnr = buffer })
+  if not require('hook_lsp.scripts').is_script(buffer) then
+    vim.lsp.completion.enable(true, client.id, buffer) -- so that an accepted item expands
+    if options.current.inlay_hints then
+      vim.lsp.inlay_hint.enable(true, { bufnr = buffer })
+    end
   end
   if options.current.lenses and vim.lsp.codelens.enable then
     vim.lsp.codelens.enable(true, { bufnr = buffer })

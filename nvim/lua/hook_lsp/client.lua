@@ -1,7 +1,9 @@
 --- The one server of this Neovim. Files, commands and agents share it, and so its history.
+local hosts = require('hook_lsp.hosts')
 local notify = require('hook_lsp.notify')
 local options = require('hook_lsp.options')
 local paths = require('hook_lsp.paths')
+local scripts = require('hook_lsp.scripts')
 local status = require('hook_lsp.status')
 
 local NAME = 'hook_lsp'
@@ -92,9 +94,11 @@ local function configure()
   is_configured = true
   vim.lsp.config(NAME, {
     cmd = connect,
-    filetypes = require('hook_lsp.hosts').languages,
+    filetypes = vim.list_extend(vim.list_slice(hosts.languages), hosts.script_languages),
     root_dir = function(buffer, attach)
-      if paths.may_hold_hooks(vim.api.nvim_buf_get_name(buffer)) then
+      if scripts.is_script(buffer) then
+        scripts.attach_if_run(buffer)
+      elseif paths.may_hold_hooks(vim.api.nvim_buf_get_name(buffer)) then
         local problem = options.missing_program()
         if problem then
           vim.notify_once('hook-lsp: ' .. problem, vim.log.levels.WARN)
@@ -153,6 +157,15 @@ function M.enable()
   configure()
   M.is_enabled = true
   vim.lsp.enable(NAME)
+  -- A hook may have come to run a script since it was opened.
+  vim.api.nvim_create_autocmd({ 'BufEnter', 'BufWritePost' }, {
+    group = vim.api.nvim_create_augroup('hook_lsp.scripts', {}),
+    callback = function(event)
+      if M.get() and scripts.is_script(event.buf) then
+        scripts.attach_if_run(event.buf)
+      end
+    end,
+  })
   local group = vim.api.nvim_create_augroup('hook_lsp.terminal', {})
   if options.current.start ~= 'demand' then
     -- Too late for this terminal's environment, but an agent in it finds the server by its folder.
@@ -252,7 +265,7 @@ function M.restart()
     notify('The server has restarted.')
   end)
   if M.is_enabled then
-    vim.lsp.enable(NAME) -- attaches the open hook files again
+    vim.lsp.enable(NAME) -- attaches the open hook files and scripts again
   end
 end
 

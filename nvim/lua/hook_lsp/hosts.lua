@@ -13,6 +13,16 @@ return {
     'HIPMMCODE_HOME',
     'HOOK_LSP_MANAGED_DIR',
   },
+  markers = {
+    '.abacusai/config.json',
+    '.claude-plugin',
+    '.claude/settings.json',
+    '.claude/settings.local.json',
+    '.gemini/settings.json',
+    '.hipmmcode/settings.json',
+    '.hook-lsp.toml',
+    'gemini-extension.json',
+  },
   manifests = {
     '.claude-plugin',
     'gemini-extension.json',
@@ -47,5 +57,13 @@ return {
     'json',
     'jsonc',
     'markdown',
+  },
+  script_languages = {
+    'sh',
+    'bash',
+    'zsh',
+    'python',
+    'javascript',
+    'typescript',
   },
 }

@@ -49,6 +49,19 @@ function M.may_hold_hooks(path)
   return false
 end
 
+--- Whether a script lies in a host's folder, or in a project or plugin that has hook files.
+---@param path string
+---@return boolean
+function M.may_be_hook_script(path)
+  local home = vim.uv.fs_realpath(vim.fs.normalize('~'))
+  for folder in vim.fs.parents(vim.fs.normalize(path, { expand_env = false })) do
+    if is_config_folder(folder) or has(folder, hosts.markers) and vim.uv.fs_realpath(folder) ~= home then
+      return true
+    end
+  end
+  return false
+end
+
 --- The nearest folder with a host's settings or a repository. Those in the home folder are the user's.
 ---@param path string
 ---@return string?

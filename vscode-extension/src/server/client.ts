@@ -17,8 +17,11 @@ export class Client extends LanguageClient {
       "hook-lsp",
       { command: executable.path, args, options: { cwd: executable.cwd } },
       {
-        // The server knows hook files by their paths, also through settings, and is silent on all others.
-        documentSelector: HOSTS.languages.map((language) => ({ scheme: "file", language })),
+        // The server knows the hook files and the scripts that they run, and is silent on all others.
+        documentSelector: [...HOSTS.languages, ...HOSTS.scriptLanguages].map((language) => ({
+          scheme: "file",
+          language,
+        })),
         outputChannel: log,
         middleware: {},
         initializationFailedHandler: () => false,

@@ -18,6 +18,8 @@ const USER_FILES = [homedir(), ...fromEnvironment(HOSTS.homeVariables)]
   .flatMap((root) => HOSTS.userFiles.map((name) => path.join(root, name)));
 
 const has = (folder: string, names: string[]) => names.some((name) => existsSync(path.join(folder, name)));
+const isConfigFolder = (folder: string) =>
+  HOSTS.folders.includes(path.basename(folder)) || MOVED_ROOTS.includes(folder);
 
 function parents(file: string): string[] {
   const folder = path.dirname(file);
@@ -31,8 +33,6 @@ function mayHoldHooks(document: TextDocument): boolean {
     globs.some((glob) =>
       languages.match({ pattern: base ? new RelativePattern(base, glob) : glob }, document),
     );
-  const isConfigFolder = (folder: string) =>
-    HOSTS.folders.includes(path.basename(folder)) || MOVED_ROOTS.includes(folder);
   return (
     matches(HOSTS.anywhere) ||
     parents(document.uri.fsPath).some(
@@ -41,6 +41,14 @@ function mayHoldHooks(document: TextDocument): boolean {
         (has(folder, HOSTS.manifests) && matches(HOSTS.inPlugin, folder)) ||
         has(folder, [".hook-lsp.toml"]), // it can name more hook files
     )
+  );
+}
+
+/** The Neovim plugin has the same rule. The settings in the home folder mark no project. */
+function mayBeHookScript(document: TextDocument): boolean {
+  if (document.uri.scheme !== "file" || !HOSTS.scriptLanguages.includes(document.languageId)) return false;
+  return parents(document.uri.fsPath).some(
+    (folder) => isConfigFolder(folder) || (folder !== homedir() && has(folder, HOSTS.markers)),
   );
 }
 
@@ -62,7 +70,8 @@ export function wakeWhenNeeded(server: Server): Disposable {
       (scope) => Object.keys(workspace.getConfiguration("hookLsp", scope).get("hosts", {})).length > 0,
     );
     const expectsAgent = window.terminals.length > 0 && USER_FILES.some(callsRelay);
-    if (isMarked || namesFiles || expectsAgent || workspace.textDocuments.some(mayHoldHooks)) server.wake();
+    const isOpen = workspace.textDocuments.some((each) => mayHoldHooks(each) || mayBeHookScript(each));
+    if (isMarked || namesFiles || expectsAgent || isOpen) server.wake();
   }
 
   function restart() {
