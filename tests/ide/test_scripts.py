@@ -21,6 +21,13 @@ OPENING = {
     JS: "const fs = require('fs');\nconst event = JSON.parse(fs.readFileSync(0, 'utf8'));\n",
     TS: "import fs from 'node:fs';\nconst event: any = JSON.parse(fs.readFileSync(0, 'utf8'));\n",
 }
+CALLBACKS = """#!/usr/bin/env node
+let text = '';
+process.stdin.on('data', (chunk) => (text += chunk));
+process.stdin.on('end', () => {
+  %s
+});
+"""
 ON_BASH = (CLAUDE, "PreToolUse", "Bash")
 
 EVENT = {"session_id", "tool_name", "tool_input", "cwd"}
@@ -91,6 +98,14 @@ CASES = [
     (SH, """ls | python3 -c 'import json, sys; print(json.load(sys.stdin)["‸""", set()),
     (SH, """deny() {\n  jq -n '{‸\n}\n""", TOP),
     (SH, """jq -n '{\n  "hookSpecificOutput": {\n    "‸""", SPECIFIC),
+    (SH, """TOOL=$(jq -r .tool_name <<<"$INPUT")\nif [ "$TOOL" = "‸\n""", {"Bash"}),
+    (SH, """TOOL=$(jq -r .tool_name <<<"$INPUT")\n[[ $TOOL != ‸ ]] && exit 0\n""", {"Bash"}),
+    (SH, """TOOL=$(jq -r .tool_name <<<"$INPUT")\ncase "$TOOL" in\n  ‸\nesac\n""", {"Bash"}),
+    (SH, """echo "$INPUT" | jq -e '.tool_name == "‸""", {"Bash"}),
+    (SH, """echo "$INPUT" | node -e 'JSON.parse(require("fs").readFileSync(0)).tool_input.‸""", BASH),
+    (SH, """unused() {\n  echo "$INPUT" | jq -r '.‸\n}\nexit 0\n""", EVENT),
+    (SH, """exit 0\necho "$INPUT" | jq -r '.‸""", EVENT),
+    (SH, """echo "$INPUT" | jq -r '.‸\nif [ -f x ]; then\n""", EVENT),
     (SH, """jq -r '.‸' package.json""", set()),
     (SH, """curl -s localhost | jq '.tool_input.‸'""", set()),
     (SH, """echo '{"‸"}' >> log.jsonl""", set()),
@@ -116,11 +131,50 @@ CASES = [
     (PY, """def unused(event, more):\n    return event["tool_input"].get("‸\n""", BASH),
     (PY, """def unused(record):\n    return record["‸\n""", set()),
     (PY, """# out = {"hookSpecificOutput": {"‸""", set()),
+    (PY, """if data["tool_name"] == "‸""", {"Bash"}),
+    (PY, """tool = data.get("tool_name", "")\nif tool not in ("Edit", "‸"):\n    sys.exit(0)\n""", {"Bash"}),
+    (PY, """match data["hook_event_name"]:\n    case "‸\n""", {"PreToolUse"}),
+    (PY, """out = {}\nout["‸\nprint(json.dumps(out))\n""", TOP),
+    (PY, """try:\n    command = data["tool_input"]["‸\n""", BASH),
+    (PY, """print(json.dumps({"hookSpecificOutput": {\n    "x": "no comma"\n    "‸\n}}))""", SPECIFIC),
     (PY, """data.‸""", set()),
     (PY, """data["tool_input"]["command"]["‸""", set()),
     (PY, """limits = {"‸"}""", set()),
     (PY, """json.load(open("x"))["‸""", set()),
     (PY, """print(json.dumps({"systemMessage": "‸""", set()),
+    (JS, """event.‸""", EVENT),
+    (JS, """const command = event.tool_input.‸\nconsole.error(command);\n""", BASH),
+    (JS, """const command = event?.tool_input?.‸ ?? '';\n""", BASH),
+    (JS, """event['tool_input']['‸""", BASH),
+    (JS, """const { ‸ } = event;""", EVENT),
+    (JS, """const { cwd, tool_input: { ‸ } } = event;""", BASH),
+    (JS, """const {\n  cwd,\n  ‸\n} = event;""", EVENT),
+    (JS, """if (!event) process.exit(0);\nif (/rm/.test(event.tool_input.‸\n""", BASH),
+    (JS, """if (event.‸) {\n  process.exit(2);\n}\n""", EVENT),
+    (JS, """console.error(`No: ${event.tool_input.‸""", BASH),
+    (JS, """function check(call) {\n  return call.‸\n}\ncheck(event.tool_input);\n""", BASH),
+    (JS, """const unused = (given) => {\n  given.tool_input.‸\n};\n""", BASH),
+    (JS, CALLBACKS % "const data = JSON.parse(text);\n  data.tool_input.‸", BASH),
+    (JS, CALLBACKS % "console.log(JSON.stringify({ hookSpecificOutput: { ‸", SPECIFIC),
+    (JS, """if (event.tool_name === '‸""", {"Bash"}),
+    (JS, """if (['‸'].includes(event.tool_name)) process.exit(2);""", {"Bash"}),
+    (JS, """switch (event.tool_name) {\n  case '‸\n}\n""", {"Bash"}),
+    (JS, """console.log(JSON.stringify({‸""", TOP),
+    (JS, """console.log(JSON.stringify({"hookSpecificOutput": {"‸""", SPECIFIC),
+    (JS, """process.stdout.write(JSON.stringify({\n  hookSpecificOutput: {\n    ‸\n  },\n}));""", SPECIFIC),
+    (JS, """console.log(JSON.stringify({ hookSpecificOutput: { permissionDecision: '‸' } }));""", DECISIONS),
+    (JS, """const out = { hookSpecificOutput: { hookEventName: '‸""", {"PreToolUse"}),
+    (JS, """const out = {};\nout.‸\nconsole.log(JSON.stringify(out));\n""", TOP),
+    (JS, """run(); // { hookSpecificOutput: { ‸""", set()),
+    (JS, """process.‸""", set()),
+    (JS, """event.tool_input.command.‸""", set()),
+    (JS, """const config = { tool_input: {} };\nconfig.tool_input.‸""", set()),
+    (JS, """// event.‸""", set()),
+    (JS, """console.error('see event.‸""", set()),
+    (TS, """const path: string = (event as Call).tool_input!.‸""", BASH),
+    (TS, """function check({ ‸ }: Call): void {}\ncheck(event);\n""", EVENT),
+    (TS, """const out: Output = { ‸ };\nconsole.log(JSON.stringify(out));\n""", TOP),
+    (TS, """interface Call { ‸ }""", set()),
 ]
 
 
@@ -237,6 +291,10 @@ def test_an_item_replaces_the_word_and_brings_the_quotes_that_it_needs(
         (PY, 'data.get("tool_input", {}).get("time‸out")', "timeout", "**timeout**: a number"),
         (PY, 'print(json.dumps({"decision": "blo‸ck"}))', "block", "`block`: Blocks"),
         (PY, 'print(json.dumps(dict(system‸Message="x")))', "systemMessage", "**systemMessage**"),
+        (JS, "const { tool‸_input } = event;", "tool_input", "**tool_input**"),
+        (JS, "if (event.tool_name === 'Ba‸sh') process.exit(2);", "Bash", "`Bash`: Runs a shell command."),
+        (JS, "const reason = 'x';\nconsole.log(JSON.stringify({ rea‸son }));", "reason", "**reason**"),
+        (JS, "const cwd = 'x';\nconsole.log(JSON.stringify({ reason: c‸wd }));", None, None),
         (PY, 'cwd = "tool_name"\nprint(data[c‸wd])', None, None),
         (PY, 'com‸mand = data["tool_input"]["command"]', None, None),
     ],
@@ -254,7 +312,7 @@ def test_hover_has_the_words_of_the_hook_file(script):
     assert hover(given, offset).markdown == describe_field(field)
 
 
-@pytest.mark.parametrize("language", [SH, PY])
+@pytest.mark.parametrize("language", [SH, PY, JS, TS])
 def test_no_cursor_and_no_truncation_raises(script, language):
     chance = random.Random(0)
     lines = [marked.replace("‸", "") for each, marked, _ in CASES if each == language]

@@ -16,7 +16,7 @@ _STDIN: Mapping[LanguageName, str] = {
 }
 _NODE_CALL = f"{{function}}\nconst e_ = JSON.parse({_NODE_STDIN});\n{{name}}({{arguments}});\n"
 _CALLS: Mapping[LanguageName, str] = {
-    "shell": "{function}\n{name}\n",
+    "shell": "{script}\n{name}\n",
     "python": "import json, sys\n{function}\ne_ = json.load(sys.stdin)\n{name}({arguments})\n",
     "javascript": _NODE_CALL,
     "typescript": _NODE_CALL,
@@ -28,7 +28,7 @@ _HANDED_OVER = re.compile(
 
 
 def with_call(language: LanguageName, text: str) -> str | None:
-    """The function around the marker, alone, and a call that passes the event for each parameter."""
+    """A program that calls the function around the marker, with the event for each of its parameters."""
     around = Lines(text).around(text.count("\n", 0, text.index(MARKER)))
     functions = [each for each in around if each.function]
     if not functions:
@@ -36,7 +36,7 @@ def with_call(language: LanguageName, text: str) -> str | None:
     function = textwrap.dedent(functions[-1].text)
     count = function.partition(")")[0].count(",") + 1
     return _CALLS[language].format(
-        function=function, name=functions[-1].function, arguments=", ".join(["e_"] * count)
+        script=text, function=function, name=functions[-1].function, arguments=", ".join(["e_"] * count)
     )
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from hook_lsp.ide.scripts.blocks import Block, Lines
 from hook_lsp.ide.scripts.repairs import MARKER
@@ -15,16 +15,21 @@ _ENOUGH = 3
 """How many of a name's assignments, or of its uses, are kept."""
 _WORD = re.compile(r"[A-Za-z_]\w*")
 _TARGETS = re.compile(
-    r"(?m)^\s*(?:(?:const|let|var) +([^=;]+)|(\w+)[\[.:][^=(\n]*=(?!=))|\b(\w+) ?\+?=(?!=)|\bread (.*)"
+    r"(?m)^[ \t]*(?:(?:const|let|var) +([^=;]+)|(\w+)[\[.:][^=(\n]*=(?!=))|\b(\w+) ?\+?=(?!=)|\bread (.*)"
 )
 """The names in a declaration, before an assignment to them or to their member, and after `read`."""
 
 
-def excerpt(text: str) -> str:
-    """`text` has the marker. What is kept is in its old order."""
-    if text.count("\n") <= _SHORT_SCRIPT:
-        return text
-    return _Excerpt(Lines(text), text.count("\n", 0, text.index(MARKER))).text()
+def versions(text: str) -> Iterator[str]:
+    """The texts to read for a script with the marker: all of it if it is short, and then the excerpt.
+
+    The excerpt is also free of most syntax errors and exits that have nothing to do with the cursor.
+    """
+    if is_short := text.count("\n") <= _SHORT_SCRIPT:
+        yield text
+    excerpt = _Excerpt(Lines(text), text.count("\n", 0, text.index(MARKER))).text()
+    if MARKER in excerpt and not (is_short and excerpt.strip() == text.strip()):
+        yield excerpt
 
 
 class _Excerpt:
@@ -64,6 +69,7 @@ class _Excerpt:
         """Adds the statements that use what these assign, and those that lead to a call of their function."""
         found = list(start)
         names = [name for block in start for name in self._assigned(block)]
+        names += _WORD.findall(self.script.lines[self.cursor])[:1]  # a half-typed assignment has no `=` yet
         found += [each for name in names for each in self._nearest(self.uses[name])]
         for block in found:  # the list grows
             callers = self._nearest(self.uses[block.function]) if block.function else []

@@ -21,7 +21,9 @@ _BRACKETS: Mapping[LanguageName, re.Pattern[str]] = {
     "typescript": _SCRIPT_BRACKET,
 }
 """Each passes over comments and strings. Shell has none, as its `case` patterns end in a lone bracket."""
+_MEMBER_ALONE = (r"""\w+[.\[][\w.\[\]"']+""", ("", " = _"))
 _SCRIPT_ENDINGS = (
+    _MEMBER_ALONE,
     (r"(?:\} *)?(?:else +)?(?:if|while|switch)\b.*\)", (" {}",)),
     (r"case\b[^:]*", (":",)),
 )
@@ -32,13 +34,14 @@ _ENDINGS: Mapping[LanguageName, tuple[tuple[str, tuple[str, ...]], ...]] = {
         (rf"""(?:case .* in +)?[\w|"' ]*{MARKER}["']?""", (") ;;", ") ;; esac")),
     ),
     "python": (
+        _MEMBER_ALONE,
         (r"(?:if|elif|while|for|with|case)\b.*:", ("", " pass")),
         (r"(?:if|elif|while|for|with|case)\b.*", (": pass", ":")),
     ),
     "javascript": _SCRIPT_ENDINGS,
     "typescript": _SCRIPT_ENDINGS,
 }
-"""For a line that starts a compound statement, the texts that may finish it."""
+"""For a line that is only the start of a statement, the texts that may finish it."""
 
 
 class Repair(NamedTuple):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from hook_lsp.ide.scripts.assumptions import with_call, with_event_on_stdin
-from hook_lsp.ide.scripts.excerpts import excerpt
+from hook_lsp.ide.scripts.excerpts import versions
 from hook_lsp.ide.scripts.repairs import MARKER, repairs, string_quote
 from hook_lsp.scripts.facts import Behaviour, FieldPath, LanguageName
 from hook_lsp.scripts.languages import read_program
@@ -14,7 +14,7 @@ from hook_lsp.scripts.surroundings import Surroundings
 _MAX_NESTING = 3
 _MAX_OBJECT = 2_000
 _MAX_BRACES = 10
-_COMMENT = re.compile(r"\s*(?:#|//|/?\*)")
+_COMMENT = re.compile(r"(?:(?:^|\s)(?:#|//).*|(?:^|\s)/\*(?s:(?!\*/).)*)\Z")
 _JSON_TOKEN = re.compile(r'"(?:[^"\\\n]|\\.)*"?|[{}:,]|\w+')
 
 
@@ -34,19 +34,22 @@ class Slot:
 
 def find_slots(language: LanguageName, text: str, surroundings: Surroundings) -> Iterator[Slot]:
     """The slots that the marker in `text` may be in, the surest first."""
-    text = excerpt(text)
-    if slot := _read(language, text, surroundings):
+    if slot := _read_versions(language, text, surroundings):
         yield slot
         return
-    if (called := with_call(language, text)) and (slot := _read(language, called, surroundings)):
+    if (called := with_call(language, text)) and (slot := _read_versions(language, called, surroundings)):
         # The arguments are only assumed to be the event, which a real key on the way bears out.
-        yield from [slot] if slot.is_output or slot.path else []
+        yield from [slot] if slot.is_output or slot.path or language == "shell" else []
     yield from _in_unprinted(language, text)
+
+
+def _read_versions(language: LanguageName, text: str, surroundings: Surroundings) -> Slot | None:
+    return next(filter(None, (_read(language, each, surroundings) for each in versions(text))), None)
 
 
 def _read(language: LanguageName, text: str, surroundings: Surroundings, depth: int = 0) -> Slot | None:
     for repair in repairs(language, text):
-        behaviour = read_program(language, repair.text, surroundings)
+        behaviour = read_program(language, repair.text, surroundings, tolerant=True)
         if slot := next(_slots(behaviour), None):
             return replace(slot, quote=string_quote(text) if slot.quote or repair.adds_quotes else "")
         for launch in behaviour.launches:
@@ -63,13 +66,13 @@ def _read(language: LanguageName, text: str, surroundings: Surroundings, depth: 
 def _in_unprinted(language: LanguageName, text: str) -> Iterator[Slot]:
     """Slots in an object that nothing prints yet. Only a nested one counts: its outer key gives it away."""
     before = text.partition(MARKER)[0][-_MAX_OBJECT:]
-    if _COMMENT.match(before.rpartition("\n")[2]):
+    if _COMMENT.search(before):
         return
     source = re.sub(r"\\?[\"']", '"', before) + MARKER
     needs_quotes = language in ("python", "shell")
     for found in reversed(list(re.finditer(r"\{", source))[-_MAX_BRACES:]):
         slot = _in_output(source[found.start() :])
-        if slot and len(slot.path) > (not slot.is_key) and re.search(rf'[{{,:]\s*"?{MARKER}', source):
+        if slot and len(slot.path) > (not slot.is_key) and re.search(rf'[{{,:\n]\s*"?{MARKER}', source):
             is_bare = slot.is_key and not needs_quotes
             yield replace(slot, quote=string_quote(text) if slot.quote and not is_bare else "")
 
