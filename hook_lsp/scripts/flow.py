@@ -134,15 +134,16 @@ class Flow(Generic[Value]):
         conditions, printed, said = self.conditions, self._printed, self.said
         exits, returns = len(self.behaviour.exits), self._returns
         yield
-        if self._returns != returns:
-            self._printed, self._returns = printed, returns
-            self.conditions = tuple(
-                each if each in conditions else replace(each, holds=None) for each in self.conditions
-            )
+        has_returned, self._returns = self._returns != returns, returns
+        if has_returned:
+            self._printed = printed
         if len(self.behaviour.exits) == exits:
-            self.conditions, self.said = (
-                conditions,
-                tuple(dict.fromkeys((*said, *self.said)))[-2 * _REMEMBERED :],
+            self.conditions = conditions
+            self.said = tuple(dict.fromkeys((*said, *self.said)))[-2 * _REMEMBERED :]
+        elif has_returned:
+            earlier = set(conditions)
+            self.conditions = tuple(
+                each if each in earlier else replace(each, holds=None) for each in self.conditions
             )
 
     @contextmanager

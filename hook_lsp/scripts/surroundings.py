@@ -1,5 +1,6 @@
 """What a reader may ask about the place where a program runs."""
 
+import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -46,6 +47,10 @@ class Surroundings:
         if path not in self.present:
             self.present[path] = self.check_exists(path)
         return self.present[path]
+
+    def followed(self, path: Path) -> Path:
+        """Where an interpreter looks for a script's neighbours: beside the file that a link leads to."""
+        return Path(os.path.realpath(path)) if os.path.islink(path) else path
 
     def agrees_with(self, earlier: "Surroundings") -> bool:
         return all(self.text(path) == text for path, text in earlier.texts.items()) and all(

@@ -27,6 +27,7 @@ CASES = [
     ("missing-file", {"h.py": "from lib.gone import x" + NO_PY, "lib/__init__.py": ""}),
     ("missing-file", {"h.py": "import os, sys\nsys.path.insert(0, os.path.dirname(__file__) + '/x')\nimport hook_utils" + NO_PY}),
     (None, {"h.py": "try:\n    import lib.gone\nexcept ImportError:\n    pass" + NO_PY, "lib/__init__.py": ""}),
+    ("missing-file", {"h.py": "from hook_helpers import x" + NO_PY}),
     ("missing-file", {"h.js": 'require("./gone")' + NO_JS}),
     ("missing-file", {"h.mjs": 'import "./a"' + NO_JS, "a.js": ""}),
     (None, {"h.js": 'require("./a"); require("./b"); try { require("./gone") } catch {}' + NO_JS, "a.js": "", "b.json": "1"}),
@@ -42,6 +43,9 @@ CASES = [
     (None, {"h.mjs": 'if (typeof require !== "undefined") require("fs")' + NO_JS}),
     ("stdin-read-twice", {"h.py": "import json, sys\nraw = sys.stdin.read()\njson.load(sys.stdin)" + NO_PY}),
     ("stdin-read-twice", {"h.js": f"const get = () => JSON.parse({READ}); get().a; get().b" + NO_JS}),
+    ("stdin-read-twice", {"h.mjs": 'async function get() { let s = ""; for await (const c of process.stdin) s += c; return s } await get(); JSON.parse(await get())' + NO_JS}),
+    ("stdin-read-twice", {"h.mjs": 'const get = () => new Promise(ok => { let s = ""; process.stdin.on("data", c => s += c).on("end", () => ok(s)) }); await get(); JSON.parse(await get())' + NO_JS}),
+    (None, {"h.js": 'let s = ""; process.stdin.on("end", () => { JSON.parse(s); process.exit(2) }); process.stdin.on("data", c => s += c)'}),
     (None, {"h.py": "import json, sys\nif len(sys.argv) > 5:\n    sys.stdin.read()\njson.load(sys.stdin)\nsys.stdin.read()" + NO_PY}),
     (None, {"h.js": f"let e; const get = () => e ??= JSON.parse({READ}); get().a; get().b" + NO_JS}),
     (None, {"h.py": "import functools, json, sys\n@functools.cache\ndef get():\n    return json.load(sys.stdin)\nget(); get()" + NO_PY}),
@@ -76,3 +80,10 @@ def test_a_defect_is_what_the_interpreter_does(read, tmp_path, kind, files):
 )
 def test_what_may_work_is_no_defect(read, files, interpreter):
     assert read(files, interpreter).defects == []
+
+
+@pytest.mark.parametrize(("suffix", "text"), [("js", 'require("./utils")'), ("py", "import utils")])
+def test_the_neighbours_of_a_link_are_those_of_its_target(read, tmp_path, suffix, text):
+    (tmp_path / "real" / "hooks").mkdir(parents=True)
+    (tmp_path / f"h.{suffix}").symlink_to(tmp_path / "real" / "hooks" / f"h.{suffix}")
+    assert read({f"h.{suffix}": text, f"real/hooks/utils.{suffix}": ""}).defects == []

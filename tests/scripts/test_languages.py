@@ -104,6 +104,9 @@ TABLE = {
     "a test narrows a result": (outputs, [{"say": "deny"}],
         'def f():\n    if e["a"]:\n        return {"bad": True, "say": "deny"}\n    return {"bad": False, "say": "allow"}\nr = f()\nif r["bad"]:\n    print(json.dumps({"say": r["say"]}))',
         'const f = () => { if (e.a) return { bad: true, say: "deny" }; return { bad: false, say: "allow" } }; const r = f(); if (r && r.bad) console.log(JSON.stringify({ say: r.say }))'),
+    "a test narrows nothing else": (texts, [("stdout", "a")],
+        'k = os.getenv("K") or "x"\nif not {"x": [1], "y": [2]}.get(k):\n    sys.exit()\nif k != "x":\n    print("a")',
+        'const k = process.env.K || "x"; if (!({ x: [1], y: [2] })[k]) process.exit(); if (k !== "x") console.log("a")'),
     "object out of sight": (outputs, [None],
         'import other\nout = {"a": 1}\nother.fill(out); print(json.dumps(out))',
         'const out = { a: 1 }; require("other").fill(out); console.log(JSON.stringify(out))'),
@@ -155,6 +158,7 @@ WAYS_TO_THE_EVENT = [
     'const get = () => new Promise((ok, fail) => { let s = ""; setTimeout(() => ok({}), 900); process.stdin.on("data", c => s += c); process.stdin.on("error", fail); process.stdin.on("end", () => { try { ok(JSON.parse(s)) } catch { ok(null) } }) }); get().then(use)',
     "use(JSON.parse(await Promise.race([Bun.stdin.text(), new Promise<string>((_, no) => setTimeout(() => no(1), 500))])))",
     'const r = Bun.stdin.stream().getReader(); let s = ""; while (true) { const { done, value } = await r.read(); if (done) break; s += new TextDecoder().decode(value) } use(JSON.parse(s))',
+    'let s = ""; process.stdin.on("data", c => s += c); await new Promise(ok => process.stdin.on("end", ok)); if (!process.stdin.isTTY && s.trim() !== "") use(JSON.parse(s))',
     "use(await new Response(Deno.stdin.readable).json())",
     'import { json } from "node:stream/consumers"; use(<any>(await json(process.stdin))!)',
     'const { text } = await import("stream/consumers"); let e; try { e = JSON.parse(await text(process.stdin)) } catch { process.exit(0) } use(e)',
@@ -189,6 +193,7 @@ PROJECTS = [
     {"h.js": 'const { stop } = require("./lib"); stop()', "lib/index.js": f'require("../h"); {STOP_JS}'},
     {"h.js": 'require(require("path").join(__dirname, "end.cjs"))()', "end.cjs": "module.exports = () => process.exit(1)"},
     {"h.ts": 'import { stop as end } from "./a.js"; import { T } from "./types"; end()', "a.ts": 'export * from "./b"', "b.ts": STOP_TS},
+    {"h.js": 'require(require("path").join(__dirname, "/end")).stop()', "end.js": STOP_JS},
     {"h.mjs": 'import stop from "./end.mjs"; stop()', "end.mjs": "export default () => process.exit(1)"},
 ]  # fmt: skip
 

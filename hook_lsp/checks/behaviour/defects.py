@@ -50,6 +50,8 @@ def _counts(program: Program, defect: Defect) -> bool:
     match defect.kind:
         case "syntax-error":
             return HOLE not in program.text
+        case "missing-file":
+            return not (program.caller and "PYTHONPATH" in program.caller.text)
         case "event-in-arguments":
             has_subject = hook.event.on_tool or Role.PROMPT in hook.event.roles
             return has_subject and not program.has_arguments and not program.inside and program.gets_input

@@ -11,8 +11,8 @@ from hook_lsp.scripts.evaluator.forks import HANDLER, Fork, close_frame, maybe
 from hook_lsp.scripts.evaluator.members import any_item, assign, items_of
 from hook_lsp.scripts.evaluator.operators import fall_back, one_of, test
 from hook_lsp.scripts.evaluator.state import Frame, Invocation, State
-from hook_lsp.scripts.evaluator.texts import text
-from hook_lsp.scripts.evaluator.values import EVENT_TEXT, Failure, Items, Option, Ref, Scope, Value
+from hook_lsp.scripts.evaluator.texts import collected_input, text
+from hook_lsp.scripts.evaluator.values import STDIN, Failure, Items, Option, Ref, Scope, Value
 
 _REFUSAL = re.compile(r"\b(?:blocked|not allowed|forbidden)", re.IGNORECASE)
 
@@ -79,10 +79,10 @@ def _follow_arms(state: State, node: tree.If) -> Value:
 
 def loop(state: State, node: tree.Loop) -> Value:
     head, results = state.excerpt(node.head), []
-    items = items_of(state, state.value(node.head)) if node.target else None
+    items = _rounds(state, node) if node.target else None
     if state.flow.ended or items == Items():
         return state.new(Items())
-    if not (items and EVENT_TEXT in items.values):
+    if not (items and collected_input(state, items.values)):
         _widen(state, node)
     if not node.target:
         state.value(node.head)
@@ -100,6 +100,14 @@ def loop(state: State, node: tree.Loop) -> Value:
     if _count_departures(state) == departures:  # a break has no bearing on what follows
         state.flow.conditions = conditions
     return state.new(Items(tuple(results), is_exact=False)) if node.collects else UNKNOWN
+
+
+def _rounds(state: State, node: tree.Loop) -> Items:
+    if (subject := state.value(node.head)) != STDIN:
+        return items_of(state, subject)
+    chunk = effects.read_chunk(state, node.head)
+    state.store[effects.STDIN_IS_READ] = True
+    return Items((chunk,), is_exact=False)
 
 
 def _count_departures(state: State) -> int:

@@ -108,9 +108,15 @@ def _agree(one: Sequence[Condition], other: Sequence[Condition]) -> bool:
 
 def read_all(state: State, call: Invocation) -> Value:
     """Reads stdin to its end."""
-    was_read = state.store[STDIN_IS_READ] is True
-    state.store[STDIN_IS_READ] = state.behaviour.reads_stdin = True
-    return Drained(state.place(call.node)) if was_read else EVENT_TEXT
+    content = read_chunk(state, call.node)
+    state.store[STDIN_IS_READ] = True
+    return replace(content, is_fatal=True) if isinstance(content, Drained) else content
+
+
+def read_chunk(state: State, node: tree.Node) -> Value:
+    """A piece of what is left of stdin."""
+    state.behaviour.reads_stdin = True
+    return Drained(state.place(node), is_fatal=False) if state.store[STDIN_IS_READ] is True else EVENT_TEXT
 
 
 def read_some(state: State, _call: Invocation | None = None) -> Value:
@@ -123,7 +129,7 @@ def parse_json(state: State, call: Invocation) -> Value:
     if given == STDIN:
         given = read_all(state, call)
     if isinstance(given, Drained):
-        report_drained(state, given, None if state.attempts or given.has_default else 1)
+        report_drained(state, given, 1 if given.is_fatal and not state.attempts else None)
         return Input()  # as it is once the defect is gone
     if isinstance(given, Argument):
         report_argument(state, given)
@@ -175,6 +181,7 @@ def start(
     argv: Sequence[Value],
     streams: tuple[Stream | None, Stream | None],
     stdin: Value,
+    cwd: Value,
 ) -> Value:
     """Starts a child process, whose `streams` are the program's own."""
     behaviour = state.behaviour
@@ -190,7 +197,7 @@ def start(
     if not (is_script and any(streams)):
         behaviour.unfollowed += [launch] if gets_input else []
         return UNKNOWN
-    behaviour.launches.append(launch)
+    behaviour.launches.append(replace(launch, folder=str(text(state, cwd)) if cwd is not None else "."))
     return Child(len(behaviour.launches) - 1)
 
 

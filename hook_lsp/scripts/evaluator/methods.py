@@ -11,7 +11,7 @@ from hook_lsp.scripts.evaluator.calls import invoke
 from hook_lsp.scripts.evaluator.forks import maybe
 from hook_lsp.scripts.evaluator.members import any_item, items_of, overlaid
 from hook_lsp.scripts.evaluator.state import MAX_MEMBERS, Builtin, Invocation, State
-from hook_lsp.scripts.evaluator.texts import blend, concatenate, text, to_json
+from hook_lsp.scripts.evaluator.texts import blend, collected_input, concatenate, text, to_json
 from hook_lsp.scripts.evaluator.values import (
     ABSENT,
     EVENT_TEXT,
@@ -102,8 +102,8 @@ def contains(state: State, call: Invocation) -> Value:
 
 def join(state: State, collection: Value, separator: Value) -> Value:
     items = items_of(state, collection)
-    if items.values and all(each is EVENT_TEXT for each in items.values):
-        return EVENT_TEXT
+    if collected := collected_input(state, items.values):
+        return collected
     if items.is_exact:
         return concatenate(state, items.values, text(state, separator))
     return blend([text(state, each) for each in items.values])

@@ -9,7 +9,7 @@ from hook_lsp.scripts.evaluator import effects
 from hook_lsp.scripts.evaluator.forks import Fork
 from hook_lsp.scripts.evaluator.members import items_of
 from hook_lsp.scripts.evaluator.state import MAX_MEMBERS, State
-from hook_lsp.scripts.evaluator.texts import concatenate, is_event_text, text
+from hook_lsp.scripts.evaluator.texts import collected_input, concatenate, text
 from hook_lsp.scripts.evaluator.values import (
     ABSENT,
     ENVIRONMENT,
@@ -104,7 +104,7 @@ def _combined(state: State, node: tree.Logical, left: Outcome) -> Outcome:
         kept = state.either(
             each for each in state.options(left.value) if not _gives_way(state, node, each.value)
         )
-        kept = replace(kept, has_default=True) if isinstance(kept, Drained) else kept
+        kept = replace(kept, is_fatal=False) if isinstance(kept, Drained) else kept
     fork, source = Fork(state), state.excerpt(node.left)
     fork.take(source, goes_on, run_right, left.if_true if goes_on else left.if_false)
     fork.skip(source, not goes_on, kept)
@@ -183,11 +183,13 @@ def _add(state: State, left: Value, right: Value, *, in_place: bool) -> Value:
         state.store[left] = items
         return left
     if not any(
-        isinstance(each, str) or each is EVENT_TEXT for side in (left, right) for each in state.values(side)
+        isinstance(each, str) or each is EVENT_TEXT or isinstance(each, Drained)
+        for side in (left, right)
+        for each in state.values(side)
     ):
         return UNKNOWN
-    if is_event_text(state, [left, right]):
-        return EVENT_TEXT
+    if collected := collected_input(state, [left, right]):
+        return collected
     # Text that grows on many branches would otherwise have an option for each set of them.
     return concatenate(state, [text(state, left) if in_place and isinstance(left, Either) else left, right])
 
@@ -224,7 +226,9 @@ def _equal(left: Value, right: Value) -> Value:
         return True if left is right else UNKNOWN
     if is_literal(left) and is_literal(right):
         return left == right
-    is_present = any(is_event(each) or isinstance(each, str | Ref | Closure) for each in (left, right))
+    if (is_event(left) and is_literal(right)) or (is_event(right) and is_literal(left)):
+        return False
+    is_present = any(isinstance(each, str | Ref | Closure) for each in (left, right))
     return False if missing and is_present else UNKNOWN
 
 

@@ -270,10 +270,17 @@ def _flattened(options: Iterable[Option]) -> Iterator[Option]:
             yield option
             continue
         for inner in option.value.options:
-            choices = (*inner.choices, *(each for each in option.choices if each not in inner.choices))
+            # Without a choice of its own, ruling it out would rule out the other options too.
+            own = inner.choices or (Choice(object(), ()),)
+            choices = (*own, *(each for each in option.choices if each not in own))
             if len(choices) > _MAX_CHOICES:  # a copy, as ruling out a part must not rule out the whole
                 choices = (replace(choices[0], fork=object()), choices[-1])
             yield Option(inner.value, choices)
+
+
+def _apart(option: Option) -> Option:
+    """The option with choices that nothing else has, so that a test of it narrows no other value."""
+    return Option(option.value, tuple(replace(each, fork=object()) for each in option.choices))
 
 
 def _within_limit(options: list[Option]) -> tuple[Option, ...]:
@@ -283,7 +290,11 @@ def _within_limit(options: list[Option]) -> tuple[Option, ...]:
     # A value that comes about in several ways keeps none of them. An exit code needs its first.
     kept: dict[Value, Option] = {}
     for each in options:
-        is_shared = counts[each.value] > 1 and type(each.value) is not int
-        kept.setdefault(each.value, Option(each.value) if is_shared else each)
+        if counts[each.value] == 1:
+            kept[each.value] = each
+        elif each.value not in kept:
+            kept[each.value] = _apart(each) if type(each.value) is int else Option(each.value)
+    if len(kept) <= MAX_OPTIONS // 2:
+        return tuple(kept.values())
     known = [each for each in kept.values() if each.value is not UNKNOWN]
     return (*known[: MAX_OPTIONS // 2], Option(UNKNOWN))

@@ -11,6 +11,7 @@ from hook_lsp.scripts.evaluator.values import (
     EVENT_TEXT,
     Choices,
     Closure,
+    Drained,
     Either,
     Failure,
     Items,
@@ -57,8 +58,8 @@ def blend(texts: Sequence[str]) -> str:
 def concatenate(state: State, parts: Sequence[Value], separator: str = "") -> Value:
     """The options of one part stay apart, where they are few or may be JSON."""
     parts = [state.narrowed(each) for each in parts]
-    if is_event_text(state, parts):
-        return EVENT_TEXT
+    if collected := collected_input(state, parts):
+        return collected
     for index, part in enumerate(parts):
         if isinstance(part, Either) and (len(part.options) <= _FEW or any(map(_is_data, state.values(part)))):
             before = [text(state, each) for each in parts[:index]]
@@ -70,10 +71,11 @@ def concatenate(state: State, parts: Sequence[Value], separator: str = "") -> Va
     return _joined([text(state, each) for each in parts], separator)
 
 
-def is_event_text(state: State, parts: Sequence[Value]) -> bool:
-    """Whether the parts are chunks of stdin, and what has been collected of it so far."""
-    values = [value for each in parts for value in state.values(each)]
-    return EVENT_TEXT in values and all(each in (EVENT_TEXT, UNKNOWN, "", "\n") for each in values)
+def collected_input(state: State, parts: Sequence[Value]) -> Value:
+    """The text of stdin, if the parts are a chunk of it and what has been collected so far. Else None."""
+    values = [value for each in parts for value in state.values(each) if value not in (UNKNOWN, "", "\n")]
+    is_input = values and all(each is EVENT_TEXT or isinstance(each, Drained) for each in values)
+    return values[0] if is_input else None
 
 
 def to_json(state: State, value: Value) -> Value:

@@ -69,7 +69,8 @@ class Drained:
     """What a second read of stdin gives."""
 
     place: Place
-    has_default: bool = False
+    is_fatal: bool
+    """Parsing it surely raises an error."""
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """What the calls of the standard libraries of node, Bun and Deno do."""
 
 import json
+import os
 import re
 import shlex
 from contextlib import suppress
@@ -101,9 +102,10 @@ def _listen(state: State, call: Invocation) -> Value:
     if call.owner != STDIN and call.owner != Named("process"):
         return NotImplemented
     if call.owner == STDIN and name in ("data", "line", "readable"):
-        call_later(state, _DATA, listener, Invocation(call.node, [effects.read_some(state)]))
-    elif name in ("end", "close"):
+        call_later(state, _DATA, listener, Invocation(call.node, [effects.read_chunk(state, call.node)]))
+    elif call.owner == STDIN and name in ("end", "close"):
         call_later(state, _END, listener, Invocation(call.node, []))
+        call_later(state, _DATA, Native(lambda _: effects.read_all(state, call)), call)
     else:
         call_on_mishap(state, listener, Invocation(call.node, [UNKNOWN]))
     return call.owner
@@ -127,7 +129,8 @@ def _promise(state: State, call: Invocation) -> Value:
         )
 
     invoke(state, call.argument(0), Invocation(call.node, [Native(resolve), Native(lambda _: ABSENT)]))
-    run_callbacks(state, first)
+    awaits_input = any(each.turn == _END for each in state.callbacks[first:])
+    run_callbacks(state, 0 if awaits_input else first)
     return state.either(results) if results else UNKNOWN
 
 
@@ -180,7 +183,7 @@ def _start(*, has_list: bool, default: tuple[Value, Value, Value]) -> Builtin:
             if isinstance(each, Closure):
                 call_later(state, _SOON, each, Invocation(call.node, [], {HOLE: UNKNOWN}))
         given = options.get("input", STDIN if shared[0] else None)
-        return effects.start(state, call.node, argv, streams, given)
+        return effects.start(state, call.node, argv, streams, given, options.get("cwd"))
 
     return start
 
@@ -234,6 +237,8 @@ _FUNCTIONS: dict[str, Builtin] = {
     "String": on_argument(methods.as_text),
     "Buffer.concat": _concat,
     "URL": _url,
+    "events.once": lambda state, _call: run_callbacks(state),
+    "path.join": methods.path_function(lambda *parts: os.path.normpath("/".join(parts))),
     "path.dirname": methods.parent_path,
     "process.cwd": methods.working_folder,
     "process.loadEnvFile": effects.set_variables,
@@ -278,7 +283,7 @@ _FUNCTIONS: dict[str, Builtin] = {
     **each_of("url.pathToFileURL", methods.first_argument),
     **each_of("Set Array.from Array.fromAsync", _collection),
     **each_of("setTimeout setImmediate process.nextTick queueMicrotask", _timer),
-    **each_of("path.join path.resolve path.normalize fs.realpathSync", methods.join_paths),
+    **each_of("path.resolve path.normalize fs.realpathSync", methods.join_paths),
 }
 _METHODS: dict[str, Builtin] = {
     "then": _then,
@@ -318,6 +323,7 @@ JAVASCRIPT = Library(
         **dict.fromkeys(("process.stderr", "Bun.stderr", "Deno.stderr", "<stderr>.fd"), STDERR),
         **dict.fromkeys(("process.env", "Bun.env", "Deno.env"), ENVIRONMENT),
         **dict.fromkeys(("process.argv", "Bun.argv"), Arguments(2)),
+        "<stdin>.isTTY": False,
         "Deno.args": Arguments(0),
         "process.execPath": "node",
         "globalThis.process": Named("process"),

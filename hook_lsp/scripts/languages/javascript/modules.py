@@ -57,7 +57,7 @@ def _module(state: State, node: tree.Node, name: str, *, is_sure: bool = True) -
     if name.startswith("dotenv"):
         return state.library.functions["process.loadEnvFile"](state, Invocation(node, []))
     here = state.scope.source.path
-    folder = here.parent if here else state.surroundings.start.cwd
+    folder = state.surroundings.followed(here).parent if here else state.surroundings.start.cwd
     if not (folder and re.match(r"\.\.?(?:/|$)|/", name)):
         state.foreign.append(name)
         return Named(name, is_foreign=True)
@@ -66,7 +66,9 @@ def _module(state: State, node: tree.Node, name: str, *, is_sure: bool = True) -
         if path in state.store:
             return member(state, node, state.store[path], "exports")
         if (text := state.surroundings.text(path)) is not None:
-            if path.suffix in (".json", ".node"):
+            if path.suffix in (".tsx", ".jsx"):
+                break
+            if path.suffix not in (*_SUFFIXES[:6], ""):
                 return UNKNOWN
             if path != target and isinstance(node, tree.Import) and path.suffix in (".js", ".mjs"):
                 _check_exact_name(state, node, os.path.relpath(path, folder))
@@ -77,9 +79,7 @@ def _module(state: State, node: tree.Node, name: str, *, is_sure: bool = True) -
                 typed=path.suffix in TYPESCRIPT_SUFFIXES,
                 is_main=False,
             )
-    is_there = any(
-        map(state.surroundings.exists, (*_candidates(target), target.with_name(f"{target.name}.d.ts")))
-    )
+    is_there = any(map(state.surroundings.exists, (*_candidates(target), *_candidates(folder / name))))
     if is_sure and not (is_there or state.attempts or _BUILT.search(name) or _is_tested(state)):
         problem = f'This loads "{name}", and there is no such file.'
         state.defect(state.place(node), "missing-file", problem, "Add the file, or correct the path.", 1)
@@ -89,7 +89,7 @@ def _module(state: State, node: tree.Node, name: str, *, is_sure: bool = True) -
 
 def _check_exact_name(state: State, node: tree.Import, right: str) -> None:
     path = state.scope.source.path
-    if path and path.suffix in (".js", ".mjs") and state.surroundings.start.interpreter in validity.NODE:
+    if path and path.suffix in (".js", ".mjs") and validity.is_plain_node(state.surroundings.start):
         problem = f'There is no file "{node.module}": node adds no ending to the name in an import.'
         advice = f'Write "{right}".' if right.startswith("../") else f'Write "./{right}".'
         state.defect(state.place(node), "missing-file", problem, advice, 1)
@@ -121,15 +121,16 @@ def _run(state: State, text: str, path: Path | None, *, typed: bool, is_main: bo
     ):
         lowering, typed = JavaScriptLowering(text, typed=True), True
     source = Source(text, lowering.comments(), path, is_main=is_main)
-    kind = validity.module_kind(lowering, path, state.surroundings)
+    real = path and state.surroundings.followed(path)
+    kind = validity.module_kind(lowering, real, state.surroundings)
     if not state.is_tolerant and not _is_readable(state, lowering, source, kind, typed=typed):
         state.sources.append(source)
         state.lose_sight(name)
         return UNKNOWN
     exports = state.new({})
     module = state.new({"exports": exports, "parent": None if is_main else UNKNOWN})
-    file, folder = (str(path), str(path.parent)) if path else (UNKNOWN, UNKNOWN)
-    meta = {"main": is_main, "url": f"file://{path}" if path else UNKNOWN, "filename": file, "path": file}
+    file, folder = (str(real), str(real.parent)) if real else (UNKNOWN, UNKNOWN)
+    meta = {"main": is_main, "url": f"file://{real}" if path else UNKNOWN, "filename": file, "path": file}
     common = {
         "module": module,
         "exports": exports,

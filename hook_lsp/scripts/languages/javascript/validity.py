@@ -10,21 +10,29 @@ from tree_sitter import Node
 
 from hook_lsp.scripts.languages.javascript.lowering import JavaScriptLowering
 from hook_lsp.scripts.languages.lowering import parts
-from hook_lsp.scripts.surroundings import Surroundings
+from hook_lsp.scripts.surroundings import Start, Surroundings
 from hook_lsp.scripts.templates import HOLE
 
 ModuleKind = Literal["module", "commonjs"]
-NODE = ("node", "nodejs")
+_LOADS_ITS_OWN_WAY = re.compile(r"-r$|--(?:require|import|loader|experimental)")
 _PAIRS = {"(": ")", "[": "]", "{": "}"}
 _SUFFIXES: dict[str, ModuleKind] = {".mjs": "module", ".cjs": "commonjs"}
+
+
+def is_plain_node(start: Start) -> bool:
+    """Whether node's own rules for modules hold. Other runtimes and loaders are more lenient."""
+    return start.interpreter in ("node", "nodejs") and not any(map(_LOADS_ITS_OWN_WAY.match, start.options))
 
 
 def module_kind(
     lowering: JavaScriptLowering, path: Path | None, surroundings: Surroundings
 ) -> tuple[ModuleKind, str] | None:
     """The kind that node is told to take the file for, and what tells it so."""
-    if not path or surroundings.start.interpreter not in NODE:
+    if not is_plain_node(surroundings.start):
         return None
+    if not path:
+        is_module = "--input-type=module" in "=".join(surroundings.start.options)
+        return ("module", "node is given --input-type=module") if is_module else None
     if kind := _SUFFIXES.get(path.suffix):
         return kind, f"its name ends in {path.suffix}"
     texts = (surroundings.text(folder / "package.json") for folder in path.parents)
@@ -61,6 +69,11 @@ def redeclaration(lowering: JavaScriptLowering) -> Node | None:
     return None
 
 
+def _around(node: Node, text: str) -> str:
+    """The lines of the node, and the one before."""
+    return "\n".join(text.split("\n")[max(node.start_point.row - 1, 0) : node.end_point.row + 1])
+
+
 def sure_error(lowering: JavaScriptLowering, text: str, *, typed: bool) -> tuple[Node, str] | None:
     """The first error in a file that has some, with what is wrong, unless a gap may explain it."""
     if HOLE in text:
@@ -85,7 +98,7 @@ def sure_error(lowering: JavaScriptLowering, text: str, *, typed: bool) -> tuple
                 right
             ] else f"a {right} closes nothing"
     # JavaScript's own grammar lacks only recent syntax, and node may be told to strip types.
-    is_recent = re.search(r"\b(?:using|accessor|assert|defer|source)\b|\bwith *\{|<!--", text)
+    is_recent = re.search(r"\b(?:using|accessor|assert|defer|source)\b|\bwith *\{|<!--", _around(first, text))
     if typed or is_recent or not JavaScriptLowering(text, typed=True).root.has_error:
         return None
     return first, f"a {first.type} is missing" if first.is_missing else "it is not valid here"

@@ -163,7 +163,7 @@ def _start(*, captures: bool) -> Builtin:
         stdout: Stream | None = None if captures or is_piped or "stdout" in options else "stdout"
         stderr: Stream | None = None if is_piped or "stderr" in options else "stderr"
         given = options.get("input", options.get("stdin", STDIN))
-        return effects.start(state, call.node, argv, (stdout, stderr), given)
+        return effects.start(state, call.node, argv, (stdout, stderr), given, options.get("cwd"))
 
     return start
 
@@ -186,7 +186,8 @@ _FUNCTIONS: dict[str, Builtin] = {
     "os.read": lambda state, call: effects.read_some(state) if _open(state, call) == STDIN else UNKNOWN,
     "input": effects.read_some,
     "<stdin>.readline": effects.read_some,
-    "<stdin>.readlines": methods.constant(STDIN),
+    "<stdin>.readlines": lambda state, call: state.new(Items((effects.read_all(state, call),), False)),
+    "<stdin>.isatty": methods.constant(False),
     **each_of("<stdin>.fileno fileinput.input", methods.constant(STDIN)),
     **each_of("json.load json.loads orjson.loads ujson.loads", effects.parse_json),
     **each_of("sys.exit exit quit os._exit SystemExit", _exit),

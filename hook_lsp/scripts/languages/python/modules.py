@@ -1,5 +1,6 @@
 """Python's files: whether one is valid, and which one an import loads."""
 
+import os
 import re
 import sys
 import warnings
@@ -21,14 +22,14 @@ _NEWER_SYNTAX = re.compile(
     r"""\b(?:[fFtT][rR]?|[rR][fFtT])["']"""
     r"""|^\s*(?:type \w+|(?:async )?def \w+\[|class \w+\[|except\*? [\w.]+ *,|lazy )"""
 )
-_HELPER_NAME = re.compile(r"(?:_|hooks?_)?(?:utils?|helpers?|common|shared|lib)")
+_HELPER_NAME = re.compile(r"(?:_|hooks?_|guard_)?(?:utils?|helpers?|common|shared|lib)")
 # They neither print nor exit, and read stdin only if they are handed it.
 _QUIET_PACKAGES = ("dotenv", "yaml", "requests", "httpx", "tomli", "toml", "psutil", "typing_extensions")
 
 
 def run_main(state: State, text: str) -> Value:
     start = state.surroundings.start
-    folder = start.path.parent if start.path else start.cwd
+    folder = state.surroundings.followed(start.path).parent if start.path else start.cwd
     given = state.surroundings.variables.get("PYTHONPATH", "").split(":")
     state.store[_SEARCH_PATH] = tuple(str(each) for each in (folder, *given) if each)
     return _run(state, text, start.path, "__main__")
@@ -45,6 +46,22 @@ def extend_search_path(state: State, call: Invocation) -> Value:
 def _search_path(state: State) -> list[str]:
     found = (each if isinstance(each, tuple) else (HOLE,) for each in state.values(state.store[_SEARCH_PATH]))
     return [folder for folders in found for folder in folders]
+
+
+def _known_folders(state: State) -> list[Path]:
+    cwd = state.surroundings.start.cwd
+    known = [each for each in _search_path(state) if HOLE not in each and (cwd or os.path.isabs(each))]
+    return [Path(os.path.normpath(os.path.join(cwd or "", each))) for each in known]
+
+
+def _is_surely_local(state: State, name: str) -> bool:
+    """Whether the name is one for a project's own helpers, and no installed project can supply it."""
+    start = state.surroundings.start
+    if not (_HELPER_NAME.fullmatch(name) and start.path and start.cwd):
+        return False
+    # PYTHONPATH may be set in a shell's profile, most likely to one of these.
+    roots = (start.cwd, start.cwd / "src", *start.path.parents[1:3], start.path.parent / "lib")
+    return not any(state.surroundings.exists(root / each) for root in roots for each in (name, f"{name}.py"))
 
 
 def load(state: State, node: tree.Import) -> Value:
@@ -76,13 +93,13 @@ def _module(state: State, node: tree.Import, name: str) -> Value:
         folder = path.parents[dots - 1]
         module = _package(state, folder)
     else:
-        folders = [Path(each) for each in _search_path(state) if each.startswith("/") and HOLE not in each]
+        folders = _known_folders(state)
         first = words.pop(0)
         found = next(
             ((each, found) for each in folders if (found := _within(state, None, each, first))), None
         )
         if found is None:
-            if _HELPER_NAME.fullmatch(first) and len(folders) == len(_search_path(state)) > 1:
+            if len(folders) == len(_search_path(state)) and _is_surely_local(state, first):
                 _report_missing(state, node, first)
             state.foreign += [] if first in _QUIET_PACKAGES else [first]
             return Named(name, is_foreign=first not in _QUIET_PACKAGES)
@@ -148,7 +165,7 @@ def _run(state: State, text: str, path: Path | None, name: str) -> Value:
     scope = Scope(source)
     if path:
         state.store[path] = scope
-    variables = {"__name__": name, "__file__": str(path) if path else UNKNOWN}
+    variables = {"__name__": name, "__file__": str(state.surroundings.followed(path)) if path else UNKNOWN}
     run_file(state, scope, lowering.lower(lowering.root), variables)
     return scope
 
