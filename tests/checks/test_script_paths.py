@@ -1,13 +1,17 @@
 """The ways in which people name a script. Each is also run, to see that it is the same script."""
 
 import json
+from importlib import import_module
 
 import pytest
 
+from hook_lsp.base.cache import Memo
+from hook_lsp.checks import check
 from hook_lsp.config.loader import load
 from hook_lsp.config.sources import settings_sources
 from hook_lsp.hosts import HOSTS
 from hook_lsp.scripts.interpreters import interpreted
+from hook_lsp.scripts.languages import read_program
 from hook_lsp.scripts.trusted import project_scripts
 from tests.support import BASH, CLAUDE, command, hooks, needs, script
 
@@ -42,6 +46,7 @@ def assert_followed(box, handler, wrapper=""):
         'root=$(git rev-parse --show-toplevel 2>/dev/null || echo .); sh "$root/hooks/guard.sh"',
         '"${GUARDS:-$CLAUDE_PROJECT_DIR/hooks}/guard.sh"',
         f"${{PYTHON:-python3}} -u {HOOKS}/guard.py",
+        """bash -ce 'cd "$CLAUDE_PROJECT_DIR" && hooks/guard.sh'""",
         '"$(cd "$CLAUDE_PROJECT_DIR/hooks" && pwd)/guard.sh"',
     ],
 )
@@ -131,3 +136,18 @@ def test_after_a_cd_only_the_fixed_path_holds(box, after_fix):
     assert box.verdict(PRE, moved, "--host", "claude")["decision"] != "block"
     box.write(CLAUDE, {"hooks": {PRE: [after_fix(config, "relative-path")]}})
     assert box.verdict(PRE, moved, "--host", "claude")["decision"] == "block"
+
+
+def test_a_reading_is_reused_until_a_sourced_file_changes(box, monkeypatch):
+    box.write("project/hooks/run.sh", script('#!/bin/bash\n. "${0%/*}/lib.sh"\ngrep -q touch && refuse it\n'))
+    box.write("project/hooks/lib.sh", LIBRARY.format(2))
+    programs = import_module("hook_lsp.checks.behaviour.programs")
+    config, read, texts = hooks(PRE, f"{HOOKS}/run.sh"), read_program, []
+    monkeypatch.setattr(programs, "read_program", lambda *given: texts.append(given[1]) or read(*given))
+    source = next(each for each in settings_sources(HOSTS["claude"], box.project) if each.scope == "project")
+    file, memo = load(source, json.dumps(config)), Memo()
+    assert check(file, memo=memo).findings == check(file, memo=memo).findings == []
+    assert len(texts) == 2  # the command and the script
+    library = box.write("project/hooks/lib.sh", LIBRARY.format("1 "))
+    [finding] = check(file, memo=memo).findings
+    assert (finding.in_script[0].path, len(texts)) == (library, 3)

@@ -6,6 +6,10 @@ import subprocess
 
 import pytest
 
+from hook_lsp.checks import check
+from hook_lsp.config.loader import load
+from hook_lsp.config.sources import identify
+from hook_lsp.syntax.json import edits
 from hook_lsp.shell.unclosed import first_unclosed
 from tests.support import CLAUDE, hooks, needs, script
 
@@ -86,6 +90,10 @@ def test_a_guard_that_fails_open(box, code, lines):
         [r"""cmd=$(grep -oE '"command": *"([^"\\]|\\.)*"')""", TEST],
         ["set -e", READ, f"remote=$({GREP} || true)", TEST],
         ["set -e", READ, f"remote=$({GREP}) || :", TEST],
+        ["set -eo pipefail", READ, "x=$(grep a inner.py 2>/dev/null | grep zz | head -1 || true)", TEST],
+        [f"cat 2>/dev/null | jq -r .tool_input.command | grep -q touch && {{ {NO}; }}", "exit 0"],
+        [READ, "grep -q -e --force inner.py", TEST],
+        ["""old=$(grep -o '"command": *"[^"]*"' inner.py)""", READ, TEST],
         ["set -e", READ, f"export remote=$({GREP})", TEST],
         ["set -e", READ, f"remote=$({GREP} | head -1)", TEST],
         ["set -e", READ, "set +e", f"remote=$({GREP})", TEST],
@@ -175,3 +183,20 @@ def test_a_guard_without_jq(box, monkeypatch, lines, outcome):
     found = [(each["code"], each["severity"], outcome in each["message"]) for each in guard(box, *lines)]
     assert found == ([("missing-program", "information", True)] if outcome else [])
     assert blocks(box) is ("through" not in (outcome or ""))
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["tool=$(jq .tool_name)", '[ "$tool" = Bash ] || exit 0', NO],
+        ["set -e", READ, f"remote=$({GREP})", TEST],
+    ],
+)
+def test_the_fix_makes_the_guard_hold(box, lines):
+    guard(box, *lines)
+    path = box.root / CLAUDE
+    [finding] = check(load(identify(path, text := path.read_text()), text)).findings
+    [shown] = finding.in_script
+    shown.path.write_text(edits.apply(shown.text, shown.fixes[0].edits))
+    assert box.findings(CLAUDE) == []
+    assert blocks(box)

@@ -15,7 +15,7 @@ from hook_lsp.scripts.interpreters import exit_without_script
 
 def relative_path(site: CallSite) -> Iterator[Finding]:
     hook, call = site.hook, site.call
-    if any(each.name in ("cd", "pushd") for each in site.commands):
+    if any(each.name in ("cd", "pushd") for each in site.all_commands):
         return
     holds = "root" if hook.source.scope is Scope.PLUGIN else "project"
     variable = next(each.name for each in hook.host.variables if each.holds == holds)

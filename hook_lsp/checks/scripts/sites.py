@@ -1,5 +1,6 @@
 """One word of a command that names a program or a script, and the findings that are made about it."""
 
+from functools import cached_property
 from pathlib import PureWindowsPath
 
 from hook_lsp.base import posix
@@ -10,6 +11,7 @@ from hook_lsp.config.hooks import Hook
 from hook_lsp.model.finding import Finding, Severity
 from hook_lsp.scripts.invocations import Invocation, shell_script
 from hook_lsp.shell.inline import inner_scripts
+from hook_lsp.shell.parsing import Command
 
 _FILE_TESTS = {"-e", "-f", "-x", "-r", "-s", "-d"}
 
@@ -21,15 +23,20 @@ class CallSite:
         self.commands = self.line.commands if self.line else []
         self.in_powershell = bool(hook.command and hook.command.powershell and hook.command.args is None)
 
+    @cached_property
+    def all_commands(self) -> list[Command]:
+        """With those inside `sh -c`."""
+        inner = (each for one in self.commands for script in inner_scripts(one) for each in script.commands)
+        return [*self.commands, *inner]
+
     @property
     def is_optional(self) -> bool:
         """Whether the command looks for a file or a program before it runs one."""
-        inner = [each for one in self.commands for script in inner_scripts(one) for each in script.commands]
         return any(
             each.name in ("which", "type", "hash")
             or each.argv[:2] == ["command", "-v"]
             or (each.name in ("[", "[[", "test") and not _FILE_TESTS.isdisjoint(each.argv))
-            for each in (*self.commands, *inner)
+            for each in self.all_commands
         )
 
     @property

@@ -20,7 +20,7 @@ from hook_lsp.scripts.languages.shell.state import FOLDER, SHIFTED, File, State,
 from hook_lsp.scripts.languages.shell.stdin import (
     FILTERS,
     drain,
-    greps_stdin,
+    filters_stdin,
     is_drained,
     note_cut,
     note_heredoc,
@@ -70,7 +70,7 @@ class Reader(State):
         if self.flow.ended:
             return
         self.flow.step()
-        if node.type == "list" or (node.type == "redirected_statement" and node.children[0].type == "list"):
+        if _is_list(node):
             self.chain(list(_steps(node, tuple(redirects), "list")), last)
         elif node.type == "redirected_statement":
             self.run(node.children[0], last=last, redirects=(*_redirects(node), *redirects))
@@ -156,15 +156,19 @@ class Reader(State):
 
     def pipeline(self, steps: list[_Step], last: bool) -> None:
         wiring = self.wiring
+        # After a redirect, the grammar puts the list of `a >f | b | c && d` inside the pipeline.
+        is_in_list = _is_list(steps[-1][1])
         for _, node, redirects in steps[:-1]:
             captured: list[Text] = []
             with (
                 self.subshell(replace(wiring, stdout=captured, exits=False)),
-                self.tested(not self.has_pipefail),
+                self.tested(is_in_list or not self.has_pipefail),
             ):
                 self.run(node, redirects=redirects)
             wiring = replace(wiring, stdin=_whole(captured), is_inherited=False)
-        with self.subshell(replace(wiring, exits=wiring.exits and last)):
+        with (
+            self.wired(wiring) if is_in_list else self.subshell(replace(wiring, exits=wiring.exits and last))
+        ):
             self.run(steps[-1][1], last=last, redirects=steps[-1][2])
 
     def choice(self, parts: Sequence[Node], last: bool) -> None:
@@ -347,7 +351,7 @@ class Reader(State):
         note_cut(self, node, argv)
         if found and stdin == Input() and found.name not in ("source", "."):
             self.failures.note_need(node, argv[0])
-        if greps_stdin(argv):
+        if filters_stdin(argv):
             drain(self, node)
         elif (
             found
@@ -481,6 +485,10 @@ class Reader(State):
             ),
             values,
         )
+
+
+def _is_list(node: Node) -> bool:
+    return node.type == "list" or (node.type == "redirected_statement" and node.children[0].type == "list")
 
 
 def _redirects(node: Node) -> list[Node]:

@@ -64,10 +64,12 @@ def is_drained(state: State) -> bool:
     return state.wiring.is_inherited and state.flow.variables[DRAINED] == "yes"
 
 
-def greps_stdin(argv: Sequence[str]) -> bool:
-    """Whether the command is a `grep` with a pattern and no file."""
-    is_recursive = any(re.match(r"-[a-zA-Z]*[rRf]|--(?:rec|file)", each) for each in argv[1:])
-    return argv[0] in GREPS and not is_recursive and sum(each[:1] != "-" for each in argv[1:]) == 1
+def filters_stdin(argv: Sequence[str]) -> bool:
+    """Whether the command is a `grep` or `sed` with a pattern, plain options and no file."""
+    options = [each for each in argv[1:] if each.startswith("-")]
+    plain = r"-[nEre]+" if argv[0] == "sed" else r"-[EFGPabcehHilnoqsvwx]+|-m1"
+    is_plain = all(re.fullmatch(plain, each) for each in options)
+    return argv[0] in (*GREPS, "sed") and is_plain and len(argv) - len(options) == 2
 
 
 def reads_event(language: LanguageName, text: str, interpreter: str) -> bool:
@@ -93,7 +95,7 @@ def note_cut(state: State, node: Node, argv: Sequence[str]) -> None:
     is_cutter = argv[0] == "sed" or (argv[0] in GREPS and any(re.match(r"-\w*o", each) for each in argv))
     # As a fallback for a missing jq, it is a choice that the author has made.
     is_fallback = any(re.search(rf"{LOOKS_UP}|\bjq\b|JQ|_jq", each.source) for each in state.flow.conditions)
-    if not is_cutter or state.wiring.stdin != Input() or is_fallback:
+    if not (is_cutter and filters_stdin(argv)) or state.wiring.stdin != Input() or is_fallback:
         return
     for pattern in argv[1:]:
         key = _KEY.search(pattern)
