@@ -9,8 +9,8 @@ import pytest
 from hook_lsp.checks import check
 from hook_lsp.config.loader import load
 from hook_lsp.config.sources import identify
-from hook_lsp.syntax.json import edits
 from hook_lsp.shell.unclosed import first_unclosed
+from hook_lsp.syntax.json import edits
 from tests.support import CLAUDE, hooks, needs, script
 
 PRE = "PreToolUse"

@@ -10,7 +10,7 @@ from tree_sitter import Node
 from hook_lsp.scripts.facts import Condition, Defect, Fact, Input, Need, Place
 from hook_lsp.scripts.languages.shell.state import State
 from hook_lsp.scripts.languages.shell.stdin import GREPS, LOOKS_UP
-from hook_lsp.shell.parsing import ancestors, descendants, source
+from hook_lsp.shell.parsing import ancestors, source
 from hook_lsp.shell.unclosed import CLOSERS, first_unclosed
 
 _NEGATIVE = re.compile(r"(?:^|\s)(?:!=?|-z)\s|==? *(?:\"\"|'')|-eq +0\b(?<!\$\? -eq 0)")
