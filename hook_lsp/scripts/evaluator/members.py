@@ -30,7 +30,7 @@ from hook_lsp.scripts.facts import Input
 from hook_lsp.scripts.templates import HOLE
 
 _EVENT_FIELD = re.compile(
-    r"(?i)_?(?:file_?(?:path|name)?|tool_?(?:name|input|args)?|bash_?command|command|cmd)"
+    r"(?i)_?(?:file_?(?:path|name)?|tool_?(?:name|input|args)?|bash_?command|command|cmd|(?:user_?)?prompt)"
 )
 
 
