@@ -137,6 +137,7 @@ CASES = [
     (PY, """out = {}\nout["‸\nprint(json.dumps(out))\n""", TOP),
     (PY, """try:\n    command = data["tool_input"]["‸\n""", BASH),
     (PY, """print(json.dumps({"hookSpecificOutput": {\n    "x": "no comma"\n    "‸\n}}))""", SPECIFIC),
+    (PY, """row = {\n    "a": data.get("‸\n    "b": data.get("cwd", ""),\n    "c": 1,\n}\n""", EVENT),
     (PY, """data.‸""", set()),
     (PY, """data["tool_input"]["command"]["‸""", set()),
     (PY, """limits = {"‸"}""", set()),

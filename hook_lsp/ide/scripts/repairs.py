@@ -99,7 +99,10 @@ def _closings(language: LanguageName, above: str, left: str, right: str, below: 
     if pattern := _BRACKETS.get(language):
         quotes = [index for index, each in enumerate(opened) if each in _QUOTES]
         unquoted = line + _closers(opened[quotes[0] :] if quotes else [])
-        yield unquoted + _missing_brackets(pattern, above + unquoted, below)
+        closed = unquoted + _missing_brackets(pattern, above + unquoted, below)
+        yield closed
+        if above.rstrip().endswith((",", "{", "[", "(")) and not closed.rstrip().endswith(","):
+            yield closed + ","  # the line may be an item with more items below it
     yield line + _closers(opened)
     yield line
 
