@@ -13,15 +13,15 @@ _Result = TypeVar("_Result")
 
 
 @dataclass(frozen=True)
-class _Entry:
+class _Cached:
     """A result in a form that can be referred to weakly."""
 
     result: Any
 
 
-_Entries = dict[Hashable, _Entry]
-_needed: ContextVar[_Entries | None] = ContextVar("memo", default=None)
-_in_any_memo: WeakValueDictionary[Hashable, _Entry] = WeakValueDictionary()
+_Results = dict[Hashable, _Cached]
+_needed: ContextVar[_Results | None] = ContextVar("memo", default=None)
+_in_any_memo: WeakValueDictionary[Hashable, _Cached] = WeakValueDictionary()
 """Files that run one script share its reading, which goes when the last of them stops needing it."""
 
 
@@ -29,11 +29,11 @@ class Memo:
     """Holds just what its last use needed. A fixed size fails a large file, or hoards a small one's past."""
 
     def __init__(self) -> None:
-        self._kept: _Entries = {}
+        self._kept: _Results = {}
 
     @contextmanager
     def use(self) -> Iterator[None]:
-        needed: _Entries = {}
+        needed: _Results = {}
         token = _needed.set(needed)
         try:
             yield
@@ -52,7 +52,7 @@ def memoized(function: Callable[[*_Arguments], _Result]) -> Callable[[*_Argument
             return recent(*arguments)
         key = (function, arguments)
         if key not in needed:
-            needed[key] = _in_any_memo.get(key) or _in_any_memo.setdefault(key, _Entry(function(*arguments)))
+            needed[key] = _in_any_memo.get(key) or _in_any_memo.setdefault(key, _Cached(function(*arguments)))
         result: _Result = needed[key].result
         return result
 

@@ -74,12 +74,12 @@ def _reasons(context: Context, hook: Hook, is_reported: bool) -> list[str]:
     if other := _ANSWERED_BY.get(type(hook.handler.action)):
         return [f"The answer of this {hook.type.name} handler comes from {other}."]
     try:
-        return list(_Command(context, hook, is_reported).reasons())
+        return list(_UnreadParts(context, hook, is_reported).reasons())
     except Exception as error:
         return [failure("follow this command", error).message]
 
 
-class _Command:
+class _UnreadParts:
     """Finds the parts of one command hook that no reader has followed."""
 
     def __init__(self, context: Context, hook: Hook, is_reported: bool) -> None:

@@ -14,7 +14,7 @@ _PATTERNS = (*other_agents.FILES, *other_agents.LIKELY_FILES, other_agents.MANIF
 _NAMES = {pattern.rpartition("/")[2] for pattern in _PATTERNS}
 
 
-class Unsupported(NamedTuple):
+class UnsupportedHooks(NamedTuple):
     line: int
     """From 0."""
     reason: str
@@ -26,11 +26,13 @@ def may_be_unsupported(path: Path) -> bool:
     return (path.name in _NAMES or path.parent.name == "hooks") and any(map(path.match, _PATTERNS))
 
 
-def unsupported(path: Path) -> Unsupported | None:
+def unsupported(path: Path) -> UnsupportedHooks | None:
     """For a file that no host claims. None if it has no hooks."""
     agent = next((name for pattern, name in other_agents.FILES.items() if path.match(pattern)), None)
     known = (
-        Unsupported(0, f"This is a hook file of {agent}, which hook-lsp does not know.") if agent else None
+        UnsupportedHooks(0, f"This is a hook file of {agent}, which hook-lsp does not know.")
+        if agent
+        else None
     )
     try:
         tree = format_named("json").parse(read_text(path)) if path.suffix == ".json" else None
@@ -44,9 +46,9 @@ def unsupported(path: Path) -> Unsupported | None:
         return known._replace(line=line)
     if path.name == other_agents.MANIFEST and path.parent.match(other_agents.MANIFEST_FOLDER):
         reason = "hook-lsp does not read the hooks that a plugin's manifest holds or names."
-        return None if _names_usual_file(path, hooks) else Unsupported(line, reason)
+        return None if _names_usual_file(path, hooks) else UnsupportedHooks(line, reason)
     reason = "These hooks are for no agent that hook-lsp knows. --host reads a named file as one's."
-    return Unsupported(line, reason) if hooks.kind == "object" else None
+    return UnsupportedHooks(line, reason) if hooks.kind == "object" else None
 
 
 def _names_usual_file(manifest: Path, hooks: Node) -> bool:
