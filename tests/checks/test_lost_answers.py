@@ -69,6 +69,10 @@ def cases(*rows):
     (PY, 'issues = cmd.split()\nif issues:\n    print("Warning: SAID", file=sys.stderr)\nif issues:\n    sys.exit(2)'),
     (PY, 'print("Consider the SAID rule", file=sys.stderr)\nprint(json.dumps({"continue": True}))'),
     (JS, 'if (cmd.includes("touch")) console.warn("Warning: SAID makes a file");'),
+    (SH, 'need() { if command -v "$1" >/dev/null; then return 0; fi; exit 1; }\nneed jq\necho "Run the SAID tests first."'),
+    (SH, 'if ! out=$(false); then echo "Type errors found: SAID $out" >&2; fi; exit 0'),
+    (JS, 'console.error("[Hook] Review SAID before you push"); console.log(JSON.stringify(event));'),
+    (JS, 'const mode = process.env.MODE || "lax", level = { lax: {}, strict: {} }[mode];\nif (!level) process.exit(0);\nif (mode !== "lax") console.log("Remember SAID");'),
     (JS, 'console.log("Make sure that SAID is tested");'),
     (JS, 'console.log(JSON.stringify({ systemMessage: "Warning: SAID" }));'),
 )  # fmt: skip
@@ -83,6 +87,10 @@ def test_a_text_is_reported_unless_it_is_heard(tried, start, text):
     (SH, 'if [ ! -f rules.txt ]; then echo "Warning: no rules" >&2; exit 0; fi'),
     (SH, 'echo "[$(date)] WARNING: slow call" >&2'),
     (SH, 'echo "Remember: $cmd" >> log'),
+    (SH, 'echo "Checking for warnings" >&2; echo "Running tests before committing..."; echo "Reminder sent"'),
+    (SH, '[ -n "$HOOK_URL" ] || echo "Please set HOOK_URL" >&2; exit 0'),
+    (PY, 'import os\nif os.environ.get("DEBUG"):\n    print("Warning: slow path", file=sys.stderr)'),
+    (PY, 'try:\n    open("log")\nexcept OSError as error:\n    print(f"Validation failed: {error}", file=sys.stderr)'),
     (PY, 'try:\n    open("log")\nexcept OSError as error:\n    print(f"Warning: {error}", file=sys.stderr)'),
     (PY, 'issues = cmd.split()\nif not issues:\n    print("All clean")'),
     (JS, 'try { require("fs").statSync("log"); } catch (error) { console.error("Warning:", error.message); }'),
@@ -147,6 +155,7 @@ PASTED = answer("deny", permissionDecisionReason="No: %s")
 
 
 @cases(
+    (SH, f"""printf '{PASTED}' "$cmd" """),
     (SH, f"""printf '{PASTED}' "$(jq -r .tool_name <<<"$input")" """),
     (SH, """jq -n --arg c "$cmd" '{decision: "block", reason: $c}'"""),
     (SH, 'cat <<END\n{"decision": "block", "reason": "Not in $HOME.\nAsk first."}\nEND'),
@@ -174,6 +183,8 @@ def test_json_is_reported_unless_it_blocks(tried, start, text):
     (SH, f"case $cmd in *sudo*) echo '{DENY}';; ls) echo '{ALLOW}';; esac"),
     (PY, f'for word in ("sudo", "mkfs"):\n    if word in cmd:\n        print(json.dumps({DENY}))\n        sys.exit(0)\nprint(json.dumps({ALLOW}))'),
     (PY, f'if cmd not in ("ls", "pwd"):\n    sys.exit(2)\nprint(json.dumps({ALLOW}))'),
+    (PY, f'def why():\n    return None if cmd == "ls" else "unknown"\nreason = why()\nif reason:\n    sys.exit(2)\nprint(json.dumps({ALLOW}))'),
+    (SH, f"grep -qv '^ls$' <<<\"$cmd\" && exit 2\necho '{ALLOW}'"),
     (JS, f'if (/sudo/.test(cmd)) console.log(JSON.stringify({DENY}));\nelse console.log(JSON.stringify({ALLOW}));'),
     (JS, f'if (!/^ls$/.test(cmd)) console.log(JSON.stringify({DENY}));\nelse console.log(JSON.stringify({ALLOW}));'),
 )  # fmt: skip
@@ -183,6 +194,7 @@ def test_a_guard_is_reported_if_it_approves_a_command_that_it_does_not_know(trie
 
 
 @cases(
+    (SH, '[ "$(jq -r .tool_name <<<"$input")" = bash ] || exit 0\necho No >&2; exit 2'),
     (SH, 'case $(jq -r .tool_name <<<"$input") in bash|Bash) echo No >&2; exit 2;; esac'),
     (PY, 'if event["tool_name"] == "run_shell_command":\n    sys.exit(2)'),
     (PY, 'if event["tool_name"].lower() == "bash":\n    sys.exit(2)'),
@@ -207,6 +219,40 @@ def test_a_field_of_the_result_is_reported_unless_it_has_a_value(tried, start, t
     result = {"stdout": "hi", "stderr": "", "interrupted": False, "isImage": False, "noOutputExpected": False}
     found, verdict = tried(start, text, POST, tool_response=result)
     assert found == ([] if verdict["decision"] == "block" else ["unknown-input"])
+
+
+def test_a_test_for_two_events_does_not_hide_the_next_one(box):
+    text = f"""if (event.hook_event_name === "Stop" || event.hook_event_name === "{PRE}") {{
+      if (event.hook_event_name === "Stop") process.exit(0);
+      console.log(JSON.stringify({DENY}));
+    }}"""
+    box.write("project/hook", script(JS + text))
+    findings = box.findings(CLAUDE, together(hooks("Stop", RUN), hooks(PRE, RUN)))
+    assert [each["code"] for each in findings if each["severity"] == "warning"] == []
+
+
+def test_a_part_for_an_option_is_judged_only_if_the_command_gives_it(box, alarms):
+    text = 'import argparse\nparser = argparse.ArgumentParser()\nparser.add_argument("--nag-me", action="store_true")\n'
+    box.write(
+        "project/hook",
+        script(f'{PY}{text}args = parser.parse_args()\nif args.nag_me:\n    print("Remember the tests")\n'),
+    )
+    assert alarms(hooks(PRE, f"{RUN} --nag-me", matcher="Bash")) == ["unheard-output"]
+    assert alarms(hooks(PRE, RUN, matcher="Bash")) == []
+
+
+def test_a_loaded_file_may_read_the_fields_of_any_event(box, alarms):
+    box.write("project/common.sh", "file=$(jq -r '.tool_input.file_path // empty')\n")
+    box.write("project/hook", script('#!/bin/bash\n. "$(dirname "$0")/common.sh"\n'))
+    assert alarms(hooks("Stop", RUN)) == []
+
+
+@cases(
+    (JS, 'const version = event.cli_version || event.release || "unknown";'),
+    (JS, "const result = event.tool_response;\nif (result.exit_code) {} else if (result.exitCode) {} else if (result.stderr) {}"),
+)  # fmt: skip
+def test_trying_names_with_a_fallback_is_no_alarm(tried, start, text):
+    assert tried(start, text, POST, tool_response={"stdout": "", "stderr": ""})[0] == []
 
 
 def test_a_script_for_two_events_is_judged_for_each(box):

@@ -18,6 +18,11 @@ _OPENING = "This approves every call of {}, so the person is no longer asked. "
 _ALLOW_LIST = re.compile(
     r"allow_?list|white_?list|\b(?:safe|allowed|approved|read_?only)_?[a-z]", re.IGNORECASE
 )
+_DENY_LIST = re.compile(
+    r"danger|forbid|banned|(?:deny|black|block)_?list|blocked_?[a-z]|\bbad\b", re.IGNORECASE
+)
+_RESULT = re.compile(r"[\W\s]*(?:not |-[nz] )?\W*[\w.?]+(?:\([\w.]*\))?\W*")
+"""A test that only looks at what other code has found out."""
 
 
 def approval_findings(program: Program, responses: list[Response]) -> Iterator[ScriptFinding]:
@@ -50,25 +55,29 @@ def _may_pick_calls(program: Program) -> bool:
     return behaviour.exits_unseen and (looks or any(each.gets_input for each in behaviour.launches))
 
 
-def _deny_list_tests(program: Program, refusals: list[Response]) -> set[str]:
+def _deny_list_tests(program: Program, refusals: list[Response]) -> set[tuple[str, bool | None]]:
     """The tests that lead to a refusal. Empty if the program may refuse all that it does not know."""
+    code = program.behaviour.code
     meant = [each.fact for each in refusals if not intent.is_own_trouble(program, each.fact)]
-    if _ALLOW_LIST.search(program.behaviour.code) or not all(
-        fact.conditions and matched(fact.conditions[-1]) for fact in meant
-    ):
+    if _ALLOW_LIST.search(code) or not all(fact.conditions for fact in meant):
         return set()
-    return {each.source for fact in meant for each in fact.conditions if each.source}
+    has_deny_list = bool(_DENY_LIST.search(code))
+    nearest = (fact.conditions[-1] for fact in meant)
+    if not all(has_deny_list if _RESULT.fullmatch(each.source) else matched(each) for each in nearest):
+        return set()
+    return {(each.source, each.holds) for fact in meant for each in fact.conditions if each.source}
 
 
-def _is_default(response: Response, refusing_tests: set[str], shell: str) -> bool:
+def _is_default(response: Response, refusing_tests: set[tuple[str, bool | None]], shell: str) -> bool:
     """Whether all that it takes to get the approval is that no refusal applies."""
     tool_key = input_key(response.program.hook, Role.TOOL)
     for test in response.program.conditions(response.fact):
         if requires(test, shell) or has_value(test):
             continue
         is_other_case = test.source.startswith("case ") and test.holds is False
-        is_on_tool = shell in test.source or tool_key in test.source
-        if is_on_tool or not (is_other_case or (test.source in refusing_tests and not matched(test))):
+        sides = (True, False, None) if test.holds is None else (not test.holds,)
+        avoids_refusal = any((test.source, side) in refusing_tests for side in sides)
+        if shell in test.source or tool_key in test.source or not (is_other_case or avoids_refusal):
             return False
     return True
 

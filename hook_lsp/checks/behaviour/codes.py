@@ -7,9 +7,7 @@ from hook_lsp.checks.codes.model import SETTINGS, Code, Files, one_hook
 
 _FORCE = "jq -r .tool_input.command | grep -q -e --force"
 _GUARD = f"if {_FORCE}; then echo 'Blocked: no force' >&2; exit 2; fi"
-_FOR_TOOL = (
-    """python3 -c 'import json, sys; sys.exit(2 if json.load(sys.stdin)["tool_name"] == "%s" else 0)'"""
-)
+_FOR_TOOL = """if [ "$(jq -r .tool_name)" = %s ]; then echo 'Work alone' >&2; exit 2; fi"""
 _TESTS = "make test >&2 || exit 2"
 
 

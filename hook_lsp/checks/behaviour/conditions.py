@@ -5,7 +5,7 @@ import re
 from hook_lsp.scripts.facts import Condition, Fact
 
 _NEGATION = re.compile(
-    r"(?<![\w)\]])!(?!!)|!=|\bnot\b|-z |-ne |\bis None\b"
+    r"(?<![\w)\]])!(?!!)|!=|\bnot\b|-z |-ne |\bis None\b|grep(?: +-\w+)* +-\w*v"
     r"|(?:===?|-eq) *(?:0|null|undefined|false|False|-1|''|\"\")"
 )
 _DOUBLE_NEGATION = re.compile(r"(?:!==?|-ne|is not) *(?:0|null|undefined|None|-1|''|\"\")|! +-z |!!")

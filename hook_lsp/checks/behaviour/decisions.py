@@ -160,15 +160,11 @@ def _silent_exit(response: Response) -> ScriptFinding | None:
 def _exit_one(response: Response) -> ScriptFinding | None:
     program, hook, ending = response.program, response.program.hook, response.ending
     block, right = hook.event.block, blocking_code(hook)
-    if (
-        not ending
-        or response.code in (0, right)
-        or decides(response.verdict)
-        or intent.is_incidental(program, ending)
-    ):
+    if not ending or response.code in (0, right) or decides(response.verdict):
         return None
     says_so = intent.says_no(ending) if block else intent.says_blocked(ending)
-    if says_so or (block and block.is_gate and intent.acts_as_guard(program, ending)):
+    is_guard = says_so or (block and block.is_gate and intent.acts_as_guard(program, ending))
+    if is_guard and not intent.is_incidental(program, ending):
         message = (
             f"Exit {response.code} does not block: {hook.host.title} takes it for a failed hook "
             f"and carries on. {how_to_refuse(hook)}"

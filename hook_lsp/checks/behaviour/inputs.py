@@ -55,7 +55,7 @@ def input_findings(program: Program, events: Collection[Event], is_shared: bool)
 def variable_findings(
     context: Context, program: Program, hook_code: str, is_shared: bool
 ) -> Iterator[ScriptFinding]:
-    if program.language == "shell" and not program.script:
+    if program.is_command_line:
         return  # the check of commands has these
     for lookup in program.behaviour.lookups:
         name = lookup.name
@@ -158,8 +158,8 @@ def _finding(
     is_known = (
         meant or wrong[1:] or any(wrong[0] in each.input_shape.by_name for each in host.events.values())
     )
-    # Code that tries names that no event has, and has a default, expects to find nothing.
-    is_attempt = not is_known and _HAS_DEFAULT.search(read.place.source)
+    # Code that tries several names that no event has, or has a default, is ready to find nothing.
+    is_attempt = not is_known and (read.paths[1:] or _HAS_DEFAULT.search(read.place.source))
     severity: Severity = "information" if is_attempt else "warning"
     return ScriptFinding(read, "unknown-input", message.rstrip(), fix, severity=severity)
 

@@ -1,4 +1,4 @@
-"""What an exit or a text is meant for, going by its words and by the test that leads to it."""
+"""What an exit is meant for, going by its words and by the test that leads to it."""
 
 import re
 
@@ -9,7 +9,6 @@ from hook_lsp.checks.behaviour.tools import mentions_input
 from hook_lsp.config.hooks import Hook
 from hook_lsp.model.event import Role
 from hook_lsp.scripts.facts import Condition, Exit, Fact, Print
-from hook_lsp.scripts.templates import HOLE
 
 
 def _words(pattern: str) -> re.Pattern[str]:
@@ -39,6 +38,7 @@ _MATCHES = re.compile(
     r"grep|=~|==? *[\"'`]?[*./\w-]|\bin\b|(?i:(?:start|end)swith)"
     r"|(?:search|match|test|contains|includes|some|has|indexOf)\("
 )
+_SEARCHES = re.compile(r"\b(?:find|some|any|search|match|test)\(")
 _VERDICT_NAME = re.compile(
     r"\w*(?:issues|violation|problems|danger|block|forbid|protected|sensitive|unsafe)", re.I
 )
@@ -48,7 +48,9 @@ _SUBJECT = re.compile(
 )
 _CHECK = _words(
     r"(?:p?npm|yarn|bun|make|cargo|go) (?:run )?(?:test|lint|\w*check)|(?:pytest|tsc|eslint|mypy)\b"
+    r"|(?:ruff|biome) check|(?:flake8|pylint|shellcheck|clippy|rubocop|golangci)\b"
 )
+_STATUS = re.compile(r"\.(?:returncode|status|exitCode)(?: *(===?|!==?|>) *0)?$")
 _FEEDBACK = _words(
     r"fix\b|lint\w*[ _](?:error|issue|fail|problem|found)|(?:type|syntax|compil\w+|typescript) errors?"
     r"|(?:errors?|issues?|problems?|violations?)(?:\(s\))? (?:found|detected|in\b)"
@@ -56,25 +58,6 @@ _FEEDBACK = _words(
     r"|(?:tests?|checks?|build|validation) (?:failed|(?:are )?failing)"
     r"|(?:eslint|ruff|mypy|tsc|clippy|flake8|shellcheck|pytest) (?:\w+ )?(?:fail|found|error|report)"
 )
-_ASKS = _words(
-    r"remind|remember|consider\b|(?:do not|don't) forget|make sure|be sure|recommend"
-    r"|you (?:must|should|need|may want)"
-    r"|before (?:you|making|commit|push|edit|chang|continu|proceed|finish)|read (?:the|these|this)\b"
-    r"|please (?!wait)|(?:tip|hint|important|suggestion|review):|prefer\b|use .{1,40} instead"
-)
-_WARNS = re.compile(r"\b(?:warning|caution|alert)\b|\bwarn\b|⚠|🚨|\bfinding\(?s\b", re.IGNORECASE)
-_OWN_TROUBLE = _words(
-    r"not (?:found|installed|available|set|exist|configured|a git)|no such|unavailable|usage:|unable"
-    r"|could(?: not|n't)|cannot (?:find|read|open|write)|install|failed|skip|fall(?:ing)? ?back|default"
-    r"|timed? ?out|pars(?:e|ing)"
-    r"|(?:invalid|malformed|bad|empty|no) (?:json|input|config|stdin)|exception|error:|unknown|unexpected"
-    r"|is required|missing (?:dep|config|env|arg|input|field|required)|disabled"
-)
-_ALL_CLEAR = re.compile(
-    r"\b(?:no|0|without) (?:\w+ )?(?:warning|issue|finding|problem|alert)|[✓✔✅]", re.IGNORECASE
-)
-_LOG_LINE = re.compile(rf"\s*(?:\[{HOLE}\]|{HOLE} +[-\[]|\W*(?:debug|info|trace|log)\b)", re.IGNORECASE)
-_LOGGER = re.compile(r"\w*log(?:ger|ging)?\.", re.IGNORECASE)
 _FINDINGS = re.compile(
     r"""(?:[\[\s(!]|not |-[nz] |len\()*["${#]*"""
     r"""(?:\w+\.)?\w*(?:issues|violations|problems|warnings|findings)\b""",
@@ -135,49 +118,38 @@ def is_feedback(program: Program, ending: Exit) -> bool:
     block = hook.event.block
     if not (block and block.by_exit and not block.is_gate and block.heard_by == "model"):
         return False
-    if any(each.code == blocking_code(hook) for each in behaviour.exits) or is_own_trouble(program, ending):
+    if any(each.code == blocking_code(hook) for each in behaviour.exits):
         return False
     prints = behaviour.prints if ending.code is None else ending.said
-    texts = [each.text for each in prints if not _is_aside(each.text)]
-    has_faults = any(_has_findings(each) or _check_failed(each) for each in program.conditions(ending)[-1:])
-    return any(_FEEDBACK.search(text) or (has_faults and text.strip()) for text in texts)
+    prints = [each for each in prints if not _is_aside(each.text)]
+    has_faults = any(has_findings(each) or _check_failed(each) for each in program.conditions(ending)[-1:])
+    return any(names_faults(each) or (has_faults and each.text.strip()) for each in prints)
 
 
-def is_for_reader(program: Program, output: Print) -> bool:
-    """Whether a text is a reminder, a warning or context, and no log, progress or trouble of the hook's."""
-    text, conditions = output.text, program.conditions(output)
-    if (
-        text.lstrip().startswith(("{", '"', "}"))
-        or _LOG_LINE.match(text)
-        or _LOGGER.match(output.place.source)
-    ):
+def names_faults(output: Print) -> bool:
+    """Whether the text reports what a linter, a compiler or a test run has found."""
+    # After an exception, "the check failed" and "lint error" are about the hook itself.
+    if any(map(is_caught, output.conditions)) and not re.search(r"(?i)\b(?:fix|found)\b", output.text):
         return False
-    # What comes before it in the same branch says what the whole is about.
-    passage = "\n".join(each.text for each in (*output.after, output) if each.conditions == output.conditions)
-    if _OWN_TROUBLE.search(passage) or _ALL_CLEAR.search(text) or any(map(is_caught, conditions)):
-        return False
-    if asks_or_tells(text):
-        return True
-    lists_faults = any(map(_has_findings, conditions[-1:])) and re.search(rf"[\w{HOLE}]", text)
-    return bool(_WARNS.search(text) or lists_faults) and not is_own_trouble(program, output)
+    return bool(_FEEDBACK.search(output.text))
 
 
-def asks_or_tells(text: str) -> bool:
-    return bool(_ASKS.search(text))
-
-
-def _has_findings(test: Condition) -> bool:
+def has_findings(test: Condition) -> bool:
     return bool(_FINDINGS.match(test.source) and matched(test))
 
 
 def _found_something(hook: Hook, test: Condition) -> bool:
-    looks = _MATCHES.search(test.source) or _VERDICT_NAME.match(test.source)
+    is_result = test.source.isidentifier() and _SEARCHES.search(test.origins)
+    looks = is_result or _MATCHES.search(test.source) or _VERDICT_NAME.match(test.source)
     matches = test.holds and matched(test) and looks and not _NOT_A_MATCH.search(test.source)
     on_subject = _SUBJECT.search(test.text) or mentions_input(test.text, hook, Role.ARGUMENTS)
     return bool(matches and on_subject) and not mentions_input(test.source, hook, Role.TOOL)
 
 
 def _check_failed(test: Condition) -> bool:
+    if status := _STATUS.search(test.source):
+        command = re.sub(r"\W+", " ", test.origins)
+        return bool(_CHECK.search(command)) and test.holds is (status[1] not in ("==", "==="))
     return bool(_CHECK.search(test.source)) and test.holds is test.source.startswith("!")
 
 

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from hook_lsp.base.shapes import ANY, UNKNOWN, Field, Member, mismatches
 from hook_lsp.base.text import closest, quoted
 from hook_lsp.base.wire import Json
-from hook_lsp.checks.behaviour import exit_rules, intent
+from hook_lsp.checks.behaviour import exit_rules
+from hook_lsp.checks.behaviour.audience import asks_or_tells
 from hook_lsp.checks.behaviour.exit_rules import event_tag, how_to_refuse, is_refusal, output_with
 from hook_lsp.checks.behaviour.findings import ScriptFinding, ScriptFix
 from hook_lsp.checks.behaviour.fixes import advice_for, script_fix
@@ -176,6 +177,8 @@ def _meant_for_host(hook: Hook, fields: Json) -> Json:
     if not (wrapper and wrapper.name in fields):
         spare -= tags
 
+    is_alone = len(fields.keys() - top.keys()) == 1
+
     def matters(name: str, value: object) -> bool:
         if meant := closest(name, anywhere, 0.9):
             return meant not in said and meant not in spare and value != ""
@@ -183,7 +186,7 @@ def _meant_for_host(hook: Hook, fields: Json) -> Json:
             is_idle_yes = value in tuple(guesses.YES) and not event.ways_to("allow")
             return not is_idle_yes and all(each.role is not effect for each in said.values())
         is_answer = not event.plain_stdout and _is_invented_answer(name, value)
-        return is_mute and (is_answer or _is_own_context(event, name, value))
+        return is_mute and (is_answer or _is_own_context(event, name, value, is_alone))
 
     outer = {name: value for name, value in fields.items() if name not in top and matters(name, value)}
     unread = {
@@ -194,11 +197,13 @@ def _meant_for_host(hook: Hook, fields: Json) -> Json:
     return outer | ({wrapper.name: unread} if wrapper else {})
 
 
-def _is_own_context(event: Event, name: str, value: object) -> bool:
-    """Whether it is text for the model under a key of the script's own, and no line of a log."""
+def _is_own_context(event: Event, name: str, value: object, is_alone: bool) -> bool:
+    """Whether it is text for the model under a key of the script's own. A line of a log has more keys."""
     if not (value is UNKNOWN or (isinstance(value, str) and value.strip())):
         return name in ("feedback", "context") and bool(value)
-    is_for_model = event.kind in _CONTEXT_EVENTS or (isinstance(value, str) and intent.asks_or_tells(value))
+    is_for_model = event.kind in _CONTEXT_EVENTS or (
+        asks_or_tells(value) if isinstance(value, str) else is_alone
+    )
     return name in guesses.CONTEXT_KEYS or (name in guesses.TEXT_KEYS and is_for_model)
 
 

@@ -51,6 +51,11 @@ class Program:
     """The other files that were read with it."""
 
     @property
+    def is_command_line(self) -> bool:
+        """Whether it is shell text in the hook file."""
+        return self.language == "shell" and not self.script
+
+    @property
     def owns_stdout(self) -> bool:
         return all(launch.streams[0] == "stdout" for launch in self.launches)
 

@@ -24,7 +24,8 @@ def is_reached(tests: Sequence[Condition], hook: Hook, arguments: Sequence[str] 
         if _may_be_for_other_host(test, hook):
             return False
         if _EVENT.search(test.text):
-            if not (_is_for_event(test, hook) or (names_event and matched(test) is None)):
+            is_open = matched(test) is None or not _events_in(test, hook)
+            if not (_is_for_event(test, hook) or (names_event and is_open)):
                 return False
         elif _is_on_arguments(test, arguments) and not _is_for_mode(test, hook, arguments):
             return False

@@ -7,6 +7,7 @@ from itertools import islice
 
 from hook_lsp.base.text import listed, quoted
 from hook_lsp.checks.behaviour import exit_rules, intent
+from hook_lsp.checks.behaviour.audience import is_for_reader
 from hook_lsp.checks.behaviour.conditions import are_exclusive, implies
 from hook_lsp.checks.behaviour.exit_rules import SOME_TEXT, output_with
 from hook_lsp.checks.behaviour.findings import ScriptFinding
@@ -30,7 +31,7 @@ def unheard_findings(program: Program) -> Iterator[ScriptFinding]:
     # The tables do not say what a host does with plain text around a compaction.
     if program.behaviour.unread or hook.event.kind in (EventKind.BEFORE_COMPACT, EventKind.AFTER_COMPACT):
         return
-    texts = (each for each in program.prints if each.fields is None and intent.is_for_reader(program, each))
+    texts = (each for each in program.prints if each.fields is None and is_for_reader(program, each))
     for each in islice(texts, _MAX_TEXTS):
         if _is_dropped(program, each) and _ends_well(program, each) and not _is_said_again(program, each):
             where = "stderr after exit 0" if program.destination(each.stream) == "stderr" else "plain stdout"

@@ -43,6 +43,9 @@ def write(state: State, node: tree.Node, target: Value, parts: Sequence[Value]) 
     if not (stream := streams.pop()):
         return
     value, place = concatenate(state, parts, " "), state.place(node)
+    if value is EVENT_TEXT:  # passing the event on says nothing
+        state.flow.streams |= {stream}
+        return
     if not isinstance(value, Either):
         state.flow.print(place, stream, str(text(state, value)), pasted_in(value))
         return

@@ -171,7 +171,9 @@ def _any_member(state: State, node: tree.Node, content: dict[str, Value]) -> Val
         Option(value, (Choice(fork, (state.flow.condition(f'{subject} == "{key}"', True),)),))
         for key, value in list(content.items())[:MAX_OPTIONS]
     ]
-    return state.either([*options, Option(UNKNOWN if len(content) > MAX_OPTIONS else ABSENT)])
+    # A key that is not there has a choice of its own, so that ruling it out leaves the other keys.
+    other = Option(UNKNOWN if len(content) > MAX_OPTIONS else ABSENT, (Choice(fork, ()),))
+    return state.either([*options, other])
 
 
 def assignment(state: State, node: tree.Assign) -> Value:

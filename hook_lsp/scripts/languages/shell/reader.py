@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
 from tree_sitter import Node
 
-from hook_lsp.scripts.facts import Comparison, Input, LanguageName, Launch
+from hook_lsp.scripts.facts import Comparison, Condition, Input, LanguageName, Launch
 from hook_lsp.scripts.flow import MAX_CALL_DEPTH
 from hook_lsp.scripts.interpreters import SCRIPT_NAME, exit_without_script, interpreted
 from hook_lsp.scripts.languages.shell.comparisons import note_comparison, note_test
@@ -52,6 +52,8 @@ class Reader(State):
         self.trap_exits = False
         self.calls: list[bool] = []
         """For each function that is running, whether its status is the program's."""
+        self.returns: list[tuple[Condition, ...]] = []
+        """What it takes to get to each `return` so far in the running function."""
 
     def load(self, file: File, *, last: bool = False) -> bool:
         """Runs a whole file. False if it cannot be read."""
@@ -286,13 +288,10 @@ class Reader(State):
         if text is None or len(self.calls) >= MAX_CALL_DEPTH:
             return False
         flow, conditions, exits = self.flow, self.flow.conditions, len(self.behaviour.exits)
-        self.calls.append(last)
-        self.load(
-            self.loaded.get(path) or File(parse_shell_file(text.replace("\r\n", "\n")), path), last=last
-        )
-        self.calls.pop()
-        if flow.ended != "exit":
-            flow.ended = None
+        with self.called(last):
+            self.load(
+                self.loaded.get(path) or File(parse_shell_file(text.replace("\r\n", "\n")), path), last=last
+            )
         if len(flow.behaviour.exits) == exits:  # an early `return` only keeps it from loading twice
             flow.conditions = conditions
         return True
@@ -305,6 +304,8 @@ class Reader(State):
             return
         if keyword == "exit" and (inner := subshell_around(node)) and self.hidden_by(inner):
             self.behaviour.caught.append(self.flow.ending(self.place(node), number))
+        if keyword == "return":
+            self.returns.append(self.flow.conditions)
         self.flow.ended = "return" if keyword in ("exit", "return") else "break"
 
     def launch(self, command: parsing.Command, argv: Sequence[str], stdin: Text, last: bool) -> None:
@@ -384,15 +385,25 @@ class Reader(State):
             return
         outer, shifted = self.arguments, flow.variables[SHIFTED]
         self.arguments, flow.variables[SHIFTED] = arguments, ""
-        self.calls.append(last)
-        with self.inside(file), self.tested(not self.wiring.exits):  # bash drops set -e in `$(…)`
+        # Bash drops set -e in `$(…)`.
+        with self.called(last), self.inside(file), self.tested(not self.wiring.exits):
             self.run(body, last=last, redirects=_redirects(function))
-        self.calls.pop()
         self.arguments, flow.variables[SHIFTED] = outer, shifted
         if re.search(r"\breturn\b", source(body)):  # an early one leaves its variables in doubt
             flow.variables |= dict.fromkeys(re.findall(r"^\s*(\w+)\+?=(?!\"?\$\()", source(body), re.M), HOLE)
-        if flow.ended != "exit":
+
+    @contextmanager
+    def called(self, last: bool) -> Iterator[None]:
+        """A function or a sourced file, which `return` leaves."""
+        flow, returns, self.returns = self.flow, self.returns, []
+        self.calls.append(last)
+        yield
+        self.calls.pop()
+        if flow.ended == "exit" and self.returns:  # only the ways that returned go on
+            flow.conditions, flow.said = min(self.returns, key=len), ()
+        if flow.ended != "exit" or self.returns:
             flow.ended = None
+        self.returns = returns
 
     def print(self, node: Node, text: Text) -> None:
         sink = self.wiring.stdout

@@ -1,0 +1,79 @@
+"""Whether a text is meant to be read, going by its words and by the test that leads to it."""
+
+import re
+
+from hook_lsp.checks.behaviour import intent
+from hook_lsp.checks.behaviour.conditions import is_caught, matched
+from hook_lsp.checks.behaviour.programs import Program
+from hook_lsp.scripts.facts import Condition, Print
+from hook_lsp.scripts.templates import HOLE
+
+
+def _any_of(*patterns: str) -> re.Pattern[str]:
+    return re.compile("|".join(patterns), re.IGNORECASE | re.MULTILINE)
+
+
+_OPENING = r"^(?:\W*\[[^\]\n]*\])?[^\w\n]*"
+"""What may stand before a line's first word: a tag in brackets, bullets and emoji."""
+_VERBS = "run|use|review|always|never|do not|don't|avoid|update|add|fix|verify|ensure|keep|ask|read|follow"
+_ASKS = _any_of(
+    r"\b(?:remember|consider|(?:do not|don't) forget|make sure|be sure|recommend|prefer)\b",
+    r"\bplease (?!wait)",
+    r"\b(?:reminder|tip|hint|important|suggestion):",
+    r"\byou (?:must|should|need|may want|are|have)\b|\bdid you\b|\bdo not (?:edit|change|modify)",
+    r"\bbefore (?:you|making|committing|pushing|editing|changing|continuing|proceeding|finishing)\b",
+    rf"(?:{_OPENING}|[.!:] +)(?:{_VERBS}) (?!\w+ed\b|complete|done|success|ok\b|\d|{HOLE})\S+ \S",
+)
+_WARNS = _any_of(r"\b(?:warning|warn|caution|alert)\b|⚠|🚨|\bfinding\(?s\b")
+_OWN_TROUBLE = _any_of(
+    r"\bnot (?:found|installed|available|set|exist|configured|a git)|\bno such\b|\bunavailable\b",
+    r"\b(?:could(?: not|n't)|unable|failed to|cannot (?:find|read|open|write|parse))\b|\btimed? ?out\b",
+    r"\b(?:skipping|skipped\W*$|fall(?:ing)? ?back|defaulting|using (?:the )?default|usage:|exception)",
+    r"\b(?:invalid|malformed|bad|empty|no) (?:json|input|config|stdin)|\b(?:is required|disabled)\b",
+    r"\bmissing (?:dep|config|env|arg|input|field|required)",
+    r"\b(?:please|to|consider) (?:install|set|export|configur|enable)|\binstall (?:it|with)\b",
+)
+_MAY_BE_TROUBLE = _any_of(r"\b(?:failed|error|unknown|unexpected|install|pars(?:e|ing)|invalid)")
+_PROGRESS = re.compile(
+    rf"{_OPENING}(?!warning|missing|breaking|\w*thing)[a-z]+ing\b[^\n.!:]*(?:[.…:]*\s*$|:)"
+    r"|.*\b(?:sent|saved|logged|written|recorded)\W*$",
+    re.IGNORECASE,
+)
+_ALL_CLEAR = _any_of(r"\b(?:no|0|without) (?:\w+ )?(?:warning|issue|finding|problem|alert|error)|[✓✔✅]")
+_LOG_LINE = re.compile(rf"\s*(?:\[{HOLE}\]|{HOLE} +[-\[]|\W*(?:debug|info|trace|log)\b)", re.IGNORECASE)
+_NOT_FOR_READING = re.compile(r"^\w*log(?:ger|ging)?\.|\\(?:033|e|x1b|u001b)\]", re.IGNORECASE)
+"""In the source of a print: a logger, or a code for the terminal."""
+_DEBUGGING = re.compile(r"DEBUG|VERBOSE|(?:^|\.)(?:debug|verbose)$")
+
+
+def is_for_reader(program: Program, output: Print) -> bool:
+    """Whether a text is a reminder, a warning or context, and no log, progress or trouble of the hook's."""
+    text, conditions = output.text, program.conditions(output)
+    if text.lstrip().startswith(("{", '"', "}")) or _is_log(output, conditions) or _ALL_CLEAR.search(text):
+        return False
+    # What comes before it in the same branch says what the whole is about.
+    passage = "\n".join(each.text for each in (*output.after, output) if each.conditions == output.conditions)
+    if _OWN_TROUBLE.search(passage):
+        return False
+    if intent.names_faults(output):
+        return True
+    if any(map(is_caught, conditions)):
+        return False
+    if asks_or_tells(text):
+        return not (_MAY_BE_TROUBLE.search(passage) and intent.is_own_trouble(program, output))
+    lists_faults = any(map(intent.has_findings, conditions[-1:])) and re.search(rf"[\w{HOLE}]", text)
+    is_trouble = _MAY_BE_TROUBLE.search(passage) or intent.is_own_trouble(program, output)
+    return bool(_WARNS.search(text) or lists_faults) and not is_trouble
+
+
+def asks_or_tells(text: str) -> bool:
+    return bool(_ASKS.search(text))
+
+
+def _is_log(output: Print, conditions: list[Condition]) -> bool:
+    if any(_DEBUGGING.search(each.source) and matched(each) for each in conditions):
+        return True
+    text = output.text
+    return bool(
+        _LOG_LINE.match(text) or _PROGRESS.match(text) or _NOT_FOR_READING.search(output.place.source)
+    )
