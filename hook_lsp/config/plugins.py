@@ -13,7 +13,7 @@ from hook_lsp.model.host import Host
 PLUGIN_HOOKS = Path("hooks/hooks.json")
 # Agents that hook-lsp has no tables for.
 _FOREIGN_MANIFESTS = ("qwen-extension.json", ".cursor-plugin", ".codex-plugin")
-_FOREIGN_FOLDERS = (".github", ".cursor", ".codex", ".windsurf")
+_FOREIGN_FOLDERS = (".agents", ".github", ".cursor", ".codex", ".windsurf")
 _FOREIGN_TEXT = re.compile(r'"version"\s*:\s*1\b')
 
 

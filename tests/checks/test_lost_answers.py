@@ -221,6 +221,20 @@ def test_a_field_of_the_result_is_reported_unless_it_has_a_value(tried, start, t
     assert found == ([] if verdict["decision"] == "block" else ["unknown-input"])
 
 
+@cases(
+    (PY, 'if event["tool_response"].get("exit_code") is not None:\n    print("No", file=sys.stderr)\n    sys.exit(2)'),
+    (PY, 'if event["tool_response"].get("llmContent"):\n    print("No", file=sys.stderr)\n    sys.exit(2)'),
+    (JS, 'if (event.tool_name === "Bash") { console.error("No"); process.exit(2); }'),
+    (JS, 'if (cmd) { console.error("Lint errors in it"); process.exit(1); }'),
+)  # fmt: skip
+def test_gemini_has_its_own_names_results_and_exit_rule(tried, start, text):
+    result = {"llmContent": "Output: hi", "returnDisplay": "hi"}
+    found, verdict = tried(
+        start, text, "AfterTool", file=GEMINI, tool="run_shell_command", tool_response=result
+    )
+    assert len(found) == (verdict["decision"] != "block")
+
+
 def test_a_test_for_two_events_does_not_hide_the_next_one(box):
     text = f"""if (event.hook_event_name === "Stop" || event.hook_event_name === "{PRE}") {{
       if (event.hook_event_name === "Stop") process.exit(0);

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from hook_lsp.base.text import listed, quoted
 from hook_lsp.checks.behaviour.conditions import requires
@@ -48,6 +49,7 @@ def comparison_findings(program: Program, is_shared: bool) -> Iterator[ScriptFin
         yield from _not_selected(program, tests[0])
 
 
+@lru_cache(maxsize=1024)
 def _meant(host: Host, word: str) -> str:
     """The name that the host sends for the tool. Empty if that is the word itself, or is not known."""
     if word in host.tools or word in host.retired_tools:

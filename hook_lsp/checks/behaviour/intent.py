@@ -86,9 +86,7 @@ def is_incidental(program: Program, ending: Exit) -> bool:
 def acts_as_guard(program: Program, ending: Exit) -> bool:
     """Whether only a refusal explains the exit, in a program that never uses an exit code that blocks."""
     hook = program.hook
-    if is_incidental(program, ending) or any(
-        each.code == blocking_code(hook) for each in program.behaviour.exits
-    ):
+    if is_incidental(program, ending) or blocking_code(hook) in program.exit_codes:
         return False
     conditions = program.conditions(ending)
     if not conditions:
@@ -118,7 +116,7 @@ def is_feedback(program: Program, ending: Exit) -> bool:
     block = hook.event.block
     if not (block and block.by_exit and not block.is_gate and block.heard_by == "model"):
         return False
-    if any(each.code == blocking_code(hook) for each in behaviour.exits):
+    if blocking_code(hook) in program.exit_codes:
         return False
     prints = behaviour.prints if ending.code is None else ending.said
     prints = [each for each in prints if not _is_aside(each.text)]

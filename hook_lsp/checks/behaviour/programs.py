@@ -103,6 +103,10 @@ class Program:
         return [each for each in self.behaviour.exits if counts and self.is_for_event(each)]
 
     @cached_property
+    def exit_codes(self) -> set[int | None]:
+        return {each.code for each in self.behaviour.exits}
+
+    @cached_property
     def reads(self) -> list[Read]:
         return [each for each in self.behaviour.reads if self.gets_input and self.is_for_event(each)]
 

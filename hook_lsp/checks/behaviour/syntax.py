@@ -31,19 +31,21 @@ def unparsed_output(program: Program, output: Print) -> str | None:
     opening = f"This output is not valid JSON, so {program.hook.host.title} reads none of its fields."
     if read_object(_STRING.sub(lambda found: found[0].replace("\n", " "), text)) is not None:
         return f"{opening} A string in it holds a raw line break. {advice.serialise}"
-    others = [
-        each.text for each in program.behaviour.prints if each.stream == output.stream and each is not output
-    ]
-    may_go_on = not text.endswith("}") and (others or program.behaviour.launches)
-    in_pieces = may_go_on or any(other.lstrip().startswith(("}", ",", '"', "]")) for other in others)
     # A hole may hold any piece of JSON, though none that would repair a key's quotes.
     has_bad_key = re.match(r"\{\s*['A-Za-z]", text)
-    if not has_bad_key and (in_pieces or HOLE in text):
+    if not has_bad_key and (HOLE in text or _may_be_a_piece(program, output)):
         return None
     # The quotes that are printed are not those that are written.
     if has_bad_key and text not in output.place.source:
         return f"{opening} {advice.lost_quotes}"
     return f"{opening} Check its quotes, commas and braces. {advice.serialise}"
+
+
+def _may_be_a_piece(program: Program, output: Print) -> bool:
+    behaviour = program.behaviour
+    others = [each.text for each in behaviour.prints if each.stream == output.stream and each is not output]
+    may_go_on = not output.text.rstrip().endswith("}") and (others or behaviour.launches)
+    return bool(may_go_on) or any(other.lstrip().startswith(("}", ",", '"', "]")) for other in others)
 
 
 def mixed_output(program: Program, output: Print) -> str | None:
