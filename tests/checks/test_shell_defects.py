@@ -65,6 +65,7 @@ def blocks(box, call=CALL):
         ("missing-file", ["set -e", 'source "$(dirname "$0")/gone.sh"', READ, TEST]),
         ("missing-file", ['. "${BASH_SOURCE[0]%/*}/gone.sh"', "refuse_touch"]),
         ("missing-file", ['exec "$(dirname "$0")/gone.sh"']),
+        ("exit-one", ["trap 'exit 0' TERM", READ, TEST.replace("exit 2", "exit 1")]),
         ("unset-variable", ['cmd="$1"', TEST]),
         ("unset-variable", ['cmd=$(echo "$1" | jq -r .tool_input.command)', TEST]),
     ],

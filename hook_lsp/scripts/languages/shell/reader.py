@@ -256,7 +256,8 @@ class Reader(State):
             self.apply_builtin(name, argv[1:])
             if name == "test":
                 note_test(self, node, arguments)
-            self.trap_exits |= bool(re.fullmatch(r"(?s)trap .*\bexit\b.* (?:EXIT|0)\b.*", " ".join(argv)))
+            if name == "trap" and {"EXIT", "0"}.intersection(argv[2:]):
+                self.trap_exits |= bool(re.search(r"\bexit\b", argv[1]))
 
     def output(self, node: Node, name: str, printed: Printed) -> None:
         """Runs `echo`, `printf`, `cat` or `jq`."""
