@@ -1,5 +1,7 @@
 """Reads a hook file as its host does. What the host would pass over becomes a finding."""
 
+import os
+
 from hook_lsp.base.files import MAX_BYTES, has_byte_order_mark
 from hook_lsp.base.shapes import STRING, Mismatch, mismatches
 from hook_lsp.base.text import closest, did_you_mean, listed, quoted
@@ -68,7 +70,11 @@ class _Loader:
         if "byte-order-mark" not in self.leniencies and has_byte_order_mark(path):
             problem = "The file starts with a byte order mark. Save it as UTF-8 without one"
             self._drop(start, "syntax-error", problem)
-        elif "empty-file" not in self.leniencies and not (self.tree.root or self.findings) and path.exists():
+        elif (
+            "empty-file" not in self.leniencies
+            and not (self.tree.root or self.findings)
+            and os.path.exists(path)
+        ):
             fix = Fix("Write {}", (Edit(Span(len(self.tree.text), len(self.tree.text)), "{}\n"),), safe=True)
             self._drop(start, "syntax-error", "The file holds no value, which is not valid JSON", (fix,))
 

@@ -1,5 +1,6 @@
 """Puts a caller's event in the words of the host whose hooks run, and their verdict in the caller's."""
 
+import os
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -40,7 +41,7 @@ class Translation:
             tool.get(self.given.arguments, Argument.FOLDER) if tool and tool.kind is ToolKind.SHELL else None
         )
         folder = tool_path(name, self.cwd) if isinstance(name, str) else self.cwd
-        return folder if folder.is_dir() else self.cwd
+        return folder if os.path.isdir(folder) else self.cwd
 
     def payload(self, *without: Role) -> Payload:
         """A field that the run host has no place for keeps its key."""

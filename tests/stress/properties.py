@@ -8,6 +8,7 @@ from pathlib import Path
 from hook_lsp.hosts import HOSTS
 from hook_lsp.matching.conditions import condition_holds
 from hook_lsp.matching.rules import read_rule
+from hook_lsp.model.payload import Payload
 from hook_lsp.rpc.framing import Frames, Refusal, frame
 from hook_lsp.runtime.configuration import Configuration
 from hook_lsp.runtime.conversation import Conversation
@@ -72,7 +73,7 @@ def rule_and_call(data):
     rule, host, project = read_rule(text), HOSTS["claude"], Path.cwd()
     assert read_rule(str(rule)).tool == rule.tool
     for tool, field in (("Bash", "command"), ("Edit", "file_path"), ("WebFetch", "url")):
-        payload = {"tool_name": tool, "tool_input": {field: subject}}
+        payload = Payload(host.events["PreToolUse"], {"tool_name": tool, "tool_input": {field: subject}})
         condition_holds(host, text, payload, project, project)
         assert condition_holds(host, f"{tool}(*)", payload, project, project)
         call = CheckedCall(host, tool, {field: subject}, project)
