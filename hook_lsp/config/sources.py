@@ -163,8 +163,9 @@ def _readings(host: Host, path: Path) -> Iterator[Source]:
     if scope is Scope.PLUGIN and scope in host.attachments:
         yield Source(host, path, scope)
     elif scope and scope in host.attachments:
+        root = config_root(host)
         for folder in path.parents:
-            if folder == config_root(host) or _is_plugin(host, folder):
+            if folder == root or _is_plugin(host, folder):
                 yield Source(host, path, scope)
             elif folder.name == host.folder:
                 yield Source(host, path, scope, folder.parent)
