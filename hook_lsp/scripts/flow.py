@@ -26,7 +26,7 @@ class Flow(Generic[Value]):
     def __init__(self, join: Callable[[Value | None, Value], Value]) -> None:
         self.behaviour = Behaviour()
         self.variables: Journal[str, Value] = Journal()
-        self.origins: dict[str, str] = {}
+        self.origins: Journal[str, str] = Journal()
         self.conditions: tuple[Condition, ...] = ()
         self.ended: Ending | None = None
         self.said: tuple[Print, ...] = ()

@@ -67,7 +67,7 @@ class Template(Node):
 
 @dataclass(eq=False, slots=True)
 class Operation(Node):
-    """`+`, `+=`, `%`, `/`, `not`, `==` or `in`. Any other operator is `Unknown`."""
+    """`+`, `+=`, `%`, `/`, `not`, `==`, `in` or `instanceof`. Any other gives an unknown value."""
 
     operator: str
     operands: Sequence[Node]
@@ -155,6 +155,10 @@ class Loop(Node):
 class Catch(Node):
     target: Node | None
     body: Node
+    classes: Sequence[str] = ()
+    """The names of those that it catches. Empty for all."""
+    forgets_exit: bool = False
+    """It catches the exception by which the program exits, and does not pass that on."""
 
 
 @dataclass(eq=False, slots=True)
@@ -163,7 +167,8 @@ class Try(Node):
     handlers: Sequence[Node]
     """Each is a `Catch`, or a function that is called with the error."""
     final: Node | None = None
-    swallows_exit: bool = False
+    replaces_exit: bool = False
+    """`final` runs after an exit too, and exits with 0."""
 
 
 @dataclass(eq=False, slots=True)

@@ -64,6 +64,9 @@ def test_around_a_guard(box, alarms, handler):
     [
         f"{PYTHON}except:\n    pass\n",
         f"{PYTHON}except BaseException:\n    sys.exit(0)\n",
+        f"{PYTHON}except:\n    print('failed', file=sys.stderr)\n    sys.exit(0)\n",
+        f"{PYTHON}except:\n    sys.exit(2)\n",
+        f"{PYTHON}finally:\n    sys.exit(0)\n",
         f"{PYTHON}except Exception:\n    pass\n",
         f"{PYTHON}except SystemExit:\n    raise\nexcept:\n    pass\n",
         f"#!/bin/bash\ngrep touch | while read -r line; do {NO}; done\nexit 0\n",

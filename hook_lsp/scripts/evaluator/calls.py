@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import TypeGuard
 
 from hook_lsp.base.shapes import UNKNOWN
 from hook_lsp.scripts import tree
@@ -48,7 +49,9 @@ def make_class(state: State, node: tree.Class) -> Value:
     if node.base:  # its constructor may add members
         content[HOLE] = UNKNOWN
     if _is_error(base):
-        content[_IS_ERROR] = ABSENT
+        content[_IS_ERROR] = base.name
+    elif _IS_ERROR in content:
+        content[_IS_ERROR] = UNKNOWN
     return state.new({**content, _IS_CLASS: ABSENT})
 
 
@@ -133,7 +136,7 @@ def _call_library(state: State, function: Named, call: Invocation) -> Value:
     if builtin := state.library.functions.get(function.name):
         return builtin(state, call)
     if _is_error(function):
-        return Failure(call.argument(0, default=UNKNOWN))
+        return Failure(call.argument(0, default=UNKNOWN), (function.name, *_ERRORS))
     if not function.is_foreign and ("." in function.name or state.library.is_built_in(function.name)):
         return _call_unknown(state, call)
     state.lose_sight(function.name.partition(".")[0] or function.name)
@@ -159,14 +162,17 @@ def _call_unknown(state: State, call: Invocation) -> Value:
     return UNKNOWN
 
 
-def _is_error(value: Value) -> bool:
+def _is_error(value: Value) -> TypeGuard[Named]:
     return isinstance(value, Named) and value.name.endswith(_ERRORS)
 
 
 def _instantiate(state: State, class_: Ref, call: Invocation) -> Value:
     content = state.content(class_)
     if _IS_ERROR in content:
-        return Failure(call.argument(0, default=UNKNOWN))
+        name = state.excerpt(call.node.callee if isinstance(call.node, tree.Call) else call.node)
+        # A class that derives from another of the program's may be caught under that one's name.
+        message = UNKNOWN if content[_IS_ERROR] is UNKNOWN else call.argument(0, default=UNKNOWN)
+        return Failure(message, (name.rpartition(".")[2], content[_IS_ERROR], *_ERRORS))
     if constructor := content.get(state.library.constructor):
         instance = state.new(content)
         invoke(state, constructor, replace(call, owner=instance))
@@ -193,7 +199,11 @@ def _enter(state: State, closure: Closure, call: Invocation) -> Value:
         _bind_parameters(state, function, call, origins)
         state.value(function.body)
 
+    mark = flow.origins.mark()
     result = run_frame(state, Scope(closure.scope.source, closure.scope), function, run)
+    for name, origin in flow.origins.undo(mark).items():
+        if name in state.reassigned or name not in flow.origins:  # a local must not hide its caller's
+            flow.origins[name] = origin
     state.costs[function] += flow.steps - steps
     if _count_facts(state) != facts:
         state.eventful.add(function)

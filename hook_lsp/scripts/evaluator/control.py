@@ -13,6 +13,7 @@ from hook_lsp.scripts.evaluator.operators import fall_back, one_of, test
 from hook_lsp.scripts.evaluator.state import Frame, Invocation, State
 from hook_lsp.scripts.evaluator.texts import collected_input, text
 from hook_lsp.scripts.evaluator.values import STDIN, Failure, Items, Option, Ref, Scope, Value
+from hook_lsp.scripts.facts import Exit
 
 _REFUSAL = re.compile(r"\b(?:blocked|not allowed|forbidden)", re.IGNORECASE)
 
@@ -123,7 +124,10 @@ def _widen(state: State, node: tree.Loop) -> None:
 
 def attempt(state: State, node: tree.Try) -> Value:
     flow, behaviour = state.flow, state.behaviour
+    first = len(behaviour.exits)
     value = _with_handlers(state, node) if node.handlers else state.value(node.body)
+    if node.replaces_exit:
+        _lose(state, behaviour.exits[first:])
     if node.final:
         ended, flow.ended, exits = flow.ended, None, len(behaviour.exits)
         state.value(node.final)
@@ -148,14 +152,18 @@ def _with_handlers(state: State, node: tree.Try) -> Value:
     fork.follow(run_body)
     state.attempts.pop()
     state.ruled_out.undo(narrowed)
-    if node.swallows_exit:
-        behaviour.caught += [each for each in behaviour.exits[exits:] if "_exit(" not in each.place.source]
     ended, flow.ended, after = flow.ended, None, flow.conditions
-    error = Invocation(node, [state.either([*frame.results, Option(UNKNOWN)])])
+    tried, thrown = behaviour.exits[exits:], frame.results
     with flow.aside():  # a crash is no choice that the program makes
         flow.conditions = before
         for handler in node.handlers:
+            own = [each for each in thrown if _catches(handler, each.value)]
+            thrown = [each for each in thrown if not _catches(handler, each.value)]
+            error, first = Invocation(node, [state.either([*own, Option(UNKNOWN)])]), len(behaviour.exits)
             fork.take(HANDLER, None, partial(_handle, state, handler, error))
+            is_harmless = all(each.code == 0 for each in behaviour.exits[first:])
+            if isinstance(handler, tree.Catch) and handler.forgets_exit and is_harmless:
+                _lose(state, tried)
         value = fork.close()
     flow.conditions = after
     if ended and not flow.ended:
@@ -164,6 +172,17 @@ def _with_handlers(state: State, node: tree.Try) -> Value:
     if has_read:
         state.store[effects.STDIN_IS_READ] = True
     return value
+
+
+def _catches(handler: tree.Node, error: Value) -> bool:
+    if not (isinstance(handler, tree.Catch) and handler.classes):
+        return True
+    return isinstance(error, Failure) and any(each in handler.classes for each in error.classes)
+
+
+def _lose(state: State, exits: list[Exit]) -> None:
+    """`os._exit` raises no exception, so nothing can take its code away."""
+    state.behaviour.caught += [each for each in exits if "_exit(" not in each.place.source]
 
 
 def _handle(state: State, handler: tree.Node, error: Invocation) -> Value:
@@ -188,13 +207,24 @@ def throw(state: State, node: tree.Throw) -> Value:
     flow, error = state.flow, state.value(node.value)
     if flow.ended:
         return UNKNOWN
-    if state.attempts:
-        state.attempts[-1].results.append(Option(error, (state.choice(state.attempts[-1]),)))
-    elif isinstance(error, Failure | str) and _REFUSAL.search(message := str(text(state, error))):
+    hand_to_handler(state, error)
+    may_be_caught = state.attempts or any(
+        source.mentions(word) for source in state.sources for word in state.library.rescues
+    )
+    if (
+        not may_be_caught
+        and isinstance(error, Failure | str)
+        and _REFUSAL.search(message := str(text(state, error)))
+    ):
         flow.print(state.place(node), "stderr", message)
         flow.exit(state.place(node), 1)
     flow.ended = flow.ended or "throw"
     return UNKNOWN
+
+
+def hand_to_handler(state: State, error: Value) -> None:
+    for frame in state.attempts[-1:]:
+        frame.results.append(Option(error, (state.choice(frame),)))
 
 
 def leave_loop(state: State, _node: tree.Break) -> Value:

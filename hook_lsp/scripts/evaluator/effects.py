@@ -97,9 +97,10 @@ def _conditions(state: State, choices: Choices) -> tuple[Condition, ...]:
     """What it takes to be here with a value that came by `choices`. Empty if that cannot be."""
     here = state.flow.conditions
     there = [condition for choice in reversed(choices) for condition in choice.conditions]
-    if not _agree(here, there):
+    both = tuple(dict.fromkeys((*here, *there)))
+    if not _agree(both, there):
         return ()
-    return tuple(dict.fromkeys((*here, *there))) or (Condition("", None),)
+    return both or (Condition("", None),)
 
 
 def _agree(one: Sequence[Condition], other: Sequence[Condition]) -> bool:

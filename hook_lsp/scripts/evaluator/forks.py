@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
 
 from hook_lsp.base.shapes import UNKNOWN
-from hook_lsp.scripts.evaluator.state import MAX_MEMBERS, Changes, Frame, State
+from hook_lsp.scripts.evaluator.state import MAX_MEMBERS, MAX_OPTIONS, Changes, Frame, State
 from hook_lsp.scripts.evaluator.values import ABSENT, Choice, Choices, Items, Option, Ref, Value
 from hook_lsp.scripts.facts import Condition
 from hook_lsp.scripts.flow import Ending
@@ -25,6 +25,7 @@ class Fork:
         self._endings: list[Ending] = []
         self._left: list[Condition] = []
         """What it takes to get past the ways that end."""
+        self._excludes: tuple[Choices, ...] = ()
         self._narrowed: int | None = None
 
     def take(
@@ -38,10 +39,13 @@ class Fork:
     ) -> None:
         state, flow = self.state, self.state.flow
         before, narrowed, was_open = flow.conditions, state.ruled_out.mark(), bool(self._ways)
-        state.ruled_out |= dict.fromkeys(ruled_out, True)
+        excludes, ways = (*self._excludes, *ruled_out), len(self._ways)
+        state.ruled_out |= dict.fromkeys(excludes, True)
         with flow.branch(test, holds, loop=loop):
             self.follow(body)
         state.ruled_out.undo(narrowed)
+        for choice, _ in self._ways[ways:]:
+            choice.excludes = excludes
         if flow.conditions is not before:
             left = flow.conditions[-1]
             self._left.append(
@@ -76,13 +80,17 @@ class Fork:
     def skip(self, test: str, holds: bool | None, value: Value = UNKNOWN) -> None:
         """Adds a way on which nothing runs."""
         flow = self.state.flow
-        choice = Choice(self, (*flow.conditions, flow.condition(test, holds)), (), flow.streams)
+        choice = Choice(
+            self, (*flow.conditions, flow.condition(test, holds)), (), flow.streams, None, self._excludes
+        )
         self._ways.append((choice, {}))
         self._results.append(Option(value, (choice,)))
 
     def rule_out(self, choices: Iterable[Choices]) -> None:
         """Narrows the values for the ways that follow."""
-        self.state.ruled_out |= dict.fromkeys(choices, True)
+        added = dict.fromkeys(choices, True)
+        self._excludes = (*self._excludes, *added)[-MAX_OPTIONS:]
+        self.state.ruled_out |= added
 
     def close(self) -> Value:
         state, flow = self.state, self.state.flow

@@ -19,6 +19,7 @@ from hook_lsp.scripts.evaluator.values import (
     Closure,
     Drained,
     Either,
+    Failure,
     Items,
     Option,
     Ref,
@@ -154,6 +155,8 @@ def operation(state: State, node: tree.Operation) -> Value:
             if isinstance(left, Either):
                 return state.map(left, lambda each: _equal(each, right))
             return state.map(right, lambda each: _equal(left, each))
+        case "instanceof":
+            return state.map(left, lambda each: _is_instance(each, right))
         case "in":
             return contains(state, node, right, left)
         case "%" if isinstance(left, str):
@@ -165,6 +168,10 @@ def operation(state: State, node: tree.Operation) -> Value:
         case "+" | "+=":
             return _add(state, left, right, in_place=node.operator == "+=")
     return UNKNOWN
+
+
+def _is_instance(value: Value, class_name: Value) -> Value:
+    return True if isinstance(value, Failure) and class_name in value.classes else UNKNOWN
 
 
 def formatted(state: State, template: str, values: tuple[Value, ...]) -> str:
@@ -200,6 +207,8 @@ def contains(state: State, node: tree.Node, collection: Value, item: Value) -> V
     if collection == ENVIRONMENT and isinstance(item, str):
         state.settled_variables.add(item)
     content = state.content(collection)
+    if isinstance(content, dict) and isinstance(item, str) and item in content:
+        return state.map(content[item], lambda each: each is not ABSENT)
     if isinstance(content, dict) and not any(ABSENT in state.values(each) for each in content.values()):
         content = Items(tuple(content))
     if not (isinstance(content, Items) and content.is_exact and len(content.values) <= MAX_MEMBERS):

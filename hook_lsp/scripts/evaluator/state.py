@@ -76,6 +76,8 @@ class Library:
     """The result of a function that returns none."""
     empty_is_false: bool
     constructor: str
+    rescues: tuple[str, ...]
+    """Words with which a program may handle an error that no `try` is around."""
     is_built_in: Callable[[str], bool]
 
 
@@ -130,6 +132,8 @@ class State:
         """Those that the program itself puts into the event."""
         self.foreign: list[str] = []
         """The code out of sight that the program runs."""
+        self.reassigned: set[str] = set()
+        """The names that a function may have changed outside itself."""
         self.method_names: set[str] = set()
         self.is_redirected = False
 
@@ -153,6 +157,7 @@ class State:
     def lose_sight(self, name: str) -> None:
         """Notes that code runs which is not followed."""
         self.foreign.append(name)
+        self.flow.streams |= {"stderr"}
         self.behaviour.prints_unseen = self.behaviour.exits_unseen = True
 
     def scope_of(self, name: str) -> Scope | None:
@@ -166,6 +171,8 @@ class State:
         if binding == "function" or (binding == "existing" and (scope, name) not in self.store):
             while scope.parent and (scope.is_block or binding == "existing"):
                 scope = scope.parent
+        if binding == "existing":
+            self.reassigned.add(name)
         self.store[scope, name] = value
 
     def named(self, name: str, is_foreign: bool = False) -> Value:
@@ -196,7 +203,9 @@ class State:
 
     def choice(self, fork: object, node: tree.Node | None = None) -> Choice:
         flow, origin = self.flow, (self.scope.source, node) if node else None
-        return Choice(fork, flow.conditions, flow.said, flow.streams, origin, len(self.behaviour.prints))
+        return Choice(
+            fork, flow.conditions, flow.said, flow.streams, origin, prints=len(self.behaviour.prints)
+        )
 
     def options(self, value: Value) -> list[Option]:
         """The values that `value` may have here."""

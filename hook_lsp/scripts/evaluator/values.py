@@ -85,6 +85,8 @@ class Failure:
     """An exception."""
 
     message: Value
+    classes: tuple[str, ...]
+    """The names of its class and of that one's bases, as far as they are known."""
 
 
 @dataclass(frozen=True)
@@ -146,6 +148,8 @@ class Choice:
     streams: frozenset[Stream] = frozenset()
     origin: tuple[Source, tree.Node] | None = None
     """The statement that gave the value, such as a `return`."""
+    excludes: tuple[Choices, ...] = ()
+    """The earlier choices that its test rules out."""
     prints: int = field(default=0, repr=False)
     """How many prints there were when the ways met again."""
 
@@ -192,4 +196,7 @@ def with_pasted(text: str, paths: Iterable[FieldPath]) -> str:
 
 
 def go_together(one: Choices, other: Choices) -> bool:
-    return not any(left.fork is right.fork and left is not right for left in one for right in other)
+    if any(left.fork is right.fork and left is not right for left in one for right in other):
+        return False
+    both = {*one, *other}
+    return not any(both.issuperset(excluded) for each in both for excluded in each.excludes)

@@ -146,7 +146,8 @@ _PYTHON = Advice(
     use_stderr="Add file=sys.stderr.",
     serialise="Have json.dumps build it.",
     lost_quotes="It is Python's own notation: print json.dumps(…) instead.",
-    caught_exit='a bare "except:" catches sys.exit too. Write "except Exception:".',
+    caught_exit='a bare "except:" catches sys.exit, and an exit in "finally:" replaces it. '
+    'Write "except Exception:", and exit after the "try".',
     field=_subscripts,
     with_field=_python_field,
     on_stderr=_python_stderr,

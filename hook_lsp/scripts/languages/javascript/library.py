@@ -10,6 +10,7 @@ from typing import Any
 from hook_lsp.base.shapes import UNKNOWN
 from hook_lsp.scripts.evaluator import effects, methods
 from hook_lsp.scripts.evaluator.calls import call_later, call_on_mishap, invoke, run_callbacks
+from hook_lsp.scripts.evaluator.control import hand_to_handler
 from hook_lsp.scripts.evaluator.members import any_item, items_of, member
 from hook_lsp.scripts.evaluator.methods import constant, each_of, on_argument
 from hook_lsp.scripts.evaluator.operators import formatted
@@ -128,7 +129,10 @@ def _promise(state: State, call: Invocation) -> Value:
             Option(state.narrowed(arguments[0]) if arguments else ABSENT, (state.choice(results),))
         )
 
-    invoke(state, call.argument(0), Invocation(call.node, [Native(resolve), Native(lambda _: ABSENT)]))
+    def reject(arguments: list[Value]) -> Value:
+        hand_to_handler(state, arguments[0] if arguments else UNKNOWN)
+
+    invoke(state, call.argument(0), Invocation(call.node, [Native(resolve), Native(reject)]))
     awaits_input = any(each.turn == _END for each in state.callbacks[first:])
     run_callbacks(state, 0 if awaits_input else first)
     return state.either(results) if results else UNKNOWN
@@ -334,6 +338,7 @@ JAVASCRIPT = Library(
     show=_show,
     nothing=ABSENT,
     empty_is_false=False,
+    rescues=("uncaughtException", "unhandledRejection", ".catch("),
     constructor="constructor",
     is_built_in=lambda name: bool(_GLOBAL.fullmatch(name)),
 )

@@ -204,6 +204,8 @@ class JavaScriptLowering(Lowering):
         right = self.field(node, "right")
         if logical := _LOGICAL.get(operator.removesuffix("=")):
             return tree.Logical(self.span(node), logical, left, right)
+        if operator == "instanceof" and isinstance(right, tree.Name):
+            return self.operation(node, operator, left, tree.Constant(right.span, right.name))
         if operator in ("+", "+=", "==", "in"):
             return self.operation(node, operator, left, right)
         return tree.Unknown(self.span(node), [left, right])

@@ -21,6 +21,7 @@ from hook_lsp.scripts.evaluator.values import (
     STDIN,
     STDOUT,
     Arguments,
+    Failure,
     Items,
     Named,
     Value,
@@ -178,6 +179,9 @@ _FUNCTIONS: dict[str, Builtin] = {
     "json.dump": _dump,
     "json.dumps": methods.dump_json,
     "dict": _dict,
+    "PermissionError": lambda _state, call: Failure(
+        call.argument(0), ("PermissionError", "OSError", "Exception")
+    ),
     "enumerate": _enumerate,
     "os.getenv": _getenv,
     "os.path.dirname": methods.parent_path,
@@ -271,6 +275,7 @@ PYTHON = Library(
     show=_show,
     nothing=None,
     empty_is_false=True,
+    rescues=("excepthook", "__exit__"),
     constructor="__init__",
     is_built_in=lambda name: hasattr(builtins, name),
 )

@@ -14,7 +14,8 @@ from hook_lsp.syntax.tree import Span
 _ESCAPE = re.compile(r"\\(x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U000[0-9a-fA-F]{5}|N\{[^}]*\}|.)", re.DOTALL)
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "\n": "", "\\": "\\", "'": "'", '"': '"'}
 _TRANSPARENT = re.compile(r"@(?:\w+\.)?(?:staticmethod|classmethod|dataclass|wraps|unique)\b")
-_FORGETS = re.compile(r"pass|(?:sys\.)?exit\(0?\)")
+_EXITS_WELL = re.compile(r"(?:sys\.)?exit\(0?\)")
+_PASSES_EXIT_ON = re.compile(r"\braise\b|\breturn +(?!0\b|None)|\.code\b| = ")
 _EQUALITY = {"==": "==", "is": "==", "!=": "==", "is not": "==", "in": "in", "not in": "in"}
 
 
@@ -229,27 +230,22 @@ class PythonLowering(Lowering):
     def on_try_statement(self, node: Node) -> tree.Node:
         span, clauses = self.span(node), {each.type: each for each in parts(node)}
         body = [self.field(node, "body"), self.lower(clauses.get("else_clause"))]
-        handlers = [each for each in parts(node) if each.type == "except_clause"]
-        final = self.lower(clauses["finally_clause"]) if "finally_clause" in clauses else None
-        swallows = not final and self._swallows_exit(handlers)
-        return tree.Try(
-            span, tree.Block(span, body), [self._handler(each) for each in handlers], final, swallows
-        )
+        handlers = [self._handler(each) for each in parts(node) if each.type == "except_clause"]
+        # `sys.exit` raises an exception, which only the first handler that fits it gets.
+        for each in [each for each in handlers if not each.classes or "SystemExit" in each.classes][1:]:
+            each.forgets_exit = False
+        final = clauses.get("finally_clause")
+        steps = [step for block in parts(final) for step in parts(block)]
+        replaces = bool(steps and _EXITS_WELL.fullmatch(self.text(steps[-1])))
+        return tree.Try(span, tree.Block(span, body), handlers, final and self.lower(final), replaces)
 
-    def _handler(self, node: Node) -> tree.Node:
-        caught = node.child_by_field_name("value")
-        return tree.Catch(
-            self.span(node), caught and self.optional(caught, "alias"), self.lower(parts(node)[-1])
-        )
-
-    def _swallows_exit(self, handlers: list[Node]) -> bool:
-        """`sys.exit` raises an exception, which such a handler catches and forgets."""
-        for handler in handlers:
-            caught = self.text(handler.child_by_field_name("value"))
-            if not caught or re.search(r"BaseException|SystemExit", caught):
-                body = parts(parts(handler)[-1])
-                return len(body) == 1 and bool(_FORGETS.fullmatch(self.text(body[0])))
-        return False
+    def _handler(self, node: Node) -> tree.Catch:
+        caught, body = node.child_by_field_name("value"), (parts(node) or [node.children[0]])[-1]
+        names = re.findall(r"\w+", self.text(caught).partition(" as ")[0])
+        classes = [] if "BaseException" in names else names
+        forgets = (not classes or "SystemExit" in classes) and not _PASSES_EXIT_ON.search(self.text(body))
+        target = caught and self.optional(caught, "alias")
+        return tree.Catch(self.span(node), target, self.lower(body), classes, forgets)
 
     def on_return_statement(self, node: Node) -> tree.Node:
         return tree.Return(self.span(node), self.first(node) if parts(node) else None)
