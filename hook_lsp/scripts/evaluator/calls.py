@@ -117,6 +117,7 @@ def invoke(state: State, function: Value, call: Invocation) -> Value:
         case Ref() as ref if _IS_CLASS in _members(state, ref):
             return _instantiate(state, ref, call)
     if function is not None and function is not ABSENT:
+        state.flow.streams |= {"stderr"}  # it may be a wrapper around the function that prints there
         state.lose_sight(state.excerpt(call.node.callee if isinstance(call.node, tree.Call) else call.node))
         state.forget(*call.arguments, *call.keywords.values())
     return UNKNOWN
@@ -199,10 +200,11 @@ def _enter(state: State, closure: Closure, call: Invocation) -> Value:
         _bind_parameters(state, function, call, origins)
         state.value(function.body)
 
-    mark = flow.origins.mark()
+    mark, first = flow.origins.mark(), len(state.reassigned)
     result = run_frame(state, Scope(closure.scope.source, closure.scope), function, run)
+    reassigned = set(state.reassigned[first:])
     for name, origin in flow.origins.undo(mark).items():
-        if name in state.reassigned or name not in flow.origins:  # a local must not hide its caller's
+        if name in reassigned or name not in flow.origins:  # a local must not hide its caller's
             flow.origins[name] = origin
     state.costs[function] += flow.steps - steps
     if _count_facts(state) != facts:

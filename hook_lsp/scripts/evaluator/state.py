@@ -132,8 +132,8 @@ class State:
         """Those that the program itself puts into the event."""
         self.foreign: list[str] = []
         """The code out of sight that the program runs."""
-        self.reassigned: set[str] = set()
-        """The names that a function may have changed outside itself."""
+        self.reassigned: list[str] = []
+        """Each name that has been assigned to where it was declared, which may be outside a function."""
         self.method_names: set[str] = set()
         self.is_redirected = False
 
@@ -157,7 +157,6 @@ class State:
     def lose_sight(self, name: str) -> None:
         """Notes that code runs which is not followed."""
         self.foreign.append(name)
-        self.flow.streams |= {"stderr"}
         self.behaviour.prints_unseen = self.behaviour.exits_unseen = True
 
     def scope_of(self, name: str) -> Scope | None:
@@ -172,7 +171,7 @@ class State:
             while scope.parent and (scope.is_block or binding == "existing"):
                 scope = scope.parent
         if binding == "existing":
-            self.reassigned.add(name)
+            self.reassigned.append(name)
         self.store[scope, name] = value
 
     def named(self, name: str, is_foreign: bool = False) -> Value:
