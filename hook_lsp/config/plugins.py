@@ -13,7 +13,6 @@ from hook_lsp.model.host import Host
 PLUGIN_HOOKS = Path("hooks/hooks.json")
 # Agents that hook-lsp has no tables for.
 _FOREIGN_MANIFESTS = ("qwen-extension.json", ".cursor-plugin", ".codex-plugin")
-_FOREIGN_FOLDERS = (".agents", ".github", ".cursor", ".codex", ".windsurf")
 _FOREIGN_TEXT = re.compile(r'"version"\s*:\s*1\b')
 
 
@@ -26,7 +25,7 @@ def plugin_hosts(root: Path, text: str) -> list[Host]:
     declared = [
         each for each in hosts if each.plugin_manifest and os.path.exists(root / each.plugin_manifest)
     ]
-    is_foreign = root.name in _FOREIGN_FOLDERS or any(os.path.exists(root / x) for x in _FOREIGN_MANIFESTS)
+    is_foreign = _is_another_tools(root) or any(os.path.exists(root / x) for x in _FOREIGN_MANIFESTS)
     if declared == [DEFAULT_HOST] and not is_foreign:
         others = [each for each in others if not each.plugin_manifest]
     elif (is_foreign and not declared) or _FOREIGN_TEXT.search(text):
@@ -37,6 +36,11 @@ def plugin_hosts(root: Path, text: str) -> list[Host]:
     if spoken or declared:
         return (spoken or declared)[:1]
     return [DEFAULT_HOST] if _words(text) & _vocabulary(DEFAULT_HOST) else []
+
+
+def _is_another_tools(root: Path) -> bool:
+    """A hidden folder, such as `.cursor`, holds the settings of the tool that it is named after."""
+    return root.name.startswith(".") and all(root.name != each.folder for each in HOSTS.values())
 
 
 def _is_installed(host: Host, root: Path) -> bool:

@@ -44,6 +44,8 @@ STOP = json.dumps(hooks("Stop", "true"))
         ("home/.gemini/extensions/a/hooks/hooks.json", STOP, None, ("gemini", "plugin")),
         ("project/hooks/hooks.json", '{"useState": true}', None, None),
         ("project/.github/hooks/hooks.json", STOP, None, None),
+        ("project/.any/hooks/hooks.json", STOP, None, None),
+        ("project/.any/hooks/hooks.json", STOP, ".any/.claude-plugin/plugin.json", ("claude", "plugin")),
     ],
 )
 def test_the_host_follows_from_the_path(box, name, text, beside, expected):
