@@ -235,6 +235,17 @@ def test_gemini_has_its_own_names_results_and_exit_rule(tried, start, text):
     assert len(found) == (verdict["decision"] != "block")
 
 
+@pytest.mark.parametrize("output", [{"result": "continue"}, {"status": "ok", "message": "Prompt stored"}])
+def test_a_status_is_no_context(alarms, output):
+    assert alarms(hooks("UserPromptSubmit", f"echo '{json.dumps(output)}'")) == []
+
+
+def test_an_invented_refusal_of_a_prompt(box):
+    [finding] = box.findings(CLAUDE, hooks("UserPromptSubmit", """echo '{"result": "block"}'"""))
+    assert "To block, print the reason on stderr" in finding["message"]
+    assert box.verdict("UserPromptSubmit", {"prompt": "hi"}, "--host", "claude")["decision"] == "none"
+
+
 def test_a_test_for_two_events_does_not_hide_the_next_one(box):
     text = f"""if (event.hook_event_name === "Stop" || event.hook_event_name === "{PRE}") {{
       if (event.hook_event_name === "Stop") process.exit(0);

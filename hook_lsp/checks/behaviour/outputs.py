@@ -27,6 +27,8 @@ _INVENTED_NO = re.compile(r"block(?:ed)?|deny")
 _INVENTED_YES = re.compile(r"allow(?:ed)?|approved?|permission|action|ok")
 _SAYS_NOTHING = (None, Effect.CONTINUE, Effect.REASON, Effect.EVENT)
 _CONTEXT_EVENTS = (EventKind.SESSION_START, EventKind.PROMPT)
+_STATUS_KEYS = ("status", "result", "verdict")
+_STATUS = re.compile(r"[a-z_-]+|OK")
 _PRINTS_PROSE = re.compile(r"git (?:status|log|diff|branch)\b.*|cat .*\.(?:md|txt)")
 
 
@@ -154,6 +156,7 @@ def _advice(hook: Hook, fields: Json) -> str:
             )
         )
     is_answer = any(_INVENTED_NO.fullmatch(name) or _INVENTED_YES.fullmatch(name) for name in names)
+    is_answer |= any(_is_invented_answer(name, fields.get(name)) for name in _STATUS_KEYS)
     if (
         event.outputs_for(Effect.CONTEXT)
         and (guesses.CONTEXT_KEYS | guesses.TEXT_KEYS).intersection(names)
@@ -185,7 +188,7 @@ def _meant_for_host(hook: Hook, fields: Json) -> Json:
         if effect := _borrowed(hook, name):
             is_idle_yes = value in tuple(guesses.YES) and not event.ways_to("allow")
             return not is_idle_yes and all(each.role is not effect for each in said.values())
-        is_answer = not event.plain_stdout and _is_invented_answer(name, value)
+        is_answer = bool(event.block or not event.plain_stdout) and _is_invented_answer(name, value)
         return is_mute and (is_answer or _is_own_context(event, name, value, is_alone))
 
     outer = {name: value for name, value in fields.items() if name not in top and matters(name, value)}
@@ -201,17 +204,19 @@ def _is_own_context(event: Event, name: str, value: object, is_alone: bool) -> b
     """Whether it is text for the model under a key of the script's own. A line of a log has more keys."""
     if not (value is UNKNOWN or (isinstance(value, str) and value.strip())):
         return name in ("feedback", "context") and bool(value)
-    is_for_model = event.kind in _CONTEXT_EVENTS or (
-        asks_or_tells(value) if isinstance(value, str) else is_alone
-    )
-    return name in guesses.CONTEXT_KEYS or (name in guesses.TEXT_KEYS and is_for_model)
+    if name not in guesses.TEXT_KEYS or (isinstance(value, str) and _STATUS.fullmatch(value)):
+        return name in guesses.CONTEXT_KEYS
+    takes_context = event.kind in _CONTEXT_EVENTS
+    if isinstance(value, str):
+        return asks_or_tells(value) or (takes_context and is_alone)
+    return takes_context or is_alone
 
 
 def _is_invented_answer(name: str, value: object) -> bool:
     """Unknown keys that mean "allow" are harmless, because allowing is the default."""
     if _INVENTED_NO.fullmatch(name):
         return value is not False
-    if name in ("status", "result", "verdict"):
+    if name in _STATUS_KEYS:
         return value in ("block", "blocked", "deny", "denied")
     is_yes = value in (True, "allow", "approve", "continue")
     return name == "behavior" or (bool(_INVENTED_YES.fullmatch(name)) and not is_yes)
