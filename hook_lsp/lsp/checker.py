@@ -128,7 +128,7 @@ class Checker:
             return check_file(path, document.reloaded() if document else None, options, buffers, memo)
 
         limiter = None if document else self._one_at_a_time
-        result = await anyio.to_thread.run_sync(work, abandon_on_cancel=True, limiter=limiter)
+        result = await anyio.to_thread.run_sync(work, limiter=limiter)
         if not (document or result.report.uses):  # what a closed file has parsed is not worth its memory
             del self._memos[path]
         return result
@@ -143,9 +143,8 @@ class Checker:
         if _lenses(before) != _lenses(after):
             self._server.refresh(types.WORKSPACE_CODE_LENS_REFRESH)
         # A script that was typed in during the first check of its hook file had no reader to call on.
-        if after.scripts.keys() & self._documents.scripts.keys() - (
-            before.scripts.keys() if before else set()
-        ):
+        newly_read = set(after.scripts).difference(before.scripts if before else ())
+        if not newly_read.isdisjoint(self._documents.scripts):
             self.check_soon(path)
 
     def _on_document(self, before: OpenFile | None, after: OpenFile | None) -> None:

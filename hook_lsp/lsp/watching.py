@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from itertools import groupby
 from pathlib import Path
@@ -88,7 +88,7 @@ class Watcher:
                 self._drop_removed_folders()
                 await self._find_files()
                 started = time.monotonic()
-                stale = await self._in_background(self._stale_files)
+                stale = await anyio.to_thread.run_sync(self._stale_files)
                 rest = _REST * (time.monotonic() - started)
                 for path in stale:
                     await self._server.lull()
@@ -113,7 +113,7 @@ class Watcher:
         await self._show([each for each in nearby_hook_files(tops) if not set(tops).isdisjoint(each.parents)])
         if changed:
             walk_started = time.monotonic()
-            found = await self._in_background(lambda: list(self._walk(changed)))
+            found = await anyio.to_thread.run_sync(lambda: list(self._walk(changed)))
             if is_due or tops:
                 self._next_walk = time.monotonic() + _REST * (time.monotonic() - walk_started)
             await self._show(found)
@@ -129,19 +129,17 @@ class Watcher:
         """The hook files at and below the changed paths, as `check` would find them from the top."""
         trees = {each.parent if each.name in _DECIDE_THE_WALK else each for each in changed}
         trees = {each for each in trees if each.suffix in (".json", ".md") or os.path.isdir(each)}
-        on_the_way = {folder for each in trees for folder in each.parents}
+        on_the_way = {str(folder) for each in trees for folder in each.parents}
+        prefixes = tuple(os.path.join(each, "") for each in trees)
 
         def enters(name: str) -> bool:
-            anyio.from_thread.check_cancelled()
-            folder = Path(name)
-            return folder in on_the_way or folder in trees or not trees.isdisjoint(folder.parents)
+            anyio.from_thread.check_cancelled()  # the server's exit waits for this thread
+            return name in on_the_way or os.path.join(name, "").startswith(prefixes)
 
         for root in self._folders:
             # An editor that is started in the home folder has no project, and everyone's files below it.
             if enters(str(root)) and not Path.home().is_relative_to(root):
-                walk = candidates(root) if root in trees else candidates(root, enters)
-                for _, group in groupby(walk, lambda each: each.parent):
-                    anyio.from_thread.check_cancelled()
+                for _, group in groupby(candidates(root, enters), lambda each: each.parent):
                     siblings = list(group)
                     options, _ = self._settings.read(siblings[0])
                     yield from (each for each in siblings if options.host_of(each) or may_hold_hooks(each))
@@ -153,6 +151,3 @@ class Watcher:
             for path, result in workspace.results.copy().items()
             if not result.is_current(self._settings.read(path)[0], workspace.buffers)
         ]
-
-    async def _in_background(self, work: Callable[[], list[Path]]) -> list[Path]:
-        return await anyio.to_thread.run_sync(work, abandon_on_cancel=True)

@@ -12,11 +12,12 @@ from hook_lsp.rpc.framing import frame
 from tests.client import start_editor
 from tests.support import ABACUS, ABACUS_USER, CLAUDE, eventually, hooks
 
+WATCHED = [sys.executable, str(Path(__file__).with_name("watched_server.py"))]
+
 
 @pytest.fixture
 async def editor(box):
-    program = [sys.executable, str(Path(__file__).with_name("watched_server.py"))]
-    async with start_editor(box, program=program) as editor:
+    async with start_editor(box, program=WATCHED) as editor:
         yield editor
         (box.home / "go").touch()
 
@@ -69,6 +70,21 @@ async def test_typing_goes_on_during_a_long_check_and_only_its_last_version_is_c
     await waiting
     assert editor.checked[document.uri] == 4
     assert loaded(box) == [text_of("HOLD"), text_of("Other"), text_of("Sto")]
+
+
+async def test_the_check_of_a_closed_file_holds_up_no_answer_and_the_next_waits_for_it(box):
+    for name in "ab":
+        box.write(f"project/{name}/.claude/settings.json", text_of("HOLD"))
+    box.write(ABACUS_USER, hooks("Stop", "true"))
+    async with start_editor(box, program=WATCHED) as editor:
+        await eventually(lambda: loaded(box))
+        assert [each.code for each in await editor.diagnose(CLAUDE, text_of("Stopp"))] == ["unknown-event"]
+        assert (await (await editor.conversation()).dispatch("Stop"))["runs"]
+        await asyncio.wait_for(editor.shutdown_async(None), 60)
+        assert loaded(box) == [text_of("HOLD"), text_of("Stopp")]
+        editor.exit(None)
+        (box.home / "go").touch()
+        assert await asyncio.wait_for(editor.process.wait(), 60) == 0
 
 
 async def test_typing_goes_on_while_hooks_run(box, editor):

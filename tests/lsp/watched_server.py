@@ -5,6 +5,7 @@ import sys
 import time
 from pathlib import Path
 
+from hook_lsp.checks import workspace
 from hook_lsp.cli import main
 from hook_lsp.config.loader import load
 from hook_lsp.lsp import documents
@@ -18,5 +19,5 @@ def watched_load(source, text):
     return load(source, text)
 
 
-documents.load = watched_load
+documents.load = workspace.load = watched_load
 sys.exit(main())
