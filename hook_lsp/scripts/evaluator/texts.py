@@ -26,7 +26,7 @@ from hook_lsp.scripts.facts import Input
 from hook_lsp.scripts.templates import HOLE, bounded, write_json
 
 _MAX_DEPTH = 5
-_MAX_BLEND = 2_000
+_MAX_BLEND, _MAX_PIECES = 2_000, 60
 _FEW = 8
 _PIECE = re.compile(rf"[^{HOLE}]+")
 
@@ -50,7 +50,7 @@ def text(state: State, value: Value) -> str:
 
 def blend(texts: Sequence[str]) -> str:
     """Text that may hold any of `texts`, or none."""
-    pieces = dict.fromkeys(piece for each in texts for piece in _PIECE.findall(each))
+    pieces = list(dict.fromkeys(piece for each in texts for piece in _PIECE.findall(each)))[:_MAX_PIECES]
     joined = HOLE + HOLE.join(pieces)[:_MAX_BLEND] + HOLE if pieces else HOLE
     return with_pasted(joined, (path for each in texts for path in pasted_in(each)))
 
