@@ -13,13 +13,14 @@ from hook_lsp.base import posix
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import absolute, decode
 from hook_lsp.base.json_values import parse
-from hook_lsp.base.text import listed, printable, shorten
+from hook_lsp.base.text import listed, printable, quoted, shorten
 from hook_lsp.base.wire import Json, dump
 from hook_lsp.cli import run_report, stream
 from hook_lsp.cli.conversations import WRONG_FOLDER, conversations
-from hook_lsp.hosts import FIRST_CHOICES
+from hook_lsp.hosts import FIRST_CHOICES, HOSTS
 from hook_lsp.hosts.abacus.stream import verdict_fields
 from hook_lsp.model.event import Event, Role
+from hook_lsp.model.host import Host
 from hook_lsp.model.payload import Payload
 from hook_lsp.model.tool import Argument
 from hook_lsp.model.verdict import Verdict
@@ -49,7 +50,7 @@ def main(options: Namespace) -> int:
         raise InputError(f"Cannot run the hooks: {posix.ADVICE}.")
     conversation = _only(conversations(options))
     conversation.hosted = options.provider == "hosted"
-    event = conversation.host.event(options.event)
+    event = _event(conversation.host, options.event)
     given = _event_input(options, conversation, event)
     result = anyio.run(_run, options, conversation, event, given)
     if isinstance(result, InputError):
@@ -69,6 +70,14 @@ def _only(candidates: list[Conversation]) -> Conversation:
     if found:
         raise InputError(f"There are hooks for {listed(names, 'and')} here. Choose with --host.")
     raise InputError(f"No host has hooks here. {WRONG_FOLDER} Or choose {listed(names)} with --host.")
+
+
+def _event(host: Host, name: str) -> Event:
+    if name not in host.events and name not in host.dormant_events:
+        owners = [f"--host {each.name}" for each in HOSTS.values() if name in each.events]
+        if owners:
+            raise InputError(f"{host.title} has no event {quoted(name)}. It fires with {listed(owners)}.")
+    return host.event(name)
 
 
 def _event_input(options: Namespace, conversation: Conversation, event: Event) -> Json:

@@ -264,3 +264,9 @@ def test_hooks_for_gemini_do_not_make_the_choice_of_host_ambiguous(box):
     box.write("project/.claude/settings.json", hooks("SessionStart", "echo claude"))
     runs = box.cli("run", "SessionStart", "--trust", "--format", "json").json["runs"]
     assert [run["command"] for run in runs] == ["echo claude"]
+
+
+def test_another_hosts_event_says_which_host_to_name(box):
+    box.write(CLAUDE, hooks("PreToolUse", "true"))
+    done = box.cli("run", "BeforeTool")
+    assert (done.code, "--host gemini" in done.err) == (1, True)
