@@ -42,9 +42,8 @@ class Report:
 def check(
     file: HookFile, options: Options | None = None, memo: Memo | None = None, buffers: Buffers | None = None
 ) -> Report:
-    from hook_lsp.checks.open_scripts import (
-        script_uses,
-    )  # an editor may start the server and open no hook file
+    # An editor may start the server and open no hook file.
+    from hook_lsp.checks.open_scripts import script_uses
     from hook_lsp.checks.unchecked import coverage
 
     context = Context(file, options or Options(), buffers)

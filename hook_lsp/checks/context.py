@@ -1,9 +1,12 @@
 """One file under check, and what lies around it on disk."""
 
+from __future__ import annotations
+
 import os
 import shutil
 from functools import cached_property, lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from hook_lsp.base.buffers import Buffers
 from hook_lsp.base.cache import memoized
@@ -16,6 +19,9 @@ from hook_lsp.config.layers import Layers
 from hook_lsp.config.loader import load
 from hook_lsp.config.sources import Source, settings_sources
 from hook_lsp.scripts.invocations import Invocation, calls
+
+if TYPE_CHECKING:
+    from hook_lsp.checks.behaviour.programs import Program
 
 MAX_SCRIPT = 256 * 1024
 """Bytes. A larger script is not looked into."""
@@ -54,6 +60,8 @@ class Context(Disk):
         self.host, self.tree = file.source.host, file.document.tree
         self._on_path: dict[str, bool] = {}
         self._calls: dict[Hook, list[Invocation]] = {}
+        self.programs: dict[Hook, list[Program]] = {}
+        """Those found so far, as several topics ask for them."""
 
     def on_path(self, program: str) -> bool:
         if program not in self._on_path:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import get_args
 
 from hook_lsp.config.hooks import HookFile
-from hook_lsp.model.finding import Finding, Fix, Severity
+from hook_lsp.model.finding import Finding, Fix, Related, Severity
 from hook_lsp.model.host import Host
 from hook_lsp.syntax.tree import Span
 
@@ -15,14 +15,14 @@ _RANK = get_args(Severity).index
 def merge_findings(by_file: Mapping[HookFile, list[Finding]]) -> list[Finding]:
     """`by_file` has the same text as each host loads it."""
     in_use = {group.node.path()[1] for file in by_file for group in file.groups}
-    same: dict[tuple[Span, str], dict[Host, Finding]] = {}
+    same: dict[tuple[Span, str, tuple[Related, ...]], dict[Host, Finding]] = {}
     for file, findings in by_file.items():
         events = file.document.tree.root.get("hooks") if file.document.tree.root else None
         theirs = {each.name_span for each in (events.children if events else ()) if each.name in in_use}
         for each in findings:
             # An event that only another host knows is there for that host.
             if not (each.span in theirs and each.disables == "hook" and each.code.endswith("-event")):
-                same.setdefault((each.span, each.code), {}).setdefault(file.source.host, each)
+                same.setdefault((each.span, each.code, each.related), {}).setdefault(file.source.host, each)
     return [_merged(found, len(by_file)) for found in same.values()]
 
 

@@ -25,8 +25,8 @@ from hook_lsp.model.finding import Finding
 if TYPE_CHECKING:
     from hook_lsp.checks.open_scripts import ScriptUse
 
-_PAUSE = 0.01
-"""Seconds in which a burst of edits gathers."""
+_PAUSE = 0.005
+"""Seconds in which a burst of edits gathers, and a completion that follows one is answered."""
 
 
 class Checker:

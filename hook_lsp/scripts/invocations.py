@@ -71,7 +71,7 @@ class Resolver:
     def __init__(self, hook: Hook) -> None:
         self.hook, self.variables = hook, path_variables(hook)
         # The rest of the environment is left out, so that every process finds the same scripts.
-        self.env = {"HOME": str(Path.home())}
+        self.env = {"HOME": os.path.expanduser("~")}
 
     def filled(self, text: str) -> str:
         return self.hook.host.command_line(text, self.env, self.variables)

@@ -14,6 +14,7 @@ from hook_lsp.checks.fixing import apply_file_change, fix_all
 from hook_lsp.checks.options import Options
 from hook_lsp.config.loader import load
 from hook_lsp.config.sources import identify
+from hook_lsp.hosts import HOSTS
 from hook_lsp.model.finding import FileChange
 from hook_lsp.syntax.json.edits import apply
 from tests.conformance.test_cases import cases
@@ -46,7 +47,7 @@ def set_up(box, case):
         (box.root / name).chmod(mode)
     path = box.root / case["check"]
     text = read_text(path)
-    return identify(path, text), text
+    return identify(path, text) or identify(path, text, HOSTS["claude"]), text
 
 
 def findings(source, text):

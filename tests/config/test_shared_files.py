@@ -37,6 +37,12 @@ def test_a_finding_of_one_host_names_it_and_its_fix_is_not_applied_unasked(box, 
     assert path.read_text() == before
 
 
+def test_two_faults_of_one_kind_in_a_script_are_both_kept(box, for_both):
+    box.write("project/note.sh", "input=$(cat)\necho $input | jq .one >>log\necho $input | jq .two >>log\n")
+    box.write(FILE, together(BOTH, hooks("PreToolUse", 'sh "${CLAUDE_PLUGIN_ROOT}"/note.sh')))
+    assert [each["code"] for each in box.findings(FILE)] == ["unknown-input"] * 2
+
+
 class Flat(Gemini):
     name, title, folder, layout = "flat", "Flat", ".flat", "flat"
 

@@ -1,11 +1,13 @@
 """Questions about a host's exit rule, each answered by putting a sample outcome to that rule."""
 
 import json
+from functools import lru_cache
 
 from hook_lsp.base.shapes import Member
 from hook_lsp.base.wire import Json
 from hook_lsp.config.hooks import Hook
 from hook_lsp.model.event import Event
+from hook_lsp.model.host import Host
 from hook_lsp.model.output import Effect, Reading
 from hook_lsp.model.verdict import Outcome
 
@@ -13,7 +15,12 @@ SOME_TEXT = "…"
 
 
 def read(hook: Hook, code: int, stdout: str = "", stderr: str = "") -> Reading:
-    return hook.host.read_outcome(hook.event, Outcome(code, stdout, stderr), fails_closed=False)
+    return _read(hook.host, hook.event, code, stdout, stderr)
+
+
+@lru_cache(maxsize=1024)
+def _read(host: Host, event: Event, code: int, stdout: str, stderr: str) -> Reading:
+    return host.read_outcome(event, Outcome(code, stdout, stderr), fails_closed=False)
 
 
 def is_refusal(hook: Hook, code: int | None) -> bool:

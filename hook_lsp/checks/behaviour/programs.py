@@ -128,6 +128,12 @@ class Program:
 
 
 def programs(context: Context, hook: Hook) -> list[Program]:
+    if hook not in context.programs:
+        context.programs[hook] = _find_programs(context, hook)
+    return context.programs[hook]
+
+
+def _find_programs(context: Context, hook: Hook) -> list[Program]:
     finder = _Finder(context, hook)
     found = [each for program in finder.of_command() for each in finder.with_inner(program)]
     callers = {each.argv: (program, each) for program in found for each in program.behaviour.launches}
