@@ -10,14 +10,12 @@ from typing import TYPE_CHECKING
 from hook_lsp.base.buffers import Buffers
 from hook_lsp.base.cache import Memo
 from hook_lsp.base.files import Stamp
-from hook_lsp.checks.context import Context
 from hook_lsp.checks.options import Options
 from hook_lsp.config.hooks import HookFile
-from hook_lsp.config.loader import load
 from hook_lsp.model.finding import Finding, Unchecked
-from hook_lsp.model.host import Host
 
 if TYPE_CHECKING:
+    from hook_lsp.checks.context import Context
     from hook_lsp.checks.open_scripts import ScriptUse
 
 
@@ -43,12 +41,13 @@ def check(
     file: HookFile, options: Options | None = None, memo: Memo | None = None, buffers: Buffers | None = None
 ) -> Report:
     # An editor may start the server and open no hook file.
+    from hook_lsp.checks.context import Context
     from hook_lsp.checks.open_scripts import script_uses
     from hook_lsp.checks.unchecked import coverage
 
     context = Context(file, options or Options(), buffers)
     with (memo or Memo()).use():
-        contexts = [context, *(_for_host(context, host) for host in file.source.other_hosts)]
+        contexts = [context, *map(context.for_host, file.source.other_hosts)]
         found = _for_every_host(contexts)
         covered = coverage(contexts, found)
         uses = tuple(use for each in contexts for use in script_uses(each))
@@ -66,11 +65,6 @@ def check(
     return Report(
         findings, context.seen, covered.unchecked, covered.handlers, covered.judged, context.texts, uses
     )
-
-
-def _for_host(context: Context, host: Host) -> Context:
-    file = load(replace(context.file.source, host=host), context.tree)
-    return Context(file, context.options, context.buffers)
 
 
 def _for_every_host(contexts: list[Context]) -> list[Finding]:

@@ -4,51 +4,25 @@ from __future__ import annotations
 
 import os
 import shutil
+from dataclasses import replace
 from functools import cached_property, lru_cache
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hook_lsp.base.buffers import Buffers
-from hook_lsp.base.cache import memoized
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import Stamp, read_text
+from hook_lsp.checks.disk import Disk
 from hook_lsp.checks.options import Options
 from hook_lsp.checks.script_files import ScriptFile
 from hook_lsp.config.hooks import Hook, HookFile
 from hook_lsp.config.layers import Layers
 from hook_lsp.config.loader import load
 from hook_lsp.config.sources import Source, settings_sources
+from hook_lsp.model.host import Host
 from hook_lsp.scripts.invocations import Invocation, calls
 
 if TYPE_CHECKING:
     from hook_lsp.checks.behaviour.programs import Program
-
-MAX_SCRIPT = 256 * 1024
-"""Bytes. A larger script is not looked into."""
-
-
-class Disk:
-    """The files as an editor shows them. It keeps what was asked, and gives the same answer again."""
-
-    def __init__(self, buffers: Buffers) -> None:
-        self.buffers = buffers
-        self.seen: dict[Path, Stamp] = {}
-        self.texts: dict[Path, str] = {}
-        """The scripts that were read, and the files that they load."""
-
-    def exists(self, path: Path) -> bool:
-        if path not in self.seen:
-            self.seen[path] = self.buffers.stamp(path)
-        return self.seen[path] is not None
-
-    def text(self, path: Path) -> str | None:
-        """None unless it is a text file within the limit."""
-        if path not in self.texts and self.exists(path):
-            typed = self.buffers.text(path)
-            text = _text(path, self.seen[path]) if typed is None else typed
-            if text is not None and len(text) <= MAX_SCRIPT and "\0" not in text:
-                self.texts[path] = text
-        return self.texts.get(path)
 
 
 class Context(Disk):
@@ -62,6 +36,10 @@ class Context(Disk):
         self._calls: dict[Hook, list[Invocation]] = {}
         self.programs: dict[Hook, list[Program]] = {}
         """Those found so far, as several topics ask for them."""
+
+    def for_host(self, host: Host) -> Context:
+        """The same text as another host loads it."""
+        return Context(load(replace(self.file.source, host=host), self.tree), self.options, self.buffers)
 
     def on_path(self, program: str) -> bool:
         if program not in self._on_path:
@@ -93,14 +71,6 @@ class Context(Disk):
         if typed is None:
             return _saved(source, self.seen[source.path])
         return _typed(source, typed, self.seen[source.path])
-
-
-@memoized
-def _text(path: Path, _version: Stamp) -> str | None:
-    try:
-        return read_text(path) if path.stat().st_size <= MAX_SCRIPT else None
-    except (InputError, OSError):
-        return None
 
 
 @lru_cache(maxsize=2)

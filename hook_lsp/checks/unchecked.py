@@ -8,7 +8,8 @@ from pathlib import Path
 
 from hook_lsp.base.text import backticked, printable
 from hook_lsp.checks.behaviour.programs import Program, programs
-from hook_lsp.checks.context import MAX_SCRIPT, Context
+from hook_lsp.checks.context import Context
+from hook_lsp.checks.disk import MAX_SCRIPT
 from hook_lsp.checks.script_files import ScriptFile
 from hook_lsp.config.failures import failure
 from hook_lsp.config.hooks import Hook

@@ -12,7 +12,7 @@ from hook_lsp.base.cache import Memo
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import read_text
 from hook_lsp.checks import Report, check
-from hook_lsp.checks.context import Disk
+from hook_lsp.checks.disk import Disk
 from hook_lsp.checks.options import Options
 from hook_lsp.checks.script_findings import script_findings
 from hook_lsp.config.failures import failure

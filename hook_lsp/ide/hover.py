@@ -12,7 +12,6 @@ from hook_lsp.matching.rules import read_rule
 from hook_lsp.model.event import Event
 from hook_lsp.model.handler import Option
 from hook_lsp.model.host import Host
-from hook_lsp.scripts.invocations import calls, path_variables
 from hook_lsp.syntax.tree import Node, Span
 
 
@@ -107,6 +106,8 @@ def _condition(host: Host, event: Event, text: str) -> str:
 
 
 def _in_command(hook: Hook | None, node: Node, offset: int) -> Hover | None:
+    from hook_lsp.scripts.invocations import calls, path_variables  # not needed to start
+
     if hook is None:
         return None
     variables = {each.name: each for each in hook.host.variables_for(hook.event.name, hook.source.scope)}

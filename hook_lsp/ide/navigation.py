@@ -9,7 +9,6 @@ from hook_lsp.base.text import printable, shorten
 from hook_lsp.config.hooks import Document, HookFile, describe
 from hook_lsp.config.layouts import MATCHER
 from hook_lsp.model.handler import Option
-from hook_lsp.scripts.invocations import calls
 from hook_lsp.syntax.tree import Node, Span, Tree
 
 
@@ -30,6 +29,8 @@ class Symbol:
 
 
 def links(file: HookFile) -> list[Link]:
+    from hook_lsp.scripts.invocations import calls  # not needed to start
+
     named = (Link(call.span, call.path) for hook in file.hooks for call in calls(hook) if call.path)
     return [link for link in dict.fromkeys(named) if _is_text(link.path)]
 

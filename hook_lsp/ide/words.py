@@ -18,7 +18,6 @@ from hook_lsp.model.event import Event
 from hook_lsp.model.handler import Option
 from hook_lsp.model.host import Host, Variable
 from hook_lsp.model.tool import ToolKind
-from hook_lsp.scripts.interpreters import SCRIPT_NAME
 from hook_lsp.syntax.tree import Node
 
 _MAX_FILES = 500
@@ -120,6 +119,8 @@ def _needs_braces(host: Host, variable: Variable) -> bool:
 
 
 def _paths(source: Source, event: Event, text: str, at: int, in_shell: bool) -> Iterator[Word]:
+    from hook_lsp.scripts.interpreters import SCRIPT_NAME  # not needed to start
+
     start = len(re.sub(r"[^\s;|&<>()]*$", "", text[:at])) if in_shell else 0
     word, end = text[start:at], _word_end(text, at, r"[\w.@+-]*")
     values = {"project": source.project, "root": source.root}

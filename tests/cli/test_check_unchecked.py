@@ -3,7 +3,7 @@
 import pytest
 
 from hook_lsp.checks import behaviour
-from hook_lsp.checks.context import MAX_SCRIPT
+from hook_lsp.checks.disk import MAX_SCRIPT
 from tests.support import CLAUDE, CLAUDE_USER, command, hooks, script
 
 HERE = '"$CLAUDE_PROJECT_DIR"'
