@@ -74,6 +74,10 @@ def cases(*rows):
     (JS, 'console.error("[Hook] Review SAID before you push"); console.log(JSON.stringify(event));'),
     (JS, 'const mode = process.env.MODE || "lax", level = { lax: {}, strict: {} }[mode];\nif (!level) process.exit(0);\nif (mode !== "lax") console.log("Remember SAID");'),
     (JS, 'console.log("Make sure that SAID is tested");'),
+    (SH, 'if [[ $cmd == touch* ]]; then echo "BLOCKED: SAID" >&2; fi'),
+    (SH, 'echo "This project uses SAID."'),
+    (PY, 'if "touch" in cmd:\n    print("SAID is in the command. Remove it.", file=sys.stderr)'),
+    (JS, 'if (cmd.includes("touch")) console.log("New files must have SAID");'),
     (JS, 'console.log(JSON.stringify({ systemMessage: "Warning: SAID" }));'),
 )  # fmt: skip
 def test_a_text_is_reported_unless_it_is_heard(tried, start, text):
@@ -87,6 +91,8 @@ def test_a_text_is_reported_unless_it_is_heard(tried, start, text):
     (SH, 'if [ ! -f rules.txt ]; then echo "Warning: no rules" >&2; exit 0; fi'),
     (SH, 'echo "[$(date)] WARNING: slow call" >&2'),
     (SH, 'echo "Remember: $cmd" >> log'),
+    (SH, 'if [[ $(cat state) != 1 ]]; then echo "⚠️ The state is corrupted" >&2; echo "Run the loop again." >&2; fi'),
+    (SH, f"if [[ $cmd == touch* ]]; then echo 'Blocked a call' >&2; echo '{DENY}'; fi"),
     (SH, 'echo "Checking for warnings" >&2; echo "Running tests before committing..."; echo "Reminder sent"'),
     (SH, '[ -n "$HOOK_URL" ] || echo "Please set HOOK_URL" >&2; exit 0'),
     (PY, 'import os\nif os.environ.get("DEBUG"):\n    print("Warning: slow path", file=sys.stderr)'),
@@ -144,6 +150,7 @@ def test_context_under_another_key(box, alarms, output):
     (SH, 'bad=0\nfor f in a b; do grep -qs x $f || { echo "Fix SAID in $f" >&2; bad=1; }; done\nexit $bad'),
     (SH, 'bad=0\nfor f in a b; do grep -qs x $f || { echo "Fix SAID in $f" >&2; bad=2; }; done\nexit $bad'),
     (PY, 'problems = cmd.split()\nif problems:\n    print("SAID", problems, file=sys.stderr)\n    sys.exit(1)'),
+    (SH, 'out=$(env PATH= tsc)\nif [ $? -ne 0 ]; then echo "SAID $out" >&2; exit 1; fi'),
     (JS, 'if (cmd.length > 3) { console.error("Type errors in SAID"); process.exit(1); }'),
 )  # fmt: skip
 def test_feedback_is_reported_unless_the_model_gets_it(tried, start, text):
@@ -163,6 +170,9 @@ PASTED = answer("deny", permissionDecisionReason="No: %s")
     (SH, f"if [[ $cmd == touch* ]]; then echo '{DENY}'; fi\necho '{{}}'"),
     (SH, f"if [[ $cmd == touch* ]]; then echo '{DENY}'; exit 0; fi\necho '{{}}'"),
     (SH, f"echo '{CONTEXT}'; echo '{DENY}'"),
+    (SH, f"if [[ $cmd == touch* ]]; then echo '{DENY}'; fi\necho done"),
+    (SH, f"if [[ $cmd == touch* ]]; then echo '{DENY}'; exit 0; fi\necho done"),
+    (SH, f"""printf '{PASTED}' "${{cmd:0:80}}" """),
     (PY, """print('{"decision": "block", "reason": "' + cmd + '"}')"""),
     (PY, 'print(json.dumps({"decision": "block", "reason": f"No: {cmd}"}))'),
     (PY, f'def main():\n    for word in ("touch", "rm"):\n        if word in cmd:\n            print(json.dumps({DENY}))\n            return\n    print("{{}}")\nmain()'),
@@ -270,6 +280,13 @@ def test_a_loaded_file_may_read_the_fields_of_any_event(box, alarms):
     box.write("project/common.sh", "file=$(jq -r '.tool_input.file_path // empty')\n")
     box.write("project/hook", script('#!/bin/bash\n. "$(dirname "$0")/common.sh"\n'))
     assert alarms(hooks("Stop", RUN)) == []
+
+
+def test_a_wrong_field_in_a_loaded_file_is_reported_for_the_event_that_it_is_meant_for(box, alarms):
+    box.write("project/common.sh", "prompt=$(jq -r .user_prompt)\n")
+    box.write("project/hook", script('#!/bin/bash\n. "$(dirname "$0")/common.sh"\n'))
+    assert alarms(hooks("Stop", RUN)) == []
+    assert alarms(hooks("UserPromptSubmit", RUN)) == ["unknown-input"]
 
 
 @cases(

@@ -67,6 +67,12 @@ def blocks(box, call=CALL):
         ("missing-file", ['exec "$(dirname "$0")/gone.sh"']),
         ("exit-one", ["trap 'exit 0' TERM", READ, TEST.replace("exit 2", "exit 1")]),
         ("unset-variable", ['cmd="$1"', TEST]),
+        ("unset-variable", ['cmd="$*"', TEST]),
+        ("unset-variable", ['c="${1:-}"', f"if [[ $c == *touch* ]]; then {NO}; fi"]),
+        ("unset-variable", [TEST.replace("$cmd", "$1")]),
+        ("cut-at-quote", ["""r='"command": *"([^"]*)'""", "[[ $(cat) =~ $r ]]; cmd=$BASH_REMATCH", TEST]),
+        ("early-exit", ["set -e", READ, 'grep -q sudo <<<"$cmd"', f"if [ $? -eq 0 ]; then {NO}; fi", TEST]),
+        ("early-exit", ["set -e", READ, GREP, "found=$?", f"if [ $found -ne 0 ]; then {NO}; fi"]),
         ("unset-variable", ['cmd=$(echo "$1" | jq -r .tool_input.command)', TEST]),
     ],
 )  # fmt: skip
@@ -107,6 +113,8 @@ def test_a_guard_that_fails_open(box, code, lines):
             READ,
             TEST,
         ],
+        ["set -e", READ, 'grep -q touch <<<"$cmd"', f"if [ $? -eq 0 ]; then {NO}; fi"],
+        ['case "$1" in off) exit 0;; *) ;; esac', NO],
         ['cmd="$1"', f'[ -n "$cmd" ] || {READ}', TEST],
     ],
 )

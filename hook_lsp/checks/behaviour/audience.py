@@ -21,16 +21,20 @@ _ASKS = _any_of(
     r"\bplease (?!wait)",
     r"\b(?:reminder|tip|hint|important|suggestion):",
     r"\byou (?:must|should|need|may want|are|have)\b|\bdid you\b|\bdo not (?:edit|change|modify)",
+    r"[.!:,] +(?:remove|replace|move|delete|revert|split|fix) (?:it|them|this|these)\b",
+    r"\bthis (?:project|repo\w*|codebase) (?:uses|requires|follows)\b",
     r"\bbefore (?:you|making|committing|pushing|editing|changing|continuing|proceeding|finishing)\b",
     rf"(?:{_OPENING}|[.!:] +)(?:{_VERBS}) (?!\w+ed\b|complete|done|success|ok\b|\d|{HOLE})\S+ \S",
 )
 _WARNS = _any_of(r"\b(?:warning|warn|caution|alert)\b|⚠|🚨|\bfinding\(?s\b")
+_STATES_RULE = _any_of(r"\b(?:should|must|needs? to) (?:not )?(?!have been)\w+")
+_REFUSES = _any_of(rf"{_OPENING}(?:blocked|denied|refused)\b", r"\b(?:not (?:allowed|permitted)|forbidden)\b")
 _OWN_TROUBLE = _any_of(
     r"\bnot (?:found|installed|available|set|exist|configured|a git)|\bno such\b|\bunavailable\b",
     r"\b(?:could(?: not|n't)|unable|failed to|cannot (?:find|read|open|write|parse))\b|\btimed? ?out\b",
     r"\b(?:skipping|skipped\W*$|fall(?:ing)? ?back|defaulting|using (?:the )?default|usage:|exception)",
     r"\b(?:invalid|malformed|bad|empty|no) (?:json|input|config|stdin)|\b(?:is required|disabled)\b",
-    r"\bmissing (?:dep|config|env|arg|input|field|required)",
+    r"\bmissing (?:dep|config|env|arg|input|field|required)|\bcorrupt",
     r"\b(?:please|to|consider) (?:install|set|export|configur|enable)|\binstall (?:it|with)\b",
 )
 _MAY_BE_TROUBLE = _any_of(r"\b(?:failed|error|unknown|unexpected|install|pars(?:e|ing)|invalid)")
@@ -63,7 +67,19 @@ def is_for_reader(program: Program, output: Print) -> bool:
         return not (_MAY_BE_TROUBLE.search(passage) and intent.is_own_trouble(program, output))
     lists_faults = any(map(intent.has_findings, conditions[-1:])) and re.search(rf"[\w{HOLE}]", text)
     is_trouble = _MAY_BE_TROUBLE.search(passage) or intent.is_own_trouble(program, output)
-    return bool(_WARNS.search(text) or lists_faults) and not is_trouble
+    objects = intent.follows_match(program, output) and (
+        _STATES_RULE.search(text) or (_REFUSES.search(text) and _has_no_answer(program))
+    )
+    return bool(_WARNS.search(text) or lists_faults or objects) and not is_trouble
+
+
+def _has_no_answer(program: Program) -> bool:
+    """Whether it only ever prints plain text and exits 0. Beside an answer, "blocked" is a log line."""
+    behaviour = program.behaviour
+    may_be_json = (
+        each.stream == "stdout" and each.text.lstrip()[:1] in "{" + HOLE for each in behaviour.prints
+    )
+    return all(each.code == 0 for each in behaviour.exits) and not any(may_be_json) and program.owns_stdout
 
 
 def asks_or_tells(text: str) -> bool:

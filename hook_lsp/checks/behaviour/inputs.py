@@ -48,8 +48,15 @@ def input_findings(program: Program, events: Collection[Event], is_shared: bool)
             or _not_in_result(hook.event, shell, path)
             for path in each.paths
         ]
-        if all(wrong) and not any(pair[1] in read for pair in wrong if pair) and wrong[0]:
+        if not (all(wrong) and wrong[0]) or any(pair[1] in read for pair in wrong if pair):
+            continue
+        if not (each.place.path and _is_for_other_event(hook.host, *wrong[0])):
             yield _finding(program, each, tools, shell, *wrong[0])
+
+
+def _is_for_other_event(host: Host, wrong: FieldPath, meant: FieldPath) -> bool:
+    """Whether only another event has the field that was meant, so that the fault is that event's hook's."""
+    return not (meant or wrong[1:]) and any(_meant(host, each, [], wrong[0]) for each in host.events.values())
 
 
 def variable_findings(

@@ -51,6 +51,7 @@ _CHECK = _words(
     r"|(?:ruff|biome) check|(?:flake8|pylint|shellcheck|clippy|rubocop|golangci)\b"
 )
 _STATUS = re.compile(r"\.(?:returncode|status|exitCode)(?: *(===?|!==?|>) *0)?$")
+_SHELL_STATUS = re.compile(r' (-ne|-gt|-eq|!=|==?) +"?0"? ')
 _FEEDBACK = _words(
     r"fix\b|lint\w*[ _](?:error|issue|fail|problem|found)|(?:type|syntax|compil\w+|typescript) errors?"
     r"|(?:errors?|issues?|problems?|violations?)(?:\(s\))? (?:found|detected|in\b)"
@@ -120,7 +121,10 @@ def is_feedback(program: Program, ending: Exit) -> bool:
         return False
     prints = behaviour.prints if ending.code is None else ending.said
     prints = [each for each in prints if not _is_aside(each.text)]
-    has_faults = any(has_findings(each) or _check_failed(each) for each in program.conditions(ending)[-1:])
+    has_faults = any(
+        has_findings(each) or _check_failed(each) or _last_check_failed(program, each, ending)
+        for each in program.conditions(ending)[-1:]
+    )
     return any(names_faults(each) or (has_faults and each.text.strip()) for each in prints)
 
 
@@ -149,6 +153,15 @@ def _check_failed(test: Condition) -> bool:
         command = re.sub(r"\W+", " ", test.origins)
         return bool(_CHECK.search(command)) and test.holds is (status[1] not in ("==", "==="))
     return bool(_CHECK.search(test.source)) and test.holds is test.source.startswith("!")
+
+
+def _last_check_failed(program: Program, test: Condition, ending: Exit) -> bool:
+    """Whether the test finds a failure in `$?`, and the command before it is a linter or a test run."""
+    status = _SHELL_STATUS.search(test.source)
+    if not (status and "$?" in test.text and test.holds is (status[1] in ("-ne", "-gt", "!="))):
+        return False
+    earlier = [each for each in program.behaviour.launches if each.place.line <= ending.place.line]
+    return any(_CHECK.search(" ".join(each.argv)) for each in earlier[-1:])
 
 
 def _is_aside(message: str) -> bool:

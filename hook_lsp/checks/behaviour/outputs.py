@@ -13,7 +13,7 @@ from hook_lsp.checks.behaviour.exit_rules import event_tag, how_to_refuse, is_re
 from hook_lsp.checks.behaviour.findings import ScriptFinding, ScriptFix
 from hook_lsp.checks.behaviour.fixes import advice_for, script_fix
 from hook_lsp.checks.behaviour.programs import Program
-from hook_lsp.checks.behaviour.syntax import mixed_output, pasted_field, second_object, unparsed_output
+from hook_lsp.checks.behaviour.syntax import later_output, mixed_output, pasted_field, unparsed_output
 from hook_lsp.checks.behaviour.tools import selected_tools
 from hook_lsp.config.hooks import Hook
 from hook_lsp.hosts import guesses
@@ -44,7 +44,7 @@ def output_findings(program: Program) -> Iterator[ScriptFinding]:
             message = unparsed_output(program, each) or mixed_output(program, each)
         else:
             message = _misread(hook, each.fields) or mixed_output(program, each)
-            message = message or second_object(program, each, last) or pasted_field(program, each)
+            message = message or later_output(program, each, last) or pasted_field(program, each)
         if message and each in codes and _exit_still_blocks(hook, codes[each], each):
             if each.stream == "stderr" or any(said.stream == "stderr" for said in each.after):
                 continue

@@ -52,19 +52,16 @@ def mixed_output(program: Program, output: Print) -> str | None:
     for earlier in output.after:
         texts = [each.text.replace(HOLE, "").strip() for each in (earlier, output) if each.fields is None]
         if earlier.stream == output.stream and _has_answer(earlier, output) and all(texts):
-            if not texts:
-                return _two_objects(program)
-            return (
-                f"Other text shares {output.stream} with this JSON, so {program.hook.host.title} reads none "
-                "of it. Print one JSON object on stdout, and everything else on stderr."
-            )
+            return _other_text(program, output) if texts else _two_objects(program)
     return None
 
 
-def second_object(program: Program, output: Print, last: Print | None) -> str | None:
-    """Reports JSON in a branch that goes on to the program's last print, which is JSON too."""
+def later_output(program: Program, output: Print, last: Print | None) -> str | None:
+    """Reports JSON in a branch that goes on to the program's last print."""
     # One print of a variable gives a fact for each value that it may have.
-    if not last or last.place == output.place or last.fields is None or output.stream != last.stream:
+    if not last or last.place == output.place or output.stream != last.stream:
+        return None
+    if last.fields is None and not last.text.replace(HOLE, "").strip():
         return None
     if output in last.after or not (_has_answer(output) and implies(output, last)):
         return None
@@ -76,7 +73,7 @@ def second_object(program: Program, output: Print, last: Print | None) -> str | 
         output in each.said and last not in each.said for each in program.exits
     ):
         return None
-    return _two_objects(program)
+    return _other_text(program, output) if last.fields is None else _two_objects(program)
 
 
 def pasted_field(program: Program, output: Print) -> str | None:
@@ -101,6 +98,13 @@ def _is_free_text(program: Program, path: FieldPath) -> bool:
 
 def _has_answer(*prints: Print) -> bool:
     return any(each.fields and guesses.OUTPUT_KEY.search(each.text) for each in prints)
+
+
+def _other_text(program: Program, output: Print) -> str:
+    return (
+        f"Other text shares {output.stream} with this JSON, so {program.hook.host.title} reads none "
+        "of it. Print one JSON object on stdout, and everything else on stderr."
+    )
 
 
 def _two_objects(program: Program) -> str:

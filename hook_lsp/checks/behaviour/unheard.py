@@ -22,7 +22,7 @@ from hook_lsp.scripts.templates import HOLE
 _CODE = "unheard-output"
 _MAX_TEXTS = 40
 """Each text is held against every exit and print, so the rest of a very long script is left alone."""
-_PRINTS_NOTES = re.compile(r"cat .*\.md")
+_PRINTS_NOTES = re.compile(r"cat .*\.(?:md|txt)")
 
 
 def unheard_findings(program: Program) -> Iterator[ScriptFinding]:

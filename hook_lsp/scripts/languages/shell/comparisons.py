@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 from tree_sitter import Node
 
-from hook_lsp.scripts.facts import Comparison
+from hook_lsp.scripts.facts import Comparison, Input
 from hook_lsp.scripts.languages.shell.state import State
+from hook_lsp.scripts.languages.shell.stdin import note_patterns
 from hook_lsp.scripts.languages.shell.values import Extracted, Text, spelled
 from hook_lsp.scripts.templates import HOLE
 
@@ -18,6 +19,8 @@ def note_test(state: State, node: Node, values: Sequence[Text]) -> None:
         if operator in ("=", "==", "!="):
             subject, word = (left, right) if isinstance(left, Extracted) else (right, left)
             note_comparison(state, node, subject, [spelled(word)])
+        elif operator == "=~" and left == Input() and "BASH_REMATCH" in state.behaviour.code:
+            note_patterns(state, node, [spelled(right)])
         elif operator == "=~" and (found := _WHOLE_WORDS.fullmatch(spelled(right))):
             note_comparison(state, node, left, (found[1] or found[2]).split("|"))
 

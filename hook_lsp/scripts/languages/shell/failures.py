@@ -16,6 +16,8 @@ from hook_lsp.shell.unclosed import CLOSERS, first_unclosed
 _NEGATIVE = re.compile(r"(?:^|\s)(?:!=?|-z)\s|==? *(?:\"\"|'')|-eq +0\b(?<!\$\? -eq 0)")
 _FILE_TEST = re.compile(r"-[defrsx] ")
 _MATCH = re.compile(r"grep|=~|\*")
+_READS_STATUS = re.compile(r"(\w+)=\$\?|.*\$\?")
+_ENDS_EARLY = "When grep finds nothing, set -e ends the script here, before its later checks."
 _MADE_LATER = {"node_modules", ".venv", "venv", "dist", "build", "target", "vendor"}
 
 
@@ -35,10 +37,11 @@ class Failures:
     def __init__(self, state: State) -> None:
         self.state = state
         self._greps: list[_Moment] = []
+        self._statuses: list[_Moment] = []
         self._needs: dict[str, _Moment] = {}
 
     def note_grep(self, node: Node, argv: Sequence[str]) -> None:
-        """Notes `name=$(… | grep …)` under `set -e`."""
+        """Notes `name=$(… | grep …)` under `set -e`, and a `grep` whose status the next line looks at."""
         state = self.state
         if argv[0] not in GREPS or not state.ends_on_failure or state.behaviour.exits_unseen:
             return
@@ -47,6 +50,11 @@ class Failures:
             return
         if assignment := next((each for each in ancestors(node) if each.type == "variable_assignment"), None):
             self._greps.append(self._now(assignment, source(assignment.children[0]), 1))
+            return
+        while node.parent and node.parent.type in ("pipeline", "redirected_statement"):
+            node = node.parent
+        if status := _READS_STATUS.match(source(node.next_named_sibling)):
+            self._statuses.append(self._now(node, status[1] or "?", 1))
 
     def note_need(self, node: Node, name: str) -> None:
         """Notes a program on PATH that is handed the event."""
@@ -57,6 +65,8 @@ class Failures:
         behaviour = self.state.behaviour
         for grep in self._greps:
             self._report_grep(grep)
+        for grep in self._statuses:
+            self._report_status(grep)
         for name, need in self._needs.items():
             if not re.search(rf"""{LOOKS_UP}["']?(?:\$|{re.escape(name)}\b)|\bPATH=""", behaviour.code):
                 reached = [each for each in self._later(need) if all(map(_holds_when_empty, each.conditions))]
@@ -73,6 +83,17 @@ class Failures:
         behaviour, depth = self.state.behaviour, len(moment.conditions)
         facts = (*behaviour.prints[moment.prints :], *behaviour.exits[moment.exits :])
         return [each for each in facts if each.conditions[:depth] == moment.conditions]
+
+    def _report_status(self, grep: _Moment) -> None:
+        def needs_match(test: Condition) -> bool:
+            is_zero = bool(re.search(r'(?:-eq| ==?) +"?0', test.source))
+            return f"${grep.name}" in test.source.replace("{", "") and test.holds in (is_zero, None)
+
+        if skips := tuple(each for each in self._later(grep) if not any(map(needs_match, each.conditions))):
+            advice = 'Make grep the test of an "if".'
+            self.state.behaviour.defects.append(
+                Defect(grep.place, grep.conditions, "early-exit", _ENDS_EARLY, advice, 1, skips=skips)
+            )
 
     def _report_grep(self, grep: _Moment) -> None:
         behaviour, variable = self.state.behaviour, rf"\$\{{?{re.escape(grep.name)}\b"
@@ -94,14 +115,13 @@ class Failures:
         if skips := [
             each for each in self._later(grep) if not any(map(needs_match, each.conditions[depth:]))
         ]:
-            problem = "When grep finds nothing, set -e ends the script here, before its later checks."
             fixed = f"{grep.place.source} || true"
             behaviour.defects.append(
                 Defect(
                     grep.place,
                     grep.conditions,
                     "early-exit",
-                    problem,
+                    _ENDS_EARLY,
                     "Add || true.",
                     1,
                     fixed,

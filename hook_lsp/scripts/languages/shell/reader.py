@@ -40,6 +40,7 @@ _Step = tuple[str, Node, tuple[Node, ...]]
 _DEVICES: dict[str, Literal[1, 2]] = {"/dev/stdout": 1, "/dev/fd/1": 1, "/dev/stderr": 2, "/dev/fd/2": 2}
 _SEQUENCES = ("program", "compound_statement", "do_group", "else_clause")
 _RUN_DIRECTLY = re.compile(r'BASH_SOURCE\S* ==? "?\$\{?0|\$\{?0\S* ==? \S*BASH_SOURCE')
+_SUBSTRING = re.compile(r"\$\{(\w+):0?:\d{2,}\}")
 _LOOPS = ("for_statement", "c_style_for_statement", "while_statement")
 
 
@@ -434,6 +435,8 @@ class Reader(State):
             elif piece.kind == "output":
                 with self.tested(not has_status or piece.node.named_child_count > 1):
                     parts.append(self.capture(piece.node))
+            elif part := _SUBSTRING.fullmatch(source(piece.node)):
+                parts.append(made_of(HOLE, [self.variable(part[1]) or HOLE]))
             else:
                 parts.append((self.variable(piece.text) if piece.kind == "variable" else None) or HOLE)
                 self.behaviour.reads_stdin |= bool(re.search(r"\$\(\s*(?:cat|jq|<)", source(piece.node)))

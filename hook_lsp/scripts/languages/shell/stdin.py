@@ -34,8 +34,9 @@ _KEY = re.compile(r'"(\w+)\\?"')
 _UP_TO_QUOTE = re.compile(r'\[\^\\?"\]\\?[*+]|\.[*+]\?\\?\)?(?:\(\?=)?"')
 _NAMES_STDIN = re.compile(r"\b(?:sys|process|Bun|Deno)\.stdin|readFileSync\(\s*(?:0|./dev/stdin)")
 _FROM_ARGUMENT = re.compile(
-    r'(?i:\w*(?:file|path|cmd|command|tool|input|prompt|payload|json)\w*)="?\$(?:1|\{1(?::?-)?\})"?'
-    r"""|(?:echo|printf +\S+) +"?\$1"? *\| *(?:jq|grep)\b.*""",
+    r'(?i:\w*(?:file|path|cmd|command|tool|input|prompt|payload|json)\w*)="?\$(?:[1*@]|\{1(?::?-)?\})"?'
+    r"""|(?:echo|printf +\S+) +"?\$1"? *\| *(?:jq|grep)\b.*"""
+    r'|case +"?\$[1*]"? +in\s+\*[^)|*]+\*.*',
     re.DOTALL,
 )
 _EXPECTS_NO_ARGUMENT = re.compile(r"\$#|\bset +(?:--|[^-+ ])|\$\{1:?[-=+][^}]")
@@ -91,13 +92,17 @@ def note_heredoc(state: State, node: Node, interpreter: str) -> None:
 
 
 def note_cut(state: State, node: Node, argv: Sequence[str]) -> None:
-    """Reports a pattern that takes a JSON string to end at the first quote, escaped or not."""
+    """For a `grep -o` or `sed` that is given the event."""
     is_cutter = argv[0] == "sed" or (argv[0] in GREPS and any(re.match(r"-\w*o", each) for each in argv))
+    if is_cutter and filters_stdin(argv) and state.wiring.stdin == Input():
+        note_patterns(state, node, argv[1:])
+
+
+def note_patterns(state: State, node: Node, patterns: Sequence[str]) -> None:
+    """Reports a pattern that takes a JSON string to end at the first quote, escaped or not."""
     # As a fallback for a missing jq, it is a choice that the author has made.
     is_fallback = any(re.search(rf"{LOOKS_UP}|\bjq\b|JQ|_jq", each.source) for each in state.flow.conditions)
-    if not (is_cutter and filters_stdin(argv)) or state.wiring.stdin != Input() or is_fallback:
-        return
-    for pattern in argv[1:]:
+    for pattern in () if is_fallback else patterns:
         key = _KEY.search(pattern)
         if key and _UP_TO_QUOTE.search(pattern, key.end()) and not re.search(r'\\\\[."]', pattern):
             problem = (
@@ -123,12 +128,20 @@ def note_arguments(state: State) -> None:
         return
     if _EXPECTS_NO_ARGUMENT.search(behaviour.code):
         return
-    for node in state.file.script.find("variable_assignment", "pipeline"):
-        if _FROM_ARGUMENT.fullmatch(source(node)) and not _is_in_function(state, node):
+    for node in state.file.script.find("variable_assignment", "pipeline", "case_statement"):
+        takes_event = _FROM_ARGUMENT.fullmatch(source(node)) or _is_searched(source(node), behaviour.code)
+        if takes_event and not _is_in_function(state, node):
             problem = "The script is given no arguments, so $1 is empty."
             advice = "The event comes as JSON on stdin."
             behaviour.defects.append(Defect(state.place(node), (), "event-in-arguments", problem, advice))
             return
+
+
+def _is_searched(assignment: str, code: str) -> bool:
+    """Whether it stores an argument in which the program then looks for a piece of text."""
+    found = re.fullmatch(r'(\w+)="?\$(?:[1*@]|\{1(?::?-)?\})"?', assignment)
+    search = r'"? *(?:==? *\*|\| *grep\b|in\s+\*[^)|])'
+    return bool(found and re.search(rf"\$\{{?{found[1]}\}}?{search}", code))
 
 
 def _is_in_function(state: State, node: Node) -> bool:
