@@ -91,6 +91,7 @@ def test_a_text_is_reported_unless_it_is_heard(tried, start, text):
     (SH, 'if [ ! -f rules.txt ]; then echo "Warning: no rules" >&2; exit 0; fi'),
     (SH, 'echo "[$(date)] WARNING: slow call" >&2'),
     (SH, 'echo "Remember: $cmd" >> log'),
+    (SH, 'grep -qs role log || echo "⚠️ The transcript has no messages" >&2; exit 0'),
     (SH, 'if [[ $(cat state) != 1 ]]; then echo "⚠️ The state is corrupted" >&2; echo "Run the loop again." >&2; fi'),
     (SH, f"if [[ $cmd == touch* ]]; then echo 'Blocked a call' >&2; echo '{DENY}'; fi"),
     (SH, 'echo "Checking for warnings" >&2; echo "Running tests before committing..."; echo "Reminder sent"'),
@@ -156,6 +157,11 @@ def test_context_under_another_key(box, alarms, output):
 def test_feedback_is_reported_unless_the_model_gets_it(tried, start, text):
     found, verdict = tried(start, text, POST)
     assert found == ([] if is_heard(verdict) else ["exit-one"])
+
+
+def test_a_failure_that_is_called_advisory_is_no_feedback(tried):
+    text = 'out=$(env PATH= tsc)\nif [ $? -ne 0 ]; then echo "$out" >&2; echo "Only advisory" >&2; exit 1; fi'
+    assert tried(SH, text, POST)[0] == []
 
 
 PASTED = answer("deny", permissionDecisionReason="No: %s")

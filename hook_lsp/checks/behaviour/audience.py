@@ -37,7 +37,7 @@ _OWN_TROUBLE = _any_of(
     r"\bmissing (?:dep|config|env|arg|input|field|required)|\bcorrupt",
     r"\b(?:please|to|consider) (?:install|set|export|configur|enable)|\binstall (?:it|with)\b",
 )
-_MAY_BE_TROUBLE = _any_of(r"\b(?:failed|error|unknown|unexpected|install|pars(?:e|ing)|invalid)")
+_MAY_BE_TROUBLE = _any_of(r"\b(?:failed|error|unknown|unexpected|install|pars(?:e|ing)|invalid|transcript)")
 _PROGRESS = re.compile(
     rf"{_OPENING}(?!warning|missing|breaking|\w*thing)[a-z]+ing\b[^\n.!:]*(?:[.…:]*\s*$|:)"
     r"|.*\b(?:sent|saved|logged|written|recorded)\W*$",

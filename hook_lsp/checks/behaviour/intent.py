@@ -160,6 +160,8 @@ def _last_check_failed(program: Program, test: Condition, ending: Exit) -> bool:
     status = _SHELL_STATUS.search(test.source)
     if not (status and "$?" in test.text and test.holds is (status[1] in ("-ne", "-gt", "!="))):
         return False
+    if _ADVISES.search(_message(ending)):
+        return False
     earlier = [each for each in program.behaviour.launches if each.place.line <= ending.place.line]
     return any(_CHECK.search(" ".join(each.argv)) for each in earlier[-1:])
 
