@@ -199,6 +199,8 @@ class Behaviour:
     bash_syntax: list[BashSyntax] = field(default_factory=list)
     terminal_uses: list[TerminalUse] = field(default_factory=list)
     needs: list[Need] = field(default_factory=list)
+    causes: dict[tuple[str, bool | None], tuple[Condition, ...]] = field(default_factory=dict)
+    """For each side of a test of a computed result, the tests that gave the result such a value."""
     code: str = ""
     """The program and the files that it loads, without comments."""
     reads_stdin: bool = False

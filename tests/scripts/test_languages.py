@@ -144,6 +144,8 @@ TABLE = {
         'import subprocess\nsubprocess.run(["ls"])', 'require("child_process").execSync("ls", { stdio: "inherit" })'),
     "work in a package": (lambda found: found.unread, "its work is done by guard, which is out of sight",
         "import guard\nprint(json.dumps(guard.check(e)))", 'console.log(JSON.stringify(require("guard").check(e)))'),
+    "event handed to a package": (lambda found: [each.argv for each in found.unfollowed], [("guard.check",)],
+        'import guard\nif e["cwd"]:\n    guard.check(e); guard.log(e["cwd"])', 'const guard = require("guard"); if (e.cwd) { guard.check(e); guard.log(e.cwd) }'),
     "recursion": (texts, [("stdout", "a")], 'def f():\n    print("a")\n    f()\nf()', 'function f() { console.log("a"); f() } f()'),
 }  # fmt: skip
 

@@ -12,6 +12,7 @@ from hook_lsp.checks.behaviour.responses import Response
 from hook_lsp.checks.behaviour.tools import any_other_tool, input_key, selected_names
 from hook_lsp.model.event import EventKind, Role
 from hook_lsp.model.handler import Option
+from hook_lsp.scripts.facts import Condition
 
 _CODE = "broad-approval"
 _OPENING = "This approves every call of {}, so the person is no longer asked. "
@@ -23,6 +24,7 @@ _DENY_LIST = re.compile(
 )
 _RESULT = re.compile(r"[\W\s]*(?:not |-[nz] )?\W*[\w.?]+(?:\([\w.]*\))?\W*")
 """A test that only looks at what other code has found out."""
+_SEARCH = re.compile(r"(?:\[.*?\]|[\w.]+)\.(?:find|some|search|test)\(|any\(")
 
 
 def approval_findings(program: Program, responses: list[Response]) -> Iterator[ScriptFinding]:
@@ -63,9 +65,23 @@ def _deny_list_tests(program: Program, refusals: list[Response]) -> set[tuple[st
         return set()
     has_deny_list = bool(_DENY_LIST.search(code))
     nearest = (fact.conditions[-1] for fact in meant)
-    if not all(has_deny_list if _RESULT.fullmatch(each.source) else matched(each) for each in nearest):
+    if not all(
+        (has_deny_list or _comes_of_match(program, each)) if _RESULT.fullmatch(each.source) else matched(each)
+        for each in nearest
+    ):
         return set()
     return {(each.source, each.holds) for fact in meant for each in fact.conditions if each.source}
+
+
+def _comes_of_match(program: Program, test: Condition) -> bool:
+    """Whether the result has this value only where a test has found something."""
+    if _SEARCH.match(test.source) or _SEARCH.match(test.origins):
+        return bool(matched(test) and matched(Condition(test.origins, True)))
+    causes = program.behaviour.causes.get((test.source, test.holds), ())
+    return bool(causes) and all(
+        matched(each) and (_SEARCH.match(each.source) or not _RESULT.fullmatch(each.source))
+        for each in causes
+    )
 
 
 def _is_default(response: Response, refusing_tests: set[tuple[str, bool | None]], shell: str) -> bool:

@@ -79,7 +79,11 @@ def _has_no_answer(program: Program) -> bool:
     may_be_json = (
         each.stream == "stdout" and each.text.lstrip()[:1] in "{" + HOLE for each in behaviour.prints
     )
-    return all(each.code == 0 for each in behaviour.exits) and not any(may_be_json) and program.owns_stdout
+    return (
+        all(each.code == 0 for each in (*behaviour.exits, *behaviour.caught))
+        and not any(may_be_json)
+        and program.owns_stdout
+    )
 
 
 def asks_or_tells(text: str) -> bool:

@@ -27,6 +27,7 @@ from hook_lsp.scripts.evaluator.values import (
     Ref,
     Scope,
     Value,
+    is_event,
 )
 from hook_lsp.scripts.templates import HOLE
 
@@ -141,6 +142,9 @@ def _call_library(state: State, function: Named, call: Invocation) -> Value:
     if not function.is_foreign and ("." in function.name or state.library.is_built_in(function.name)):
         return _call_unknown(state, call)
     state.lose_sight(function.name.partition(".")[0] or function.name)
+    given = (value for each in (*call.arguments, *call.keywords.values()) for value in state.values(each))
+    if any(map(is_event, given)):
+        effects.note_handover(state, call, function.name)
     state.forget(*call.arguments, *call.keywords.values())
     return Named(f"{function.name}()", is_foreign=True)
 

@@ -61,6 +61,10 @@ def _follow_arms(state: State, node: tree.If) -> Value:
         flow.ended = None
         if outcome.truth is None or state.is_tolerant:
             fork, last = fork or Fork(state), arm.label or state.excerpt(arm.test)
+            for side, options in ((True, outcome.if_false), (False, outcome.if_true)):
+                state.behaviour.causes[last, side] = tuple(
+                    each for choices in options for each in choices[0].conditions[-1:]
+                )
             fork.take(last, True, partial(state.value, arm.body), outcome.if_true)
             fork.rule_out(outcome.if_false)
             continue

@@ -6,6 +6,8 @@ from dataclasses import replace
 
 from hook_lsp.base.shapes import UNKNOWN
 from hook_lsp.scripts import tree
+from hook_lsp.scripts.cuts import cut_at_quote
+from hook_lsp.scripts.evaluator.forks import HANDLER
 from hook_lsp.scripts.evaluator.state import Invocation, State
 from hook_lsp.scripts.evaluator.texts import concatenate, text
 from hook_lsp.scripts.evaluator.values import (
@@ -156,6 +158,35 @@ def report_argument(state: State, value: Argument) -> None:
     """The defect is dropped at the end if the program reads stdin too."""
     problem = "This looks for the event in the arguments, but it comes as JSON on stdin."
     state.defect(value.place, "event-in-arguments", problem, "Read and parse stdin.", None)
+
+
+def argument_in(state: State, value: Value) -> Argument | None:
+    """The word of the command line that the value is, unless it has a real default."""
+    values = [each for each in state.values(value) if each not in (None, ABSENT, "")]
+    return values[0] if values and all(isinstance(each, Argument) for each in values) else None
+
+
+def note_search(state: State, value: Value, sought: Value) -> None:
+    """For a value in which the program looks for a piece of text. An option is no part of the event."""
+    is_option = isinstance(sought, str) and sought.lstrip("^").startswith("-")
+    if not is_option and (argument := argument_in(state, value)):
+        report_argument(state, argument)
+
+
+def note_pattern(state: State, node: tree.Node, pattern: Value, subject: Value) -> Value:
+    """For a regular expression that is matched against a text."""
+    note_search(state, subject, pattern)
+    conditions = state.flow.conditions
+    is_fallback = state.behaviour.reads or any(each.source == HANDLER for each in conditions)
+    if subject is EVENT_TEXT and isinstance(pattern, str) and not is_fallback:
+        state.behaviour.defects += cut_at_quote(pattern, state.place(node), conditions, "Parse the JSON.")
+    return UNKNOWN
+
+
+def note_handover(state: State, call: Invocation, name: str) -> None:
+    """For code out of sight that gets the whole event, and so may answer it."""
+    launch = Launch(state.place(call.node), state.flow.conditions, (name,), (None, None), True, False, None)
+    state.behaviour.unfollowed.append(launch)
 
 
 def look_up(state: State, node: tree.Node, name: Value, default: Value, *, optional: bool) -> Value:

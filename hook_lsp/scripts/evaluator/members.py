@@ -194,8 +194,8 @@ def assign(
     """`origin` is the source of the value."""
     match target:
         case tree.Name():
-            if isinstance(value, Argument) and _EVENT_FIELD.fullmatch(target.name):
-                effects.report_argument(state, value)
+            if _EVENT_FIELD.fullmatch(target.name) and (argument := effects.argument_in(state, value)):
+                effects.report_argument(state, argument)
             state.bind(target.name, state.narrowed(value), binding)
             state.flow.note_origin(target.name, origin)
         case tree.Default():

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from hook_lsp.base.shapes import UNKNOWN
-from hook_lsp.scripts.evaluator import operators
+from hook_lsp.scripts.evaluator import effects, operators
 from hook_lsp.scripts.evaluator.calls import invoke
 from hook_lsp.scripts.evaluator.forks import maybe
 from hook_lsp.scripts.evaluator.members import any_item, items_of, overlaid
@@ -16,6 +16,7 @@ from hook_lsp.scripts.evaluator.values import (
     ABSENT,
     EVENT_TEXT,
     Argument,
+    Arguments,
     Drained,
     Items,
     Value,
@@ -73,6 +74,8 @@ def reword(state: State, call: Invocation) -> Value:
     """Stands for a change of case or a cut, after which the words are still there to be read."""
     if isinstance(content := state.content(call.owner), Items):
         return state.new(Items(content.values, is_exact=False))
+    if argument := effects.argument_in(state, call.owner):
+        return argument
     is_text = any(isinstance(each, str | Input) for each in state.values(call.owner))
     return blend([text(state, call.owner)]) if is_text else UNKNOWN
 
@@ -85,8 +88,9 @@ def replace_text(state: State, call: Invocation) -> Value:
 
 
 def text_test(check: Callable[[str, str], bool]) -> Builtin:
-    def method(_state: State, call: Invocation) -> Value:
+    def method(state: State, call: Invocation) -> Value:
         texts = (call.owner, call.argument(0))
+        effects.note_search(state, *texts)
         return check(*texts) if all(isinstance(each, str) and is_literal(each) for each in texts) else UNKNOWN
 
     return method
@@ -107,6 +111,13 @@ def join(state: State, collection: Value, separator: Value) -> Value:
     if items.is_exact:
         return concatenate(state, items.values, text(state, separator))
     return blend([text(state, each) for each in items.values])
+
+
+def join_call(state: State, call: Invocation, collection: Value, separator: Value) -> Value:
+    """Like `join`, where the words of the command line make one argument."""
+    if isinstance(collection, Arguments) and collection.first <= 0:
+        return Argument(state.place(call.node))
+    return join(state, collection, separator)
 
 
 def append(state: State, call: Invocation) -> Value:
@@ -240,3 +251,8 @@ def working_folder(state: State, _call: Invocation) -> Value:
 def hand_over(state: State, _call: Invocation) -> Value:
     state.lose_sight("another program")
     return UNKNOWN
+
+
+def replace_process(state: State, call: Invocation) -> Value:
+    effects.note_handover(state, call, text(state, call.argument(0)))
+    return hand_over(state, call)

@@ -204,6 +204,7 @@ def _add(state: State, left: Value, right: Value, *, in_place: bool) -> Value:
 def contains(state: State, node: tree.Node, collection: Value, item: Value) -> Value:
     if isinstance(collection, Drained):
         effects.report_drained(state, collection)
+    effects.note_search(state, collection, item)
     if collection == ENVIRONMENT and isinstance(item, str):
         state.settled_variables.add(item)
     content = state.content(collection)

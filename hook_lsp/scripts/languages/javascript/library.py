@@ -206,6 +206,12 @@ def _slice(state: State, call: Invocation) -> Value:
     return EVENT_TEXT if call.owner is EVENT_TEXT else methods.reword(state, call)
 
 
+def _match(state: State, call: Invocation) -> Value:
+    """A regular expression has no value, so its source stands for it."""
+    effects.note_pattern(state, call.node, state.excerpt(call.node).rpartition(".match(")[2], call.owner)
+    return NotImplemented
+
+
 def _url(state: State, call: Invocation) -> Value:
     base = methods.parent_path(state, Invocation(call.node, [call.argument(1)]))
     base = base.removeprefix("file://") if isinstance(base, str) else base
@@ -293,7 +299,7 @@ _METHODS: dict[str, Builtin] = {
     "then": _then,
     "finally": _finally,
     "json": _consume(parses=True),
-    "join": lambda state, call: methods.join(state, call.owner, call.argument(0, default=",")),
+    "join": lambda state, call: methods.join_call(state, call, call.owner, call.argument(0, default=",")),
     "unshift": methods.insert,
     "map": methods.map_items,
     "filter": methods.filter_items,
@@ -301,6 +307,8 @@ _METHODS: dict[str, Builtin] = {
     "startsWith": methods.text_test(str.startswith),
     "endsWith": methods.text_test(str.endswith),
     "toString": methods.as_text,
+    "match": _match,
+    "test": lambda state, call: effects.note_pattern(state, call.node, UNKNOWN, call.argument(0)),
     ".href": methods.same,
     ".pathname": methods.same,
     **each_of("text arrayBuffer bytes toArray", _consume(parses=False)),
@@ -315,7 +323,7 @@ _METHODS: dict[str, Builtin] = {
     **each_of("slice substring substr", _slice),
     **each_of("toLowerCase toUpperCase padEnd padStart", methods.reword),
     **each_of("replace replaceAll", methods.replace_text),
-    **each_of("indexOf hasOwnProperty test", methods.harmless),
+    **each_of("indexOf hasOwnProperty", methods.harmless),
 }
 
 JAVASCRIPT = Library(

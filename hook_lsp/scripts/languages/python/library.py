@@ -173,6 +173,16 @@ def _show(data: Any) -> str:
     return repr(data).replace(repr(UNKNOWN), "…")
 
 
+def _search(state: State, call: Invocation) -> Value:
+    return effects.note_pattern(state, call.node, call.argument(0), call.argument(1))
+
+
+def _slice(state: State, call: Invocation) -> Value:
+    if isinstance(call.owner, Arguments) and state.excerpt(call.node).endswith("[1:]"):
+        return Arguments(call.owner.first - 1)
+    return methods.reword(state, call)
+
+
 _FUNCTIONS: dict[str, Builtin] = {
     "print": _print,
     "os.write": _write_to_descriptor,
@@ -208,9 +218,9 @@ _FUNCTIONS: dict[str, Builtin] = {
         "subprocess.run subprocess.call subprocess.check_call subprocess.Popen os.system",
         _start(captures=False),
     ),
-    **each_of(
-        "os.execv os.execvp os.execve os.execvpe os.execl os.execlp exec eval __import__", methods.hand_over
-    ),
+    **each_of("os.execv os.execvp os.execve os.execvpe os.execl os.execlp", methods.replace_process),
+    **each_of("exec eval __import__", methods.hand_over),
+    **each_of("re.search re.match re.findall", _search),
     **each_of(
         "runpy.run_path runpy.run_module importlib.import_module importlib.util.module_from_spec",
         methods.hand_over,
@@ -234,7 +244,7 @@ _METHODS: dict[str, Builtin] = {
     "items": methods.pairs,
     "extend": methods.extend,
     "insert": methods.insert,
-    "join": lambda state, call: methods.join(state, call.argument(0), call.owner),
+    "join": lambda state, call: methods.join_call(state, call, call.argument(0), call.owner),
     "format": _format,
     "read_text": lambda state, call: effects.read_all(state, call) if call.owner == "/dev/stdin" else UNKNOWN,
     "replace": methods.replace_text,
@@ -248,10 +258,11 @@ _METHODS: dict[str, Builtin] = {
     ".parent": _parent,
     ".parents": _parents,
     ".value": methods.same,
+    "[:]": _slice,
     **each_of("append add", methods.append),
     **each_of("sort reverse", methods.reorder),
     **each_of("strip lstrip rstrip", methods.strip),
-    **each_of("lower upper casefold title [:]", methods.reword),
+    **each_of("lower upper casefold title", methods.reword),
     **each_of("decode encode resolve absolute as_posix", methods.same),
     **each_of("error warning critical exception", _log),
     **each_of("flush isatty reconfigure close count index info debug", methods.harmless),

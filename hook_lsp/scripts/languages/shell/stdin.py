@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from tree_sitter import Node
 
+from hook_lsp.scripts.cuts import cut_at_quote
 from hook_lsp.scripts.facts import Defect, Input, LanguageName
 from hook_lsp.scripts.languages import read_program
 from hook_lsp.scripts.languages.shell.state import DRAINED, State
@@ -30,8 +31,6 @@ FILTERS = (
     "xargs",
 )
 LOOKS_UP = r"\b(?:command +-[vV]|which|type(?: +-\w)?|hash) +"
-_KEY = re.compile(r'"(\w+)\\?"')
-_UP_TO_QUOTE = re.compile(r'\[\^\\?"\]\\?[*+]|\.[*+]\?\\?\)?(?:\(\?=)?"')
 _NAMES_STDIN = re.compile(r"\b(?:sys|process|Bun|Deno)\.stdin|readFileSync\(\s*(?:0|./dev/stdin)")
 _FROM_ARGUMENT = re.compile(
     r'(?i:\w*(?:file|path|cmd|command|tool|input|prompt|payload|json)\w*)="?\$(?:[1*@]|\{1(?::?-)?\})"?'
@@ -103,22 +102,9 @@ def note_patterns(state: State, node: Node, patterns: Sequence[str]) -> None:
     # As a fallback for a missing jq, it is a choice that the author has made.
     is_fallback = any(re.search(rf"{LOOKS_UP}|\bjq\b|JQ|_jq", each.source) for each in state.flow.conditions)
     for pattern in () if is_fallback else patterns:
-        key = _KEY.search(pattern)
-        if key and _UP_TO_QUOTE.search(pattern, key.end()) and not re.search(r'\\\\[."]', pattern):
-            problem = (
-                f'This pattern ends "{key[1]}" at the first quote in it, though that one is escaped. '
-                "Whatever follows a quote is never looked at."
-            )
-            state.behaviour.defects.append(
-                Defect(
-                    state.place(node),
-                    state.flow.conditions,
-                    "cut-at-quote",
-                    problem,
-                    "Read it with jq -r.",
-                    key=key[1],
-                )
-            )
+        state.behaviour.defects += cut_at_quote(
+            pattern, state.place(node), state.flow.conditions, "Read it with jq -r."
+        )
 
 
 def note_arguments(state: State) -> None:
