@@ -115,6 +115,8 @@ def test_a_guard_that_fails_open(box, code, lines):
         ],
         ["set -e", READ, 'grep -q touch <<<"$cmd"', f"if [ $? -eq 0 ]; then {NO}; fi"],
         ['case "$1" in off) exit 0;; *) ;; esac', NO],
+        ['case "$*" in *--off*) exit 0;; esac', NO],
+        ['given="$*"', "[[ $given == *--off* || $given == */ ]] && exit 0", NO],
         ['cmd="$1"', f'[ -n "$cmd" ] || {READ}', TEST],
     ],
 )

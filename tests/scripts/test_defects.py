@@ -57,6 +57,7 @@ CASES = [
     (None, {"h.py": 'import sys\nfile = sys.argv[1] if sys.argv[1:] else "a.md"\nif ".md" in file and "-n" not in sys.argv[1:]:\n    sys.exit(2)'}),
     ("event-in-arguments", {"h.js": 'if ((process.argv[2] || "").endsWith(".env")) process.exit(2)'}),
     (None, {"h.js": 'if (!(process.argv[2] || "").startsWith("--off")) process.exit(2)'}),
+    (None, {"h.js": 'if (!/--off/.test(process.argv.slice(2).join(" "))) process.exit(2)'}),
     ("cut-at-quote", {"h.py": """import re, sys\nif re.search('"command":"([^"]*)"', sys.stdin.read()):\n    sys.exit(2)"""}),
     ("cut-at-quote", {"h.js": f'if ({READ}.match(/"command":"(.*?)"/)) process.exit(2)'}),
     (None, {"h.js": f"JSON.parse(process.argv[2] || {READ})" + NO_JS}),

@@ -168,7 +168,7 @@ def argument_in(state: State, value: Value) -> Argument | None:
 
 def note_search(state: State, value: Value, sought: Value) -> None:
     """For a value in which the program looks for a piece of text. An option is no part of the event."""
-    is_option = isinstance(sought, str) and sought.lstrip("^").startswith("-")
+    is_option = isinstance(sought, str) and sought.lstrip("/^").startswith("-")
     if not is_option and (argument := argument_in(state, value)):
         report_argument(state, argument)
 

@@ -212,6 +212,11 @@ def _match(state: State, call: Invocation) -> Value:
     return NotImplemented
 
 
+def _test(state: State, call: Invocation) -> Value:
+    effects.note_search(state, call.argument(0), state.excerpt(call.node))
+    return UNKNOWN
+
+
 def _url(state: State, call: Invocation) -> Value:
     base = methods.parent_path(state, Invocation(call.node, [call.argument(1)]))
     base = base.removeprefix("file://") if isinstance(base, str) else base
@@ -308,7 +313,7 @@ _METHODS: dict[str, Builtin] = {
     "endsWith": methods.text_test(str.endswith),
     "toString": methods.as_text,
     "match": _match,
-    "test": lambda state, call: effects.note_pattern(state, call.node, UNKNOWN, call.argument(0)),
+    "test": _test,
     ".href": methods.same,
     ".pathname": methods.same,
     **each_of("text arrayBuffer bytes toArray", _consume(parses=False)),

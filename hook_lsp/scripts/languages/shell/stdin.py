@@ -35,7 +35,7 @@ _NAMES_STDIN = re.compile(r"\b(?:sys|process|Bun|Deno)\.stdin|readFileSync\(\s*(
 _FROM_ARGUMENT = re.compile(
     r'(?i:\w*(?:file|path|cmd|command|tool|input|prompt|payload|json)\w*)="?\$(?:[1*@]|\{1(?::?-)?\})"?'
     r"""|(?:echo|printf +\S+) +"?\$1"? *\| *(?:jq|grep)\b.*"""
-    r'|case +"?\$[1*]"? +in\s+\*[^)|*]+\*.*',
+    r'|case +"?\$[1*]"? +in\s+\*[".]?\w[^)|*]*\*.*',
     re.DOTALL,
 )
 _EXPECTS_NO_ARGUMENT = re.compile(r"\$#|\bset +(?:--|[^-+ ])|\$\{1:?[-=+][^}]")
@@ -126,7 +126,7 @@ def note_arguments(state: State) -> None:
 def _is_searched(assignment: str, code: str) -> bool:
     """Whether it stores an argument in which the program then looks for a piece of text."""
     found = re.fullmatch(r'(\w+)="?\$(?:[1*@]|\{1(?::?-)?\})"?', assignment)
-    search = r'"? *(?:==? *\*|\| *grep\b|in\s+\*[^)|])'
+    search = r'"? *(?:(?:==? *|in\s+)\*[".]?\w|\| *grep\b(?!.*--))'  # an option is no part of the event
     return bool(found and re.search(rf"\$\{{?{found[1]}\}}?{search}", code))
 
 
