@@ -61,7 +61,7 @@ def test_the_wheel_is_the_package_with_its_types_and_schemas(repository, dist):
     with zipfile.ZipFile(next(dist.glob("*.whl"))) as wheel:
         names = {Path(each) for each in wheel.namelist() if ".dist-info/" not in each}
     assert Path("hook_lsp/schemas/claude/config.json") in names
-    assert names == {*sources, *schemas, Path("hook_lsp/py.typed")}
+    assert names == {*sources, *schemas, Path("hook_lsp/py.typed"), Path("hook_lsp/hosts/relay_words.json")}
 
 
 def test_the_sdist_holds_no_litter(dist):
@@ -120,7 +120,8 @@ async def test_an_install_checks_runs_and_serves(box, repository, dist, installe
     box.write(CLAUDE, hooks("PreToolUse", "tr a-z A-Z >&2; exit 2", matcher="^Ba.h$"))
     fire = [program, "run", "PreToolUse", "--trust", "--command", "git push"]
     ran = subprocess.run(fire, capture_output=True, text=True)
-    assert (ran.returncode, ran.stderr, "GIT PUSH" in ran.stdout) == (2, "", True)
+    assert (ran.returncode, "GIT PUSH" in ran.stdout) == (2, True)
+    assert [line.partition(": ")[0] for line in ran.stderr.splitlines()] == ["PreToolUse blocked"]
 
     async with start_editor(box, program=[str(program)]) as editor:
         found = await editor.diagnose(CLAUDE, hooks("Stpo", "true"))

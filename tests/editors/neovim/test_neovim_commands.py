@@ -74,7 +74,7 @@ def test_run_completes_and_asks_for_what_is_left_out(box, nvim):
         "HookLsp run Stop ": ["abacus", "claude"],
         "HookLsp run Stop claude ": [],
         "HookLsp list ": [],
-        "HookLsp connect ": ["abacus", "claude", "hipmmcode"],
+        "HookLsp connect ": ["abacus", "claude", "hipmmcode", "gemini"],
         "HookLsp connect claude --r": ["--remove", "--run"],
         "HookLsp connect claude --run a": ["abacus"],
     }.items():
