@@ -17,7 +17,8 @@ from hook_lsp.checks.script_files import ScriptFile
 from hook_lsp.config.hooks import Hook, HookFile
 from hook_lsp.config.layers import Layers
 from hook_lsp.config.loader import load
-from hook_lsp.config.sources import Source, settings_sources
+from hook_lsp.config.settings_sources import settings_sources
+from hook_lsp.config.sources import Source
 from hook_lsp.model.host import Host
 from hook_lsp.scripts.invocations import Invocation, calls
 

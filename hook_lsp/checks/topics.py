@@ -7,6 +7,8 @@ from hook_lsp.checks.across import files
 from hook_lsp.checks.commands import lines
 from hook_lsp.checks.context import Context
 from hook_lsp.checks.fields import keys, values
+from hook_lsp.checks.permissions import rules
+from hook_lsp.checks.plugins import manifests
 from hook_lsp.checks.scripts import programs
 from hook_lsp.checks.selection import conditions, matchers
 from hook_lsp.config.failures import failure
@@ -20,6 +22,8 @@ _TOPICS = {
     "the commands": lines,
     "the scripts": programs,
     "what the hooks say": behaviour,
+    "the permission rules": rules,
+    "the plugin": manifests,
     "this file against the others": files,
 }
 _MISREAD_PATH = ("backslash-path", "exec-form", "quoted-variable", "shell-syntax", "unset-variable")

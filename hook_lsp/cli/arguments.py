@@ -94,8 +94,12 @@ def _check(parser: _Parser) -> None:
     parser.add_argument(
         "--host", choices=HOSTS, help="read the files as this host's (default: by their path)"
     )
+    parser.add_argument("--user", action="store_true", help="check your own files and installed plugins")
     parser.add_argument("--strict", action="store_true", help="exit 1 on a warning too")
     parser.add_argument("--fix", action="store_true", help="apply the safe fixes, and report what is left")
+    parser.add_argument(
+        "--add-ignores", action="store_true", help="write an [[ignore]] for each finding that there is now"
+    )
     parser.add_argument("--format", choices=("text", "json", "github", "sarif"), default="text")
 
 
@@ -123,6 +127,9 @@ def _conversation(parser: _Parser, default_host: str) -> None:
     parser.add_argument("--project", default=".", metavar="DIR")
     parser.add_argument(
         "--settings", action="append", default=[], metavar="FILE", help="one more settings file"
+    )
+    parser.add_argument(
+        "--plugin", action="append", default=[], metavar="DIR", help="count the plugin in this folder too"
     )
     parser.add_argument("--trust", action="store_true", help="count the project's own files, this time only")
     parser.add_argument("--safe-mode", action="store_true", help="as the host's safe mode: hooks are off")

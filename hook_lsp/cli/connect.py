@@ -15,7 +15,8 @@ from hook_lsp.cli.terminal import say, shown
 from hook_lsp.config.hooks import HookFile
 from hook_lsp.config.layers import Layers
 from hook_lsp.config.loader import load
-from hook_lsp.config.sources import Source, settings_sources
+from hook_lsp.config.settings_sources import settings_sources
+from hook_lsp.config.sources import Source
 from hook_lsp.hosts import HOSTS
 from hook_lsp.model.files import Scope
 from hook_lsp.model.host import Host

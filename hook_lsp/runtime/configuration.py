@@ -11,7 +11,8 @@ from hook_lsp.base.files import Snapshot, Stamp, read_text, stamp
 from hook_lsp.config.hooks import Hook, HookFile
 from hook_lsp.config.layers import Layers
 from hook_lsp.config.loader import load
-from hook_lsp.config.sources import Source, attached_source, settings_paths, settings_sources
+from hook_lsp.config.settings_sources import settings_paths, settings_sources
+from hook_lsp.config.sources import Source, attached_source
 from hook_lsp.model.event import Event
 from hook_lsp.runtime.conversation import Conversation
 from hook_lsp.runtime.trust.assessment import Trust, assess, evidence, needs_trust

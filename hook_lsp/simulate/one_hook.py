@@ -16,7 +16,8 @@ from hook_lsp.config.ids import fingerprint
 from hook_lsp.config.layers import Layers
 from hook_lsp.config.loader import load
 from hook_lsp.config.roots import config_root
-from hook_lsp.config.sources import Source, settings_sources, why_unread
+from hook_lsp.config.settings_sources import settings_sources
+from hook_lsp.config.sources import Source, why_unread
 from hook_lsp.model.files import Scope
 from hook_lsp.model.verdict import Verdict
 from hook_lsp.runtime.configuration import Configuration, LoadedFile, View

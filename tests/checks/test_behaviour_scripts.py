@@ -10,7 +10,7 @@ import pytest
 from hook_lsp.checks import check
 from hook_lsp.checks.codes import TOPICS
 from hook_lsp.config.loader import load
-from hook_lsp.config.sources import settings_sources
+from hook_lsp.config.settings_sources import settings_sources
 from hook_lsp.hosts import HOSTS
 from tests.support import CLAUDE, hooks, script, together
 

@@ -8,7 +8,7 @@ import pytest
 from hook_lsp.base.cache import Memo
 from hook_lsp.checks import check
 from hook_lsp.config.loader import load
-from hook_lsp.config.sources import settings_sources
+from hook_lsp.config.settings_sources import settings_sources
 from hook_lsp.hosts import HOSTS
 from hook_lsp.scripts.interpreters import interpreted
 from hook_lsp.scripts.languages import read_program

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from hook_lsp.config.sources import settings_paths, settings_sources
+from hook_lsp.config.settings_sources import settings_paths, settings_sources
 from hook_lsp.hosts import HOSTS
 from hook_lsp.model.files import Scope
 from tests.support import CLAUDE, hooks, needs

@@ -56,10 +56,11 @@ def test_run(box, case, expected):
 @pytest.mark.parametrize("case", list(cases("check")))
 def test_check(box, case, expected):
     findings = [each for each in box.findings(case["check"]) if each["severity"] in ("error", "warning")]
-    assert [each for each in findings if each["line"] != expected["line"]] == []
+    line = expected.get("line")
+    assert [each for each in findings if line not in (None, each["line"])] == []
     costs = {each["disables"] for each in findings}
     lost = "file" if "file" in costs else "hook" if "hook" in costs else "nothing"
-    seen = {"lost": lost, "flagged": bool(findings), "line": expected["line"]}
+    seen = {"lost": lost, "flagged": bool(findings), "line": line}
     assert not findings or expected.get("lost") != "nothing"
     assert {key: seen[key] for key in expected} == expected
 

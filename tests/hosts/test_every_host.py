@@ -10,7 +10,7 @@ import pytest
 from hook_lsp import open_conversation
 from hook_lsp.config.layouts import MATCHER, entries_for, handler_data
 from hook_lsp.config.loader import load
-from hook_lsp.config.sources import settings_sources
+from hook_lsp.config.settings_sources import settings_sources
 from hook_lsp.hosts import HOSTS
 from hook_lsp.model.event import EventKind, Role
 from hook_lsp.model.files import Scope

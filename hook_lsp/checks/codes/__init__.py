@@ -8,6 +8,8 @@ from hook_lsp.checks.codes import loading
 from hook_lsp.checks.codes.model import Code
 from hook_lsp.checks.commands import codes as commands
 from hook_lsp.checks.fields import codes as fields
+from hook_lsp.checks.permissions import codes as permissions
+from hook_lsp.checks.plugins import codes as plugins
 from hook_lsp.checks.scripts import codes as scripts
 from hook_lsp.checks.selection import codes as selection
 
@@ -18,6 +20,8 @@ TOPICS: Mapping[str, tuple[Code, ...]] = {
     "Commands": commands.CODES,
     "Scripts": scripts.CODES,
     "What a hook says": behaviour.CODES,
+    "Permission rules": permissions.CODES,
+    "Plugins": plugins.CODES,
     "Across files": across.CODES,
 }
 CODES: Mapping[str, Code] = {code.name: code for codes in TOPICS.values() for code in codes}

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from hook_lsp.base.storage import state_folder
 from hook_lsp.config.roots import config_root
-from hook_lsp.config.sources import settings_sources
+from hook_lsp.config.settings_sources import settings_sources
 from hook_lsp.hosts import HOSTS
 from hook_lsp.matching.paths import is_within
 from hook_lsp.runtime.permissions.links import Links

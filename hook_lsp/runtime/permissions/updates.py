@@ -12,7 +12,8 @@ from hook_lsp.base.storage import check_writable, encode_like, locked, write_who
 from hook_lsp.base.wire import Json
 from hook_lsp.config.hooks import HookFile
 from hook_lsp.config.loader import load
-from hook_lsp.config.sources import Source, settings_sources
+from hook_lsp.config.settings_sources import settings_sources
+from hook_lsp.config.sources import Source
 from hook_lsp.matching.rules import Rule, read_rule
 from hook_lsp.model.files import Scope
 from hook_lsp.runtime.conversation import Conversation

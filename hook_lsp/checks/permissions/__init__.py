@@ -1,0 +1,1 @@
+"""The allow, ask and deny rules."""

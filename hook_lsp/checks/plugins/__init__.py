@@ -1,0 +1,1 @@
+"""A plugin's manifest, and where the plugin keeps its hooks."""
