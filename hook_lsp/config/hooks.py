@@ -12,6 +12,7 @@ from hook_lsp.config.layouts import LAYOUTS, MATCHER
 from hook_lsp.config.sources import Source
 from hook_lsp.hosts.foreign import event_meant
 from hook_lsp.model.event import Event
+from hook_lsp.model.files import Scope
 from hook_lsp.model.finding import Finding
 from hook_lsp.model.handler import Command, Handler, HandlerType, Option
 from hook_lsp.model.host import Host
@@ -137,7 +138,9 @@ class Hook:
         """A key that is equal for the handlers that the host runs as one."""
         defaults = {field.name: field.default for field in self.type.fields}
         values = [self.handler.written.get(name, defaults[name]) for name in self.type.identity]
-        owner = self.source.path if self.source.scope.attached and self.host.keeps_plugins_apart else None
+        source, owner = self.source, None
+        if source.scope.attached and self.host.keeps_plugins_apart:
+            owner = (source.root, source.entry) if source.scope is Scope.PLUGIN else source.path
         return repr((self.event.name, self.type.name, values, owner))
 
 

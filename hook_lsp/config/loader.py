@@ -9,12 +9,14 @@ from hook_lsp.config import edits
 from hook_lsp.config.failures import failure
 from hook_lsp.config.hooks import Document, Group, Hook, HookFile, LostHook
 from hook_lsp.config.layouts import LAYOUTS, MATCHER, event_at, handler_shape, settings_of
-from hook_lsp.config.misplaced import is_group, misplaced_guard
+from hook_lsp.config.misplaced import ignored, is_group, misplaced_guard
 from hook_lsp.config.sources import Source
 from hook_lsp.hosts import HOSTS
 from hook_lsp.hosts.foreign import event_meant, is_note
+from hook_lsp.hosts.manifests import FILES
 from hook_lsp.model.counterparts import event_counterpart
 from hook_lsp.model.event import Event
+from hook_lsp.model.files import Scope
 from hook_lsp.model.finding import Finding, Fix, Severity
 from hook_lsp.model.handler import read_handler
 from hook_lsp.syntax.formats import format_named
@@ -27,7 +29,12 @@ def load(source: Source, text: str | Tree) -> HookFile:
     A file that cannot be loaded is dropped, and its finding says why.
     """
     try:
-        return _Loader(Document(source, text if isinstance(text, Tree) else _parse(source, text))).load()
+        document = Document(source, text if isinstance(text, Tree) else _parse(source, text))
+        if source.manifest:
+            from hook_lsp.config.manifest_loader import load_manifest
+
+            return load_manifest(document)
+        return Loader(document).load()
     except Exception as error:
         unread = Tree(text.text if isinstance(text, Tree) else text, None, format=source.format)
         return HookFile(Document(source, unread), (), (), (), (failure("load this file", error, "file"),))
@@ -39,7 +46,7 @@ def _parse(source: Source, text: str) -> Tree:
     return format_named(source.format).parse(text)
 
 
-class _Loader:
+class Loader:
     def __init__(self, document: Document) -> None:
         self.document, self.tree = document, document.tree
         self.host, self.scope = document.source.host, document.source.scope
@@ -48,6 +55,8 @@ class _Loader:
         self.hooks: list[Hook] = []
         self.lost: dict[Node, LostHook] = {}
         self.findings: list[Finding] = []
+        self.depth = 0
+        """How much deeper than in a plain hook file the events stand that are being read."""
 
     def load(self) -> HookFile:
         for parse_error in self.tree.parse_errors:
@@ -56,13 +65,21 @@ class _Loader:
         self._whole_file()
         root = self.tree.root
         if root and root.kind == "object":
-            self._settings(root)
-            if hooks := root.get("hooks"):
-                self._events(hooks)
+            self._members(root)
         elif root and not self.findings:
             self._drop(root.label, "invalid-structure", 'The file must hold an object: {"hooks": {…}}')
+        return self.file()
+
+    def file(self) -> HookFile:
         lost = tuple(self.lost.values())
         return HookFile(self.document, tuple(self.groups), tuple(self.hooks), lost, tuple(self.findings))
+
+    def _members(self, root: Node) -> None:
+        self._settings(root)
+        if hooks := root.get("hooks"):
+            self._events(hooks)
+        if self.document.source.is_ignored and (self.hooks or self.lost):
+            self.findings.insert(0, ignored(self.document.source, (hooks or root).name_span))
 
     def _whole_file(self) -> None:
         path, start = self.document.source.path, Span(0, min(1, len(self.tree.text)))
@@ -91,11 +108,14 @@ class _Loader:
         self._drop(parse_error.span, parse_error.kind, parse_error.message, fixes)
 
     def _drop(self, span: Span, code: str, problem: str, fixes: edits.Fixes = ()) -> None:
-        effect = (
+        message = f"{_sentence(problem)} {self.host.title} {self._effect()}."
+        self.findings.append(Finding(span, code, "error", message, "file", fixes))
+
+    def _effect(self) -> str:
+        """What the host does about a file that it drops."""
+        return (
             "does not start" if self.host.stops_for_broken(self.scope) else "ignores every hook in this file"
         )
-        message = f"{_sentence(problem)} {self.host.title} {effect}."
-        self.findings.append(Finding(span, code, "error", message, "file", fixes))
 
     def _lose(
         self,
@@ -110,7 +130,7 @@ class _Loader:
         severity: Severity = "error",
     ) -> None:
         """Records that the host passes over `entry`: an event, a group or a handler."""
-        path = entry.path()
+        path = entry.path()[self.depth :]
         is_handler = len(path) >= (3 if self.host.layout == "flat" else 4)
         what = "this hook" if is_handler else "this group" if len(path) == 3 else "these hooks"
         event = str(path[min(1, len(path) - 1)])
@@ -120,11 +140,15 @@ class _Loader:
             )
         if self.tree.is_broken_at(span):
             return
-        if fatal:
+        if fatal or self._is_fatal(code):
             self._drop(span, code, problem, fixes)
         else:
             message = problem if with_event else f"{_sentence(problem)} {self.host.title} skips {what}."
             self.findings.append(Finding(span, code, severity, message, "hook", fixes))
+
+    def _is_fatal(self, _code: str) -> bool:
+        """Whether a fault of this kind costs the file, whatever its event."""
+        return False
 
     def _settings(self, root: Node) -> None:
         shapes = {field.name: field.shape for field in settings_of(self.host, self.scope)}
@@ -174,16 +198,20 @@ class _Loader:
 
     def _events(self, hooks: Node) -> None:
         if hooks.kind != "object" or is_group(hooks):
-            if hooks.children or hooks.value is not None:
+            is_strict = self.scope is Scope.PLUGIN and self.host in FILES
+            if hooks.children or hooks.value is not None or (is_strict and hooks.kind == "array"):
                 example = next(iter(self.host.events))
                 problem = f'"hooks" must be an object with a list for each event: {{"{example}": […]}}'
-                fatal = bool(hooks.children) and self.host.has_strict_events
+                fatal = is_strict or (bool(hooks.children) and self.host.has_strict_events)
                 self._lose(hooks, hooks.label, "invalid-structure", problem, fatal=fatal)
             return
         for name, node in hooks.members().items():
             event = event_at(self.document.source, name)
             if event is None:
                 self._unknown_event(name, node)
+            elif node.kind == "array" and name in self.document.source.replaced:
+                problem = f"The plugin's marketplace entry has its own hooks for {name}, which replace these"
+                self._lose(node, node.name_span, "replaced-hooks", problem, severity="warning")
             elif node.kind == "array":
                 for group in node.children:
                     self._group(event, group)

@@ -1,7 +1,11 @@
-"""Guards in the wrong place. Rather than run unguarded, Claude Code drops a file that has one."""
+"""Hooks in the wrong place. Rather than run unguarded, Claude Code drops a file that has such a guard."""
 
+from hook_lsp.config.plugins import PLUGIN_HOOKS
+from hook_lsp.config.sources import Source
+from hook_lsp.model.files import Scope
+from hook_lsp.model.finding import Finding
 from hook_lsp.model.host import Host
-from hook_lsp.syntax.tree import Node
+from hook_lsp.syntax.tree import Node, Span
 
 _DEPTH = 4
 
@@ -23,3 +27,22 @@ def misplaced_guard(host: Host, node: Node, *, groups_too: bool = True, depth: i
 def is_group(node: Node) -> bool:
     handlers = node.get("hooks")
     return bool(handlers and handlers.kind == "array" and handlers.children)
+
+
+def ignored(source: Source, span: Span) -> Finding:
+    """For a plugin's file from which the host takes no hooks."""
+    title, usual = source.host.title, PLUGIN_HOOKS.as_posix()
+    if source.scope is Scope.PLUGIN:
+        path = source.path.relative_to(source.root).as_posix()
+        message = (
+            f"Nothing names this file, so {title} never reads it. "
+            f'Move it to {usual}, or add "./{path}" to "hooks" in the manifest.'
+        )
+        return Finding(span, "unread-file", "warning", message, "file")
+    what, advice = (
+        ("subagent", f"Move them to {usual}, or the subagent into {source.host.folder}/agents.")
+        if source.scope is Scope.AGENT
+        else ("command", "Make it a skill, in skills/NAME/SKILL.md.")
+    )
+    message = f"{title} ignores the hooks of a plugin's {what}, so these never run. {advice}"
+    return Finding(span, "ignored-hooks", "warning", message, "file")

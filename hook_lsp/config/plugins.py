@@ -6,7 +6,7 @@ from pathlib import Path
 
 from hook_lsp.base.text import VARIABLE
 from hook_lsp.config.roots import config_root
-from hook_lsp.hosts import DEFAULT_HOST, HOSTS
+from hook_lsp.hosts import DEFAULT_HOST, HOSTS, other_agents
 from hook_lsp.model.files import Scope
 from hook_lsp.model.host import Host
 
@@ -36,6 +36,13 @@ def plugin_hosts(root: Path, text: str) -> list[Host]:
     if spoken or declared:
         return (spoken or declared)[:1]
     return [DEFAULT_HOST] if _words(text) & _vocabulary(DEFAULT_HOST) else []
+
+
+def is_for_others_too(root: Path) -> bool:
+    """Whether the plugin has a manifest for another agent."""
+    others = (each.plugin_manifest for each in HOSTS.values() if each is not DEFAULT_HOST)
+    names = (*_FOREIGN_MANIFESTS, *filter(None, others), *other_agents.MANIFESTS)
+    return any(os.path.exists(root / name) for name in names)
 
 
 def _is_another_tools(root: Path) -> bool:

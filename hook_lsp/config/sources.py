@@ -10,12 +10,14 @@ from pathlib import Path
 
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import absolute
+from hook_lsp.config import plugin_files
+from hook_lsp.config.manifests import manifest_kind
 from hook_lsp.config.plugins import PLUGIN_HOOKS, plugin_hosts
 from hook_lsp.config.roots import config_root
 from hook_lsp.hosts import HOSTS
 from hook_lsp.model.files import KnownFile, Scope
 from hook_lsp.model.host import Host
-from hook_lsp.model.plugin import Plugin
+from hook_lsp.model.plugin import ManifestKind, Plugin
 from hook_lsp.syntax.tree import FormatName
 
 _GUESSED_NAME = re.compile(r"(?:hooks?|config|settings?)(?:[-._](?:local|config))?\.json", re.IGNORECASE)
@@ -34,6 +36,24 @@ class Source:
     """The other hosts that read the same file."""
     plugin: Plugin | None = None
     """The plugin that the file comes with, where that is known."""
+    is_ignored: bool = False
+    """The file lies in a plugin, at a place from which the host takes no hooks."""
+    replaced: tuple[str, ...] = ()
+    """The events for which the host takes the hooks of the plugin's marketplace entry instead."""
+
+    @property
+    def manifest(self) -> ManifestKind | None:
+        return manifest_kind(self.host, self.path) if self.scope is Scope.PLUGIN else None
+
+    @property
+    def entry(self) -> str:
+        """The name of the one plugin that counts, of those that a marketplace's file lists."""
+        return self.plugin.name if self.plugin and self.manifest == "catalogue" else ""
+
+    @property
+    def has_root(self) -> bool:
+        """Whether `root` is on this machine."""
+        return self.plugin is None or self.plugin.is_here
 
     @property
     def root(self) -> Path:
@@ -58,11 +78,13 @@ def location_path(host: Host, location: KnownFile, project: Path | None) -> Path
 
 def identify(path: Path, text: str, host: Host | None = None) -> Source | None:
     """Tells which host's hook file this is, if any. With `host`, any file is read as that host's."""
+    if (own := _in_plugin(path, host)) and (host or plugin_files.bears_on_hooks(own.host, path, text)):
+        return own
     unread = _unread(path)
     if unread and host in (None, unread.host) and any(f'"{name}"' in text for name in unread.host.events):
         return unread
     if host:
-        return next(_readings(host, path), None) or _assumed(host, path)
+        return next(_readings(host, path), None) or loose_source(host, path)
     if attachment_scope(path) is Scope.PLUGIN:
         hosts = plugin_hosts(path.parent.parent, text)
         return Source(hosts[0], path, Scope.PLUGIN, other_hosts=tuple(hosts[1:])) if hosts else None
@@ -75,7 +97,7 @@ def attached_source(host: Host, path: Path, project: Path) -> Source:
         path /= (
             PLUGIN_HOOKS if (path / PLUGIN_HOOKS).exists() or not (path / "SKILL.md").exists() else "SKILL.md"
         )
-    scope = _assumed(host, path).scope
+    scope = loose_source(host, path).scope
     if scope not in host.attachments:
         raise InputError(f"{host.title} loads no hooks from a plugin, skill or subagent such as {path}.")
     return Source(host, path, scope, project)
@@ -85,7 +107,9 @@ def may_hold_hooks(path: Path) -> bool:
     """Whether the path alone makes the file worth opening."""
     if path.suffix not in (".json", ".md"):
         return False
-    return any(any(_readings(host, path)) for host in HOSTS.values()) or _unread(path) is not None
+    return any(any(_readings(host, path)) for host in HOSTS.values()) or bool(
+        _unread(path) or _in_plugin(path)
+    )
 
 
 def why_unread(host: Host) -> str:
@@ -103,6 +127,21 @@ def _unread(path: Path) -> Source | None:
     if any(each.scope is not Scope.PLUGIN for each in _readings(host, path)):
         return None
     return Source(host, path, Scope.FLAG, folder.parent, is_read=False)
+
+
+def _in_plugin(path: Path, only: Host | None = None) -> Source | None:
+    """A manifest, a hook file that one names, or a hook file that a plugin has in a wrong place."""
+    for host in [only] if only else HOSTS.values():
+        if manifest_kind(host, path):
+            return Source(host, path, Scope.PLUGIN)
+        if path.suffix != ".json" or not (root := plugin_files.root_of(host, path)):
+            continue
+        is_named = plugin_files.is_named_hook_file(host, root, path)
+        if not (is_named or plugin_files.is_stray(host, root, path)):
+            continue
+        if all(each.scope is Scope.PLUGIN for each in _readings(host, path)):
+            return Source(host, path, Scope.PLUGIN, plugin=Plugin(root), is_ignored=not is_named)
+    return None
 
 
 def _readings(host: Host, path: Path) -> Iterator[Source]:
@@ -124,13 +163,28 @@ def _readings(host: Host, path: Path) -> Iterator[Source]:
     scope = attachment_scope(path)
     if scope is Scope.PLUGIN and scope in host.attachments:
         yield Source(host, path, scope)
-    elif scope and scope in host.attachments:
-        root = config_root(host)
-        for folder in path.parents:
-            if folder == root or _is_plugin(host, folder):
-                yield Source(host, path, scope)
-            elif folder.name == host.folder:
-                yield Source(host, path, scope, folder.parent)
+    elif path.suffix == ".md" and Scope.SKILL in host.attachments:
+        yield from _frontmatter_readings(host, path)
+
+
+def _frontmatter_readings(host: Host, path: Path) -> Iterator[Source]:
+    """The nearest folder that is the host's own, or a plugin's, tells whose file it is."""
+    own = config_root(host)
+    root = plugin_files.root_of(host, path)
+    if root and (part := plugin_files.part_at(host, root, path)):
+        yield Source(host, path, part.scope, plugin=Plugin(root), is_ignored=not part.has_hooks)
+    for folder in path.parents:
+        is_own = folder == own or folder.name == host.folder
+        if not (is_own or _is_plugin(host, folder)):
+            continue
+        is_command = is_own and path.relative_to(folder).parts[0] == "commands"
+        if scope := Scope.SKILL if is_command else attachment_scope(path):
+            # A plugin needs no manifest, so a folder of skills that is not the host's own is a plugin's.
+            home = path.parents[2] if path.match("*/skills/*/SKILL.md") else folder
+            plugin = Plugin(home) if home != folder and home.is_relative_to(folder) else None
+            yield Source(
+                host, path, scope, folder.parent if is_own and folder != own else None, plugin=plugin
+            )
 
 
 def attachment_scope(path: Path) -> Scope | None:
@@ -141,7 +195,8 @@ def attachment_scope(path: Path) -> Scope | None:
     return Scope.AGENT if path.suffix == ".md" and "agents" in path.parts else None
 
 
-def _assumed(host: Host, path: Path) -> Source:
+def loose_source(host: Host, path: Path) -> Source:
+    """What a file is taken for by its name alone."""
     scope = attachment_scope(path) or (Scope.AGENT if path.suffix == ".md" else Scope.FLAG)
     in_config_folder = any(path.parent.name == each.folder for each in HOSTS.values())
     return Source(host, path, scope, path.parent.parent if in_config_folder else None)

@@ -11,3 +11,5 @@ LIKELY_FILES = (".*/hooks.json", ".*/settings.json", "hooks/hooks.json")
 """Where most agents keep their hooks."""
 MANIFEST = "plugin.json"
 MANIFEST_FOLDER = ".*-plugin"
+MANIFESTS = (MANIFEST, ".github/plugin", ".plugin")
+"""Where Copilot and the agents that follow it look for a plugin's manifest."""

@@ -123,7 +123,7 @@ def _paths(source: Source, event: Event, text: str, at: int, in_shell: bool) -> 
 
     start = len(re.sub(r"[^\s;|&<>()]*$", "", text[:at])) if in_shell else 0
     word, end = text[start:at], _word_end(text, at, r"[\w.@+-]*")
-    values = {"project": source.project, "root": source.root}
+    values = {"project": source.project, "root": source.root if source.has_root else None}
     variables = source.host.variables_for(event.name, source.scope)
     folders = {each.name: folder for each in variables if (folder := values.get(each.holds))}
     if "/" in word:

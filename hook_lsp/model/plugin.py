@@ -1,8 +1,14 @@
 """A plugin: a folder of hooks, skills and subagents that a host loads as one."""
 
+import re
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from enum import StrEnum, auto
 from pathlib import Path
+from typing import Literal, NamedTuple
 
+from hook_lsp.base.shapes import KeyPath, Shape
+from hook_lsp.base.wire import Json
 from hook_lsp.model.files import Scope
 
 
@@ -16,3 +22,55 @@ class Plugin:
     """The marketplace's file, in which the entry called `name` may add hooks."""
     enabled_by: Scope | None = None
     """The scope of the settings that turn it on."""
+    is_here: bool = True
+    """False for one that a marketplace lists from elsewhere. `root` is then the marketplace's."""
+
+
+ManifestKind = Literal["manifest", "catalogue"]
+"""A plugin's own description, or a marketplace's list of plugins."""
+
+
+class Key(StrEnum):
+    """The role of a key in a manifest, in a catalogue or in one of its entries."""
+
+    NAME = auto()
+    HOOKS = auto()
+    SKILLS = auto()
+    COMMANDS = auto()
+    AGENTS = auto()
+    OPTIONS = auto()
+    ENTRIES = auto()
+    SOURCE = auto()
+    SOURCE_BASE = auto()
+    STRICT = auto()
+
+
+class Refusal(NamedTuple):
+    """A value that has the right type, and for which the host still does not load the plugin."""
+
+    path: KeyPath
+    problem: str
+    meant: str | None = None
+    is_key: bool = False
+
+
+@dataclass(frozen=True)
+class Manifests:
+    """How a host's plugins describe themselves. A value that misfits a shape keeps a plugin from loading."""
+
+    manifest: Shape
+    catalogue: Shape
+    entry: Shape
+    refusals: Callable[[Json], Iterable[Refusal]]
+    """For a manifest or an entry."""
+    opaque: tuple[str, ...]
+    """The keys in which the host does not look for misplaced guards."""
+    components: tuple[str, ...]
+    """The keys that an entry which is not strict may have only if its plugin has no manifest."""
+    option: re.Pattern[str]
+    """How a handler refers to one of the plugin's options. The first group is the option's name."""
+    option_variable: str
+    """What stands before an option's name, in capitals, in a hook's environment."""
+
+    def key(self, role: Key) -> str:
+        return (self.entry.by_role.get(role) or self.catalogue.by_role[role]).field.name

@@ -45,7 +45,7 @@ class Invocation:
 def path_variables(hook: Hook) -> dict[str, str]:
     """The host's variables whose value is known without a conversation."""
     source = hook.source
-    values = {"project": source.project, "root": source.root}
+    values = {"project": source.project, "root": source.root if source.has_root else None}
     variables = hook.host.variables_for(hook.event.name, source.scope)
     return {each.name: str(value) for each in variables if (value := values.get(each.holds))}
 

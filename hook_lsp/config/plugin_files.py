@@ -1,0 +1,147 @@
+"""Which plugin a file lies in, and what the file is to that plugin."""
+
+import os
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from hook_lsp.base.errors import InputError
+from hook_lsp.base.files import Stamp, absolute, read_text, stamp
+from hook_lsp.base.wire import Json
+from hook_lsp.config import manifests
+from hook_lsp.config.manifests import manifest_kind, manifest_path, named_paths, saved
+from hook_lsp.config.plugins import PLUGIN_HOOKS, is_for_others_too
+from hook_lsp.hosts.manifests import FILES
+from hook_lsp.model.files import Scope
+from hook_lsp.model.host import Host
+from hook_lsp.model.plugin import Key
+
+_FRONTMATTER_HOOKS = re.compile(r"---\s*\n(?:(?!---).*\n)*?hooks:")
+
+
+class Part(NamedTuple):
+    """A skill, a command or a subagent."""
+
+    scope: Scope
+    has_hooks: bool
+    """Whether the host takes hooks from it."""
+
+
+def root_of(host: Host, path: Path) -> Path | None:
+    """The nearest folder above the file that has a manifest, or that a marketplace lists."""
+    if host not in FILES:
+        return None
+    for folder in _marked_folders(host, path):
+        listed = _listed(host, folder)
+        if root := next((each for each in path.parents if each in listed), None):
+            return root
+        if os.path.exists(manifest_path(host, folder)):
+            return folder
+    return None
+
+
+def descriptions(host: Host, root: Path) -> dict[Path, list[Json]]:
+    """By file, the plugin's manifest and its entries in the marketplaces that it lies in."""
+    own = manifest_path(host, root)
+    found = {own: [saved(own)]}
+    for folder in _marked_folders(host, root / "any"):
+        found[manifest_path(host, folder, "catalogue")] = _listed(host, folder).get(root, [])
+    return found
+
+
+def is_named_hook_file(host: Host, root: Path, path: Path) -> bool:
+    """Other than the usual one, which needs no naming."""
+    named = named_paths(host, saved(manifest_path(host, root)), Key.HOOKS, root)
+    return path in named and path != root / PLUGIN_HOOKS
+
+
+def is_stray(host: Host, root: Path, path: Path) -> bool:
+    """Whether it is at one of the places where people expect the host to find a plugin's hook file."""
+    beside = manifest_path(host, root).parent
+    if path in (beside / PLUGIN_HOOKS.name, beside / PLUGIN_HOOKS):
+        return True
+    # In the root it may be another agent's, or a sample to copy into one's settings.
+    return path == root / PLUGIN_HOOKS.name and not (
+        is_for_others_too(root) or any(_declares_hooks(root, each) for each in _described(host, root))
+    )
+
+
+def part_at(host: Host, root: Path, path: Path) -> Part | None:
+    """What the host loads a Markdown file of the plugin as."""
+
+    def is_among(role: Key) -> bool:
+        named = [each for data in _described(host, root) for each in named_paths(host, data, role, root)]
+        return any(map(path.is_relative_to, [root / role, *(each for each in named if each != root)]))
+
+    if path.name == "SKILL.md" and (
+        root in path.parents[:2] or is_among(Key.SKILLS) or is_among(Key.COMMANDS)
+    ):
+        return Part(Scope.SKILL, has_hooks=True)
+    if is_among(Key.AGENTS):
+        return Part(Scope.AGENT, has_hooks=False)
+    return Part(Scope.SKILL, has_hooks=False) if is_among(Key.COMMANDS) else None
+
+
+def bears_on_hooks(host: Host, path: Path, text: str) -> bool:
+    """For a plugin's JSON file. Most manifests are of plugins without hooks, and are not ours to judge."""
+    kind, root = manifest_kind(host, path), path.parent.parent
+    has_event = any(f'"{name}"' in text for name in host.events)
+    if kind is None:
+        owner = root_of(host, path)
+        return has_event or bool(owner and is_named_hook_file(host, owner, path))
+    if has_event or re.search(r'"hooks"\s*:', text):
+        return True
+    if kind == "manifest":
+        return has_hooks(host, root, {}) or any("hooks" in each for each in _described(host, root))
+    data = manifests.parsed(text)
+    plugins = (manifests.listed_plugin(host, path, data, each) for each in manifests.entries(host, data))
+    return any(each.is_here and has_hooks(host, each.root, {}) for each in plugins)
+
+
+def has_hooks(host: Host, root: Path, entry: Json) -> bool:
+    """Whether any are lost if the plugin does not load."""
+    if any(_declares_hooks(root, each) for each in (entry, saved(manifest_path(host, root)))):
+        return True
+    return any(_is_skill_with_hooks(each, stamp(each)) for each in root.glob("skills/*/SKILL.md"))
+
+
+def _declares_hooks(root: Path, data: Json) -> bool:
+    return bool(data.get("hooks")) or os.path.exists(root / PLUGIN_HOOKS)
+
+
+@lru_cache(maxsize=4096)
+def _is_skill_with_hooks(path: Path, _version: Stamp) -> bool:
+    try:
+        return _FRONTMATTER_HOOKS.match(read_text(path)) is not None
+    except InputError:
+        return False
+
+
+def _described(host: Host, root: Path) -> list[Json]:
+    return [each for in_file in descriptions(host, root).values() for each in in_file]
+
+
+def _marked_folders(host: Host, path: Path) -> Iterator[Path]:
+    """Asked for every JSON and Markdown file of a tree, so it goes by strings."""
+    child = str(path)
+    while (folder := os.path.dirname(child)) != child:
+        if os.access(f"{folder}/{host.plugin_manifest}", os.F_OK):
+            yield Path(folder)
+        child = folder
+
+
+def _listed(host: Host, folder: Path) -> dict[Path, list[Json]]:
+    """The entries of the marketplace in a folder, by their plugin's root."""
+    path = manifest_path(host, folder, "catalogue")
+    return _by_root(host, path, stamp(path))
+
+
+@lru_cache(maxsize=16)
+def _by_root(host: Host, path: Path, _version: Stamp) -> dict[Path, list[Json]]:
+    catalogue, found = saved(path), dict[Path, list[Json]]()
+    for entry in manifests.entries(host, catalogue):
+        if folder := manifests.entry_folder(host, catalogue, entry):
+            found.setdefault(absolute(folder, path.parent.parent), []).append(entry)
+    return found
