@@ -45,7 +45,7 @@ def unsupported(path: Path) -> UnsupportedHooks | None:
     if known:
         return known._replace(line=line)
     if path.name == other_agents.MANIFEST and path.parent.match(other_agents.MANIFEST_FOLDER):
-        reason = "hook-lsp does not read the hooks that a plugin's manifest holds or names."
+        reason = "This manifest holds or names hooks for an agent that hook-lsp does not know."
         return None if _names_usual_file(path, hooks) else UnsupportedHooks(line, reason)
     reason = "These hooks are for no agent that hook-lsp knows. --host reads a named file as one's."
     return UnsupportedHooks(line, reason) if hooks.kind == "object" else None

@@ -69,8 +69,6 @@ class Manifests:
     """The keys that an entry which is not strict may have only if its plugin has no manifest."""
     option: re.Pattern[str]
     """How a handler refers to one of the plugin's options. The first group is the option's name."""
-    option_variable: str
-    """What stands before an option's name, in capitals, in a hook's environment."""
 
     def key(self, role: Key) -> str:
         return (self.entry.by_role.get(role) or self.catalogue.by_role[role]).field.name

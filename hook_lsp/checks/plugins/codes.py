@@ -60,11 +60,11 @@ CODES = (
         {_CATALOGUE: {**_MARKET, "plugins": [_ENTRY]}},
     ),
     Code(
-        "plugin-option",
-        "A hook refers to a plugin's option in a way that keeps it from starting.",
-        "Claude Code fills in `${user_config.KEY}` only for a handler with `args`, and only if the option "
-        "has a value. A shell command reads `$CLAUDE_PLUGIN_OPTION_KEY`.",
-        {_USUAL: one_hook("Stop", 'date >> "${user_config.log}"'), _MANIFEST: {**_NAME, **_OPTION}},
-        {_USUAL: one_hook("Stop", 'date >> "${CLAUDE_PLUGIN_OPTION_LOG}"')},
+        "undeclared-option",
+        "A hook uses an option that its plugin does not declare.",
+        "Claude Code starts a hook with `${user_config.KEY}` in its `args` only if that option has a value, "
+        "and it asks the user only for the options in the manifest's `userConfig`.",
+        {_USUAL: one_hook("Stop", "touch", args=["${user_config.log}"]), _MANIFEST: _NAME},
+        {_MANIFEST: {**_NAME, **_OPTION}},
     ),
 )

@@ -15,31 +15,25 @@ from hook_lsp.model.plugin import Key
 
 
 def references(context: Context, hook: Hook) -> Iterator[Finding]:
+    """In a shell command any reference is a fault, which the check of the command reports."""
     tables, title = manifests_of(hook.host), hook.host.title
     command, arguments = hook.handler.node_of(Option.COMMAND), hook.handler.node_of(Option.ARGS)
-    if command is None or hook.source.scope is not Scope.PLUGIN:
+    if not (command and arguments and hook.source.scope is Scope.PLUGIN):
         return
-    for node in (command, *(arguments.children if arguments else ())):
-        for found in tables.option.finditer(node.text):
-            span, name = node.part(*found.span()), found[1]
-            if arguments is None:
-                variable = f"${{{tables.option_variable}{name.upper()}}}"
-                message = (
-                    f"{title} does not start a shell command that holds an option, so this hook never runs. "
-                    f'Read {variable}, or pass the option in "args".'
-                )
-                fixes = edits.splice(context.tree, node, *found.span(), variable, f"Write {variable}")
-                yield Finding(span, "plugin-option", "error", message, "hook", fixes)
-            elif (known := _declared(context, hook)) is not None and name not in known:
-                meant = closest(name, known)
-                message = (
-                    f"The plugin's {quoted(tables.key(Key.OPTIONS))} has no {quoted(name)}, "
-                    f"so nobody is asked for it, and {title} does not start this hook.{did_you_mean(meant)}"
-                )
-                fixes = (
-                    edits.splice(context.tree, node, *found.span(1), meant, f"Write {meant}") if meant else ()
-                )
-                yield Finding(span, "plugin-option", "error", message, "hook", fixes)
+    uses = [
+        (node, each) for node in (command, *arguments.children) for each in tables.option.finditer(node.text)
+    ]
+    if not uses or (known := _declared(context, hook)) is None:
+        return
+    for node, found in uses:
+        if found[1] not in known:
+            meant = closest(found[1], sorted(known))
+            message = (
+                f"The plugin's {quoted(tables.key(Key.OPTIONS))} has no {quoted(found[1])}, "
+                f"so nobody is asked for it, and {title} does not start this hook.{did_you_mean(meant)}"
+            )
+            fixes = edits.splice(context.tree, node, *found.span(1), meant, f"Write {meant}") if meant else ()
+            yield Finding(node.part(*found.span()), "undeclared-option", "error", message, "hook", fixes)
 
 
 def _declared(context: Context, hook: Hook) -> set[str] | None:

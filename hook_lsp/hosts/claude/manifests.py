@@ -135,6 +135,11 @@ def _refusals(data: Json) -> Iterator[Refusal]:
                 yield from _path((key, index), item, ending)
             elif key == "commands":
                 yield Refusal((key, index), 'A list of "commands" holds paths only')
+    for key in ("commands", "mcpServers", "lspServers"):
+        table = data.get(key)
+        for part, value in table.items() if isinstance(table, dict) else ():
+            if isinstance(value, str):
+                yield Refusal((key, part), f"{quoted(part)} must be an object. A path stands in a list")
     options = data.get("userConfig")
     for key, option in options.items() if isinstance(options, dict) else ():
         if not re.fullmatch(r"[A-Za-z_]\w*", key, re.ASCII):
@@ -170,5 +175,4 @@ MANIFESTS = Manifests(
     opaque=("metadata", "mcpServers", "lspServers", "userConfig"),
     components=("commands", "agents", "skills", "hooks", "outputStyles", "themes"),
     option=re.compile(r"\$\{user_config\.([^}]*)\}"),
-    option_variable="CLAUDE_PLUGIN_OPTION_",
 )
