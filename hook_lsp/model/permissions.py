@@ -1,8 +1,9 @@
 """Permission modes, and how a host applies permission rules."""
 
 from dataclasses import dataclass
+from typing import Literal
 
-from hook_lsp.base.shapes import one_of
+from hook_lsp.base.shapes import Field, one_of
 
 MODES = one_of(
     default="Asks before anything that is not a read.",
@@ -13,6 +14,10 @@ MODES = one_of(
     bypassPermissions="Calls go ahead without a question.",
 )
 """As the `hooks/*` methods name them, for every host."""
+
+Answer = Literal["deny", "ask", "allow"]
+ANSWERS: tuple[Answer, ...] = ("deny", "ask", "allow")
+"""The lists of rules, in the order in which a host consults them."""
 
 
 @dataclass(frozen=True)
@@ -32,3 +37,9 @@ class Permissions:
     """Of the allow rules with a path, only those for `read` and `edit` count."""
     project_modes: tuple[str, ...]
     """The modes that a project's file can start a conversation in."""
+    setting: Field
+    """The top-level key that holds the rules, and the keys inside it."""
+    is_recorded: bool
+    """What it makes of a faulty rule was seen in the real program, and is not merely assumed."""
+    other_names: tuple[str, ...] = ()
+    """Names that a rule may bear, though no tool in the host's table does."""

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from hook_lsp.hosts.claude_format import DISABLE_ALL, PERMISSIONS, ClaudeFormat
+from hook_lsp.hosts.claude_format import DISABLE_ALL, ClaudeFormat
+from hook_lsp.hosts.claude_format.permissions import ADOPTED
 from hook_lsp.model.event import Event
 from hook_lsp.model.files import KnownFile, Scope
 from hook_lsp.model.handler import HandlerType
@@ -22,7 +23,7 @@ class Abacus(ClaudeFormat):
         KnownFile(Scope.PROJECT, ".abacusai/config.json", "Hooks for this project, once it is trusted."),
     )
     settings = (DISABLE_ALL,)
-    permissions = PERMISSIONS
+    permissions = ADOPTED
 
     once_scopes = tuple(Scope)
     dormant_events = (

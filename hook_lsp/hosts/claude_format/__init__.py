@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 from hook_lsp.base.shapes import BOOLEAN, Field
 from hook_lsp.hosts import javascript
+from hook_lsp.hosts.claude_format.permissions import PERMISSIONS as PERMISSIONS
 from hook_lsp.model.event import Event
 from hook_lsp.model.files import Leniency, Scope, Setting, Settings
 from hook_lsp.model.host import Host
 from hook_lsp.model.matcher import Pattern
-from hook_lsp.model.permissions import Permissions
 from hook_lsp.model.tool import McpNaming
 
 if TYPE_CHECKING:
@@ -28,15 +28,6 @@ MANAGED_ONLY = Field(
     "In managed settings, `true` turns off the hooks of every other file. Elsewhere it does nothing.",
     default=False,
     role=Setting.MANAGED_ONLY,
-)
-PERMISSIONS = Permissions(
-    "Bash",
-    "Read",
-    "Edit",
-    bypass_skips_protection=False,
-    plan_guards_edits=False,
-    allows_by_family_only=False,
-    project_modes=("default", "acceptEdits", "plan", "auto", "dontAsk"),
 )
 
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from hook_lsp.hosts.claude_format import DISABLE_ALL, MANAGED_ONLY, PERMISSIONS, ClaudeFormat
+from hook_lsp.hosts.claude_format import DISABLE_ALL, MANAGED_ONLY, ClaudeFormat
+from hook_lsp.hosts.claude_format.permissions import ADOPTED
 from hook_lsp.model.event import Event
 from hook_lsp.model.files import KnownFile, Scope
 from hook_lsp.model.handler import HandlerType
@@ -27,7 +28,7 @@ class Hipmmcode(ClaudeFormat):
     root_variables = ("HIPMMCODE_CONFIG_DIR", "CLAUDE_CONFIG_DIR", "HIPMMCODE_HOME")
     attachments = _PLUGIN
     settings = (DISABLE_ALL, MANAGED_ONLY)
-    permissions = PERMISSIONS
+    permissions = ADOPTED
 
     dormant_types = ("http", "mcp_tool", "prompt", "agent")
 

@@ -11,6 +11,7 @@ from hook_lsp.base.lazy import cached_property
 from hook_lsp.base.storage import state_folder
 from hook_lsp.base.text import quoted
 from hook_lsp.matching.paths import escape, is_within, tool_path
+from hook_lsp.matching.permissions import domain_fits
 from hook_lsp.matching.rules import Rule, command_fits, wildcard
 from hook_lsp.model.files import Scope
 from hook_lsp.model.tool import Argument, ToolKind
@@ -237,7 +238,7 @@ class Policy:
     def _fits_content(self, rule: Rule, *, restricting: bool = False) -> bool:
         content, command = rule.content or "", self.call.get(Argument.COMMAND)
         if content.startswith("domain:") and self.call.domain:
-            return _domain_fits(content.removeprefix("domain:").lower().rstrip("."), self.call.domain)
+            return domain_fits(content, self.call.domain)
         if self.call.kind is ToolKind.POWERSHELL and isinstance(command, str):
             parts = [part.strip().lower() for part in re.split(r"[;|&\n(){}]", command)]
             fits = [command_fits(content.lower(), part) for part in parts]
@@ -321,12 +322,3 @@ class Policy:
 
 def _file_rules(tool: str, paths: Iterable[Path]) -> list[Rule]:
     return [Rule(tool, f"/{escape(path)}") for path in Links().both(paths)]
-
-
-def _domain_fits(pattern: str, domain: str) -> bool:
-    if pattern == "*":
-        return True
-    labels, wanted = domain.split("."), pattern.split(".")
-    if wanted[0] == "*" and len(labels) > len(wanted):  # only a leading star crosses dots
-        labels = labels[-len(wanted) :]
-    return len(labels) == len(wanted) and all(map(wildcard, wanted, labels))

@@ -7,8 +7,9 @@ from functools import lru_cache
 
 from hook_lsp.config.hooks import HookFile
 from hook_lsp.matching.paths import PathPattern, fixed_start, read_pattern
+from hook_lsp.matching.permissions import command_literal, may_allow, rule_pattern, rule_root, tool_pattern
 from hook_lsp.matching.rules import Rule, read_rule, wildcard
-from hook_lsp.model.files import Scope
+from hook_lsp.model.host import Host
 from hook_lsp.model.tool import McpNaming
 from hook_lsp.runtime.conversation import Conversation
 from hook_lsp.runtime.permissions.grants import Grants
@@ -37,9 +38,7 @@ class RuleIndex:
     def __init__(self, rules: Iterable[CompiledRule], mcp: McpNaming) -> None:
         self._by_tool: dict[str, list[CompiledRule]] = {}
         for each in rules:
-            tool = each.rule.tool
-            is_server = mcp.split(tool) == (tool.removeprefix(mcp.prefix), "") and "*" not in tool
-            self._by_tool.setdefault(f"{tool}{mcp.separator}*" if is_server else tool, []).append(each)
+            self._by_tool.setdefault(tool_pattern(each.rule.tool, mcp), []).append(each)
         self._wildcards = [tool for tool in self._by_tool if "*" in tool]
 
     def written_for(self, *tools: str) -> list[CompiledRule]:
@@ -54,33 +53,26 @@ class RuleIndex:
 
 def rule_index(name: str, files: Iterable[HookFile], grants: Grants, conversation: Conversation) -> RuleIndex:
     """Gives the index of the `allow`, `ask` or `deny` rules."""
-    lists, project = [], conversation.project
-    for file in files:
-        beside_file = file.source.scope in (Scope.USER, Scope.FLAG)
-        lists.append(
-            (str(file.source.path.parent if beside_file else project), tuple(file.permissions(name)))
-        )
-    return _index(name, conversation.host.mcp, (*lists, (str(project), tuple(grants.lists.get(name, ())))))
+    project = conversation.project
+    lists = [(str(rule_root(file.source) or project), tuple(file.permissions(name))) for file in files]
+    return _index(name, conversation.host, (*lists, (str(project), tuple(grants.lists.get(name, ())))))
 
 
 @lru_cache(maxsize=64)
-def _index(name: str, mcp: McpNaming, lists: tuple[tuple[str, tuple[str, ...]], ...]) -> RuleIndex:
-    rules = (_compile(text, root, name != "allow") for root, texts in lists for text in texts)
-    # An allow rule must at least name its server.
-    named = rf"[^*]*$|{re.escape(mcp.prefix)}[^*]+{re.escape(mcp.separator)}"
-    return RuleIndex((x for x in rules if name != "allow" or re.match(named, x.rule.tool)), mcp)
+def _index(name: str, host: Host, lists: tuple[tuple[str, tuple[str, ...]], ...]) -> RuleIndex:
+    # A faulty restriction counts as well as it can be read. A faulty allow rule grants nothing.
+    restricts = name != "allow"
+    rules = ((text, root) for root, texts in lists for text in texts if restricts or may_allow(host, text))
+    return RuleIndex((_compile(text, root, restricts) for text, root in rules), host.mcp)
 
 
 @lru_cache(maxsize=8192)  # adding one rule leaves the others compiled
 def _compile(text: str, root: str, restricts: bool) -> CompiledRule:
     rule = read_rule(text.strip())
     content = (rule.content or "").strip()
-    literal = max(re.split(r"\\?\*", content.removesuffix(":*")), key=len).strip()
-    pattern = read_pattern(content)
-    glob = pattern.glob.lstrip("/")
+    glob = read_pattern(content).glob.lstrip("/")
     start = fixed_start(glob).rstrip("/") if len(glob) <= MAX_PATH else ""
-    if restricts and pattern.anchor == "." and re.fullmatch(r"(?!\.\.?/|!)[^/]+/\*\*", glob):
-        pattern = read_pattern(
-            f"**/{glob}"
-        )  # as a restriction, `secrets/**` means such a folder at any depth
-    return CompiledRule(rule, root, literal, pattern, re.sub(r"\\(.)", r"\1", start), glob[len(start) :])
+    pattern = rule_pattern(content, restricts=restricts)
+    return CompiledRule(
+        rule, root, command_literal(content), pattern, re.sub(r"\\(.)", r"\1", start), glob[len(start) :]
+    )
