@@ -1,11 +1,7 @@
 """The allow, ask and deny rules."""
 
 from hook_lsp.checks.codes.model import SETTINGS, Code, Files
-
-DEAD_RULE_CODES = frozenset(
-    ["invalid-rule", "unknown-tool", "unconsulted-rule", "dead-pattern", "shadowed-rule"]
-)
-"""A finding with one of these lies within a rule that has no effect."""
+from hook_lsp.checks.permissions import DEAD_RULE_CODES as DEAD_RULE_CODES
 
 
 def _rules(**lists: list[str]) -> Files:
