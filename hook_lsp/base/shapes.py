@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 from hook_lsp.base.text import listed, quoted
+from hook_lsp.base.urls import url_problem
 
 Kind = Literal["object", "array", "string", "number", "boolean", "null"]
 KeyPath = tuple[str | int, ...]
@@ -78,7 +78,7 @@ class Shape:
         if self.positive:
             return "a number above 0"
         if self.url:
-            return "a full URL"
+            return "a valid URL"
         return listed(_NOUNS[kind] for kind in self.kinds) if self.kinds else "any value"
 
 
@@ -140,7 +140,8 @@ class Mismatch:
             return f"{subject} is missing: it must be {self.shape.expected}"
         kind = kind_of(self.found)
         found = _NOUNS[kind] if kind in ("object", "array") else quoted(self.found)
-        return f"{subject} must be {self.shape.expected}, not {found}"
+        why = f": {url_problem(self.found)}" if self.shape.url and kind == "string" else ""
+        return f"{subject} must be {self.shape.expected}, not {found}{why}"
 
 
 ANY = Shape()
@@ -231,5 +232,5 @@ def _fits(shape: Shape, value: Any) -> bool:
     if kind == "number":
         return not shape.positive or value > 0
     if kind == "string" and shape.url:
-        return re.match(URL_PATTERN, value) is not None
+        return url_problem(value) is None
     return kind != "string" or shape.open or not shape.choices or value in shape.choices

@@ -2,40 +2,130 @@
 
 import os
 from collections.abc import Callable, Iterator
+from contextlib import suppress
+from operator import attrgetter
 from pathlib import Path
 
 from hook_lsp.config.ignores import Ignores
+from hook_lsp.config.sources import may_hold_hooks
 from hook_lsp.hosts import HOSTS
 
 _SKIPPED = (".git", "node_modules", ".venv", "__pycache__")
 _CONFIG_FOLDERS = {host.folder for host in HOSTS.values()}
-_PROJECT_MARKS = {".git", *_CONFIG_FOLDERS, *filter(None, (host.plugin_manifest for host in HOSTS.values()))}
+_MANIFEST_FOLDERS = {host.plugin_manifest for host in HOSTS.values() if host.plugin_manifest}
+_PROJECT_MARKS = {".git", *_CONFIG_FOLDERS, *_MANIFEST_FOLDERS}
+_DEPTHS = {"skills": 1, "commands": 20, "agents": 20}
+"""How many folders down a host looks. The rest of a skill's folder may be a whole repository."""
+_NAME = attrgetter("name")
 
 
 def candidates(root: Path, enters: Callable[[str], bool] = lambda _folder: True) -> Iterator[Path]:
-    """JSON and Markdown files that git does not ignore, and those in a host's folder even if it does.
+    """JSON and Markdown files that git does not ignore, and those that a host loads even if it does.
 
-    `enters` can keep the walk out of a folder.
+    Links are followed only to what a host loads. `enters` can keep the walk out of a folder.
     """
-    inherited = {str(root): Ignores.above(root)}
-    for folder, subfolders, names in os.walk(root):
-        ignores, base = inherited.pop(folder).entering(folder), os.path.join(folder, "")
-        subfolders[:] = [
-            name
-            for name in sorted(subfolders)
-            if name in _CONFIG_FOLDERS
-            or not (name in _SKIPPED or ignores.covers(base + name, is_folder=True))
-        ]
-        subfolders[:] = [name for name in subfolders if enters(base + name)]
-        inherited |= {base + name: ignores for name in subfolders}
-        is_config, parent = os.path.basename(folder) in _CONFIG_FOLDERS, Path(folder)
-        for name in sorted(names):
-            if name.endswith((".json", ".md")) and (is_config or not ignores.covers(base + name)):
-                yield parent / name
-        # A config folder is often a link into someone's dotfiles, and os.walk follows no links.
-        for linked in (parent / name for name in subfolders if name in _CONFIG_FOLDERS):
-            if linked.is_symlink():
-                yield from sorted(linked.glob("*.json"))
+    walk = _Walk(str(root), enters)
+    yield from map(Path, walk.tracked())
+    yield from map(Path, walk.loaded())
+
+
+class _Walk:
+    def __init__(self, root: str, enters: Callable[[str], bool]) -> None:
+        self._root, self._enters = root, enters
+        self._found: set[str] = set()
+        self._owners: list[str] = []
+        """The config folders and plugins that were passed."""
+        self._links: list[str] = []
+        """Links to Markdown files. They wait, as their target may be found under its own name."""
+        self._targets: set[str] = set()
+
+    def tracked(self) -> Iterator[str]:
+        """What git would list, and the files directly in a config folder."""
+        pending = [(self._root, Ignores.above(Path(self._root)))]
+        while pending:
+            folder, inherited = pending.pop()
+            ignores, is_config = inherited.entering(folder), os.path.basename(folder) in _CONFIG_FOLDERS
+            files, subfolders = self._entries(folder)
+            for file in files:
+                if not is_config and ignores.covers(file.path):
+                    continue
+                if file.name.endswith(".md") and file.is_symlink():
+                    self._links.append(file.path)
+                else:
+                    self._found.add(file.path)
+                    yield file.path
+            if is_config or any(each.name in _MANIFEST_FOLDERS for each in subfolders):
+                self._owners.append(folder)
+            for each in reversed(subfolders):
+                if not (each.is_symlink() or ignores.covers(each.path, is_folder=True)):
+                    pending += [(each.path, ignores)] if self._enters(each.path) else []
+                elif each.name in _CONFIG_FOLDERS and self._enters(each.path):
+                    self._owners.append(each.path)
+
+    def loaded(self) -> Iterator[str]:
+        """What a host loads from behind a link or a `.gitignore`. Of several ways to a file, one is given."""
+        paths = [path for owner in sorted(self._owners, key=_nearest) for path in self._owned(owner)]
+        above, name = os.path.split(self._root)
+        if name in _DEPTHS and os.path.basename(above) in _CONFIG_FOLDERS:
+            paths += self._below(self._root, _DEPTHS[name], set())
+        for path in (*paths, *self._links):
+            if path not in self._found and self._is_first_way(path):
+                self._found.add(path)
+                yield path
+
+    def _owned(self, owner: str) -> Iterator[str]:
+        files, subfolders = self._entries(owner)
+        if os.path.basename(owner) in _CONFIG_FOLDERS:
+            yield from (each.path for each in files)
+        for each in subfolders:
+            if each.name in _DEPTHS and self._enters(each.path):
+                yield from self._below(each.path, _DEPTHS[each.name], set())
+
+    def _below(self, folder: str, depth: int, visited: set[str]) -> Iterator[str]:
+        real = os.path.realpath(folder)
+        if real in visited:
+            return
+        visited.add(real)
+        files, subfolders = self._entries(folder)
+        yield from (each.path for each in files if each.name.endswith(".md"))
+        for each in subfolders if depth else ():
+            leads_up = each.is_symlink() and depth > 1 and Path(real).is_relative_to(os.path.realpath(each))
+            if not leads_up and self._enters(each.path):
+                yield from self._below(each.path, depth - 1, visited)
+
+    def _is_first_way(self, path: str) -> bool:
+        folder, name = os.path.split(path)
+        if name.endswith(".json"):
+            # Settings belong to where they are linked from, unless their whole folder is found elsewhere.
+            target = os.path.join(os.path.realpath(folder), name)
+            if os.path.basename(os.path.dirname(target)) != os.path.basename(folder):
+                return True
+        elif may_hold_hooks(Path(path)):
+            target = os.path.realpath(path)
+        else:
+            return True
+        direct = self._root + target.removeprefix(os.path.realpath(self._root))
+        if target in self._targets or (direct in self._found and may_hold_hooks(Path(direct))):
+            return False
+        self._targets.add(target)
+        return True
+
+    @staticmethod
+    def _entries(folder: str) -> tuple[list[os.DirEntry[str]], list[os.DirEntry[str]]]:
+        """The JSON and Markdown files, and the subfolders, by name."""
+        files, subfolders = [], []
+        with suppress(OSError), os.scandir(folder) as entries:
+            for entry in entries:
+                if os.path.isdir(entry) if entry.is_symlink() else entry.is_dir():
+                    subfolders.append(entry)
+                elif entry.name.endswith((".json", ".md")):
+                    files.append(entry)
+        subfolders = [each for each in subfolders if each.name not in _SKIPPED]
+        return sorted(files, key=_NAME), sorted(subfolders, key=_NAME)
+
+
+def _nearest(folder: str) -> tuple[bool, int, str]:
+    return os.path.islink(folder), folder.count(os.sep), folder
 
 
 def projects_above(folder: Path) -> Iterator[Path]:

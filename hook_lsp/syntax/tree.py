@@ -30,6 +30,8 @@ class ParseError:
     message: str
     kind: Literal["syntax-error", "comment", "trailing-comma", "not-checked"] = "syntax-error"
     edits: tuple[Edit, ...] = ()
+    title: str = "Fix the JSON"
+    """What the edits do."""
 
 
 def past_limit(span: Span, limit: str) -> ParseError:
@@ -49,6 +51,8 @@ class Node:
     damaged: bool = False
     """The node was guessed from broken text, so a parse error is already reported for it."""
     unclosed: bool = False
+    shared: bool = False
+    """A YAML alias makes the node's text stand for several values."""
     key: Node | None = None
     parent: Node | None = field(default=None, repr=False)
     children: list[Node] = field(default_factory=list)
@@ -138,6 +142,8 @@ class Tree:
     """None where the text holds no value."""
     parse_errors: tuple[ParseError, ...] = ()
     format: FormatName = "json"
+    cut: Span | None = None
+    """Where the host stops reading, if it gets some of the hooks and more of them follow."""
 
     def is_broken_at(self, span: Span) -> bool:
         """Whether a parse error is already reported for this span."""

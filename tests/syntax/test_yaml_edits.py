@@ -1,6 +1,7 @@
 """A fix does to frontmatter, in any style, what it does to JSON."""
 
 import json
+from textwrap import indent
 
 import pytest
 import yaml
@@ -56,3 +57,40 @@ def test_the_same_result_as_in_json(box, config, style, newline):
 def test_no_fix_loses_a_comment_or_reaches_through_an_alias(box, group):
     text = f"---\nhooks:\n  Stop:\n  {group}\n---\n"
     assert (bool(box.findings(SKILL, text)), fixed(box, SKILL, text)) == (True, [])
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    "written",
+    [
+        ">-\n  date &&\n  cat VARIABLE/a\n  b",
+        "> # why\n  date\n\n  cat VARIABLE/a\n",
+        "|\n  # why\n  if date; then\n    cat VARIABLE/a\n  fi",
+        "|+\n  cat VARIABLE/a\n",
+        "&a cat VARIABLE/a # why",
+        "date &&\n  cat VARIABLE/a",
+        "'echo ''a'' && cat VARIABLE/a'",
+    ],
+)
+def test_a_fix_in_a_string_changes_nothing_else(box, written, newline):
+    written = written.replace("\n ", "\n" + " " * 7)
+    text = f"---\nhooks:\n  Stop:\n  - hooks:\n    - type: command\n      command: {written}\n---\n"
+    text = text.replace("\n", newline)
+    wrong, right = (
+        text.replace("VARIABLE", each) for each in ("$CLAUDE_PROJECT_DIR", '"$CLAUDE_PROJECT_DIR"')
+    )
+    assert fixed(box, SKILL, wrong) == [right]
+
+
+@pytest.mark.parametrize("header", [">", ">-", "|"])
+def test_a_block_keeps_its_style_when_its_handler_moves(box, header):
+    handler = f"- type: command\n  command: {header}\n    echo a # b\n    true\n"
+    wrong = f"---\nhooks:\n  Stop:\n{indent(handler, ' ' * 4)}---\n"
+    assert fixed(box, SKILL, wrong) == [
+        f"---\nhooks:\n  Stop:\n    - hooks:\n{indent(handler, ' ' * 8)}---\n"
+    ]
+
+
+def test_a_fix_fits_in_with_tabs(box):
+    text = "---\nhooks:\n\tStop:\n\t\t- hooks:\n\t\t\t\t- command: date\n---\n"
+    assert fixed(box, SKILL, text) == [text.replace("date\n", "date\n\t\t\t\t  type: command\n")]

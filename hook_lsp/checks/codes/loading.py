@@ -13,7 +13,8 @@ CODES = (
         "syntax-error",
         "The file is not valid JSON, or its frontmatter is not valid YAML.",
         "The host takes nothing from a file that does not parse, so every guard in it is off. "
-        "The rest of the file is still checked.",
+        "The rest of the file is still checked. In frontmatter, any entry counts, such as a description that "
+        "starts with a quoted word. What the host forgives is not reported.",
         {SETTINGS: _FILE.replace('"command",', '"command"')},
         {SETTINGS: _FILE},
     ),
@@ -88,7 +89,7 @@ CODES = (
     ),
     Code(
         "missing-field",
-        "A handler lacks a field that its type requires.",
+        "A handler lacks a field that its type requires, or a subagent its name or description.",
         "Every handler needs `type`. The host skips one that is incomplete. "
         "Under PreToolUse or PermissionRequest, Claude Code drops the whole file.",
         {SETTINGS: one_handler("Stop", command=LOG)},

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from hook_lsp.base.shapes import STRING, mismatches
 from hook_lsp.base.text import closest, did_you_mean, listed, quoted
 from hook_lsp.checks.context import Context
+from hook_lsp.checks.fields import frontmatter
 from hook_lsp.checks.handler_keys import option_key
 from hook_lsp.config import edits
 from hook_lsp.config.hooks import Group, Hook, HookFile
@@ -28,6 +29,7 @@ def check(context: Context) -> Iterator[Finding]:
     file, tree = context.file, context.tree
     if tree.root is None:
         return
+    yield from frontmatter.check(file, tree.root)
     yield from _repeated(file, tree.root)
     yield from _misspelt_settings(file, tree.root)
     for group in file.groups:

@@ -90,7 +90,7 @@ STRICT_SETTINGS: Mapping[str, Shape] = {
     "defaultView": _words("chat transcript"),
     "disableAutoMode": Shape(("string", "null"), {"disable": ""}),
     "disableDeepLinkRegistration": Shape(("string", "boolean", "null"), {"disable": ""}),
-    "enabledPlugins": Shape(("object",), items=Shape(("boolean", "array", "object"))),
+    "enabledPlugins": Shape(("object",), items=Shape(("boolean", "array"))),
     "feedbackDrafts": Shape(("string", "null"), _words("notify quiet off").choices),
     "permissions": _object(
         allow=LIST,

@@ -1,84 +1,174 @@
-"""The YAML frontmatter of a Markdown file, as the tree that JSON parses to."""
+"""The YAML frontmatter of a Markdown file, read as the host reads it, as the tree that JSON parses to."""
 
 import re
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
 
-import yaml
+from hook_lsp.syntax.json.edits import apply
+from hook_lsp.syntax.lines import line_start
+from hook_lsp.syntax.tree import MAX_DEPTH, Edit, Node, ParseError, Span, Tree, past_limit
+from hook_lsp.syntax.yaml.fences import Fences, find_fences
+from hook_lsp.syntax.yaml.mistakes import Mistake, entries, explain, is_hooks, mistakes, problem_in
+from hook_lsp.syntax.yaml.reader import MAX_NODES, Invalid, TooLarge, excerpt, read
+from hook_lsp.syntax.yaml.retry import quoted_from, rewritten
 
-from hook_lsp.base.shapes import kind_of
-from hook_lsp.syntax.tree import MAX_DEPTH, Node, ParseError, Span, Tree, past_limit
-
-_FRONTMATTER = re.compile(r"\A\ufeff?---[ \t]*\r?\n(.*?)^---[ \t]*\r?$", re.DOTALL | re.MULTILINE)
-_HOOKS = re.compile(r"^hooks[ \t]*:.*\n(?:(?:[ \t#-].*|\r?)\n)*", re.MULTILINE)
-_WORDS = {"true": True, "false": False, "null": None, "~": None, "": None}
-_MAX_NODES = 20_000
-
-
-class _TooLarge(Exception):
-    pass
-
-
-def hooks_block(text: str) -> Span | None:
-    """Where the frontmatter's `hooks` entry stands."""
-    frontmatter = _FRONTMATTER.match(text)
-    found = _HOOKS.search(text, *frontmatter.span(1)) if frontmatter else None
-    return Span(*found.span()) if found else None
+_MENTION = re.compile(r"""hooks["']?[ \t]*:""", re.IGNORECASE)
+_EVENT_AND_TYPE = re.compile(r"""\A\s*(?:\{|[\w-]+:)(?=.*?\btype["']?:)""", re.DOTALL)
+_FREE_FORM = "metadata"
+"""The key for an author's own data, which the host does not look into."""
+_MAX_MISTAKES = 25
 
 
 def parse_frontmatter(text: str) -> Tree:
-    """Only `hooks` is read: the host forgives a good deal of loose YAML in the other entries."""
-    block = hooks_block(text)
-    if block is None:
+    """A file without hooks has neither a root nor errors, however bad its YAML is."""
+    fences = find_fences(text)
+    mention = fences and _MENTION.search(text, *fences.meant)
+    if not (fences and mention):
         return Tree(text, None, format="frontmatter")
     try:
-        document = yaml.compose(text[block.start : block.end], yaml.SafeLoader)
-        assert document
-        return Tree(text, _Converter(text, block.start).node(document, 0), format="frontmatter")
-    except (_TooLarge, RecursionError):
-        limit = f"{MAX_DEPTH} levels of nesting or {_MAX_NODES:,} values"
-        return Tree(
-            text, None, (past_limit(Span(block.start, block.start + 1), limit),), format="frontmatter"
-        )
-    except (yaml.YAMLError, ValueError, OverflowError) as error:  # PyYAML passes any \U escape to chr()
-        mark = getattr(error, "problem_mark", None)
-        at = min(block.start + (mark.index if mark else 0), block.end - 1)
-        problem = getattr(error, "problem", None) or str(error).splitlines()[0]
-        return Tree(
-            text,
-            None,
-            (ParseError(Span(at, at + 1), f"This is not valid YAML: {problem}"),),
-            format="frontmatter",
-        )
+        return _parse(text, fences)
+    except TooLarge:
+        limit = f"{MAX_DEPTH} levels of nesting or {MAX_NODES:,} values"
+        return Tree(text, None, (past_limit(Span(*mention.span()), limit),), format="frontmatter")
 
 
-class _Converter:
-    def __init__(self, text: str, base: int) -> None:
-        self._text, self._base, self._count = text, base, 0
+def _parse(text: str, fences: Fences) -> Tree:
+    tree = _recovering(text, fences.meant)
+    if fences.cut and not fences.fault:
+        seen = _recovering(text, Span(fences.meant.start, fences.cut.start))
+        if _hooks(seen.root) and not seen.parse_errors:
+            meant = _hooks(tree.root)
+            return replace(seen, cut=fences.cut if meant and meant != _hooks(seen.root) else None)
+        if not tree.root:
+            return seen if seen.parse_errors else tree
+        tree = replace(tree, parse_errors=(_early_end(text, fences), *tree.parse_errors))
+    if fences.fault and (tree.root or tree.parse_errors):
+        tree = replace(tree, parse_errors=(fences.fault, *tree.parse_errors))
+    if tree.root and tree.root.get("hooks") and not _hooks(tree.root):
+        return replace(tree, parse_errors=())
+    return tree
 
-    def node(self, source: yaml.Node, depth: int) -> Node:
-        self._count += 1
-        if depth > MAX_DEPTH or self._count > _MAX_NODES:  # aliases can loop or multiply
-            raise _TooLarge
-        start, end = self._base + source.start_mark.index, self._base + source.end_mark.index
-        if isinstance(source, yaml.ScalarNode):
-            return self._scalar(source, start, end)
-        node = Node("object" if isinstance(source, yaml.MappingNode) else "array", start, end)
-        for entry in source.value:
-            key, value = entry if node.kind == "object" else (None, entry)
-            name = self.node(key, depth + 1) if key else None
-            if name:
-                name.value = str(name.value)
-            node.add(self.node(value, depth + 1), name)
-        if node.children and self._text[start] not in "[{":  # a block's own end is where the next one starts
-            node.end = max(start, node.children[-1].end)
-        return node
 
-    def _scalar(self, source: yaml.ScalarNode, start: int, end: int) -> Node:
-        # The host reads YAML 1.2, in which `yes` and `on` are strings. PyYAML's tags follow 1.1.
-        value = source.value
-        if source.style is None and value.lower() in _WORDS:
-            value = _WORDS[value.lower()]
-        elif source.style is None and re.fullmatch(r"-?[0-9]{1,15}(\.[0-9]+)?", value):
-            value = float(value) if "." in value else int(value)
-        end = start + len(self._text[start:end].rstrip())
-        at = self._text.find(value, start, end) if isinstance(value, str) else -1
-        return Node(kind_of(value), start, end, value, range(at, at + len(value) + 1) if at >= 0 else None)
+def _hooks(root: Node | None) -> object:
+    hooks = root and root.get("hooks")
+    return hooks and hooks.data()
+
+
+def _early_end(text: str, fences: Fences) -> ParseError:
+    assert fences.cut
+    edits = [
+        Edit(Span(*dashes.span()), "--")
+        for entry in entries(text, fences.meant)
+        for dashes in re.compile("-{3,}").finditer(text, *entry)
+        if not is_hooks(text, entry)
+    ]
+    problem = "Three dashes end the frontmatter wherever they stand, even in a value or a comment"
+    return ParseError(fences.cut, problem, edits=tuple(edits), title="Write two dashes")
+
+
+def _as_the_host(text: str, block: Span) -> Node | None:
+    """Raises the error of the first try if the second fails too, or makes a string of the hooks."""
+    source = excerpt(text, *block)
+    try:
+        return read(source)
+    except Invalid:
+        if not any(is_hooks(text, each) and _gets_quotes(text, each) for each in entries(text, block)):
+            with suppress(Invalid):
+                return read(rewritten(source))
+        raise
+
+
+def _gets_quotes(text: str, entry: Span) -> bool:
+    return quoted_from(re.split(r"[\r\n]", text[entry.start : entry.end], maxsplit=1)[0]) is not None
+
+
+def _recovering(text: str, block: Span) -> Tree:
+    """Where the host reads nothing, the sound entries still make a tree, to be checked and completed."""
+    try:
+        return Tree(text, _with_hooks(_as_the_host(text, block)), format="frontmatter")
+    except Invalid as error:
+        cause = error
+    if not _may_have_hooks(text, block):
+        return Tree(text, None, format="frontmatter")
+    found = list(islice(mistakes(text, block), _MAX_MISTAKES))
+    for blamed in ([each for each in found if not each.is_forgiven], found):
+        with suppress(Invalid):
+            root = _with_hooks(_read_around(text, block, blamed))
+            return Tree(text, root, _errors(text, block, blamed), format="frontmatter")
+    entry = next((each for each in entries(text, block) if cause.offset < each.end), block)
+    return Tree(
+        text, None, _errors(text, block, found) or (explain(text, entry, cause),), format="frontmatter"
+    )
+
+
+def _read_around(text: str, block: Span, found: list[Mistake]) -> Node | None:
+    """Reads the block without its mistakes. Of the hooks, only the broken line goes if that is enough."""
+    in_hooks = [each.error.span.start for each in found if is_hooks(text, each.entry)]
+    if in_hooks:
+        lines = [
+            Span(line_start(text, at), text.find("\n", at, block.end) + 1 or block.end) for at in in_hooks
+        ]
+        others = [each.entry for each in found if not is_hooks(text, each.entry)]
+        with suppress(Invalid):
+            root = _as_the_host(_without(text, [*lines, *others]), block)
+            if root and (hooks := root.get("hooks")) and hooks.kind == "object":
+                for at in in_hooks:
+                    _damage([each for each in hooks.children if each.name_span.start <= at][-1:])
+                return root
+    return _as_the_host(_without(text, [each.entry for each in found]), block)
+
+
+def _damage(events: list[Node]) -> None:
+    """A missing line can change what all of its event means, so none of that is judged."""
+    for node in (node for event in events for node in event.walk()):
+        node.damaged = True
+        node.kind = "missing" if node.kind == "null" else node.kind
+
+
+def _without(text: str, spans: list[Span]) -> str:
+    return apply(text, [Edit(span, " " * (span.end - span.start - 1) + "\n") for span in spans])
+
+
+def _errors(text: str, block: Span, found: list[Mistake]) -> tuple[ParseError, ...]:
+    """Where the same mistake does no harm in other files, the message says what is different here."""
+    ruined = next((each for each in entries(text, block) if _is_ruined(text, each)), None)
+    if ruined is None:
+        return tuple(each.error for each in found)
+    key = text[ruined.start : text.index(":", ruined.start)]
+    why = f'That is often forgiven, but not with "{key}" written as it is here'
+    return tuple(
+        replace(each.error, message=f"{each.error.message}. {why}") if each.is_forgiven else each.error
+        for each in found
+    )
+
+
+def _is_ruined(text: str, entry: Span) -> bool:
+    """Whether the entry is sound, and the second try spoils it."""
+    part = excerpt(text, *entry)
+    if not _gets_quotes(text, entry) or problem_in(part):
+        return False
+    return bool(is_hooks(text, entry) or re.search(r"[ \[{]&\w", part.text) or problem_in(rewritten(part)))
+
+
+def _may_have_hooks(text: str, block: Span) -> bool:
+    """For text that does not parse. What follows a code fence is an example in the body."""
+    fence = text.find("\n```", *block)
+    block = Span(block.start, block.end if fence < 0 else fence + 1)
+    parts = entries(text, block)
+    if len(parts) == 1 and _EVENT_AND_TYPE.match(text[block.start : block.end]):  # in braces, or all indented
+        return not text[block.start].isalpha() or is_hooks(text, block)
+    return any(is_hooks(text, each) for each in parts)
+
+
+def _with_hooks(root: Node | None) -> Node | None:
+    """The root if it has hooks, be they under the wrong key."""
+    if root is None or root.kind != "object":
+        return None
+    for entry in root.children:
+        if entry.name == _FREE_FORM:
+            entry.kind, entry.children = "missing", []
+    has_handler = any(
+        node.get("type") and node.parent and node.parent.name == "hooks" for node in root.walk()
+    )
+    return root if has_handler or any(name.lower() == "hooks" for name in root.members()) else None
