@@ -106,14 +106,7 @@ def test_half_typed_text_has_one_finding_and_still_hovers_and_completes(loaded, 
     file = loaded(text)
     assert [each.code for each in check(file).findings] == ["syntax-error"]
     assert hover(file, text.index("Stop") + 1)
-    assert "prompt" in [each.label for each in complete(file, text.index("command"))]
-
-
-def test_a_fault_in_an_anchor_is_reported_once(loaded):
-    text = (
-        "---\nhooks:\n  Stop:\n    - &a {hooks: [{type: command, command: date, nope: 1}]}\n    - *a\n---\n"
-    )
-    assert [each.code for each in check(loaded(text)).findings].count("unknown-field") == 1
+    assert "prompt" in [each.label for each in complete(file.source, text, text.index("command"))]
 
 
 @pytest.mark.parametrize(

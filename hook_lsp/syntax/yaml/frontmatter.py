@@ -121,9 +121,11 @@ def _read_around(text: str, block: Span, found: list[Mistake]) -> Node | None:
 
 def _damage(events: list[Node]) -> None:
     """A missing line can change what all of its event means, so none of that is judged."""
-    for node in (node for event in events for node in event.walk()):
-        node.damaged = True
-        node.kind = "missing" if node.kind == "null" else node.kind
+    for event in events:
+        if event.kind != "array":
+            event.kind, event.children = "missing", []
+        for node in event.walk():
+            node.damaged = True
 
 
 def _without(text: str, spans: list[Span]) -> str:
