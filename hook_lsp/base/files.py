@@ -58,6 +58,9 @@ class Snapshot:
     def __init__(self, paths: Iterable[Path]) -> None:
         self._stamps = {name: stamp(name) for name in map(str, paths)}
 
+    def add(self, path: Path) -> Stamp:
+        return self._stamps.setdefault(str(path), stamp(path))
+
     @property
     def is_current(self) -> bool:
         return all(stamp(name) == version for name, version in self._stamps.items())

@@ -12,7 +12,7 @@ VARIABLE = re.compile(r"\$(?:\{([A-Za-z_]\w*)\}|([A-Za-z_]\w*))")
 
 def fill_placeholders(text: str, values: Mapping[str, str]) -> str:
     """Replaces each `${NAME}` that has a value."""
-    return re.sub(r"\$\{(\w+)\}", lambda found: values.get(found[1], found[0]), text)
+    return re.sub(r"\$\{([\w.-]+)\}", lambda found: values.get(found[1], found[0]), text)
 
 
 def printable(text: str) -> str:

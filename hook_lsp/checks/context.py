@@ -17,7 +17,7 @@ from hook_lsp.checks.script_files import ScriptFile
 from hook_lsp.config.hooks import Hook, HookFile
 from hook_lsp.config.layers import Layers
 from hook_lsp.config.loader import load
-from hook_lsp.config.settings_sources import settings_sources
+from hook_lsp.config.settings_sources import settings_files, settings_sources
 from hook_lsp.config.sources import Source
 from hook_lsp.model.host import Host
 from hook_lsp.scripts.invocations import Invocation, calls
@@ -60,7 +60,8 @@ class Context(Disk):
     def layers(self) -> Layers:
         """This file as it is being checked, among the host's other files."""
         source, files = self.file.source, []
-        for other in settings_sources(self.host, source.project):
+        find = settings_files if self.host.keeps_plugins_apart else settings_sources
+        for other in find(self.host, source.project):
             if os.path.realpath(other.path) == os.path.realpath(source.path):
                 files.append(self.file)
             elif self.exists(other.path) and (file := self._load(other)):

@@ -15,7 +15,7 @@ from hook_lsp.cli.terminal import say, shown
 from hook_lsp.config.hooks import HookFile
 from hook_lsp.config.layers import Layers
 from hook_lsp.config.loader import load
-from hook_lsp.config.settings_sources import settings_sources
+from hook_lsp.config.settings_sources import settings_files
 from hook_lsp.config.sources import Source
 from hook_lsp.hosts import HOSTS
 from hook_lsp.model.files import Scope
@@ -38,7 +38,7 @@ def main(options: Namespace) -> int:
             f"{host.title} has no event for a notification or a permission prompt, so there is nothing to "
             "show in an editor. With --run HOST, it can run another host's hooks."
         )
-    sources = settings_sources(host, project_folder(options.project))
+    sources = settings_files(host, project_folder(options.project))
     scopes = (Scope.USER,) if options.user else _MOST_PERSONAL_FIRST
     target = next(each for scope in scopes for each in sources if each.scope is scope)
     before = _read(target)

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from hook_lsp.config.hooks import Hook, HookFile
-from hook_lsp.model.files import Setting, Settings
+from hook_lsp.model.files import Scope, Setting, Settings
 from hook_lsp.model.host import Host
 
 
@@ -27,13 +27,13 @@ class Layers:
 
     def switched_off(self, file: HookFile) -> str | None:
         """Why none of a file's hooks run, though it loads."""
-        return self.refusal or self.host.switched_off(
-            self._settings, file.source.scope, safe_mode=self.safe_mode
-        )
+        scope, plugin = file.source.scope, file.source.plugin
+        scope = Scope.MANAGED if plugin and plugin.enabled_by is Scope.MANAGED else scope
+        return self.refusal or self.host.switched_off(self.settings, scope, safe_mode=self.safe_mode)
 
     def disabled(self, hook: Hook) -> str | None:
         """Why the settings leave out this one hook."""
-        return self._lost_events.get(hook.event.name) or self.host.disabled(self._settings, hook.handler)
+        return self._lost_events.get(hook.event.name) or self.host.disabled(self.settings, hook.handler)
 
     @cached_property
     def refusal(self) -> str | None:
@@ -53,7 +53,7 @@ class Layers:
         }
 
     @cached_property
-    def _settings(self) -> list[Settings]:
+    def settings(self) -> list[Settings]:
         return [Settings(file.source.path, file.source.scope, file.settings) for file in self.files]
 
     @cached_property

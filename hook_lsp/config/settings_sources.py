@@ -2,11 +2,14 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
+from hook_lsp.base.errors import InputError
+from hook_lsp.base.files import read_text
 from hook_lsp.config.checkouts import main_checkout
-from hook_lsp.config.plugins import PLUGIN_HOOKS
-from hook_lsp.config.roots import config_root
+from hook_lsp.config.installed import find_installed
+from hook_lsp.config.loader import load
 from hook_lsp.config.sources import Source, location_path
 from hook_lsp.model.files import KnownFile, Scope
 from hook_lsp.model.host import Host
@@ -21,28 +24,32 @@ def _places(host: Host, project: Path | None) -> Iterator[tuple[Path, KnownFile]
 
 
 def settings_paths(host: Host, project: Path | None, flags: Iterable[Path] = ()) -> list[Path]:
-    """Lists the paths that `settings_sources` depends on.
+    """Lists the paths that `settings_files` depends on.
 
     It changes only with their stamps, or if the repository moves.
     """
     paths = list(flags)
     for path, _ in _places(host, project):
         paths += [path.parent, *path.parent.glob(path.name)] if "*" in path.name else [path]
-    return [*paths, *host.plugin_records(config_root(host)), *_plugin_files(host, project)]
+    return paths
 
 
-def _plugin_files(host: Host, project: Path | None) -> list[Path]:
-    return [folder / PLUGIN_HOOKS for folder in host.installed_plugins(config_root(host), project)]
+def settings_sources(host: Host, project: Path | None) -> list[Source]:
+    """Every file that the host would look for by itself: its settings, and its plugins' hook files."""
+    sources, files = settings_files(host, project), []
+    for source in sources:
+        with suppress(InputError):
+            files.append(load(source, read_text(source.path)))
+    return [*sources, *find_installed(host, project, files).sources]
 
 
-def settings_sources(host: Host, project: Path | None, flags: Iterable[Path] = ()) -> list[Source]:
-    """Every file that the host would look for by itself, from the lowest precedence to the highest."""
+def settings_files(host: Host, project: Path | None, flags: Iterable[Path] = ()) -> list[Source]:
+    """The host's settings files, from the lowest precedence to the highest."""
     rank = list(Scope).index
     found = [(rank(Scope.FLAG), path, Scope.FLAG) for path in flags]
     for path, location in _places(host, project):
         paths = sorted(path.parent.glob(path.name)) if "*" in location.path else [path]
         found += [(-1 if location.is_base else rank(location.scope), each, location.scope) for each in paths]
-    found += [(rank(Scope.PLUGIN), path, Scope.PLUGIN) for path in _plugin_files(host, project)]
     sources: dict[tuple[Path, bool], Source] = {}
     for _, path, scope in sorted(found, key=lambda each: each[0]):
         # In the home folder the project's file is the user's, and a flag cannot lift it out of the project.

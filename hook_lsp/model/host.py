@@ -16,11 +16,13 @@ from hook_lsp.base.text import closest, did_you_mean, quoted
 from hook_lsp.base.wire import Json
 from hook_lsp.model.event import Event, EventKind
 from hook_lsp.model.files import KnownFile, Leniency, Scope, Settings
-from hook_lsp.model.handler import Handler, HandlerType
+from hook_lsp.model.handler import Command, Handler, HandlerType
+from hook_lsp.model.installed import PluginSearch, PluginSetup
 from hook_lsp.model.matcher import Pattern, RegexEngine
 from hook_lsp.model.output import Reading
 from hook_lsp.model.payload import Payload
 from hook_lsp.model.permissions import Permissions
+from hook_lsp.model.plugin import Plugin
 from hook_lsp.model.tool import McpNaming, Tool, ToolKind
 
 if TYPE_CHECKING:
@@ -78,6 +80,8 @@ class Host(ABC):
     """The top-level keys that bear on hooks, other than `hooks`."""
     trusted_settings: tuple[str, ...]
     """The top-level keys that trust covers. The trust store holds their values, in this order."""
+    plugin_settings: tuple[str, ...] = ()
+    """The top-level keys that decide which plugins load. Each holds an object, and trust covers them."""
     opaque_settings: tuple[str, ...] = ()
     """Settings in which the host does not look for misplaced guards."""
     permissions: Permissions | None
@@ -145,13 +149,15 @@ class Host(ABC):
         """Whether it refuses to start if a file of that scope does not load."""
         return False
 
-    def installed_plugins(self, root: Path, project: Path | None) -> Iterable[Path]:
-        """The folders of the plugins that it loads by itself. `root` is the user's config folder."""
-        return ()
+    def installed_plugins(self, search: PluginSearch) -> Iterable[Plugin]:
+        """The plugins that it loads: those that are named by their folder, and those that are enabled."""
+        return [Plugin(each, enabled_by=Scope.FLAG) for each in search.folders]
 
-    def plugin_records(self, root: Path) -> Iterable[Path]:
-        """The files and folders that `installed_plugins` goes by."""
-        return ()
+    def plugin_setup(
+        self, root: Path, plugin: Plugin, files: Sequence[Settings], command: Command
+    ) -> PluginSetup:
+        """`root` is the user's config folder."""
+        return PluginSetup()
 
     @abstractmethod
     def read_matcher(self, event: Event, text: str) -> Pattern:

@@ -24,6 +24,8 @@ class Conversation:
     project: Path
     id: str = field(default_factory=new_id)
     settings: tuple[Path, ...] = ()
+    plugins: tuple[Path, ...] = ()
+    """Folders of plugins that count beside the installed ones."""
     mode: str = "default"
     takes_saved_mode: bool = False
     """The agent has named no mode, so the settings do."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from types import MappingProxyType
 from typing import TYPE_CHECKING
@@ -16,8 +16,13 @@ from hook_lsp.model.host import Variable
 from hook_lsp.model.tool import Tool
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
+    from hook_lsp.model.handler import Command
+    from hook_lsp.model.installed import PluginSearch, PluginSetup
     from hook_lsp.model.output import Reading
     from hook_lsp.model.payload import Payload
+    from hook_lsp.model.plugin import Plugin
     from hook_lsp.model.verdict import Outcome, Verdict
 
 _BARS_ONLY = ("StopFailure", "FileChanged")
@@ -79,7 +84,8 @@ class Claude(ClaudeFormat):
             role=Setting.ENV,
         ),
     )
-    opaque_settings = ("env", "mcpServers", "pluginConfigs", "enabledPlugins", "extraKnownMarketplaces")
+    plugin_settings = ("enabledPlugins", "extraKnownMarketplaces")
+    opaque_settings = ("env", "mcpServers", "pluginConfigs", *plugin_settings)
     permissions = replace(
         PERMISSIONS,
         bypass_skips_protection=True,
@@ -138,6 +144,18 @@ class Claude(ClaudeFormat):
         from hook_lsp.hosts.claude.settings import STRICT_SETTINGS
 
         return STRICT_SETTINGS
+
+    def installed_plugins(self, search: PluginSearch) -> Iterable[Plugin]:
+        from hook_lsp.hosts.claude.installed.enabled import enabled_plugins
+
+        return enabled_plugins(search)
+
+    def plugin_setup(
+        self, root: Path, plugin: Plugin, files: Sequence[Settings], command: Command
+    ) -> PluginSetup:
+        from hook_lsp.hosts.claude.installed.options import plugin_setup
+
+        return plugin_setup(root, plugin, files, command)
 
     def is_name_list(self, event: Event, text: str) -> bool:
         return super().is_name_list(event, text) and not (event.name in _BARS_ONLY and set(text) & set(", -"))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
@@ -21,8 +20,10 @@ from hook_lsp.model.tool import McpNaming, Tool
 
 if TYPE_CHECKING:
     from hook_lsp.model.finding import Finding
+    from hook_lsp.model.installed import PluginSearch
     from hook_lsp.model.output import Reading
     from hook_lsp.model.payload import Payload
+    from hook_lsp.model.plugin import Plugin
     from hook_lsp.model.verdict import Outcome, Verdict
 
 
@@ -99,11 +100,8 @@ class Gemini(Host):
     def stops_for_broken(self, scope: Scope) -> bool:
         return not scope.attached
 
-    def installed_plugins(self, root: Path, project: Path | None) -> Iterable[Path]:
-        return extensions.enabled_extensions(root, project)
-
-    def plugin_records(self, root: Path) -> Iterable[Path]:
-        return extensions.extension_records(root)
+    def installed_plugins(self, search: PluginSearch) -> Iterable[Plugin]:
+        return [*super().installed_plugins(search), *extensions.enabled_extensions(search)]
 
     def read_matcher(self, event: Event, text: str) -> Pattern:
         text = text.strip()

@@ -1,36 +1,30 @@
 """The extensions that are installed for the user, and enabled in a project."""
 
-import json
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
-from hook_lsp.base.errors import InputError
-from hook_lsp.base.files import read_text
+from hook_lsp.model.files import Scope
+from hook_lsp.model.installed import PluginSearch
+from hook_lsp.model.plugin import Plugin
 
 MANIFEST = "gemini-extension.json"
 _INSTALL_RECORD = ".gemini-extension-install.json"
 _SWITCHES = "extension-enablement.json"
 
 
-def enabled_extensions(root: Path, project: Path | None) -> Iterator[Path]:
-    switches = _read(root / "extensions" / _SWITCHES)
-    for folder in _installed(root):
-        name = _read(folder / MANIFEST).get("name")
-        if isinstance(name, str) and _is_enabled(switches.get(name), project or Path.home()):
-            yield folder
+def enabled_extensions(search: PluginSearch) -> Iterator[Plugin]:
+    home = search.root / "extensions"
+    for folder in _installed(search, home):
+        name = search.read(folder / MANIFEST).get("name")
+        switches = search.read(home / _SWITCHES)
+        if isinstance(name, str) and _is_enabled(switches.get(name), search.project or Path.home()):
+            yield Plugin(folder, name, enabled_by=Scope.USER)
 
 
-def extension_records(root: Path) -> list[Path]:
-    """The files that `enabled_extensions` goes by."""
-    home = root / "extensions"
-    return [home, home / _SWITCHES, *(folder / MANIFEST for folder in _installed(root))]
-
-
-def _installed(root: Path) -> Iterator[Path]:
-    for folder in sorted((root / "extensions").glob("*/")):
-        match _read(folder / _INSTALL_RECORD):
+def _installed(search: PluginSearch, home: Path) -> Iterator[Path]:
+    for folder in search.subfolders(home):
+        match search.read(folder / _INSTALL_RECORD):
             case {"type": "link", "source": str(source)}:
                 yield Path(source)
             case _:
@@ -46,11 +40,3 @@ def _is_enabled(switch: object, project: Path) -> bool:
         if place == folder or (folder.endswith("*") and place.startswith(folder[:-1])):
             enabled = folder == rule
     return enabled
-
-
-def _read(path: Path) -> dict[str, Any]:
-    try:
-        value = json.loads(read_text(path))
-    except (InputError, ValueError, RecursionError):
-        return {}
-    return value if isinstance(value, dict) else {}

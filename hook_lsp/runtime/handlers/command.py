@@ -5,6 +5,7 @@ import io
 import json
 import os
 import re
+from collections.abc import Mapping
 from pathlib import Path
 
 from hook_lsp.base.errors import InputError
@@ -15,10 +16,12 @@ from hook_lsp.config.hooks import Hook
 from hook_lsp.config.layers import Layers
 from hook_lsp.config.roots import config_root, home_folder
 from hook_lsp.model.event import Role
-from hook_lsp.model.files import Setting
+from hook_lsp.model.files import Scope, Setting
 from hook_lsp.model.handler import Command
 from hook_lsp.model.host import Variable
+from hook_lsp.model.installed import PluginSetup
 from hook_lsp.model.payload import Payload
+from hook_lsp.model.plugin import Plugin
 from hook_lsp.model.verdict import Outcome
 from hook_lsp.runtime.conversation import Conversation
 from hook_lsp.runtime.handlers.process import NotStarted, run_process
@@ -41,15 +44,17 @@ async def run_command(
     if depth >= MAX_DEPTH:
         raise NotStarted(f"hooks that start agents are already nested {depth} deep")
     variables = hook.host.variables_for(hook.event.name, hook.source.scope)
+    setup = _plugin_setup(hook, command, layers)
     try:
-        own = {each.name: _value(each, hook, payload, conversation) for each in variables}
+        own = {each.name: _value(each, hook, payload, conversation, setup.data) for each in variables}
     except OSError as error:
         raise NotStarted(str(error)) from None
-    if refusal := hook.host.start_error(hook.label, own):
+    if refusal := hook.host.start_error(hook.label, own) or setup.refusal:
         return Outcome(failure=f"could not start: {refusal}")
     inherited, folder = environment(conversation, layers), _start_folder(hook, payload, conversation)
     env = {
         **inherited,
+        **setup.env,
         **{each.name: own[each.name] for each in variables if each.exported},
         **{name: hook.host.setting_text(value, inherited) for name, value in command.env.items()},
         DEPTH_VARIABLE: str(depth + 1),
@@ -60,8 +65,16 @@ async def run_command(
     if command.in_posix_shell:
         argv = [hook.host.shell, "-c", hook.host.command_line(command.line, inherited, own)]
     else:
-        argv = _argv(command, paths)
+        argv = _argv(command, paths, setup.placeholders)
     return await run_process(argv, folder, env, encode(payload.data) + b"\n")
+
+
+def _plugin_setup(hook: Hook, command: Command, layers: Layers) -> PluginSetup:
+    source = hook.source
+    if source.scope is not Scope.PLUGIN:
+        return PluginSetup()
+    plugin = source.plugin or Plugin(source.root)
+    return hook.host.plugin_setup(config_root(hook.host), plugin, layers.settings, command)
 
 
 def environment(conversation: Conversation, layers: Layers) -> dict[str, str]:
@@ -106,19 +119,22 @@ def _start_folder(hook: Hook, payload: Payload, conversation: Conversation) -> P
     return next((each for each in folders if os.path.isdir(each) and os.access(each, os.X_OK)), Path("/"))
 
 
-def _argv(command: Command, paths: dict[str, str]) -> list[str]:
+def _argv(command: Command, paths: dict[str, str], options: Mapping[str, str]) -> list[str]:
     """Builds the argument list of a command that no POSIX shell reads."""
     if command.args is not None:
-        return [fill_placeholders(word, paths) for word in (command.line, *command.args)]
+        return [fill_placeholders(word, {**options, **paths}) for word in (command.line, *command.args)]
     line = fill_placeholders(command.line, {name: f"${{env:{name}}}" for name in paths})
     return ["pwsh", "-NoProfile", "-NonInteractive", "-Command", line]
 
 
-def _value(variable: Variable, hook: Hook, payload: Payload, conversation: Conversation) -> str:
+def _value(
+    variable: Variable, hook: Hook, payload: Payload, conversation: Conversation, data: Path | None
+) -> str:
     if variable.folder:
         names = {"root": hook.source.root.name, "project": conversation.project.name}
         folder = config_root(hook.host) / variable.folder.format_map(names)
         if variable.holds == "data":
+            folder = data or folder
             folder.mkdir(parents=True, exist_ok=True)
         return str(folder)
     if variable.holds == "env-file":

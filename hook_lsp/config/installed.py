@@ -1,0 +1,37 @@
+"""The plugins that a host loads, given its settings."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from hook_lsp.base.files import Snapshot
+from hook_lsp.config.checkouts import main_checkout
+from hook_lsp.config.hooks import HookFile
+from hook_lsp.config.plugin_sources import plugin_paths, plugin_sources
+from hook_lsp.config.roots import config_root
+from hook_lsp.config.sources import Source
+from hook_lsp.model.files import Settings
+from hook_lsp.model.host import Host
+from hook_lsp.model.installed import PluginSearch
+
+
+@dataclass(frozen=True)
+class Installed:
+    sources: list[Source]
+    warnings: list[str]
+    """Why a plugin that was asked for is not among them."""
+    disk: Snapshot
+
+
+def find_installed(
+    host: Host, project: Path | None, files: Iterable[HookFile], folders: Sequence[Path] = ()
+) -> Installed:
+    """`files` are the settings that count, from the lowest precedence up."""
+    settings = [Settings(each.source.path, each.source.scope, each.settings) for each in files]
+    checkout = project and main_checkout(project, host.folder)
+    search, sources = PluginSearch(config_root(host), project, checkout, settings, folders), []
+    for plugin in host.installed_plugins(search):
+        for path in plugin_paths(host, plugin):
+            search.disk.add(path)
+        sources += plugin_sources(host, plugin, project)
+    return Installed(sources, list(dict.fromkeys(search.warnings)), search.disk)

@@ -1,0 +1,80 @@
+"""A plugin's data folder, and the options that the person has saved for it."""
+
+import json
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from hook_lsp.base.errors import InputError
+from hook_lsp.base.text import quoted
+from hook_lsp.base.wire import Json
+from hook_lsp.hosts.claude.installed.records import (
+    INLINE,
+    MANIFEST,
+    members,
+    own_name,
+    personal,
+    plugins_folder,
+)
+from hook_lsp.model.files import Settings
+from hook_lsp.model.handler import Command
+from hook_lsp.model.installed import PluginSetup, read_record
+from hook_lsp.model.plugin import Plugin
+
+_PLACEHOLDER = re.compile(r"\$\{user_config\.([^}]+)\}")
+
+
+def plugin_setup(root: Path, plugin: Plugin, files: Sequence[Settings], command: Command) -> PluginSetup:
+    """Hooks get only saved values: the `default` in a manifest is no more than what the dialog offers."""
+    name, marketplace = plugin.name, plugin.marketplace
+    if not marketplace:
+        name, marketplace = own_name(plugin.root, _manifest(plugin)), INLINE
+    key = f"{name}@{marketplace}"
+    options = {
+        option: _text(value)
+        for each in ([name, key] if marketplace == INLINE else [key])
+        for file in personal(files)
+        for option, value in _saved(file, each).items()
+    }
+    return PluginSetup(
+        plugins_folder(root, files) / "data" / re.sub(r"[^\w-]", "-", key, flags=re.ASCII),
+        {_variable(option): value for option, value in options.items()},
+        {f"user_config.{option}": value for option, value in options.items()},
+        _refusal(plugin, key, command, options),
+    )
+
+
+def _refusal(plugin: Plugin, key: str, command: Command, options: Json) -> str | None:
+    for option in _PLACEHOLDER.findall(" ".join([command.line, *(command.args or ())])):
+        if command.args is None:
+            return f'an option is filled in only with "args". A shell command can read ${_variable(option)}'
+        if option in options:
+            continue
+        if members(members(_manifest(plugin).get("userConfig")).get(option)).get("sensitive") is True:
+            return f"the option {quoted(option)} is sensitive, and hook-lsp reads no secrets of Claude Code"
+        return f'the option {quoted(option)} has no value under {quoted(key)} in "pluginConfigs"'
+    return None
+
+
+def _saved(file: Settings, key: str) -> Json:
+    return members(members(members(file.values.get("pluginConfigs")).get(key)).get("options"))
+
+
+def _manifest(plugin: Plugin) -> Json:
+    with suppress(InputError):
+        return read_record(plugin.root / MANIFEST)
+    return {}
+
+
+def _variable(option: str) -> str:
+    return "CLAUDE_PLUGIN_OPTION_" + re.sub(r"\W", "_", option, flags=re.ASCII).upper()
+
+
+def _text(value: object) -> str:
+    """As JavaScript writes it."""
+    if isinstance(value, list):
+        return ",".join(map(_text, value))
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return value if isinstance(value, str) else json.dumps(value)

@@ -1,0 +1,67 @@
+"""What a host is given to find its plugins, and what it gives their hooks."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from hook_lsp.base.errors import InputError
+from hook_lsp.base.files import Snapshot, decode, read_bytes
+from hook_lsp.base.wire import Json
+from hook_lsp.model.files import Settings
+
+_MAX_RECORD = 64 * 1024 * 1024
+
+
+@dataclass(frozen=True)
+class PluginSearch:
+    """A host reads the disk through this, so that its answer can be kept until a file changes."""
+
+    root: Path
+    """The user's config folder."""
+    project: Path | None
+    checkout: Path | None
+    """The root of the project's main checkout."""
+    settings: Sequence[Settings]
+    """From the lowest precedence up."""
+    folders: Sequence[Path]
+    """The plugins that the person has named by their folder."""
+    disk: Snapshot = field(default_factory=lambda: Snapshot(()))
+    warnings: list[str] = field(default_factory=list)
+
+    def exists(self, path: Path) -> bool:
+        return self.disk.add(path) is not None
+
+    def subfolders(self, folder: Path) -> list[Path]:
+        return sorted(folder.glob("*/")) if self.exists(folder) else []
+
+    def read(self, path: Path) -> Json:
+        """A file's JSON object. It is empty if there is no file, and with a warning if it is unreadable."""
+        try:
+            return read_record(path) if self.exists(path) else {}
+        except InputError as error:
+            self.warnings.append(f"{error} The plugins that depend on it do not count.")
+            return {}
+
+
+def read_record(path: Path) -> Json:
+    try:
+        value = json.loads(decode(read_bytes(path, _MAX_RECORD)))
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is not valid JSON: {error}.") from None
+    if not isinstance(value, dict):
+        raise InputError(f"{path} does not hold a JSON object.")
+    return value
+
+
+@dataclass(frozen=True)
+class PluginSetup:
+    """What one command of a plugin gets, beside the host's variables."""
+
+    data: Path | None = None
+    """The plugin's data folder, where that is not the one that the host's variable names."""
+    env: Mapping[str, str] = field(default_factory=dict)
+    placeholders: Mapping[str, str] = field(default_factory=dict)
+    """Filled into a command that has arguments."""
+    refusal: str | None = None
+    """Why the command does not start."""
