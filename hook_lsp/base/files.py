@@ -61,6 +61,9 @@ class Snapshot:
     def add(self, path: Path) -> Stamp:
         return self._stamps.setdefault(str(path), stamp(path))
 
+    def include(self, other: "Snapshot") -> None:
+        self._stamps = other._stamps | self._stamps
+
     @property
     def is_current(self) -> bool:
         return all(stamp(name) == version for name, version in self._stamps.items())

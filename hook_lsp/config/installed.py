@@ -1,6 +1,6 @@
 """The plugins that a host loads, given its settings."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -35,3 +35,33 @@ def find_installed(
             search.disk.add(path)
         sources += plugin_sources(host, plugin, project)
     return Installed(sources, list(dict.fromkeys(search.warnings)), search.disk)
+
+
+class InstalledPlugins:
+    """Keeps the answers of `find_installed`, one for each set of settings, while the disk stays as it is."""
+
+    def __init__(self, host: Host, project: Path) -> None:
+        self._host, self._project = host, project
+        self._found: dict[tuple[tuple[HookFile, ...], tuple[Path, ...]], Installed] = {}
+        self._asked: set[tuple[tuple[HookFile, ...], tuple[Path, ...]]] = set()
+        self._disk = Snapshot(())
+
+    @property
+    def is_current(self) -> bool:
+        return self._disk.is_current
+
+    def find(self, files: Mapping[Source, HookFile | None], folders: tuple[Path, ...]) -> Installed:
+        key = tuple(file for file in files.values() if file and file.settings), folders
+        self._asked.add(key)
+        return self._found.get(key) or self._search(*key)
+
+    def refresh(self) -> list[Source]:
+        """Searches again for what has been asked of late, and returns all of its files."""
+        asked = self._asked or set(self._found)
+        self._found, self._asked, self._disk = {}, set(), Snapshot(())
+        return [source for key in asked for source in self._search(*key).sources]
+
+    def _search(self, files: tuple[HookFile, ...], folders: tuple[Path, ...]) -> Installed:
+        found = self._found[files, folders] = find_installed(self._host, self._project, files, folders)
+        self._disk.include(found.disk)
+        return found

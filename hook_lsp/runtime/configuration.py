@@ -8,15 +8,19 @@ from pathlib import Path
 
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import Snapshot, Stamp, read_text, stamp
+from hook_lsp.base.wire import Json
 from hook_lsp.config.hooks import Hook, HookFile
+from hook_lsp.config.installed import InstalledPlugins
 from hook_lsp.config.layers import Layers
 from hook_lsp.config.loader import load
-from hook_lsp.config.settings_sources import settings_paths, settings_sources
+from hook_lsp.config.settings_sources import settings_files, settings_paths
 from hook_lsp.config.sources import Source, attached_source
 from hook_lsp.model.event import Event
+from hook_lsp.model.files import Scope
 from hook_lsp.runtime.conversation import Conversation
 from hook_lsp.runtime.trust.assessment import Trust, assess, evidence, needs_trust
 from hook_lsp.runtime.trust.pins import Pins
+from hook_lsp.runtime.trust.plugins import plugin_choices
 from hook_lsp.runtime.trust.store import store_path
 
 
@@ -29,6 +33,9 @@ class LoadedFile:
     problem: str | None = None
 
 
+Files = dict[Source, HookFile | None]
+
+
 class Configuration:
     def __init__(self, conversation: Conversation) -> None:
         self._conversation = conversation
@@ -36,6 +43,7 @@ class Configuration:
         self._readings: dict[Source, LoadedFile] = {}
         self._layers = Layers(conversation.host, (), conversation.safe_mode)
         self._settings: list[Source] = []
+        self._plugins = InstalledPlugins(conversation.host, conversation.project)
         self._disk: Snapshot | None = None
         """The files as `changes` last found them."""
         self._view: tuple[View, Snapshot] | None = None
@@ -45,17 +53,23 @@ class Configuration:
             self.accept(reading)
 
     @property
-    def files(self) -> dict[Source, HookFile | None]:
-        return {each: self._readings[each].file for each in self._sources() if each in self._readings}
+    def files(self) -> Files:
+        """Every file that the host reads, whether or not the project is trusted."""
+        own = self._own_files()
+        return own | self._plugin_files(own, self._conversation.plugins)
 
     def changes(self) -> list[LoadedFile]:
         """The files that differ from what was last read. They count once they are accepted."""
-        if self._disk and self._disk.is_current:
+        if self._disk and self._disk.is_current and self._plugins.is_current:
             return []
         whose = self._conversation.host, self._conversation.project, self._conversation.settings
         disk = Snapshot([*settings_paths(*whose), *(each.path for each in self._attached)])
-        self._settings, self._view, known = settings_sources(*whose), None, self._readings
-        stamps = ((source, stamp(source.path)) for source in self._sources())
+        self._settings, self._view = settings_files(*whose), None
+        # A plugin's file that has not been read yet is read when it is first needed.
+        plugins = [each for each in self._plugins.refresh() if each in self._readings]
+        sources = dict.fromkeys([*self._settings, *plugins, *self._attached])
+        known = self._readings = {each: self._readings[each] for each in sources if each in self._readings}
+        stamps = ((source, stamp(source.path)) for source in sources)
         changed = [(each, now) for each, now in stamps if each not in known or known[each].stamp != now]
         self._disk = None if changed else disk  # the caller may be cancelled before it accepts them
         return [self._read(each, now) for each, now in changed]
@@ -80,50 +94,92 @@ class Configuration:
         if kept == self._attached:
             raise InputError(f"{path} is not attached.")
         self._attached, self._view = kept, None
-        self._readings = {source: self._readings[source] for source in self.files}
+        self._disk = None
 
     def view(self, *pending: LoadedFile) -> "View":
         """What is in force at this moment, or would be with `pending` accepted."""
         if pending:
-            return self._assess(self.files | {each.source: each.file for each in pending})
+            return self._assess({each.source: each.file for each in pending})[0]
         if not (self._view and self._view[1].is_current):
-            disk = Snapshot(() if self._conversation.trusted else evidence(filter(None, self.files.values())))
-            self._view = self._assess(self.files), disk
+            self._view = self._assess({})
         return self._view[0]
 
-    def _assess(self, files: dict[Source, HookFile | None]) -> "View":
-        conversation, loaded = self._conversation, [file for file in files.values() if file]
-        pins = {
-            file.source: Pins(file, set(evidence([file])) - {store_path()})
-            for file in loaded
-            if not conversation.trusted and needs_trust(file.source)
-        }
-        trust, doubted = (None, files) if conversation.trusted else self._trust(files)
-        held = trust is not None and not trust.holds
-        in_force = tuple(
-            file for file in loaded if not (held and file.source in doubted and needs_trust(file.source))
-        )
+    @property
+    def plugin_choices(self) -> Json:
+        """The trust store's entry for what the project decides about plugins."""
+        return self._plugin_trust(self._own_files(), {})[1]
+
+    def _assess(self, pending: Files) -> tuple["View", Snapshot]:
+        conversation, own = self._conversation, _updated(self._own_files(), pending)
+        wanted = _updated(self._plugin_files(own, conversation.plugins), pending)
+        trust, disk, pins, counted = None, Snapshot(()), dict[Source, Pins](), own | wanted
+        deciding = own
+        if not conversation.trusted:
+            covered, choices = self._plugin_trust(own, pending)
+            ours = [file for file in (own | covered).values() if file and needs_trust(file.source)]
+            disk = Snapshot(evidence(ours))
+            pins = {file.source: Pins(file, set(evidence([file])) - {store_path()}) for file in ours}
+            trust, doubted, plugins_count = self._trust(own, covered, choices)
+            counted = {s: file for s, file in own.items() if not (s in doubted and needs_trust(s))}
+            deciding = counted if plugins_count else _personal(own)
+            plugins = _updated(self._plugin_files(deciding, conversation.plugins), pending)
+            agreed = covered if plugins_count else {}
+            counted |= {s: file for s, file in plugins.items() if s in agreed or not needs_trust(s)}
+        in_force = tuple(filter(None, counted.values()))
         if in_force != self._layers.files:
             self._layers = replace(self._layers, files=in_force)
-        problems = [each.problem for each in map(self._readings.get, files) if each and each.problem]
-        held_files = [each for each in loaded if each not in in_force]
-        return View(self._layers, trust if held else None, held_files, problems, pins)
+        readings = map(self._readings.get, own | wanted | counted)
+        problems = [each.problem for each in readings if each and each.problem]
+        problems += self._plugins.find(deciding, conversation.plugins).warnings
+        held = _beyond(own | wanted, counted)
+        return View(self._layers, trust, held, problems, pins), disk
 
-    def _trust(self, files: dict[Source, HookFile | None]) -> tuple[Trust, dict[Source, HookFile | None]]:
-        """Assesses trust, and returns the files that it covers.
+    def _plugin_trust(self, own: Files, pending: Files) -> tuple[Files, Json]:
+        # What one run adds on its command line must not look like a change to the project.
+        usual = {source: file for source, file in own.items() if source.scope is not Scope.FLAG}
+        plugins = _updated(self._plugin_files(usual), pending)
+        personal = _personal(self._plugin_files(_personal(usual)))
+        choices = plugin_choices(list(filter(None, usual.values())), _beyond(plugins, personal))
+        return plugins | _updated(self._plugin_files(own, self._conversation.plugins), pending), choices
 
-        The main checkout's file does not hold back the project's own.
+    def _trust(self, own: Files, plugins: Files, choices: Json) -> tuple[Trust | None, Files, bool]:
+        """What there is to agree to, the files that it holds back, and whether the project's plugins count.
+
+        Neither its plugins nor the main checkout's file hold back the project's own files.
         """
         host, project = self._conversation.host, self._conversation.project
         judge = partial(assess, host, project, restricted=self._conversation.restricted)
-        outer = {s: file for s, file in files.items() if s.scope.in_project and s.path.parents[1] != project}
-        trust = judge(files)
-        if outer and not trust.holds and judge({s: files[s] for s in files if s not in outer}).holds:
-            return judge(outer), outer
-        return trust, files
+        if (whole := judge(own | plugins, choices)).holds:
+            return None, {}, True
+        if judge(own).holds:
+            trust = replace(judge(plugins, choices), holds=False, only_plugins=True)
+            matters = trust.held_guards or self._change_hooks(own, plugins)
+            return (trust, {}, False) if matters else (None, {}, True)
+        outer = {s: file for s, file in own.items() if s.scope.in_project and s.path.parents[1] != project}
+        inner = {s: file for s, file in own.items() if s not in outer}
+        if outer and judge(inner | plugins, choices).holds:
+            return judge(outer), outer, True
+        if outer and judge(inner).holds:
+            return judge(outer | plugins, choices), outer, False
+        return whole, own, False
 
-    def _sources(self) -> list[Source]:
-        return [*self._settings, *self._attached]
+    def _change_hooks(self, own: Files, plugins: Files) -> bool:
+        """Whether what the project decides about plugins adds a hook, or takes one away."""
+        personal = _personal(self._plugin_files(_personal(own), self._conversation.plugins))
+        wanted = self._plugin_files(own, self._conversation.plugins)
+        wanted = {source: plugins.get(source) for source in wanted}
+        return any(file.hooks for file in (*_beyond(wanted, personal), *_beyond(personal, wanted)))
+
+    def _own_files(self) -> Files:
+        sources = (*self._settings, *self._attached)
+        return {each: self._readings[each].file for each in sources if each in self._readings}
+
+    def _plugin_files(self, settings: Files, folders: tuple[Path, ...] = ()) -> Files:
+        sources = self._plugins.find(settings, folders).sources
+        for source in sources:
+            if source not in self._readings:
+                self._readings[source] = self._read(source, stamp(source.path))
+        return {each: self._readings[each].file for each in sources}
 
     def _read(self, source: Source, now: Stamp) -> LoadedFile:
         if not os.path.lexists(source.path):
@@ -144,6 +200,22 @@ class Configuration:
                 source, now, good, f"{problem} Its last good version stays in force in this conversation."
             )
         return LoadedFile(source, now, file, problem or None)
+
+
+def _updated(files: Files, pending: Files) -> Files:
+    """A settings file may be new. A plugin's file counts only where its plugin does."""
+    has_settings = any(not each.scope.attached for each in files)
+    return files | {s: f for s, f in pending.items() if s in files or (has_settings and not s.scope.attached)}
+
+
+def _personal(files: Files) -> Files:
+    return {source: file for source, file in files.items() if not needs_trust(source)}
+
+
+def _beyond(files: Files, others: Files) -> list[HookFile]:
+    """The files that `others` lacks. It makes no difference which settings have enabled a plugin."""
+    places = {(each.path, each.root, each.scope) for each in others}
+    return [file for s, file in files.items() if file and (s.path, s.root, s.scope) not in places]
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import hashlib
 import json
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -16,6 +16,8 @@ from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import Stamp, stamp
 from hook_lsp.base.wire import Json
 from hook_lsp.config.hooks import HookFile
+from hook_lsp.config.loader import load
+from hook_lsp.config.roots import config_root
 from hook_lsp.config.sources import Source
 from hook_lsp.hosts import HOSTS
 from hook_lsp.matching.rules import read_rule
@@ -25,6 +27,9 @@ from hook_lsp.model.host import Host
 from hook_lsp.runtime.trust.store import Version, record_trust, store_path, trusted_versions, update_versions
 
 _NOTHING: Json = {"facts": [], "guards": []}
+_ENTRY = ", plugin "
+PLUGINS = "Plugins"
+"""The name of the entry that stands for no file, but for what the project decides about plugins."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +46,12 @@ class Trust:
     error: str | None = None
     restricted: bool = False
     earlier: Sequence[Version] = ()
+    only_plugins: bool = False
+    """The project's own hooks and permissions are not in question."""
+
+    @property
+    def subject(self) -> str:
+        return "plugins" if self.only_plugins else "hooks and permissions"
 
     @property
     def changes(self) -> list[str]:
@@ -66,6 +77,9 @@ class Trust:
     def changed_paths(self) -> list[Path]:
         """The files to read before agreeing: those whose facts differ, and the scripts among those."""
         names = [line[:-1] for line in self.changes if line[0] not in "+- "]
+        names = [name.partition(_ENTRY)[0] for name in names]
+        if PLUGINS in names:
+            names += [line.split()[1] for line in self.changes if line.startswith("+ .")]
         names += [
             line[len("+ script ") :].rpartition(" ")[0]
             for line in self.changes
@@ -84,9 +98,10 @@ class Trust:
     @property
     def warning(self) -> str:
         if self.restricted:
-            return f"The editor does not trust {self.project}, so its hooks and permissions do not count."
+            return f"The editor does not trust {self.project}, so its {self.subject} do not count."
         state = "has changed since it was trusted" if self.has_changed else "is not trusted"
-        advice = f"{self.project} {state}, so its hooks and permissions do not count. See `hook-lsp trust`."
+        lost = "it turns no plugin on or off" if self.only_plugins else f"its {self.subject} do not count"
+        advice = f"{self.project} {state}, so {lost}. See `hook-lsp trust`."
         return f"{self.error} {advice}" if self.error else advice
 
     def grant(self) -> None:
@@ -95,7 +110,11 @@ class Trust:
 
 def needs_trust(source: Source) -> bool:
     if source.scope.attached and source.project:
-        return any(resolve(source.path).is_relative_to(resolve(source.project)) for resolve in (Path, _real))
+        return not _is_personal(source, source.project) and any(
+            resolve(path).is_relative_to(resolve(source.project))
+            for path in (source.path, source.root)
+            for resolve in (Path, _real)
+        )
     if source.scope is Scope.FLAG and source.project and source.project != Path.home():
         # An agent must not get round trust by naming the project's file for another host.
         return any(
@@ -104,14 +123,30 @@ def needs_trust(source: Source) -> bool:
     return source.scope.in_project
 
 
+def _is_personal(source: Source, project: Path) -> bool:
+    """A plugin that the person has named for this run, or has installed in a home that is also the project."""
+    plugin, own = source.plugin, config_root(source.host)
+    if plugin is None or plugin.enabled_by is None:
+        return False
+    if plugin.enabled_by is Scope.FLAG and not plugin.name:
+        return True
+    return own.is_relative_to(project) and (plugin.root.is_relative_to(own) or project == Path.home())
+
+
 def assess(
-    host: Host, project: Path, files: Mapping[Source, HookFile | None], *, restricted: bool = False
+    host: Host,
+    project: Path,
+    files: Mapping[Source, HookFile | None],
+    choices: Json | None = None,
+    *,
+    restricted: bool = False,
 ) -> Trust:
     """Assesses a project.
 
-    `files` has every file of the conversation, and None for one that does not exist.
+    `files` has every file of the conversation, and None for one that does not exist. `choices` is the
+    entry for the project's plugins, if they are to be assessed too.
     """
-    ours = {_name(source): file for source, file in files.items() if needs_trust(source)}
+    ours = {name_of(source): file for source, file in files.items() if needs_trust(source)}
     now = {name: _entry(file) for name, file in ours.items()}
     error = None
     try:
@@ -119,10 +154,14 @@ def assess(
     except InputError as damage:
         agreed, earlier, error = {}, [], str(damage)
 
+    has_a_say = {name: _has_a_say(file) for name, file in ours.items()}
+    if choices and (choices["facts"] or PLUGINS in agreed):
+        now[PLUGINS], has_a_say[PLUGINS] = choices, bool(choices["facts"])
+
     def fits(version: Version) -> bool:
         return all(
-            _matches(version[name], now[name]) if name in version and not restricted else not _has_a_say(file)
-            for name, file in ours.items()
+            _matches(version[name], entry) if name in version and not restricted else not has_a_say[name]
+            for name, entry in now.items()
         )
 
     # A file that does not load has no facts, and must not pass for a version from before it existed.
@@ -140,7 +179,7 @@ def is_agreed_mode(file: HookFile) -> bool:
     """
     source = file.source
     versions = trusted_versions(source.project, source.host.name) if source.project else []
-    return any(version.get(_name(source), _NOTHING).get("mode") == file.mode for version in versions)
+    return any(version.get(name_of(source), _NOTHING).get("mode") == file.mode for version in versions)
 
 
 def evidence(files: Iterable[HookFile]) -> list[Path]:
@@ -153,7 +192,7 @@ def carry_over(before: HookFile, after: HookFile) -> None:
     source = after.source
     if source.project is None or not needs_trust(source):
         return
-    name, old, new = _name(source), _entry(before), _entry(after)
+    name, old, new = name_of(source), _entry(before), _entry(after)
     removed = [fact for fact in old["facts"] if fact not in new["facts"]]
     added = [fact for fact in new["facts"] if fact not in old["facts"]]
 
@@ -179,7 +218,7 @@ def expect_rules(file: HookFile, rules: Sequence[str]) -> None:
     source = file.source
     if source.project is None or not needs_trust(source) or not rules:
         return
-    name = _name(source)
+    name = name_of(source)
 
     def extend(version: Version) -> Version:
         if name not in version and _has_a_say(file):
@@ -210,8 +249,18 @@ def _real(path: Path) -> Path:
     return Path(os.path.realpath(path))
 
 
-def _name(source: Source) -> str:
-    return Path(os.path.relpath(source.path, source.project)).as_posix()
+def name_of(source: Source) -> str:
+    name, plugin = _relative(source.path, source), source.plugin
+    return f"{name}{_ENTRY}{plugin.name}" if plugin and plugin.catalogue == source.path else name
+
+
+def _relative(path: Path, source: Source) -> str:
+    return Path(os.path.relpath(path, source.project)).as_posix()
+
+
+def guards_of(file: HookFile) -> list[Json]:
+    guards = (each for each in file.hooks if each.event.kind is EventKind.BEFORE_TOOL and not each.is_async)
+    return [{"matcher": each.group.matcher, "if": each.condition} for each in guards]
 
 
 def _has_a_say(file: HookFile | None) -> bool:
@@ -223,15 +272,14 @@ def _has_a_say(file: HookFile | None) -> bool:
 def _entry(file: HookFile | None) -> Json:
     if file is None or file.dropped:
         return _NOTHING
-    guards = [each for each in file.hooks if each.event.kind is EventKind.BEFORE_TOOL and not each.is_async]
     scripts = (
-        f"script {path.relative_to(file.source.project or '').as_posix()} {_digest(path, version)}"
+        f"script {_relative(path, file.source)} {_digest(path, version)}"
         for path in _scripts(file)
         if (version := stamp(path))
     )
     return {
         "facts": [*_definitions(file), *scripts],
-        "guards": [{"matcher": each.group.matcher, "if": each.condition} for each in guards],
+        "guards": guards_of(file),
         **({"mode": file.mode} if file.mode else {}),
     }
 
@@ -268,6 +316,10 @@ def _scripts(file: HookFile) -> list[Path]:
     scripts, source = {path for hook in file.hooks for path in project_scripts(hook)}, file.source
     if source.project and source.scope.in_project and file.hooks:  # a variable can make a shell run anything
         scripts |= {source.project / name for name in source.host.env_files}
+    if source.plugin and source.project and not source.root.is_relative_to(source.project):
+        # The plugin is reached through a link, so its scripts do not look like the project's.
+        linked = load(replace(source, project=source.root), file.document.tree)
+        scripts |= {path for hook in linked.hooks for path in project_scripts(hook)}
     return sorted(scripts)
 
 

@@ -96,7 +96,7 @@ def _question(trust: Trust) -> str:
         lines[_SHOWN:] = [
             f"… and {counted(len(lines) - _SHOWN, 'more line')}: `hook-lsp trust` lists them all."
         ]
-    subject = f"{trust.host.title} hooks and permissions of {trust.project}"
+    subject = f"{trust.host.title} {trust.subject} of {trust.project}"
     opening = (
         f"The {subject} have changed. Trust them again?" if trust.has_changed else f"Trust the {subject}?"
     )

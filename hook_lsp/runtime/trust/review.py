@@ -26,10 +26,11 @@ class Review:
 def review(project: Path, *, restricted: bool = False) -> Review:
     attached, result = _attachments(project), Review([], [])
     for host in HOSTS.values():
-        files = Configuration(Conversation(host, project)).files
+        configuration = Configuration(Conversation(host, project))
+        files = configuration.files
         result.dropped.extend(f.dropped for f in files.values() if f and f.dropped and needs_trust(f.source))
         files |= {each.source: each for each in attached if each.source.host is host}
-        trust = assess(host, project, files, restricted=restricted)
+        trust = assess(host, project, files, configuration.plugin_choices, restricted=restricted)
         ours = (each for each in files.values() if each and needs_trust(each.source))
         if not trust.holds or any(each.mode and not is_agreed_mode(each) for each in ours):
             result.pending.append(trust)

@@ -55,7 +55,8 @@ class Marketplaces:
                 f"The hooks of {key} in {found.file} have changed since it was installed. Claude Code runs "
                 "the old ones until the plugin is updated, and hook-lsp reads the new ones."
             )
-        return Plugin(root, name, marketplace, found.file if hooks else None, enabled_by)
+        has_a_say = hooks or (entry.get("strict") is False and not entry.get("hooks"))
+        return Plugin(root, name, marketplace, found.file if has_a_say else None, enabled_by)
 
     def is_forbidden(self, source: Json) -> bool:
         """Whether managed settings surely rule a source out. One repository can be written in many ways."""
