@@ -1,6 +1,6 @@
 """The plugins that a host loads, given its settings."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -38,30 +38,18 @@ def find_installed(
 
 
 class InstalledPlugins:
-    """Keeps the answers of `find_installed`, one for each set of settings, while the disk stays as it is."""
+    """Keeps the answers of `find_installed`, one for each set of settings."""
 
     def __init__(self, host: Host, project: Path) -> None:
         self._host, self._project = host, project
         self._found: dict[tuple[tuple[HookFile, ...], tuple[Path, ...]], Installed] = {}
-        self._asked: set[tuple[tuple[HookFile, ...], tuple[Path, ...]]] = set()
-        self._disk = Snapshot(())
+        self.disk = Snapshot(())
+        """What the answers depend on."""
 
-    @property
-    def is_current(self) -> bool:
-        return self._disk.is_current
-
-    def find(self, files: Mapping[Source, HookFile | None], folders: tuple[Path, ...]) -> Installed:
-        key = tuple(file for file in files.values() if file and file.settings), folders
-        self._asked.add(key)
-        return self._found.get(key) or self._search(*key)
-
-    def refresh(self) -> list[Source]:
-        """Searches again for what has been asked of late, and returns all of its files."""
-        asked = self._asked or set(self._found)
-        self._found, self._asked, self._disk = {}, set(), Snapshot(())
-        return [source for key in asked for source in self._search(*key).sources]
-
-    def _search(self, files: tuple[HookFile, ...], folders: tuple[Path, ...]) -> Installed:
-        found = self._found[files, folders] = find_installed(self._host, self._project, files, folders)
-        self._disk.include(found.disk)
+    def find(self, files: Iterable[HookFile | None], folders: tuple[Path, ...]) -> Installed:
+        settings = tuple(file for file in files if file and file.settings)
+        if (found := self._found.get((settings, folders))) is None:
+            found = find_installed(self._host, self._project, settings, folders)
+            self._found[settings, folders] = found
+            self.disk.include(found.disk)
         return found

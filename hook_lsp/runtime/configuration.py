@@ -16,11 +16,10 @@ from hook_lsp.config.loader import load
 from hook_lsp.config.settings_sources import settings_files, settings_paths
 from hook_lsp.config.sources import Source, attached_source
 from hook_lsp.model.event import Event
-from hook_lsp.model.files import Scope
 from hook_lsp.runtime.conversation import Conversation
-from hook_lsp.runtime.trust.assessment import Trust, assess, evidence, needs_trust
+from hook_lsp.runtime.trust.assessment import Trust, evidence, needs_trust
+from hook_lsp.runtime.trust.counting import Counting, Files, beyond
 from hook_lsp.runtime.trust.pins import Pins
-from hook_lsp.runtime.trust.plugins import plugin_choices
 from hook_lsp.runtime.trust.store import store_path
 
 
@@ -31,9 +30,6 @@ class LoadedFile:
     file: HookFile | None = None
     """The version in force, which may be older than the stamp."""
     problem: str | None = None
-
-
-Files = dict[Source, HookFile | None]
 
 
 class Configuration:
@@ -56,20 +52,26 @@ class Configuration:
     def files(self) -> Files:
         """Every file that the host reads, whether or not the project is trusted."""
         own = self._own_files()
-        return own | self._plugin_files(own, self._conversation.plugins)
+        return own | self._plugin_files({}, own, self._conversation.plugins)
+
+    @property
+    def plugin_choices(self) -> Json:
+        """The trust store's entry for what the project decides about plugins."""
+        return Counting(self._conversation, self._own_files(), partial(self._plugin_files, {})).choices
 
     def changes(self) -> list[LoadedFile]:
         """The files that differ from what was last read. They count once they are accepted."""
-        if self._disk and self._disk.is_current and self._plugins.is_current:
+        if self._disk and self._disk.is_current and self._plugins.disk.is_current:
             return []
         whose = self._conversation.host, self._conversation.project, self._conversation.settings
         disk = Snapshot([*settings_paths(*whose), *(each.path for each in self._attached)])
         self._settings, self._view = settings_files(*whose), None
-        # A plugin's file that has not been read yet is read when it is first needed.
-        plugins = [each for each in self._plugins.refresh() if each in self._readings]
+        self._plugins = InstalledPlugins(*whose[:2])
+        in_force = (each.source for each in self._layers.files if each.source in self._readings)
+        plugins = [each for each in (*self.files, *in_force) if each.plugin and each.plugin.enabled_by]
         sources = dict.fromkeys([*self._settings, *plugins, *self._attached])
         known = self._readings = {each: self._readings[each] for each in sources if each in self._readings}
-        stamps = ((source, stamp(source.path)) for source in sources)
+        stamps = ((source, disk.add(source.path)) for source in sources)
         changed = [(each, now) for each, now in stamps if each not in known or known[each].stamp != now]
         self._disk = None if changed else disk  # the caller may be cancelled before it accepts them
         return [self._read(each, now) for each, now in changed]
@@ -104,82 +106,34 @@ class Configuration:
             self._view = self._assess({})
         return self._view[0]
 
-    @property
-    def plugin_choices(self) -> Json:
-        """The trust store's entry for what the project decides about plugins."""
-        return self._plugin_trust(self._own_files(), {})[1]
-
     def _assess(self, pending: Files) -> tuple["View", Snapshot]:
-        conversation, own = self._conversation, _updated(self._own_files(), pending)
-        wanted = _updated(self._plugin_files(own, conversation.plugins), pending)
-        trust, disk, pins, counted = None, Snapshot(()), dict[Source, Pins](), own | wanted
-        deciding = own
-        if not conversation.trusted:
-            covered, choices = self._plugin_trust(own, pending)
-            ours = [file for file in (own | covered).values() if file and needs_trust(file.source)]
-            disk = Snapshot(evidence(ours))
-            pins = {file.source: Pins(file, set(evidence([file])) - {store_path()}) for file in ours}
-            trust, doubted, plugins_count = self._trust(own, covered, choices)
-            counted = {s: file for s, file in own.items() if not (s in doubted and needs_trust(s))}
-            deciding = counted if plugins_count else _personal(own)
-            plugins = _updated(self._plugin_files(deciding, conversation.plugins), pending)
-            agreed = covered if plugins_count else {}
-            counted |= {s: file for s, file in plugins.items() if s in agreed or not needs_trust(s)}
-        in_force = tuple(filter(None, counted.values()))
+        conversation = self._conversation
+        own = self._own_files() | {s: f for s, f in pending.items() if s in (*self._settings, *self._attached)}
+        counting = Counting(conversation, own, partial(self._plugin_files, pending))
+        assessed = () if conversation.trusted else (own | counting.covered).values()
+        ours = [file for file in assessed if file and needs_trust(file.source)]
+        disk = Snapshot(() if conversation.trusted else evidence(ours))
+        pins = {file.source: Pins(file, set(evidence([file])) - {store_path()}) for file in ours}
+        files, counted = own | counting.wanted, counting.count()
+        in_force = tuple(filter(None, counted.files.values()))
         if in_force != self._layers.files:
             self._layers = replace(self._layers, files=in_force)
-        readings = map(self._readings.get, own | wanted | counted)
+        readings = map(self._readings.get, files | counted.files)
         problems = [each.problem for each in readings if each and each.problem]
-        problems += self._plugins.find(deciding, conversation.plugins).warnings
-        held = _beyond(own | wanted, counted)
-        return View(self._layers, trust, held, problems, pins), disk
-
-    def _plugin_trust(self, own: Files, pending: Files) -> tuple[Files, Json]:
-        # What one run adds on its command line must not look like a change to the project.
-        usual = {source: file for source, file in own.items() if source.scope is not Scope.FLAG}
-        plugins = _updated(self._plugin_files(usual), pending)
-        personal = _personal(self._plugin_files(_personal(usual)))
-        choices = plugin_choices(list(filter(None, usual.values())), _beyond(plugins, personal))
-        return plugins | _updated(self._plugin_files(own, self._conversation.plugins), pending), choices
-
-    def _trust(self, own: Files, plugins: Files, choices: Json) -> tuple[Trust | None, Files, bool]:
-        """What there is to agree to, the files that it holds back, and whether the project's plugins count.
-
-        Neither its plugins nor the main checkout's file hold back the project's own files.
-        """
-        host, project = self._conversation.host, self._conversation.project
-        judge = partial(assess, host, project, restricted=self._conversation.restricted)
-        if (whole := judge(own | plugins, choices)).holds:
-            return None, {}, True
-        if judge(own).holds:
-            trust = replace(judge(plugins, choices), holds=False, only_plugins=True)
-            matters = trust.held_guards or self._change_hooks(own, plugins)
-            return (trust, {}, False) if matters else (None, {}, True)
-        outer = {s: file for s, file in own.items() if s.scope.in_project and s.path.parents[1] != project}
-        inner = {s: file for s, file in own.items() if s not in outer}
-        if outer and judge(inner | plugins, choices).holds:
-            return judge(outer), outer, True
-        if outer and judge(inner).holds:
-            return judge(outer | plugins, choices), outer, False
-        return whole, own, False
-
-    def _change_hooks(self, own: Files, plugins: Files) -> bool:
-        """Whether what the project decides about plugins adds a hook, or takes one away."""
-        personal = _personal(self._plugin_files(_personal(own), self._conversation.plugins))
-        wanted = self._plugin_files(own, self._conversation.plugins)
-        wanted = {source: plugins.get(source) for source in wanted}
-        return any(file.hooks for file in (*_beyond(wanted, personal), *_beyond(personal, wanted)))
+        problems += self._plugins.find(counted.deciding.values(), conversation.plugins).warnings
+        return View(self._layers, counted.distrust, beyond(files, counted.files), problems, pins), disk
 
     def _own_files(self) -> Files:
         sources = (*self._settings, *self._attached)
         return {each: self._readings[each].file for each in sources if each in self._readings}
 
-    def _plugin_files(self, settings: Files, folders: tuple[Path, ...] = ()) -> Files:
-        sources = self._plugins.find(settings, folders).sources
+    def _plugin_files(self, pending: Files, settings: Files, folders: tuple[Path, ...]) -> Files:
+        """A plugin's file counts from when it is first read. Only a later change has to be accepted."""
+        sources = self._plugins.find(settings.values(), folders).sources
         for source in sources:
             if source not in self._readings:
                 self._readings[source] = self._read(source, stamp(source.path))
-        return {each: self._readings[each].file for each in sources}
+        return {each: pending.get(each, self._readings[each].file) for each in sources}
 
     def _read(self, source: Source, now: Stamp) -> LoadedFile:
         if not os.path.lexists(source.path):
@@ -200,22 +154,6 @@ class Configuration:
                 source, now, good, f"{problem} Its last good version stays in force in this conversation."
             )
         return LoadedFile(source, now, file, problem or None)
-
-
-def _updated(files: Files, pending: Files) -> Files:
-    """A settings file may be new. A plugin's file counts only where its plugin does."""
-    has_settings = any(not each.scope.attached for each in files)
-    return files | {s: f for s, f in pending.items() if s in files or (has_settings and not s.scope.attached)}
-
-
-def _personal(files: Files) -> Files:
-    return {source: file for source, file in files.items() if not needs_trust(source)}
-
-
-def _beyond(files: Files, others: Files) -> list[HookFile]:
-    """The files that `others` lacks. It makes no difference which settings have enabled a plugin."""
-    places = {(each.path, each.root, each.scope) for each in others}
-    return [file for s, file in files.items() if file and (s.path, s.root, s.scope) not in places]
 
 
 @dataclass(frozen=True)
