@@ -59,10 +59,14 @@ def main(options: Namespace) -> int:
 
 
 def _only(candidates: list[Conversation]) -> Conversation:
+    candidates = [each for each in candidates if each.plugins] or candidates
     if len(candidates) == 1:
         return candidates[0]
     files = {each: Configuration(replace(each, settings=())).files.values() for each in candidates}
-    found = [each for each in candidates if any(f and (f.hooks or f.lost or f.dropped) for f in files[each])]
+    sources = {each: [f.source for f in files[each] if f and (f.hooks or f.lost or f.dropped)] for each in files}
+    # Installed plugins serve every project, so they say little about this one.
+    found = [each for each in candidates if not all(source.plugin for source in sources[each])]
+    found = found or [each for each in candidates if sources[each]]
     found = [each for each in found if each.host in FIRST_CHOICES] or found
     if len(found) == 1:
         return found[0]

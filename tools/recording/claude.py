@@ -38,7 +38,8 @@ def version() -> str:
 
 def play(machine: Machine, case: Json, calls: list[Json], *, permitted: bool) -> Turn:
     names = [call["tool_name"] for call in calls]
-    options: Json = {"flags": [*case.get("flags", [])], "env": case.get("env", {})}
+    flags = ["--plugin-dir" if each == "--plugin" else each for each in case.get("flags", [])]
+    options: Json = {"flags": flags, "env": case.get("env", {})}
     options["flags"] += ["--permission-mode", case.get("mode", "default")]
     if names and (permitted or names[0] in ("Grep", "Glob")):  # these two are offered only if named
         options["flags"] += ["--allowedTools", *names]
