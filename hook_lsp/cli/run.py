@@ -63,7 +63,9 @@ def _only(candidates: list[Conversation]) -> Conversation:
     if len(candidates) == 1:
         return candidates[0]
     files = {each: Configuration(replace(each, settings=())).files.values() for each in candidates}
-    sources = {each: [f.source for f in files[each] if f and (f.hooks or f.lost or f.dropped)] for each in files}
+    sources = {
+        each: [f.source for f in files[each] if f and (f.hooks or f.lost or f.dropped)] for each in files
+    }
     # Installed plugins serve every project, so they say little about this one.
     found = [each for each in candidates if not all(source.plugin for source in sources[each])]
     found = found or [each for each in candidates if sources[each]]

@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from fnmatch import fnmatch
 from pathlib import Path
 
-from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import absolute
 from hook_lsp.config import plugin_files
 from hook_lsp.config.manifests import manifest_kind
@@ -89,18 +88,6 @@ def identify(path: Path, text: str, host: Host | None = None) -> Source | None:
         hosts = plugin_hosts(path.parent.parent, text)
         return Source(hosts[0], path, Scope.PLUGIN, other_hosts=tuple(hosts[1:])) if hosts else None
     return next((source for each in HOSTS.values() for source in _readings(each, path)), None)
-
-
-def attached_source(host: Host, path: Path, project: Path) -> Source:
-    """The hook file of a plugin folder, a skill or a subagent."""
-    if os.path.isdir(path):
-        path /= (
-            PLUGIN_HOOKS if (path / PLUGIN_HOOKS).exists() or not (path / "SKILL.md").exists() else "SKILL.md"
-        )
-    scope = loose_source(host, path).scope
-    if scope not in host.attachments:
-        raise InputError(f"{host.title} loads no hooks from a plugin, skill or subagent such as {path}.")
-    return Source(host, path, scope, project)
 
 
 def may_hold_hooks(path: Path) -> bool:

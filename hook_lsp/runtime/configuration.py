@@ -13,9 +13,11 @@ from hook_lsp.config.hooks import Hook, HookFile
 from hook_lsp.config.installed import InstalledPlugins
 from hook_lsp.config.layers import Layers
 from hook_lsp.config.loader import load
+from hook_lsp.config.plugin_sources import attached_sources
 from hook_lsp.config.settings_sources import settings_files, settings_paths
-from hook_lsp.config.sources import Source, attached_source
+from hook_lsp.config.sources import Source
 from hook_lsp.model.event import Event
+from hook_lsp.model.files import Scope
 from hook_lsp.runtime.conversation import Conversation
 from hook_lsp.runtime.trust.assessment import Trust, evidence, needs_trust
 from hook_lsp.runtime.trust.counting import Counting, Files, beyond
@@ -67,9 +69,8 @@ class Configuration:
         disk = Snapshot([*settings_paths(*whose), *(each.path for each in self._attached)])
         self._settings, self._view = settings_files(*whose), None
         self._plugins = InstalledPlugins(*whose[:2])
-        in_force = (each.source for each in self._layers.files if each.source in self._readings)
-        plugins = [each for each in (*self.files, *in_force) if each.plugin and each.plugin.enabled_by]
-        sources = dict.fromkeys([*self._settings, *plugins, *self._attached])
+        wanted = self._plugin_files({}, self._own_files(), self._conversation.plugins)
+        sources = dict.fromkeys([*self._settings, *self._attached, *wanted, *self._plugins_in_force()])
         known = self._readings = {each: self._readings[each] for each in sources if each in self._readings}
         stamps = ((source, disk.add(source.path)) for source in sources)
         changed = [(each, now) for each, now in stamps if each not in known or known[each].stamp != now]
@@ -85,18 +86,16 @@ class Configuration:
         self.accept(replace(old, stamp=reading.stamp) if old else LoadedFile(reading.source, reading.stamp))
 
     def attach(self, path: Path) -> None:
-        source = attached_source(self._conversation.host, path, self._conversation.project)
-        read_text(source.path)
-        if source not in self._attached:
-            self._attached.append(source)
-            self.accept(self._read(source, stamp(source.path)))
+        for source in attached_sources(self._conversation.host, path, self._conversation.project):
+            if source not in self._attached:
+                self._attached.append(source)
+                self.accept(self._read(source, stamp(source.path)))
 
     def detach(self, path: Path) -> None:
-        kept = [each for each in self._attached if path not in (each.path, each.root)]
+        kept = [each for each in self._attached if path not in (each.path, _folder(each))]
         if kept == self._attached:
             raise InputError(f"{path} is not attached.")
-        self._attached, self._view = kept, None
-        self._disk = None
+        self._attached, self._disk, self._view = kept, None, None
 
     def view(self, *pending: LoadedFile) -> "View":
         """What is in force at this moment, or would be with `pending` accepted."""
@@ -108,7 +107,9 @@ class Configuration:
 
     def _assess(self, pending: Files) -> tuple["View", Snapshot]:
         conversation = self._conversation
-        own = self._own_files() | {s: f for s, f in pending.items() if s in (*self._settings, *self._attached)}
+        own = self._own_files() | {
+            s: f for s, f in pending.items() if s in (*self._settings, *self._attached)
+        }
         counting = Counting(conversation, own, partial(self._plugin_files, pending))
         assessed = () if conversation.trusted else (own | counting.covered).values()
         ours = [file for file in assessed if file and needs_trust(file.source)]
@@ -133,7 +134,14 @@ class Configuration:
         for source in sources:
             if source not in self._readings:
                 self._readings[source] = self._read(source, stamp(source.path))
+        # A half-edited manifest names no files, and must not cost the guards that are in force.
+        broken = {each.plugin for each in sources if self._readings[each].problem}
+        sources = [*sources, *(each for each in self._plugins_in_force() if each.plugin in broken)]
         return {each: pending.get(each, self._readings[each].file) for each in sources}
+
+    def _plugins_in_force(self) -> list[Source]:
+        sources = (each.source for each in self._layers.files)
+        return [each for each in sources if each.plugin and each.plugin.enabled_by and each in self._readings]
 
     def _read(self, source: Source, now: Stamp) -> LoadedFile:
         if not os.path.lexists(source.path):
@@ -153,7 +161,13 @@ class Configuration:
             return LoadedFile(
                 source, now, good, f"{problem} Its last good version stays in force in this conversation."
             )
+        if problem and source.manifest and any(x.plugin == source.plugin for x in self._plugins_in_force()):
+            problem += " The hooks that it had stay in force in this conversation."
         return LoadedFile(source, now, file, problem or None)
+
+
+def _folder(source: Source) -> Path:
+    return source.root if source.scope is Scope.PLUGIN else source.path.parent
 
 
 @dataclass(frozen=True)

@@ -49,7 +49,9 @@ def test_a_held_plugin_is_reported_once(box):
 
 def test_an_untrusted_project_cannot_supply_the_marketplace_of_a_users_plugin(box):
     box.write(KNOWN, {})
-    box.write(CLAUDE_USER, enabled(a=True) | {"extraKnownMarketplaces": {"m": marketplace(box, "home/m", "a")}})
+    box.write(
+        CLAUDE_USER, enabled(a=True) | {"extraKnownMarketplaces": {"m": marketplace(box, "home/m", "a")}}
+    )
     box.write(CLAUDE, {"extraKnownMarketplaces": {"m": marketplace(box, "project/m", "a")}})
     plugin(box, "project/m/a", "echo project >> ran")
     assert run(box)[0] == ["a"]

@@ -94,7 +94,8 @@ def _run(machine: Machine, case: Json) -> Json:
 def _check(machine: Machine, case: Json) -> Json:
     """One hook in the file logs `witness`, and the hook with the mistake logs `subject`."""
     needs_prompt = "PermissionRequest" in json.dumps(case["files"])
-    AGENTS[case["host"]].play(machine, case, [_shell(case, PROBE)], permitted=not needs_prompt)
+    calls = [*case.get("before", []), _shell(case, PROBE)]  # `before` starts a skill or a subagent
+    AGENTS[case["host"]].play(machine, case, calls, permitted=not needs_prompt)
     ran = machine.lines("ran")
     return {"lost": "file" if "witness" not in ran else "nothing" if "subject" in ran else "hook"}
 

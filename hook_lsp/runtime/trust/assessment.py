@@ -250,8 +250,8 @@ def _real(path: Path) -> Path:
 
 
 def name_of(source: Source) -> str:
-    name, plugin = _relative(source.path, source), source.plugin
-    return f"{name}{_ENTRY}{plugin.name}" if plugin and plugin.catalogue == source.path else name
+    name = _relative(source.path, source)
+    return f"{name}{_ENTRY}{source.entry}" if source.entry else name
 
 
 def _relative(path: Path, source: Source) -> str:
@@ -316,7 +316,8 @@ def _scripts(file: HookFile) -> list[Path]:
     scripts, source = {path for hook in file.hooks for path in project_scripts(hook)}, file.source
     if source.project and source.scope.in_project and file.hooks:  # a variable can make a shell run anything
         scripts |= {source.project / name for name in source.host.env_files}
-    if source.plugin and source.project and not source.root.is_relative_to(source.project):
+    is_installed = source.plugin and source.plugin.enabled_by
+    if is_installed and source.project and not source.root.is_relative_to(source.project):
         # The plugin is reached through a link, so its scripts do not look like the project's.
         linked = load(replace(source, project=source.root), file.document.tree)
         scripts |= {path for hook in linked.hooks for path in project_scripts(hook)}

@@ -12,7 +12,7 @@ from hook_lsp.config.sources import identify, may_hold_hooks
 from hook_lsp.hosts import HOSTS
 from hook_lsp.runtime.configuration import Configuration
 from hook_lsp.runtime.conversation import Conversation
-from hook_lsp.runtime.trust.assessment import Trust, assess, is_agreed_mode, needs_trust
+from hook_lsp.runtime.trust.assessment import Trust, assess, is_agreed_mode, name_of, needs_trust
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,10 @@ def review(project: Path, *, restricted: bool = False) -> Review:
         configuration = Configuration(Conversation(host, project))
         files = configuration.files
         result.dropped.extend(f.dropped for f in files.values() if f and f.dropped and needs_trust(f.source))
-        files |= {each.source: each for each in attached if each.source.host is host}
+        # An installed plugin's file is agreed to as the host loads it, and not as it reads alone.
+        names = set(map(name_of, files))
+        ours = (each for each in attached if each.source.host is host and name_of(each.source) not in names)
+        files |= {each.source: each for each in ours}
         trust = assess(host, project, files, configuration.plugin_choices, restricted=restricted)
         ours = (each for each in files.values() if each and needs_trust(each.source))
         if not trust.holds or any(each.mode and not is_agreed_mode(each) for each in ours):

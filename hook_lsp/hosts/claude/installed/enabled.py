@@ -18,6 +18,7 @@ from hook_lsp.hosts.claude.installed.records import (
     items,
     members,
     own_name,
+    read_manifest,
     variable,
 )
 from hook_lsp.model.files import Scope, Settings
@@ -91,7 +92,7 @@ class _Finder:
             except InputError as error:
                 self._warn(f"{key}, which {file.path} enables,", str(error))
                 continue
-            manifest = self._search.read(plugin.root / MANIFEST)
+            manifest = self._manifest(plugin.root)
             yield _Candidate(plugin, key, own_name(Path(name), manifest), manifest)
 
     def _among_skills(self) -> Iterator[_Candidate]:
@@ -108,10 +109,13 @@ class _Finder:
         return [each for each in self._search.subfolders(folder) if self._search.exists(each / MANIFEST)]
 
     def _in_folder(self, root: Path, marketplace: str, scope: Scope) -> _Candidate:
-        manifest = self._search.read(root / MANIFEST)
+        manifest = self._manifest(root)
         name = own_name(root, manifest)
         names = ("", "") if scope is Scope.FLAG else (name, marketplace)
         return _Candidate(Plugin(root, *names, enabled_by=scope), f"{name}@{marketplace}", name, manifest)
+
+    def _manifest(self, root: Path) -> Json:
+        return read_manifest(root) if self._search.exists(root / MANIFEST) else {}
 
     def _why_off(self, candidate: _Candidate) -> str | None:
         if candidate.key in self._switches:

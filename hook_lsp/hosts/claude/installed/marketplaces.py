@@ -55,7 +55,8 @@ class Marketplaces:
                 f"The hooks of {key} in {found.file} have changed since it was installed. Claude Code runs "
                 "the old ones until the plugin is updated, and hook-lsp reads the new ones."
             )
-        has_a_say = hooks or (entry.get("strict") is False and not entry.get("hooks"))
+        # A public marketplace is slow to load, and an entry that would stop its plugin cannot be installed.
+        has_a_say = hooks or (found.is_local and not entry.get("hooks"))
         return Plugin(root, name, marketplace, found.file if has_a_say else None, enabled_by)
 
     def is_forbidden(self, source: Json) -> bool:
@@ -108,7 +109,7 @@ class Marketplaces:
 
 def _in_place(marketplace: _Marketplace, source: str) -> Path:
     base = members(marketplace.content.get("metadata")).get("pluginRoot")
-    is_bare = isinstance(base, str) and not source.startswith(".")
+    is_bare = isinstance(base, str) and "/" not in source and source != "."
     root = absolute(f"{base}/{source}" if is_bare else source, marketplace.folder)
     if not root.is_relative_to(marketplace.folder):
         raise InputError(f"its source {quoted(source)} leaves the marketplace.")

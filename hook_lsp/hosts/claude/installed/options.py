@@ -3,33 +3,30 @@
 import json
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
-from hook_lsp.base.errors import InputError
 from hook_lsp.base.text import quoted
 from hook_lsp.base.wire import Json
 from hook_lsp.hosts.claude.installed.records import (
     INLINE,
-    MANIFEST,
     members,
     own_name,
     personal,
     plugins_folder,
+    read_manifest,
 )
+from hook_lsp.hosts.claude.manifests import MANIFESTS
 from hook_lsp.model.files import Settings
 from hook_lsp.model.handler import Command
-from hook_lsp.model.installed import PluginSetup, read_record
+from hook_lsp.model.installed import PluginSetup
 from hook_lsp.model.plugin import Plugin
-
-_PLACEHOLDER = re.compile(r"\$\{user_config\.([^}]+)\}")
 
 
 def plugin_setup(root: Path, plugin: Plugin, files: Sequence[Settings], command: Command) -> PluginSetup:
     """Hooks get only saved values: the `default` in a manifest is no more than what the dialog offers."""
     name, marketplace = plugin.name, plugin.marketplace
     if not marketplace:
-        name, marketplace = own_name(plugin.root, _manifest(plugin)), INLINE
+        name, marketplace = own_name(plugin.root, read_manifest(plugin.root)), INLINE
     key = f"{name}@{marketplace}"
     options = {
         option: _text(value)
@@ -46,12 +43,15 @@ def plugin_setup(root: Path, plugin: Plugin, files: Sequence[Settings], command:
 
 
 def _refusal(plugin: Plugin, key: str, command: Command, options: Json) -> str | None:
-    for option in _PLACEHOLDER.findall(" ".join([command.line, *(command.args or ())])):
+    for option in MANIFESTS.option.findall(" ".join([command.line, *(command.args or ())])):
         if command.args is None:
             return f'an option is filled in only with "args". A shell command can read ${_variable(option)}'
         if option in options:
             continue
-        if members(members(_manifest(plugin).get("userConfig")).get(option)).get("sensitive") is True:
+        if (
+            members(members(read_manifest(plugin.root).get("userConfig")).get(option)).get("sensitive")
+            is True
+        ):
             return f"the option {quoted(option)} is sensitive, and hook-lsp reads no secrets of Claude Code"
         return f'the option {quoted(option)} has no value under {quoted(key)} in "pluginConfigs"'
     return None
@@ -61,14 +61,8 @@ def _saved(file: Settings, key: str) -> Json:
     return members(members(members(file.values.get("pluginConfigs")).get(key)).get("options"))
 
 
-def _manifest(plugin: Plugin) -> Json:
-    with suppress(InputError):
-        return read_record(plugin.root / MANIFEST)
-    return {}
-
-
 def _variable(option: str) -> str:
-    return "CLAUDE_PLUGIN_OPTION_" + re.sub(r"\W", "_", option, flags=re.ASCII).upper()
+    return MANIFESTS.option_variable + re.sub(r"\W", "_", option, flags=re.ASCII).upper()
 
 
 def _text(value: object) -> str:

@@ -5,9 +5,11 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import absolute
 from hook_lsp.base.wire import Json
 from hook_lsp.model.files import Settings
+from hook_lsp.model.installed import read_record
 
 ENABLED = "enabledPlugins"
 MARKETPLACES = "extraKnownMarketplaces"
@@ -43,6 +45,14 @@ def variable(files: Sequence[Settings], name: str) -> str:
 def plugins_folder(root: Path, files: Sequence[Settings]) -> Path:
     moved = variable(files, "CLAUDE_CODE_PLUGIN_CACHE_DIR")
     return absolute(os.path.expanduser(moved)) if moved else root / "plugins"
+
+
+def read_manifest(folder: Path) -> Json:
+    """Empty if it does not load, which is reported when the plugin's hooks are read."""
+    try:
+        return read_record(folder / MANIFEST)
+    except InputError:
+        return {}
 
 
 def own_name(folder: Path, manifest: Json) -> str:
