@@ -17,6 +17,7 @@ from hook_lsp.base.text import listed, printable, quoted, shorten
 from hook_lsp.base.wire import Json, dump
 from hook_lsp.cli import run_report, stream
 from hook_lsp.cli.conversations import WRONG_FOLDER, conversations
+from hook_lsp.config.sources import Source
 from hook_lsp.hosts import FIRST_CHOICES, HOSTS
 from hook_lsp.hosts.abacus.stream import verdict_fields
 from hook_lsp.model.event import Event, Role
@@ -62,10 +63,7 @@ def _only(candidates: list[Conversation]) -> Conversation:
     candidates = [each for each in candidates if each.plugins] or candidates
     if len(candidates) == 1:
         return candidates[0]
-    files = {each: Configuration(replace(each, settings=())).files.values() for each in candidates}
-    sources = {
-        each: [f.source for f in files[each] if f and (f.hooks or f.lost or f.dropped)] for each in files
-    }
+    sources = {each: _hook_files(each) for each in candidates}
     # Installed plugins serve every project, so they say little about this one.
     found = [each for each in candidates if not all(source.plugin for source in sources[each])]
     found = found or [each for each in candidates if sources[each]]
@@ -76,6 +74,11 @@ def _only(candidates: list[Conversation]) -> Conversation:
     if found:
         raise InputError(f"There are hooks for {listed(names, 'and')} here. Choose with --host.")
     raise InputError(f"No host has hooks here. {WRONG_FOLDER} Or choose {listed(names)} with --host.")
+
+
+def _hook_files(conversation: Conversation) -> list[Source]:
+    files = Configuration(replace(conversation, settings=())).files.values()
+    return [each.source for each in files if each and (each.hooks or each.lost or each.dropped)]
 
 
 def _event(host: Host, name: str) -> Event:

@@ -36,12 +36,8 @@ class PluginSearch:
         return sorted(folder.glob("*/")) if self.exists(folder) else []
 
     def read(self, path: Path) -> Json:
-        """A file's JSON object. It is empty if there is no file, and with a warning if it is unreadable."""
-        try:
-            return read_record(path) if self.exists(path) else {}
-        except InputError as error:
-            self.warnings.append(f"{error} The plugins that depend on it do not count.")
-            return {}
+        """A file's JSON object, which is empty if there is no file. May raise `InputError`."""
+        return read_record(path) if self.exists(path) else {}
 
 
 def read_record(path: Path) -> Json:

@@ -106,10 +106,8 @@ class Configuration:
         return self._view[0]
 
     def _assess(self, pending: Files) -> tuple["View", Snapshot]:
-        conversation = self._conversation
-        own = self._own_files() | {
-            s: f for s, f in pending.items() if s in (*self._settings, *self._attached)
-        }
+        conversation, sources = self._conversation, (*self._settings, *self._attached)
+        own = self._own_files() | {source: file for source, file in pending.items() if source in sources}
         counting = Counting(conversation, own, partial(self._plugin_files, pending))
         assessed = () if conversation.trusted else (own | counting.covered).values()
         ours = [file for file in assessed if file and needs_trust(file.source)]

@@ -38,9 +38,8 @@ def assert_all_agree(box, expected):
     claude(box, "-p", "Go", "--permission-mode", "default")
     real = taken(box)
     assert [line.split()[0] for line in real] == expected
-    assert sorted(each["command"] for each in listing["hooks"] if not each["skipped"]) == [
-        *map(logs, expected)
-    ]
+    listed = sorted(each["command"] for each in listing["hooks"] if not each["skipped"])
+    assert listed == list(map(logs, expected))
     assert (ours, listing["warnings"]) == (real, [])
 
 

@@ -4,6 +4,8 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
+from hook_lsp.base.errors import InputError
+from hook_lsp.base.wire import Json
 from hook_lsp.model.files import Scope
 from hook_lsp.model.installed import PluginSearch
 from hook_lsp.model.plugin import Plugin
@@ -16,15 +18,15 @@ _SWITCHES = "extension-enablement.json"
 def enabled_extensions(search: PluginSearch) -> Iterator[Plugin]:
     home = search.root / "extensions"
     for folder in _installed(search, home):
-        name = search.read(folder / MANIFEST).get("name")
-        switches = search.read(home / _SWITCHES)
+        name = _read(search, folder / MANIFEST).get("name")
+        switches = _read(search, home / _SWITCHES)
         if isinstance(name, str) and _is_enabled(switches.get(name), search.project or Path.home()):
             yield Plugin(folder, name, enabled_by=Scope.USER)
 
 
 def _installed(search: PluginSearch, home: Path) -> Iterator[Path]:
     for folder in search.subfolders(home):
-        match search.read(folder / _INSTALL_RECORD):
+        match _read(search, folder / _INSTALL_RECORD):
             case {"type": "link", "source": str(source)}:
                 yield Path(source)
             case _:
@@ -40,3 +42,11 @@ def _is_enabled(switch: object, project: Path) -> bool:
         if place == folder or (folder.endswith("*") and place.startswith(folder[:-1])):
             enabled = folder == rule
     return enabled
+
+
+def _read(search: PluginSearch, path: Path) -> Json:
+    try:
+        return search.read(path)
+    except InputError as error:
+        search.warnings.append(str(error))
+        return {}

@@ -124,7 +124,7 @@ def needs_trust(source: Source) -> bool:
 
 
 def _is_personal(source: Source, project: Path) -> bool:
-    """A plugin that the person has named for this run, or has installed in a home that is also the project."""
+    """A plugin that the person has named for this run, or has installed in a home that is the project."""
     plugin, own = source.plugin, config_root(source.host)
     if plugin is None or plugin.enabled_by is None:
         return False

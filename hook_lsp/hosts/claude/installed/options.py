@@ -48,10 +48,8 @@ def _refusal(plugin: Plugin, key: str, command: Command, options: Json) -> str |
             return f'an option is filled in only with "args". A shell command can read ${_variable(option)}'
         if option in options:
             continue
-        if (
-            members(members(read_manifest(plugin.root).get("userConfig")).get(option)).get("sensitive")
-            is True
-        ):
+        declared = members(read_manifest(plugin.root).get("userConfig"))
+        if members(declared.get(option)).get("sensitive") is True:
             return f"the option {quoted(option)} is sensitive, and hook-lsp reads no secrets of Claude Code"
         return f'the option {quoted(option)} has no value under {quoted(key)} in "pluginConfigs"'
     return None
@@ -62,7 +60,7 @@ def _saved(file: Settings, key: str) -> Json:
 
 
 def _variable(option: str) -> str:
-    return MANIFESTS.option_variable + re.sub(r"\W", "_", option, flags=re.ASCII).upper()
+    return "CLAUDE_PLUGIN_OPTION_" + re.sub(r"\W", "_", option, flags=re.ASCII).upper()
 
 
 def _text(value: object) -> str:
