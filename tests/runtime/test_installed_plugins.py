@@ -160,10 +160,10 @@ async def test_an_attached_plugin_has_its_manifests_hooks_and_its_skill_has_its_
     skill = hooks("PreToolUse", 'echo "$CLAUDE_PLUGIN_ROOT" >> ran')["hooks"]
     box.write("home/p/skills/s/SKILL.md", f"---\nhooks: {json.dumps(skill)}\n---\n")
     talk = await editor.conversation("claude")
-    await talk.call("updateSession", attach=[str(box.home / "p"), str(box.home / "p/skills/s")])
+    await talk.call("session/update", attach=[str(box.home / "p"), str(box.home / "p/skills/s")])
     await talk.dispatch("PreToolUse", BASH)
     assert sorted(box.ran()) == [str(box.home / "p"), "manifest"]
-    await talk.call("updateSession", detach=[str(box.home / "p")])
+    await talk.call("session/update", detach=[str(box.home / "p")])
     await talk.dispatch("PreToolUse", BASH)
     assert box.ran()[2:] == [str(box.home / "p")]
 
