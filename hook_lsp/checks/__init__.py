@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hook_lsp.base.buffers import Buffers
 from hook_lsp.base.cache import Memo
 from hook_lsp.base.files import Stamp
-from hook_lsp.checks.options import Options
+from hook_lsp.checks.ignoring.comments import Comment
+from hook_lsp.checks.options import Ignore, Options
 from hook_lsp.config.hooks import HookFile
 from hook_lsp.model.finding import Finding, Unchecked
 
@@ -32,6 +33,10 @@ class Report:
     """The scripts as they were read, which the spans of `Finding.in_script` count in."""
     uses: tuple[ScriptUse, ...] = ()
     """Only of the scripts that are open."""
+    comments: tuple[Comment, ...] = ()
+    """The ignore comments in its scripts. Another hook file may need one that this file does not."""
+    needed: frozenset[Ignore | Comment] = frozenset()
+    """The ignores that match a finding, or that might in a part which could not be judged."""
 
     def is_stale(self, buffers: Buffers) -> bool:
         return any(buffers.stamp(path) != version for path, version in self.seen.items())
@@ -42,6 +47,7 @@ def check(
 ) -> Report:
     # An editor may start the server and open no hook file.
     from hook_lsp.checks.context import Context
+    from hook_lsp.checks.ignoring.silencer import Silencer
     from hook_lsp.checks.open_scripts import script_uses
     from hook_lsp.checks.unchecked import coverage
 
@@ -49,21 +55,29 @@ def check(
     with (memo or Memo()).use():
         contexts = [context, *map(context.for_host, file.source.other_hosts)]
         found = _for_every_host(contexts)
-        covered = coverage(contexts, found)
+        silencer = Silencer(file, context.options)
+        kept = silencer.unsilenced(found)
+        covered = coverage(contexts, [*kept, *(each for each in found if each.code == "not-checked")])
         uses = tuple(use for each in contexts for use in script_uses(each))
     for other in contexts[1:]:
         context.seen |= other.seen
         context.texts |= other.texts
     if "byte-order-mark" not in context.host.leniencies(file.source.scope):
         context.exists(file.source.path)  # a save can add or remove the mark, and leave the text as it is
-    findings = []
-    for finding in found:
-        severity = context.options.severity.get(finding.code, finding.severity)
-        if severity != "off":
-            findings.append(replace(finding, severity=severity))
+    comments = silencer.script_comments(context.texts)
+    silencer.spare(covered.unchecked, comments)
+    findings = context.options.rated([*kept, *silencer.unused_comments()])
     findings.sort(key=lambda finding: finding.span)
     return Report(
-        findings, context.seen, covered.unchecked, covered.handlers, covered.judged, context.texts, uses
+        findings,
+        context.seen,
+        covered.unchecked,
+        covered.handlers,
+        covered.judged,
+        context.texts,
+        uses,
+        comments,
+        frozenset(silencer.needed),
     )
 
 

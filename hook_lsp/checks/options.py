@@ -1,40 +1,63 @@
 """What a project or an editor may say about checking."""
 
+from __future__ import annotations
+
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, get_args
+from typing import TYPE_CHECKING, Literal
 
+from hook_lsp.base.buffers import Buffers
 from hook_lsp.base.errors import InputError
-from hook_lsp.base.files import Stamp, read_text, stamp
-from hook_lsp.base.text import closest, did_you_mean, listed, quoted
+from hook_lsp.base.files import Stamp, absolute, read_text, stamp
 from hook_lsp.base.wire import Json
-from hook_lsp.hosts import HOSTS
-from hook_lsp.model.finding import Severity
+from hook_lsp.model.finding import Finding, Severity
 from hook_lsp.model.host import Host
+from hook_lsp.syntax.tree import Span
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
 FILE_NAME = ".hook-lsp.toml"
-_VERSION = 1
-_KEYS = ("version", "severity", "tools", "hosts")
-_LEVELS = (*get_args(Severity), "off")
 
 
 @dataclass(frozen=True)
-class _Claim:
-    """The files below `folder` that `pattern` matches are hook files of `host`."""
+class Patterns:
+    """Lines as in `.gitignore`, for the paths below `folder`, or below any if that is None."""
 
     folder: Path | None
-    pattern: "GitIgnoreSpec"
-    host: Host
+    lines: tuple[str, ...]
+    spec: GitIgnoreSpec = field(compare=False)
+
+    def match(self, path: Path, *, is_folder: bool = False) -> bool | None:
+        """False if a `!` takes the path back, and None if no line is about it."""
+        folder = self.folder or Path(path.anchor)
+        if folder not in path.parents:
+            return None
+        return self.spec.check_file(path.relative_to(folder).as_posix() + "/" * is_folder).include
+
+
+@dataclass(frozen=True)
+class Ignore:
+    """One `[[ignore]]`."""
+
+    code: str
+    path: Patterns | None
+    command: str | None
+    file: Path
+    span: Span
+    """Of its first line in `file`."""
+
+    @property
+    def named(self) -> Path | None:
+        """Its path, read as a file's name and not as a pattern."""
+        return self.path and absolute(self.path.lines[0].lstrip("/"), self.file.parent)
 
     def covers(self, path: Path) -> bool:
-        folder = self.folder or path.anchor
-        return path.is_relative_to(folder) and self.pattern.match_file(path.relative_to(folder))
+        return self.path is None or path == self.named or bool(self.path.match(path))
 
 
 @dataclass(frozen=True)
@@ -43,95 +66,93 @@ class Options:
     """By code."""
     tools: tuple[str, ...] = ()
     """Tool names beyond the host's own."""
-    hosts: tuple[_Claim, ...] = ()
+    hosts: tuple[tuple[Patterns, Host], ...] = ()
+    exclude: tuple[Patterns, ...] = ()
+    ignores: tuple[Ignore, ...] = ()
+    heeds_comments: bool = False
+    """Whether a `hook-lsp: ignore` comment silences a finding."""
+    files: Mapping[Path, str] = field(default_factory=dict)
+    """The options files that were read, from the farthest to the nearest, with their texts."""
     seen: Mapping[Path, Stamp] = field(default_factory=dict, compare=False)
     """The files that were looked for, whether or not they exist."""
 
     def host_of(self, path: Path) -> Host | None:
         """By the last pattern that matches."""
-        return next((claim.host for claim in reversed(self.hosts) if claim.covers(path)), None)
+        return next((host for patterns, host in reversed(self.hosts) if patterns.match(path)), None)
+
+    def excludes(self, path: Path, *, is_folder: bool = False) -> bool:
+        answers = (each.match(path, is_folder=is_folder) for each in reversed(self.exclude))
+        return next((each for each in answers if each is not None), False)
+
+    def rated(self, findings: Iterable[Finding]) -> list[Finding]:
+        """With the severities that are set, and without the codes that are off."""
+        levels = ((each, self.severity.get(each.code, each.severity)) for each in findings)
+        return [replace(each, severity=level) for each, level in levels if level != "off"]
+
+    def plus(self, nearer: Options) -> Options:
+        return replace(
+            self,
+            severity={**self.severity, **nearer.severity},
+            tools=self.tools + nearer.tools,
+            hosts=self.hosts + nearer.hosts,
+            exclude=self.exclude + nearer.exclude,
+            ignores=self.ignores + nearer.ignores,
+            files={**self.files, **nearer.files},
+        )
 
 
-def options_for(path: Path, overrides: Json | None = None) -> Options:
-    """From the nearest options file above `path`, with an editor's settings on top."""
-    saved, seen = Options(), dict[Path, Stamp]()
-    for candidate in (folder / FILE_NAME for folder in path.parents):
-        seen[candidate] = stamp(candidate)
-        if seen[candidate]:
-            saved = _saved(candidate, seen[candidate])
-            break
+DEFAULTS = Options(heeds_comments=True)
+
+
+def options_for(path: Path, overrides: Json | None = None, buffers: Buffers | None = None) -> Options:
+    """From the options files above `path`, with an editor's settings on top."""
+    options = options_in([path.parent], buffers)
     if not overrides:
-        return replace(saved, seen=seen)
-    extra = _parse(overrides, "The editor's hook-lsp settings", None)
-    severity = {**saved.severity, **extra.severity}
-    return Options(severity, saved.tools + extra.tools, saved.hosts + extra.hosts, seen)
+        return options
+    from hook_lsp.checks.options_parser import parse_settings
+
+    return options.plus(parse_settings(overrides))
+
+
+def options_in(folders: Iterable[Path], buffers: Buffers | None = None) -> Options:
+    """From the options files that apply in any of the folders. Those of a later folder win."""
+    seen = {path: version for folder in folders for path, version in [*_looked_for(folder)][::-1]}
+    options = replace(DEFAULTS, seen=seen)
+    for path, version in seen.items():
+        if version:
+            options = options.plus(_read(path, version, buffers.text(path) if buffers else None))
+    return options
+
+
+def is_repository(folder: Path) -> bool:
+    return os.path.lexists(folder / ".git")
+
+
+def _looked_for(start: Path) -> Iterator[tuple[Path, Stamp]]:
+    """Upwards to the repository's root, and past it only as far as the first file."""
+    has_file = is_outside = False
+    for folder in (start, *start.parents):
+        yield (path := folder / FILE_NAME), (version := stamp(path))
+        has_file = has_file or version is not None
+        is_outside = is_outside or is_repository(folder)
+        if has_file and is_outside:
+            return
+
+
+def _read(path: Path, version: Stamp, typed: str | None) -> Options:
+    if typed is not None:
+        with suppress(InputError):  # while it is half typed, the saved file counts
+            return _parsed(path, typed)
+    return _saved(path, version)
 
 
 @lru_cache(maxsize=32)
 def _saved(path: Path, _version: Stamp) -> Options:
-    import tomllib  # most projects have no options file
-
-    try:
-        return _parse(tomllib.loads(read_text(path)), str(path), path.parent)
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{path} is not valid TOML: {error}.") from None
-    except RecursionError:
-        raise InputError(f"{path} is nested too deeply.") from None
+    return _parsed(path, read_text(path))
 
 
-def _parse(data: Any, origin: str, folder: Path | None) -> Options:
-    try:
-        data = _table(data, "the top level")
-        if (version := data.get("version", _VERSION)) != _VERSION or version is True:
-            raise InputError(f"this release reads version {_VERSION}, not {quoted(version)}.")
-        for key in data:
-            _require(key, _KEYS, "option")
-        severity, hosts = (_table(data.get(key, {}), quoted(key)) for key in ("severity", "hosts"))
-        if isinstance((severity | hosts).get("tools"), list):  # in TOML, a key below a heading belongs to it
-            raise InputError('"tools" must come before the first [heading].')
-        claims = tuple(_claim(folder, glob, name) for glob, name in hosts.items())
-        return Options(_severity(severity), _tools(data.get("tools", [])), claims)
-    except InputError as error:
-        raise InputError(f"{origin}: {error}") from None
+@lru_cache(maxsize=4)
+def _parsed(path: Path, text: str) -> Options:
+    from hook_lsp.checks.options_parser import parse_file  # most projects have no options file
 
-
-def _severity(levels: Json) -> Json:
-    for code, level in levels.items():
-        from hook_lsp.checks.codes import CODES  # long, and seldom needed
-
-        _require(code, CODES, "code")
-        _require(level, _LEVELS, "severity")
-    return levels
-
-
-def _tools(value: Any) -> tuple[str, ...]:
-    if not isinstance(value, list) or not all(isinstance(name, str) and name for name in value):
-        raise InputError(f'"tools" must be a list of names, not {quoted(value)}.')
-    return tuple(value)
-
-
-def _claim(folder: Path | None, glob: str, name: Any) -> _Claim:
-    from pathspec import GitIgnoreSpec  # slow to import
-
-    if isinstance(name, dict):  # TOML splits a bare key at its dots
-        raise InputError(f"the pattern that starts with {quoted(glob)} needs quotes.")
-    _require(name, HOSTS, "host")
-    # An editor's settings belong to no folder, so their patterns may start at any.
-    line = glob.removeprefix("./") if folder or os.path.isabs(glob) else f"**/{glob.removeprefix('./')}"
-    try:
-        return _Claim(folder, GitIgnoreSpec.from_lines([line]), HOSTS[name])
-    except ValueError:
-        raise InputError(f"{quoted(glob)} is not a valid pattern.") from None
-
-
-def _table(value: Any, what: str) -> Json:
-    if not isinstance(value, dict):
-        raise InputError(f"{what} must be a table of keys and values, not {quoted(value)}.")
-    return value
-
-
-def _require(value: Any, known: Collection[str], noun: str) -> None:
-    if not (isinstance(value, str) and value in known):
-        choices = f" Choose {listed(known)}." if len(known) < 10 else " `hook-lsp explain` lists them."
-        advice = did_you_mean(closest(str(value), known, 0.7)) or choices
-        raise InputError(f"there is no {noun} {quoted(value)}.{advice}")
+    return parse_file(path, text)

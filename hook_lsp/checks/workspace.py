@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -13,6 +13,7 @@ from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import read_text
 from hook_lsp.checks import Report, check
 from hook_lsp.checks.disk import Disk
+from hook_lsp.checks.ignoring.unused import Findings, Judged, unused_in_options, unused_in_scripts
 from hook_lsp.checks.options import Options
 from hook_lsp.checks.script_findings import script_findings
 from hook_lsp.config.failures import failure
@@ -27,13 +28,6 @@ if TYPE_CHECKING:
     from hook_lsp.checks.open_scripts import ScriptUse
 
 
-class Findings(NamedTuple):
-    """What is wrong with one file, with the text that the spans count in."""
-
-    text: str
-    found: list[Finding]
-
-
 @dataclass(frozen=True)
 class Result:
     """The latest check of one path."""
@@ -45,7 +39,8 @@ class Result:
     file: HookFile | None = None
     """None if it is no hook file, or is closed and has neither hooks nor findings."""
     scripts: Mapping[Path, str | None] = field(default_factory=dict)
-    """Each script that was read, by its real path, with its text if it is open or has a fault."""
+    """Each script that was read, by its real path, with its text if it is open, or has a fault or an ignore."""
+    is_hook_file: bool = False
 
     def is_current(self, options: Options, buffers: Buffers) -> bool:
         is_same = options == self.options and self.was_open == (self.path in buffers)
@@ -64,10 +59,12 @@ def check_file(path: Path, file: HookFile | None, options: Options, buffers: Buf
     shown = {each.path for finding in report.findings for each in finding.in_script}
     shown |= {use.path for use in report.uses}
     scripts = {real_path(each): None for each in report.texts}
+    commented = {each.path: each.text for each in report.comments}
     texts = {real_path(each): text for each, text in report.texts.items() if each in shown}
     report = replace(report, seen={**own, **report.seen}, texts={})
     is_needed = file.hooks or report.findings or is_open
-    return Result(path, is_open, options, report, file if is_needed else None, {**scripts, **texts})
+    kept = {**scripts, **commented, **texts}
+    return Result(path, is_open, options, report, file if is_needed else None, kept, is_hook_file=True)
 
 
 def _read(path: Path, options: Options, buffers: Buffers) -> HookFile | None:
@@ -85,6 +82,8 @@ class Workspace:
     def __init__(self) -> None:
         self.buffers = Buffers()
         self.results: dict[Path, Result] = {}
+        self.whole: list[Path] = []
+        """The folders whose hook files are all in `results`."""
 
     def readers(self, script: Path) -> list[Path]:
         """The hook files whose findings depend on the text of a script."""
@@ -112,7 +111,20 @@ class Workspace:
         texts = {text for each in results if (text := each.scripts[script]) is not None}
         if len(texts) > 1:
             return None
-        return Findings(next(iter(texts), ""), script_findings(script, _with_files(results)))
+        found = script_findings(script, _with_files(results))
+        if unused := unused_in_scripts(_judged(results), self.whole).get(script):
+            found += unused.found
+        return Findings(next(iter(texts), ""), found)
+
+    def unused_ignores(self) -> dict[Path, Findings]:
+        """By options file. They come from one version of it, or else there are none."""
+        files = _judged(self.results.values())
+        versions = {version for each in files for version in each.options.files.items()}
+        return unused_in_options(files, self.whole) if len(versions) == len(dict(versions)) else {}
+
+
+def _judged(results: Iterable[Result]) -> list[Judged]:
+    return [Judged(each.path, each.options, each.report) for each in results if each.is_hook_file]
 
 
 def _with_files(results: list[Result]) -> Iterator[tuple[HookFile, Finding]]:

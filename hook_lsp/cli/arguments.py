@@ -95,6 +95,9 @@ def _check(parser: _Parser) -> None:
         "--host", choices=HOSTS, help="read the files as this host's (default: by their path)"
     )
     parser.add_argument("--user", action="store_true", help="check your own files and installed plugins")
+    parser.add_argument(
+        "--tracked", action="store_true", help="count only the files in git's index, as for a commit"
+    )
     parser.add_argument("--strict", action="store_true", help="exit 1 on a warning too")
     parser.add_argument("--fix", action="store_true", help="apply the safe fixes, and report what is left")
     parser.add_argument(

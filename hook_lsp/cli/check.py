@@ -1,40 +1,40 @@
 """`hook-lsp check`"""
 
+from __future__ import annotations
+
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
-from itertools import groupby
+from collections.abc import Iterable
+from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from hook_lsp.base.buffers import real_path
 from hook_lsp.base.cache import Memo
-from hook_lsp.base.errors import InputError
-from hook_lsp.base.files import absolute, read_text
-from hook_lsp.base.text import printable
-from hook_lsp.checks import check
-from hook_lsp.checks.options import options_for
+from hook_lsp.base.files import absolute
+from hook_lsp.checks import Report, check
+from hook_lsp.cli.check_files import Target, targets
 from hook_lsp.cli.check_formats import FORMATS
 from hook_lsp.cli.check_progress import Progress
 from hook_lsp.cli.check_report import report
-from hook_lsp.cli.check_results import Checked, NotChecked, Results
-from hook_lsp.config.discovery import candidates, projects_above
-from hook_lsp.config.failures import failure
-from hook_lsp.config.hooks import HookFile
-from hook_lsp.config.loader import load
-from hook_lsp.config.sources import identify, may_hold_hooks
-from hook_lsp.config.unsupported import may_be_unsupported, unsupported
+from hook_lsp.cli.check_results import Checked, NotChecked, Results, note
+from hook_lsp.cli.terminal import shown
+from hook_lsp.config.discovery import projects_above
+from hook_lsp.config.roots import config_root
+from hook_lsp.config.unsupported import unsupported
 from hook_lsp.hosts import HOSTS
 from hook_lsp.model.host import Host
+
+if TYPE_CHECKING:
+    from hook_lsp.cli.check_tracked import Tracked
 
 
 def main(options: Namespace) -> int:
     progress = Progress()
     with progress.shown() if options.format == "text" and sys.stderr.isatty() else nullcontext():
-        if options.paths:
-            results = _results([absolute(each) for each in options.paths], options, progress)
-        else:
-            results = _nearest_results(options, progress)
+        results = _Check(options, progress).results()
     if results.errors and not results.checked and options.format != "json":
         return 2  # "no findings" would read as a pass
     if options.format == "text":
@@ -45,69 +45,92 @@ def main(options: Namespace) -> int:
     return 2 if results.errors else int(any(x.finding.severity in failing for x in results.in_hook_files()))
 
 
-def _nearest_results(options: Namespace, progress: Progress) -> Results:
-    """Checks the current folder or, if that has no hooks, the project that it is in."""
-    here = absolute(".")
-    for folder in (here, *projects_above(here)):
-        results = _results([folder], options, progress)
-        if results.checked or results.unread:
-            results.project = None if folder == here else folder
-            break
-    return results
+class _Check:
+    def __init__(self, options: Namespace, progress: Progress) -> None:
+        self._options, self._progress = options, progress
+        self._host, self._memo = HOSTS.get(options.host), Memo()
+        self._tracked: Tracked | None = None
+        if options.tracked:
+            from hook_lsp.cli import check_tracked  # it starts a process
 
+            self._tracked = check_tracked.Tracked(absolute("."))
 
-def _results(paths: list[Path], options: Namespace, progress: Progress) -> Results:
-    results, host, memo = Results(paths), HOSTS.get(options.host), Memo()
-    files = _files(results, progress)
-    if options.fix:  # all first, since one file's findings can depend on another
-        for number, (path, named) in enumerate(files.items(), 1):
-            progress.text = f"Fixing file {number:,} of {len(files):,}"
-            with _noting(results.errors, path):
-                _fix(_read(path, named, host))
-    for number, (path, named) in enumerate(files.items(), 1):
-        progress.text = f"Checking file {number:,} of {len(files):,}"
-        with _noting(results.errors, path, results.unread):
-            if file := _read(path, named, host):
-                results.checked.append(Checked(file, check(file, options_for(path), memo)))
-            elif not _is_for_another(path, host) and (other := unsupported(path)):
-                results.unread.append(NotChecked(path, *other))
-            if named and not file and options.format == "text":
-                _note(f"{path} is not a hook file, by its path. --host reads it as one.")
-    return results
+    def results(self) -> Results:
+        if self._options.paths or self._options.user:
+            return self._of([absolute(each) for each in self._options.paths])
+        here = absolute(".")
+        for folder in (here, *projects_above(here)):  # if this folder has no hooks, its project may
+            results = self._of([folder], None if folder == here else folder)
+            if results.checked or results.unread:
+                break
+        return results
 
+    def _of(self, paths: list[Path], project: Path | None = None) -> Results:
+        results = Results(list(paths), project)
+        found = targets(paths, results, self._progress)
+        if self._options.user:
+            found |= self._user_targets(results)
+        files = [each for each in found.values() if not self._tracked or self._tracked.has(each.path)]
+        if self._host is None and len(files) == len(found):
+            results.whole = [each for each in results.searched if os.path.isdir(each)]
+        if self._options.fix:  # all first, since one file's findings can depend on another
+            self._fix(files, results)
+        self._check(files, results)
+        if self._options.add_ignores:
+            self._add_ignores(files, results)
+        self._name_files_not_added(results)
+        return results
 
-@contextmanager
-def _noting(errors: list[str], path: Path, unread: list[NotChecked] | None = None) -> Iterator[None]:
-    """One file's trouble does not stop the rest, and a cause that many share is told once."""
-    try:
-        yield
-    except Exception as error:
-        cause = str(error) if isinstance(error, InputError) else failure(f"check {path}", error).message
-        if unread is not None:
-            unread.append(NotChecked(path, 0, printable(cause)))
-        if cause not in errors:
-            errors.append(cause)
-            _note(cause)
+    def _user_targets(self, results: Results) -> dict[Path, Target]:
+        from hook_lsp.cli.check_user import plugin_folders, user_targets
 
+        found: dict[Path, Target] = {}
+        for host in [self._host] if self._host else HOSTS.values():
+            results.searched.append(config_root(host))
+            with results.noting(config_root(host)):
+                results.installed += map(real_path, plugin_folders(host))
+                found |= {each.path: each for each in user_targets(host)}
+        return found
 
-def _files(results: Results, progress: Progress) -> dict[Path, bool]:
-    """Each file that may hold hooks, and whether it was asked for by name."""
-    files: dict[Path, bool] = {}
-    for path in results.searched:
-        if not os.path.isdir(path):
-            files[path] = True
-            continue
-        for _, siblings in groupby(candidates(path), lambda each: each.parent):
-            paths = list(siblings)
-            with _noting(results.errors, paths[0].parent, results.unread):
-                options = options_for(paths[0])
-                files |= {
-                    each: files.get(each, False)
-                    for each in paths
-                    if options.host_of(each) or may_hold_hooks(each) or may_be_unsupported(each)
-                }
-            progress.text = f"Looking for hook files: {len(files):,} so far"
-    return files
+    def _fix(self, files: list[Target], results: Results) -> None:
+        from hook_lsp.cli.check_fix import fix  # only writers need locks
+
+        for number, target in enumerate(files, 1):
+            self._progress.text = f"Fixing file {number:,} of {len(files):,}"
+            with results.noting(target.path, is_unread=False):
+                if not target.installed_for and (file := target.read(self._host)):
+                    _note_all(fix(file, target.options, results.is_installed))
+
+    def _check(self, files: list[Target], results: Results) -> None:
+        for number, target in enumerate(files, 1):
+            self._progress.text = f"Checking file {number:,} of {len(files):,}"
+            with results.noting(path := target.path):
+                if file := target.read(self._host):
+                    options, disk = target.options, self._tracked.disk(file.source) if self._tracked else None
+                    found = check(file, options, self._memo, disk)
+                    found = _without_safe_fixes(found) if target.installed_for else found
+                    results.checked.append(Checked(file, options, found, target.installed_for))
+                elif not _is_for_another(path, self._host) and (other := unsupported(path)):
+                    results.unread.append(NotChecked(path, *other))
+                if target.is_named and not file and self._options.format == "text":
+                    note(f"{path} is not a hook file, by its path. --host reads it as one.")
+
+    def _add_ignores(self, files: list[Target], results: Results) -> None:
+        from hook_lsp.cli.check_ignores import add_ignores
+
+        if any(each.report.findings for each in results.checked):
+            _note_all(add_ignores(results))
+            paths = {each.file.source.path for each in results.checked}
+            results.checked.clear()
+            self._check([each for each in files if each.path in paths], results)
+
+    def _name_files_not_added(self, results: Results) -> None:
+        """A finding that such a file is missing would puzzle someone who can see it."""
+        if self._tracked:
+            failed = [x.report for x in results.checked if any(f.disables for f in x.report.findings)]
+            asked = {real_path(path) for each in failed for path in each.seen}
+            for path in sorted(asked & self._tracked.not_added):
+                note(f"{shown(path)} has not been added to git, so it counts as missing.")
 
 
 def _is_for_another(path: Path, host: Host | None) -> bool:
@@ -115,24 +138,11 @@ def _is_for_another(path: Path, host: Host | None) -> bool:
     return host is not None and path.parent.name != host.plugin_manifest
 
 
-def _read(path: Path, named: bool, host: Host | None) -> HookFile | None:
-    assigned = options_for(path).host_of(path)
-    if not (named or assigned or may_hold_hooks(path)):
-        return None
-    text = read_text(path)
-    source = identify(path, text, host if named and host else assigned)
-    if source is None or host not in (None, source.host):
-        return None
-    file = load(source, text)
-    return file if named or file.document.tree.root or source.format == "json" or file.findings else None
+def _without_safe_fixes(found: Report) -> Report:
+    findings = [replace(x, fixes=tuple(replace(fix, safe=False) for fix in x.fixes)) for x in found.findings]
+    return replace(found, findings=findings)
 
 
-def _fix(file: HookFile | None) -> None:
-    from hook_lsp.cli.check_fix import fix  # only writers need locks
-
-    for change in fix(file, options_for(file.source.path)) if file else ():
-        _note(change)
-
-
-def _note(text: str) -> None:
-    print(f"hook-lsp: {printable(text)}", file=sys.stderr)
+def _note_all(changes: Iterable[str]) -> None:
+    for change in changes:
+        note(change)

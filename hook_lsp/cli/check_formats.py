@@ -2,7 +2,8 @@
 
 import json
 import os
-from collections.abc import Callable, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from urllib.parse import quote
 
@@ -11,6 +12,10 @@ from hook_lsp.base.text import printable
 from hook_lsp.base.wire import Json
 from hook_lsp.cli.check_results import Located, Results
 from hook_lsp.cli.terminal import shown
+from hook_lsp.checks.ignoring.subjects import subjects
+from hook_lsp.config.ids import digest
+
+_SARIF_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 
 
 def _finding(located: Located) -> Json:
@@ -46,11 +51,16 @@ def _json(results: Results) -> str:
 
 
 def _github(results: Results) -> str:
-    return "".join(_annotation(_finding(each)) for each in results.where_written())
+    findings = [_annotation(_finding(each)) for each in results.where_written()]
+    return "".join([*findings, *map(_unchecked_annotation, _unchecked(results))])
+
+
+def _unchecked_annotation(place: Json) -> str:
+    properties = {"file": place["path"], "line": place["line"], "title": "hook-lsp not checked"}
+    return _command("notice", properties, place["reason"])
 
 
 def _annotation(finding: Json) -> str:
-    """A workflow command of GitHub Actions."""
     # A range of several lines may not have columns.
     columns = {"col": finding["column"], "endColumn": finding["endColumn"]}
     properties = {
@@ -60,10 +70,14 @@ def _annotation(finding: Json) -> str:
         **(columns if finding["line"] == finding["endLine"] else {}),
         "title": f"hook-lsp {finding['code']}",
     }
-    pairs = ",".join(f"{name}={_escape(str(value), ':,')}" for name, value in properties.items())
     related = [f"{each['path']}:{each['line']}: {each['message']}" for each in finding["related"]]
-    message = _escape("\n".join([finding["message"], *related]))
-    return f"::{_level(finding, 'notice')} {pairs}::{message}\n"
+    return _command(_level(finding, "notice"), properties, "\n".join([finding["message"], *related]))
+
+
+def _command(level: str, properties: Json, message: str) -> str:
+    """A workflow command of GitHub Actions."""
+    pairs = ",".join(f"{name}={_escape(str(value), ':,')}" for name, value in properties.items())
+    return f"::{level} {pairs}::{_escape(message)}\n"
 
 
 def _escape(text: str, also: str = "") -> str:
@@ -77,13 +91,14 @@ def _level(finding: Json, lowest: str) -> str:
 def _sarif(results: Results) -> str:
     from hook_lsp.checks.codes import CODES  # long, and only this format quotes it
 
-    findings = [_finding(each) for each in results.where_written()]
+    located = results.where_written()
+    findings = [_finding(each) for each in located]
     rules = [
         {
             "id": code.name,
-            "shortDescription": {"text": code.summary},
-            "fullDescription": {"text": code.detail},
-            "help": {"text": f"{code.detail} For an example, run `hook-lsp explain {code.name}`."},
+            "shortDescription": _text(code.summary),
+            "fullDescription": _text(code.detail),
+            "help": _text(f"{code.detail} For an example, run `hook-lsp explain {code.name}`."),
         }
         for code in (CODES[name] for name in sorted({each["code"] for each in findings}))
     ]
@@ -99,12 +114,30 @@ def _sarif(results: Results) -> str:
         "tool": {"driver": {"name": "hook-lsp", "version": __version__, "rules": rules}},
         "invocations": [{"executionSuccessful": not results.errors, "toolExecutionNotifications": notes}],
         "columnKind": "unicodeCodePoints",
-        "results": [_result(each) for each in findings],
+        "results": list(map(_result, findings, _fingerprints(located))),
     }
-    return json.dumps({"version": "2.1.0", "runs": [run]}, indent=2) + "\n"
+    return json.dumps({"$schema": _SARIF_SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
 
 
-def _result(finding: Json) -> Json:
+def _fingerprints(findings: list[Located]) -> Iterator[str]:
+    """They hold no line number, and no message, which can have one. Only equal findings are numbered."""
+    counts: Counter[str] = Counter()
+    for each in findings:
+        name = digest(each.finding.code, shown(each.path), _identity(each))
+        counts[name] += 1
+        yield f"{name}:{counts[name]}"
+
+
+def _identity(located: Located) -> object:
+    start, end = located.finding.span
+    if (file := located.file) is None or (tree := file.document.tree).root is None:
+        return located.lines.line(located.lines.position(start)[0]).split()
+    keys = [each for each in tree.root.at(start).path() if isinstance(each, str)]
+    matchers = [each.matcher for each in file.groups if each.node.start <= start < each.node.end]
+    return keys, matchers, [each.text for each in subjects(tree, start)[:1]], tree.text[start:end].split()
+
+
+def _result(finding: Json, fingerprint: str) -> Json:
     region = {
         "startColumn": finding["column"],
         "endLine": finding["endLine"],
@@ -115,6 +148,7 @@ def _result(finding: Json) -> Json:
         "level": _level(finding, "note"),
         "message": _message(finding),
         "locations": [_location(finding, region)],
+        "partialFingerprints": {"hookLsp/v1": fingerprint},
         "relatedLocations": [
             {"id": index, **_location(each, {}), "message": _message(each)}
             for index, each in enumerate(finding["related"])
@@ -124,7 +158,12 @@ def _result(finding: Json) -> Json:
 
 def _message(place: Json) -> Json:
     """In SARIF even plain text can hold a link, as `[text](target)`."""
-    return {"text": place["message"].replace("[", "\\[").replace("]", "\\]")}
+    return _text(place["message"].replace("[", "\\[").replace("]", "\\]"))
+
+
+def _text(text: str) -> Json:
+    """A single brace would start a placeholder."""
+    return {"text": text.replace("{", "{{").replace("}", "}}")}
 
 
 def _location(place: Json, region: Json) -> Json:

@@ -3,19 +3,21 @@
 from collections import Counter
 
 from hook_lsp.base.text import counted, listed, printable
+from hook_lsp.cli.check_folding import folded, repeats
 from hook_lsp.cli.check_results import Located, NotChecked, Results
 from hook_lsp.cli.terminal import say, short_paths, shown
 
 _STYLES = {"error": "bold red", "warning": "bold yellow", "information": "bold blue", "hint": "bold"}
-_NOUNS = {"error": "error", "warning": "warning", "information": "note", "hint": "hint"}
 _WIDTH = 100
 _MAX_LISTED = 10
 
 
 def report(results: Results) -> None:
     findings = results.where_written()
-    for each in findings:
-        _finding(each)
+    for first, *others in folded(findings):
+        _finding(first)
+        _repeats(first, others)
+        say()
     _unchecked(results.unchecked)
     files = f"Checked {counted(len(results.checked), 'hook file')}"
     if not results.checked:
@@ -24,10 +26,25 @@ def report(results: Results) -> None:
     if results.project:
         files += f" in {results.project}"
     counts: Counter[str] = Counter(each.finding.severity for each in findings)
-    totals = ", ".join(counted(counts[each], noun) for each, noun in _NOUNS.items() if counts[each])
+    totals = ", ".join(_total(counts[each], each) for each in _STYLES if counts[each])
     judged = sum(each.report.judged for each in results.checked)
     handlers = sum(each.report.handlers for each in results.checked)
     say(f"{files}: {totals or 'no findings'}. Judged {judged} of {counted(handlers, 'handler')}.")
+
+
+def _total(number: int, severity: str) -> str:
+    return f"{number} {severity}" if severity == "information" else counted(number, severity)
+
+
+def _repeats(first: Located, others: list[Located]) -> None:
+    if not others:
+        return
+    say((f"And {len(others)} more like it:", "bold"), indent=2)
+    for wording, places in repeats(first, others):
+        if wording:
+            say(short_paths(wording), indent=4)
+        for place in places:
+            say((place, "dim"), indent=6 if wording else 4)
 
 
 def _unchecked(unchecked: list[NotChecked]) -> None:
@@ -41,8 +58,8 @@ def _unchecked(unchecked: list[NotChecked]) -> None:
     for reason, (first, *others) in list(places.items())[:_MAX_LISTED]:
         more = f" and {len(others)} more" if others else ""
         say((f"{first}{more}: ", "dim"), short_paths(reason), indent=2)
-    if folded := sum(map(len, list(places.values())[_MAX_LISTED:])):
-        say((f"And {folded} more, which --format json lists.", "dim"), indent=2)
+    if rest := sum(map(len, list(places.values())[_MAX_LISTED:])):
+        say((f"And {rest} more, which --format json lists.", "dim"), indent=2)
     say()
 
 
@@ -74,8 +91,7 @@ def _finding(located: Located) -> None:
     )
     for related in finding.related[:_MAX_LISTED]:
         say((f"{shown(related.path)}:{related.line + 1}: ", "dim"), related.message, indent=2)
-    if folded := len(finding.related[_MAX_LISTED:]):
-        say((f"And {folded} more.", "dim"), indent=2)
+    if rest := len(finding.related[_MAX_LISTED:]):
+        say((f"And {rest} more.", "dim"), indent=2)
     for fix in finding.fixes:
         say(("fix: ", "green"), fix.title, (" (--fix does this)" if fix.safe else "", "dim"), indent=2)
-    say()

@@ -1,11 +1,20 @@
 """What `check` has found, and where each finding is shown."""
 
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from hook_lsp.base.buffers import real_path
+from hook_lsp.base.errors import InputError
+from hook_lsp.base.text import printable
 from hook_lsp.checks import Report
+from hook_lsp.checks.ignoring.unused import Judged, unused_in_options, unused_in_scripts
+from hook_lsp.checks.options import Options
+from hook_lsp.config.failures import failure
 from hook_lsp.checks.script_findings import script_findings
 from hook_lsp.config.hooks import HookFile
 from hook_lsp.model.finding import Finding, InScript
@@ -15,7 +24,10 @@ from hook_lsp.syntax.lines import Lines
 @dataclass(frozen=True)
 class Checked:
     file: HookFile
+    options: Options
     report: Report
+    installed_for: Path | None
+    """For a file of an installed plugin, the user's config folder."""
 
 
 class NotChecked(NamedTuple):
@@ -32,6 +44,8 @@ class Located:
     path: Path
     lines: Lines
     finding: Finding
+    file: HookFile | None = None
+    """None unless it is a hook file."""
 
 
 @dataclass
@@ -44,6 +58,26 @@ class Results:
     unread: list[NotChecked] = field(default_factory=list)
     """Whole files."""
     errors: list[str] = field(default_factory=list)
+    whole: list[Path] = field(default_factory=list)
+    """The folders in which no hook file was left out on purpose."""
+    installed: list[Path] = field(default_factory=list)
+    """The real paths of the installed plugins."""
+
+    def is_installed(self, path: Path) -> bool:
+        return any(map(real_path(path).is_relative_to, self.installed))
+
+    @contextmanager
+    def noting(self, path: Path, *, is_unread: bool = True) -> Iterator[None]:
+        """One file's trouble does not stop the rest, and a cause that many share is told once."""
+        try:
+            yield
+        except Exception as error:
+            cause = str(error) if isinstance(error, InputError) else failure(f"check {path}", error).message
+            if is_unread:
+                self.unread.append(NotChecked(path, 0, printable(cause)))
+            if cause not in self.errors:
+                self.errors.append(cause)
+                note(cause)
 
     @property
     def unchecked(self) -> list[NotChecked]:
@@ -57,10 +91,24 @@ class Results:
         return list(dict.fromkeys(handlers + self.unread))
 
     def in_hook_files(self) -> list[Located]:
-        return [
-            Located(each.file.source.path, each.file.document.lines, finding)
+        """A fault in a script stands on the command that runs it. An unused ignore stands where it is."""
+        found = [
+            Located(each.file.source.path, each.file.document.lines, finding, each.file)
             for each in self.checked
             for finding in each.report.findings
+        ]
+        return found + self._unused_ignores
+
+    @cached_property
+    def _unused_ignores(self) -> list[Located]:
+        files = [Judged(each.file.source.path, each.options, each.report) for each in self.checked]
+        whole = [] if self.errors else self.whole
+        by_path = unused_in_scripts(files, whole) | unused_in_options(files, whole)
+        return [
+            Located(path, lines, finding)
+            for path, (text, findings) in by_path.items()
+            if (lines := Lines(text)) and not self.is_installed(path)
+            for finding in findings
         ]
 
     def where_written(self) -> list[Located]:
@@ -89,3 +137,7 @@ def _with_hook_fixes(shown: Finding, findings: list[Finding]) -> Finding:
         if each.code == shown.code and any(at.span == shown.span for at in each.in_script)
     }
     return replace(shown, fixes=(*shown.fixes, *fixes.values()))
+
+
+def note(text: str) -> None:
+    print(f"hook-lsp: {printable(text)}", file=sys.stderr)

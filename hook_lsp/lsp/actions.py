@@ -34,8 +34,11 @@ def register(server: Server, documents: Documents, checker: Checker) -> None:
         # What is offered unasked lights a bulb, which should mean that something here is wrong.
         is_menu = not only and params.context.trigger_kind != types.CodeActionTriggerKind.Automatic
         span, actions = document.span(params.range), list[Action]()
-        if not only or _names(only, _Kind.QuickFix):
-            actions += _quick_fixes(server, document, _findings_at(document, findings, span))
+        if (not only or _names(only, _Kind.QuickFix)) and (here := _findings_at(document, findings, span)):
+            from hook_lsp.lsp.ignoring import Ignoring  # slow to import
+
+            actions += _quick_fixes(server, document, here)
+            actions += Ignoring(server, documents, checker).actions(document, here)
         if not isinstance(document, OpenHookFile):
             if is_menu:
                 actions += script_commands(documents, checker.workspace.uses(document.real_path))

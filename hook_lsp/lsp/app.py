@@ -13,7 +13,7 @@ from hook_lsp.runtime.runtime import Runtime
 
 def create_server(runtime: Runtime) -> Server:
     server, workspace = Server(), Workspace()
-    settings, editor = Settings(server), Editor(server)
+    settings, editor = Settings(server, workspace), Editor(server)
     documents = Documents(server, settings, workspace)
     checker = Checker(server, runtime.tasks, documents, workspace)
     Watcher(server, runtime.tasks, settings, documents, checker)

@@ -12,7 +12,7 @@ from hook_lsp.base.wire import dump
 from hook_lsp.lsp.checker import Checker
 from hook_lsp.lsp.documents import Documents
 from hook_lsp.lsp.editor import Editor
-from hook_lsp.lsp.offers import APPLY_FIX, EDIT_SAMPLE, RUN
+from hook_lsp.lsp.offers import APPLY_FIX, EDIT_SAMPLE, IGNORE, RUN
 from hook_lsp.lsp.protocol import Server
 from hook_lsp.runtime.runtime import Runtime
 from hook_lsp.service.peers import open_socket
@@ -50,10 +50,14 @@ def register_commands(
 ) -> None:
     async def execute(name: str, given: object) -> object:
         from hook_lsp.lsp.commands import Commands
+        from hook_lsp.lsp.ignoring import Ignoring
         from hook_lsp.lsp.workspace_commands import WorkspaceCommands
         from hook_lsp.service.params import params_for
 
-        if name in _ON_FILES:
+        command: Any
+        if name == IGNORE:
+            command = Ignoring(server, documents, checker).apply
+        elif name in _ON_FILES:
             command = getattr(Commands(server, documents, checker, editor, runtime), _ON_FILES[name])
         else:
             command = getattr(WorkspaceCommands(server, runtime, editor), _ON_PROJECTS[name])
@@ -64,7 +68,7 @@ def register_commands(
             editor.tell("error", str(error))
             return None
 
-    for name in (*_ON_FILES, *_ON_PROJECTS):
+    for name in (*_ON_FILES, IGNORE, *_ON_PROJECTS):
         server.command(name)(_refusing(partial(execute, name)))
 
 

@@ -57,13 +57,22 @@ class Checker:
         await self.check(path)
 
     def hide(self, path: Path) -> None:
-        """Withdraws the diagnostics of a hook file that has left the workspace, unless it is open."""
+        """Withdraws the diagnostics of a hook file that has left the workspace or is excluded, unless it is open."""
         if path not in self._documents.hook_files:
             self._diagnostics.shown.discard(path)
             result = self.workspace.results[path]
             if not result.report.uses:
                 del self.workspace.results[path]
             self._publish(path, result, result)
+
+    def settle(self, whole: list[Path]) -> None:
+        """Every hook file in those folders has been checked, which shows the ignores that are unused."""
+        if whole != self.workspace.whole:
+            self.workspace.whole = whole
+            reports = (each.report for each in self.workspace.results.values())
+            for script in {comment.path for each in reports for comment in each.comments}:
+                self._diagnostics.publish_script(script)
+        self._diagnostics.publish_unused_ignores()
 
     async def findings(self, document: OpenFile) -> list[Finding]:
         """Those of this version, by the disk as it is now."""

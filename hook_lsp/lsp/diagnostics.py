@@ -1,11 +1,13 @@
-"""Publishes the workspace's findings, in hook files and in their scripts."""
+"""Publishes the workspace's findings, in hook files, in their scripts and in options files."""
 
 from pathlib import Path
 from typing import NamedTuple
 
 from lsprotocol import types
 
-from hook_lsp.checks.workspace import Findings, Workspace
+from hook_lsp.base.buffers import real_path
+from hook_lsp.checks.ignoring.unused import Findings
+from hook_lsp.checks.workspace import Workspace
 from hook_lsp.lsp.convert import to_diagnostic
 from hook_lsp.lsp.documents import Documents, OpenFile, OpenHookFile
 from hook_lsp.lsp.protocol import Server
@@ -28,6 +30,7 @@ class Diagnostics:
         """The hook files that are in a workspace folder or have been open. Others serve only open scripts."""
         self._in_hook_files: dict[Path, _Sent] = {}
         self._in_scripts: dict[Path, _Sent] = {}
+        self._in_options: dict[Path, _Sent] = {}
 
     def findings(self, document: OpenFile) -> list[Finding]:
         """Empty unless this version has been checked."""
@@ -53,6 +56,13 @@ class Diagnostics:
                 document = document if script in self._in_scripts else None
                 findings = Findings(document.text, []) if document else findings
             self._publish(self._in_scripts, script, document, findings)
+
+    def publish_unused_ignores(self) -> None:
+        unused = self._workspace.unused_ignores()
+        for path in {*self._in_options, *unused}:
+            document = self._documents.scripts.get(real_path(path))
+            nothing = Findings(document.text, []) if document else _NOTHING
+            self._publish(self._in_options, path, document, unused.get(path, nothing))
 
     def _of_hook_file(self, path: Path) -> Findings:
         result = self._workspace.results.get(path)

@@ -10,7 +10,8 @@ from lsprotocol import types
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.text import closest
 from hook_lsp.base.wire import Json
-from hook_lsp.checks.options import Options, options_for
+from hook_lsp.checks.options import DEFAULTS, Options, options_for
+from hook_lsp.checks.workspace import Workspace
 from hook_lsp.lsp.convert import inert
 from hook_lsp.lsp.protocol import Server
 
@@ -19,8 +20,8 @@ _KEYS = ("severity", "tools", "hosts")
 
 
 class Settings:
-    def __init__(self, server: Server) -> None:
-        self._server = server
+    def __init__(self, server: Server, workspace: Workspace) -> None:
+        self._server, self._workspace = server, workspace
         self.watchers: list[Callable[[], None]] = []
         """Each is told when the settings or the workspace folders may have changed."""
         self._initial: Json = {}
@@ -62,10 +63,10 @@ class Settings:
     def read(self, path: Path) -> tuple[Options, set[str]]:
         """The options and what is wrong with them. It tells nobody, so any thread may call it."""
         folder = next((each for each in path.parents if each in self._asked), None)
-        problems, options = set(), Options()
+        problems, options = set(), DEFAULTS
         for overrides in (self._initial | (self._asked.get(folder) or self._sent), None):
             try:
-                options = options_for(path, overrides)
+                options = options_for(path, overrides, self._workspace.buffers)
                 break
             except InputError as error:
                 problems.add(str(error))

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from itertools import groupby
 from pathlib import Path
@@ -15,12 +15,13 @@ from lsprotocol import types
 
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import path_of
+from hook_lsp.checks.exclusion import not_excluded
 from hook_lsp.checks.options import FILE_NAME
 from hook_lsp.config.discovery import candidates
 from hook_lsp.config.nearby import nearby_hook_files
 from hook_lsp.config.sources import may_hold_hooks
 from hook_lsp.lsp.checker import Checker, contained
-from hook_lsp.lsp.documents import Documents
+from hook_lsp.lsp.documents import Documents, OpenFile
 from hook_lsp.lsp.protocol import Server
 from hook_lsp.lsp.settings import Settings
 
@@ -46,6 +47,7 @@ class Watcher:
         self._next_walk = 0.0
         server.once_ready.append(self._start)
         settings.watchers.append(self._on_settings)
+        documents.watchers.append(self._on_document)
 
         @server.once_initialized.append
         def initialize(_params: types.InitializeParams) -> None:
@@ -71,6 +73,12 @@ class Watcher:
         self._changed.update(self._server.folders)
         self._wake.set()
 
+    def _on_document(self, before: OpenFile | None, _after: OpenFile | None) -> None:
+        """An options file counts as it is typed."""
+        if before and before.path.name == FILE_NAME:
+            self._changed.add(before.path)
+            self._wake.set()
+
     async def _poll_open_files(self) -> None:
         """A few `stat` calls. No editor watches every place that a hook file depends on."""
         while True:
@@ -86,6 +94,7 @@ class Watcher:
             self._wake, rest = anyio.Event(), 0.0
             with contained("the workspace"):
                 self._drop_removed_folders()
+                self._documents.reconsider()
                 await self._find_files()
                 started = time.monotonic()
                 stale = await anyio.to_thread.run_sync(self._stale_files)
@@ -93,6 +102,8 @@ class Watcher:
                 for path in stale:
                     await self._server.lull()
                     await self._checker.check(path)
+                self._drop_excluded()
+                self._checker.settle([each for each in self._folders if _is_project(each)])
             with anyio.move_on_after(max(rest, _CLOSED_POLL_SECONDS)):
                 await self._wake.wait()
 
@@ -104,13 +115,27 @@ class Watcher:
                     self._checker.hide(path)
         self._changed.update(set(self._folders).difference(before))
 
+    def _drop_excluded(self) -> None:
+        """A file that has been open, or that was found before its `exclude` was written."""
+        for path, result in list(self._checker.workspace.results.items()):
+            if result.options.exclude and self._checker.is_shown(path) and self._is_excluded(path):
+                self._checker.hide(path)
+
+    def _is_excluded(self, path: Path) -> bool:
+        roots = [each for each in self._folders if each in path.parents]
+        return bool(roots) and not any(self._not_excluded(root)(path, False) for root in roots)
+
+    def _not_excluded(self, root: Path) -> Callable[[Path, bool], bool]:
+        return not_excluded(root, lambda path: self._settings.read(path)[0])
+
     async def _find_files(self) -> None:
         changed, self._changed, started = self._changed, set(), time.monotonic()
         if is_due := not self._is_watching and started >= self._next_walk:
             changed.update(self._folders)
         # A project's own files come first, since the walk of a huge tree takes a while.
         tops = [each for each in self._folders if each in changed]
-        await self._show([each for each in nearby_hook_files(tops) if not set(tops).isdisjoint(each.parents)])
+        nearby = (each for each in nearby_hook_files(tops) if not set(tops).isdisjoint(each.parents))
+        await self._show([each for each in nearby if not self._is_excluded(each)])
         if changed:
             walk_started = time.monotonic()
             found = await anyio.to_thread.run_sync(lambda: list(self._walk(changed)))
@@ -137,12 +162,17 @@ class Watcher:
             return name in on_the_way or os.path.join(name, "").startswith(prefixes)
 
         for root in self._folders:
-            # An editor that is started in the home folder has no project, and everyone's files below it.
-            if enters(str(root)) and not Path.home().is_relative_to(root):
-                for _, group in groupby(candidates(root, enters), lambda each: each.parent):
-                    siblings = list(group)
-                    options, _ = self._settings.read(siblings[0])
-                    yield from (each for each in siblings if options.host_of(each) or may_hold_hooks(each))
+            if enters(str(root)) and _is_project(root):
+                yield from self._hook_files(root, enters)
+
+    def _hook_files(self, root: Path, enters: Callable[[str], bool]) -> Iterator[Path]:
+        is_wanted = self._not_excluded(root)
+        found = candidates(root, lambda name: enters(name) and is_wanted(Path(name), True))
+        for _, group in groupby(found, lambda each: each.parent):
+            siblings = list(group)
+            options, _ = self._settings.read(siblings[0])
+            likely = (each for each in siblings if options.host_of(each) or may_hold_hooks(each))
+            yield from (each for each in likely if is_wanted(each, False))
 
     def _stale_files(self) -> list[Path]:
         workspace = self._checker.workspace
@@ -151,3 +181,8 @@ class Watcher:
             for path, result in workspace.results.copy().items()
             if not result.is_current(self._settings.read(path)[0], workspace.buffers)
         ]
+
+
+def _is_project(folder: Path) -> bool:
+    """An editor that is started in the home folder has no project, and everyone's files below it."""
+    return not Path.home().is_relative_to(folder)

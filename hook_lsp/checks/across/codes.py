@@ -4,6 +4,7 @@ from hook_lsp.checks.codes.model import LOG, SETTINGS, Code, one_hook, settings
 
 _HANDLER = {"type": "command", "command": LOG}
 _LOCAL = ".claude/settings.local.json"
+_OPTIONS = ".hook-lsp.toml"
 _STRAY = ".claude/hooks.json"
 
 CODES = (
@@ -29,9 +30,18 @@ CODES = (
         "unread-file",
         "No host reads hooks from this file.",
         "Only a plugin has a `hooks.json`. A project's hooks go in the host's settings file. "
-        "hipmmcode does not list all the files that it reads, so there this is a note.",
+        "hipmmcode does not list all the files that it reads, so there this is information.",
         {_STRAY: one_hook("Stop", LOG)},
         settings("Stop", LOG),
         removed=(_STRAY,),
+    ),
+    Code(
+        "unused-ignore",
+        "An `[[ignore]]` or an ignore comment silences nothing.",
+        "Its finding has been fixed, or its path, command or line has changed. Left in place, it would hide "
+        "the next such mistake. It is reported only if everything that it could match was checked, and never "
+        "for a code that depends on the machine, such as `missing-program`.",
+        {**settings("Stop", LOG), _OPTIONS: 'version = 1\n\n[[ignore]]\ncode = "dead-matcher"\n'},
+        {_OPTIONS: "version = 1\n"},
     ),
 )

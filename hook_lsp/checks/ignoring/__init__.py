@@ -1,0 +1,1 @@
+"""Silencing one finding, by an `[[ignore]]` or a comment."""

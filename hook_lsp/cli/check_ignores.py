@@ -1,0 +1,29 @@
+"""`hook-lsp check --add-ignores`"""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from hook_lsp.base.storage import rewrite
+from hook_lsp.base.text import counted
+from hook_lsp.checks.ignoring.unused import UNUSED
+from hook_lsp.checks.ignoring.writing import Entry, addition, entry_for, options_file, save
+from hook_lsp.checks.options import FILE_NAME
+from hook_lsp.cli.check_results import Results
+from hook_lsp.cli.terminal import shown
+from hook_lsp.syntax.json.edits import apply
+
+
+def add_ignores(results: Results) -> Iterator[str]:
+    """Silences each finding, and says what it has changed."""
+    entries: dict[Path, dict[Entry, None]] = {}
+    for checked in results.checked:
+        if checked.installed_for:
+            path = checked.installed_for / FILE_NAME
+        else:
+            path = options_file(checked.file.source, checked.options, [results.project or Path.cwd()])
+        for finding in checked.report.findings:
+            if finding.code != UNUSED:
+                entries.setdefault(path, {})[entry_for(checked.file, finding)] = None
+    for path, own in entries.items():
+        save(path, own)
+        yield f"Added {counted(len(own), 'ignore')} to {shown(path)}."
