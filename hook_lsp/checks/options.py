@@ -54,7 +54,7 @@ class Ignore:
     @property
     def named(self) -> Path | None:
         """Its path, read as a file's name and not as a pattern."""
-        return self.path and absolute(self.path.lines[0].lstrip("/"), self.file.parent)
+        return absolute(self.path.lines[0].lstrip("/"), self.file.parent) if self.path else None
 
     def covers(self, path: Path) -> bool:
         return self.path is None or path == self.named or bool(self.path.match(path))

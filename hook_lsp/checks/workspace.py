@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from hook_lsp.base.buffers import Buffers, real_path
 from hook_lsp.base.cache import Memo
@@ -39,7 +39,7 @@ class Result:
     file: HookFile | None = None
     """None if it is no hook file, or is closed and has neither hooks nor findings."""
     scripts: Mapping[Path, str | None] = field(default_factory=dict)
-    """Each script that was read, by its real path, with its text if it is open, or has a fault or an ignore."""
+    """Each script that was read, by its real path, with its text if it is open or may show a finding."""
     is_hook_file: bool = False
 
     def is_current(self, options: Options, buffers: Buffers) -> bool:

@@ -10,9 +10,9 @@ from urllib.parse import quote
 from hook_lsp import __version__
 from hook_lsp.base.text import printable
 from hook_lsp.base.wire import Json
+from hook_lsp.checks.ignoring.subjects import subjects
 from hook_lsp.cli.check_results import Located, Results
 from hook_lsp.cli.terminal import shown
-from hook_lsp.checks.ignoring.subjects import subjects
 from hook_lsp.config.ids import digest
 
 _SARIF_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"

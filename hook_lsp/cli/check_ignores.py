@@ -3,14 +3,12 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from hook_lsp.base.storage import rewrite
 from hook_lsp.base.text import counted
 from hook_lsp.checks.ignoring.unused import UNUSED
-from hook_lsp.checks.ignoring.writing import Entry, addition, entry_for, options_file, save
+from hook_lsp.checks.ignoring.writing import Entry, entry_for, options_file, save
 from hook_lsp.checks.options import FILE_NAME
 from hook_lsp.cli.check_results import Results
 from hook_lsp.cli.terminal import shown
-from hook_lsp.syntax.json.edits import apply
 
 
 def add_ignores(results: Results) -> Iterator[str]:

@@ -14,8 +14,8 @@ from hook_lsp.base.text import printable
 from hook_lsp.checks import Report
 from hook_lsp.checks.ignoring.unused import Judged, unused_in_options, unused_in_scripts
 from hook_lsp.checks.options import Options
-from hook_lsp.config.failures import failure
 from hook_lsp.checks.script_findings import script_findings
+from hook_lsp.config.failures import failure
 from hook_lsp.config.hooks import HookFile
 from hook_lsp.model.finding import Finding, InScript
 from hook_lsp.syntax.lines import Lines

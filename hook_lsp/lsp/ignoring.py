@@ -37,7 +37,9 @@ class Ignoring:
     def __init__(self, server: Server, documents: Documents, checker: Checker) -> None:
         self._server, self._documents, self._checker = server, documents, checker
 
-    def actions(self, document: OpenFile, findings: list[Finding]) -> Iterator[types.CodeAction | types.Command]:
+    def actions(
+        self, document: OpenFile, findings: list[Finding]
+    ) -> Iterator[types.CodeAction | types.Command]:
         has_literals = self._server.client_can(ACTION_LITERALS)
         offers = {offer: finding for finding in findings for offer in self._offers(document, finding)}
         for offer, finding in offers.items():
@@ -51,7 +53,7 @@ class Ignoring:
                     edit=self._workspace_edit(offer),
                     command=None if offer.edit else command,
                 )
-            elif not offer.edit or self._server.client_can(APPLY_EDIT):
+            elif self._server.client_can(APPLY_EDIT):
                 yield command
 
     async def apply(self, params: FixParams) -> bool:

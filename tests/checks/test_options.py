@@ -38,7 +38,8 @@ def test_a_path_gets_its_host_by_the_last_pattern_that_matches(box):
     assert box.findings("project/templates/abacus.json", None, "--host", "claude") == []
 
 
-def test_only_the_nearest_file_counts_and_the_editor_overrides_it(box):
+def test_no_file_outside_the_repository_adds_to_its_own_and_the_editor_overrides_it(box):
+    (box.project / ".git").mkdir()
     box.write(".hook-lsp.toml", 'tools = ["Far"]')
     near = box.write(TOML, 'tools = ["Near"]\n[severity]\ncomment = "off"\ndead-if = "hint"')
     editor = {"tools": ["Mine"], "severity": {"comment": "error"}, "hosts": {"ci/*.json": "abacus"}}
@@ -48,6 +49,20 @@ def test_only_the_nearest_file_counts_and_the_editor_overrides_it(box):
     assert options.host_of(box.project / "a/ci/b.json").name == "abacus"
     assert options.host_of(box.project / "b.json") is None
     assert options.seen == {box.project / ".claude/.hook-lsp.toml": None, near: stamp(near)}
+
+
+def test_a_nested_file_adds_to_those_above(box):
+    box.write(".hook-lsp.toml", 'tools = ["Outside"]')
+    (box.project / ".git").mkdir()
+    assert options_for(box.root / CLAUDE).tools == ("Outside",)
+    box.write(TOML, 'tools = ["Top"]\nexclude = ["a/*.json"]\n[severity]\ncomment = "off"\ndead-if = "hint"')
+    box.write(
+        "project/a/.hook-lsp.toml", 'tools = ["A"]\nexclude = ["!b.json"]\n[severity]\ncomment = "error"'
+    )
+    options = options_for(box.project / "a/b.json")
+    assert options.tools == ("Top", "A")
+    assert options.severity == {"comment": "error", "dead-if": "hint"}
+    assert [options.excludes(box.project / name) for name in ("a/b.json", "a/c.json")] == [False, True]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -71,6 +86,15 @@ def test_the_file_may_be_saved_on_windows(box, encoding):
         ('tools = "A"', '"tools" must be a list of names'),
         ('[hosts]\n"a.json" = "claud"', 'no host "claud". Did you mean "claude"?'),
         ('[hosts]\na.json = "claude"', "needs quotes"),
+        ('exclude = "vendor"', '"exclude" must be a list of patterns'),
+        ('exclude = ["a", "!"]', "has a pattern that is not valid"),
+        ('[[ignore]]\ncode = "comment"\nexclude = ["a"]', '"exclude" must come before the first [heading]'),
+        ('[ignore]\ncode = "comment"', "two brackets"),
+        ('ignore = ["comment"]', "an [[ignore]] must be a table"),
+        ('[[ignore]]\npath = "a"', 'needs a "code"'),
+        ('[[ignore]]\ncode = "stop-lop"', 'Did you mean "stop-loop"?'),
+        ('[[ignore]]\ncode = "comment"\npaths = "a"', 'Did you mean "path"?'),
+        ('[[ignore]]\ncode = "comment"\ncommand = ""', '"command" of an [[ignore]] must be a text'),
     ],
 )
 def test_a_bad_file_stops_the_check_and_names_the_cause_once(box, text, cause):

@@ -37,7 +37,7 @@ async def test_fixes_are_offered_anywhere_on_their_line(editor):
     at = [types.Position(line, 0) for line in (1, 2, 3)]
     assert [len(await editor.actions(document, types.Range(each, each), ["quickfix"])) for each in at] == [
         0,
-        1,
+        2,
         0,
     ]
 

@@ -33,7 +33,7 @@ async def test_a_fault_shows_as_it_is_typed_and_is_fixed_there(box, editor, newl
     await eventually(lambda: "exit-one" in [each.code for each in on_disk(editor, settings)])
 
     document = editor.type(NAME, faulty)
-    [fix] = await editor.actions(document, found.range, [types.CodeActionKind.QuickFix])
+    fix, *_ignores = await editor.actions(document, found.range, [types.CodeActionKind.QuickFix])
     assert edited(faulty, fix.edit) == sound
 
     editor.close(document)  # without saving

@@ -56,7 +56,9 @@ class Silencer:
 
     def script_comments(self, texts: Mapping[Path, str]) -> tuple[Comment, ...]:
         with_any = {path: text for path, text in texts.items() if self._comments(path, text)}
-        return tuple(each for path, text in with_any.items() for each in self._comments(real_path(path), text))
+        return tuple(
+            each for path, text in with_any.items() for each in self._comments(real_path(path), text)
+        )
 
     def spare(self, unchecked: Sequence[Unchecked], in_scripts: Iterable[Comment]) -> None:
         """Counts as needed whatever might match in a part that was not judged."""
@@ -64,7 +66,7 @@ class Silencer:
         if not (self._options.ignores or comments):
             return
         if self._is_partial:
-            self.needed.update(comments, filter(self._may_cover, self._options.ignores))
+            self.needed.update(comments, [each for each in self._options.ignores if self._may_cover(each)])
         elif unchecked:
             from hook_lsp.checks.behaviour.codes import CODES  # long, and seldom needed
 

@@ -39,7 +39,9 @@ class Findings(NamedTuple):
     found: list[Finding]
 
 
-def unused_comments(comments: Iterable[Comment], needed: Collection[object], options: Options) -> list[Finding]:
+def unused_comments(
+    comments: Iterable[Comment], needed: Collection[object], options: Options
+) -> list[Finding]:
     return [
         Finding(each.span, UNUSED, "hint", _why_unused(each.code))
         for each in comments
@@ -121,4 +123,6 @@ def _has_all_readers(script: Path, reader: Path, whole: Collection[Path]) -> boo
     home = next(filter(is_repository, reader.parents), None)
     if home is None and (source := identify(reader, "")) and source.scope is not Scope.USER:
         home = source.project or source.root
-    return home is not None and script.is_relative_to(real_path(home)) and any(map(home.is_relative_to, whole))
+    return (
+        home is not None and script.is_relative_to(real_path(home)) and any(map(home.is_relative_to, whole))
+    )
