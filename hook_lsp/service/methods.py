@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import anyio
+import anyio.to_thread
 
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import absolute, path_of
@@ -15,10 +16,9 @@ from hook_lsp.ide.recipes import recipes
 from hook_lsp.model.host import Host
 from hook_lsp.model.verdict import Run, Verdict
 from hook_lsp.rpc.framing import NO_METHOD, Refusal
-from hook_lsp.runtime.configuration import Configuration
 from hook_lsp.runtime.conversation import Conversation, new_id
 from hook_lsp.runtime.history import Past
-from hook_lsp.runtime.listing import Listing, list_hooks
+from hook_lsp.runtime.listing import Listing, list_conversation, list_projects
 from hook_lsp.runtime.permissions.actions import ToolCall, describe_call
 from hook_lsp.runtime.permissions.authorize import Authorization, authorize
 from hook_lsp.runtime.session import Session
@@ -141,22 +141,18 @@ class Methods:
         await self._runtime.close(params.session_id)
 
     async def list(self, params: QueryParams) -> Listing:
+        encoding = self._window.encoding
         if params.session_id is not None:
-            views = [await self._runtime.session(params.session_id).current()]
-        else:
-            hosts = [HOSTS[params.host]] if params.host else HOSTS.values()
-            projects = (
-                [workspace_folder(params.workspace)]
-                if params.workspace
-                else self._window.folders or [Path.home()]
-            )
-            asked = (
-                Conversation(host, each, restricted=self._runtime.restricted)
-                for each in projects
-                for host in hosts
-            )
-            views = [Configuration(each).view() for each in asked]
-        return list_hooks(views, self._window.encoding)
+            view = await self._runtime.session(params.session_id).current()
+            return await anyio.to_thread.run_sync(list_conversation, view, encoding)
+        hosts = [HOSTS[params.host]] if params.host else HOSTS.values()
+        folders = [workspace_folder(params.workspace)] if params.workspace else self._window.folders
+        conversations = [
+            Conversation(host, each, restricted=self._runtime.restricted)
+            for each in folders or [Path.home()]
+            for host in hosts
+        ]
+        return await anyio.to_thread.run_sync(list_projects, conversations, encoding)
 
     async def history(self, params: QueryParams) -> Past:
         project = workspace_folder(params.workspace) if params.workspace else None

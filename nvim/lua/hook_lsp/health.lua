@@ -40,12 +40,15 @@ local function check_server()
   end
 
   vim.health.start('Hooks of ' .. vim.fn.fnamemodify(project, ':~'))
-  local skipped = #vim.tbl_filter(function(hook)
-    return hook.skipped ~= nil
-  end, listing.hooks)
-  vim.health.info(('In force: %d'):format(#listing.hooks - skipped))
-  if skipped > 0 then
-    vim.health.warn(('Skipped: %d'):format(skipped), ':HookLsp list says why.')
+  local counts = { active = 0, skipped = 0, dead = 0 }
+  for _, hook in ipairs(listing.hooks) do
+    counts[hook.state] = counts[hook.state] + 1
+  end
+  vim.health.info(('In force: %d'):format(counts.active))
+  for title, count in vim.spairs({ Dead = counts.dead, Skipped = counts.skipped }) do
+    if count > 0 then
+      vim.health.warn(('%s: %d'):format(title, count), ':HookLsp list says why.')
+    end
   end
   for _, warning in ipairs(listing.warnings) do
     vim.health.warn(require('hook_lsp.text').shorten(warning, 500))

@@ -6,10 +6,26 @@ local paths = require('hook_lsp.paths')
 local text = require('hook_lsp.text')
 
 local STATUS_GROUPS = { blocked = 'DiagnosticWarn', failed = 'DiagnosticError', skipped = 'Comment' }
+local STATES = {
+  skipped = { title = 'Skipped: ', group = 'DiagnosticWarn' },
+  dead = { title = 'Dead: ', group = 'DiagnosticError' },
+}
 
 local M = {}
 
----@param listing { hooks: table[], warnings: string[] }
+---@param rows hook_lsp.Row[]
+---@param entry table A hook or a rule of `hooks/list`.
+local function add_notes(rows, entry)
+  local state = STATES[entry.state]
+  if state then
+    table.insert(rows, { state.title .. entry.reason, state.group, indent = 4, source = entry.source })
+  end
+  for _, problem in ipairs(entry.problems or {}) do
+    table.insert(rows, { 'Problem: ' .. problem, 'DiagnosticWarn', indent = 4, source = entry.source })
+  end
+end
+
+---@param listing { hooks: table[], rules: table[], warnings: string[] }
 ---@return hook_lsp.Row[]
 local function list_rows(listing)
   local groups = vim.defaulttable()
@@ -23,19 +39,25 @@ local function list_rows(listing)
     for _, hook in ipairs(hooks) do
       local filter = (hook.matcher or '*') .. (hook['if'] and ' if ' .. hook['if'] or '')
       local label = ('[%s] %s'):format(hook.type and filter or '?', text.shorten(hook.command, 200))
-      local place = ('%s, %s'):format(hook.scope, paths.place(hook.source))
+      local origin = hook.scope .. (hook.plugin and ' ' .. hook.plugin or '')
+      local place = ('%s, %s'):format(origin, paths.place(hook.source))
       table.insert(rows, { label, indent = 2, source = hook.source })
       table.insert(rows, { place, 'Comment', indent = 4, source = hook.source })
-      if hook.skipped then
-        table.insert(
-          rows,
-          { 'Skipped: ' .. hook.skipped, 'DiagnosticWarn', indent = 4, source = hook.source }
-        )
-      end
+      add_notes(rows, hook)
     end
   end
   for _, warning in ipairs(listing.warnings) do
     table.insert(rows, { warning, 'DiagnosticWarn' })
+  end
+  local host
+  for _, rule in ipairs(listing.rules) do
+    if rule.host ~= host then
+      host = rule.host
+      table.insert(rows, { ('Permission rules (%s)'):format(host), 'Title' })
+    end
+    local label = ('%-5s %s  (%s)'):format(rule.decision, text.shorten(rule.rule, 200), rule.scope)
+    table.insert(rows, { label, indent = 2, source = rule.source })
+    add_notes(rows, rule)
   end
   return rows
 end

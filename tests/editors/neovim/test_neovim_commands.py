@@ -9,11 +9,26 @@ from tests.support import ABACUS_USER, CLAUDE, CLAUDE_USER, command, hooks, toge
 HELD = "until [ -e go ]; do sleep 0.05; done"
 
 
-def test_list_says_why_a_hook_is_skipped_follows_trust_and_leads_to_the_hook(box, nvim):
+def test_list_marks_what_is_dead_and_shows_the_rules(box, nvim):
+    rules = {"deny": ["Raed(.env)"], "allow": ["Bash(ls *)"]}
+    box.write(CLAUDE_USER, hooks("PreToolUse", "exit 2", matcher="bash", permissions=rules))
+    nvim.start()
+    nvim.keys(":HookLsp list<CR>")
+    lines = [line.partition(":")[0] for line in nvim.until("text()", "Permission rules").splitlines()]
+    assert lines[4:] == [
+        "    Dead",
+        "Permission rules (claude)",
+        "  deny  Raed(.env)  (user)",
+        "    Dead",
+        "  allow Bash(ls *)  (user)",
+    ]
+
+
+def test_list_follows_trust_and_leads_to_the_hook(box, nvim):
     path = box.write(CLAUDE, hooks("PreToolUse", command("echo guard", if_="Bash(git *)"), matcher="Bash"))
     nvim.start()
     nvim.keys(":HookLsp list<CR>")
-    lines = nvim.until("text()", "Skipped").splitlines()
+    lines = nvim.until("text()", "is not trusted").splitlines()
     assert lines[1:4] == [
         "PreToolUse (claude)",
         "  [Bash if Bash(git *)] echo guard",
@@ -21,7 +36,7 @@ def test_list_says_why_a_hook_is_skipped_follows_trust_and_leads_to_the_hook(box
     ]
     nvim.keys(":HookLsp trust<CR>")
     nvim.choose("Trust")
-    nvim.until("not text():find('Skipped')")
+    nvim.until("not text():find('is not trusted')")
     nvim.keys("3G<CR>")
     nvim.until("vim.fn.expand('%:p')", str(path))
     assert nvim.lua("vim.fn.line('.')") == 7
@@ -160,10 +175,11 @@ def test_a_mistake_is_named(nvim):
 
 def test_checkhealth_reports_a_working_server_and_an_untrusted_project(box, nvim):
     box.write(CLAUDE, hooks("Stop", "true"))
-    box.write(CLAUDE_USER, hooks("SessionStart", "true"))
+    box.write(CLAUDE_USER, hooks("SessionStrat", "true"))
     nvim.start()
     nvim.keys(":checkhealth hook_lsp<CR>")
-    report = nvim.until("text()", "Skipped: 1")
+    report = nvim.until("text()", "is not trusted")
+    assert "Dead: 1" in report
     assert "The server answers" in report
     assert "Agents in a terminal can reach it" in report
     assert "In force: 1" in report

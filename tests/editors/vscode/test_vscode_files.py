@@ -35,7 +35,7 @@ def test_mending_a_hook_and_running_it(box, code):
 
     expect(code.lens("Run")).to_be_visible()  # VS Code asks for lenses only while the editor has the focus
     code.status.click()
-    expect(code.row("The project is not trusted.")).to_be_visible()
+    expect(code.row("For hook-lsp's own runs only")).to_be_visible()
     code.click(code.lens("Run"), shows=code.tab("Trust"))
     expect(code.sheet("Trust these hooks?")).to_contain_text(GUARD)
     assert box.ran() == []

@@ -2,16 +2,33 @@
 import { NotificationType, RequestType } from "vscode-languageclient/node";
 import type { Evaluation, Json, Run, RunNotice, Source, ToolCall } from "../api";
 
-export interface ListedHook {
+export interface Listed {
   host: string;
+  scope: string;
+  source: Source;
+  state: "active" | "skipped" | "dead";
+  reason: string | null;
+}
+
+export interface ListedHook extends Listed {
   event: string;
   matcher: string | null;
   if: string | null;
   command: string;
   timeout: number | null;
-  scope: string;
-  source: Source;
-  skipped: string | null;
+  problems: string[];
+  plugin: string | null;
+}
+
+export interface ListedRule extends Listed {
+  decision: string;
+  rule: string;
+}
+
+interface Listing {
+  hooks: ListedHook[];
+  rules: ListedRule[];
+  warnings: string[];
 }
 
 export interface PastRun extends RunNotice {
@@ -40,9 +57,7 @@ type InSession<T> = T & { sessionId: string };
 export const request = <Params, Result>(method: string) => new RequestType<Params, Result, void>(method);
 
 export const open = request<Json, InSession<{ warnings: string[] }>>("hooks/session/open");
-export const list = request<{ workspace?: string }, { hooks: ListedHook[]; warnings: string[] }>(
-  "hooks/list",
-);
+export const list = request<{ workspace?: string }, Listing>("hooks/list");
 export const history = request<object, { runs: PastRun[] }>("hooks/history");
 export const catalog = request<object, { hosts: CatalogHost[] }>("hooks/catalog");
 export const socket = request<object, { path: string | null }>("hooks/socket");

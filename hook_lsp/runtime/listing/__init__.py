@@ -1,0 +1,48 @@
+"""Every hook and permission rule that an agent knows of, and what the agent does with each."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from hook_lsp.runtime.configuration import Configuration, View
+from hook_lsp.runtime.conversation import Conversation
+from hook_lsp.runtime.listing.faults import Faults
+from hook_lsp.runtime.listing.hooks import ListedHook, listed_hooks
+from hook_lsp.runtime.listing.rules import ListedRule, listed_rules
+
+
+@dataclass(frozen=True)
+class Listing:
+    hooks: list[ListedHook]
+    warnings: list[str]
+    rules: list[ListedRule]
+
+
+def list_projects(conversations: Iterable[Conversation], encoding: str = "utf-16") -> Listing:
+    """Lists what each host would do by itself, which hook-lsp's trust has no say in."""
+    views = []
+    for conversation in conversations:
+        ours = Configuration(conversation).view()
+        agents = Configuration(replace(conversation, trusted=True)).view() if ours.distrust else ours
+        views.append((agents, ours))
+    return _listing(views, encoding)
+
+
+def list_conversation(view: View, encoding: str) -> Listing:
+    """Lists what hook-lsp does in a conversation that it runs the hooks of."""
+    return _listing([(view, view)], encoding)
+
+
+def _listing(views: list[tuple[View, View]], encoding: str) -> Listing:
+    faults = Faults()
+    hooks = [each for agents, ours in views for each in listed_hooks(agents, ours, faults, encoding)]
+    rules = [each for agents, _ in views for each in listed_rules(agents, faults, encoding)]
+    warnings = [each for agents, ours in views for each in _warnings(agents, ours)]
+    return Listing(hooks, list(dict.fromkeys([*warnings, *faults.warnings])), rules)
+
+
+def _warnings(agents: View, ours: View) -> Iterator[str]:
+    yield from agents.problems
+    if agents.distrust:
+        yield agents.distrust.warning
+    elif trust := ours.distrust:
+        yield f"For hook-lsp's own runs only: {trust.warning}"

@@ -1,0 +1,61 @@
+"""The permission rules of a listing."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from hook_lsp.checks.permissions.codes import DEAD_RULE_CODES
+from hook_lsp.config.hooks import HookFile
+from hook_lsp.model.verdict import Location
+from hook_lsp.runtime.configuration import View
+from hook_lsp.runtime.history import locate
+from hook_lsp.runtime.listing.faults import Faults
+from hook_lsp.runtime.listing.hooks import State
+from hook_lsp.runtime.permissions.rule_files import rule_files
+from hook_lsp.syntax.tree import Node
+
+_DECISIONS = ("deny", "ask", "allow")
+"""In the order in which a host tries them."""
+
+
+@dataclass(frozen=True)
+class ListedRule:
+    host: str
+    decision: str
+    """`deny`, `ask` or `allow`."""
+    rule: str
+    scope: str
+    source: Location
+    state: State
+    reason: str | None
+    """Why it is not `active`."""
+
+
+def listed_rules(view: View, faults: Faults, encoding: str) -> Iterator[ListedRule]:
+    host = view.layers.host
+    for decision in _DECISIONS if host.permissions else ():
+        for file in (*view.layers.files, *view.held):
+            for node in _rules(file, decision):
+                state, reason = _status(view, faults, file, decision, node)
+                place = locate(file.document, node, encoding)
+                yield ListedRule(
+                    host.name, decision, node.text, file.source.scope.value, place, state, reason
+                )
+
+
+def _status(
+    view: View, faults: Faults, file: HookFile, decision: str, node: Node
+) -> tuple[State, str | None]:
+    if file.dropped:
+        return "dead", f"Its file is dropped: {file.dropped}"
+    if file not in rule_files(view, decision):
+        return "skipped", "The project is not trusted." if file in view.held else "Only managed rules count."
+    found = faults.within(file, node, silenced=True)
+    fatal = next((each.message for each in found if each.code in DEAD_RULE_CODES), None)
+    return "dead" if fatal else "active", fatal
+
+
+def _rules(file: HookFile, decision: str) -> list[Node]:
+    root = None if file.source.scope.attached else file.document.tree.root
+    permissions = root.get("permissions") if root else None
+    rules = permissions.get(decision) if permissions else None
+    return [each for each in rules.children if each.kind == "string"] if rules else []
