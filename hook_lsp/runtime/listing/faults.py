@@ -13,9 +13,6 @@ from hook_lsp.config.sources import Source
 from hook_lsp.model.finding import Finding
 from hook_lsp.syntax.tree import Node
 
-_NOT_ABOUT_ENTRY = ("duplicate-key", "hooks-disabled")
-"""The first is about a value that lost. The second is judged without a conversation's own settings."""
-
 
 @lru_cache(maxsize=64)
 def _memo(_source: Source) -> Memo:
@@ -25,7 +22,7 @@ def _memo(_source: Source) -> Memo:
 
 @dataclass
 class Faults:
-    """The errors and warnings of each file, which is checked at the first question about it."""
+    """The findings of each file, which is checked at the first question about it."""
 
     warnings: list[str] = field(default_factory=list)
     _found: dict[tuple[HookFile, bool], list[Finding]] = field(default_factory=dict)
@@ -48,5 +45,4 @@ class Faults:
             self.warnings.append(str(error))
             options = Options()
         options = Options(tools=options.tools) if silenced else options
-        findings = check(file, options, _memo(file.source)).findings
-        return [x for x in findings if x.severity in ("error", "warning") and x.code not in _NOT_ABOUT_ENTRY]
+        return check(file, options, _memo(file.source)).findings

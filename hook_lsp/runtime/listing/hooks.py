@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from hook_lsp.config.hooks import Hook, HookFile, describe
 from hook_lsp.config.sources import Source
+from hook_lsp.model.finding import Finding
 from hook_lsp.model.verdict import Location
 from hook_lsp.runtime.configuration import View
 from hook_lsp.runtime.history import locate, locate_hook
@@ -45,6 +46,8 @@ class _Status(NamedTuple):
 
 
 _ACTIVE = _Status("active")
+_NOT_ABOUT_HOOK = ("duplicate-key", "hooks-disabled")
+"""The first is about a value that lost. The second is judged without a conversation's own settings."""
 
 
 def listed_hooks(agents: View, ours: View, faults: Faults, encoding: str) -> Iterator[ListedHook]:
@@ -55,13 +58,17 @@ def listed_hooks(agents: View, ours: View, faults: Faults, encoding: str) -> Ite
         for hook in file.hooks:
             status = theirs.get(_key(hook), _Status("skipped", "The project's settings turn its plugin off."))
             skipped = own.get(_key(hook), _Status("skipped", "The project is not trusted.")).reason
-            nodes = hook.group.matcher_node, hook.node
-            found = faults.within(file, *nodes, silenced=True) if status == _ACTIVE else []
+            found = _findings(faults, file, hook, silenced=True) if status == _ACTIVE else []
             if fatal := next((each.message for each in found if each.disables), None):
                 status, skipped, found = _Status("dead", fatal), skipped or fatal, []
-            problems = [each.message for each in faults.within(file, *nodes)] if found else []
+            problems = [each.message for each in _findings(faults, file, hook)] if found else []
             yield _listed(hook, status, skipped, problems, encoding)
         yield from _lost(file, encoding)
+
+
+def _findings(faults: Faults, file: HookFile, hook: Hook, *, silenced: bool = False) -> list[Finding]:
+    found = faults.within(file, hook.group.matcher_node, hook.node, silenced=silenced)
+    return [x for x in found if x.severity in ("error", "warning") and x.code not in _NOT_ABOUT_HOOK]
 
 
 def _key(hook: Hook) -> tuple[Source, str, int, int]:

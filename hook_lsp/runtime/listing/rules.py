@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from hook_lsp.checks.permissions.codes import DEAD_RULE_CODES
+from hook_lsp.checks.permissions import DEAD_RULE_CODES
+from hook_lsp.checks.permissions.entries import entries
 from hook_lsp.config.hooks import HookFile
+from hook_lsp.model.permissions import Answer
 from hook_lsp.model.verdict import Location
 from hook_lsp.runtime.configuration import View
 from hook_lsp.runtime.history import locate
@@ -13,15 +15,14 @@ from hook_lsp.runtime.listing.hooks import State
 from hook_lsp.runtime.permissions.rule_files import rule_files
 from hook_lsp.syntax.tree import Node
 
-_DECISIONS = ("deny", "ask", "allow")
+_DECISIONS: tuple[Answer, ...] = ("deny", "ask", "allow")
 """In the order in which a host tries them."""
 
 
 @dataclass(frozen=True)
 class ListedRule:
     host: str
-    decision: str
-    """`deny`, `ask` or `allow`."""
+    decision: Answer
     rule: str
     scope: str
     source: Location
@@ -32,9 +33,9 @@ class ListedRule:
 
 def listed_rules(view: View, faults: Faults, encoding: str) -> Iterator[ListedRule]:
     host = view.layers.host
-    for decision in _DECISIONS if host.permissions else ():
+    for decision in _DECISIONS:
         for file in (*view.layers.files, *view.held):
-            for node in _rules(file, decision):
+            for node in (each for each in entries(file, decision) if each.kind == "string"):
                 state, reason = _status(view, faults, file, decision, node)
                 place = locate(file.document, node, encoding)
                 yield ListedRule(
@@ -52,10 +53,3 @@ def _status(
     found = faults.within(file, node, silenced=True)
     fatal = next((each.message for each in found if each.code in DEAD_RULE_CODES), None)
     return "dead" if fatal else "active", fatal
-
-
-def _rules(file: HookFile, decision: str) -> list[Node]:
-    root = None if file.source.scope.attached else file.document.tree.root
-    permissions = root.get("permissions") if root else None
-    rules = permissions.get(decision) if permissions else None
-    return [each for each in rules.children if each.kind == "string"] if rules else []

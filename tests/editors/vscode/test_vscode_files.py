@@ -107,3 +107,21 @@ def test_the_files_of_gemini_cli_wake_the_server_and_are_checked(box, code):
         code.open(box.write(name, comment + json.dumps(hooks(event, "true"), indent=2)))
         code.command("View: Focus Problems (Errors, Warnings, Infos)")
         expect(code.row(re.compile(f'Gemini CLI.*"{event}"|"{event}".*Gemini CLI'))).to_be_visible()
+
+
+def test_the_hooks_view_marks_what_is_dead_and_shows_plugins_and_rules(box, code):
+    dead = hooks("PreToolUse", "echo No >&2; exit 2", matcher="bash")
+    box.write(CLAUDE, {**dead, "permissions": {"deny": ["Raed(.env)", "Bash(rm *)"]}})
+    plugin = box.write("home/.claude/plugins/cache/shop/fence/1/hooks/hooks.json", hooks("Stop", "true"))
+    install = {"scope": "user", "installPath": str(plugin.parents[1]), "version": "1"}
+    box.write(
+        "home/.claude/plugins/installed_plugins.json", {"version": 2, "plugins": {"fence@shop": [install]}}
+    )
+    box.write(CLAUDE_USER, {"enabledPlugins": {"fence@shop": True}})
+    code.start()
+    code.status.click()
+    expect(code.row("Claude Code")).to_contain_text("1 in force, 1 dead")
+    expect(code.row("Dead: These hooks never run")).to_be_visible()
+    expect(code.row("true")).to_contain_text("fence")
+    code.click(code.row("Permission rules"), shows=code.row("Raed(.env)"))
+    expect(code.row("Permission rules")).to_contain_text("1 in force, 1 dead")
