@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from hook_lsp.checks.permissions import DEAD_RULE_CODES
 from hook_lsp.checks.permissions.entries import entries
 from hook_lsp.config.hooks import HookFile
-from hook_lsp.model.permissions import Answer
+from hook_lsp.model.permissions import ANSWERS, Answer
 from hook_lsp.model.verdict import Location
 from hook_lsp.runtime.configuration import View
 from hook_lsp.runtime.history import locate
@@ -14,9 +14,6 @@ from hook_lsp.runtime.listing.faults import Faults
 from hook_lsp.runtime.listing.hooks import State
 from hook_lsp.runtime.permissions.rule_files import rule_files
 from hook_lsp.syntax.tree import Node
-
-_DECISIONS: tuple[Answer, ...] = ("deny", "ask", "allow")
-"""In the order in which a host tries them."""
 
 
 @dataclass(frozen=True)
@@ -33,7 +30,7 @@ class ListedRule:
 
 def listed_rules(view: View, faults: Faults, encoding: str) -> Iterator[ListedRule]:
     host = view.layers.host
-    for decision in _DECISIONS:
+    for decision in ANSWERS:
         for file in (*view.layers.files, *view.held):
             for node in (each for each in entries(file, decision) if each.kind == "string"):
                 state, reason = _status(view, faults, file, decision, node)
