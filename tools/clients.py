@@ -7,12 +7,13 @@ from pathlib import Path, PureWindowsPath
 
 from hook_lsp.base.text import listed
 from hook_lsp.hosts import HOSTS
+from hook_lsp.hosts.manifests import FILES
 from hook_lsp.model.files import Scope
 
 ROOT = Path(__file__).parent.parent
 _NOTICE = "Generated from the host tables by `make schemas`."
 _PREFERENCES = ".hook-lsp.toml"
-_FRONTMATTER = {Scope.SKILL: ("**/SKILL.md", "**/commands/*.md"), Scope.AGENT: ("**/agents/**/*.md",)}
+_FRONTMATTER = {Scope.SKILL: ("**/SKILL.md", "**/commands/**/*.md"), Scope.AGENT: ("**/agents/**/*.md",)}
 # VS Code gives the Markdown of a skill and of a subagent languages of their own.
 _LANGUAGES = ("json", "jsonc", "markdown")
 _VSCODE_LANGUAGES = (*_LANGUAGES, "skill", "chatagent")
@@ -52,7 +53,8 @@ def _tables() -> dict[str, list[str]]:
         "anywhere": _anywhere(),
         # Any JSON file, as the server also reports hooks in a file that the host never reads.
         "inConfigFolder": ["*.json", "hooks/*.json", *frontmatter],
-        "inPlugin": frontmatter,
+        # A manifest can name a hook file of any name.
+        "inPlugin": ["**/*.json", *frontmatter],
     }
     return {name: sorted(set(values)) for name, values in tables.items()}
 
@@ -61,6 +63,8 @@ def _anywhere() -> Iterator[str]:
     for host in HOSTS.values():
         if Scope.PLUGIN in host.attachments:
             yield "**/hooks/hooks.json"
+        for name in FILES.get(host, {}).values():
+            yield f"**/{host.plugin_manifest}/{name}"
         for each in host.locations:
             if each.is_known_by_name or each.scope.in_project:
                 yield f"**/{each.path}"

@@ -12,8 +12,10 @@ from hook_lsp.base.shapes import URL_PATTERN, Field, Shape
 from hook_lsp.base.wire import Json
 from hook_lsp.config.layouts import file_shape
 from hook_lsp.hosts import HOSTS
+from hook_lsp.hosts.manifests import FILES, manifests_of
 from hook_lsp.model.files import Scope
 from hook_lsp.model.host import Host
+from hook_lsp.model.plugin import Key, ManifestKind
 from hook_lsp.runtime.handlers.agent import MODEL_ANSWER, TOOL_ANSWER
 from hook_lsp.runtime.ports import Prompt
 from hook_lsp.service import messages
@@ -36,6 +38,8 @@ def generate() -> dict[str, str]:
     schemas = dict(_messages())
     for host in HOSTS.values():
         schemas[f"{host.name}/config"] = _config(host)
+        for kind, name in FILES.get(host, {}).items():
+            schemas[f"{host.name}/{Path(name).stem}"] = _manifest(host, kind)
         schemas[f"{host.name}/tools"] = {
             "$defs": {n: {"description": t.doc, **_shape(t.input)} for n, t in host.tools.items()}
         }
@@ -66,6 +70,20 @@ def _config(host: Host) -> Json:
         name: {"description": "Accepted, and never fired."} for name in host.dormant_events
     }
     return {**schema, "$defs": {f"handler{index}": each for index, each in enumerate(handlers)}}
+
+
+def _manifest(host: Host, kind: ManifestKind) -> Json:
+    tables, events = manifests_of(host), {"type": "object", "$ref": "config.json#/properties/hooks"}
+    plugin = _shape(tables.manifest if kind == "manifest" else tables.entry)
+    hooks = plugin["properties"][tables.key(Key.HOOKS)]
+    if kind == "manifest":
+        forms = [events, {"type": "string"}]
+        hooks["anyOf"] = [*forms, {"type": "array", "items": {"anyOf": forms}}]
+        return plugin
+    hooks |= events
+    catalogue = _shape(tables.catalogue)
+    catalogue["properties"][tables.key(Key.ENTRIES)]["items"] = plugin
+    return catalogue
 
 
 def _shape(shape: Shape) -> Json:

@@ -9,10 +9,12 @@ from typing import Protocol
 from hook_lsp.base.shapes import STRING, Field, Shape, list_of, one_of, record, tagged
 from hook_lsp.base.wire import Json
 from hook_lsp.config.sources import Source
+from hook_lsp.hosts.manifests import manifests_of
 from hook_lsp.model.event import Event, EventKind
 from hook_lsp.model.files import Scope
 from hook_lsp.model.handler import Option
 from hook_lsp.model.host import Host
+from hook_lsp.model.plugin import Key, ManifestKind
 from hook_lsp.syntax.tree import Node
 
 _PLUGIN_KEYS = (Field("description", STRING, "What the plugin's hooks are for."),)
@@ -118,6 +120,19 @@ def event_at(source: Source, key: str) -> Event | None:
 
 def settings_of(host: Host, scope: Scope) -> tuple[Field, ...]:
     return _PLUGIN_KEYS if scope is Scope.PLUGIN else () if scope.attached else host.settings
+
+
+@cache
+def manifest_shape(host: Host, kind: ManifestKind) -> Shape:
+    """As an editor sees it, with the events in place. A manifest's `hooks` may also be a path or a list."""
+    tables, events = manifests_of(host), file_shape(host, Scope.PLUGIN).by_name["hooks"].shape
+
+    def with_shape(holder: Shape, role: Key, shape: Shape) -> Shape:
+        return record(*(each.but(shape=shape) if each.role is role else each for each in holder.fields))
+
+    if kind == "manifest":
+        return with_shape(tables.manifest, Key.HOOKS, events)
+    return with_shape(tables.catalogue, Key.ENTRIES, list_of(with_shape(tables.entry, Key.HOOKS, events)))
 
 
 @cache

@@ -2,8 +2,10 @@
 
 import json
 import os
+import re
 from functools import lru_cache
 from pathlib import Path
+from typing import TypeGuard
 
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import Stamp, absolute, read_text, stamp
@@ -47,16 +49,21 @@ def _saved(path: Path, _version: Stamp) -> Json:
         return {}
 
 
+def _is_path(value: object) -> TypeGuard[str]:
+    """JSON can spell characters that no file's name has."""
+    return isinstance(value, str) and not re.search("[\0\ud800-\udfff]", value)
+
+
 def named_paths(host: Host, data: Json, role: Key, root: Path) -> list[Path]:
     """The paths that a manifest or an entry gives for one kind of part."""
     value = data.get(manifests_of(host).key(role))
     items = value if isinstance(value, list) else [value]
-    return [absolute(each, root) for each in items if isinstance(each, str) and "\0" not in each]
+    return [absolute(each, root) for each in items if _is_path(each)]
 
 
 def leaves(root: Path, name: str) -> bool:
     """Whether the host refuses to follow a path from a manifest, as one that may end outside the plugin."""
-    if "\0" in name or ("\\" in name and os.sep == "/"):
+    if not _is_path(name) or ("\\" in name and os.sep == "/"):
         return True
     return not Path(os.path.realpath(absolute(name, root))).is_relative_to(os.path.realpath(root))
 
@@ -70,9 +77,9 @@ def entry_folder(host: Host, catalogue: Json, entry: Json) -> str | None:
     """The plugin's folder, from the marketplace's root. None if it is fetched from elsewhere."""
     tables = manifests_of(host)
     source, base = entry.get(tables.key(Key.SOURCE)), tables.catalogue.by_role[Key.SOURCE_BASE].get(catalogue)
-    if not isinstance(source, str) or "\0" in source:
+    if not _is_path(source):
         return None
-    is_bare = isinstance(base, str) and "/" not in source and source != "."
+    is_bare = _is_path(base) and "/" not in source and source != "."
     return f"./{base.removeprefix('./') or '.'}/{source}" if is_bare else source
 
 

@@ -4,20 +4,20 @@ import os
 import re
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fnmatch import fnmatch
 from pathlib import Path
 
 from hook_lsp.base.files import absolute
 from hook_lsp.config import plugin_files
-from hook_lsp.config.manifests import manifest_kind
+from hook_lsp.config.manifests import listed_plugin, manifest_kind, saved
 from hook_lsp.config.plugins import PLUGIN_HOOKS, plugin_hosts
 from hook_lsp.config.roots import config_root
 from hook_lsp.hosts import HOSTS
 from hook_lsp.model.files import KnownFile, Scope
 from hook_lsp.model.host import Host
 from hook_lsp.model.plugin import ManifestKind, Plugin
-from hook_lsp.syntax.tree import FormatName
+from hook_lsp.syntax.tree import FormatName, Node
 
 _GUESSED_NAME = re.compile(r"(?:hooks?|config|settings?)(?:[-._](?:local|config))?\.json", re.IGNORECASE)
 
@@ -88,6 +88,20 @@ def identify(path: Path, text: str, host: Host | None = None) -> Source | None:
         hosts = plugin_hosts(path.parent.parent, text)
         return Source(hosts[0], path, Scope.PLUGIN, other_hosts=tuple(hosts[1:])) if hosts else None
     return next((source for each in HOSTS.values() for source in _readings(each, path)), None)
+
+
+def entry_source(source: Source, node: Node) -> Source:
+    """In a marketplace's file, the source with the plugin whose entry holds the node."""
+    if source.manifest != "catalogue":
+        return source
+    root = node
+    while root.parent:
+        root = root.parent
+    entry = root.follow(node.path()[:2])
+    if entry is root or entry.kind != "object":
+        return source
+    # While a file is typed in, the parts far from the cursor are not parsed.
+    return replace(source, plugin=listed_plugin(source.host, source.path, saved(source.path), entry.data()))
 
 
 def may_hold_hooks(path: Path) -> bool:

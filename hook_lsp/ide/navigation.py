@@ -5,9 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from hook_lsp.base.files import absolute
 from hook_lsp.base.text import printable, shorten
 from hook_lsp.config.hooks import Document, HookFile, describe
 from hook_lsp.config.layouts import MATCHER
+from hook_lsp.config.manifests import declarations, leaves
+from hook_lsp.config.sources import entry_source
 from hook_lsp.model.handler import Option
 from hook_lsp.syntax.tree import Node, Span, Tree
 
@@ -32,25 +35,34 @@ def links(file: HookFile) -> list[Link]:
     from hook_lsp.scripts.invocations import calls  # not needed to start
 
     named = (Link(call.span, call.path) for hook in file.hooks for call in calls(hook) if call.path)
-    return [link for link in dict.fromkeys(named) if _is_text(link.path)]
+    return [link for link in dict.fromkeys((*_hook_files(file.document), *named)) if _is_text(link.path)]
+
+
+def _hook_files(document: Document) -> Iterator[Link]:
+    source = document.source
+    if source.manifest == "manifest":
+        for node in declarations(source.host, source.manifest, document.tree.root):
+            if node.text and not leaves(source.root, node.text):
+                yield Link(node.part(0, len(node.text)), absolute(node.text, source.root))
 
 
 def outline(document: Document) -> list[Symbol]:
     """Builds the outline from the syntax tree, so that entries which the host skips are listed too."""
     tree, fields = document.tree, document.source.host.handler_types["command"].by_option
     condition = fields[Option.CONDITION].name if Option.CONDITION in fields else None
-    events = tree.root.get("hooks") if tree.root else None
+    tables = declarations(document.source.host, document.source.manifest, tree.root)
     return [
         _symbol(
             tree,
             "event",
             event,
             event.name or "",
-            "",
+            entry_source(document.source, event).entry,
             event.name_span,
             tuple(_entries(tree, event, condition)),
         )
-        for event in (events.children if events and events.kind == "object" else ())
+        for events in tables
+        for event in (events.children if events.kind == "object" else ())
     ]
 
 

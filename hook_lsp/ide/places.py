@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 from hook_lsp.base.shapes import ANY, Field, Shape
 from hook_lsp.config.hooks import Document
-from hook_lsp.config.layouts import event_at, file_shape
+from hook_lsp.config.layouts import event_at, file_shape, manifest_shape
 from hook_lsp.model.event import Event
+from hook_lsp.model.plugin import Key
 from hook_lsp.syntax.tree import Node
 
 
@@ -21,7 +22,9 @@ class Place:
 
 def place_of(document: Document, node: Node) -> Place:
     if node.parent is None:
-        return Place(file_shape(document.source.host, document.source.scope), None, None, "file")
+        host, kind = document.source.host, document.source.manifest
+        shape = manifest_shape(host, kind) if kind else file_shape(host, document.source.scope)
+        return Place(shape, None, None, "file")
     place = inside(document, node.parent, node.name)
     if place.shape.tag:
         tag = node.get(place.shape.tag)
@@ -35,6 +38,10 @@ def inside(document: Document, parent: Node, key: str | None) -> Place:
     """The place of a member of `parent`, or of an item where `key` is None."""
     outer = place_of(document, parent)
     event = event_at(document.source, key or "") if outer.role == "events" else outer.event
+    if key is None and outer.role == "events" and document.source.manifest == "manifest":
+        return outer
+    if key is None and outer.field and outer.field.role is Key.ENTRIES:
+        return Place(outer.shape.items or ANY, None, None, "file")  # an entry is laid out like a manifest
     if key is None and outer.shape.kinds == ("array",):
         role = {"event": "group", "handlers": "handler"}.get(outer.role, outer.role)
         return Place(outer.shape.items or ANY, outer.field, event, role)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from hook_lsp.base import posix
 from hook_lsp.config.layouts import MATCHER
-from hook_lsp.config.sources import Source
+from hook_lsp.config.sources import Source, entry_source
 from hook_lsp.ide.describe import describe_tool
 from hook_lsp.ide.places import Place
 from hook_lsp.matching.matchers import read_matcher
@@ -54,6 +54,7 @@ def words(source: Source, place: Place, parent: Node, text: str, at: int) -> Ite
     elif place.role in (Option.COMMAND, Option.ARGS):
         args = source.host.handler_types["command"].by_option.get(Option.ARGS)
         in_shell = place.role is Option.COMMAND and not (args and parent.get(args.name))
+        source = entry_source(source, parent)
         yield from _variables(source, place.event, text, at, in_shell)
         yield from _paths(source, place.event, text, at, in_shell)
     elif place.role is Option.PROMPT and (found := re.search(r"\$\w*$", text[:at])):

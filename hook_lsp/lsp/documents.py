@@ -16,7 +16,9 @@ from hook_lsp.checks.options import Options
 from hook_lsp.checks.workspace import Workspace
 from hook_lsp.config.hooks import HookFile
 from hook_lsp.config.loader import load
+from hook_lsp.config.plugin_files import root_of
 from hook_lsp.config.sources import Source, identify
+from hook_lsp.hosts.manifests import FILES
 from hook_lsp.lsp.protocol import Server
 from hook_lsp.lsp.settings import Settings
 from hook_lsp.model.verdict import Run
@@ -73,7 +75,8 @@ class OpenHookFile(OpenFile):
     def reloaded(self) -> HookFile:
         """`file`, loaded again after a save: a byte order mark on the disk can decide whether it loads."""
         with self._loading:
-            if self._saved != stamp(self.path):
+            # How a marketplace's entries load also depends on the plugins beside it.
+            if self._saved != stamp(self.path) or self.source.manifest == "catalogue":
                 self._file = None
         return self.file
 
@@ -142,11 +145,12 @@ class Documents:
         return self._options[document.uri] if document else self._settings.options(path)
 
     def reconsider(self) -> None:
-        """Takes up the options as they are now, which can make a hook file of any open file."""
+        """Takes up the options and the manifests as they are now, which can make a hook file of any file."""
         before = [each.source for each in self.hook_files.values()]
         for uri, known in list(self._options.items()):
             document = self._open[uri]
-            if (options := self._settings.options(document.path)) != known:
+            options = self._settings.options(document.path)
+            if options != known or _has_new_role(document, options):
                 self._options[uri] = options
                 self._put(uri, document.version, document.text, document.language_id)
         if before != [each.source for each in self.hook_files.values()]:
@@ -179,3 +183,11 @@ class Documents:
     def _tell(self, before: OpenFile | None, after: OpenFile | None) -> None:
         for watcher in self.watchers:
             watcher(before, after)
+
+
+def _has_new_role(document: OpenFile, options: Options) -> bool:
+    """Whether a plugin's file is no longer what it was taken for, as when a manifest has come to name it."""
+    before = document.source if isinstance(document, OpenHookFile) else None
+    if not ((before and before.plugin) or any(root_of(host, document.path) for host in FILES)):
+        return False
+    return identify(document.path, document.text, options.host_of(document.path)) != before

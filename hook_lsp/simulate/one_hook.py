@@ -10,15 +10,18 @@ import anyio.to_thread
 
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import read_text
+from hook_lsp.base.text import quoted
 from hook_lsp.base.wire import Json
 from hook_lsp.config.hooks import Hook, HookFile
 from hook_lsp.config.ids import fingerprint
 from hook_lsp.config.layers import Layers
 from hook_lsp.config.loader import load
+from hook_lsp.config.plugin_sources import plugin_sources, stops_plugin
 from hook_lsp.config.roots import config_root
 from hook_lsp.config.settings_sources import settings_sources
 from hook_lsp.config.sources import Source, why_unread
 from hook_lsp.model.files import Scope
+from hook_lsp.model.plugin import Plugin
 from hook_lsp.model.verdict import Verdict
 from hook_lsp.runtime.configuration import Configuration, LoadedFile, View
 from hook_lsp.runtime.conversation import Conversation
@@ -44,7 +47,9 @@ class SavedFile:
         # A file that the host does not read from there is tried as one more of the project's, trust and all.
         scope = source.scope if source.scope.attached else Scope.LOCAL
         extra = replace(source, scope=scope, project=self._conversation.project)
-        source = next((each for each in self._files if os.path.realpath(each.path) == real), extra)
+        # A conversation has one entry of a marketplace's file, and the hook may be in another.
+        known = (each for each in self._files if not each.entry and os.path.realpath(each.path) == real)
+        source = next(known, extra)
         self.file = self._files[source] = load(source, read_text(source.path))
 
     def event_input(self, hook: Hook, given: Json | None) -> Json:
@@ -56,6 +61,8 @@ class SavedFile:
         conversation, event = self._conversation, hook.event
         if not hook.source.is_read:
             return Verdict(event.name, warnings=[why_unread(hook.host)])
+        if refusal := _plugin_refusal(hook):
+            return Verdict(event.name, warnings=[refusal])
         files = await self._trusted_files(person)
         alone = tuple(replace(file, hooks=(hook,) if file is self.file else (), lost=()) for file in files)
         with manual_session(runtime, conversation, person, Unattended()) as session:
@@ -95,6 +102,19 @@ class _FixedConfiguration(Configuration):
 
     def view(self, *pending: LoadedFile) -> View:
         return self._fixed
+
+
+def _plugin_refusal(hook: Hook) -> str | None:
+    """Why another file, or another part of a marketplace's, keeps the hook from running."""
+    source = hook.source
+    if not source.has_root:
+        return f"The files of the plugin {quoted(source.entry)} are not here, so its hooks cannot run."
+    if source.scope is not Scope.PLUGIN:
+        return None
+    for each in plugin_sources(source.host, source.plugin or Plugin(source.root), None):
+        if os.path.isfile(each.path) and stops_plugin(file := load(each, read_text(each.path))):
+            return f"Its plugin does not load: {file.dropped}"
+    return None
 
 
 def project_of(source: Source, folders: Sequence[Path]) -> Path:

@@ -36,6 +36,8 @@ export const HOSTS = {
   ],
   "anywhere": [
     "**/.abacusai/config.json",
+    "**/.claude-plugin/marketplace.json",
+    "**/.claude-plugin/plugin.json",
     "**/.claude/settings.json",
     "**/.claude/settings.local.json",
     "**/.gemini/settings.json",
@@ -51,14 +53,15 @@ export const HOSTS = {
   "inConfigFolder": [
     "**/SKILL.md",
     "**/agents/**/*.md",
-    "**/commands/*.md",
+    "**/commands/**/*.md",
     "*.json",
     "hooks/*.json"
   ],
   "inPlugin": [
+    "**/*.json",
     "**/SKILL.md",
     "**/agents/**/*.md",
-    "**/commands/*.md"
+    "**/commands/**/*.md"
   ],
   "languages": [
     "json",

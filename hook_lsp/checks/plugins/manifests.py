@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from hook_lsp.checks.context import Context
+from hook_lsp.config.plugin_files import descriptions
 from hook_lsp.hosts.manifests import FILES
 from hook_lsp.model.files import Scope
 from hook_lsp.model.finding import Finding
@@ -14,6 +15,8 @@ def check(context: Context) -> Iterator[Finding]:
         return
     from hook_lsp.checks.plugins import entries, options, paths  # most projects have no plugin
 
+    for path in descriptions(context.host, source.root):
+        context.exists(path)  # they decide what this file is
     if source.manifest == "manifest":
         yield from paths.named_files(context)
     elif source.manifest == "catalogue":

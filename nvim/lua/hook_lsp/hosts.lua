@@ -29,6 +29,8 @@ return {
   },
   anywhere = {
     '**/.abacusai/config.json',
+    '**/.claude-plugin/marketplace.json',
+    '**/.claude-plugin/plugin.json',
     '**/.claude/settings.json',
     '**/.claude/settings.local.json',
     '**/.gemini/settings.json',
@@ -44,14 +46,15 @@ return {
   in_config_folder = {
     '**/SKILL.md',
     '**/agents/**/*.md',
-    '**/commands/*.md',
+    '**/commands/**/*.md',
     '*.json',
     'hooks/*.json',
   },
   in_plugin = {
+    '**/*.json',
     '**/SKILL.md',
     '**/agents/**/*.md',
-    '**/commands/*.md',
+    '**/commands/**/*.md',
   },
   languages = {
     'json',
