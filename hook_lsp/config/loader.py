@@ -75,11 +75,14 @@ class Loader:
         return HookFile(self.document, tuple(self.groups), tuple(self.hooks), lost, tuple(self.findings))
 
     def _members(self, root: Node) -> None:
+        source, hooks = self.document.source, root.get("hooks")
+        if source.is_ignored:
+            if (hooks and hooks.children) or root.members().keys() & self.host.events.keys():
+                self.findings = [ignored(source, (hooks or root).name_span)]
+            return
         self._settings(root)
-        if hooks := root.get("hooks"):
+        if hooks:
             self._events(hooks)
-        if self.document.source.is_ignored and (self.hooks or self.lost):
-            self.findings.insert(0, ignored(self.document.source, (hooks or root).name_span))
 
     def _whole_file(self) -> None:
         path, start = self.document.source.path, Span(0, min(1, len(self.tree.text)))

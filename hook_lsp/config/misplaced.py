@@ -1,5 +1,6 @@
 """Hooks in the wrong place. Rather than run unguarded, Claude Code drops a file that has such a guard."""
 
+from hook_lsp.config.manifests import saved
 from hook_lsp.config.plugins import PLUGIN_HOOKS
 from hook_lsp.config.sources import Source
 from hook_lsp.model.files import Scope
@@ -32,6 +33,9 @@ def is_group(node: Node) -> bool:
 def ignored(source: Source, span: Span) -> Finding:
     """For a plugin's file from which the host takes no hooks."""
     title, usual = source.host.title, PLUGIN_HOOKS.as_posix()
+    if source.scope is Scope.PLUGIN and saved(source.path) == saved(source.root / PLUGIN_HOOKS) != {}:
+        message = f"{title} reads {usual}, and never this copy of it."
+        return Finding(span, "unread-file", "information", message, "file")
     if source.scope is Scope.PLUGIN:
         path = source.path.relative_to(source.root).as_posix()
         message = (

@@ -79,7 +79,7 @@ def part_at(host: Host, root: Path, path: Path) -> Part | None:
         root in path.parents[:2] or is_among(Key.SKILLS) or is_among(Key.COMMANDS)
     ):
         return Part(Scope.SKILL, has_hooks=True)
-    if is_among(Key.AGENTS):
+    if path.name != "SKILL.md" and is_among(Key.AGENTS):
         return Part(Scope.AGENT, has_hooks=False)
     return Part(Scope.SKILL, has_hooks=False) if is_among(Key.COMMANDS) else None
 

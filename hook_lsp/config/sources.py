@@ -169,23 +169,30 @@ def _readings(host: Host, path: Path) -> Iterator[Source]:
 
 
 def _frontmatter_readings(host: Host, path: Path) -> Iterator[Source]:
-    """The nearest folder that is the host's own, or a plugin's, tells whose file it is."""
-    own = config_root(host)
+    """Those of a skill, a command or a subagent, the likeliest first."""
     root = plugin_files.root_of(host, path)
     if root and (part := plugin_files.part_at(host, root, path)):
-        yield Source(host, path, part.scope, plugin=Plugin(root), is_ignored=not part.has_hooks)
+        # A manifest may name the project's own folder, where the hooks count whatever a plugin's do.
+        project = root if path.is_relative_to(root / host.folder) else None
+        if part.has_hooks or not project:
+            yield Source(host, path, part.scope, project, plugin=Plugin(root), is_ignored=not part.has_hooks)
+    by_name = attachment_scope(path)
+    if not (by_name or "commands" in path.parts):
+        return
+    own = config_root(host)
     for folder in path.parents:
-        is_own = folder == own or folder.name == host.folder
-        if not (is_own or _is_plugin(host, folder)):
-            continue
-        is_command = is_own and path.relative_to(folder).parts[0] == "commands"
-        if scope := Scope.SKILL if is_command else attachment_scope(path):
-            # A plugin needs no manifest, so a folder of skills that is not the host's own is a plugin's.
-            home = path.parents[2] if path.match("*/skills/*/SKILL.md") else folder
-            plugin = Plugin(home) if home != folder and home.is_relative_to(folder) else None
-            yield Source(
-                host, path, scope, folder.parent if is_own and folder != own else None, plugin=plugin
-            )
+        if folder == own or folder.name == host.folder:
+            if scope := Scope.SKILL if path.is_relative_to(folder / "commands") else by_name:
+                project = None if folder == own else folder.parent
+                yield Source(host, path, scope, project, plugin=_bare_plugin(path, folder / "plugins"))
+        elif by_name and _is_plugin(host, folder):
+            yield Source(host, path, by_name, plugin=_bare_plugin(path, folder))
+
+
+def _bare_plugin(path: Path, folder: Path) -> Plugin | None:
+    """A plugin needs no manifest, so a skill in a folder of plugins belongs to the one that holds it."""
+    is_inside = path.match("*/skills/*/SKILL.md") and path.parents[2].is_relative_to(folder)
+    return Plugin(path.parents[2]) if is_inside else None
 
 
 def attachment_scope(path: Path) -> Scope | None:
