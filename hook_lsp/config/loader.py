@@ -106,7 +106,7 @@ class Loader:
             self.findings.append(Finding(parse_error.span, parse_error.kind, "error", message, "file"))
             return
         is_extra = parse_error.kind != "syntax-error"
-        title = f"Remove the {parse_error.kind.replace('-', ' ')}" if is_extra else "Fix the JSON"
+        title = f"Remove the {parse_error.kind.replace('-', ' ')}" if is_extra else parse_error.title
         fixes = (Fix(title, parse_error.edits, safe=is_extra),) if parse_error.edits else ()
         self._drop(parse_error.span, parse_error.kind, parse_error.message, fixes)
 

@@ -130,7 +130,9 @@ def test_safe_fixes_go_on_into_the_hooks(box):
     assert fixed["hooks"] == ["./a.json", {"PreToolUse": inline["PreTooluse"]}]
 
 
-@pytest.mark.parametrize("value", [None, 1, "", "./\0.json", "./\ud800.json", [], [[]], {"a": [1]}, [{"hooks": 1}]])
+@pytest.mark.parametrize(
+    "value", [None, 1, "", "./\0.json", "./\ud800.json", [], [[]], {"a": [1]}, [{"hooks": 1}]]
+)
 def test_no_value_makes_a_check_fail(box, value):
     keys = ("name", "source", "hooks", "skills", "agents", "commands", "userConfig", "strict")
     for key in keys:
