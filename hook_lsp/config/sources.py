@@ -131,14 +131,17 @@ def _unread(path: Path) -> Source | None:
 
 
 def _in_plugin(path: Path, only: Host | None = None) -> Source | None:
-    """A manifest, a hook file that one names, or a hook file that a plugin has in a wrong place."""
+    """A manifest, a hook file that one names, or a hook file that a plugin has in a wrong place.
+
+    A file that is said to be the host `only`'s is in no wrong place.
+    """
     for host in [only] if only else HOSTS.values():
         if manifest_kind(host, path):
             return Source(host, path, Scope.PLUGIN)
         if path.suffix != ".json" or not (root := plugin_files.root_of(host, path)):
             continue
         is_named = plugin_files.is_named_hook_file(host, root, path)
-        if not (is_named or plugin_files.is_stray(host, root, path)):
+        if not (is_named or (only is None and plugin_files.is_stray(host, root, path))):
             continue
         if all(each.scope is Scope.PLUGIN for each in _readings(host, path)):
             return Source(host, path, Scope.PLUGIN, plugin=Plugin(root), is_ignored=not is_named)

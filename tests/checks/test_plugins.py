@@ -7,6 +7,12 @@ from tests.support import ROOT, command, hooks, script
 from tools.recording.cases import read_cases
 
 HEAD, RECORDED = read_cases(ROOT / "tests/conformance/cases/claude-manifests.jsonl")
+UNSEEN_LOSSES = (
+    "a missing file beside a sound one",
+    "a list of handlers",
+    "a named file with a syntax error",
+)
+"""The cases in which what is lost would not have written to the log."""
 MANIFEST = ".claude-plugin/plugin.json"
 CATALOGUE = ".claude-plugin/marketplace.json"
 USUAL = "hooks/hooks.json"
@@ -45,7 +51,7 @@ def test_a_plugin_has_a_finding_just_where_the_host_lost_a_hook(box, case):
     for name, content in files.items():
         box.write(name, content)
     written = set(re.findall(r"echo (\w+) >>", json.dumps(files)))
-    is_lost = written != set(case["expect"]["ran"]) or "none.json" in json.dumps(files)
+    is_lost = written != set(case["expect"]["ran"]) or case["name"] in UNSEEN_LOSSES
     findings = [each for each in box.findings("home/m") if each["severity"] in ("error", "warning")]
     assert len(findings) == is_lost
 
@@ -100,6 +106,11 @@ def test_a_plugin_has_a_finding_just_where_the_host_lost_a_hook(box, case):
 )
 def test_findings(box, files, expected):
     assert found(box, files) == expected
+
+
+def test_a_file_that_is_assigned_to_the_host_is_read_wherever_it_lies(box):
+    files = manifest() | {"hooks.json": DEAD, ".hook-lsp.toml": '[hosts]\n"hooks.json" = "claude"\n'}
+    assert found(box, files) == [("hooks.json", "dead-matcher")]
 
 
 def test_hooks_that_are_read_are_not_unchecked(box):

@@ -16,8 +16,12 @@ from hook_lsp.model.plugin import Plugin
 def replaced_hooks(context: Context) -> Iterator[Finding]:
     """An entry's hooks for an event take the place of the plugin's own, where people expect both to run."""
     for table in declarations(context.host, "catalogue", context.tree.root):
-        plugin = entry_source(context.file.source, table).plugin
-        own = _own_hooks(context, plugin) if plugin and plugin.is_here and table.kind == "object" else []
+        plugin, entry = entry_source(context.file.source, table).plugin, table.parent
+        if not (plugin and plugin.is_here and entry and table.key and table.kind == "object"):
+            continue
+        if any(entry.start <= each.span.start < entry.end for each in context.file.findings):
+            continue  # it does not load, and that is reported
+        own = _own_hooks(context, plugin)
         for name, event in table.members().items():
             kept = [each.handler.written for each in context.file.hooks if each.group.node.parent is event]
             lost = [each for each in own if each.event.name == name and each.handler.written not in kept]
