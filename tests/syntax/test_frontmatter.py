@@ -74,12 +74,18 @@ def test_the_dashes_are_put_right(loaded, text, fixed):
         f"---\ndescription: a\n---\n{HOOKS}---\n",
         f"---\ndescription: a\n\n```yaml\n{HOOKS}```\n\n---\n",
         f"---\ndescription: a\n\nWrite this:\n\n{HOOKS}",
+        '---\ndescription: "Safe" mode\nHooks: these: and those\n---\n',
         f"# Title\n---\n{HOOKS}---\n",
         "---\ndescription: |\n  hooks:\n    - type: command\n---\n",
     ],
 )
 def test_a_file_without_hooks_has_no_finding(loaded, text):
     assert check(loaded(text)).findings == []
+
+
+def test_pasted_json_that_is_not_indented_is_one_mistake(loaded):
+    [finding] = check(loaded('---\nhooks: {\n"Stop": [],\n"Setup": []\n}\n---\n')).findings
+    assert "must be indented" in finding.message
 
 
 def test_dashes_inside_the_hooks_cut_them_short(loaded):

@@ -9,7 +9,7 @@ from hook_lsp.syntax.tree import Edit, ParseError, Span
 _OPENING = re.compile(r"\ufeff?---\s*\n")
 _MEANT_OPENING = re.compile(r"\ufeff?((?:\s|<!--.*?-->)*+)(-{3,}+[^\n]*+)\n", re.DOTALL)
 _CLOSING = re.compile(r"^---", re.MULTILINE)
-_DASHES = re.compile(r"-{3,}")
+DASHES = re.compile(r"-{3,}")
 _YAML_LINES = re.compile(r"""(?:(?:[ \t#\]}].*|- .*|["']?[\w-]+["']?:.*|\r?)(?:\n|\Z))*+""")
 _DOTS = re.compile(r"\.\.\.(?=\s|\Z)")
 
@@ -30,7 +30,7 @@ def find_fences(text: str) -> Fences | None:
         return None
     start = opening.end()
     fault = _bad_opening(opening) if opening.re is _MEANT_OPENING else None
-    dashes = _DASHES.search(text, start)
+    dashes = DASHES.search(text, start)
     if dashes is None:
         return _unclosed(text, opening)
     closing = _CLOSING.search(text, start)

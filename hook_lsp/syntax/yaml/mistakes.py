@@ -7,11 +7,15 @@ from itertools import pairwise, product
 
 from hook_lsp.syntax.lines import line_start
 from hook_lsp.syntax.tree import Edit, ParseError, Span
-from hook_lsp.syntax.yaml.reader import Excerpt, Invalid, excerpt, read
+from hook_lsp.syntax.yaml.reader import MAX_NODES, Excerpt, Invalid, TooLarge, excerpt, read
 from hook_lsp.syntax.yaml.retry import rewritten
 from hook_lsp.syntax.yaml.writing import quoted
 
 _KEY = re.compile(r"""^(?:[\w.-]+|"[\w.-]+"|'[\w.-]+')[ \t]*:(?=\s)""", re.MULTILINE)
+_HOOKS = re.compile(r"""["']?hooks["']?[ \t]*:|(?i:hooks):\s*\n\s+\w+:""")
+"""With a capital and no events below it, it is a line of prose."""
+_HOOKS_IN_BRACES = re.compile(r"^hooks: *\{\s*\n(?:[\s\"'].*\n)*", re.MULTILINE)
+"""Pasted JSON, whose keys may have lost their indentation."""
 _MEMBER = re.compile(r"[ \t]*(?:- +)*[\"']?([\w.-]+)[\"']?[ \t]*:[ \t]+(\S[^\r\n]*)")
 _BLOCK_HEADER = re.compile(r"[|>][-+\d]{0,2}(?:\s+#.*|\s*)")
 _OPEN = re.compile(r"[\[{][^\]}]*")
@@ -37,12 +41,15 @@ class Mistake:
 def entries(text: str, block: Span) -> list[Span]:
     """Each top-level key with all that follows it. Going by lines works on broken text too."""
     starts = {block.start, block.end, *(each.start() for each in _KEY.finditer(text, *block))}
+    for braces in _HOOKS_IN_BRACES.finditer(text, *block):
+        starts -= set(range(braces.start() + 1, braces.end()))
+    if 2 * len(starts) > MAX_NODES:
+        raise TooLarge
     return [Span(*each) for each in pairwise(sorted(starts))]
 
 
 def is_hooks(text: str, entry: Span) -> bool:
-    key = _KEY.match(text, *entry)
-    return key is not None and key[0].strip("\"' \t:").lower() == "hooks"
+    return _HOOKS.match(text, *entry) is not None
 
 
 def problem_in(part: Excerpt) -> Invalid | None:
@@ -58,12 +65,9 @@ def mistakes(text: str, block: Span) -> Iterator[Mistake]:
         part = excerpt(text, *entry)
         if first := problem_in(part):
             second = problem_in(rewritten(part))
-            is_about_tabs = text[first.offset] == "\t" or _LEADING_TABS.match(
-                text, line_start(text, first.offset)
-            )
-            yield Mistake(
-                entry, explain(text, entry, second or first if is_about_tabs else first), not second
-            )
+            # Tabs are forgiven, so they must not hide what is not.
+            cause = second if second and "\n\t" in part.text else first
+            yield Mistake(entry, explain(text, entry, cause), is_forgiven=second is None)
 
 
 def explain(text: str, entry: Span, error: Invalid) -> ParseError:
@@ -104,12 +108,7 @@ def _suspects(text: str, entry: Span, line: Span) -> Iterator[tuple[re.Match[str
     if own and not _is_structure(text, entry, own[2]):
         yield own, Span(own.start(2), line.end)
     top = _MEMBER.match(text, *entry)
-    if (
-        top
-        and not is_hooks(text, entry)
-        and not _BLOCK_HEADER.fullmatch(top[2])
-        and not _OPEN.fullmatch(top[2])
-    ):
+    if top and not (is_hooks(text, entry) or _BLOCK_HEADER.fullmatch(top[2]) or _OPEN.fullmatch(top[2])):
         lines = text[top.start(2) : entry.end].rstrip().split("\n")
         while len(lines) > 1 and lines[-1].strip()[:1] in ("", "#"):
             lines.pop()

@@ -43,14 +43,13 @@ class Invalid(Exception):
 class Excerpt:
     """YAML that was taken from a file, and perhaps rewritten."""
 
-    file: str
     text: str
     origins: Sequence[int]
     """The offset in the file of each character of `text`, and then of its end."""
 
 
 def excerpt(file: str, start: int, end: int) -> Excerpt:
-    return Excerpt(file, file[start:end], range(start, end + 1))
+    return Excerpt(file[start:end], range(start, end + 1))
 
 
 def read(source: Excerpt, *, is_part: bool = False) -> Node | None:
@@ -155,7 +154,10 @@ class _Reader:
             value = scalars.resolve(value)
         node = Node(kind_of(value), origins[start], origins[start + len(written)], value)
         if isinstance(value, str):
-            node.offsets = [origins[start + each] for each in scalars.offsets(written, value, event.style)]
+            if written == value:
+                node.offsets = origins[start : start + len(value) + 1]
+            else:
+                node.offsets = [origins[start + at] for at in scalars.offsets(written, value, event.style)]
         self._end = node.end
         return node
 

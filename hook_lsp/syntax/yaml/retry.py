@@ -5,19 +5,21 @@ That rescues `description: Use when: …`, and ruins a `description: >` that was
 """
 
 import re
-from collections.abc import Iterator
 
-from hook_lsp.syntax.yaml.reader import Excerpt, Invalid, read
+from hook_lsp.syntax.yaml.reader import Excerpt, Invalid, excerpt, read
 
 _ENTRY = re.compile(r"[A-Za-z_-]+:[ \t]+([^ \t\u2028\u2029][^\u2028\u2029]*)")
 _SIGNS = re.compile(r"[{}\[\]*&#!|>%@`]|: ")
-_PIECE = re.compile(r"^\t+|[^\r\n]+|[\r\n]+", re.MULTILINE)
+_LINE = re.compile(r"^[^\r\n]+", re.MULTILINE)
+_ESCAPED = re.compile(r'["\\]')
 
 
 def rewritten(source: Excerpt) -> Excerpt:
-    pieces = list(_pieces(source.text))
-    origins = [source.origins[at] for at, piece in pieces for _ in piece]
-    return Excerpt(source.file, "".join(piece for _, piece in pieces), [*origins, source.origins[-1]])
+    pieces = list(source.text)
+    for at, piece in _changes(source.text).items():
+        pieces[at] = piece
+    origins = [origin for origin, piece in zip(source.origins, pieces, strict=False) for _ in piece]
+    return Excerpt("".join(pieces), [*origins, source.origins[-1]])
 
 
 def quoted_from(line: str) -> int | None:
@@ -29,28 +31,25 @@ def quoted_from(line: str) -> int | None:
     return None if is_quoted or _is_list(value) else entry.start(1)
 
 
-def _pieces(text: str) -> Iterator[tuple[int, str]]:
-    """What each offset's character becomes."""
-    for piece in _PIECE.finditer(text):
-        is_line = text[piece.start() - 1 : piece.start()] in "\n"
-        column = quoted_from(piece[0]) if is_line else None
-        for at, character in enumerate(piece[0], piece.start()):
-            if is_line and piece[0][0] == "\t":
-                yield at, "  "
-            elif column is None or at < piece.start() + column:
-                yield at, character
-            else:
-                opening = '"' if at == piece.start() + column else ""
-                yield at, opening + ("\\" if character in '\\"' else "") + character
-        if column is not None:
-            yield piece.end() - 1, '"'
+def _changes(text: str) -> dict[int, str]:
+    """What becomes of the character at each offset that changes."""
+    changes: dict[int, str] = {}
+    for line in _LINE.finditer(text):
+        tabs = len(line[0]) - len(line[0].lstrip("\t"))
+        changes |= dict.fromkeys(range(line.start(), line.start() + tabs), "  ")
+        if (column := quoted_from(line[0])) is not None:
+            first, last = line.start() + column, line.end() - 1
+            changes |= {each.start(): "\\" + each[0] for each in _ESCAPED.finditer(text, first, line.end())}
+            changes[first] = '"' + changes.get(first, text[first])
+            changes[last] = changes.get(last, text[last]) + '"'
+    return changes
 
 
 def _is_list(value: str) -> bool:
     if not (value.startswith("[") and value.endswith("]")):
         return False
     try:
-        node = read(Excerpt(value, value, range(len(value) + 1)))
+        node = read(excerpt(value, 0, len(value)))
     except Invalid:
         return False
     return node is not None and node.kind == "array"

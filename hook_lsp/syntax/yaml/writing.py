@@ -45,9 +45,9 @@ def quoted(value: Any) -> str:
 def block_scalars(text: str, root: Node) -> dict[str, str]:
     """The text of each folded or literal string, without its indentation."""
     found = {}
-    for node in root.walk():
+    for node in (each for each in root.walk() if each.text and text[each.start] in "|>"):
         header, *lines = re.split(r"\r?\n", text[node.start : node.end])
-        if node.text and lines and header[0] in "|>":
+        if lines:
             indent = _indent(lines)
             written = "\n".join([header, *(line[len(indent) :] for line in lines)])
             if _reads_as(written.replace("\n", "\n ") + "\n", node.text):
