@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -114,9 +114,10 @@ def options_for(path: Path, overrides: Json | None = None, buffers: Buffers | No
     return options.plus(parse_settings(overrides))
 
 
-def options_in(folders: Iterable[Path], buffers: Buffers | None = None) -> Options:
+def options_in(folders: Sequence[Path], buffers: Buffers | None = None) -> Options:
     """From the options files that apply in any of the folders. Those of a later folder win."""
-    seen = {path: version for folder in folders for path, version in [*_looked_for(folder)][::-1]}
+    nearest_first = dict(each for folder in reversed(folders) for each in _looked_for(folder))
+    seen = dict(reversed(nearest_first.items()))
     options = replace(DEFAULTS, seen=seen)
     for path, version in seen.items():
         if version:

@@ -4,6 +4,7 @@ import os
 import re
 import tomllib
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, get_args
@@ -105,11 +106,12 @@ def _patterns(folder: Path | None, *globs: str) -> Patterns:
     from pathspec import GitIgnoreSpec  # slow to import
 
     lines = tuple(each.removeprefix("./") for each in globs)
-    try:
-        return Patterns(folder, lines, GitIgnoreSpec.from_lines(lines))
-    except (ValueError, re.error):
-        problem = "has a pattern that is not valid" if globs[1:] else "is not a valid pattern"
-        raise InputError(f"{quoted(globs if globs[1:] else globs[0])} {problem}.") from None
+    with suppress(ValueError, re.error):
+        if "\0" not in "".join(lines):
+            return Patterns(folder, lines, GitIgnoreSpec.from_lines(lines))
+    if globs[1:]:
+        raise InputError(f"{quoted(globs)} has a pattern that is not valid.")
+    raise InputError(f"{quoted(globs[0])} is not a valid pattern.")
 
 
 def _table(value: Any, what: str) -> Json:

@@ -25,7 +25,6 @@ from hook_lsp.config.discovery import projects_above
 from hook_lsp.config.roots import config_root
 from hook_lsp.config.unsupported import unsupported
 from hook_lsp.hosts import HOSTS
-from hook_lsp.model.host import Host
 
 if TYPE_CHECKING:
     from hook_lsp.cli.check_tracked import Tracked
@@ -69,8 +68,10 @@ class _Check:
         results = Results(list(paths), project)
         found = targets(paths, results, self._progress)
         if self._options.user:
-            found |= self._user_targets(results)
-        files = [each for each in found.values() if not self._tracked or self._tracked.has(each.path)]
+            personal = self._user_targets(results)
+            known = {each.path for each in personal}
+            found = [*(each for each in found if each.path not in known), *personal]
+        files = [each for each in found if not self._tracked or self._tracked.has(each.path)]
         if self._host is None and len(files) == len(found):
             results.whole = [each for each in results.searched if os.path.isdir(each)]
         if self._options.fix:  # all first, since one file's findings can depend on another
@@ -81,15 +82,13 @@ class _Check:
         self._name_files_not_added(results)
         return results
 
-    def _user_targets(self, results: Results) -> dict[Path, Target]:
-        from hook_lsp.cli.check_user import plugin_folders, user_targets
+    def _user_targets(self, results: Results) -> list[Target]:
+        from hook_lsp.cli.check_user import user_targets
 
-        found: dict[Path, Target] = {}
+        found: list[Target] = []
         for host in [self._host] if self._host else HOSTS.values():
-            results.searched.append(config_root(host))
             with results.noting(config_root(host)):
-                results.installed += map(real_path, plugin_folders(host))
-                found |= {each.path: each for each in user_targets(host)}
+                found += user_targets(host, results)
         return found
 
     def _fix(self, files: list[Target], results: Results) -> None:
@@ -98,7 +97,8 @@ class _Check:
         for number, target in enumerate(files, 1):
             self._progress.text = f"Fixing file {number:,} of {len(files):,}"
             with results.noting(target.path, is_unread=False):
-                if not target.installed_for and (file := target.read(self._host)):
+                is_own = not (target.installed_for or results.is_installed(target.path))
+                if is_own and (file := target.read(self._host)):
                     _note_all(fix(file, target.options, results.is_installed))
 
     def _check(self, files: list[Target], results: Results) -> None:
@@ -110,7 +110,7 @@ class _Check:
                     found = check(file, options, self._memo, disk)
                     found = _without_safe_fixes(found) if target.installed_for else found
                     results.checked.append(Checked(file, options, found, target.installed_for))
-                elif not _is_for_another(path, self._host) and (other := unsupported(path)):
+                elif self._host is None and (other := unsupported(path)):
                     results.unread.append(NotChecked(path, *other))
                 if target.is_named and not file and self._options.format == "text":
                     note(f"{path} is not a hook file, by its path. --host reads it as one.")
@@ -131,11 +131,6 @@ class _Check:
             asked = {real_path(path) for each in failed for path in each.seen}
             for path in sorted(asked & self._tracked.not_added):
                 note(f"{shown(path)} has not been added to git, so it counts as missing.")
-
-
-def _is_for_another(path: Path, host: Host | None) -> bool:
-    """With `--host`, a file that was not read is left out, unless it is that host's plugin manifest."""
-    return host is not None and path.parent.name != host.plugin_manifest
 
 
 def _without_safe_fixes(found: Report) -> Report:

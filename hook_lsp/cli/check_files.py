@@ -50,7 +50,7 @@ class Target:
         return file if is_hook_file else None
 
 
-def targets(paths: list[Path], results: Results, progress: Progress) -> dict[Path, Target]:
+def targets(paths: list[Path], results: Results, progress: Progress) -> list[Target]:
     found: dict[Path, Target] = {}
     for path in paths:
         if not os.path.isdir(path):
@@ -59,7 +59,7 @@ def targets(paths: list[Path], results: Results, progress: Progress) -> dict[Pat
         for each in _below(path, results):
             found.setdefault(each, Target(each))
             progress.text = f"Looking for hook files: {len(found):,} so far"
-    return found
+    return list(found.values())
 
 
 def _below(root: Path, results: Results) -> Iterator[Path]:

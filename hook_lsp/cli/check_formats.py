@@ -131,7 +131,9 @@ def _fingerprints(findings: list[Located]) -> Iterator[str]:
 def _identity(located: Located) -> object:
     start, end = located.finding.span
     if (file := located.file) is None or (tree := file.document.tree).root is None:
-        return located.lines.line(located.lines.position(start)[0]).split()
+        line, column = located.lines.position(start)
+        text = located.lines.line(line)
+        return text.split(), text[column : column + end - start].split()
     keys = [each for each in tree.root.at(start).path() if isinstance(each, str)]
     matchers = [each.matcher for each in file.groups if each.node.start <= start < each.node.end]
     return keys, matchers, [each.text for each in subjects(tree, start)[:1]], tree.text[start:end].split()

@@ -37,6 +37,7 @@ class Tracked:
         self._index = self._listed("--cached")
         self.not_added = self._listed("--others", "--exclude-standard")
         """What git ignores is not among them: a build or an install may make that."""
+        self._disks: dict[object, Buffers] = {}
 
     def has(self, path: Path) -> bool:
         if self._top is None:
@@ -46,9 +47,12 @@ class Tracked:
 
     def disk(self, source: Source) -> Buffers:
         """Without the files that were not added, and the settings that only this machine has."""
-        hosts = (source.host, *source.other_hosts)
-        settings = (each.path for host in hosts for each in settings_sources(host, source.project))
-        return _Without(missing=self.not_added | {real_path(each) for each in settings if not self.has(each)})
+        hosts, project = key = (source.host, *source.other_hosts), source.project
+        if key not in self._disks:
+            settings = (each.path for host in hosts for each in settings_sources(host, project))
+            personal = {real_path(each) for each in settings if not self.has(each)}
+            self._disks[key] = _Without(missing=self.not_added | personal)
+        return self._disks[key]
 
     def _listed(self, *which: str) -> frozenset[Path]:
         if self._top is None:

@@ -132,7 +132,7 @@ class Checker:
         buffers, memo = self.workspace.buffers, self._memos.setdefault(path, Memo())
 
         def work() -> Result:
-            if known and known.is_current(options, buffers):
+            if known and known.is_current(options, buffers) and _has_same_role(known, document):
                 return known
             return check_file(path, document.reloaded() if document else None, options, buffers, memo)
 
@@ -175,6 +175,11 @@ class Checker:
 
     def _find_nearby(self, script: Path) -> list[Path]:
         return nearby_hook_files((*script.parents, *self._server.folders))
+
+
+def _has_same_role(known: Result, document: OpenHookFile | None) -> bool:
+    """A manifest can make a hook file of an open file, whose text and options stay as they are."""
+    return not known.was_open or (known.file and known.file.source) == (document and document.source)
 
 
 def _lenses(result: Result | None) -> list[tuple[Path, str]]:

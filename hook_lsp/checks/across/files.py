@@ -63,7 +63,7 @@ def _duplicates(context: Context) -> Iterator[Finding]:
         twin = first.setdefault(
             (hook.identity, "" if hook.group.matcher == "*" else hook.group.matcher), hook
         )
-        if twin is hook or hook.source is not context.file.source:
+        if twin is hook or hook.group.document.tree is not context.tree:
             continue
         related = Related(
             twin.source.path, twin.group.document.lines.position(twin.node.start)[0], "The same handler."
