@@ -23,6 +23,7 @@ from hook_lsp.cli.check_results import Checked, NotChecked, Results, note
 from hook_lsp.cli.terminal import shown
 from hook_lsp.config.discovery import projects_above
 from hook_lsp.config.roots import config_root
+from hook_lsp.config.sources import may_hold_hooks
 from hook_lsp.config.unsupported import unsupported
 from hook_lsp.hosts import HOSTS
 
@@ -128,7 +129,7 @@ class _Check:
         """A finding that such a file is missing would puzzle someone who can see it."""
         if self._tracked:
             failed = [x.report for x in results.checked if any(f.disables for f in x.report.findings)]
-            asked = {real_path(path) for each in failed for path in each.seen}
+            asked = {real_path(path) for each in failed for path in each.seen if not may_hold_hooks(path)}
             for path in sorted(asked & self._tracked.not_added):
                 note(f"{shown(path)} has not been added to git, so it counts as missing.")
 

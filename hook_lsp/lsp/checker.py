@@ -57,7 +57,7 @@ class Checker:
         await self.check(path)
 
     def hide(self, path: Path) -> None:
-        """Withdraws the diagnostics of a hook file that is no part of the workspace any more, unless it is open."""
+        """Withdraws the diagnostics of a closed hook file that is excluded or has left the workspace."""
         if path not in self._documents.hook_files:
             self._diagnostics.shown.discard(path)
             result = self.workspace.results[path]

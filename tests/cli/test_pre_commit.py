@@ -60,6 +60,7 @@ def test_a_personal_file_counts_once_it_is_added(box):
 
 
 def test_a_script_that_was_not_added_is_missing_unless_git_ignores_it(box):
+    box.write(LOCAL, {})
     git("rm", "--cached", "guard.sh")
     done = box.cli("check", "--tracked")
     assert (done.code, done.err) == (

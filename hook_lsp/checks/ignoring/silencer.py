@@ -65,7 +65,7 @@ class Silencer:
         comments = (*self._own, *in_scripts)
         if not (self._options.ignores or comments):
             return
-        if self._is_partial:
+        if self._is_partial or (self._file.dropped and not self._file.hooks):
             self.needed.update(comments, [each for each in self._options.ignores if self._may_cover(each)])
         elif unchecked:
             from hook_lsp.checks.behaviour.codes import CODES  # long, and seldom needed
