@@ -1,7 +1,9 @@
 """The plugins that a host loads, given its settings."""
 
+import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from hook_lsp.base.files import Snapshot
@@ -28,13 +30,21 @@ def find_installed(
 ) -> Installed:
     """`files` are the settings that count, from the lowest precedence up."""
     settings = [Settings(each.source.path, each.source.scope, each.settings) for each in files]
-    checkout = project and main_checkout(project, host.folder)
-    search, sources = PluginSearch(config_root(host), project, checkout, settings, folders), []
+    search = PluginSearch(config_root(host), project, partial(_is_project, host, project), settings, folders)
+    sources = []
     for plugin in host.installed_plugins(search):
         for path in plugin_paths(host, plugin):
             search.disk.add(path)
         sources += plugin_sources(host, plugin, project)
     return Installed(sources, list(dict.fromkeys(search.warnings)), search.disk)
+
+
+def _is_project(host: Host, project: Path | None, folder: Path) -> bool:
+    if project is None or not os.path.isdir(folder):
+        return False
+    return (
+        len({main_checkout(each, host.folder) or os.path.realpath(each) for each in (project, folder)}) == 1
+    )
 
 
 class InstalledPlugins:

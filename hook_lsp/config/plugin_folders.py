@@ -8,9 +8,11 @@ from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import read_text
 from hook_lsp.base.text import listed
 from hook_lsp.config.loader import load
+from hook_lsp.config.manifests import manifest_path
 from hook_lsp.config.plugin_sources import plugin_sources
 from hook_lsp.config.plugins import PLUGIN_HOOKS, plugin_hosts
 from hook_lsp.hosts import DEFAULT_HOST
+from hook_lsp.hosts.manifests import FILES
 from hook_lsp.model.files import Scope
 from hook_lsp.model.host import Host
 from hook_lsp.model.plugin import Plugin
@@ -30,8 +32,9 @@ def require_plugin(host: Host, folder: Path) -> None:
         raise InputError(f"{host.title} has no plugins.")
     if not os.path.isdir(folder):
         raise InputError(f"{folder} is not a folder. A plugin is named by the folder that holds it.")
-    marks = [*filter(None, [host.plugin_manifest]), PLUGIN_HOOKS.as_posix()]
-    holds_plugins = host.plugin_manifest and host.plugin_settings and any(folder.glob(f"*/{marks[0]}"))
+    manifest = manifest_path(host, Path()).as_posix() if host in FILES else host.plugin_manifest
+    marks = [*filter(None, [manifest]), PLUGIN_HOOKS.as_posix()]
+    holds_plugins = host in FILES and any(folder.glob(f"*/{manifest}"))
     if not (holds_plugins or any(os.path.exists(folder / each) for each in marks)):
         raise InputError(f"{folder} is no plugin of {host.title}: it has no {listed(marks)}.")
     for source in plugin_sources(host, Plugin(folder), None):

@@ -1,7 +1,7 @@
 """What a host is given to find its plugins, and what it gives their hooks."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -20,8 +20,8 @@ class PluginSearch:
     root: Path
     """The user's config folder."""
     project: Path | None
-    checkout: Path | None
-    """The root of the project's main checkout."""
+    is_project: Callable[[Path], bool]
+    """Whether a folder is the project, or lies in a checkout of the same repository."""
     settings: Sequence[Settings]
     """From the lowest precedence up."""
     folders: Sequence[Path]

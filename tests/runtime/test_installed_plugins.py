@@ -30,7 +30,7 @@ def test_an_untrusted_project_turns_no_plugin_on_or_off(box):
     box.write(CLAUDE_USER, enabled(a=True))
     box.write(CLAUDE, enabled(a=False, b=True))
     ran, verdict = run(box)
-    assert (ran, "is not trusted" in verdict["warnings"][0]) == (["a"], True)
+    assert (ran, "are not trusted" in verdict["warnings"][0]) == (["a"], True)
     shown = box.cli("trust", "--yes").out
     assert ('turns off "a@m"' in shown, 'turns on "b@m"' in shown) == (True, True)
     ran, verdict = run(box)
@@ -66,7 +66,7 @@ def test_trust_that_says_nothing_of_plugins_stays_granted(box):
     box.write(STORE, {"version": 1, "projects": {"<project>": {"claude": files}}})
     ran, verdict = run(box)
     assert (ran, verdict["decision"]) == (["own"], "none")
-    assert "turns no plugin on or off" in verdict["warnings"][0]
+    assert "adds no plugin" in verdict["warnings"][0]
     box.cli("trust", "--yes")
     assert run(box)[0] == ["a", "own"]
 
@@ -208,6 +208,18 @@ def test_an_enabled_plugin_that_does_not_load_gets_one_warning(box, name, conten
     assert (ran, [said in each for each in verdict["warnings"]]) == ([], [True])
 
 
+@pytest.mark.parametrize(("in_repository", "expected"), [(True, ["a"]), (False, [])])
+def test_an_install_for_one_folder_holds_in_its_whole_repository(box, in_repository, expected):
+    box.write("project/sub/file", "")
+    if in_repository:
+        (box.project / ".git").mkdir()
+    record = {"scope": "project", "projectPath": "<project>/sub", "installPath": "<home>/m/a"}
+    box.write("home/.claude/plugins/installed_plugins.json", {"version": 2, "plugins": {"a@m": [record]}})
+    box.write(KNOWN, {"m": {"installLocation": "<home>/m", "source": {"source": "git"}}})
+    box.write(CLAUDE, enabled(a=True))
+    assert run(box, "--trust")[0] == expected
+
+
 def test_installed_plugins_choose_the_host_only_where_nothing_else_does(box):
     box.write(CLAUDE_USER, enabled(a=True))
     box.cli("run", "PreToolUse")
@@ -239,13 +251,15 @@ def test_a_gemini_extension_is_tried_with_its_own_host(box):
     [
         (["gone"], "is not a folder"),
         (["."], "is no plugin of Claude Code"),
-        (["broken"], "does not load"),
+        (["../home/market"], "is no plugin of Claude Code"),
+        (["../home/broken"], "does not load"),
         (["../home/m/a", "--host", "abacus"], "has no plugins"),
     ],
 )
 def test_a_folder_that_is_no_plugin_is_an_error(box, arguments, said):
-    box.write("project/deep/broken/.claude-plugin/plugin.json", {"name": 5})
-    done = box.cli("list", "--plugin", *["deep/broken" if each == "broken" else each for each in arguments])
+    marketplace(box, "home/market")
+    box.write("home/broken/.claude-plugin/plugin.json", {"name": 5})
+    done = box.cli("list", "--plugin", *arguments)
     assert (done.code != 0, said in done.err) == (True, True), done
 
 

@@ -99,9 +99,13 @@ class Trust:
     def warning(self) -> str:
         if self.restricted:
             return f"The editor does not trust {self.project}, so its {self.subject} do not count."
-        state = "has changed since it was trusted" if self.has_changed else "is not trusted"
-        lost = "it turns no plugin on or off" if self.only_plugins else f"its {self.subject} do not count"
-        advice = f"{self.project} {state}, so {lost}. See `hook-lsp trust`."
+        if self.only_plugins:
+            state = "have changed since they were trusted" if self.has_changed else "are not trusted"
+            cause = f"The plugins of {self.project} {state}, so it adds no plugin and turns none off."
+        else:
+            state = "has changed since it was trusted" if self.has_changed else "is not trusted"
+            cause = f"{self.project} {state}, so its hooks and permissions do not count."
+        advice = f"{cause} See `hook-lsp trust`."
         return f"{self.error} {advice}" if self.error else advice
 
     def grant(self) -> None:

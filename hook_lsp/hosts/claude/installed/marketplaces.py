@@ -86,10 +86,10 @@ class Marketplaces:
         return _Marketplace(folder, file, content, is_local)
 
     def _install_record(self, key: str) -> Json:
-        search, written = self._search, self._installed.get(key)
-        here = {os.path.realpath(each) for each in (search.project, search.checkout) if each}
+        written = self._installed.get(key)
         for record in map(members, items(written) or [written]):  # the first version had one record
-            is_here = record.get("scope") not in ("project", "local") or record.get("projectPath") in [*here]
+            is_shared = record.get("scope") not in ("project", "local")
+            is_here = is_shared or self._search.is_project(Path(str(record.get("projectPath"))))
             if is_here and isinstance(record.get("installPath"), str):
                 return record
         raise InputError(f"it is not installed{' for this project' if written else ''}.")
