@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from hook_lsp.base.files import Snapshot
+from hook_lsp.base.wire import Json
 from hook_lsp.config.checkouts import main_checkout
 from hook_lsp.config.hooks import HookFile
 from hook_lsp.config.plugin_sources import plugin_paths, plugin_sources
@@ -26,12 +27,16 @@ class Installed:
 
 
 def find_installed(
-    host: Host, project: Path | None, files: Iterable[HookFile], folders: Sequence[Path] = ()
+    host: Host,
+    project: Path | None,
+    files: Iterable[HookFile],
+    folders: Sequence[Path] = (),
+    last_good: dict[Path, Json] | None = None,
 ) -> Installed:
     """`files` are the settings that count, from the lowest precedence up."""
     settings = [Settings(each.source.path, each.source.scope, each.settings) for each in files]
-    search = PluginSearch(config_root(host), project, partial(_is_project, host, project), settings, folders)
-    sources = []
+    is_project, known = partial(_is_project, host, project), {} if last_good is None else last_good
+    search, sources = PluginSearch(config_root(host), project, is_project, settings, folders, known), []
     for plugin in host.installed_plugins(search):
         for path in plugin_paths(host, plugin):
             search.disk.add(path)
@@ -53,13 +58,17 @@ class InstalledPlugins:
     def __init__(self, host: Host, project: Path) -> None:
         self._host, self._project = host, project
         self._found: dict[tuple[tuple[HookFile, ...], tuple[Path, ...]], Installed] = {}
+        self._last_good: dict[Path, Json] = {}
         self.disk = Snapshot(())
         """What the answers depend on."""
+
+    def forget(self) -> None:
+        self._found, self.disk = {}, Snapshot(())
 
     def find(self, files: Iterable[HookFile | None], folders: tuple[Path, ...]) -> Installed:
         settings = tuple(file for file in files if file and file.settings)
         if (found := self._found.get((settings, folders))) is None:
-            found = find_installed(self._host, self._project, settings, folders)
+            found = find_installed(self._host, self._project, settings, folders, self._last_good)
             self._found[settings, folders] = found
             self.disk.include(found.disk)
         return found

@@ -26,6 +26,8 @@ class PluginSearch:
     """From the lowest precedence up."""
     folders: Sequence[Path]
     """The plugins that the person has named by their folder."""
+    last_good: dict[Path, Json]
+    """What `read` has given earlier in the conversation."""
     disk: Snapshot = field(default_factory=lambda: Snapshot(()))
     warnings: list[str] = field(default_factory=list)
 
@@ -37,7 +39,13 @@ class PluginSearch:
 
     def read(self, path: Path) -> Json:
         """A file's JSON object, which is empty if there is no file. May raise `InputError`."""
-        return read_record(path) if self.exists(path) else {}
+        try:
+            self.last_good[path] = read_record(path) if self.exists(path) else {}
+        except InputError as error:
+            if not self.last_good.get(path):
+                raise
+            self.warnings.append(f"{error} Its last good version stays in force in this conversation.")
+        return self.last_good[path]
 
 
 def read_record(path: Path) -> Json:

@@ -68,7 +68,7 @@ class Configuration:
         whose = self._conversation.host, self._conversation.project, self._conversation.settings
         disk = Snapshot([*settings_paths(*whose), *(each.path for each in self._attached)])
         self._settings, self._view = settings_files(*whose), None
-        self._plugins = InstalledPlugins(*whose[:2])
+        self._plugins.forget()
         wanted = self._plugin_files({}, self._own_files(), self._conversation.plugins)
         sources = dict.fromkeys([*self._settings, *self._attached, *wanted, *self._plugins_in_force()])
         known = self._readings = {each: self._readings[each] for each in sources if each in self._readings}

@@ -149,6 +149,9 @@ async def test_the_question_names_the_plugins_and_a_conversation_follows_the_dis
     assert await ran() == ["a", "c"]
     box.write("home/m/c/.claude-plugin/plugin.json", '{"name": ')
     assert await ran() == ["a", "c"]
+    for name in (KNOWN, "home/m/.claude-plugin/marketplace.json"):
+        box.write(name, "{")
+        assert await ran() == ["a", "c"]
     plugin(box, "home/.claude/skills/s", "echo s >> ran")
     box.write(CLAUDE_USER, {})
     assert await ran() == ["a", "s"]
