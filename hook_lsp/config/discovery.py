@@ -7,6 +7,7 @@ from operator import attrgetter
 from pathlib import Path
 
 from hook_lsp.config.ignores import Ignores
+from hook_lsp.config.roots import config_root
 from hook_lsp.config.sources import may_hold_hooks
 from hook_lsp.hosts import HOSTS
 
@@ -66,7 +67,7 @@ class _Walk:
         """What a host loads from behind a link or a `.gitignore`. Of several ways to a file, one is given."""
         paths = [path for owner in sorted(self._owners, key=_nearest) for path in self._owned(owner)]
         above, name = os.path.split(self._root)
-        if name in _DEPTHS and os.path.basename(above) in _CONFIG_FOLDERS:
+        if name in _DEPTHS and _is_config_folder(Path(above)):
             paths += self._below(self._root, _DEPTHS[name], set())
         for path in (*paths, *self._links):
             if path not in self._found and self._is_first_way(path):
@@ -122,6 +123,10 @@ class _Walk:
                     files.append(entry)
         subfolders = [each for each in subfolders if each.name not in _SKIPPED]
         return sorted(files, key=_NAME), sorted(subfolders, key=_NAME)
+
+
+def _is_config_folder(folder: Path) -> bool:
+    return folder.name in _CONFIG_FOLDERS or folder in map(config_root, HOSTS.values())
 
 
 def _nearest(folder: str) -> tuple[bool, int, str]:

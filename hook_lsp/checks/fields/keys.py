@@ -8,9 +8,11 @@ from hook_lsp.base.text import closest, did_you_mean, listed, quoted
 from hook_lsp.checks.context import Context
 from hook_lsp.checks.fields import frontmatter
 from hook_lsp.checks.handler_keys import option_key
+from hook_lsp.checks.permissions.entries import permissions_node
 from hook_lsp.config import edits
 from hook_lsp.config.hooks import Group, Hook, HookFile
 from hook_lsp.config.layouts import MATCHER, in_time_units, settings_of
+from hook_lsp.config.manifests import declarations
 from hook_lsp.hosts.foreign import FIELDS, SWITCHES, command_fields, is_note
 from hook_lsp.model.finding import Cost, Finding, Related, Severity
 from hook_lsp.model.handler import Option
@@ -40,8 +42,12 @@ def check(context: Context) -> Iterator[Finding]:
 
 def _repeated(file: HookFile, root: Node) -> Iterator[Finding]:
     ours = {"hooks", *(each.name for each in settings_of(file.source.host, file.source.scope))}
-    hooks = root.get("hooks")
-    for parent in (root, *(hooks.walk() if hooks else ())):
+    tables = declarations(file.source.host, file.source.manifest, root)
+    parents = [root, *(each for table in tables for each in table.walk())]
+    if rules := permissions_node(file):
+        ours.add(rules.name or "")
+        parents.append(rules)
+    for parent in parents:
         winners = parent.members()
         for node in parent.children:
             winner = winners.get(node.name or "", node)

@@ -98,6 +98,8 @@ STRICT_SETTINGS: Mapping[str, Shape] = {
         ask=LIST,
         additionalDirectories=STRINGS,
         defaultMode=_words(" ".join((*MODES.choices, "manual"))),
+        disableBypassPermissionsMode=_words("disable"),
+        disableAutoMode=_words("disable"),
     ),
     "sandbox": _object(enabled=BOOLEAN),
     "spinnerVerbs": _object("verbs", verbs=STRINGS),
