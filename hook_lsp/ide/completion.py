@@ -4,13 +4,15 @@ from collections.abc import Iterator
 from typing import Any
 
 from hook_lsp.base.files import MAX_BYTES
+from hook_lsp.config.hooks import Document
 from hook_lsp.config.layouts import handler_shape
 from hook_lsp.config.sources import Source
 from hook_lsp.ide import snippets
 from hook_lsp.ide.cursor import Cursor, find_cursor
 from hook_lsp.ide.items import Completion, first_value, missing_fields
 from hook_lsp.ide.places import Place, inside
-from hook_lsp.ide.words import words
+from hook_lsp.ide.rule_places import answer_of, permission_field
+from hook_lsp.ide.words import Word, words
 from hook_lsp.syntax.json.edits import escape
 from hook_lsp.syntax.lines import line_start
 from hook_lsp.syntax.tree import Node, Span
@@ -29,6 +31,8 @@ def complete(source: Source, text: str, offset: int) -> list[Completion]:
     if cursor.at_key:
         return list(_keys(cursor, cursor.parent))
     place = inside(cursor.document, cursor.parent, cursor.key)
+    if field := permission_field(cursor.document, cursor.parent, cursor.key):
+        place = Place(field.shape, field, None, "setting")
     return [*_strings(cursor, cursor.parent, place, text), *_values(cursor, place)]
 
 
@@ -74,7 +78,7 @@ def _strings(cursor: Cursor, parent: Node, place: Place, source: str) -> Iterato
     string, typed = cursor.string, cursor.typed
     quoted = string is not None and source[string.start] == '"'
     text = (string.text if string else "") if quoted else typed
-    for word in words(cursor.document.source, place, parent, text, len(typed)):
+    for word in _words(cursor.document, place, parent, text, len(typed)):
         new = word.text or word.label
         if not (string and quoted):
             whole = snippets.escape(escape(text[: word.start] + new))
@@ -96,6 +100,14 @@ def _strings(cursor: Cursor, parent: Node, place: Place, source: str) -> Iterato
             escape(new),
             cursor.before,
         )
+
+
+def _words(document: Document, place: Place, parent: Node, text: str, at: int) -> Iterator[Word]:
+    if answer := answer_of(document, parent):
+        from hook_lsp.ide.rule_words import rule_words  # not needed to start
+
+        return rule_words(document.source, answer, text, at)
+    return words(document.source, place, parent, text, at)
 
 
 def _entry(cursor: Cursor, label: str, kind: str, doc: str, value: Any, key: str | None = None) -> Completion:

@@ -22,6 +22,11 @@ def code(text: str) -> str:
     return f"{fence} {text} {fence}" if "`" in text or not text else f"`{text}`"
 
 
+def inert(sentence: str) -> str:
+    """A sentence that may quote a file, with nothing in it read as markup or a link."""
+    return re.sub(r"[\\`*_\[\]<>&~@]|[.:](?=\S)", r"\\\g<0>", printable(sentence))
+
+
 def some_of(names: Sequence[str]) -> str:
     """A list of the first few names, and the number of the others."""
     more = [f"{len(names) - _MAX_LISTED} more"] if len(names) > _MAX_LISTED else []

@@ -7,6 +7,7 @@ from hook_lsp.base.text import VARIABLE, listed
 from hook_lsp.config.hooks import Hook, HookFile
 from hook_lsp.ide.describe import code, describe_event, describe_field, describe_tool, describe_value, some_of
 from hook_lsp.ide.places import Place, place_of
+from hook_lsp.ide.rule_places import answer_of, permission_field
 from hook_lsp.matching.matchers import RunawayMatcher, read_matcher
 from hook_lsp.matching.rules import read_rule
 from hook_lsp.model.event import Event
@@ -30,6 +31,13 @@ def hover(file: HookFile, offset: int) -> Hover | None:
     if not (on_key or (node.kind not in ("object", "array") and node.start <= offset <= node.end)):
         return None
     place, span = place_of(file.document, node), node.name_span if on_key else node.span
+    if answer := answer_of(file.document, node.parent):
+        from hook_lsp.ide.rule_hover import describe_rule  # not needed to start
+
+        text = describe_rule(file, answer, node.text) if node.text else None
+        return Hover(span, text) if text else None
+    if field := permission_field(file.document, node.parent, node.name):
+        place = Place(field.shape, field, None, "setting")
     if place.role == "event" and place.event:
         return Hover(span, describe_event(host, place.event))
     if place.field is None:

@@ -10,6 +10,7 @@ from hook_lsp.config.layouts import handler_shape
 from hook_lsp.ide import snippets
 from hook_lsp.ide.describe import describe_event, describe_field
 from hook_lsp.ide.places import inside, place_of
+from hook_lsp.ide.rule_places import permission_fields
 from hook_lsp.model.handler import Option
 from hook_lsp.syntax.tree import Edit, Node, Span
 
@@ -33,7 +34,7 @@ def missing_fields(
     """The fields that an object can still take, each with its kind and description."""
     place, host = place_of(document, parent), document.source.host
     present = {child.name for child in parent.children if child is not renamed}
-    for field in place.shape.fields:
+    for field in (*place.shape.fields, *permission_fields(document, parent)):
         if field.name in present or (
             field.role is Option.MATCHER and not (place.event and place.event.matches)
         ):

@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 from typing import Generic, TypeVar
 
 from hook_lsp.config.sources import Source
@@ -29,6 +30,7 @@ from hook_lsp.model.host import Host
 _T = TypeVar("_T")
 _ANY = "\ue000"
 _STAR = re.compile(r"(?<!\\)\*")
+_KEY_WORDS = 3
 _UNKNOWN_FOLDER = "/\ue001"
 
 
@@ -57,7 +59,7 @@ class Restrictions(Generic[_T]):
     def __init__(self, host: Host, rules: Iterable[tuple[Rule, Source, _T]]) -> None:
         self._host = host
         self._whole: dict[str, _T] = {}
-        self._by_key: dict[tuple[str, str], list[_Restriction[_T]]] = defaultdict(list)
+        self._by_key: dict[tuple[str, ...], list[_Restriction[_T]]] = defaultdict(list)
         self._with_exceptions: set[str] = set()
         for rule, source, label in rules:
             name, form = self._name(rule), form_of(host.tool(rule.tool))
@@ -66,8 +68,7 @@ class Restrictions(Generic[_T]):
             elif form == "path" and rule.content.startswith("!"):
                 self._with_exceptions.add(name)
             else:
-                program = _program(rule.content) if form == "command" else ""
-                self._by_key[name, program].append(_Restriction(rule.content, source, label))
+                self._by_key[_key(name, form, rule.content)].append(_Restriction(rule.content, source, label))
         self._wildcards = [name for name in self._whole if "*" in name]
 
     def covering(self, rule: Rule, source: Source) -> _T | None:
@@ -80,8 +81,8 @@ class Restrictions(Generic[_T]):
             return None if form == "path" and rule.content and wider != "*" else self._whole[wider]
         if rule.content is None or name in self._with_exceptions:
             return None
-        programs = dict.fromkeys((_program(rule.content) if form == "command" else "", ""))
-        candidates = [each for program in programs for each in self._by_key.get((name, program), ())]
+        key = _key(name, form, rule.content)
+        candidates = [each for end in range(len(key)) for each in self._by_key.get(key[: end + 1], ())]
         if not candidates:
             return None
         covers = _test(form, rule.content, source)
@@ -116,10 +117,12 @@ def _test(form: Form | None, content: str, source: Source) -> Callable[[_Restric
     return lambda x: x.content == content
 
 
-def _program(pattern: str) -> str:
-    """The first word of every command that fits, or nothing if that can vary."""
-    word = pattern.strip().removesuffix(":*").partition(" ")[0]
-    return "" if "*" in word else word
+def _key(tool: str, form: Form | None, content: str) -> tuple[str, ...]:
+    """The tool, and the first few words of every command that fits."""
+    words = (
+        content.strip().removesuffix(":*").split(" ", _KEY_WORDS)[:_KEY_WORDS] if form == "command" else ()
+    )
+    return tool, *takewhile(lambda word: "*" not in word, words)
 
 
 def _commands(pattern: str) -> list[str]:

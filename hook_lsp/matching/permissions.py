@@ -66,8 +66,22 @@ def has_literal_star(command: str) -> bool:
 
 
 def may_allow(host: Host, text: str) -> bool:
-    """Whether an allow rule may be taken at its word."""
-    return not is_too_wide(read_rule(text.strip()).tool, host.mcp)
+    """False for an allow rule that the host passes over, or reads more narrowly than it looks."""
+    rule = read_rule(text.strip())
+    if is_too_wide(rule.tool, host.mcp):
+        return False
+    if not (host.permissions and host.permissions.is_recorded):
+        return True
+    content = rule.content or ""
+    is_tight = text == text.strip() and content == content.strip()
+    has_bad_parentheses = text == f"{rule.tool}()" or (host.mcp.split(rule.tool) and text != rule.tool)
+    return is_tight and not has_bad_parentheses and not has_literal_star(content)
+
+
+def is_workspace_only(host: Host, text: str) -> bool:
+    """Whether it is `(*)` for a file tool. Unlike the bare name, that allows only the working folders."""
+    is_recorded = host.permissions is not None and host.permissions.is_recorded
+    return is_recorded and text.endswith("(*)") and form_of(host.tool(text[:-3])) == "path"
 
 
 def command_literal(pattern: str) -> str:

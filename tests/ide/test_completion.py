@@ -189,7 +189,7 @@ def test_script_paths(offers, box, fields, label, command):
 
 
 def test_nothing_is_offered_in_other_settings_or_in_a_comment(offers):
-    assert offers('{"permissions": {$0}}') == offers('{"hooks": { // $0\n}}') == {}
+    assert offers('{"sandbox": {$0}}') == offers('{"hooks": { // $0\n}}') == {}
 
 
 @pytest.mark.parametrize(

@@ -28,7 +28,7 @@ def test_every_key_and_value_under_hooks_has_one(box):
 
 
 def test_other_settings_have_none(over):
-    assert over(RICH, "model") is over(RICH, "allow") is None
+    assert over(RICH, "model") is None
 
 
 def test_an_event_says_when_what_it_blocks_and_its_fields(over):

@@ -9,20 +9,20 @@ from hook_lsp.checks.permissions.patterns import check_pattern
 from hook_lsp.checks.selection.names import PROGRAMS, misspelt
 from hook_lsp.checks.selection.rule_patterns import several_rules
 from hook_lsp.hosts.foreign import tool_meant
-from hook_lsp.matching.permissions import family_of, form_of, is_too_wide, read_parameter
+from hook_lsp.matching.permissions import family_of, is_too_wide, read_parameter
 from hook_lsp.matching.rules import Rule, read_rule
 from hook_lsp.model.host import Host
 from hook_lsp.model.permissions import Answer, Permissions
 
-_NOTE = re.compile(r"\s*(?://|/\*|[#_]|--|==)")
-"""JSON has no comments, so people write entries that are meant to match nothing."""
+_LONGEST = 1000
+"""A longer rule is a command that the host saved, and nobody typed."""
 _SHAPE = re.compile(r"[\w*-]+(?:\(.*(?<!\\)(?:\\\\)*\))?", re.DOTALL)
 
 
 def fault_of(context: Context, answer: Answer, text: str) -> Fault | None:
     host, rule = context.host, read_rule(text)
     permissions = host.permissions
-    if permissions is None or _NOTE.match(text):
+    if permissions is None or is_remark(text) or len(text) > _LONGEST:
         return None
     if pieces := _several(host, text):
         return Fault("invalid-rule", "An entry holds one rule.", pieces)
@@ -34,7 +34,7 @@ def fault_of(context: Context, answer: Answer, text: str) -> Fault | None:
         return None if is_saved else _grammar(host, permissions, text)
     if "*" in rule.tool:
         return _wildcard(host, answer, rule) if permissions.is_recorded else None
-    if not (host.tool(rule.tool) or rule.tool in host.retired_tools):
+    if not _is_tool(host, rule.tool):
         return _name(context, permissions, answer, text, rule.tool)
     if not permissions.is_recorded:
         return None
@@ -45,15 +45,26 @@ def fault_of(context: Context, answer: Answer, text: str) -> Fault | None:
     return _unconsulted(host, answer, text, rule) or check_pattern(context, answer, rule)
 
 
+def is_remark(text: str) -> bool:
+    """JSON has no comments, so people write entries that are meant to match nothing."""
+    return text.lstrip().startswith(("//", "/* ", "#", "_", "--", "=="))
+
+
 def _is_closed(text: str) -> bool:
     return "(" not in text or text.endswith(")")
 
 
+def _is_tool(host: Host, name: str) -> bool:
+    return host.tool(name) is not None or name in host.retired_tools
+
+
 def _several(host: Host, text: str) -> list[str]:
     """A long command may hold `), Name(` by chance, so the pieces must name tools."""
-    pieces = several_rules(text) if text.count("(") != 1 or not text.endswith(")") or "|" in text[:20] else []
+    if text.count("(") == 1 and text.endswith(")"):
+        return []
+    pieces = several_rules(text)
     names = (read_rule(each).tool for each in pieces)
-    is_list = all(host.tool(name) or name in host.retired_tools or host.mcp.split(name) for name in names)
+    is_list = all(_is_tool(host, name) or host.mcp.split(name) for name in names)
     return pieces if is_list and not re.search("[\"'\n]", text) else []
 
 
@@ -69,7 +80,7 @@ def _grammar(host: Host, permissions: Permissions, text: str) -> Fault:
             return Fault("invalid-rule", "Its parenthesis is not closed.", [text + ")"] if found[1] else [])
         return Fault("invalid-rule", "Nothing may follow its closing parenthesis.")
     why = f"A rule is a tool's name, or a name and a pattern, as in {shell}(git *)."
-    if (found := re.fullmatch(r"(\w+)[: ] ?([^()]+)", text)) and form_of(host.tool(found[1])):
+    if (found := re.fullmatch(r"(\w+)[: ] ?([^()]+)", text)) and _is_tool(host, found[1]):
         return Fault("invalid-rule", why, [str(Rule(found[1], None if found[2] == "*" else found[2]))])
     if re.fullmatch(r"[a-z][\w-]*(?: [^()]+|:\*)", text):
         return Fault("invalid-rule", why, [f"{shell}({text if '*' in text else text + ' *'})"])
@@ -118,13 +129,15 @@ def _name(context: Context, permissions: Permissions, answer: Answer, text: str,
         why = f"{opening}: those of a server are {host.mcp.name('SERVER', 'TOOL')}."
         is_clear = host.mcp.separator in found[1] or "_" not in found[1]
         return Fault("unknown-tool", why, [host.mcp.prefix + found[1] + rest] if is_clear else [])
-    known = [*(each for tool in host.tools for each in host.names_of(tool)), *own]
-    if meant := misspelt(name, known):
-        why = f"{opening}: letter case counts." if name.lower() == meant.lower() else f"{opening}."
+    meant = misspelt(name, [*(each for tool in host.tools for each in host.names_of(tool)), *own])
+    is_case = meant is not None and name.lower() == meant.lower()
+    is_program = name.lower() in PROGRAMS or (not rest and re.fullmatch(r"[a-z][a-z\d-]*", name))
+    if meant and (is_case or not is_program):
+        why = f"{opening}: letter case counts." if is_case else f"{opening}."
         return Fault("unknown-tool", why + did_you_mean(meant), [meant + rest])
     if not permissions.is_recorded:
         return None
-    if name.lower() in PROGRAMS:
+    if is_program and not tool_meant(name, host):
         arguments = read_rule(text).content or "*"
         why = f"{opening}. A rule about a command is written {permissions.shell}(COMMAND)."
         return Fault("unknown-tool", why, [str(Rule(permissions.shell, f"{name.lower()} {arguments}"))])

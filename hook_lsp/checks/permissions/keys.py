@@ -55,7 +55,8 @@ def _outside(context: Context, permissions: Permissions, root: Node, node: Node)
 def _inside(context: Context, permissions: Permissions, node: Node) -> Iterator[Finding]:
     """Only near misses and lists of rules: a newer host has keys that we do not know."""
     name, keys = node.name or "", permissions.setting.shape.by_name
-    near = misspelt(name, keys) or closest(name, keys, cutoff=0.85)
+    shuffled = next((each for each in keys if sorted(each) == sorted(name)), None)
+    near = shuffled or misspelt(name, keys) or closest(name, keys, cutoff=0.85)
     meant = near or (_list_meant(context, node) if permissions.is_recorded else None)
     if meant:
         fixes = edits.rename(context.tree, node, meant) or _join(context, node, node.parent, meant)

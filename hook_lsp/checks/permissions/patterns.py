@@ -40,7 +40,13 @@ def check_pattern(context: Context, answer: Answer, rule: Rule) -> Fault | None:
     elif form == "path":
         miss = _path(context, tool, content)
     else:
-        miss = _domain(content) if form == "domain" else _names(tool, content) if form == "name" else None
+        miss = (
+            _domain(content)
+            if form == "domain"
+            else _names(tool, content)
+            if form == "name" and restricts
+            else None
+        )
     return _fault("dead-pattern", rule, miss) if miss else None
 
 
@@ -74,11 +80,8 @@ def _allowed_command(pattern: str) -> Miss | None:
         return _literal_star(pattern)
     if re.fullmatch(r"[\w -]+\{[\w, -]+\}[ :]?\*", pattern):
         return shared.braces(pattern)
-    return _alternatives(pattern) or (
-        _colons(pattern)
-        if re.match(r"[\w -]+:\*.", pattern) or pattern.partition(":")[0] in PROGRAMS
-        else None
-    )
+    is_colon_suspect = re.match(r"[\w -]+:\*.", pattern) or pattern.partition(":")[0] in PROGRAMS
+    return _alternatives(pattern) or (_colons(pattern) if is_colon_suspect else None)
 
 
 def _restricted_command(tool: Tool, pattern: str) -> Miss | None:
@@ -137,6 +140,8 @@ def _operators(pattern: str) -> Miss | None:
 
 
 def _path(context: Context, tool: Tool, pattern: str) -> Miss | None:
+    if re.match(r"/*[A-Za-z]:[\\/]", pattern):  # what the host makes of a drive was not recorded
+        return None
     if pattern.startswith(" "):
         return Miss("The space counts as part of the path.", [pattern.strip()])
     if re.match(r"(?:\.?/)?\.\./", pattern):
@@ -162,4 +167,6 @@ def _domain(pattern: str) -> Miss | None:
 def _names(tool: Tool, pattern: str) -> Miss | None:
     if re.fullmatch(r"[\w:-]+(?: ?[,|] ?[\w:-]+)+", pattern):
         return Miss("A rule holds one name.", re.split(r" ?[,|] ?", pattern))
+    if tool.kind is ToolKind.SUBAGENT and re.fullmatch(r"[\w-]+\*", pattern):
+        return Miss("A subagent's name takes no wildcard.")
     return None

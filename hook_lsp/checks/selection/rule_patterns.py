@@ -68,12 +68,7 @@ def bare_program(pattern: str) -> Miss | None:
 
 
 def check_path(pattern: str) -> Miss | None:
-    if re.match(r"[A-Za-z]:[\\/]", pattern):
-        meant = f"//{pattern[0].lower()}" + re.sub(r"[\\/]+", "/", pattern[2:])
-        return Miss(
-            "A drive is written as a folder at the root, and folders are separated by slashes.", [meant]
-        )
-    if re.search(r"\.[*+]\\\.|^\^|\w\$$", pattern):
+    if re.search(rf"\.[*+]\\\.|\\\.\(|^\\\.(?:{ENDINGS})$|^\^|[\w)]\$$", pattern):
         why = "A path is matched as in .gitignore, not as a regular expression."
         return Miss(why, _without_regex(pattern.replace("\\.", ".")))
     if found := braces(pattern):

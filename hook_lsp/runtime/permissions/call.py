@@ -152,7 +152,8 @@ class CheckedCall:
 
     def spellings(self) -> Iterator[str]:
         """Each way to write any part of the command, `/bin/rm` as `rm` too."""
-        yield str(self.get(Argument.COMMAND)).strip()
+        yield (command := str(self.get(Argument.COMMAND)).strip())
+        yield " ".join(map(str.strip, re.split(r"(\|\|?|&&)", command)))  # `a|b` as `a | b`
         for step in self.all_steps:
             yield from step.part.spellings
             for argv in layers(step.part.argv):

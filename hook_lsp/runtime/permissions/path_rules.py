@@ -25,10 +25,16 @@ class Paths:
         return len(self._folded)
 
     def are_allowed(self, rules: Iterable[CompiledRule], cwd: Path) -> bool:
-        """Whether each path matches some rule. A symlink in an allow rule's own path widens nothing."""
+        """Whether each path matches some rule, and none that starts with `!`.
+
+        A symlink in an allow rule's own path widens nothing.
+        """
         left = set(self)
         for rule in rules:
-            if left and rule.rule.content:
+            if (rule.rule.content or "").startswith("!"):
+                if self._matching(rule.pattern, self._folders(rule, cwd)):
+                    return False
+            elif left and rule.rule.content:
                 left.difference_update(
                     self._matching(rule.pattern, self._folders(rule, cwd), exact_case=True)
                 )

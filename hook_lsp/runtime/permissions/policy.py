@@ -11,7 +11,7 @@ from hook_lsp.base.lazy import cached_property
 from hook_lsp.base.storage import state_folder
 from hook_lsp.base.text import quoted
 from hook_lsp.matching.paths import escape, is_within, tool_path
-from hook_lsp.matching.permissions import domain_fits
+from hook_lsp.matching.permissions import domain_fits, is_workspace_only
 from hook_lsp.matching.rules import Rule, command_fits, wildcard
 from hook_lsp.model.files import Scope
 from hook_lsp.model.tool import Argument, ToolKind
@@ -79,7 +79,7 @@ class Policy:
 
     def allowance(self, *, edits: bool) -> str | None:
         """`rule` or `mode`, if the call needs no question. With `edits`, the workspace may be changed."""
-        rules = [each.rule for each in self._allow.selecting(self._names)]
+        rules = [each.rule for each in self._allow.selecting(self._names) if not self._stops_short(each)]
         if any(rule.content is None for rule in rules):
             return "rule"
         if line := self.call.line:
@@ -110,6 +110,11 @@ class Policy:
         lists = {**self.grants.lists, "allow": [*self.grants.lists.get("allow", ()), *map(str, rules)]}
         saved = replace(self, grants=replace(self.grants, lists=lists))
         return rules if rules and saved.allowance(edits=False) and not self.objection() else []
+
+    def _stops_short(self, rule: CompiledRule) -> bool:
+        """Whether an allow rule ends at the working folders, and the call goes beyond them."""
+        path = self.call.path
+        return bool(path and is_workspace_only(self.conversation.host, rule.text) and self._outside([path]))
 
     def _narrowest_rules(self) -> list[Rule]:
         if self.call.line:

@@ -30,6 +30,8 @@ class CompiledRule:
     """The path below the anchor that the pattern names before any wildcard."""
     rest: str
     """The pattern after `start`."""
+    text: str
+    """As it was written."""
 
 
 class RuleIndex:
@@ -72,7 +74,13 @@ def _compile(text: str, root: str, restricts: bool) -> CompiledRule:
     content = (rule.content or "").strip()
     glob = read_pattern(content).glob.lstrip("/")
     start = fixed_start(glob).rstrip("/") if len(glob) <= MAX_PATH else ""
-    pattern = rule_pattern(content, restricts=restricts)
+    pattern = rule_pattern(content if restricts else content.removeprefix("!"), restricts=restricts)
     return CompiledRule(
-        rule, root, command_literal(content), pattern, re.sub(r"\\(.)", r"\1", start), glob[len(start) :]
+        rule,
+        root,
+        command_literal(content),
+        pattern,
+        re.sub(r"\\(.)", r"\1", start),
+        glob[len(start) :],
+        text,
     )
