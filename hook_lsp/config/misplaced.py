@@ -40,7 +40,7 @@ def ignored(source: Source, span: Span) -> Finding:
         path = source.path.relative_to(source.root).as_posix()
         message = (
             f"Nothing names this file, so {title} never reads it. "
-            f'Move it to {usual}, or add "./{path}" to "hooks" in the manifest.'
+            f'Move its hooks to {usual}, or add "./{path}" to "hooks" in the manifest.'
         )
         return Finding(span, "unread-file", "warning", message, "file")
     what, advice = (

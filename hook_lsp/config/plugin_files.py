@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -29,26 +28,23 @@ class Part(NamedTuple):
     """Whether the host takes hooks from it."""
 
 
+class _Home(NamedTuple):
+    """A folder that has a manifest or a marketplace's file, with their stamps."""
+
+    folder: str
+    manifest: Stamp
+    catalogue: Stamp
+
+
 def root_of(host: Host, path: Path) -> Path | None:
     """The nearest folder above the file that has a manifest, or that a marketplace lists."""
-    if host not in FILES:
-        return None
-    for folder in _marked_folders(host, path):
-        listed = _listed(host, folder)
-        if root := next((each for each in path.parents if each in listed), None):
-            return root
-        if os.path.exists(manifest_path(host, folder)):
-            return folder
-    return None
+    homes = _homes(host, os.path.dirname(path)) if host in FILES else ()
+    return _root(host, path.parent, homes) if homes else None
 
 
 def descriptions(host: Host, root: Path) -> dict[Path, list[Json]]:
     """By file, the plugin's manifest and its entries in the marketplaces that it lies in."""
-    own = manifest_path(host, root)
-    found = {own: [saved(own)]}
-    for folder in _marked_folders(host, root / "any"):
-        found[manifest_path(host, folder, "catalogue")] = _listed(host, folder).get(root, [])
-    return found
+    return _descriptions(host, root, _homes(host, str(root)))
 
 
 def is_named_hook_file(host: Host, root: Path, path: Path) -> bool:
@@ -70,10 +66,10 @@ def is_stray(host: Host, root: Path, path: Path) -> bool:
 
 def part_at(host: Host, root: Path, path: Path) -> Part | None:
     """What the host loads a Markdown file of the plugin as."""
+    places, name = _places(host, root, _homes(host, str(root))), os.path.join(path, "")
 
     def is_among(role: Key) -> bool:
-        named = [each for data in _described(host, root) for each in named_paths(host, data, role, root)]
-        return any(map(path.is_relative_to, [root / role, *(each for each in named if each != root)]))
+        return name.startswith(places[role])
 
     if path.name == "SKILL.md" and (
         root in path.parents[:2] or is_among(Key.SKILLS) or is_among(Key.COMMANDS)
@@ -123,25 +119,53 @@ def _described(host: Host, root: Path) -> list[Json]:
     return [each for in_file in descriptions(host, root).values() for each in in_file]
 
 
-def _marked_folders(host: Host, path: Path) -> Iterator[Path]:
-    """Asked for every JSON and Markdown file of a tree, so it goes by strings."""
-    child = str(path)
-    while (folder := os.path.dirname(child)) != child:
-        if os.access(f"{folder}/{host.plugin_manifest}", os.F_OK):
-            yield Path(folder)
-        child = folder
+# What follows is asked for each JSON and Markdown file of a tree, so it uses strings and keeps its answers.
 
 
-def _listed(host: Host, folder: Path) -> dict[Path, list[Json]]:
-    """The entries of the marketplace in a folder, by their plugin's root."""
-    path = manifest_path(host, folder, "catalogue")
-    return _by_root(host, path, stamp(path))
+def _homes(host: Host, folder: str) -> tuple[_Home, ...]:
+    """Those at the folder and above it, nearest first."""
+    found, names, child = [], FILES[host], ""
+    while folder != child:
+        if os.access(mark := f"{folder}/{host.plugin_manifest}/", os.F_OK):
+            found.append(_Home(folder, stamp(mark + names["manifest"]), stamp(mark + names["catalogue"])))
+        folder, child = os.path.dirname(folder), folder
+    return tuple(found)
+
+
+@lru_cache(maxsize=64)
+def _root(host: Host, folder: Path, homes: tuple[_Home, ...]) -> Path | None:
+    for home in homes:
+        listed = _listed(host, home)
+        if root := next((each for each in (folder, *folder.parents) if each in listed), None):
+            return root
+        if home.manifest:
+            return Path(home.folder)
+    return None
+
+
+@lru_cache(maxsize=64)
+def _descriptions(host: Host, root: Path, homes: tuple[_Home, ...]) -> dict[Path, list[Json]]:
+    own = manifest_path(host, root)
+    listed = {manifest_path(host, Path(each.folder), "catalogue"): _listed(host, each) for each in homes}
+    return {own: [saved(own)]} | {path: by_root.get(root, []) for path, by_root in listed.items()}
+
+
+@lru_cache(maxsize=64)
+def _places(host: Host, root: Path, homes: tuple[_Home, ...]) -> dict[Key, tuple[str, ...]]:
+    """For each kind of part, its usual folder and the paths that are named for it, each ending in a slash."""
+    described = [each for in_file in _descriptions(host, root, homes).values() for each in in_file]
+    places = {}
+    for role in (Key.SKILLS, Key.COMMANDS, Key.AGENTS):
+        named = (each for data in described for each in named_paths(host, data, role, root) if each != root)
+        places[role] = tuple(os.path.join(each, "") for each in (root / role, *named))
+    return places
 
 
 @lru_cache(maxsize=16)
-def _by_root(host: Host, path: Path, _version: Stamp) -> dict[Path, list[Json]]:
-    catalogue, found = saved(path), dict[Path, list[Json]]()
+def _listed(host: Host, home: _Home) -> dict[Path, list[Json]]:
+    """The entries of the marketplace there, by their plugin's root."""
+    catalogue, found = saved(manifest_path(host, Path(home.folder), "catalogue")), dict[Path, list[Json]]()
     for entry in manifests.entries(host, catalogue):
         if folder := manifests.entry_folder(host, catalogue, entry):
-            found.setdefault(absolute(folder, path.parent.parent), []).append(entry)
+            found.setdefault(absolute(folder, Path(home.folder)), []).append(entry)
     return found

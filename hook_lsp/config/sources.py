@@ -14,6 +14,7 @@ from hook_lsp.config.manifests import listed_plugin, manifest_kind, saved
 from hook_lsp.config.plugins import PLUGIN_HOOKS, plugin_hosts
 from hook_lsp.config.roots import config_root
 from hook_lsp.hosts import HOSTS
+from hook_lsp.hosts.manifests import FILES
 from hook_lsp.model.files import KnownFile, Scope
 from hook_lsp.model.host import Host
 from hook_lsp.model.plugin import ManifestKind, Plugin
@@ -135,7 +136,7 @@ def _in_plugin(path: Path, only: Host | None = None) -> Source | None:
 
     A file that is said to be the host `only`'s is in no wrong place.
     """
-    for host in [only] if only else HOSTS.values():
+    for host in (each for each in FILES if only in (None, each)):
         if manifest_kind(host, path):
             return Source(host, path, Scope.PLUGIN)
         if path.suffix != ".json" or not (root := plugin_files.root_of(host, path)):
@@ -194,7 +195,7 @@ def _frontmatter_readings(host: Host, path: Path) -> Iterator[Source]:
 
 def _bare_plugin(path: Path, folder: Path) -> Plugin | None:
     """A plugin needs no manifest, so a skill in a folder of plugins belongs to the one that holds it."""
-    is_inside = path.match("*/skills/*/SKILL.md") and path.parents[2].is_relative_to(folder)
+    is_inside = path.parts[-3::2] == ("skills", "SKILL.md") and path.parents[2].is_relative_to(folder)
     return Plugin(path.parents[2]) if is_inside else None
 
 
