@@ -5,7 +5,7 @@ import json
 import pytest
 
 from hook_lsp.checks.selection import matchers
-from hook_lsp.cli import check
+from hook_lsp.cli import check_files
 from hook_lsp.syntax.json import edits
 from tests.support import ABACUS, BASH, CLAUDE, CLAUDE_USER, command, hooks
 
@@ -45,8 +45,10 @@ def test_a_check_that_fails_leaves_the_others(box, monkeypatch):
 
 
 def test_check_goes_on_after_a_file_that_fails(box, monkeypatch):
-    identify = check.identify
-    monkeypatch.setattr(check, "identify", lambda *given: fail() if given[1] == "{}" else identify(*given))
+    identify = check_files.identify
+    monkeypatch.setattr(
+        check_files, "identify", lambda *given: fail() if given[1] == "{}" else identify(*given)
+    )
     box.write(ABACUS, {})
     box.write(CLAUDE, hooks("stop", "true"))
     done = box.cli("check")
