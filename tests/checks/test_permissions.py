@@ -152,6 +152,8 @@ def test_a_tool_of_your_own_is_respected(box):
         ({"ask": ["Write(a/**)", "Read(a/**)"]}, CLAUDE, "error"),
         ({"allow": ["Read(/tmp/**)"]}, CLAUDE, "warning"),
         ({"allow": ["Read(/tmp/**)"]}, LOCAL, "hint"),
+        ({"allow": ["Bash(dir a\\)"]}, LOCAL, "hint"),
+        ({"allow": ["Bash(dir *"]}, LOCAL, "warning"),
         ({"deny": ["Read(/tmp/**)"]}, LOCAL, "warning"),
     ],
 )

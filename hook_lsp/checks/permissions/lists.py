@@ -52,7 +52,7 @@ def _finding(
         removal = edits.remove(context.tree, node, "Remove the rule")
         return Finding(node.span, fault.code, "hint", message, fixes=removal)
     fixes = _rewrite(context, answer, node, missing) if missing else ()
-    return Finding(node.span, fault.code, _severity(context, answer, fault), message, fixes=fixes)
+    return Finding(node.span, fault.code, _severity(context, answer, node.text, fault), message, fixes=fixes)
 
 
 def _plain(text: str) -> str:
@@ -68,13 +68,15 @@ def _twin(context: Context, answer: Answer, text: str, written: Mapping[str, str
     return written.get(key)
 
 
-def _severity(context: Context, answer: Answer, fault: Fault) -> Severity:
-    if answer == "allow":
-        # The host fills this list itself, and its older versions wrote patterns that it no longer reads.
-        is_gathered = context.file.source.scope is Scope.LOCAL and fault.code == "dead-pattern"
-        return "hint" if is_gathered else "warning"
-    is_known = context.host.permissions and context.host.permissions.is_recorded
-    return "error" if fault.is_certain and is_known else "warning"
+def _severity(context: Context, answer: Answer, text: str, fault: Fault) -> Severity:
+    permissions = context.host.permissions
+    assert permissions
+    if answer != "allow":
+        return "error" if fault.is_certain and permissions.is_recorded else "warning"
+    # The host fills the personal list itself, and its older versions saved rules that it no longer reads.
+    is_command = text.startswith(f"{permissions.shell}(") and text.endswith(")")
+    may_be_saved = context.file.source.scope is Scope.LOCAL and (is_command or fault.code == "dead-pattern")
+    return "hint" if may_be_saved else "warning"
 
 
 def _mended(context: Context, answer: Answer, rules: Sequence[str], tries: int = 3) -> list[str]:

@@ -13,7 +13,6 @@ from hook_lsp.base.text import quoted
 from hook_lsp.matching.paths import escape, is_within, tool_path
 from hook_lsp.matching.permissions import domain_fits, is_workspace_only
 from hook_lsp.matching.rules import Rule, command_fits, wildcard
-from hook_lsp.model.files import Scope
 from hook_lsp.model.tool import Argument, ToolKind
 from hook_lsp.runtime.configuration import View
 from hook_lsp.runtime.conversation import Conversation
@@ -22,6 +21,7 @@ from hook_lsp.runtime.permissions.grants import DIRECTORIES, Grants
 from hook_lsp.runtime.permissions.links import Links
 from hook_lsp.runtime.permissions.path_rules import Paths
 from hook_lsp.runtime.permissions.protected import first_critical, first_protected
+from hook_lsp.runtime.permissions.rule_files import is_managed_only, rule_files
 from hook_lsp.runtime.permissions.rule_index import CompiledRule, RuleIndex, rule_index
 from hook_lsp.shell import allowable, effects
 from hook_lsp.shell.effects import Step
@@ -152,13 +152,8 @@ class Policy:
             yield from _file_rules(self._rule_name("edit"), [*changes, *step.redirected])
 
     def _rules(self, name: str) -> RuleIndex:
-        files = list(self.view.layers.files)
-        if name != "allow" and self.view.distrust and self.view.distrust.agreed:
-            files += self.view.held  # a change to a trusted project must not lift its restrictions
-        managed = [file for file in files if file.source.scope is Scope.MANAGED]
-        if any(file.settings.get("allowManagedPermissionRulesOnly") is True for file in managed):
-            return rule_index(name, managed, Grants(may_bypass=False), self.conversation)
-        return rule_index(name, files, self.grants, self.conversation)
+        grants = Grants(may_bypass=False) if is_managed_only(self.view) else self.grants
+        return rule_index(name, rule_files(self.view, name), grants, self.conversation)
 
     @cached_property
     def _allow(self) -> RuleIndex:

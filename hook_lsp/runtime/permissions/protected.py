@@ -6,7 +6,7 @@ from pathlib import Path
 
 from hook_lsp.base.storage import state_folder
 from hook_lsp.config.roots import config_root
-from hook_lsp.config.settings_sources import settings_sources
+from hook_lsp.config.settings_sources import settings_files
 from hook_lsp.hosts import HOSTS
 from hook_lsp.matching.paths import is_within
 from hook_lsp.runtime.permissions.links import Links
@@ -81,5 +81,5 @@ def _moved_config(project: Path) -> set[str]:
     """Config that has been moved or linked elsewhere, and the trust store: an agent cannot grant trust."""
     places = [state_folder()]
     for host in HOSTS.values():
-        places += [config_root(host), *(source.path for source in settings_sources(host, project))]
+        places += [config_root(host), *(source.path for source in settings_files(host, project))]
     return {each for each in map(os.path.realpath, places) if os.path.basename(each) not in _FOLDERS}

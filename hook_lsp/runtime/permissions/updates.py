@@ -12,7 +12,7 @@ from hook_lsp.base.storage import check_writable, encode_like, locked, write_who
 from hook_lsp.base.wire import Json
 from hook_lsp.config.hooks import HookFile
 from hook_lsp.config.loader import load
-from hook_lsp.config.settings_sources import settings_sources
+from hook_lsp.config.settings_sources import settings_files
 from hook_lsp.config.sources import Source
 from hook_lsp.matching.rules import Rule, read_rule
 from hook_lsp.model.files import Scope
@@ -59,7 +59,7 @@ async def apply_update(entry: Json, conversation: Conversation, grants: Grants, 
 
 def destination(entry: Json, conversation: Conversation) -> Source | None:
     """The file that an entry changes. It is None for a change to the conversation alone."""
-    sources = settings_sources(conversation.host, conversation.project)
+    sources = settings_files(conversation.host, conversation.project)
     scopes = _DESTINATIONS.get(str(entry.get("destination")), ())
     # Of two files in one scope, the one with the higher precedence is the one that the host writes.
     return next((each for scope in scopes for each in reversed(sources) if each.scope is scope), None)
