@@ -4,6 +4,7 @@ import json
 import re
 
 import pytest
+from lsprotocol import types
 
 from hook_lsp.checks import check
 from hook_lsp.config.loader import load
@@ -115,3 +116,14 @@ def test_a_dead_rule_is_said_to_cover_nothing(box):
 def test_a_rules_text_is_never_markup(box, rule):
     outside_code = re.sub(r"\\.|(`+).*?\1", "", over(box, "deny", rule))
     assert not re.search(r"[\[<]", outside_code)
+
+
+async def test_an_editor_gets_the_finding_the_hover_and_the_offers(editor):
+    text = in_list('"Raed(a)", "Bash(git *)"')
+    [diagnostic] = await editor.diagnose(CLAUDE, text)
+    assert diagnostic.code == "unknown-tool"
+    document, position = editor.type(CLAUDE, text), types.Position(0, text.index("git"))
+    shown = await editor.text_document_hover_async(types.HoverParams(document, position))
+    assert "`git`, alone or with any arguments" in shown.contents.value
+    offered = await editor.text_document_completion_async(types.CompletionParams(document, position))
+    assert "git push *" in [each.label for each in getattr(offered, "items", offered)]
