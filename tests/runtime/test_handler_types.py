@@ -180,7 +180,7 @@ def test_an_http_guard_is_reached_whatever_the_proxy_and_certificate_variables(b
 @pytest.mark.parametrize(
     ("url", "env", "cause", "decision"),
     [
-        ("http://127.0.0.1:99999/", {}, "no port 99999", "none"),
+        ("http://127.0.0.1:1/", {}, "could not be reached", "none"),
         ("https://127.0.0.1:1/", {"SSL_CERT_FILE": "/missing.pem"}, "SSL_CERT_FILE", "ask"),
         ("http://127.0.0.2:1/", {"HTTP_PROXY": "socks5://127.0.0.1:1"}, "SOCKS", "ask"),
     ],
@@ -191,6 +191,14 @@ def test_an_http_hook_that_cannot_be_called_fails_alone(box, monkeypatch, url, e
     box.write(CLAUDE, hooks("PreToolUse", {"type": "http", "url": url}, "echo ran >> ran"))
     verdict = box.process("run", "PreToolUse", "--trust", "--format", "json").json
     assert (verdict["decision"], cause in verdict["warnings"][0], box.ran()) == (decision, True, ["ran"])
+
+
+def test_a_guard_s_url_that_does_not_parse_drops_the_file(box):
+    box.write(
+        CLAUDE, hooks("PreToolUse", {"type": "http", "url": "http://127.0.0.1:99999/"}, "echo ran >> ran")
+    )
+    verdict = box.process("run", "PreToolUse", "--trust", "--format", "json").json
+    assert ("its port is not a number" in verdict["warnings"][0], box.ran()) == (True, [])
 
 
 def test_an_http_hook_goes_through_the_proxy(box, web, monkeypatch):
