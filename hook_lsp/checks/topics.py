@@ -36,6 +36,8 @@ def all_findings(context: Context) -> list[Finding]:
     if unread and not (root and root.get("hooks")):  # with "hooks", it may be meant for --settings
         return unread
     found = [*unread, *file.findings, *_by_topic(context)]
+    # A YAML alias makes several hooks of one text.
+    found = list({(each.span, each.code, each.message): each for each in found}.values())
     # A path that is misread is not also missing: one cause gives one finding.
     causes = [each.span for each in found if each.code in _MISREAD_PATH and each.disables]
     return [
