@@ -20,7 +20,7 @@ from hook_lsp.model.event import Event
 from hook_lsp.model.files import Scope
 from hook_lsp.runtime.conversation import Conversation
 from hook_lsp.runtime.trust.assessment import Trust, evidence, needs_trust
-from hook_lsp.runtime.trust.counting import Counting, Files, beyond
+from hook_lsp.runtime.trust.counting import Counted, Counting, Files, beyond
 from hook_lsp.runtime.trust.pins import Pins
 from hook_lsp.runtime.trust.store import store_path
 
@@ -114,6 +114,8 @@ class Configuration:
         disk = Snapshot(() if conversation.trusted else evidence(ours))
         pins = {file.source: Pins(file, set(evidence([file])) - {store_path()}) for file in ours}
         files, counted = own | counting.wanted, counting.count()
+        if not conversation.personal:  # only now, as trust was granted for all the files together
+            files, counted = counting.shared(Counted(files, own)).files, counting.shared(counted)
         in_force = tuple(filter(None, counted.files.values()))
         if in_force != self._layers.files:
             self._layers = replace(self._layers, files=in_force)

@@ -26,6 +26,8 @@ class Conversation:
     settings: tuple[Path, ...] = ()
     plugins: tuple[Path, ...] = ()
     """Folders of plugins that count beside the installed ones."""
+    personal: bool = True
+    """Whether the person's own files count: user and local settings, and the plugins that they enable."""
     mode: str = "default"
     takes_saved_mode: bool = False
     """The agent has named no mode, so the settings do."""

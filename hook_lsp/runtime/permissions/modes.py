@@ -9,9 +9,9 @@ _SWITCHES = {"bypassPermissions": "disableBypassPermissionsMode", "auto": "disab
 _STRICT = ("default", "plan", "dontAsk")
 
 
-def saved_mode(view: View) -> str:
-    """The mode to start in, where the agent names none."""
-    return next((file.mode for file in reversed(view.layers.files) if _counts(file)), "default")
+def saved_mode(view: View, *, trusted: bool = False) -> str:
+    """The mode to start in, where the agent names none. `trusted` stands in for the trust store."""
+    return next((file.mode for file in reversed(view.layers.files) if _counts(file, trusted)), "default")
 
 
 def why_disabled(mode: str, view: View) -> str | None:
@@ -23,10 +23,10 @@ def why_disabled(mode: str, view: View) -> str | None:
     return None
 
 
-def _counts(file: HookFile) -> bool:
+def _counts(file: HookFile, trusted: bool) -> bool:
     if not needs_trust(file.source):
         return file.mode in MODES.choices
     permissions = file.source.host.permissions
     return bool(permissions and file.mode in permissions.project_modes) and (
-        file.mode in _STRICT or is_agreed_mode(file)
+        trusted or file.mode in _STRICT or is_agreed_mode(file)
     )

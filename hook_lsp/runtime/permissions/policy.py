@@ -40,20 +40,21 @@ class Policy:
     call: CheckedCall
 
     def refusal(self) -> str | None:
-        rule = self._first_match("deny")
-        return f"The rule {quoted(str(rule))} denies this." if rule else None
+        rule = self.first_match("deny")
+        return f"The rule {quoted(str(rule.rule))} denies this." if rule else None
 
     def objection(self) -> str | None:
         """Why the person must be asked, whatever a hook or an allow rule says."""
         conversation, host = self.conversation, self.conversation.host
-        if rule := self._first_match("ask"):
-            return f"The rule {quoted(str(rule))} asks about this."
+        if rule := self.first_match("ask"):
+            return f"The rule {quoted(str(rule.rule))} asks about this."
         if field := self.call.unreadable:
             return f"The rules cannot be checked: {self.call.name} has no usable {quoted(field)}."
         if self.call.line and self.call.line.is_too_large:
             return "The rules cannot be checked: the command is past the limits on size and nesting."
-        if rule := self._possible_match():
-            return f"What this does cannot be told from its text, and the rule {quoted(str(rule))} may apply."
+        if possible := self._possible_match():
+            doubt = f"the rule {quoted(str(possible))} may apply"
+            return f"What this does cannot be told from its text, and {doubt}."
         links = Links()
         writes = links.both(self.call.writes)
         skips_protection = (
@@ -172,7 +173,7 @@ class Policy:
         borrows = self.call.line and shell not in self._names
         return [*index.selecting(self._names), *(index.written_for(shell) if borrows else ())]
 
-    def _first_match(self, name: str) -> Rule | None:
+    def first_match(self, name: str) -> CompiledRule | None:
         """The first deny or ask rule that matches any part of the call."""
         index = self._rules(name)
         ours = self._about_tool(index)
@@ -186,14 +187,14 @@ class Policy:
                 or self._fits_content(rule, restricting=True)
                 or self._fits_argument(rule.content)
             ):
-                return rule
+                return each
         if name == "deny" and self.call.access == "edit":  # what may not be read may not be edited
             for each in index.written_for(self._rule_name("read")):
                 if each.rule.content is None:
-                    return each.rule
+                    return each
         return self._first_path_match(index, ours)
 
-    def _first_path_match(self, index: RuleIndex, ours: list[CompiledRule]) -> Rule | None:
+    def _first_path_match(self, index: RuleIndex, ours: list[CompiledRule]) -> CompiledRule | None:
         call, links = self.call, Links()
         anchors = {call.cwd, self.conversation.project}
         for access in ("read", "edit"):
@@ -206,7 +207,7 @@ class Policy:
             folders = Paths([*call.swept, *call.copied_folders] if access == "edit" else [], links)
             for each, cwd in product(rules, anchors):
                 if (paths and paths.meet(each, cwd)) or (folders and folders.hold(each, cwd)):
-                    return each.rule
+                    return each
         return None
 
     def _touches_trust(self, writes: list[str], links: Links) -> bool:

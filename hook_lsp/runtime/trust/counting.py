@@ -71,6 +71,18 @@ class Counting:
             return self._without_plugins(inner, judge(outer | self.covered, self.choices))
         return self._without_plugins(_personal(own), whole)
 
+    def shared(self, counted: Counted) -> Counted:
+        """The same, without the person's own settings and the plugins that only those bring."""
+        deciding = _shared(counted.deciding)
+        plugins = _shared(self._plugins(deciding, self._conversation.plugins))
+        if not self._conversation.trusted:  # a plugin that personal settings turn off was never assessed
+            assessed = set(map(_however_enabled, counted.files))
+            plugins = {
+                s: f for s, f in plugins.items() if _however_enabled(s) in assessed or not needs_trust(s)
+            }
+        own = {source: file for source, file in counted.files.items() if source in self._own}
+        return Counted(_shared(own) | plugins, deciding, counted.distrust)
+
     def _without_plugins(self, own: Files, trust: Trust) -> Counted:
         """With only the plugins that the project has no say in."""
         deciding = _personal(own)
@@ -90,6 +102,13 @@ def beyond(files: Files, others: Files) -> list[HookFile]:
 
 def _however_enabled(source: Source) -> Source:
     return replace(source, plugin=replace(source.plugin, enabled_by=None)) if source.plugin else source
+
+
+def _shared(files: Files) -> Files:
+    def origin(source: Source) -> Scope | None:
+        return source.plugin.enabled_by if source.plugin else source.scope
+
+    return {source: file for source, file in files.items() if origin(source) not in (Scope.USER, Scope.LOCAL)}
 
 
 def _personal(files: Files) -> Files:
