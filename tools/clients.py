@@ -12,11 +12,13 @@ from hook_lsp.model.files import Scope
 
 ROOT = Path(__file__).parent.parent
 _NOTICE = "Generated from the host tables by `make schemas`."
-_PREFERENCES = ".hook-lsp.toml"
+_OWN_FILES = (".hook-lsp.toml", "hook-tests.toml")
 _FRONTMATTER = {Scope.SKILL: ("**/SKILL.md", "**/commands/**/*.md"), Scope.AGENT: ("**/agents/**/*.md",)}
 # VS Code gives the Markdown of a skill and of a subagent languages of their own.
 _LANGUAGES = ("json", "jsonc", "markdown")
 _VSCODE_LANGUAGES = (*_LANGUAGES, "skill", "chatagent")
+# Without an extension for TOML, VS Code takes it for plain text.
+_VSCODE_TOML = ("toml", "plaintext")
 _NEOVIM_SCRIPTS = ("sh", "bash", "zsh", "python", "javascript", "typescript")
 _VSCODE_SCRIPTS = ("shellscript", "python", "javascript", "typescript")
 
@@ -48,7 +50,8 @@ def _tables() -> dict[str, list[str]]:
         "rootVariables": ["HOOK_LSP_MANAGED_DIR", *(name for host in hosts for name in host.root_variables)],
         "homeVariables": (host.home_variable for host in hosts if host.home_variable),
         "userFiles": (each.path for _, each in places if each.scope is Scope.USER),
-        "markers": [*(each.path for _, each in places if each.scope.in_project), *manifests, _PREFERENCES],
+        "markers": [*(each.path for _, each in places if each.scope.in_project), *manifests, *_OWN_FILES],
+        "ownFiles": _OWN_FILES,
         "manifests": manifests,
         "anywhere": _anywhere(),
         # Any JSON file, as the server also reports hooks in a file that the host never reads.
@@ -79,7 +82,7 @@ def _manifest(markers: list[str]) -> str:
     manifest["description"] = f"Check, try out and run the hooks of {titles}"
     manifest["activationEvents"] = [
         *(f"workspaceContains:{each}" for each in markers),
-        *(f"onLanguage:{each}" for each in (*_VSCODE_LANGUAGES, *_VSCODE_SCRIPTS)),
+        *(f"onLanguage:{each}" for each in (*_VSCODE_LANGUAGES, *_VSCODE_SCRIPTS, *_VSCODE_TOML)),
         "onTerminal:*",
     ]
     setting = manifest["contributes"]["configuration"]["properties"]["hookLsp.hosts"]
@@ -97,6 +100,7 @@ def _lua(tables: dict[str, list[str]]) -> str:
         "folders",
         "rootVariables",
         "markers",
+        "ownFiles",
         "manifests",
         "anywhere",
         "inConfigFolder",

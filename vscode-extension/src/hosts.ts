@@ -28,7 +28,12 @@ export const HOSTS = {
     ".gemini/settings.json",
     ".hipmmcode/settings.json",
     ".hook-lsp.toml",
-    "gemini-extension.json"
+    "gemini-extension.json",
+    "hook-tests.toml"
+  ],
+  "ownFiles": [
+    ".hook-lsp.toml",
+    "hook-tests.toml"
   ],
   "manifests": [
     ".claude-plugin",

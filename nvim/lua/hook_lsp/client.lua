@@ -94,11 +94,12 @@ local function configure()
   is_configured = true
   vim.lsp.config(NAME, {
     cmd = connect,
-    filetypes = vim.list_extend(vim.list_slice(hosts.languages), hosts.script_languages),
+    filetypes = vim.iter({ hosts.languages, hosts.script_languages, 'toml' }):flatten():totable(),
     root_dir = function(buffer, attach)
+      local is_wanted = vim.bo[buffer].filetype == 'toml' and paths.is_own_file or paths.may_hold_hooks
       if scripts.is_script(buffer) then
         scripts.attach_if_run(buffer)
-      elseif paths.may_hold_hooks(vim.api.nvim_buf_get_name(buffer)) then
+      elseif is_wanted(vim.api.nvim_buf_get_name(buffer)) then
         local problem = options.missing_program()
         if problem then
           vim.notify_once('hook-lsp: ' .. problem, vim.log.levels.WARN)

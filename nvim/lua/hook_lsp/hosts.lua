@@ -22,6 +22,11 @@ return {
     '.hipmmcode/settings.json',
     '.hook-lsp.toml',
     'gemini-extension.json',
+    'hook-tests.toml',
+  },
+  own_files = {
+    '.hook-lsp.toml',
+    'hook-tests.toml',
   },
   manifests = {
     '.claude-plugin',

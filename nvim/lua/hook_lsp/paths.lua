@@ -29,6 +29,12 @@ local function is_config_folder(folder)
     end)
 end
 
+---@param path string
+---@return boolean
+function M.is_own_file(path)
+  return vim.list_contains(hosts.own_files, vim.fs.basename(path))
+end
+
 ---@param path string Of a JSON or Markdown file.
 ---@return boolean
 function M.may_hold_hooks(path)

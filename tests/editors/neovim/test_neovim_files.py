@@ -77,6 +77,15 @@ def test_it_attaches_by_path(box, nvim, name, filetype):
     assert nvim.lua("vim.bo.filetype") == filetype
 
 
+def test_of_toml_files_it_attaches_only_to_its_own(box, nvim):
+    paths = [box.write(f"project/{name}.toml", "") for name in ("Cargo", ".hook-lsp", "sub/hook-tests")]
+    nvim.start(paths[0])
+    for path in paths[1:]:
+        nvim.lua(f"vim.cmd.edit([[{path}]])")
+        nvim.until("#vim.lsp.get_clients({ name = 'hook_lsp', bufnr = 0 }) > 0")
+    assert nvim.lua("#vim.lsp.get_clients({ bufnr = 1 })") == 0
+
+
 def test_every_file_of_every_host_wakes_the_server_and_no_other(box, nvim):
     def wakes(path):
         return nvim.lua(f"require('hook_lsp.paths').may_hold_hooks([[{path}]])")

@@ -18,10 +18,11 @@ export class Client extends LanguageClient {
       { command: executable.path, args, options: { cwd: executable.cwd } },
       {
         // The server knows the hook files and the scripts that they run, and is silent on all others.
-        documentSelector: [...HOSTS.languages, ...HOSTS.scriptLanguages].map((language) => ({
-          scheme: "file",
-          language,
-        })),
+        documentSelector: [
+          ...[...HOSTS.languages, ...HOSTS.scriptLanguages].map((language) => ({ scheme: "file", language })),
+          // By name, as VS Code has no language for TOML by itself.
+          ...HOSTS.ownFiles.map((name) => ({ scheme: "file", pattern: `**/${name}` })),
+        ],
         outputChannel: log,
         middleware: {},
         initializationFailedHandler: () => false,

@@ -52,6 +52,9 @@ function mayBeHookScript(document: TextDocument): boolean {
   );
 }
 
+const isOwnFile = ({ uri }: TextDocument) =>
+  uri.scheme === "file" && HOSTS.ownFiles.includes(path.basename(uri.fsPath));
+
 /** After `hook-lsp connect --user`, an agent in any project's terminal looks for this window. */
 function callsRelay(file: string): boolean {
   try {
@@ -70,7 +73,9 @@ export function wakeWhenNeeded(server: Server): Disposable {
       (scope) => Object.keys(workspace.getConfiguration("hookLsp", scope).get("hosts", {})).length > 0,
     );
     const expectsAgent = window.terminals.length > 0 && USER_FILES.some(callsRelay);
-    const isOpen = workspace.textDocuments.some((each) => mayHoldHooks(each) || mayBeHookScript(each));
+    const isOpen = workspace.textDocuments.some(
+      (each) => isOwnFile(each) || mayHoldHooks(each) || mayBeHookScript(each),
+    );
     if (isMarked || namesFiles || expectsAgent || isOpen) server.wake();
   }
 
