@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import chain
 from operator import attrgetter
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from hook_lsp.config.roots import config_root
 from hook_lsp.config.sources import may_hold_hooks
 from hook_lsp.hosts import HOSTS
 
+TEST_FILE = "hook-tests.toml"
 _SKIPPED = (".git", "node_modules", ".venv", "__pycache__")
 _CONFIG_FOLDERS = {host.folder for host in HOSTS.values()}
 _MANIFEST_FOLDERS = {host.plugin_manifest for host in HOSTS.values() if host.plugin_manifest}
@@ -20,14 +22,17 @@ _DEPTHS = {"skills": 1, "commands": 20, "agents": 20}
 _NAME = attrgetter("name")
 
 
-def candidates(root: Path, enters: Callable[[str], bool] = lambda _folder: True) -> Iterator[Path]:
+def candidates(
+    root: Path, enters: Callable[[str], bool] = lambda _folder: True, *, with_tests: bool = False
+) -> Iterator[Path]:
     """JSON and Markdown files that git does not ignore, and those that a host loads even if it does.
 
     Links are followed only to what a host loads. `enters` can keep the walk out of a folder.
     """
     walk = _Walk(str(root), enters)
-    yield from map(Path, walk.tracked())
-    yield from map(Path, walk.loaded())
+    for path in chain(walk.tracked(), walk.loaded()):
+        if with_tests or not path.endswith(TEST_FILE):
+            yield Path(path)
 
 
 class _Walk:
@@ -113,13 +118,13 @@ class _Walk:
 
     @staticmethod
     def _entries(folder: str) -> tuple[list[os.DirEntry[str]], list[os.DirEntry[str]]]:
-        """The JSON and Markdown files, and the subfolders, by name."""
+        """The JSON, Markdown and test files, and the subfolders, by name."""
         files, subfolders = [], []
         with suppress(OSError), os.scandir(folder) as entries:
             for entry in entries:
                 if os.path.isdir(entry) if entry.is_symlink() else entry.is_dir():
                     subfolders.append(entry)
-                elif entry.name.endswith((".json", ".md")):
+                elif entry.name.endswith((".json", ".md")) or entry.name == TEST_FILE:
                     files.append(entry)
         subfolders = [each for each in subfolders if each.name not in _SKIPPED]
         return sorted(files, key=_NAME), sorted(subfolders, key=_NAME)
@@ -133,6 +138,15 @@ def _nearest(folder: str) -> tuple[bool, int, str]:
     return os.path.islink(folder), folder.count(os.sep), folder
 
 
+def nearest_project(folder: Path) -> Path:
+    """The folder itself, unless only one above it looks like a project."""
+    return folder if _is_marked(folder) else next(projects_above(folder), folder)
+
+
+def _is_marked(folder: Path) -> bool:
+    return any(os.path.exists(folder / name) for name in _PROJECT_MARKS)
+
+
 def projects_above(folder: Path) -> Iterator[Path]:
     """The folders above that look like a project, nearest first, as far as the repository's root.
 
@@ -142,5 +156,5 @@ def projects_above(folder: Path) -> Iterator[Path]:
     for child, parent in zip((folder, *folder.parents), folder.parents, strict=False):
         if os.path.exists(child / ".git") or home.is_relative_to(os.path.realpath(parent)):
             return
-        if parent != parent.parent and any(os.path.exists(parent / name) for name in _PROJECT_MARKS):
+        if parent != parent.parent and _is_marked(parent):
             yield parent

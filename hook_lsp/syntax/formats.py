@@ -29,6 +29,10 @@ class Format(Protocol):
 def format_named(name: FormatName) -> Format:
     if name == "json":
         return json_edits
+    if name == "toml":
+        from hook_lsp.syntax.toml import edits as toml_edits  # few projects have any
+
+        return toml_edits
     from hook_lsp.syntax.yaml import edits as yaml_edits  # PyYAML is slow to import
 
     return yaml_edits

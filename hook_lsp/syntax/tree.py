@@ -1,4 +1,4 @@
-"""The tree that JSON and YAML frontmatter both parse to. Offsets count code points."""
+"""The tree that JSON, YAML frontmatter and TOML all parse to. Offsets count code points."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 from hook_lsp.base.shapes import UNKNOWN, KeyPath, Kind
 
 MAX_DEPTH = 100
-FormatName = Literal["json", "frontmatter"]
+FormatName = Literal["json", "frontmatter", "toml"]
 
 
 class Span(NamedTuple):

@@ -1,0 +1,1 @@
+"""TOML as a tree with offsets. `tomllib` says what is valid and what it means, and a grammar says where."""
