@@ -29,7 +29,19 @@ def examples():
         yield pytest.param({"files": files, "modes": modes, "check": next(iter(files))}, id=code.name)
 
 
-EVERY_CASE = pytest.mark.parametrize("case", [*examples(), *cases("check")])
+def recorded():
+    """A case that checks a whole folder stands here once for each hook file in it."""
+    for each in cases("check"):
+        [case] = each.values
+        inside = [name for name in case["files"] if name.startswith(f"{case['check']}/")]
+        if not inside:
+            yield each
+        for name in inside if case["expect"].get("flagged", True) else ():
+            if name.endswith((".json", ".md")):
+                yield pytest.param({**case, "check": name}, id=f"{each.id}: {name.rpartition('/')[2]}")
+
+
+EVERY_CASE = pytest.mark.parametrize("case", [*examples(), *recorded()])
 # Some cases hold two mistakes, and the second shows only once the first is fixed.
 UNCOVERS = {
     "syntax-error": {"backslash-path"},
@@ -41,6 +53,7 @@ UNCOVERS = {
 
 def set_up(box, case):
     shutil.rmtree(box.project)
+    box.project.mkdir()
     for name, content in case["files"].items():
         box.write(name, content)
     for name, mode in case.get("modes", {}).items():

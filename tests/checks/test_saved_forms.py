@@ -25,18 +25,22 @@ def save(box, code, folder, form=str.encode):
         text = text_of(content)
         path = box.write(f"{folder}/{name}", form(text) if name.endswith(".json") else text.encode())
         path.chmod(code.modes.get(name, 0o755 if text.startswith("#!") else 0o644))
-    return box.root / folder / next(iter(code.wrong))
+    return box.root / folder
+
+
+def marked(box, finding):
+    lines = re.split(r"\r?\n", decode((box.project / finding["path"]).read_bytes()))
+    return lines[finding["line"] - 1][finding["column"] - 1 : finding["endColumn"] - 1]
 
 
 def findings(box, path, folder):
     """Each with the text that it marks, since columns may rightly differ."""
-    lines = re.split(r"\r?\n", decode(path.read_bytes()))
     return [
         (
             each["code"],
             each["severity"],
             each["line"],
-            lines[each["line"] - 1][each["column"] - 1 : each["endColumn"] - 1],
+            marked(box, each),
             each["message"].replace(str(box.root / folder), ""),
             each["fixes"],
         )

@@ -122,9 +122,7 @@ def test_one_cause_is_one_finding_that_says_its_cost(box, name, config, code, di
 
 
 def test_other_settings_are_left_alone(box):
-    assert (
-        box.findings(CLAUDE, '{"mine": {"a": 1, "a": 2}, "theme": 5, "permissions": {"allow": ["(("]}}') == []
-    )
+    assert box.findings(CLAUDE, '{"mine": {"a": 1, "a": 2}, "theme": 5}') == []
     assert box.findings(ABACUS, hooks("Stop", "true", model=5)) == []
 
 

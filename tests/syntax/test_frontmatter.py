@@ -134,3 +134,10 @@ def test_every_beginning_of_a_file_parses():
         for each in (text[:end], text[:end] + "\n---\n", text[:end] + text[end + 1 :]):
             spans = [error.span for error in parse_frontmatter(each).parse_errors]
             assert all(0 <= start < stop <= len(each) for start, stop in spans), each
+
+
+def test_a_fault_in_an_anchor_is_reported_once(loaded):
+    text = (
+        "---\nhooks:\n  Stop:\n    - &a {hooks: [{type: command, command: date, nope: 1}]}\n    - *a\n---\n"
+    )
+    assert [each.code for each in check(loaded(text)).findings].count("unknown-field") == 1
