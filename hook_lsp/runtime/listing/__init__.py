@@ -45,4 +45,4 @@ def _warnings(agents: View, ours: View) -> Iterator[str]:
     if agents.distrust:
         yield agents.distrust.warning
     elif trust := ours.distrust:
-        yield f"For hook-lsp's own runs only: {trust.warning}"
+        yield f"Not trusted, for hook-lsp's own runs only: {trust.warning}"

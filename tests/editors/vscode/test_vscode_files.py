@@ -35,7 +35,7 @@ def test_mending_a_hook_and_running_it(box, code):
 
     expect(code.lens("Run")).to_be_visible()  # VS Code asks for lenses only while the editor has the focus
     code.status.click()
-    expect(code.row("For hook-lsp's own runs only")).to_be_visible()
+    expect(code.row("Not trusted, for hook-lsp's own runs only")).to_be_visible()
     code.click(code.lens("Run"), shows=code.tab("Trust"))
     expect(code.sheet("Trust these hooks?")).to_contain_text(GUARD)
     assert box.ran() == []
@@ -112,15 +112,12 @@ def test_the_files_of_gemini_cli_wake_the_server_and_are_checked(box, code):
 def test_the_hooks_view_marks_what_is_dead_and_shows_plugins_and_rules(box, code):
     dead = hooks("PreToolUse", "echo No >&2; exit 2", matcher="bash")
     box.write(CLAUDE, {**dead, "permissions": {"deny": ["Raed(.env)", "Bash(rm *)"]}})
-    plugin = box.write("home/.claude/plugins/cache/shop/fence/1/hooks/hooks.json", hooks("Stop", "true"))
-    install = {"scope": "user", "installPath": str(plugin.parents[1]), "version": "1"}
     box.write(
-        "home/.claude/plugins/installed_plugins.json", {"version": 2, "plugins": {"fence@shop": [install]}}
+        "home/.claude/skills/fence/.claude-plugin/plugin.json", {"name": "fence", **hooks("Stop", "true")}
     )
-    box.write(CLAUDE_USER, {"enabledPlugins": {"fence@shop": True}})
     code.start()
     code.status.click()
-    expect(code.row("Claude Code")).to_contain_text("1 in force, 1 dead")
+    expect(code.row("Claude Code").first).to_contain_text("1 in force, 1 dead")
     expect(code.row("Dead: These hooks never run")).to_be_visible()
     expect(code.row("true")).to_contain_text("fence")
     code.click(code.row("Permission rules"), shows=code.row("Raed(.env)"))
