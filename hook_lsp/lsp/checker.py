@@ -32,7 +32,7 @@ _PAUSE = 0.005
 class Checker:
     def __init__(self, server: Server, tasks: TaskGroup, documents: Documents, workspace: Workspace) -> None:
         self._server, self._tasks, self._documents, self.workspace = server, tasks, documents, workspace
-        self._diagnostics = Diagnostics(server, documents, workspace)
+        self.diagnostics = Diagnostics(server, documents, workspace)
         self._due: set[Path] = set()
         self._turns: dict[Path, anyio.Lock] = defaultdict(anyio.Lock)
         """Versions wait here for the check under way, and only the newest goes on."""
@@ -50,16 +50,16 @@ class Checker:
         return list(dict.fromkeys((*self._documents.hook_files, *running)))
 
     def is_shown(self, path: Path) -> bool:
-        return path in self._diagnostics.shown
+        return path in self.diagnostics.shown
 
     async def show(self, path: Path) -> None:
-        self._diagnostics.shown.add(path)
+        self.diagnostics.shown.add(path)
         await self.check(path)
 
     def hide(self, path: Path) -> None:
         """Withdraws the diagnostics of a closed hook file that is excluded or has left the workspace."""
         if path not in self._documents.hook_files:
-            self._diagnostics.shown.discard(path)
+            self.diagnostics.shown.discard(path)
             result = self.workspace.results[path]
             if not result.report.uses:
                 del self.workspace.results[path]
@@ -71,8 +71,8 @@ class Checker:
             self.workspace.whole = whole
             reports = (each.report for each in self.workspace.results.values())
             for script in {comment.path for each in reports for comment in each.comments}:
-                self._diagnostics.publish_script(script)
-        self._diagnostics.publish_unused_ignores()
+                self.diagnostics.publish_script(script)
+        self.diagnostics.publish_unused_ignores()
 
     async def findings(self, document: OpenFile) -> list[Finding]:
         """Those of this version, by the disk as it is now."""
@@ -80,7 +80,7 @@ class Checker:
             await self.check(document.path)
         elif document.may_be_script:
             await self.check_readers(document.path)
-        return self._diagnostics.findings(document)
+        return self.diagnostics.findings(document)
 
     async def uses(self, document: OpenFile) -> "list[ScriptUse]":
         """The hooks that run a script. Once they are known, this waits for no check of a later edit."""
@@ -143,10 +143,10 @@ class Checker:
         return result
 
     def _publish(self, path: Path, before: Result | None, after: Result) -> None:
-        self._diagnostics.publish_hook_file(path)
+        self.diagnostics.publish_hook_file(path)
         results = [after] if before is None or before is after else [before, after]
         for script in {name for each in results for name, text in each.scripts.items() if text is not None}:
-            self._diagnostics.publish_script(script)
+            self.diagnostics.publish_script(script)
         if before is after:
             return
         if _lenses(before) != _lenses(after):
@@ -160,9 +160,9 @@ class Checker:
         document = after or before
         assert document
         if before is None:
-            self._diagnostics.opened(document)
+            self.diagnostics.opened(document)
         if isinstance(before, OpenHookFile) or isinstance(after, OpenHookFile):
-            self._diagnostics.shown.add(document.path)
+            self.diagnostics.shown.add(document.path)
             self.check_soon(document.path)
         elif after is None:
             self._nearby.pop(document.real_path, None)

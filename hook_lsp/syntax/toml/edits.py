@@ -16,11 +16,11 @@ def parse(text: str) -> Tree:
 
 
 def inline(value: Any) -> str:
-    """A value on one line. TOML has no null, so a member that is None is left out."""
+    """A value on one line. TOML has no null, so a member or an item that is None is left out."""
     if isinstance(value, Mapping):
         return f"{{ {', '.join(pairs)} }}" if (pairs := _pairs(value)) else "{}"
     if isinstance(value, list | tuple):
-        return f"[{', '.join(map(inline, value))}]"
+        return f"[{', '.join(inline(each) for each in value if each is not None)}]"
     if isinstance(value, str) and re.search(r'["\\]', value) and value.isprintable() and "'" not in value:
         return f"'{value}'"
     if isinstance(value, float):
