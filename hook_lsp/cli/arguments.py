@@ -64,6 +64,14 @@ def build_parser() -> argparse.ArgumentParser:
     answer.add_argument("--yes", action="store_true", help="do not ask")
     answer.add_argument("--revoke", action="store_true", help="take the trust back")
 
+    add = command("add", "Add a ready-made hook to a project, with its script and its tests.")
+    add.add_argument("recipe", nargs="?", metavar="RECIPE", help="such as no-force-push (default: list them)")
+    add.add_argument(
+        "--host", action="append", default=[], choices=HOSTS, help="default: every host with files here"
+    )
+    add.add_argument("--project", default=".", metavar="DIR")
+    add.add_argument("--dry-run", action="store_true", help="show the changes, and write nothing")
+
     _import(
         command("import", "Copy one host's hooks to another, and say what will not carry over.", "importing")
     )

@@ -1,25 +1,15 @@
 """The commands that are about a whole project, not about one open file."""
 
-import json
-import os
 from functools import partial
 
 import anyio.to_thread
 
-from hook_lsp.base.errors import InputError
-from hook_lsp.base.files import read_text
-from hook_lsp.base.storage import rewrite
-from hook_lsp.base.text import listed, quoted
 from hook_lsp.base.wire import Json
-from hook_lsp.config.loader import load
-from hook_lsp.config.sources import Source
-from hook_lsp.convert.merge import merge
 from hook_lsp.hosts import HOSTS
-from hook_lsp.ide.recipes import recipes
 from hook_lsp.lsp.editor import Editor
 from hook_lsp.lsp.protocol import Server
-from hook_lsp.model.files import Scope
 from hook_lsp.model.verdict import Verdict
+from hook_lsp.recipes.adding import plan, settings_path
 from hook_lsp.runtime.configuration import Configuration
 from hook_lsp.runtime.conversation import Conversation
 from hook_lsp.runtime.ports import Unattended
@@ -69,20 +59,14 @@ class WorkspaceCommands:
 
     async def add_recipe(self, params: RecipeParams) -> str:
         host, project = HOSTS[params.host], workspace_folder(params.workspace)
-        if (recipe := recipes(host).get(params.recipe)) is None:
-            raise InputError(f"There is no recipe {quoted(params.recipe)}. Choose {listed(recipes(host))}.")
-        path = project / next(each.path for each in host.locations if each.scope is Scope.PROJECT)
-        source, old = (
-            Source(host, path, Scope.PROJECT, project),
-            read_text(path) if os.path.exists(path) else "",
-        )
-        result = merge(load(source, json.dumps(recipe.file(host))), load(source, old))
-        if result.added:
-            await anyio.to_thread.run_sync(rewrite, path, old, result.file.document.tree.text)
+        addition = await anyio.to_thread.run_sync(plan, params.recipe, project, [host])
+        await anyio.to_thread.run_sync(addition.write)
+        if addition.changes:
             self._editor.changed()
         else:
-            self._editor.tell(
-                "info", result.left[0].partition(": ")[2] if result.left else "That hook is already there."
-            )
+            self._editor.tell("info", "That hook is already there.")
+        for note in addition.notes:
+            self._editor.tell("warning", note)
+        path = settings_path(host, project)
         await self._editor.show(path)
         return path.as_uri()

@@ -12,9 +12,9 @@ from hook_lsp.base.files import absolute, path_of
 from hook_lsp.base.text import quoted
 from hook_lsp.base.wire import Json, dump
 from hook_lsp.hosts import HOSTS
-from hook_lsp.ide.recipes import recipes
 from hook_lsp.model.host import Host
 from hook_lsp.model.verdict import Run, Verdict
+from hook_lsp.recipes.catalog import recipes
 from hook_lsp.rpc.framing import NO_METHOD, Refusal
 from hook_lsp.runtime.conversation import Conversation, new_id
 from hook_lsp.runtime.history import Past

@@ -2,8 +2,6 @@
 
 import subprocess
 
-from hook_lsp.hosts import HOSTS
-from hook_lsp.ide.recipes import recipes
 from tests.agents.mock_model import MockModel
 from tests.agents.real import gemini_cli, gemini_environment
 from tests.support import CLAUDE, command, hooks, script
@@ -20,9 +18,7 @@ def test_an_imported_guard_stops_it_and_tells_the_model_why(box):
     box.write("my project/guard.sh", script(GUARD))
     guard = command('"$CLAUDE_PROJECT_DIR"/guard.sh reserved.txt', timeout=30)
     box.write(f"my {CLAUDE}", hooks("PreToolUse", guard, matcher="Bash"))
-    box.write(
-        "my project/.gemini/settings.json", recipes(HOSTS["gemini"])["git-status"].file(HOSTS["gemini"])
-    )
+    assert box.cli("add", "git-status", "--host", "gemini", "--project", project).code == 0
     subprocess.run(["git", "init", "-q", "-b", "a-branch-to-mention", project], env=box.env, check=True)
     imported = box.cli("import", "--from", "claude", "--to", "gemini", "--project", str(project))
     assert "Added 1 hook" in imported.out

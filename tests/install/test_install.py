@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from hook_lsp import __version__
+from hook_lsp.recipes.catalog import RECIPES
 from tests.client import start_editor
 from tests.support import CLAUDE, INDEX, ROOT, hooks, needs
 
@@ -58,6 +59,7 @@ def dist(repository, tmp_path_factory):
 def test_the_wheel_is_the_package_with_its_types_and_schemas(repository, dist):
     sources = {each.relative_to(repository) for each in repository.glob("hook_lsp/**/*.py")}
     schemas = {"hook_lsp" / each.relative_to(repository) for each in repository.glob("schemas/**/*.json")}
+    sources |= {Path(f"hook_lsp/hosts/recipes/{name}.toml") for name in RECIPES}
     with zipfile.ZipFile(next(dist.glob("*.whl"))) as wheel:
         names = {Path(each) for each in wheel.namelist() if ".dist-info/" not in each}
     assert Path("hook_lsp/schemas/claude/config.json") in names

@@ -1,0 +1,1 @@
+"""The ready-made hooks, and adding one to a project."""

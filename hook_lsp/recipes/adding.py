@@ -1,0 +1,168 @@
+"""Adds a recipe's script, hooks and tests to a project. All of it is worked out before any is written."""
+
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from hook_lsp.base.errors import InputError
+from hook_lsp.base.files import read_text
+from hook_lsp.base.storage import check_writable, rewrite
+from hook_lsp.base.text import closest, did_you_mean, listed, quoted
+from hook_lsp.base.wire import Json
+from hook_lsp.config.additions import add_entries
+from hook_lsp.config.discovery import TEST_FILE
+from hook_lsp.config.hooks import Hook, HookFile
+from hook_lsp.config.loader import load
+from hook_lsp.config.sources import Source
+from hook_lsp.config.test_files import parse_test_file
+from hook_lsp.config.test_format import writing
+from hook_lsp.config.test_format.reader import test_nodes
+from hook_lsp.hosts import DEFAULT_HOST, HOSTS
+from hook_lsp.model.files import Scope
+from hook_lsp.model.host import Host
+from hook_lsp.recipes.catalog import RECIPES, Recipe
+from hook_lsp.syntax.json.edits import apply
+
+
+@dataclass(frozen=True)
+class Change:
+    path: Path
+    old: str
+    new: str
+
+
+@dataclass
+class Addition:
+    recipe: Recipe
+    hosts: list[Host]
+    changes: list[Change] = field(default_factory=list)
+    """The script comes first, so that no hook ever lacks it."""
+    notes: list[str] = field(default_factory=list)
+
+    def write(self) -> None:
+        for change in self.changes:
+            check_writable(change.path)
+        for change in self.changes:
+            rewrite(change.path, change.old, change.new)
+
+    def change(self, path: Path, old: str, new: str) -> None:
+        if new != old:
+            self.changes.append(Change(path, old, new))
+
+
+def plan(name: str, project: Path, named: Sequence[Host] = ()) -> Addition:
+    """For the hosts that are named, or else for those that the project has files for."""
+    if (recipe := RECIPES.get(name)) is None:
+        hint = did_you_mean(closest(name, RECIPES)) or f" Choose {listed(RECIPES)}."
+        raise InputError(f"There is no recipe {quoted(name)}.{hint}")
+    wanted = list(dict.fromkeys(named)) or _hosts_of(project)
+    addition = Addition(recipe, [host for host in wanted if recipe.works_on(host)])
+    addition.notes += [f"{host.title} cannot run {name}." for host in wanted if host not in addition.hosts]
+    if addition.notes and (named or not addition.hosts):
+        raise InputError(" ".join(addition.notes))
+    script = _add_script(addition, project)
+    for host in addition.hosts:
+        _add_hook(addition, _settings(host, project), script)
+    _add_tests(addition, project / TEST_FILE)
+    return addition
+
+
+def settings_path(host: Host, project: Path) -> Path:
+    return project / next(each.path for each in host.locations if each.scope is Scope.PROJECT)
+
+
+def _hosts_of(project: Path) -> list[Host]:
+    """A host's folder alone counts only where no host has settings."""
+    hosts = HOSTS.values()
+    with_files = [
+        host
+        for host in hosts
+        if any(each.scope.in_project and os.path.exists(project / each.path) for each in host.locations)
+    ]
+    return with_files or [host for host in hosts if os.path.isdir(project / host.folder)] or [DEFAULT_HOST]
+
+
+def _add_script(addition: Addition, project: Path) -> str:
+    """Gives its path below the project. A copy that any host has already serves the others too."""
+    recipe = addition.recipe
+    for script in map(recipe.script_path, HOSTS.values()):
+        if not os.path.exists(project / script):
+            continue
+        text = read_text(project / script)
+        if text.splitlines() == recipe.script.splitlines():
+            return script
+        if f"hook-lsp add {recipe.name}" in text or _is_run(recipe, project, script):
+            addition.notes.append(f"{project / script} differs from the recipe's script, and stays as it is.")
+            return script
+    script = recipe.script_path(DEFAULT_HOST if DEFAULT_HOST in addition.hosts else addition.hosts[0])
+    if os.path.lexists(project / script):
+        raise InputError(f"{project / script} is another script. Rename it first: nothing was changed.")
+    addition.change(project / script, "", recipe.script)
+    return script
+
+
+def _is_run(recipe: Recipe, project: Path, script: str) -> bool:
+    """Whether a hook runs it with the very command that the recipe writes."""
+    for host in HOSTS.values():
+        with suppress(InputError):  # this host may not have been asked for
+            if any(_line(each) == recipe.command(host, script) for each in _settings(host, project).hooks):
+                return True
+    return False
+
+
+def _add_hook(addition: Addition, file: HookFile, script: str) -> None:
+    recipe, source, old = addition.recipe, file.source, file.document.tree.text
+    if file.dropped:
+        raise InputError(f"{file.dropped} Fix that first: nothing was changed.")
+    [(event, entries)] = recipe.file(source.host, script)["hooks"].items()
+    others = [each for each in file.hooks if each.event.name == event]
+    # The person may have tuned its matcher or its command since.
+    if any(script in _line(each) for each in others):
+        return
+    new = add_entries(source, old, event, entries)
+    if len(load(source, new).hooks) != len(file.hooks) + 1:
+        raise InputError(f"{source.host.title} would not load the new hook in {source.path}.")
+    addition.change(source.path, old, new)
+    addition.notes += [
+        f"{each.place}: This looks like an earlier form of the recipe. Remove it, or both will run."
+        for each in others
+        if each.handler.status == recipe.status or each.handler.name == recipe.name
+    ]
+
+
+def _add_tests(addition: Addition, path: Path) -> None:
+    old = _text(path)
+    file = parse_test_file(path, old)
+    there = [each.data() for each in test_nodes(file.tree.root)] if file.tree.root else []
+    new: list[Json] = []
+    for test in (each for host in addition.hosts for each in addition.recipe.tests(host)):
+        if not any(_is_same(test, each) for each in (*there, *new)):
+            new.append(test)
+    if new:
+        edit, _ = writing.addition(path, old, new)
+        addition.change(path, old, apply(old, [edit]))
+    addition.notes += [
+        f'{path} leaves {host.title} untested. Add {quoted(host.name)} to its "hosts".'
+        for host in addition.hosts
+        if file.hosts and host not in file.hosts
+    ]
+
+
+def _is_same(test: Json, other: Json) -> bool:
+    """By its name, or by all the rest, as the person may have changed either."""
+    return test["name"] == other.get("name") or test == other | {"name": test["name"]}
+
+
+def _line(hook: Hook) -> str:
+    return " ".join([hook.command.line, *(hook.command.args or ())]) if hook.command else ""
+
+
+def _settings(host: Host, project: Path) -> HookFile:
+    path = settings_path(host, project)
+    return load(Source(host, path, Scope.PROJECT, project), _text(path))
+
+
+def _text(path: Path) -> str:
+    return read_text(path) if os.path.exists(path) else ""

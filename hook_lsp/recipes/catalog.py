@@ -1,0 +1,142 @@
+"""The ready-made hooks. Each has a script and its tests in `hosts/recipes/`, as they use the hosts' words."""
+
+import tomllib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from string import Template
+
+from hook_lsp import hosts
+from hook_lsp.base.wire import Json
+from hook_lsp.config.layouts import MATCHER, entries_for, handler_data
+from hook_lsp.matching.matchers import read_matcher
+from hook_lsp.model.event import Event, EventKind
+from hook_lsp.model.handler import Option
+from hook_lsp.model.host import Host
+from hook_lsp.model.output import Effect
+from hook_lsp.model.tool import Argument, Tool, ToolKind
+
+_FOLDER = Path(hosts.__file__).with_name("recipes")
+
+
+@dataclass(frozen=True)
+class Recipe:
+    name: str
+    title: str
+    doc: str
+    event: EventKind
+    status: str
+    tools: tuple[ToolKind, ...] = ()
+    needs: Effect | None = None
+    """`DECISION` for a hook that blocks, and `CONTEXT` for one that tells the model something."""
+    timeout: float | None = None
+
+    def works_on(self, host: Host) -> bool:
+        event = host.event_of(self.event)
+        if event is None or self.needs is None:
+            return event is not None
+        if self.needs is Effect.DECISION:
+            return bool(event.block and event.block.by_exit)
+        return bool(event.outputs_for(self.needs))
+
+    @property
+    def script(self) -> str:
+        return (_FOLDER / f"{self.name}.py").read_text(encoding="utf-8")
+
+    def script_path(self, host: Host) -> str:
+        """Below the project. The scripts find the project two folders up."""
+        return f"{host.folder}/hooks/{self.name}.py"
+
+    def tests(self, host: Host) -> list[Json]:
+        """The first shows the hook at work, as it is the hook's sample too."""
+        text = (_FOLDER / f"{self.name}.toml").read_text(encoding="utf-8")
+        write = host.tool_of(ToolKind.WRITE)
+        text = Template(text).substitute(event=self._event(host).name, write=write and write.name)
+        return list(tomllib.loads(text)["test"])
+
+    def command(self, host: Host, script_path: str) -> str:
+        line = f'python3 "${{{host.project_variable}}}/{script_path}"'
+        # A guard also refuses if it cannot start.
+        return f"{line} || exit 2" if self.event is EventKind.BEFORE_TOOL else line
+
+    def file(self, host: Host, script_path: str) -> Json:
+        """Gives a hook file with only this hook, for a host that it works on."""
+        event = self._event(host)
+        values = {
+            Option.COMMAND: self.command(host, script_path),
+            Option.STATUS: self.status,
+            Option.NAME: self.name,
+            Option.TIMEOUT: self.timeout,
+        }
+        names = [each.name for each in host.tools.values() if self._is_for(each)]
+        selectors = {MATCHER: _matcher(host, event, names)} if names else {}
+        return {"hooks": {event.name: entries_for(host, [handler_data(host, values)], selectors)}}
+
+    def _is_for(self, tool: Tool) -> bool:
+        """A guard of the shell is for every tool that runs a command."""
+        return tool.kind in self.tools or (ToolKind.SHELL in self.tools and bool(tool.key(Argument.COMMAND)))
+
+    def _event(self, host: Host) -> Event:
+        event = host.event_of(self.event)
+        assert event
+        return event
+
+
+def _matcher(host: Host, event: Event, names: Sequence[str]) -> str:
+    text = "|".join(names)
+    return text if read_matcher(host, event, text).kind == "names" else f"^({text})$"
+
+
+# The guards have no "if": it does not see a command inside `sh -c`.
+_ALL = (
+    Recipe(
+        "no-force-push",
+        "Block force pushes",
+        "Refuses a git push that forces, and tells the model why.",
+        EventKind.BEFORE_TOOL,
+        "Checking the command",
+        (ToolKind.SHELL,),
+        Effect.DECISION,
+    ),
+    Recipe(
+        "protect-env",
+        "Keep file tools out of .env files",
+        "Refuses to read, search or change .env and .env.* with a file tool.",
+        EventKind.BEFORE_TOOL,
+        "Checking the path",
+        (ToolKind.READ, ToolKind.WRITE, ToolKind.EDIT, ToolKind.GREP),
+        Effect.DECISION,
+    ),
+    Recipe(
+        "format",
+        "Format each edited file",
+        "Runs the project's Prettier on a file after an edit.",
+        EventKind.AFTER_TOOL,
+        "Formatting",
+        (ToolKind.WRITE, ToolKind.EDIT),
+        Effect.CONTEXT,
+    ),
+    Recipe(
+        "git-status",
+        "Tell the model the git status",
+        "Adds the branch and the changed files when a conversation begins.",
+        EventKind.SESSION_START,
+        "Reading the git status",
+        needs=Effect.CONTEXT,
+    ),
+    Recipe(
+        "test-before-stop",
+        "Run the tests before the agent stops",
+        "Runs make test, and sends the agent back once if it fails.",
+        EventKind.STOP,
+        "Running the tests",
+        needs=Effect.DECISION,
+        timeout=600,
+    ),
+)
+RECIPES = {each.name: each for each in _ALL}
+
+
+def recipes(host: Host) -> dict[str, Recipe]:
+    """Gives the recipes that work on the host, by name."""
+    return {name: each for name, each in RECIPES.items() if each.works_on(host)}
