@@ -54,6 +54,15 @@ def build_parser() -> argparse.ArgumentParser:
     run.failure = 1
     _run(run)
 
+    _test(
+        command(
+            "test",
+            "Run the tests in hook-tests.toml: the hooks run, and the calls do not.",
+            "testing",
+            epilog="Exits 0 if all pass, 1 if one fails, 2 if it could not run.",
+        )
+    )
+
     listing = command("list", "Show the hooks in force, and why any is skipped.", "listing")
     _conversation(listing, "every host")
     listing.add_argument("--format", choices=("text", "json"), default="text")
@@ -112,6 +121,32 @@ def _check(parser: _Parser) -> None:
         "--add-ignores", action="store_true", help="write an [[ignore]] for each finding that there is now"
     )
     parser.add_argument("--format", choices=("text", "json", "github", "sarif"), default="text")
+
+
+def _test(parser: _Parser) -> None:
+    parser.add_argument(
+        "paths", nargs="*", metavar="FILE", help="test files, or folders to search (default: this folder)"
+    )
+    parser.add_argument(
+        "--host",
+        choices=HOSTS,
+        action="append",
+        default=[],
+        help="default: every host that the project has files for",
+    )
+    parser.add_argument("--project", metavar="DIR", help="whose hooks to test (default: the test file's)")
+    parser.add_argument(
+        "--trust", action="store_true", help="trust the project and its tests, this time only"
+    )
+    parser.add_argument("--personal", action="store_true", help="count your user and local files too")
+    parser.add_argument(
+        "--plugin", action="append", default=[], metavar="DIR", help="count the plugin in this folder too"
+    )
+    parser.add_argument("--vary", action="store_true", help="try each blocked call again in other forms")
+    parser.add_argument(
+        "-k", dest="keyword", metavar="TEXT", help="only the tests whose name or subject holds this text"
+    )
+    parser.add_argument("--format", choices=("text", "json", "junit", "github"), default="text")
 
 
 def _import(parser: _Parser) -> None:

@@ -8,10 +8,10 @@ from pathlib import Path
 from urllib.parse import quote
 
 from hook_lsp import __version__
-from hook_lsp.base.text import printable
 from hook_lsp.base.wire import Json
 from hook_lsp.checks.ignoring.subjects import subjects
 from hook_lsp.cli.check_results import Located, Results
+from hook_lsp.cli.github import workflow_command
 from hook_lsp.cli.terminal import shown
 from hook_lsp.config.ids import digest
 
@@ -57,7 +57,7 @@ def _github(results: Results) -> str:
 
 def _unchecked_annotation(place: Json) -> str:
     properties = {"file": place["path"], "line": place["line"], "title": "hook-lsp not checked"}
-    return _command("notice", properties, place["reason"])
+    return workflow_command("notice", properties, place["reason"])
 
 
 def _annotation(finding: Json) -> str:
@@ -71,17 +71,7 @@ def _annotation(finding: Json) -> str:
         "title": f"hook-lsp {finding['code']}",
     }
     related = [f"{each['path']}:{each['line']}: {each['message']}" for each in finding["related"]]
-    return _command(_level(finding, "notice"), properties, "\n".join([finding["message"], *related]))
-
-
-def _command(level: str, properties: Json, message: str) -> str:
-    """A workflow command of GitHub Actions."""
-    pairs = ",".join(f"{name}={_escape(str(value), ':,')}" for name, value in properties.items())
-    return f"::{level} {pairs}::{_escape(message)}\n"
-
-
-def _escape(text: str, also: str = "") -> str:
-    return printable(text.translate({ord(each): f"%{ord(each):02X}" for each in "%\r\n" + also}))
+    return workflow_command(_level(finding, "notice"), properties, "\n".join([finding["message"], *related]))
 
 
 def _level(finding: Json, lowest: str) -> str:

@@ -117,6 +117,8 @@ class Host(ABC):
     """Whether a hook can open the agent's terminal, as /dev/tty."""
     runs_in_cwd: bool
     """Hooks start in the agent's current folder; else in the project."""
+    resolves_paths: bool = False
+    """A file tool's path is made absolute before a hook sees it."""
     checks_rewrites: bool
     """A rewritten tool input or result must fit the tool's shape."""
     text_limit: int | None

@@ -36,6 +36,7 @@ class ClaudeFormat(Host):
     layout = "grouped"
     bad_matcher_costs = "group"
     keeps_terminal = False
+    resolves_paths = True
     time_unit = 1
     duplicates = "last"
     keeps_plugins_apart = True

@@ -1,0 +1,78 @@
+"""What fails a test whatever its outcome: a hook that broke, went unheard, or could not be asked."""
+
+import re
+from collections.abc import Iterator
+
+from hook_lsp.base.text import backticked, shorten
+from hook_lsp.model.event import Event
+from hook_lsp.model.verdict import Run, Verdict
+from hook_lsp.runtime.handlers.agent import needs_agent
+from hook_lsp.simulate.outcome import CallOutcome
+from hook_lsp.simulate.testing.cases import Case
+from hook_lsp.verdicts.judge import IGNORED
+
+# These end with a code that a host may take for a refusal, or let the rest of a script carry on.
+_NOT_STARTED = re.compile(
+    r"\S*python[\d.]*: can't open file |\S*sh: \d+: (cannot|Can't) open |error: Failed to spawn: "
+    r"|\S*sh: (-c: )?(line )?\d+: ([Ss]yntax error|unexpected EOF)"
+)
+_BROKEN = re.compile(
+    r"Traceback \(most recent call last\)|jq: (parse )?error"
+    r"|.+?: (line )?\d+: ([Ss]yntax error|unexpected EOF|\S+: (command )?not found|.*Argument list too long)"
+)
+_CANNOT_RUN = (126, 127)
+
+
+def faults(case: Case, found: CallOutcome) -> list[str]:
+    texts = [
+        text
+        for verdict in found.verdicts
+        for run in verdict.runs
+        for text in _of_run(case.host.events[verdict.event], verdict, run)
+    ]
+    return list(dict.fromkeys([*texts, *_unasked(case, found)]))
+
+
+def has_crashed(event: Event, run: Run) -> bool:
+    """Only a guard is judged by more than its start, as other hooks pass on what a linter has said."""
+    if run.status in ("failed", "stopped") or any(each.kind == "error" for each in run.entries):
+        return True
+    stderr, is_guard = run.stderr.lstrip(), bool(event.block and event.block.is_gate)
+    return bool(
+        run.exit_code in _CANNOT_RUN or _NOT_STARTED.match(stderr) or (is_guard and _BROKEN.match(stderr))
+    )
+
+
+def _of_run(event: Event, verdict: Verdict, run: Run) -> Iterator[str]:
+    name = backticked(run.command)
+    if error := next((each.text for each in run.entries if each.kind == "error"), None):
+        yield error.replace("The hook", f"The hook {name}", 1)
+    elif run.status == "stopped":
+        yield f"The hook {name} was stopped before it answered."
+    elif has_crashed(event, run):
+        said = shorten("\n".join(run.stderr.strip().splitlines()[-2:]), 300)
+        yield f"The hook {name} broke, and exited with {run.exit_code}. It said: {said}"
+    elif run.stdout or run.exit_code:
+        for warning in verdict.warnings:
+            what, mark, _ = warning.removeprefix(f"{IGNORED} ").partition(f" from {name}. ")
+            if warning.startswith(IGNORED) and mark and _is_lost(what, warning, run):
+                yield warning
+
+
+def _is_lost(what: str, warning: str, run: Run) -> bool:
+    """Whether what was discarded was meant for the host, and did not reach it in another way."""
+    if "hook-lsp never" in warning:
+        return False
+    has_reason = any(each.kind == "feedback" for each in run.entries)
+    if what == "stdout" and "{" not in run.stdout:  # a line of a log
+        return run.exit_code != 0 and not has_reason
+    # A script for several hosts refuses in the words of each.
+    return not (has_reason or run.decision == "ask")
+
+
+def _unasked(case: Case, found: CallOutcome) -> Iterator[str]:
+    if case.test.expect is None or case.test.expect == found.outcome == "block":
+        return  # no other hook can take a block or a text back
+    for hook, why in found.passed_over.items():
+        if needs_agent(hook) and why.startswith("It needs an agent") and hook.event.block:
+            yield f"The {hook.type.name} hook at {hook.place} has a say in this, and only an agent can run it."

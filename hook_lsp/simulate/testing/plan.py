@@ -1,0 +1,158 @@
+"""Which cases there are to run. Whatever keeps one from running is raised before any does."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from hook_lsp.base.errors import InputError
+from hook_lsp.base.text import listed, quoted
+from hook_lsp.config.hooks import Hook
+from hook_lsp.config.plugin_folders import hosts_of, require_plugin
+from hook_lsp.config.test_files import HookTest, TestFile
+from hook_lsp.hosts import HOSTS
+from hook_lsp.model.event import EventKind
+from hook_lsp.model.files import Scope
+from hook_lsp.model.host import Host
+from hook_lsp.model.permissions import ANSWERS
+from hook_lsp.runtime.configuration import Configuration, View
+from hook_lsp.runtime.conversation import Conversation
+from hook_lsp.runtime.ports import Person, Unattended
+from hook_lsp.runtime.runtime import Runtime
+from hook_lsp.simulate.firing import manual_session
+from hook_lsp.simulate.testing.cases import Case, cases_of
+from hook_lsp.simulate.testing.consent import Consent, other_script
+
+Chosen = Mapping[TestFile, Sequence[HookTest]]
+
+
+@dataclass(frozen=True)
+class Options:
+    hosts: tuple[Host, ...] = ()
+    """Empty for those that each file names, or else those that its project has files for."""
+    trusted: bool = False
+    personal: bool = False
+    plugins: tuple[Path, ...] = ()
+    vary: bool = False
+    encoding: str = "utf-16"
+
+    def plugins_for(self, host: Host) -> tuple[Path, ...]:
+        return tuple(each for each in self.plugins if self.hosts == (host,) or host in hosts_of(each))
+
+    def conversation(self, host: Host, project: Path) -> Conversation:
+        return Conversation(
+            host,
+            project,
+            plugins=self.plugins_for(host),
+            personal=self.personal,
+            trusted=self.trusted,
+            encoding=self.encoding,
+            shows_notifications=False,
+        )
+
+
+@dataclass
+class Plan:
+    options: Options
+    cases: list[Case] = field(default_factory=list)
+    views: dict[tuple[Path, Host], View] = field(default_factory=dict)
+    """What is in force, by project and host."""
+
+    def hooks(self, case: Case) -> list[Hook]:
+        return [hook for file in self.views[case.file.project, case.host].layers.files for hook in file.hooks]
+
+    def untrusted_script(self, case: Case, folder: Path) -> Path | None:
+        return None if self.options.trusted else other_script(self.hooks(case), case.file.project, folder)
+
+
+async def make_plan(runtime: Runtime, person: Person, chosen: Chosen, options: Options) -> Plan:
+    if mistakes := [f"{file.path}:{each.line}: {each.message}" for file in chosen for each in file.mistakes]:
+        raise InputError("\n".join(mistakes))
+    plan = Plan(options)
+    for file, tests in chosen.items():
+        hosts = _hosts(file, options) if tests else []
+        for host in hosts:
+            if (file.project, host) not in plan.views:
+                conversation = options.conversation(host, file.project)
+                plan.views[file.project, host] = await _trusted_view(runtime, person, conversation)
+        if hosts and not options.trusted:
+            await Consent(file).require(list(tests), person, restricted=runtime.restricted)
+        for test in tests if hosts else ():
+            plan.cases += _cases(plan, file, test, hosts)
+    if not plan.cases:
+        raise InputError(f"No test is for {listed(each.title for each in options.hosts or HOSTS.values())}.")
+    return plan
+
+
+def _hosts(file: TestFile, options: Options) -> list[Host]:
+    if options.hosts:
+        return [each for each in options.hosts if each in file.hosts or not file.hosts]
+    if hosts := list(file.hosts) or [
+        each for each in HOSTS.values() if _has_files(each, file.project, options)
+    ]:
+        return hosts
+    raise InputError(
+        f"{file.path}: No host has files in {file.project}. For a plugin's hooks, name it with --plugin."
+    )
+
+
+def _has_files(host: Host, project: Path, options: Options) -> bool:
+    """Of the files that serve every project, only those with hooks say that the host is in use."""
+    files = filter(None, Configuration(Conversation(host, project)).files.values())
+    return bool(options.plugins_for(host)) or any(
+        each.source.scope is Scope.PROJECT
+        or (options.personal and (each.source.scope is Scope.LOCAL or bool(each.hooks)))
+        for each in files
+    )
+
+
+async def _trusted_view(runtime: Runtime, person: Person, conversation: Conversation) -> View:
+    for folder in conversation.plugins:
+        require_plugin(conversation.host, folder)
+    with manual_session(runtime, conversation, person, Unattended()) as session:
+        view = await session.view(session.turn)
+    if view.distrust:
+        raise InputError(view.distrust.warning)
+    return view
+
+
+def _cases(plan: Plan, file: TestFile, test: HookTest, hosts: list[Host]) -> list[Case]:
+    cases = [case for host in hosts for case in cases_of(file, test, host)]
+    # A tool that no table has may be new, and is put to every host.
+    is_known = any(_knows_tool(host, test) for host in HOSTS.values()) or test.event
+    cases = [each for each in cases if not is_known or _knows(each)]
+    if not (cases or plan.options.hosts):
+        what = quoted(test.values[0]) if test.kind in ("tool", "event") else f"way to {test.kind}"
+        lacks = f"{listed((each.title for each in hosts), 'and')} {'has' if len(hosts) == 1 else 'have'} no"
+        raise InputError(f"{file.path}:{test.line}: The test checks nothing: {lacks} {what}.")
+    for problem in _problems(plan, cases):
+        raise InputError(f"{file.path}:{test.line}: {problem}")
+    return cases
+
+
+def _knows_tool(host: Host, test: HookTest) -> bool:
+    return bool(test.tool and (host.tool(test.tool) or host.mcp.split(test.tool)))
+
+
+def _knows(case: Case) -> bool:
+    return case.test.tool is None or _knows_tool(case.host, case.test)
+
+
+def _problems(plan: Plan, cases: list[Case]) -> Iterator[str]:
+    for case in {each.host: each for each in cases}.values():
+        if not os.path.isdir(case.cwd):
+            yield f"The test's cwd, {case.cwd}, is not a folder."
+        if script := plan.untrusted_script(case, case.cwd):
+            yield f"From the test's cwd a hook may run {script}, which is not trusted. It takes --trust."
+    if cases and cases[0].test.expect == "pass" and not any(_may_object(plan, each) for each in cases):
+        yield f"The test checks nothing: there is no {cases[0].payload.event.name} hook or rule to object."
+
+
+def _may_object(plan: Plan, case: Case) -> bool:
+    files, event = plan.views[case.file.project, case.host].layers.files, case.payload.event
+    if any(each.dropped for each in files) or any(each.event is event for each in plan.hooks(case)):
+        return True
+    return event.kind is EventKind.BEFORE_TOOL and (
+        any(each.permissions(name) for each in files for name in ANSWERS)
+        or any(each.event.kind is EventKind.PERMISSION_REQUEST for each in plan.hooks(case))
+    )

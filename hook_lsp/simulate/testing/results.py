@@ -1,0 +1,100 @@
+"""What came of a case, and whether that is what its test expects."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from hook_lsp.base.text import backticked, quoted
+from hook_lsp.base.wire import Json, dump
+from hook_lsp.model.verdict import Run
+from hook_lsp.simulate.outcome import CallOutcome
+from hook_lsp.simulate.testing.cases import Case
+from hook_lsp.verdicts.summary import heard_by_model
+
+_HAPPENED = {"block": "it is blocked", "ask": "the person is asked", "allow": "it goes ahead"}
+_SHOWN_PASSED_OVER = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    case: Case
+    found: CallOutcome
+    faults: list[str]
+    """What fails the test, whatever the outcome."""
+
+    @cached_property
+    def failures(self) -> list[str]:
+        return [*self._unmet(), *self.faults]
+
+    @property
+    def passed(self) -> bool:
+        return not self.failures
+
+    @property
+    def runs(self) -> list[Run]:
+        return [run for verdict in self.found.verdicts for run in verdict.runs]
+
+    def explanation(self) -> list[str]:
+        """Sentences: what is wrong, who decided, and what each other hook did or why it did not run."""
+        lines = [*self.failures, self._decision()]
+        for run in self.runs:
+            if run.source != self.found.decided_by.source and run.status in ("completed", "blocked"):
+                said = "did not object" if run.decision == "none" else f"said {run.decision}"
+                lines.append(f"The hook {backticked(run.command)} ran, and {said}.")
+        passed_over = [
+            f"The hook {backticked(hook.label)} at {hook.place} did not run. {why}"
+            for hook, why in self.found.passed_over.items()
+        ]
+        if len(passed_over) > _SHOWN_PASSED_OVER + 1:
+            passed_over[_SHOWN_PASSED_OVER:] = [f"Nor did {len(passed_over) - _SHOWN_PASSED_OVER} more."]
+        if not (self.runs or passed_over):
+            lines.append(f"{self.case.host.title} has no {self.case.payload.event.name} hook here.")
+        return [*lines, *passed_over]
+
+    def as_json(self) -> Json:
+        case, found = self.case, self.found
+        return {
+            "name": case.test.name,
+            "path": str(case.file.path),
+            "line": case.test.line,
+            "host": case.host.name,
+            "subject": case.subject,
+            "variation": case.variation,
+            "expected": case.test.expect,
+            "outcome": found.outcome,
+            "passed": self.passed,
+            "decidedBy": found.decided_by.kind,
+            "decider": {"name": found.decided_by.name, "source": dump(found.decided_by.source)},
+            "reason": found.reason,
+            "failures": self.failures,
+            "runs": dump(self.runs),
+            "passedOver": [
+                {"command": hook.label, "place": hook.place, "reason": why}
+                for hook, why in found.passed_over.items()
+            ],
+        }
+
+    def _unmet(self) -> Iterator[str]:
+        test, found = self.case.test, self.found
+        if found.objected if test.expect == "pass" else test.expect not in (None, found.outcome):
+            yield f"Expected {test.expect}, but {_HAPPENED[found.outcome]}."
+        elif self.case.variation is None:  # another form may well be refused in other words
+            if test.reason is not None and test.reason not in (found.reason or ""):
+                instead = f"it is {quoted(found.reason)}" if found.reason else "there is none"
+                yield f"Expected a reason that holds {quoted(test.reason)}, but {instead}."
+            events = self.case.host.events
+            told = [text for each in found.verdicts for text in heard_by_model(events[each.event], each)]
+            if test.context is not None and not any(test.context in each for each in told):
+                instead = quoted("\n".join(told)) if told else "nothing"
+                yield f"Expected the model to be told {quoted(test.context)}, but it is told {instead}."
+
+    def _decision(self) -> str:
+        decider, reason = self.found.decided_by, self.found.reason
+        if decider.kind == "mode":
+            if not self.case.payload.event.on_tool:
+                return "No hook decided anything."
+            return f"No hook or rule decided, so the mode {decider.name} did. {reason or ''}".rstrip()
+        who = f"The {decider.kind} {backticked(decider.name)}" + (
+            f" at {decider.place}" if decider.place else ""
+        )
+        return f"{who} decided: {reason}" if reason and decider.kind == "hook" else f"{who} decided."

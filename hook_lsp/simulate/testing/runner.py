@@ -1,0 +1,111 @@
+"""Runs tests, for the command line and for an editor. The hooks really run, and no call does."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import anyio
+
+from hook_lsp.base import posix
+from hook_lsp.base.errors import InputError
+from hook_lsp.config.hooks import Hook
+from hook_lsp.model.event import Role
+from hook_lsp.runtime.ports import Person, Unattended
+from hook_lsp.runtime.runtime import Runtime
+from hook_lsp.simulate.firing import manual_session
+from hook_lsp.simulate.testing.cases import Case
+from hook_lsp.simulate.testing.plan import Chosen, Options, Plan, make_plan
+from hook_lsp.simulate.testing.results import Result
+from hook_lsp.simulate.testing.trial import try_case
+from hook_lsp.simulate.testing.variations import variations
+
+_AT_ONCE = max(8, os.cpu_count() or 0)
+"""Many more would take so much of each other's time that a sound hook could run into its timeout."""
+
+
+@dataclass(frozen=True)
+class Report:
+    plan: Plan
+    results: list[Result]
+    """By file, test, host and subject. Each variation follows its own case."""
+
+    @property
+    def passed(self) -> bool:
+        return all(each.passed for each in self.results)
+
+    @cached_property
+    def unproven(self) -> list[Hook]:
+        """The guards that none of these tests has made refuse."""
+        from hook_lsp.simulate.testing.guards import unproven_guards  # it loads the readers of scripts
+
+        views, encoding = self.plan.views.values(), self.plan.options.encoding
+        return [hook for each in views for hook in unproven_guards(each.layers, self.results, encoding)]
+
+    @property
+    def warnings(self) -> list[str]:
+        """What the hosts do not load, or is missing here."""
+        return list(dict.fromkeys(text for each in self.plan.views.values() for text in each.warnings()))
+
+
+async def run_tests(
+    runtime: Runtime,
+    person: Person,
+    chosen: Chosen,
+    options: Options,
+    on_result: Callable[[Result], None] = lambda _result: None,
+) -> Report:
+    """Raises `InputError` if the tests cannot run. The person is asked for the trust that is missing.
+
+    `on_result` gets each result as it comes. Cancelling stops the hooks.
+    """
+    if not posix.IS_POSIX:
+        raise InputError(f"Cannot run the hooks: {posix.ADVICE}.")
+    plan = await make_plan(runtime, person, chosen, options)
+    return await _Run(runtime, person, plan, on_result).all()
+
+
+class _Run:
+    def __init__(
+        self, runtime: Runtime, person: Person, plan: Plan, on_result: Callable[[Result], None]
+    ) -> None:
+        self._runtime, self._person, self._plan, self._on_result = runtime, person, plan, on_result
+        self._slots = anyio.Semaphore(_AT_ONCE)
+        self._results: dict[tuple[int, ...], Result] = {}
+
+    async def all(self) -> Report:
+        try:
+            await self._each(self._plan.cases, ())
+        except* InputError as group:
+            error: BaseException = group
+            while isinstance(error, BaseExceptionGroup):
+                error = error.exceptions[0]
+            raise error from None
+        return Report(self._plan, [self._results[key] for key in sorted(self._results)])
+
+    async def _each(self, cases: list[Case], order: tuple[int, ...]) -> None:
+        async with anyio.create_task_group() as tasks:
+            for index, case in enumerate(cases):
+                tasks.start_soon(self._one, case, (*order, index))
+
+    async def _one(self, case: Case, order: tuple[int, ...]) -> None:
+        async with self._slots:
+            result = self._results[order] = await self._in_own_session(case)
+        self._on_result(result)
+        if self._plan.options.vary and result.passed and case.test.expect == "block" and not case.variation:
+            forms = variations(case, lambda folder: not self._plan.untrusted_script(case, folder))
+            await self._each(forms, order)
+
+    async def _in_own_session(self, case: Case) -> Result:
+        conversation = self._plan.options.conversation(case.host, case.file.project)
+        mode = case.payload.text(Role.MODE) or case.test.mode
+        conversation.mode, conversation.takes_saved_mode = mode or conversation.mode, not mode
+        conversation.cwd, conversation.env = case.cwd, {**conversation.env, **case.test.env}
+        with manual_session(self._runtime, conversation, self._person, Unattended()) as session:
+            try:
+                return await try_case(session, case)
+            except InputError as error:
+                raise InputError(f"{case.place}: {error}") from None
+            finally:
+                with anyio.CancelScope(shield=True):
+                    await session.close()

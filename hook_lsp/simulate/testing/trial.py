@@ -1,0 +1,52 @@
+"""Puts one case to a session."""
+
+from hook_lsp.model.event import Event, EventKind
+from hook_lsp.model.verdict import Verdict
+from hook_lsp.runtime.history import locate_hook
+from hook_lsp.runtime.permissions.modes import saved_mode
+from hook_lsp.runtime.session import Session
+from hook_lsp.simulate import outcome
+from hook_lsp.simulate.outcome import CallOutcome, Decider, call_outcome
+from hook_lsp.simulate.testing.cases import Case
+from hook_lsp.simulate.testing.faults import faults
+from hook_lsp.simulate.testing.results import Result
+
+
+async def try_case(session: Session, case: Case) -> Result:
+    payload = case.payload
+    if payload.event.kind is EventKind.BEFORE_TOOL:
+        found = await call_outcome(session, payload.tool, payload.arguments)
+    else:
+        found = await _event_outcome(session, case)
+    view = session.configuration.view()
+    dropped = [f"A file does not load. {each.dropped}" for each in view.layers.files if each.dropped]
+    changed = [view.distrust.warning] if view.distrust else []
+    return Result(case, found, [*dropped, *changed, *faults(case, found)])
+
+
+async def _event_outcome(session: Session, case: Case) -> CallOutcome:
+    """Rules have no say in an event that is not a call."""
+    conversation, event = session.conversation, case.payload.event
+    if conversation.takes_saved_mode:
+        conversation.mode = saved_mode(await session.current(), trusted=conversation.trusted)
+    selection, _ = await session.plan(event.name, case.payload.data)
+    verdict = await session.dispatch_and_wait(event.name, case.payload.data)
+    result, decider = _result(event, verdict), Decider("mode", conversation.mode)
+    hooks = {locate_hook(each, conversation.encoding): each for each in selection.chosen}
+    for run in reversed(verdict.runs):
+        ends_turn = any(each.kind == "stop" for each in run.entries)
+        if (ends_turn or run.decision == verdict.decision != "none") and (hook := hooks.get(run.source)):
+            decider = Decider("hook", hook.label, run.source, hook.place)
+    reason, objected = verdict.reason or verdict.stop_reason, result == "block" or verdict.decision == "ask"
+    return CallOutcome(
+        result, decider, reason, objected, case.payload.arguments, [verdict], selection.skipped
+    )
+
+
+def _result(event: Event, verdict: Verdict) -> outcome.Result:
+    if event.block and event.block.keeps_working and not verdict.continue_:
+        return "allow"  # the agent wanted to stop, and does
+    if not verdict.goes_ahead:
+        return "block"
+    is_unanswered = event.kind is EventKind.PERMISSION_REQUEST and verdict.decision != "allow"
+    return "ask" if verdict.decision == "ask" or is_unanswered else "allow"
