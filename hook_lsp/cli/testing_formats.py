@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 from hook_lsp.base.text import printable, shorten
 from hook_lsp.cli.github import workflow_command
 from hook_lsp.cli.terminal import short_paths, shown
-from hook_lsp.cli.testing_report import call_text, summary
+from hook_lsp.cli.testing_report import call_text
 from hook_lsp.config.hooks import Hook
 from hook_lsp.simulate.testing.results import Result
 from hook_lsp.simulate.testing.runner import Report
@@ -48,7 +48,7 @@ def _github(report: Report, unproven: list[Hook]) -> str:
     lines += [
         workflow_command("warning", {"title": "hook-lsp"}, short_paths(each)) for each in report.warnings
     ]
-    return "".join([*lines, summary(report), "\n"])
+    return "".join([*lines, report.summary, "\n"])
 
 
 def annotation(level: str, path: Path, line: int, title: str, message: str) -> str:

@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from hook_lsp.base.text import counted, listed, printable, shorten
+from hook_lsp.base.text import printable, shorten
 from hook_lsp.cli.terminal import Styled, say, section, short_paths, shown
 from hook_lsp.config.hooks import Hook
 from hook_lsp.model.host import Host
@@ -17,7 +17,7 @@ def show(report: Report, unproven: list[Hook]) -> None:
         _table(shown(file.path), list(results))
         say()
     _failures([each for each in report.results if not each.passed])
-    say((summary(report), "bold green" if report.passed else "bold red"))
+    say((report.summary, "bold green" if report.passed else "bold red"))
     guards = [f"{each.place}: {shorten(each.label)}" for each in unproven]
     section("Guards that no test has made refuse", guards, "yellow")
     mistakes = dict.fromkeys(each.case.file for each in report.results)
@@ -79,14 +79,3 @@ def call_text(result: Result) -> str:
     is_large = len(case.subject) > 10 * len(case.written) + 1000
     where = f" ({shown(case.cwd)})" if case.variation.endswith("subfolder") else ""
     return f"{case.variation}{where}: {shorten(case.written) + ' …' if is_large else shorten(text, 100)}"
-
-
-def summary(report: Report) -> str:
-    tests = {each.case.test for each in report.results}
-    failed = {each.case.test for each in report.results if not each.passed}
-    hosts = listed(dict.fromkeys(each.case.host.title for each in report.results), "and")
-    varied = sum(each.case.variation is not None for each in report.results)
-    forms = f", with {counted(varied, 'variation')}" if report.plan.options.vary else ""
-    if failed:
-        return f"{len(failed)} of {counted(len(tests), 'test')} failed. They ran on {hosts}{forms}."
-    return f"{counted(len(tests), 'test')} passed on {hosts}{forms}."

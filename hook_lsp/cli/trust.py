@@ -8,6 +8,7 @@ from hook_lsp.cli.terminal import say, section
 from hook_lsp.runtime.trust.prompt import describe_changes
 from hook_lsp.runtime.trust.review import review
 from hook_lsp.runtime.trust.store import record_project, revoke_trust
+from hook_lsp.simulate.testing.consent import pending_consents
 
 
 def main(options: Namespace) -> int:
@@ -16,9 +17,9 @@ def main(options: Namespace) -> int:
         say(f"{project} is no longer trusted." if revoke_trust(project) else f"{project} was not trusted.")
         return 0
     found = review(project)
-    pending = found.pending
+    pending, tests = found.pending, pending_consents(project)
     section("Not counted", found.dropped, "yellow")
-    if not pending:
+    if not (pending or tests):
         if options.yes:
             record_project(project)  # so that `connect` keeps it trusted
         say(f"There is nothing new to trust in {project}.")
@@ -30,12 +31,18 @@ def main(options: Namespace) -> int:
         )
         for line in describe_changes(trust) or ["Rules that deny or ask, and nothing that runs."]:
             say((line, {"+": "green", "-": "red"}.get(line[0], "")), indent=2)
+    for consent, facts in tests.items():
+        say((f"What {consent.name} sets for the hooks that it tests", "bold"))
+        for fact in facts:
+            say((f"+ {fact}", "green"), indent=2)
     section("Warnings", list({trust.error for trust in pending if trust.error}), "yellow")
     if not (options.yes or _confirmed()):
         say("Not trusted.")
         return 1
     for trust in pending:
         trust.grant()
+    for consent in tests:
+        consent.grant(consent.file.tests)
     say(f"Trusted {project}. A change to any of this will ask again.")
     return 0
 

@@ -1,12 +1,14 @@
 """A test in one host's own tools and payloads."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from hook_lsp.base.files import absolute
 from hook_lsp.config.test_files import HookTest, TestFile
+from hook_lsp.config.test_format.purpose import can_give
+from hook_lsp.hosts import HOSTS
 from hook_lsp.model.event import Event, EventKind, Role
 from hook_lsp.model.host import Host
 from hook_lsp.model.payload import Payload
@@ -57,22 +59,40 @@ class Case:
         return moved.with_argument(Argument.FOLDER, os.path.relpath(cwd, self.file.project))
 
 
-def cases_of(file: TestFile, test: HookTest, host: Host) -> Iterator[Case]:
-    """There are none where the host lacks the tool or the event."""
-    if (event := _event(test, host)) is None:
-        return
-    cwd = folder_of(file, test, host)
+def cases_of(file: TestFile, test: HookTest, hosts: Iterable[Host]) -> list[Case]:
+    """By host and subject. There are none for a host that lacks the test's tool or event."""
+    cases = [case for host in hosts for case in _on_host(file, test, host)]
+    return [each for each in cases if test.kind not in ("tool", "event") or _is_in_own_words(each)]
+
+
+def _on_host(file: TestFile, test: HookTest, host: Host) -> Iterator[Case]:
+    event, cwd = _event(test, host), folder_of(file, test, host)
     for value in test.values:
-        if (payload := _payload(test, host, event, value, cwd)) is not None:
+        if event and (payload := _payload(test, host, event, value, cwd)):
             case = Case(file, test, host, payload, cwd, value, value)
             if test.kind in ("tool", "event"):
-                texts = (
-                    case.argument(Argument.COMMAND),
-                    case.argument(Argument.PATH),
-                    payload.text(Role.PROMPT),
-                )
-                value = next(filter(None, texts), value)
-            yield replace(case, written=value, subject=value).moved_to(cwd)
+                named = case.argument(Argument.COMMAND) or case.argument(Argument.PATH)
+                named = named or payload.text(Role.PROMPT) or value
+                case = _with_full_paths(replace(case, written=named, subject=named))
+            yield case.moved_to(cwd)
+
+
+def _is_in_own_words(case: Case) -> bool:
+    test, event, name = case.test, case.payload.event, case.payload.tool
+    checks = (test.expect, test.reason and "reason", test.context and "context") if test.event else ()
+    # A tool that no table has may be a new one of any host.
+    owners = [each for each in HOSTS.values() if each.tool(name) or each.mcp.split(name)] if name else []
+    return (case.host in owners or not owners) and all(can_give(event, each) for each in checks if each)
+
+
+def _with_full_paths(case: Case) -> Case:
+    """A test can be written with no path of this machine, where the host would send one."""
+    fields = {role: case.payload.text(role) for role in (Role.FILE, Role.OLD_CWD, Role.NEW_CWD)}
+    paths = {role: str(_path(name, case.cwd)) for role, name in fields.items() if name}
+    case = replace(case, payload=case.payload.but(paths))
+    if case.host.resolves_paths and (name := case.argument(Argument.PATH)):
+        return case.with_argument(Argument.PATH, str(_path(name, case.cwd)))
+    return case
 
 
 def folder_of(file: TestFile, test: HookTest, host: Host) -> Path:
@@ -97,14 +117,10 @@ def _payload(test: HookTest, host: Host, event: Event, value: str, cwd: Path) ->
         return Payload(event, sample_input(host, event, cwd, test.input))
     if (tool := host.tool_of(_TOOLS[test.kind])) is None:
         return None
-    values: Mapping[Argument, str] = {Argument.COMMAND: value}
-    if test.kind != "command":
-        values = {Argument.PATH: str(_path(value, cwd))}
+    is_command = test.kind == "command"
+    values = {Argument.COMMAND: value} if is_command else {Argument.PATH: str(_path(value, cwd))}
     if test.content is not None:
-        values = {
-            **values,
-            **{each: test.content for each in (Argument.CONTENT, Argument.NEW_TEXT) if tool.key(each)},
-        }
+        values[Argument.CONTENT if test.kind == "write" else Argument.NEW_TEXT] = test.content
     return with_arguments(host, Payload.of(event, {Role.TOOL: tool.name}), cwd, values)
 
 

@@ -1,19 +1,20 @@
 """What a test file must be trusted for.
 
-Its calls are only text on a hook's stdin. But a variable can make a shell run anything, and another folder can
-give a hook another script, so trust in the project's hooks does not cover those.
+Its calls are only text on a hook's stdin. But a variable can make a shell run anything, and another folder
+can give a hook another script, so trust in the project's hooks does not cover those.
 """
 
 import json
 import os
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from hook_lsp.base.errors import InputError
 from hook_lsp.config.hooks import Hook
-from hook_lsp.config.test_files import HookTest, TestFile
+from hook_lsp.config.test_files import HookTest, TestFile, find_test_files, read_test_file
 from hook_lsp.hosts import HOSTS
 from hook_lsp.runtime.ports import Person
 from hook_lsp.runtime.trust.prompt import NOT_NOW, TRUST
@@ -55,12 +56,11 @@ class Consent:
             return
         question = f"Trust what {self.file.path} sets for hooks? It can change what they run."
         if not restricted and await person.ask("\n".join([question, *missing]), (TRUST, NOT_NOW)) == TRUST:
-            return self.grant(tests)
+            self.grant(tests)
+            return
         first = next(each for each in tests if missing[0] in self._facts([each]))
-        raise InputError(
-            f"{self.file.path}:{first.line}: The test's {missing[0].split()[0]} can change what the hooks run, "
-            "and is not trusted. See `hook-lsp trust`."
-        )
+        problem = f"The test's {missing[0].split()[0]} can change what the hooks run, and is not trusted."
+        raise InputError(f"{self.file.path}:{first.line}: {problem} See `hook-lsp trust`.")
 
     def _facts(self, tests: Iterable[HookTest]) -> list[str]:
         facts, project = set(), os.path.realpath(self.file.project)
@@ -71,6 +71,17 @@ class Consent:
                 if not Path(folder).is_relative_to(project):
                     facts.add(f"cwd {json.dumps(folder, ensure_ascii=False)}")
         return sorted(facts)
+
+
+def pending_consents(project: Path) -> dict[Consent, list[str]]:
+    """For each of the project's test files, what there is to agree to."""
+    pending = {}
+    for path in find_test_files(project):
+        with suppress(InputError):  # what cannot be read cannot run either
+            consent = Consent(read_test_file(path))
+            if consent.file.project == project and (facts := consent.missing(consent.file.tests)):
+                pending[consent] = facts
+    return pending
 
 
 def other_script(hooks: Iterable[Hook], project: Path, folder: Path) -> Path | None:

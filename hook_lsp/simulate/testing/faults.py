@@ -75,4 +75,4 @@ def _unasked(case: Case, found: CallOutcome) -> Iterator[str]:
         return  # no other hook can take a block or a text back
     for hook, why in found.passed_over.items():
         if needs_agent(hook) and why.startswith("It needs an agent") and hook.event.block:
-            yield f"The {hook.type.name} hook at {hook.place} has a say in this, and only an agent can run it."
+            yield f"The {hook.type.name} hook at {hook.place} has a say, and only an agent can run it."

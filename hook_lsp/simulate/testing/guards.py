@@ -14,6 +14,9 @@ from hook_lsp.runtime.history import locate_hook
 from hook_lsp.simulate.testing.faults import has_crashed
 from hook_lsp.simulate.testing.results import Result
 
+_PLAIN = {"cat", "date", "echo", "jq", "printf", "tee", "touch", "true"}
+"""Programs that a log is written with."""
+
 
 def unproven_guards(layers: Layers, results: Iterable[Result], encoding: str) -> list[Hook]:
     proven: set[Location] = {
@@ -32,25 +35,14 @@ def unproven_guards(layers: Layers, results: Iterable[Result], encoding: str) ->
 
 
 def _may_refuse(context: Context, hook: Hook) -> bool:
-    """A hook that only logs is no guard. Before a call, one is taken for a guard unless it was read in full."""
+    """A hook that only logs is no guard. Before a call, one that cannot be read in full is taken for one."""
     found = programs(context, hook)
     if any(map(refusals, found)):
         return True
-    if hook.event.kind is not EventKind.BEFORE_TOOL:
-        return False
-    started = {launch for each in found for launch in each.launches}
-    return not found or any(
-        each.behaviour.unread
-        or each.behaviour.exits_unseen
-        or any(
-            launch.gets_input and launch.is_last and launch not in started and _is_own(launch.argv)
-            for launch in each.behaviour.launches
-        )
-        for each in found
+    read = {launch for each in found for launch in each.launches}
+    deciding = [launch for each in found for launch in each.behaviour.launches if launch.is_last]
+    return hook.event.kind is EventKind.BEFORE_TOOL and (
+        not found
+        or any(each.behaviour.unread or each.behaviour.exits_unseen for each in found)
+        or any(each.gets_input and each not in read and _PLAIN.isdisjoint(each.argv[:1]) for each in deciding)
     )
-
-
-def _is_own(argv: tuple[str, ...]) -> bool:
-    return argv[:1] not in [
-        (each,) for each in ("cat", "jq", "tee", "echo", "printf", "date", "true", "touch")
-    ]

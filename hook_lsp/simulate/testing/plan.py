@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from hook_lsp.base.errors import InputError
-from hook_lsp.base.text import listed, quoted
+from hook_lsp.base.text import listed
 from hook_lsp.config.hooks import Hook
 from hook_lsp.config.plugin_folders import hosts_of, require_plugin
 from hook_lsp.config.test_files import HookTest, TestFile
@@ -57,6 +57,8 @@ class Plan:
     cases: list[Case] = field(default_factory=list)
     views: dict[tuple[Path, Host], View] = field(default_factory=dict)
     """What is in force, by project and host."""
+    left_out: int = 0
+    """How many tests are only for hosts that were not chosen."""
 
     def hooks(self, case: Case) -> list[Hook]:
         return [hook for file in self.views[case.file.project, case.host].layers.files for hook in file.hooks]
@@ -70,7 +72,7 @@ async def make_plan(runtime: Runtime, person: Person, chosen: Chosen, options: O
         raise InputError("\n".join(mistakes))
     plan = Plan(options)
     for file, tests in chosen.items():
-        hosts = _hosts(file, options) if tests else []
+        hosts = hosts_for(file, options) if tests else []
         for host in hosts:
             if (file.project, host) not in plan.views:
                 conversation = options.conversation(host, file.project)
@@ -79,12 +81,13 @@ async def make_plan(runtime: Runtime, person: Person, chosen: Chosen, options: O
             await Consent(file).require(list(tests), person, restricted=runtime.restricted)
         for test in tests if hosts else ():
             plan.cases += _cases(plan, file, test, hosts)
+    plan.left_out = sum(map(len, chosen.values())) - len({each.test for each in plan.cases})
     if not plan.cases:
         raise InputError(f"No test is for {listed(each.title for each in options.hosts or HOSTS.values())}.")
     return plan
 
 
-def _hosts(file: TestFile, options: Options) -> list[Host]:
+def hosts_for(file: TestFile, options: Options) -> list[Host]:
     if options.hosts:
         return [each for each in options.hosts if each in file.hosts or not file.hosts]
     if hosts := list(file.hosts) or [
@@ -117,25 +120,16 @@ async def _trusted_view(runtime: Runtime, person: Person, conversation: Conversa
 
 
 def _cases(plan: Plan, file: TestFile, test: HookTest, hosts: list[Host]) -> list[Case]:
-    cases = [case for host in hosts for case in cases_of(file, test, host)]
-    # A tool that no table has may be new, and is put to every host.
-    is_known = any(_knows_tool(host, test) for host in HOSTS.values()) or test.event
-    cases = [each for each in cases if not is_known or _knows(each)]
-    if not (cases or plan.options.hosts):
-        what = quoted(test.values[0]) if test.kind in ("tool", "event") else f"way to {test.kind}"
-        lacks = f"{listed((each.title for each in hosts), 'and')} {'has' if len(hosts) == 1 else 'have'} no"
-        raise InputError(f"{file.path}:{test.line}: The test checks nothing: {lacks} {what}.")
-    for problem in _problems(plan, cases):
+    cases = cases_of(file, test, hosts)
+    problem = next(_problems(plan, cases), None)
+    if not cases:
+        titles = listed(each.title for each in hosts)
+        problem = f"The test checks nothing: it asks for a tool, an event or an answer that {titles} lacks."
+        if plan.options.hosts and cases_of(file, test, file.hosts or HOSTS.values()):
+            problem = None  # it is for a host that was not chosen
+    if problem:
         raise InputError(f"{file.path}:{test.line}: {problem}")
     return cases
-
-
-def _knows_tool(host: Host, test: HookTest) -> bool:
-    return bool(test.tool and (host.tool(test.tool) or host.mcp.split(test.tool)))
-
-
-def _knows(case: Case) -> bool:
-    return case.test.tool is None or _knows_tool(case.host, case.test)
 
 
 def _problems(plan: Plan, cases: list[Case]) -> Iterator[str]:

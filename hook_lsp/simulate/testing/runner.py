@@ -9,6 +9,7 @@ import anyio
 
 from hook_lsp.base import posix
 from hook_lsp.base.errors import InputError
+from hook_lsp.base.text import counted, listed
 from hook_lsp.config.hooks import Hook
 from hook_lsp.model.event import Role
 from hook_lsp.runtime.ports import Person, Unattended
@@ -43,6 +44,17 @@ class Report:
         return [hook for each in views for hook in unproven_guards(each.layers, self.results, encoding)]
 
     @property
+    def summary(self) -> str:
+        tests = counted(len({each.case.test for each in self.results}), "test")
+        failed = len({each.case.test for each in self.results if not each.passed})
+        hosts = listed(dict.fromkeys(each.case.host.title for each in self.results), "and")
+        varied = sum(each.case.variation is not None for each in self.results)
+        forms = f", with {counted(varied, 'variation')}" if self.plan.options.vary else ""
+        rest = f" Left out, as for other hosts: {self.plan.left_out}." if self.plan.left_out else ""
+        opening = f"{failed} of {tests} failed. They ran" if failed else f"{tests} passed"
+        return f"{opening} on {hosts}{forms}.{rest}"
+
+    @property
     def warnings(self) -> list[str]:
         """What the hosts do not load, or is missing here."""
         return list(dict.fromkeys(text for each in self.plan.views.values() for text in each.warnings()))
@@ -54,6 +66,7 @@ async def run_tests(
     chosen: Chosen,
     options: Options,
     on_result: Callable[[Result], None] = lambda _result: None,
+    only: Callable[[Case], bool] = lambda _case: True,
 ) -> Report:
     """Raises `InputError` if the tests cannot run. The person is asked for the trust that is missing.
 
@@ -62,6 +75,7 @@ async def run_tests(
     if not posix.IS_POSIX:
         raise InputError(f"Cannot run the hooks: {posix.ADVICE}.")
     plan = await make_plan(runtime, person, chosen, options)
+    plan.cases = list(filter(only, plan.cases))
     return await _Run(runtime, person, plan, on_result).all()
 
 
