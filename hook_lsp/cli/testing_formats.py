@@ -10,7 +10,6 @@ from xml.etree import ElementTree
 from hook_lsp.base.text import printable, shorten
 from hook_lsp.cli.github import workflow_command
 from hook_lsp.cli.terminal import short_paths, shown
-from hook_lsp.cli.testing_report import call_text
 from hook_lsp.config.hooks import Hook
 from hook_lsp.simulate.testing.results import Result
 from hook_lsp.simulate.testing.runner import Report
@@ -36,7 +35,7 @@ def _github(report: Report, unproven: list[Hook]) -> str:
             each.case.file.path,
             each.case.test.line,
             f"{shorten(each.case.test.name)}, on {each.case.host.title}",
-            "\n".join([call_text(each), *each.explanation()]),
+            "\n".join([each.label, *each.explanation()]),
         )
         for each in report.results
         if not each.passed
@@ -62,7 +61,7 @@ def _junit(report: Report, _unproven: list[Hook]) -> str:
         results, path = list(group), shown(file.path)
         suite = _element(root, "testsuite", name=path, **_totals(results))
         for each in results:
-            case, subject = each.case, call_text(each)
+            case, subject = each.case, short_paths(each.label)
             name = subject if case.test.name == subject else f"{case.test.name}: {subject}"
             place = {"file": path, "line": case.test.line, "time": _seconds([each])}
             element = _element(suite, "testcase", name=name, classname=case.host.name, **place)

@@ -64,18 +64,7 @@ def _failures(results: list[Result]) -> None:
         heading = f" {shorten(case.test.name)}, on {case.host.title}"
         say(("FAIL", "bold red"), (heading, "bold"), (f"  {shown(case.file.path)}:{case.test.line}", "dim"))
         for each in (first, *others):
-            say((call_text(each), "cyan"), indent=4)
+            say((short_paths(each.label), "cyan"), indent=4)
         for index, line in enumerate(first.explanation()):
             say((short_paths(line), "" if index < len(first.failures) else "dim"), indent=2)
         say()
-
-
-def call_text(result: Result) -> str:
-    """The subject on one line, and the form that it is in."""
-    case = result.case
-    text = short_paths(case.subject[:400]).replace("\n", "\\n")
-    if case.variation is None:
-        return shorten(text, 100)
-    is_large = len(case.subject) > 10 * len(case.written) + 1000
-    where = f" ({shown(case.cwd)})" if case.variation.endswith("subfolder") else ""
-    return f"{case.variation}{where}: {shorten(case.written) + ' …' if is_large else shorten(text, 100)}"

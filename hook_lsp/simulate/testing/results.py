@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from hook_lsp.base.text import backticked, quoted
+from hook_lsp.base.text import backticked, quoted, shorten
 from hook_lsp.base.wire import Json, dump
 from hook_lsp.model.verdict import Run
 from hook_lsp.simulate.outcome import CallOutcome
-from hook_lsp.simulate.testing.cases import Case
+from hook_lsp.simulate.testing.cases import Case, folder_of
 from hook_lsp.verdicts.summary import heard_by_model
 
 _HAPPENED = {"block": "it is blocked", "ask": "the person is asked", "allow": "it goes ahead"}
@@ -33,6 +33,16 @@ class Result:
     @property
     def runs(self) -> list[Run]:
         return [run for verdict in self.found.verdicts for run in verdict.runs]
+
+    @property
+    def label(self) -> str:
+        """The subject on one short line, with the form that it is in."""
+        case = self.case
+        if case.variation is None:
+            return _one_line(case.subject)
+        is_padded = len(case.subject) > 2 * len(case.written) + 1000
+        moved = f" ({case.cwd.name})" if case.cwd != folder_of(case.file, case.test, case.host) else ""
+        return f"{case.variation}{moved}: {_one_line(f'{case.written} …' if is_padded else case.subject)}"
 
     def explanation(self) -> list[str]:
         """Sentences: what is wrong, who decided, and what each other hook did or why it did not run."""
@@ -98,3 +108,7 @@ class Result:
             f" at {decider.place}" if decider.place else ""
         )
         return f"{who} decided: {reason}" if reason and decider.kind == "hook" else f"{who} decided."
+
+
+def _one_line(text: str) -> str:
+    return shorten(text.replace("\n", "\\n"), 120)
