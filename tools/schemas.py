@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, get_type_hints
 
@@ -11,6 +11,7 @@ from pydantic import TypeAdapter
 from hook_lsp.base.shapes import URL_PATTERN, Field, Shape
 from hook_lsp.base.wire import Json
 from hook_lsp.config.layouts import file_shape
+from hook_lsp.config.test_format import keys
 from hook_lsp.hosts import HOSTS
 from hook_lsp.hosts.manifests import FILES, manifests_of
 from hook_lsp.model.files import Scope
@@ -36,6 +37,7 @@ _FROM_SERVER = {
 def generate() -> dict[str, str]:
     """Each file's text, by its path below schemas/."""
     schemas = dict(_messages())
+    schemas["hook-tests"] = _test_file()
     for host in HOSTS.values():
         schemas[f"{host.name}/config"] = _config(host)
         for kind, name in FILES.get(host, {}).items():
@@ -84,6 +86,29 @@ def _manifest(host: Host, kind: ManifestKind) -> Json:
     catalogue = _shape(tables.catalogue)
     catalogue["properties"][tables.key(Key.ENTRIES)]["items"] = plugin
     return catalogue
+
+
+def _test_file() -> Json:
+    schema: Json = _shape(keys.FILE) | {"additionalProperties": False}
+    schema["properties"]["version"]["const"] = keys.VERSION
+    schema["properties"]["hosts"]["minItems"] = 1
+    test = schema["properties"]["test"]["items"]
+    for name in (*keys.SUBJECTS, "reason", "context"):
+        field = test["properties"][name]
+        field["minLength"] = 1
+        if "items" in field:
+            field["minItems"] = field["items"]["minLength"] = 1
+
+    def given(names: Iterable[str]) -> list[Json]:
+        return [{"required": [name]} for name in names]
+
+    test |= {
+        "additionalProperties": False,
+        "oneOf": given(keys.SUBJECTS),
+        "anyOf": given(keys.CHECKS),
+        "dependentSchemas": {key: {"anyOf": given(kinds)} for key, kinds in keys.ONLY_WITH.items()},
+    }
+    return schema
 
 
 def _shape(shape: Shape) -> Json:

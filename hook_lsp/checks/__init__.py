@@ -55,7 +55,7 @@ def check(
     with (memo or Memo()).use():
         contexts = [context, *map(context.for_host, file.source.other_hosts)]
         found = _for_every_host(contexts)
-        silencer = Silencer(file, context.options)
+        silencer = Silencer(file.source.path, context.tree, context.options)
         kept = silencer.unsilenced(found)
         covered = coverage(contexts, [*kept, *(each for each in found if each.code == "not-checked")])
         uses = tuple(use for each in contexts for use in script_uses(each))
@@ -65,7 +65,7 @@ def check(
     if "byte-order-mark" not in context.host.leniencies(file.source.scope):
         context.exists(file.source.path)  # a save can add or remove the mark, and leave the text as it is
     comments = silencer.script_comments(context.texts)
-    silencer.spare(covered.unchecked, comments)
+    silencer.spare(covered.unchecked, comments, is_lost=bool(file.dropped and not file.hooks))
     findings = context.options.rated([*kept, *silencer.unused_comments()])
     findings.sort(key=lambda finding: finding.span)
     return Report(

@@ -3,6 +3,7 @@
 import os
 import stat
 from bisect import bisect, insort
+from collections.abc import Callable
 
 from hook_lsp.base.cache import Memo
 from hook_lsp.base.errors import InputError
@@ -18,16 +19,20 @@ _MAX_ROUNDS = 20
 
 
 def fix_all(source: Source, text: str, options: Options) -> str:
-    """`text` after every safe edit. One fix can uncover or overlap another, so it goes in rounds."""
     memo = Memo()
-    findings = check(load(source, text), options, memo).findings
+    return with_safe_fixes(text, lambda each: check(load(source, each), options, memo).findings)
+
+
+def with_safe_fixes(text: str, findings_in: Callable[[str], list[Finding]]) -> str:
+    """One fix can uncover or overlap another, so it goes in rounds."""
+    findings = findings_in(text)
     for _ in range(_MAX_ROUNDS):
         if not (fixes := _apart(findings)):
             break
         # Two misspellings of one key can each be renamed, but not both: then one goes alone.
         for batch in (fixes, fixes[:1]):
             fixed = apply(text, [edit for fix in batch for edit in fix.edits])
-            after = check(load(source, fixed), options, memo).findings
+            after = findings_in(fixed)
             if _repeated_keys(after) <= _repeated_keys(findings):
                 break
         text, findings = fixed, after
@@ -67,4 +72,5 @@ def _touches(span: Span, taken: list[Span]) -> bool:
 
 
 def _repeated_keys(findings: list[Finding]) -> int:
-    return sum(each.code == "duplicate-key" for each in findings)
+    """In TOML, one is a syntax error."""
+    return sum(each.code in ("duplicate-key", "syntax-error") for each in findings)

@@ -23,11 +23,6 @@ _SHARED_KEYS = ("version", "severity", "tools", "hosts")
 _FILE_KEYS = (*_SHARED_KEYS, "exclude", "ignore")
 _IGNORE_KEYS = ("code", "path", "command", "reason")
 _LEVELS = (*get_args(Severity), "off")
-# tomllib tells no places. An ignore starts at its heading or, in an inline list, at its code.
-_IGNORE_STARTS = (
-    re.compile(r"""^[ \t]*(\[\[[ \t]*["']?ignore["']?[ \t]*\]\])""", re.MULTILINE),
-    re.compile(r"""^(?![ \t]*#).*?(\bcode["']?[ \t]*=[ \t]*["'][\w-]+["'])""", re.MULTILINE),
-)
 
 
 def parse_file(path: Path, text: str) -> Options:
@@ -72,8 +67,7 @@ def _shared(data: Json, keys: Collection[str], folder: Path | None) -> Options:
 def _ignores(entries: Any, file: Path, text: str) -> Iterator[Ignore]:
     if not isinstance(entries, list):
         raise InputError("each ignore needs a heading with two brackets: [[ignore]].")
-    starts = ([Span(*each.span(1)) for each in regex.finditer(text)] for regex in _IGNORE_STARTS)
-    spans = next((each for each in starts if len(each) == len(entries)), [Span(0, 1)] * len(entries))
+    spans = _places(text) if entries else []
     for entry, span in zip(entries, spans, strict=True):
         for key, value in _table(entry, "an [[ignore]]").items():
             _require(key, _IGNORE_KEYS, "[[ignore]] key")
@@ -84,6 +78,21 @@ def _ignores(entries: Any, file: Path, text: str) -> Iterator[Ignore]:
         _require_code(entry["code"])
         path = _patterns(file.parent, entry["path"]) if "path" in entry else None
         yield Ignore(entry["code"], path, entry.get("command"), file, span)
+
+
+def _places(text: str) -> list[Span]:
+    """An ignore starts at its heading or, in an inline list, at its code."""
+    from hook_lsp.syntax.toml.parser import has_heading, heading, parse_toml  # it loads a grammar
+
+    root = parse_toml(text).root
+    if not (root and (ignores := root.get("ignore"))):
+        raise InputError("it is nested too deeply.")
+    return [
+        heading(text, each)
+        if has_heading(text, each) or not (code := each.get("code"))
+        else Span(code.name_span.start, code.end)
+        for each in ignores.children
+    ]
 
 
 def _names(data: Json, key: str, noun: str) -> tuple[str, ...]:

@@ -16,6 +16,7 @@ from hook_lsp.checks.disk import Disk
 from hook_lsp.checks.ignoring.unused import Findings, Judged, unused_in_options, unused_in_scripts
 from hook_lsp.checks.options import Options
 from hook_lsp.checks.script_findings import script_findings
+from hook_lsp.config.discovery import TEST_FILE
 from hook_lsp.config.failures import failure
 from hook_lsp.config.hooks import HookFile
 from hook_lsp.config.ids import fingerprint
@@ -41,6 +42,8 @@ class Result:
     scripts: Mapping[Path, str | None] = field(default_factory=dict)
     """Each script that was read, by its real path, with its text if it is open or may show a finding."""
     is_hook_file: bool = False
+    is_test_file: bool = False
+    """Its findings are shown as a script's are, and it is that script's only reader."""
 
     def is_current(self, options: Options, buffers: Buffers) -> bool:
         is_same = options == self.options and self.was_open == (self.path in buffers)
@@ -50,6 +53,8 @@ class Result:
 def check_file(path: Path, file: HookFile | None, options: Options, buffers: Buffers, memo: Memo) -> Result:
     """Without `file`, it is read from `path`. This may take a while, so call it in a thread."""
     own, is_open = {path: buffers.stamp(path)}, path in buffers
+    if path.name == TEST_FILE:
+        return _check_test_file(Result(path, is_open, options, Report([], own)), buffers)
     if file is None and (file := _read(path, options, buffers)) is None:
         return Result(path, is_open, options, Report([], own))
     try:
@@ -67,10 +72,24 @@ def check_file(path: Path, file: HookFile | None, options: Options, buffers: Buf
     return Result(path, is_open, options, report, file if is_needed else None, kept, is_hook_file=True)
 
 
-def _read(path: Path, options: Options, buffers: Buffers) -> HookFile | None:
+def _check_test_file(unread: Result, buffers: Buffers) -> Result:
+    from hook_lsp.checks.test_file.findings import check_tests  # few projects need its parser
+
+    if (text := _text(path := unread.path, buffers)) is None:
+        return unread
+    report = replace(check_tests(path, text, unread.options), seen=unread.report.seen)
+    return replace(unread, report=report, scripts={real_path(path): text}, is_test_file=True)
+
+
+def _text(path: Path, buffers: Buffers) -> str | None:
     try:
-        text = read_text(path) if (typed := buffers.text(path)) is None else typed
+        return read_text(path) if (typed := buffers.text(path)) is None else typed
     except InputError:
+        return None
+
+
+def _read(path: Path, options: Options, buffers: Buffers) -> HookFile | None:
+    if (text := _text(path, buffers)) is None:
         return None
     source = identify(path, text, options.host_of(path))
     return load(source, text) if source else None
@@ -112,6 +131,7 @@ class Workspace:
         if len(texts) > 1:
             return None
         found = script_findings(script, _with_files(results))
+        found += next((each.report.findings for each in results if each.is_test_file), [])
         if unused := unused_in_scripts(_judged(results), self.whole).get(script):
             found += unused.found
         return Findings(next(iter(texts), ""), found)
@@ -124,7 +144,11 @@ class Workspace:
 
 
 def _judged(results: Iterable[Result]) -> list[Judged]:
-    return [Judged(each.path, each.options, each.report) for each in results if each.is_hook_file]
+    return [
+        Judged(each.path, each.options, each.report)
+        for each in results
+        if each.is_hook_file or each.is_test_file
+    ]
 
 
 def _with_files(results: list[Result]) -> Iterator[tuple[HookFile, Finding]]:

@@ -35,7 +35,7 @@ def main(options: Namespace) -> int:
     progress = Progress()
     with progress.shown() if options.format == "text" and sys.stderr.isatty() else nullcontext():
         results = _Check(options, progress).results()
-    if results.errors and not results.checked and options.format != "json":
+    if results.errors and not (results.checked or results.test_files) and options.format != "json":
         return 2  # "no findings" would read as a pass
     if options.format == "text":
         report(results)
@@ -93,19 +93,27 @@ class _Check:
         return found
 
     def _fix(self, files: list[Target], results: Results) -> None:
+        from hook_lsp.cli import check_tests
         from hook_lsp.cli.check_fix import fix  # only writers need locks
 
         for number, target in enumerate(files, 1):
             self._progress.text = f"Fixing file {number:,} of {len(files):,}"
             with results.noting(target.path, is_unread=False):
                 is_own = not (target.installed_for or results.is_installed(target.path))
-                if is_own and (file := target.read(self._host)):
+                if is_own and target.is_test_file:
+                    _note_all(check_tests.fix(target))
+                elif is_own and (file := target.read(self._host)):
                     _note_all(fix(file, target.options, results.is_installed))
 
     def _check(self, files: list[Target], results: Results) -> None:
         for number, target in enumerate(files, 1):
             self._progress.text = f"Checking file {number:,} of {len(files):,}"
             with results.noting(path := target.path):
+                if target.is_test_file:
+                    from hook_lsp.cli import check_tests  # few projects need its parser
+
+                    results.test_files.append(check_tests.checked(target))
+                    continue
                 if file := target.read(self._host):
                     options, disk = target.options, self._tracked.disk(file.source) if self._tracked else None
                     found = check(file, options, self._memo, disk)
@@ -119,10 +127,13 @@ class _Check:
     def _add_ignores(self, files: list[Target], results: Results) -> None:
         from hook_lsp.cli.check_ignores import add_ignores
 
-        if any(each.report.findings for each in results.checked):
+        reports = [*(x.report for x in results.checked), *(x.report for x in results.test_files)]
+        if any(each.findings for each in reports):
             _note_all(add_ignores(results))
             paths = {each.file.source.path for each in results.checked}
+            paths |= {each.path for each in results.test_files}
             results.checked.clear()
+            results.test_files.clear()
             self._check([each for each in files if each.path in paths], results)
 
     def _name_files_not_added(self, results: Results) -> None:

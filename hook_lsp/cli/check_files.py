@@ -11,7 +11,7 @@ from hook_lsp.checks.exclusion import not_excluded
 from hook_lsp.checks.options import Options, options_for, options_in
 from hook_lsp.cli.check_progress import Progress
 from hook_lsp.cli.check_results import Results
-from hook_lsp.config.discovery import candidates
+from hook_lsp.config.discovery import TEST_FILE, candidates
 from hook_lsp.config.hooks import HookFile
 from hook_lsp.config.loader import load
 from hook_lsp.config.sources import Source, identify, may_hold_hooks
@@ -21,7 +21,7 @@ from hook_lsp.model.host import Host
 
 @dataclass(frozen=True)
 class Target:
-    """A file that may hold hooks."""
+    """A file that may hold hooks, or their tests."""
 
     path: Path
     is_named: bool = False
@@ -30,6 +30,10 @@ class Target:
     """Where the path alone would not tell as much."""
     installed_for: Path | None = None
     """For a file of an installed plugin, the user's config folder."""
+
+    @property
+    def is_test_file(self) -> bool:
+        return self.path.name == TEST_FILE
 
     @property
     def options(self) -> Options:
@@ -64,11 +68,11 @@ def targets(paths: list[Path], results: Results, progress: Progress) -> list[Tar
 
 def _below(root: Path, results: Results) -> Iterator[Path]:
     is_wanted = not_excluded(root, options_for)
-    found = candidates(root, lambda folder: is_wanted(Path(folder), True))
+    found = candidates(root, lambda folder: is_wanted(Path(folder), True), with_tests=True)
     for folder, siblings in groupby(found, lambda each: each.parent):
         with results.noting(folder):
             options = options_in([folder])
             for path in siblings:
                 is_likely = options.host_of(path) or may_hold_hooks(path) or may_be_unsupported(path)
-                if is_likely and is_wanted(path, False):
+                if (is_likely or path.name == TEST_FILE) and is_wanted(path, False):
                     yield path

@@ -19,10 +19,11 @@ def report(results: Results) -> None:
         _repeats(first, others)
         say()
     _unchecked(results.unchecked)
-    files = f"Checked {counted(len(results.checked), 'hook file')}"
-    if not results.checked:
-        say(f"{files}. Looked in {listed(map(str, results.searched), 'and')}.")
+    numbers = {"hook file": len(results.checked), "test file": len(results.test_files)}
+    if not any(numbers.values()):
+        say(f"Checked 0 hook files. Looked in {listed(map(str, results.searched), 'and')}.")
         return
+    files = f"Checked {listed((counted(number, noun) for noun, number in numbers.items() if number), 'and')}"
     if results.project:
         files += f" in {results.project}"
     counts: Counter[str] = Counter(each.finding.severity for each in findings)

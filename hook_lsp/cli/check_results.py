@@ -30,6 +30,13 @@ class Checked:
     """For a file of an installed plugin, the user's config folder."""
 
 
+class CheckedTests(NamedTuple):
+    path: Path
+    lines: Lines
+    options: Options
+    report: Report
+
+
 class NotChecked(NamedTuple):
     path: Path
     line: int
@@ -55,6 +62,7 @@ class Results:
     project: Path | None = None
     """The folder above the current one that was checked in its place."""
     checked: list[Checked] = field(default_factory=list)
+    test_files: list[CheckedTests] = field(default_factory=list)
     unread: list[NotChecked] = field(default_factory=list)
     """Whole files."""
     errors: list[str] = field(default_factory=list)
@@ -97,11 +105,13 @@ class Results:
             for each in self.checked
             for finding in each.report.findings
         ]
+        found += (Located(x.path, x.lines, each) for x in self.test_files for each in x.report.findings)
         return found + self._unused_ignores
 
     @cached_property
     def _unused_ignores(self) -> list[Located]:
         files = [Judged(each.file.source.path, each.options, each.report) for each in self.checked]
+        files += (Judged(each.path, each.options, each.report) for each in self.test_files)
         whole = [] if self.errors else self.whole
         by_path = unused_in_scripts(files, whole) | unused_in_options(files, whole)
         return [

@@ -23,7 +23,7 @@ class Link:
 
 @dataclass(frozen=True)
 class Symbol:
-    kind: Literal["event", "group", "handler"]
+    kind: Literal["event", "group", "handler", "test"]
     name: str
     detail: str
     span: Span

@@ -45,9 +45,10 @@ class Checker:
 
     @property
     def in_use(self) -> list[Path]:
-        """The hook files that are open, or that run an open script."""
+        """The hook files that are open or that run an open script, and the open test files."""
+        tests = (each.path for each in self._documents.scripts.values() if each.is_test_file)
         running = (path for path, result in self.workspace.results.items() if result.report.uses)
-        return list(dict.fromkeys((*self._documents.hook_files, *running)))
+        return list(dict.fromkeys((*self._documents.hook_files, *running, *tests)))
 
     def is_shown(self, path: Path) -> bool:
         return path in self.diagnostics.shown
@@ -58,7 +59,7 @@ class Checker:
 
     def hide(self, path: Path) -> None:
         """Withdraws the diagnostics of a closed hook file that is excluded or has left the workspace."""
-        if path not in self._documents.hook_files:
+        if path not in self._documents.hook_files and real_path(path) not in self._documents.scripts:
             self.diagnostics.shown.discard(path)
             result = self.workspace.results[path]
             if not result.report.uses:
@@ -76,7 +77,7 @@ class Checker:
 
     async def findings(self, document: OpenFile) -> list[Finding]:
         """Those of this version, by the disk as it is now."""
-        if isinstance(document, OpenHookFile):
+        if isinstance(document, OpenHookFile) or document.is_test_file:
             await self.check(document.path)
         elif document.may_be_script:
             await self.check_readers(document.path)
@@ -161,7 +162,7 @@ class Checker:
         assert document
         if before is None:
             self.diagnostics.opened(document)
-        if isinstance(before, OpenHookFile) or isinstance(after, OpenHookFile):
+        if isinstance(before, OpenHookFile) or isinstance(after, OpenHookFile) or document.is_test_file:
             self.diagnostics.shown.add(document.path)
             self.check_soon(document.path)
         elif after is None:

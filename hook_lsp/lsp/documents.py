@@ -14,6 +14,7 @@ from hook_lsp.base.buffers import real_path
 from hook_lsp.base.files import Stamp, path_of, stamp
 from hook_lsp.checks.options import Options
 from hook_lsp.checks.workspace import Workspace
+from hook_lsp.config.discovery import TEST_FILE
 from hook_lsp.config.hooks import HookFile
 from hook_lsp.config.loader import load
 from hook_lsp.config.plugin_files import root_of
@@ -48,6 +49,10 @@ class OpenFile:
     @property
     def may_be_script(self) -> bool:
         return self.path.suffix not in _DATA_SUFFIXES
+
+    @property
+    def is_test_file(self) -> bool:
+        return self.path.name == TEST_FILE
 
     def offset(self, position: types.Position) -> int:
         return self.lines.offset(position.line, position.character)
@@ -161,7 +166,7 @@ class Documents:
         if (path := path_of(uri)) is None:
             return
         before, source = self.get(uri), None
-        if language_id not in _SCRIPT_LANGUAGES:
+        if language_id not in _SCRIPT_LANGUAGES and path.name != TEST_FILE:
             if uri not in self._options:
                 self._options[uri] = self._settings.options(path)
             source = identify(path, text, self._options[uri].host_of(path))

@@ -1,4 +1,4 @@
-"""Completion and hover, in hook files and in their scripts."""
+"""Completion and hover, in hook files, their scripts and their tests."""
 
 from typing import TYPE_CHECKING, Any
 
@@ -7,6 +7,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
 from hook_lsp.base.files import path_of
+from hook_lsp.config.discovery import TEST_FILE
 from hook_lsp.ide import snippets
 from hook_lsp.ide.completion import complete
 from hook_lsp.ide.hover import hover
@@ -44,6 +45,11 @@ def register(server: Server, documents: Documents, checker: Checker) -> None:
             if params.context and params.context.trigger_character in _SCRIPT_TRIGGERS:
                 return None
             found = complete(document.source, document.text, document.offset(params.position))
+        elif document and document.is_test_file:
+            from hook_lsp.ide.test_file import completion as tests
+
+            offset = document.offset(params.position)
+            found = await anyio.to_thread.run_sync(tests.complete, document.path, document.text, offset)
         elif document and (script := await _hook_script(checker, document)):
             from hook_lsp.ide import scripts
 
@@ -61,6 +67,10 @@ def register(server: Server, documents: Documents, checker: Checker) -> None:
         found, offset = None, document.offset(params.position)
         if isinstance(document, OpenHookFile):
             found = await anyio.to_thread.run_sync(lambda: hover(document.file, offset))
+        elif document.is_test_file:
+            from hook_lsp.ide.test_file import reading
+
+            found = await anyio.to_thread.run_sync(reading.hover, document.path, document.text, offset)
         elif script := await _hook_script(checker, document):
             from hook_lsp.ide import scripts
 
@@ -77,7 +87,7 @@ def register(server: Server, documents: Documents, checker: Checker) -> None:
         if not isinstance(uri, str):
             raise JsonRpcInvalidParams("uri: it must be the URI of a file.")
         path = path_of(uri)
-        return bool(path and await checker.check_readers(path))
+        return bool(path and path.name != TEST_FILE and await checker.check_readers(path))
 
 
 async def _hook_script(checker: Checker, document: OpenFile) -> "HookScript | None":

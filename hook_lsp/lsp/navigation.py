@@ -11,7 +11,7 @@ from hook_lsp.config.hooks import Hook
 from hook_lsp.ide.hints import hints
 from hook_lsp.ide.navigation import Symbol, links, outline
 from hook_lsp.lsp.convert import line_location, to_range
-from hook_lsp.lsp.documents import Documents, OpenHookFile
+from hook_lsp.lsp.documents import Documents, OpenFile, OpenHookFile
 from hook_lsp.lsp.protocol import Server
 from hook_lsp.model.verdict import Run
 from hook_lsp.runtime.history import History, locate_hook
@@ -20,6 +20,7 @@ _KINDS = {
     "event": types.SymbolKind.Event,
     "group": types.SymbolKind.Namespace,
     "handler": types.SymbolKind.Function,
+    "test": types.SymbolKind.Method,
 }
 
 
@@ -42,14 +43,12 @@ def register(server: Server, documents: Documents, history: History) -> None:
             for span in sorted(targets)
         ]
 
-    @documents.feature(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL, types.DocumentSymbolOptions(label="Hooks"))
-    def symbols(
-        document: OpenHookFile, params: types.DocumentSymbolParams
-    ) -> list[types.DocumentSymbol] | list[types.SymbolInformation]:
-        found = outline(document.file.document)
-        if server.client_can("text_document.document_symbol.hierarchical_document_symbol_support"):
-            return [_nested(server, document, each) for each in found]
-        return list(_flat(server, document, found))
+    @server.feature(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL, types.DocumentSymbolOptions(label="Hooks"))
+    async def symbols(
+        params: types.DocumentSymbolParams,
+    ) -> list[types.DocumentSymbol] | list[types.SymbolInformation] | None:
+        document = documents.get(params.text_document.uri)
+        return await anyio.to_thread.run_sync(_symbols, server, document) if document else None
 
     @server.feature(types.TEXT_DOCUMENT_INLAY_HINT)
     async def inlay_hints(params: types.InlayHintParams) -> list[types.InlayHint] | None:
@@ -70,12 +69,28 @@ def register(server: Server, documents: Documents, history: History) -> None:
         ]
 
 
+def _symbols(
+    server: Server, document: OpenFile
+) -> list[types.DocumentSymbol] | list[types.SymbolInformation] | None:
+    if isinstance(document, OpenHookFile):
+        found = outline(document.file.document)
+    elif document.is_test_file:
+        from hook_lsp.ide.test_file import reading  # few projects need its parser
+
+        found = reading.outline(document.text)
+    else:
+        return None
+    if server.client_can("text_document.document_symbol.hierarchical_document_symbol_support"):
+        return [_nested(server, document, each) for each in found]
+    return list(_flat(server, document, found))
+
+
 def _kind(server: Server, symbol: Symbol) -> types.SymbolKind:
     kinds = "text_document.document_symbol.symbol_kind"
     return server.known_kind(kinds, _KINDS[symbol.kind], types.SymbolKind.Property)
 
 
-def _nested(server: Server, document: OpenHookFile, symbol: Symbol) -> types.DocumentSymbol:
+def _nested(server: Server, document: OpenFile, symbol: Symbol) -> types.DocumentSymbol:
     return types.DocumentSymbol(
         symbol.name,
         _kind(server, symbol),
@@ -87,7 +102,7 @@ def _nested(server: Server, document: OpenHookFile, symbol: Symbol) -> types.Doc
 
 
 def _flat(
-    server: Server, document: OpenHookFile, symbols: Iterable[Symbol], container: str | None = None
+    server: Server, document: OpenFile, symbols: Iterable[Symbol], container: str | None = None
 ) -> Iterator[types.SymbolInformation]:
     for symbol in symbols:
         location = types.Location(document.uri, to_range(document.lines, symbol.span))

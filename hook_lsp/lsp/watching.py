@@ -17,7 +17,7 @@ from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import path_of
 from hook_lsp.checks.exclusion import not_excluded
 from hook_lsp.checks.options import FILE_NAME
-from hook_lsp.config.discovery import candidates
+from hook_lsp.config.discovery import TEST_FILE, candidates
 from hook_lsp.config.nearby import nearby_hook_files
 from hook_lsp.config.sources import may_hold_hooks
 from hook_lsp.lsp.checker import Checker, contained
@@ -153,7 +153,11 @@ class Watcher:
     def _walk(self, changed: Collection[Path]) -> Iterator[Path]:
         """The hook files at and below the changed paths, as `check` would find them from the top."""
         trees = {each.parent if each.name in _DECIDE_THE_WALK else each for each in changed}
-        trees = {each for each in trees if each.suffix in (".json", ".md") or os.path.isdir(each)}
+        trees = {
+            each
+            for each in trees
+            if each.suffix in (".json", ".md") or each.name == TEST_FILE or os.path.isdir(each)
+        }
         on_the_way = {str(folder) for each in trees for folder in each.parents}
         prefixes = tuple(os.path.join(each, "") for each in trees)
 
@@ -167,11 +171,15 @@ class Watcher:
 
     def _hook_files(self, root: Path, enters: Callable[[str], bool]) -> Iterator[Path]:
         is_wanted = self._not_excluded(root)
-        found = candidates(root, lambda name: enters(name) and is_wanted(Path(name), True))
+        found = candidates(root, lambda name: enters(name) and is_wanted(Path(name), True), with_tests=True)
         for _, group in groupby(found, lambda each: each.parent):
             siblings = list(group)
             options, _ = self._settings.read(siblings[0])
-            likely = (each for each in siblings if options.host_of(each) or may_hold_hooks(each))
+            likely = (
+                each
+                for each in siblings
+                if options.host_of(each) or may_hold_hooks(each) or each.name == TEST_FILE
+            )
             yield from (each for each in likely if is_wanted(each, False))
 
     def _stale_files(self) -> list[Path]:

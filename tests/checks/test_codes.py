@@ -51,7 +51,7 @@ def strings(node):
 
 def codes_in_the_source():
     """Every hyphenated word that is passed or assigned where findings are made, and the parser's own."""
-    paths = [*ROOT.glob("hook_lsp/config/*.py"), *ROOT.glob("hook_lsp/checks/**/*.py")]
+    paths = [*ROOT.glob("hook_lsp/config/**/*.py"), *ROOT.glob("hook_lsp/checks/**/*.py")]
     paths += ROOT.glob("hook_lsp/hosts/*/traps.py")
     codes = set(get_args(get_type_hints(ParseError)["kind"]))
     for path in (each for each in paths if "codes" not in (each.parent.name, each.stem)):

@@ -12,6 +12,7 @@ from hook_lsp.checks.permissions import codes as permissions
 from hook_lsp.checks.plugins import codes as plugins
 from hook_lsp.checks.scripts import codes as scripts
 from hook_lsp.checks.selection import codes as selection
+from hook_lsp.checks.test_file import codes as test_file
 
 TOPICS: Mapping[str, tuple[Code, ...]] = {
     "Loading the file": loading.CODES,
@@ -23,5 +24,6 @@ TOPICS: Mapping[str, tuple[Code, ...]] = {
     "Permission rules": permissions.CODES,
     "Plugins": plugins.CODES,
     "Across files": across.CODES,
+    "Test files": test_file.CODES,
 }
 CODES: Mapping[str, Code] = {code.name: code for codes in TOPICS.values() for code in codes}

@@ -11,7 +11,7 @@ _ABACUS = ".abacusai/config.json"
 CODES = (
     Code(
         "syntax-error",
-        "The file is not valid JSON, or its frontmatter is not valid YAML.",
+        "The file is not valid JSON or TOML, or its frontmatter is not valid YAML.",
         "The host takes nothing from a file that does not parse, so every guard in it is off. "
         "The rest of the file is still checked. In frontmatter, any entry counts, such as a description that "
         "starts with a quoted word. What the host forgives is not reported.",

@@ -1,4 +1,4 @@
-"""Takes the ignored findings out of one hook file's, and keeps count of the ignores that did it."""
+"""Takes the ignored findings out of one file's, and keeps count of the ignores that did it."""
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
@@ -10,16 +10,16 @@ from hook_lsp.checks.ignoring.comments import Comment, comments_in
 from hook_lsp.checks.ignoring.subjects import subjects
 from hook_lsp.checks.ignoring.unused import unused_comments
 from hook_lsp.checks.options import Ignore, Options
-from hook_lsp.config.hooks import HookFile
 from hook_lsp.model.finding import Finding, Fix, InScript, Unchecked
-from hook_lsp.syntax.tree import Span
+from hook_lsp.syntax.lines import Lines
+from hook_lsp.syntax.tree import Span, Tree
 
 
 class Silencer:
-    def __init__(self, file: HookFile, options: Options) -> None:
-        self._file, self._options, self._tree = file, options, file.document.tree
+    def __init__(self, path: Path, tree: Tree, options: Options) -> None:
+        self._path, self._options, self._tree, self._lines = path, options, tree, Lines(tree.text)
         self.needed: set[Ignore | Comment] = set()
-        self._own = self._comments(file.source.path, self._tree.text)
+        self._own = self._comments(path, self._tree.text)
         if self._own and self._tree.format == "frontmatter":  # below it is prose
             end = self._tree.text.find("\n---", 1)
             self._own = tuple(each for each in self._own if each.span.start < end)
@@ -48,7 +48,7 @@ class Silencer:
                 for at in each.in_script
                 if not self._is_ignored(each, at.path) and (each.code, at.line) not in in_scripts[at.path]
             ]
-            if self._is_ignored(each, self._file.source.path) or (each.code, self._line(each)) in own:
+            if self._is_ignored(each, self._path) or (each.code, self._line(each)) in own:
                 continue
             if left or not each.in_script:
                 kept.append(_only_at(each, left))
@@ -60,12 +60,14 @@ class Silencer:
             each for path, text in with_any.items() for each in self._comments(real_path(path), text)
         )
 
-    def spare(self, unchecked: Sequence[Unchecked], in_scripts: Iterable[Comment]) -> None:
+    def spare(
+        self, unchecked: Sequence[Unchecked], in_scripts: Iterable[Comment], *, is_lost: bool = False
+    ) -> None:
         """Counts as needed whatever might match in a part that was not judged."""
         comments = (*self._own, *in_scripts)
         if not (self._options.ignores or comments):
             return
-        if self._is_partial or (self._file.dropped and not self._file.hooks):
+        if self._is_partial or is_lost:
             self.needed.update(comments, [each for each in self._options.ignores if self._may_cover(each)])
         elif unchecked:
             from hook_lsp.checks.behaviour.codes import CODES  # long, and seldom needed
@@ -85,7 +87,7 @@ class Silencer:
 
     def _may_cover(self, ignore: Ignore) -> bool:
         """An ignore that names another file may be for a script that was not read."""
-        return ignore.covers(self._file.source.path) or bool(
+        return ignore.covers(self._path) or bool(
             (named := ignore.named) and named.suffix not in (".json", ".md") and os.path.isfile(named)
         )
 
@@ -93,7 +95,7 @@ class Silencer:
         return comments_in(path, text) if self._options.heeds_comments else ()
 
     def _line(self, finding: Finding) -> int:
-        return self._file.document.lines.position(finding.span.start)[0]
+        return self._lines.position(finding.span.start)[0]
 
     def _silenced(self, comments: Iterable[Comment], found: set[tuple[str, int]]) -> set[tuple[str, int]]:
         """Which of the codes and lines in `found` the comments are about."""

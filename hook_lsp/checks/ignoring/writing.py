@@ -1,16 +1,15 @@
 """Adding an `[[ignore]]` to an options file. What is there stays as it is written."""
 
-import json
 import os
 import re
 from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import read_text
 from hook_lsp.base.storage import rewrite
+from hook_lsp.base.wire import Json
 from hook_lsp.checks.ignoring.subjects import subjects
 from hook_lsp.checks.options import FILE_NAME, Options, is_repository
 from hook_lsp.checks.options_parser import parse_file
@@ -20,9 +19,9 @@ from hook_lsp.config.sources import Source
 from hook_lsp.model.files import Scope
 from hook_lsp.model.finding import Finding
 from hook_lsp.syntax.json.edits import apply
-from hook_lsp.syntax.tree import Edit, Span
+from hook_lsp.syntax.toml.edits import append_tables
+from hook_lsp.syntax.tree import Edit
 
-_INLINE_LIST = re.compile(r"""^[ \t]*["']?ignore["']?[ \t]*=[ \t]*\[""", re.MULTILINE)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -42,15 +41,20 @@ def entry_for(file: HookFile, finding: Finding) -> Entry:
 
 def options_file(source: Source, options: Options, folders: Iterable[Path]) -> Path:
     """The nearest that applies. Else a new one, at the top of the repository or of one of the `folders`."""
+    if not (options.files or source.project) and (own := config_root(source.host)) in source.path.parents:
+        return own / FILE_NAME
+    return options_file_in(source.project or source.root, source.path, options, folders)
+
+
+def options_file_in(project: Path, path: Path, options: Options, folders: Iterable[Path]) -> Path:
+    """As `options_file`, for any file of a project."""
     if options.files:
         return [*options.files][-1]
-    above = source.path.parents
-    if not source.project and (own := config_root(source.host)) in above:
-        return own / FILE_NAME
+    above = path.parents
     tops = (*filter(is_repository, above), *(each for each in folders if each in above))
     # A file in the home folder would apply to every project.
     top = next((each for each in tops if not Path.home().is_relative_to(each)), None)
-    return (top or source.project or source.root) / FILE_NAME
+    return (top or project) / FILE_NAME
 
 
 def save(file: Path, entries: Iterable[Entry]) -> None:
@@ -60,32 +64,17 @@ def save(file: Path, entries: Iterable[Entry]) -> None:
 
 def addition(file: Path, text: str, entries: Iterable[Entry]) -> Edit:
     """The edit that adds the entries to `text`, which is that of the options file."""
-    tables = [_pairs(each, file.parent) for each in dict.fromkeys(entries)]
-    newline = "\r\n" if "\r\n" in text else "\n"
-    count = len(parse_file(file, text).ignores) + len(tables)
-    start = "version = 1\n" if not text else "" if text.endswith("\n") else "\n"
-    headed = "".join("\n[[ignore]]\n" + "".join(f"{pair}\n" for pair in pairs) for pairs in tables)
-    inline = "".join(f"\n  {{ {', '.join(pairs)} }}," for pairs in tables)
-    ways = [(len(text), start + headed), *((each.end(), inline) for each in _INLINE_LIST.finditer(text))]
-    for offset, new in ways:
-        edit = Edit(Span(offset, offset), new.replace("\n", newline))
-        with suppress(InputError):
-            if len(parse_file(file, apply(text, [edit])).ignores) == count:
-                return edit
+    tables = [_table(each, file.parent) for each in dict.fromkeys(entries)]
+    parse_file(file, text)  # a mistake there gets its own error
+    if edit := append_tables(text, "ignore", tables, "version = 1\n"):
+        return edit
     raise InputError(f"Cannot add an [[ignore]] to {file}: its list of ignores is written in another way.")
 
 
-def _pairs(entry: Entry, folder: Path) -> list[str]:
+def _table(entry: Entry, folder: Path) -> Json:
     path = Path(os.path.relpath(entry.path, folder)).as_posix()
     if _SURROGATE.search(path):
         raise InputError(f"Cannot add an [[ignore]] for {entry.path}: its name is not valid text.")
     if not path.startswith("../"):  # no pattern reaches above the folder, so that is a plain name
         path = re.sub(r"[\\*?\[\]]|^[!#]| $", r"\\\g<0>", path)
-    values = {"code": entry.code, "path": path if "/" in path else f"/{path}", "command": entry.command}
-    return [f"{key} = {_string(value)}" for key, value in values.items() if value]
-
-
-def _string(text: str) -> str:
-    if re.search(r'["\\]', text) and text.isprintable() and "'" not in text:
-        return f"'{text}'"
-    return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")
+    return {"code": entry.code, "path": path if "/" in path else f"/{path}", "command": entry.command or None}

@@ -54,8 +54,7 @@ def _tool(tree: Tree, node: Node, hosts: Sequence[Host]) -> Iterator[Finding]:
 
 
 def _keys(tree: Tree, table: Node, inputs: Sequence[Input]) -> Iterator[Finding]:
-    if not all(each.shape.fields for each in inputs):
-        return
+    inputs = [each for each in inputs if each.shape.fields]
     for name, node in table.members().items():
         fields = [(each, each.shape.by_name[name]) for each in inputs if name in each.shape.by_name]
         if fields:

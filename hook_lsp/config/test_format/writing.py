@@ -10,7 +10,6 @@ from hook_lsp.base.storage import rewrite
 from hook_lsp.base.wire import Json
 from hook_lsp.config.test_files import parse_test_file
 from hook_lsp.config.test_format.keys import VERSION
-from hook_lsp.config.test_format.reader import test_nodes
 from hook_lsp.syntax.json.edits import apply
 from hook_lsp.syntax.toml.edits import append_tables
 from hook_lsp.syntax.tree import Edit
@@ -26,12 +25,12 @@ def addition(path: Path, text: str, tables: Sequence[Json]) -> tuple[Edit, int]:
     if len(new.encode(errors="replace")) > MAX_BYTES:
         raise InputError(f"Cannot add a test to {path}: it would be larger than {MAX_BYTES >> 20} MiB.")
     after = parse_test_file(path, new)
-    nodes = test_nodes(after.tree.root)[-len(tables) :] if edit and after.tree.root else []
-    added = [each for each in after.tests if each.span in (node.span for node in nodes)]
-    if edit and len(added) == len(tables):
-        return edit, added[0].line
-    if own := [each for each in after.mistakes if nodes and each.span.start >= nodes[0].start]:
-        raise InputError(f"Cannot add this test to {path}. {own[0].message}")
+    if edit:
+        inside = range(edit.span.start, edit.span.start + len(edit.text))
+        if own := [each for each in after.mistakes if each.span.start in inside]:
+            raise InputError(f"Cannot add this test to {path}. {own[0].message}")
+        if lines := [each.line for each in after.tests if each.span.start in inside]:
+            return edit, lines[0]
     first = min(after.mistakes, key=lambda each: each.code != "syntax-error")
     raise InputError(f"Cannot add a test to {path} until line {first.line} is mended. {first.message}")
 

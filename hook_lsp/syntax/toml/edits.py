@@ -64,9 +64,9 @@ def append(text: str, parent: Node, value: Any, key: str | None = None) -> Edit:
 def append_tables(
     text: str, name: str, tables: Sequence[Mapping[str, Any]], opening: str = ""
 ) -> Edit | None:
-    """Adds to the top-level list `name`, under headings unless it is inline. An empty file gets `opening`.
+    """Adds to the top-level list `name`, under headings at the end, or at the start of an inline list.
 
-    None if the text is not valid, or `name` is something else there.
+    An empty file gets `opening`. None if the text is not valid, or `name` is something else there.
     """
     tree = parse_toml(text)
     if tree.root is None or tree.parse_errors:
@@ -75,9 +75,7 @@ def append_tables(
     if old and old.kind != "array":
         return None
     if old and is_editable(tree, old):
-        at = old.children[-1].end if old.children else old.start + 1
-        new = "".join(f"\n  {inline(each)}," for each in tables)
-        new = f",{new.removesuffix(',')}" if old.children else f"{new}\n"
+        at, new = old.start + 1, "".join(f"\n  {inline(each)}," for each in tables)
     else:
         last = old.children[-1] if old else None
         outer = indent_at(text, last.start) if last else ""

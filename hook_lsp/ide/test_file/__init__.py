@@ -1,0 +1,1 @@
+"""Completion, hover and the outline in `hook-tests.toml`."""
