@@ -37,7 +37,7 @@ def table_for_run(
     portable = _Portable(project, cwd, payload.text(Role.SESSION))
     table = _subject(host, payload, portable)
     if cwd != project:
-        table["cwd"] = portable.relative(str(cwd))
+        table["cwd"] = portable.relative(str(cwd), project)
     if mode in MODES.choices and mode != "default":
         table["mode"] = mode
     table["expect"] = expect or _expectation(event, verdict)
@@ -58,13 +58,14 @@ class _Portable:
         patterns = [rf"(?<![\w./-]){re.escape(each)}(?![\w-]|\.\w)" for each in longest_first]
         patterns += [re.escape(session)] if len(session) >= _ID_LENGTH else []
         self._pattern = re.compile("|".join(patterns) or "(?!)")
-        self.project = project
+        self.project, self._cwd = project, cwd
 
-    def relative(self, path: str) -> str:
-        """From the project, or else from the home folder."""
+    def relative(self, path: str, start: Path | None = None) -> str:
+        """A path in the project as from `start` or the agent's folder. Another as from the home folder."""
         for project in (self.project, self.project.resolve()):
             if Path(path).is_relative_to(project):
-                return Path(path).relative_to(project).as_posix()
+                inner = self.project / Path(path).relative_to(project)
+                return Path(os.path.relpath(inner, start or self._cwd)).as_posix()
         return str(self.inside(path))
 
     def inside(self, value: Any) -> Any:

@@ -93,3 +93,12 @@ def test_a_file_that_could_not_run_the_test_stays_as_it_is(box, before, why):
     with pytest.raises(InputError, match=why):
         save(path, [{"event": "Stop", "expect": "block"}])
     assert path.read_text() == before
+
+
+def test_a_path_starts_at_the_agents_folder(box):
+    given = {"cwd": "<project>/src", "tool_name": "read_file", "tool_input": {"file_path": "<project>/.env"}}
+    assert saved(box, "gemini", given, Verdict("BeforeTool")) == {
+        "read": "../.env",
+        "cwd": "src",
+        "expect": "pass",
+    }

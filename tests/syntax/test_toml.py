@@ -103,3 +103,10 @@ def test_any_value_is_written_so_that_it_reads_back_and_shows_what_it_holds():
 )
 def test_a_table_is_added_in_the_style_of_the_file(before, after):
     assert apply(before, [append_tables(before, "t", [{"a": 2}], "v = 1\n")]) == after
+
+
+def test_a_long_list_is_spread():
+    item = "x" * 60
+    assert append_tables("", "t", [{"a": [item, item]}]).text.endswith(
+        f'a = [\n  "{item}",\n  "{item}",\n]\n'
+    )

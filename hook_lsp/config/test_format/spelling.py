@@ -30,6 +30,8 @@ def mistake(span: Span, message: str, fixes: edits.Fixes = ()) -> Finding:
 
 def key_meant(shape: Shape, name: str) -> str | None:
     """The key itself, if the table has it."""
+    if name in shape.by_name:
+        return name
     known: Mapping[str, str] = {each: each for each in shape.by_name} | (_KEYS_MEANT if shape is TEST else {})
     return known.get(closest(name, known, 0.7) or "")
 

@@ -2,13 +2,15 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from hook_lsp.syntax.json.edits import newline
 from hook_lsp.syntax.lines import indent_at
 from hook_lsp.syntax.toml.parser import has_heading, parse_toml
 from hook_lsp.syntax.tree import Edit, Node, Span, Tree
+
+_WIDTH = 100
 
 
 def parse(text: str) -> Tree:
@@ -82,7 +84,7 @@ def append_tables(
         key = last.children[0].key if last and last.children else None
         inner = indent_at(text, key.start) if key else outer
         blocks = (
-            f"\n{outer}[[{write_key(name)}]]\n" + "".join(f"{inner}{pair}\n" for pair in _pairs(each))
+            f"\n{outer}[[{write_key(name)}]]\n" + "".join(f"{inner}{line}\n" for line in _lines(each))
             for each in tables
         )
         at, new = len(text), (opening if not text else "" if text.endswith("\n") else "\n") + "".join(blocks)
@@ -92,6 +94,16 @@ def append_tables(
 
 def _pairs(table: Mapping[str, Any]) -> list[str]:
     return [f"{write_key(key)} = {inline(value)}" for key, value in table.items() if value is not None]
+
+
+def _lines(table: Mapping[str, Any]) -> Iterator[str]:
+    """A long list gets a line for each item."""
+    for key, value in table.items():
+        pairs = _pairs({key: value})
+        if isinstance(value, list) and len(pairs[0]) > _WIDTH:
+            yield from (f"{write_key(key)} = [", *(f"  {inline(x)}," for x in value if x is not None), "]")
+        else:
+            yield from pairs
 
 
 def _visible(character: str) -> str:
