@@ -12,7 +12,7 @@ from hook_lsp.ide.navigation import extent
 from hook_lsp.lsp.checker import Checker
 from hook_lsp.lsp.convert import to_diagnostic
 from hook_lsp.lsp.documents import Documents, OpenFile, OpenHookFile
-from hook_lsp.lsp.lenses import script_commands
+from hook_lsp.lsp.lenses import script_commands, test_commands
 from hook_lsp.lsp.offers import APPLY_EDIT, fix_command, hook_commands, workspace_edit
 from hook_lsp.lsp.protocol import ACTION_LITERALS, Server
 from hook_lsp.model.finding import Finding, Fix
@@ -40,7 +40,10 @@ def register(server: Server, documents: Documents, checker: Checker) -> None:
             actions += _quick_fixes(server, document, here)
             actions += Ignoring(server, documents, checker).actions(document, here)
         if not isinstance(document, OpenHookFile):
-            if is_menu:
+            if is_menu and document.is_test_file:
+                if not server.client_declares("testView"):
+                    actions += await anyio.to_thread.run_sync(_of_test_at, document, span.start)
+            elif is_menu:
                 actions += script_commands(documents, checker.workspace.uses(document.real_path))
             return actions or None
         has_safe_fix = any(fix.safe for finding in findings for fix in finding.fixes)
@@ -78,6 +81,11 @@ def _hook_at(document: OpenHookFile, offset: int) -> Hook | None:
     hooks, tree = document.file.hooks, document.file.document.tree
     ahead = next((each for each in hooks if offset <= extent(tree, each.node).end), None)
     return ahead if ahead and line_start(document.text, ahead.node.start) <= offset else None
+
+
+def _of_test_at(document: OpenFile, offset: int) -> list[types.Command]:
+    offered = test_commands(document, "Run this test", "Run this test with variations")
+    return next((commands for span, commands in offered if span.start <= offset <= span.end), [])
 
 
 def _findings_at(document: OpenFile, findings: list[Finding], span: Span) -> list[Finding]:

@@ -12,7 +12,7 @@ from hook_lsp.base.wire import dump
 from hook_lsp.lsp.checker import Checker
 from hook_lsp.lsp.documents import Documents
 from hook_lsp.lsp.editor import Editor
-from hook_lsp.lsp.offers import APPLY_FIX, EDIT_SAMPLE, IGNORE, RUN
+from hook_lsp.lsp.offers import APPLY_FIX, EDIT_SAMPLE, IGNORE, RUN, TEST
 from hook_lsp.lsp.protocol import Server
 from hook_lsp.runtime.runtime import Runtime
 from hook_lsp.service.peers import open_socket
@@ -26,6 +26,8 @@ _ON_PROJECTS = {
     "hook-lsp.trust": "trust",
     "hook-lsp.addRecipe": "add_recipe",
 }
+_SAVE_TEST = "hook-lsp.saveTest"
+_ON_TESTS = {"hookLsp/tests": "tests", "hookLsp/runTests": "run"}
 
 
 def register_methods(server: Server, runtime: Runtime, editor: Editor) -> None:
@@ -48,15 +50,31 @@ def register_methods(server: Server, runtime: Runtime, editor: Editor) -> None:
 def register_commands(
     server: Server, runtime: Runtime, editor: Editor, documents: Documents, checker: Checker
 ) -> None:
+    def testing(method: str) -> Any:
+        from hook_lsp.lsp.testing import Testing
+
+        return getattr(Testing(server, documents, checker.workspace, editor, runtime), method)
+
+    async def answer(method: str, given: object) -> object:
+        from hook_lsp.service.params import params_for
+
+        request = testing(method)
+        return dump(await request(params_for(request, given)))
+
     async def execute(name: str, given: object) -> object:
         from hook_lsp.lsp.commands import Commands
         from hook_lsp.lsp.ignoring import Ignoring
+        from hook_lsp.lsp.saving_tests import SavingTests
         from hook_lsp.lsp.workspace_commands import WorkspaceCommands
         from hook_lsp.service.params import params_for
 
         command: Any
         if name == IGNORE:
             command = Ignoring(server, documents, checker).apply
+        elif name == TEST:
+            command = testing("run_aloud")
+        elif name == _SAVE_TEST:
+            command = SavingTests(server, documents, editor, runtime.history).save
         elif name in _ON_FILES:
             command = getattr(Commands(server, documents, checker, editor, runtime), _ON_FILES[name])
         else:
@@ -68,8 +86,10 @@ def register_commands(
             editor.tell("error", str(error))
             return None
 
-    for name in (*_ON_FILES, IGNORE, *_ON_PROJECTS):
+    for name in (*_ON_FILES, IGNORE, TEST, _SAVE_TEST, *_ON_PROJECTS):
         server.command(name)(_refusing(partial(execute, name)))
+    for name, method in _ON_TESTS.items():
+        server.feature(name)(_refusing(partial(answer, method)))
 
 
 def _refusing(handler: _Handler) -> _Handler:

@@ -7,6 +7,7 @@ from lsprotocol import types
 
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import path_of
+from hook_lsp.base.text import quoted
 from hook_lsp.checks.fixing import apply_file_change
 from hook_lsp.config.hooks import Hook, HookFile
 from hook_lsp.config.ids import digest, fingerprint
@@ -56,9 +57,11 @@ class Commands:
             file.source, self._server.folders, self._server.encoding, restricted=self._runtime.restricted
         )
         hook = saved_version(typed, file, saved.file)
-        given = saved.event_input(hook, params.input)
-        verdict = await saved.fire(hook, given, self._editor, self._runtime)
-        lines = describe_verdict(hook.host, hook.event, given, verdict)
+        sample = await anyio.to_thread.run_sync(saved.sample, hook, params.input)
+        verdict = await saved.fire(hook, sample, self._editor, self._runtime)
+        lines = describe_verdict(hook.host, hook.event, sample.input, verdict)
+        if case := sample.case:
+            lines.append(f"The event is that of the test {quoted(case.test.name)}, at {case.place}.")
         if _content(file) != _content(saved.file):
             lines.insert(0, "The file has unsaved changes, so this is about the saved version.")
         for script in self._checker.workspace.unsaved_scripts(file.source.path, params.hook):

@@ -11,7 +11,7 @@ from lsprotocol import types
 
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.wire import dump
-from hook_lsp.lsp.convert import inert
+from hook_lsp.lsp.convert import inert, line_location
 from hook_lsp.lsp.protocol import Server
 from hook_lsp.model.verdict import Verdict
 from hook_lsp.runtime.ports import Level, Prompt
@@ -77,13 +77,11 @@ class Editor:
     @property
     def _has_ui(self) -> bool:
         """The client has declared that it shows hooks in ways of its own."""
-        match self._server.capability("experimental"):
-            case {"hooks": {"ui": True}}:
-                return True
-        return False
+        return self._server.client_declares("ui")
 
-    async def show(self, path: Path) -> None:
-        answer, params = None, types.ShowDocumentParams(path.as_uri(), take_focus=True)
+    async def show(self, path: Path, line: int | None = None) -> None:
+        selection = None if line is None else line_location(path, line).range
+        answer, params = None, types.ShowDocumentParams(path.as_uri(), take_focus=True, selection=selection)
         if self._server.client_can("window.show_document.support"):
             answer = await self._request(types.WINDOW_SHOW_DOCUMENT, params)
         if not (isinstance(answer, dict) and answer.get("success")):

@@ -14,7 +14,7 @@ from hook_lsp.model.finding import Fix
 from hook_lsp.syntax.tree import Edit
 
 APPLY_FIX, RUN, EDIT_SAMPLE = "hook-lsp.applyFix", "hook-lsp.run", "hook-lsp.editSample"
-IGNORE = "hook-lsp.ignore"
+IGNORE, TEST = "hook-lsp.ignore", "hook-lsp.test"
 APPLY_EDIT = "workspace.apply_edit"
 
 

@@ -174,6 +174,13 @@ class Server(LanguageServer):
     def client_can(self, capability: str) -> bool:
         return bool(self.capability(capability))
 
+    def client_declares(self, name: str) -> bool:
+        """A capability of our own."""
+        match self.capability("experimental"):
+            case {"hooks": dict(declared)}:
+                return declared.get(name) is True
+        return False
+
     def known_kind(self, capability: str, kind: _Kind, stand_in: _Kind) -> _Kind:
         """A client that lists no kinds knows only those of LSP's first version."""
         return kind if kind <= _FIRST_KINDS or self.capability(f"{capability}.value_set") else stand_in

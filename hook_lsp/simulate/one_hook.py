@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import anyio
@@ -32,6 +32,16 @@ from hook_lsp.runtime.trust.prompt import ask_for_trust
 from hook_lsp.simulate.firing import manual_session
 from hook_lsp.simulate.samples import sample_for
 from hook_lsp.simulate.saved_samples import edited_sample
+from hook_lsp.simulate.tested_samples import first_case
+from hook_lsp.simulate.testing.cases import Case
+from hook_lsp.simulate.testing.consent import Consent
+
+
+@dataclass(frozen=True)
+class Sample:
+    input: Json
+    case: Case | None = None
+    """The test that it comes from."""
 
 
 class SavedFile:
@@ -52,17 +62,24 @@ class SavedFile:
         source = next(known, extra)
         self.file = self._files[source] = load(source, read_text(source.path))
 
-    def event_input(self, hook: Hook, given: Json | None) -> Json:
-        """Gives the input that was passed, or else the saved sample, with its missing fields filled in."""
-        return sample_for(hook, self._conversation.project, edited_sample(hook) if given is None else given)
+    def sample(self, hook: Hook, given: Json | None) -> Sample:
+        """The input that was passed, or the edited sample, or the first test, with the gaps filled in."""
+        project = self._conversation.project
+        chosen = edited_sample(hook) if given is None else given
+        case = first_case(hook, project) if given is None and not chosen else None
+        return Sample(sample_for(hook, project, case.payload.data if case else chosen), case)
 
-    async def fire(self, hook: Hook, given: Json, person: Person, runtime: Runtime) -> Verdict:
+    async def fire(self, hook: Hook, sample: Sample, person: Person, runtime: Runtime) -> Verdict:
         """Runs one hook of `file`. If the host would skip the hook, the verdict has a warning and no run."""
-        conversation, event = self._conversation, hook.event
+        conversation, event, given = self._conversation, hook.event, sample.input
         if not hook.source.is_read:
             return Verdict(event.name, warnings=[why_unread(hook.host)])
         if refusal := _plugin_refusal(hook):
             return Verdict(event.name, warnings=[refusal])
+        if case := sample.case:  # before the hook's own trust, which must be the last thing that is read
+            await Consent(case.file).require([case.test], person, restricted=conversation.restricted)
+            conversation.env = {**conversation.env, **case.test.env}
+            conversation.mode = case.test.mode or conversation.mode
         files = await self._trusted_files(person)
         alone = tuple(replace(file, hooks=(hook,) if file is self.file else (), lost=()) for file in files)
         with manual_session(runtime, conversation, person, Unattended()) as session:

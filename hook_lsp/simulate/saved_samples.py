@@ -12,14 +12,17 @@ from hook_lsp.base.wire import Json
 from hook_lsp.config.hooks import Hook
 from hook_lsp.config.ids import digest
 from hook_lsp.simulate.samples import sample_for
+from hook_lsp.simulate.tested_samples import first_case
 
 
 def editable_sample(hook: Hook, project: Path) -> Path:
-    """Gives the file that holds the hook's sample, after writing the built-in one to it if it is new."""
+    """Gives the file that holds the hook's sample, after writing the usual one to it if it is new."""
     path = _sample_path(hook)
     with locked(path):
         if not _sample_text(hook):
-            text = json.dumps(sample_for(hook, project, {}), indent=2, ensure_ascii=False) + "\n"
+            case = first_case(hook, project)
+            sample = sample_for(hook, project, case.payload.data if case else {})
+            text = json.dumps(sample, indent=2, ensure_ascii=False) + "\n"
             write_whole(path, text.encode(errors="backslashreplace"), 0o600)
     return path
 

@@ -5,6 +5,7 @@ import { Server } from "./server/server";
 import { wakeWhenNeeded } from "./server/wake";
 import { createApi } from "./sessions";
 import { equipTerminals } from "./terminals";
+import { showTests } from "./testing";
 import { showMessages } from "./ui/messages";
 import { Prompts } from "./ui/prompts";
 import { answerQuestions } from "./ui/questions";
@@ -23,6 +24,7 @@ export function activate(context: ExtensionContext): HookLspApi {
     showMessages(server),
     answerQuestions(server, prompts),
     showViews(server),
+    showTests(server),
     registerCommands(server, prompts, status),
     equipTerminals(context.environmentVariableCollection, server),
     wakeWhenNeeded(server),

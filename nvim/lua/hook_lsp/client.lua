@@ -114,6 +114,11 @@ local function configure()
     capabilities = { experimental = { hooks = { ui = true } } },
     settings = { hookLsp = require('hook_lsp.json').object(options.current.settings) },
     handlers = handlers,
+    commands = {
+      ['hook-lsp.test'] = function(command) -- a lens's failures go to the quickfix list too
+        require('hook_lsp.tests').start(command.arguments[1])
+      end,
+    },
     on_init = on_init,
     on_exit = vim.schedule_wrap(on_exit),
   })

@@ -5,7 +5,9 @@ local fire = require('hook_lsp.fire')
 local notify = require('hook_lsp.notify')
 local paths = require('hook_lsp.paths')
 local prompts = require('hook_lsp.prompts')
+local recipes = require('hook_lsp.recipes')
 local status = require('hook_lsp.status')
+local tests = require('hook_lsp.tests')
 local views = require('hook_lsp.views')
 
 ---@class hook_lsp.Subcommand
@@ -28,6 +30,7 @@ end
 
 ---@type table<string, hook_lsp.Subcommand>
 local SUBCOMMANDS = {
+  add = { run = recipes.run, complete = recipes.complete },
   answer = { run = prompts.resume },
   cancel = { run = cancel },
   connect = { run = connect.run, complete = connect.complete },
@@ -35,6 +38,7 @@ local SUBCOMMANDS = {
   list = { run = views.list },
   restart = { run = client.restart },
   run = { run = fire.run, complete = fire.complete },
+  test = { run = tests.run, complete = tests.complete },
   trust = { run = trust },
 }
 local NAMES = vim.fn.sort(vim.tbl_keys(SUBCOMMANDS))

@@ -9,6 +9,7 @@ local NAMESPACE = vim.api.nvim_create_namespace('hook_lsp.page')
 ---@field indent? integer
 ---@field source? lsp.Location Where <CR> goes.
 ---@field details? fun(): hook_lsp.Row[] What K shows.
+---@field record? table The run of `hooks/history` that t saves as a test.
 
 local DIFF_GROUPS = { ['+'] = 'Added', ['-'] = 'Removed', ['@'] = 'Comment' }
 
@@ -23,9 +24,7 @@ function M.diff(unified, indent)
   end, vim.split(unified, '\n', { trimempty = true }))
 end
 
---- Opens a hook's place in a window that holds a file.
----@param source lsp.Location
-function M.jump(source)
+local function enter_file_window()
   local windows = { vim.fn.win_getid(), vim.fn.win_getid(vim.fn.winnr('#')) }
   local window = vim.iter(vim.list_extend(windows, vim.api.nvim_tabpage_list_wins(0))):find(function(each)
     return each ~= 0 and vim.bo[vim.api.nvim_win_get_buf(each)].buftype == '' and not vim.wo[each].winfixbuf
@@ -35,6 +34,12 @@ function M.jump(source)
   else
     vim.cmd('topleft new')
   end
+end
+
+--- Opens a hook's place in a window that holds a file.
+---@param source lsp.Location
+function M.jump(source)
+  enter_file_window()
   local client = vim.lsp.get_clients({ name = 'hook_lsp' })[1]
   vim.lsp.util.show_document(source, client and client.offset_encoding or 'utf-8', { reuse_win = true })
 end
@@ -75,6 +80,17 @@ function M.fill(buffer, rows)
     local details = owners[vim.fn.line('.')].details
     return details and M.float(M.create(details()), vim.o.lines - 4, true)
   end, { buffer = buffer, desc = 'Show the input and output' })
+  if vim.iter(rows):any(function(row)
+    return row.record ~= nil
+  end) then
+    vim.keymap.set('n', 't', function()
+      local record = owners[vim.fn.line('.')].record
+      if record then
+        enter_file_window() -- the server shows the new test in the current window
+        require('hook_lsp.client').execute('saveTest', record)
+      end
+    end, { buffer = buffer, desc = 'Save the run as a test' })
+  end
 end
 
 ---@param rows hook_lsp.Row[]

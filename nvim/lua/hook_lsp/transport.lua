@@ -140,7 +140,7 @@ function M.start(command, dispatchers, responders)
       if not send({ id = last_id, method = method, params = params }) then
         return false
       end
-      sent[last_id] = { is_ours = vim.startswith(method, 'hooks/'), callback = callback, on_reply = on_reply }
+      sent[last_id] = { is_ours = vim.startswith(method, 'hook'), callback = callback, on_reply = on_reply }
       return true, last_id
     end,
     notify = function(method, params)

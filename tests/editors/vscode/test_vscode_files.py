@@ -71,7 +71,7 @@ def test_the_commands_and_other_files_in_a_workspace_of_two_folders(box, code):
 
     code.command("Hooks: Review Trust")
     code.pick("project")
-    code.answer("Do not force-push", "Trust")
+    code.answer("no-force-push.py", "Trust")
     code.told("Trusted project.")
 
     code.command("Hooks: Fire an Event…")

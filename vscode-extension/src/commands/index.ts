@@ -9,7 +9,7 @@ import type { Status } from "../ui/status";
 import { connect, disconnect } from "./connect";
 import { fire, fireDraft } from "./fire";
 import { importHooks } from "./import";
-import { addHook, reviewTrust } from "./project";
+import { addHook, reviewTrust, saveTest } from "./project";
 
 type Command = (...args: never[]) => unknown;
 
@@ -20,6 +20,7 @@ export function registerCommands(server: Server, prompts: Prompts, status: Statu
     "hookLsp.fire": withServer(fire),
     "hookLsp.fireDraft": (...args: Parameters<typeof fireDraft>) =>
       server.client().then(() => fireDraft(...args)),
+    "hookLsp.saveTest": saveTest,
     "hookLsp.trust": withServer(reviewTrust),
     "hookLsp.import": withServer(importHooks),
     "hookLsp.connect": withServer(connect),

@@ -1,6 +1,7 @@
 /** Commands that the server carries out once the person has chosen. */
-import { commands } from "vscode";
+import { commands, TreeItem } from "vscode";
 import type { Client } from "../server/client";
+import type { PastRun } from "../server/protocol";
 import { hostItems, pick, pickFolder } from "./pick";
 
 export async function addHook(client: Client): Promise<void> {
@@ -14,6 +15,12 @@ export async function addHook(client: Client): Promise<void> {
     host: host.name,
     recipe: name,
   });
+}
+
+/** From a run's page, or from its row. */
+export async function saveTest(from: PastRun | TreeItem): Promise<void> {
+  const past: unknown = from instanceof TreeItem ? from.command?.arguments?.[0] : from;
+  await commands.executeCommand("hook-lsp.saveTest", past);
 }
 
 export async function reviewTrust(): Promise<void> {

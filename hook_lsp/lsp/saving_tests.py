@@ -1,0 +1,68 @@
+"""The command that makes a test of a past run."""
+
+import anyio.to_thread
+from lsprotocol import types
+
+from hook_lsp.base.buffers import real_path
+from hook_lsp.base.errors import InputError
+from hook_lsp.base.text import quoted
+from hook_lsp.base.wire import Json
+from hook_lsp.config.test_files import FILE_NAME
+from hook_lsp.config.test_format.writing import addition, save
+from hook_lsp.hosts import HOSTS
+from hook_lsp.lsp.documents import Documents, OpenFile
+from hook_lsp.lsp.editor import Editor
+from hook_lsp.lsp.offers import APPLY_EDIT, workspace_edit
+from hook_lsp.lsp.protocol import Server
+from hook_lsp.model.verdict import Decision, Verdict
+from hook_lsp.runtime.history import History
+from hook_lsp.service.methods import workspace_folder
+from hook_lsp.service.params import EventParams, Params
+from hook_lsp.simulate.saved_tests import table_for_run
+
+_STRONGEST_FIRST: tuple[Decision, ...] = ("block", "defer", "ask", "allow", "none")
+
+
+class _Run(Params):
+    decision: Decision = "none"
+
+
+class PastRunParams(EventParams):
+    run: _Run
+    session_id: str | None = None
+
+
+class SavingTests:
+    def __init__(self, server: Server, documents: Documents, editor: Editor, history: History) -> None:
+        self._server, self._documents, self._editor, self._history = server, documents, editor, history
+
+    async def save(self, params: PastRunParams) -> str:
+        if params.input is None:
+            raise InputError("This run's input was not kept, so it cannot be saved as a test.")
+        project = workspace_folder(params.workspace)
+        verdict = Verdict(params.event, self._decision(params))
+        table, path = table_for_run(HOSTS[params.host], project, params.input, verdict), project / FILE_NAME
+        if document := self._documents.scripts.get(real_path(path)):
+            path, line = document.path, await self._add_to_buffer(document, table)
+        else:
+            line = await anyio.to_thread.run_sync(save, path, [table])
+        await self._editor.show(path, line - 1)
+        expected = quoted(table["expect"])
+        self._editor.tell("info", f"The new test expects {expected}, which is what this run came to.")
+        return path.as_uri()
+
+    def _decision(self, params: PastRunParams) -> Decision:
+        """A test is about the whole event, for which another hook may have decided."""
+        runs = self._history.past(params.session_id).runs if params.session_id else []
+        others = (each for each in runs if (each.event, each.input) == (params.event, params.input))
+        return min({params.run.decision, *(each.run.decision for each in others)}, key=_STRONGEST_FIRST.index)
+
+    async def _add_to_buffer(self, document: OpenFile, table: Json) -> int:
+        if not self._server.client_can(APPLY_EDIT):
+            raise InputError(f"This editor takes no edits from a command. Close {FILE_NAME}, and try again.")
+        edit, line = await anyio.to_thread.run_sync(addition, document.path, document.text, [table])
+        params = types.ApplyWorkspaceEditParams(workspace_edit(self._server, document, [edit]))
+        answer = await self._server.request(types.WORKSPACE_APPLY_EDIT, params)
+        if not (isinstance(answer, dict) and answer.get("applied")):
+            raise InputError(f"The editor did not add the test to {document.path}.")
+        return line
