@@ -30,7 +30,8 @@ def report(results: Results) -> None:
     totals = ", ".join(_total(counts[each], each) for each in _STYLES if counts[each])
     judged = sum(each.report.judged for each in results.checked)
     handlers = sum(each.report.handlers for each in results.checked)
-    say(f"{files}: {totals or 'no findings'}. Judged {judged} of {counted(handlers, 'handler')}.")
+    coverage = f" Judged {judged} of {counted(handlers, 'handler')}." if results.checked else ""
+    say(f"{files}: {totals or 'no findings'}.{coverage}")
 
 
 def _total(number: int, severity: str) -> str:

@@ -60,6 +60,9 @@ MISTAKES = [
     ('> command = "x"; expect = block', "syntax-error", 3, "needs quotes", 'expect = "block"'),
     ('> command = "x; expect = "block"', "syntax-error", 2, "no closing quote", None),
     ('> command = "a"; command = "b"; expect = "ask"', "syntax-error", 3, "already set", None),
+    ('> command\xa0= "x"; expect = "ask"', "syntax-error", 2, "no-break space", None),
+    ('> command = \u201cx\u201d; expect = "ask"', "syntax-error", 2, "curly quote", None),
+    ('> tool = "Bash"; input.command = ["a"]; expect = "ask"', MISTAKE, 3, "be a string, not a list", None),
     ('> comand = "x"; expect = "block"', MISTAKE, 2, '"command"?', 'command = "x"'),
     ('> command = "x"; outcome = "block"', MISTAKE, 3, '"expect"?', 'expect = "block"'),
     ('> command = "x"; expect = "block"; zzz = 1', MISTAKE, 4, "It has name,", None),
@@ -180,7 +183,7 @@ def test_the_files_below_a_folder_are_found_with_their_projects(box):
 
 def test_the_schema_takes_a_sound_file_and_refuses_what_it_can_tell():
     SCHEMA.validate(tomllib.loads(SOUND))
-    needs_more = ("name of a variable", "no such number", "cannot be blocked", "question", "tells the model")
+    needs_more = ("name of", "no such", "cannot be", "question", "tells the", "be a string, not")
     for short, code, _, words, _ in MISTAKES:
         if code in (MISTAKE, NOTHING) and not words.startswith(needs_more):
             assert not SCHEMA.is_valid(tomllib.loads(text_of(short))), short

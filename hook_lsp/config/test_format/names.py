@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from hook_lsp.base.shapes import Shape
+from hook_lsp.base.shapes import Mismatch, Shape
 from hook_lsp.base.text import closest, did_you_mean, listed, quoted
 from hook_lsp.config import edits
 from hook_lsp.config.test_format.inputs import Input, inputs_of
+from hook_lsp.config.test_format.spelling import wrong_value
 from hook_lsp.hosts.foreign import event_meant, tool_meant
 from hook_lsp.hosts.guesses import ARGUMENTS, INPUTS
 from hook_lsp.model.event import Role
@@ -59,8 +60,12 @@ def _keys(tree: Tree, table: Node, inputs: Sequence[Input]) -> Iterator[Finding]
         fields = [(each, each.shape.by_name[name]) for each in inputs if name in each.shape.by_name]
         if fields:
             inner = [Input(each.host, quoted(name), field.shape) for each, field in fields]
-            is_arguments = fields[0][1].role is Role.ARGUMENTS
-            yield from _keys(tree, node, inner) if is_arguments else _value(tree, node, inner)
+            if all(each.shape.kinds and node.kind not in each.shape.kinds for each in inner):
+                yield wrong_value(tree, node, Mismatch((name,), inner[0].shape, node.data()))
+            elif fields[0][1].role is Role.ARGUMENTS:
+                yield from _keys(tree, node, inner)
+            else:
+                yield from _value(tree, node, inner)
         elif any(each.host.knows_all("inputs") for each in inputs):
             meant = next(filter(None, (_key_meant(each.shape, table, name) for each in inputs)), None)
             lacks, fixes = f"{inputs[0].owner} has no input", edits.rename(tree, node, meant)

@@ -48,7 +48,7 @@ def misspellings(tree: Tree, table: Node, shape: Shape) -> Iterator[Finding]:
             yield _single_brackets(tree, node)
         elif name != "test":
             for each in mismatches(shape.by_name[name].shape, node.data(), (name,)):
-                yield _wrong_value(tree, table.follow(each.path), each)
+                yield wrong_value(tree, table.follow(each.path), each)
         elif node.kind != "array" or any(each.kind != "object" for each in node.children):
             yield mistake(node.label, "Each test is a table under a heading of its own: [[test]].")
 
@@ -83,7 +83,7 @@ def _single_brackets(tree: Tree, node: Node) -> Finding:
     return mistake(span, "A test needs a heading with two brackets: [[test]].", (fix,) if is_plain else ())
 
 
-def _wrong_value(tree: Tree, node: Node, mismatch: Mismatch) -> Finding:
+def wrong_value(tree: Tree, node: Node, mismatch: Mismatch) -> Finding:
     found, fixes = mismatch.found, edits.retype(tree, node, mismatch)
     if mismatch.path == ("expect",) and (meant := _EXPECTATIONS_MEANT.get(node.text.lower())):
         fixes = edits.replace(tree, node, meant, f"Write {quoted(meant)}")

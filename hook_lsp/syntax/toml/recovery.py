@@ -14,6 +14,13 @@ _HEADING = re.compile(rf"^[ \t]*\[\[?{_NAME}\]\]?[ \t]*(?:#.*)?\r?$", re.MULTILI
 _STATEMENT = re.compile(rf"{_HEADING.pattern}|^[ \t]*{_NAME}[ \t]*=", re.MULTILINE)
 _WHERE = re.compile(r" \(at (?:line (\d+), column (\d+)|end of document)\)$")
 _BARE_TEXT = re.compile(rf"[ \t]*{_NAME}[ \t]*=[ \t]*([A-Za-z.][\w ./-]*?)[ \t]*(?:#.*)?")
+_ODD = re.compile(r"\r(?!\n)|[^\t\r\n -~]")
+"""A character that looks like another, or like none."""
+_ODD_WORDS = {
+    "\r": "A line must end in LF or CRLF, and this one ends in CR",
+    "\xa0": "This is a no-break space. Write a plain one",
+    **dict.fromkeys("\u2018\u2019\u201c\u201d", "This is a curly quote. Write a straight one"),
+}
 _PLAIN_WORDS = {
     "Cannot overwrite a value": "This key is already set",
     "Unescaped '\\' in a string": "A backslash starts an escape here. Double it, or use single quotes",
@@ -90,6 +97,10 @@ def _error(text: str, offset: int, message: str) -> ParseError:
         if bare[1].lower() not in ("true", "false"):
             edit = Edit(span, f'"{bare[1]}"')
             return ParseError(span, "Text needs quotes", edits=(edit,), title="Add the quotes")
+    if odd := _ODD.match(text, offset):
+        return ParseError(
+            Span(*odd.span()), _ODD_WORDS.get(odd[0], f"TOML does not allow U+{ord(odd[0]):04X} here")
+        )
     end = start + len(line)
     span = Span(offset if offset < end else end - len(line.lstrip()), end)
     return ParseError(span, _PLAIN_WORDS.get(message, message))
