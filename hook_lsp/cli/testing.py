@@ -12,6 +12,8 @@ from hook_lsp.base import posix
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import absolute
 from hook_lsp.base.text import printable, quoted
+from hook_lsp.checks.exclusion import not_excluded
+from hook_lsp.checks.options import options_for
 from hook_lsp.cli import testing_formats, testing_report
 from hook_lsp.cli.conversations import project_folder
 from hook_lsp.cli.terminal import short_paths
@@ -57,15 +59,20 @@ def main(options: Namespace) -> int:
 def _paths(names: list[str]) -> list[Path]:
     found: list[Path] = []
     for path in map(absolute, names or ["."]):
-        below = find_test_files(path) if os.path.isdir(path) else [path]
+        below = _below(path) if os.path.isdir(path) else [path]
         if not (below or names):
-            below = next(filter(None, map(find_test_files, projects_above(path))), [])
+            below = next(filter(None, map(_below, projects_above(path))), [])
         if not below:
             raise InputError(
                 f"There is no {FILE_NAME} below {path}. `hook-lsp add` lists hooks that have one."
             )
         found += below
     return list(dict.fromkeys(found))
+
+
+def _below(root: Path) -> list[Path]:
+    is_wanted = not_excluded(root, options_for)
+    return [each for each in find_test_files(root) if is_wanted(each, False)]
 
 
 def _refuse(files: list[TestFile], style: str) -> int:

@@ -1,4 +1,4 @@
-"""`authorize` may be stricter than the recorded host, and never weaker."""
+"""`test` gives the recorded host's outcome. `authorize` may be stricter, and never weaker."""
 
 import json
 from pathlib import Path
@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import hook_lsp
+from hook_lsp.config.test_format.writing import save
 from tests.support import CLAUDE, command, hooks
 
 STRICTNESS = ["allow", "ask", "block"]
@@ -30,12 +31,30 @@ class Refuser(hook_lsp.Person):
         return "Deny" if "Deny" in choices else choices[0]  # the other question is about trust
 
 
-@pytest.mark.parametrize(("head", "files", "mode", "cases"), list(recordings()))
-async def test_authorize_is_never_weaker(box, head, files, mode, cases):
+def lay_out(box, head, files):
     for name, content in (head["files"] | files).items():
         box.write(name, content)
     for name, target in head.get("links", {}).items():
         (box.root / name).symlink_to(box.root / target)
+
+
+@pytest.mark.parametrize(("head", "files", "mode", "cases"), list(recordings()))
+def test_a_hook_test_has_the_hosts_outcome(box, head, files, mode, cases):
+    lay_out(box, head, files)
+    tests = [
+        {"name": case["name"], "tool": call["tool_name"], "input": call["tool_input"], "mode": mode}
+        for case in cases
+        for call in [box.expand(case["call"])]
+    ]
+    save(box.project / "hook-tests.toml", [each | {"expect": "block"} for each in tests])
+    done = box.cli("test", "--host", head["host"], "--trust", "--personal", "--format", "json")
+    seen = {each["name"]: each["outcome"] for each in done.json["results"]}
+    assert seen == {case["name"]: case["expect"]["outcome"] for case in cases}
+
+
+@pytest.mark.parametrize(("head", "files", "mode", "cases"), list(recordings()))
+async def test_authorize_is_never_weaker(box, head, files, mode, cases):
+    lay_out(box, head, files)
     wrong = {}
     async with hook_lsp.open_conversation(
         head["host"], box.project, person=Refuser(), permission_mode=mode
