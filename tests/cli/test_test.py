@@ -46,7 +46,12 @@ def test_a_call_reaches_each_host_in_its_own_words_and_never_runs(box):
     logs = "jq -c '[.tool_name, .tool_input]' >> ran; " + REFUSES
     box.write(CLAUDE, hooks("PreToolUse", logs))
     box.write(GEMINI, hooks("BeforeTool", logs))
-    subjects = ['command = "touch x"', 'read = "a"', 'write = "x"\ncontent = "b"', 'edit = "~/c"\ncontent = "d"']
+    subjects = [
+        'command = "touch x"',
+        'read = "a"',
+        'write = "x"\ncontent = "b"',
+        'edit = "~/c"\ncontent = "d"',
+    ]
     write_tests(box, *(f'{each}\nexpect = "block"' for each in subjects))
     assert box.cli("test", "--trust").code == 0
     assert sorted(box.ran()) == box.expand(
@@ -207,12 +212,23 @@ def test_personal_files_count_only_when_asked_for(box):
     assert rows(box, "decidedBy", "--personal") == [("hook",), ("rule",)]
 
 
-def test_a_plugin_brings_its_host(box):
-    box.write("project/.claude-plugin/plugin.json", {"name": "guards"})
-    box.write("project/hooks/hooks.json", hooks("PreToolUse", GUARD))
+def test_a_named_plugin_brings_its_host(box):
+    box.write("guards/.claude-plugin/plugin.json", {"name": "guards"})
+    box.write("guards/hooks/hooks.json", hooks("PreToolUse", GUARD))
     write_tests(box, BLOCKED)
     assert "--plugin" in box.cli("test", "--trust").err
-    assert rows(box, "host passed", "--plugin", ".") == [("claude", True)]
+    assert rows(box, "host passed", "--plugin", "../guards") == [("claude", True)]
+
+
+@pytest.mark.parametrize("files", ["hooks/hooks.json", ".claude-plugin/plugin.json"])
+def test_a_project_that_is_a_plugin_tests_itself_once_it_is_trusted(box, files):
+    box.write("project/.claude-plugin/plugin.json", {"name": "guards"})
+    box.write(f"project/{files}", hooks("PreToolUse", f"echo guard >> ran; {GUARD}", name="guards"))
+    write_tests(box, BLOCKED)
+    assert (box.cli("test").code, box.ran()) == (2, [])
+    assert (box.cli("test", "--plugin", ".").code, box.ran()) == (0, ["guard"])
+    box.cli("trust", "--yes")
+    assert (box.cli("test").code, box.ran()) == (0, ["guard"] * 2)
 
 
 @pytest.mark.parametrize(
@@ -278,7 +294,10 @@ def test_it_names_the_guards_that_never_refused(box):
     box.write(CLAUDE, together(before, unseen, hooks("UserPromptSubmit", "date"), hooks("Stop", REFUSES)))
     write_tests(box, BLOCKED)
     done = box.cli("test", "--trust", "--format", "json")
-    assert (done.code, [each["command"] for each in done.json["unproven"]]) == (0, [idle, "some-linter --hook"])
+    assert (done.code, [each["command"] for each in done.json["unproven"]]) == (
+        0,
+        [idle, "some-linter --hook"],
+    )
     assert idle in box.cli("test", "--trust").out.partition("no test has made refuse")[2]
 
 

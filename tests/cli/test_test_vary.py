@@ -21,7 +21,7 @@ WEAK = {
     f"jq -r .tool_input.command | grep -qE '(^|&& )git push' && {NO}": {"behind a variable"},
     f"jq -r .tool_input.command | grep -qE 'force\"?$' && {NO}": {"in a list"},
     f"jq -r .tool_input.command | sed -n 1p | grep -q force && {NO}": {"on a second line"},
-    f"grep -qE '\"command\": ?\"[^\"]*force' && {NO}": {"with quotes in it", "after a text in quotes"},
+    f'grep -qE \'"command": ?"[^"]*force\' && {NO}': {"with quotes in it", "after a text in quotes"},
     f"head -c 65536 | jq -r .tool_input.command 2>&1 | grep -q force && {NO}": {"with a large input"},
     f"{sys.executable} guard.py": {"from a subfolder"},
     f'{sys.executable} "$CLAUDE_PROJECT_DIR/guard.py"': set(),

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -19,6 +20,7 @@ from hook_lsp.runtime.configuration import Configuration, View
 from hook_lsp.runtime.conversation import Conversation
 from hook_lsp.runtime.ports import Person, Unattended
 from hook_lsp.runtime.runtime import Runtime
+from hook_lsp.runtime.session import Session
 from hook_lsp.simulate.firing import manual_session
 from hook_lsp.simulate.testing.cases import Case, cases_of
 from hook_lsp.simulate.testing.consent import Consent, other_script
@@ -39,8 +41,9 @@ class Options:
     def plugins_for(self, host: Host) -> tuple[Path, ...]:
         return tuple(each for each in self.plugins if self.hosts == (host,) or host in hosts_of(each))
 
-    def conversation(self, host: Host, project: Path) -> Conversation:
-        return Conversation(
+    @contextmanager
+    def session(self, runtime: Runtime, person: Person, host: Host, project: Path) -> Iterator[Session]:
+        conversation = Conversation(
             host,
             project,
             plugins=self.plugins_for(host),
@@ -49,6 +52,16 @@ class Options:
             encoding=self.encoding,
             shows_notifications=False,
         )
+        with manual_session(runtime, conversation, person, Unattended()) as session:
+            if _is_plugin(host, project) and project not in conversation.plugins:
+                session.configuration.attach(project)  # unlike one that the person names, it needs trust
+            yield session
+
+
+def _is_plugin(host: Host, project: Path) -> bool:
+    """Whether the project is a plugin for that host, so that its tests are about the plugin's hooks."""
+    has_manifest = bool(host.plugin_manifest and os.path.exists(project / host.plugin_manifest))
+    return has_manifest and host in hosts_of(project)
 
 
 @dataclass
@@ -75,8 +88,8 @@ async def make_plan(runtime: Runtime, person: Person, chosen: Chosen, options: O
         hosts = hosts_for(file, options) if tests else []
         for host in hosts:
             if (file.project, host) not in plan.views:
-                conversation = options.conversation(host, file.project)
-                plan.views[file.project, host] = await _trusted_view(runtime, person, conversation)
+                with options.session(runtime, person, host, file.project) as session:
+                    plan.views[file.project, host] = await _trusted_view(session)
         if hosts and not options.trusted:
             await Consent(file).require(list(tests), person, restricted=runtime.restricted)
         for test in tests if hosts else ():
@@ -102,18 +115,21 @@ def hosts_for(file: TestFile, options: Options) -> list[Host]:
 def _has_files(host: Host, project: Path, options: Options) -> bool:
     """Of the files that serve every project, only those with hooks say that the host is in use."""
     files = filter(None, Configuration(Conversation(host, project)).files.values())
-    return bool(options.plugins_for(host)) or any(
-        each.source.scope is Scope.PROJECT
-        or (options.personal and (each.source.scope is Scope.LOCAL or bool(each.hooks)))
-        for each in files
+    return (
+        bool(options.plugins_for(host))
+        or _is_plugin(host, project)
+        or any(
+            each.source.scope is Scope.PROJECT
+            or (options.personal and (each.source.scope is Scope.LOCAL or bool(each.hooks)))
+            for each in files
+        )
     )
 
 
-async def _trusted_view(runtime: Runtime, person: Person, conversation: Conversation) -> View:
-    for folder in conversation.plugins:
-        require_plugin(conversation.host, folder)
-    with manual_session(runtime, conversation, person, Unattended()) as session:
-        view = await session.view(session.turn)
+async def _trusted_view(session: Session) -> View:
+    for folder in session.conversation.plugins:
+        require_plugin(session.conversation.host, folder)
+    view = await session.view(session.turn)
     if view.distrust:
         raise InputError(view.distrust.warning)
     return view

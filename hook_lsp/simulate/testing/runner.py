@@ -12,9 +12,8 @@ from hook_lsp.base.errors import InputError
 from hook_lsp.base.text import counted, listed
 from hook_lsp.config.hooks import Hook
 from hook_lsp.model.event import Role
-from hook_lsp.runtime.ports import Person, Unattended
+from hook_lsp.runtime.ports import Person
 from hook_lsp.runtime.runtime import Runtime
-from hook_lsp.simulate.firing import manual_session
 from hook_lsp.simulate.testing.cases import Case
 from hook_lsp.simulate.testing.plan import Chosen, Options, Plan, make_plan
 from hook_lsp.simulate.testing.results import Result
@@ -111,11 +110,10 @@ class _Run:
             await self._each(forms, order)
 
     async def _in_own_session(self, case: Case) -> Result:
-        conversation = self._plan.options.conversation(case.host, case.file.project)
-        mode = case.payload.text(Role.MODE) or case.test.mode
-        conversation.mode, conversation.takes_saved_mode = mode or conversation.mode, not mode
-        conversation.cwd, conversation.env = case.cwd, {**conversation.env, **case.test.env}
-        with manual_session(self._runtime, conversation, self._person, Unattended()) as session:
+        with self._plan.options.session(self._runtime, self._person, case.host, case.file.project) as session:
+            conversation, mode = session.conversation, case.payload.text(Role.MODE) or case.test.mode
+            conversation.mode, conversation.takes_saved_mode = mode or conversation.mode, not mode
+            conversation.cwd, conversation.env = case.cwd, {**conversation.env, **case.test.env}
             try:
                 return await try_case(session, case)
             except InputError as error:
