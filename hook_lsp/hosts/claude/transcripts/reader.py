@@ -1,0 +1,139 @@
+"""Joins the lines of a conversation: a call, the hooks that ran for it, and its result."""
+
+import re
+from bisect import bisect_right, insort
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from hook_lsp.base.wire import Json
+from hook_lsp.hosts.claude.transcripts import results, runs
+from hook_lsp.model.permissions import MODES
+from hook_lsp.model.transcript import Reader, Record, RecordedCall, RecordedRun, optional, required, time_of
+
+_RECENT = 50
+"""How many calls are remembered, and how many runs may wait for the result of one."""
+_ASKS = re.compile(r'"permissionDecision"\s*:\s*"ask"')
+_PROMPT_BLOCK = "UserPromptSubmit operation blocked by hook:\n"
+_STOP_BLOCK = "Stop hook feedback:\n"
+
+
+@dataclass
+class _Call:
+    record: RecordedCall
+    waiting: list[RecordedRun] | None = field(default_factory=list)
+    """None once the result is in."""
+
+    def release(self) -> Iterator[RecordedRun]:
+        waiting, self.waiting = self.waiting, None
+        return (each._replace(call=self.record) for each in waiting or ())
+
+
+class ClaudeReader(Reader):
+    def __init__(self) -> None:
+        self._calls: dict[str, _Call] = {}
+        self._modes: list[tuple[float, str]] = []
+        """Each change, with its time. A subagent's file has none, and is read after the conversation's."""
+        self._latest = 0.0
+        self._stop_hooks: Counter[str | None] = Counter()
+        """The commands that the next summary repeats."""
+
+    def folder(self, line: Json) -> str | None:
+        return optional(line, "cwd", str)
+
+    def read(self, line: Json) -> Iterator[Record]:
+        match required(line, "type", str):
+            case "assistant":
+                yield from self._assistant(line)
+            case "user":
+                yield from self._user(line)
+            case "attachment":
+                yield from self._attachment(line, required(line, "attachment", dict))
+            case "system":
+                yield from self._system(line)
+            case "permission-mode":
+                self._note_mode(self._latest, line.get("permissionMode"))
+
+    def flush(self) -> Iterator[Record]:
+        calls, self._calls = self._calls, {}
+        for call in calls.values():
+            yield from call.release()
+
+    def _assistant(self, line: Json) -> Iterator[Record]:
+        for block in _blocks(line, "tool_use"):
+            key, time = required(block, "id", str), time_of(line)
+            name, arguments = required(block, "name", str), required(block, "input", dict)
+            if key in self._calls or len(self._calls) >= _RECENT:
+                yield from self._calls.pop(key if key in self._calls else next(iter(self._calls))).release()
+            record = RecordedCall(key, time, name, arguments, self.folder(line), self._mode_at(time))
+            self._calls[key], self._latest = _Call(record), time + 1e-6
+
+    def _user(self, line: Json) -> Iterator[Record]:
+        if "permissionMode" in line:
+            self._note_mode(time_of(line), line["permissionMode"])
+        for block in _blocks(line, "tool_result"):
+            yield from self._result(line, block)
+        if line.get("isSidechain") and line.get("isMeta"):  # a subagent's end has no summary
+            text = optional(line.get("message"), "content", str) or ""
+            if text.startswith(_STOP_BLOCK):
+                run = runs.blocked(runs.new_run(line, "SubagentStop"), text.removeprefix(_STOP_BLOCK))
+                if run.command:  # a block by JSON has a line of its own
+                    yield run
+
+    def _result(self, line: Json, block: Json) -> Iterator[Record]:
+        key, error = required(block, "tool_use_id", str), _text(block) if block.get("is_error") else None
+        call = self._calls.get(key)
+        is_noted = bool(call) and any(each.status == "blocked" for each in call and call.waiting or ())
+        if call:
+            call.record = results.with_result(call.record, line, error)
+            yield call.record
+            yield from call.release()
+        if error and not is_noted and (lead := results.HOOK_BLOCK.match(error)):
+            run = runs.blocked(runs.new_run(line, "PreToolUse", f"/{key}"), error[lead.end() :])
+            yield run._replace(call=call.record if call else None)
+
+    def _attachment(self, line: Json, attachment: Json) -> Iterator[Record]:
+        kind = required(attachment, "type", str)
+        if kind == "plan_mode_exit" and self._mode_at(time := time_of(line)) == "plan":
+            self._note_mode(time, "default")
+        if kind not in runs.ATTACHMENTS:
+            return
+        run = runs.attached_run(line, attachment)
+        if run.event == "Stop" and kind != "async_hook_response":
+            shown = optional(attachment.get("blockingError"), "command", str)
+            self._stop_hooks[shown or run.command] += 1
+        call = self._calls.get(optional(attachment, "toolUseID", str) or "")
+        if call is None or call.waiting is None or len(call.waiting) >= _RECENT:
+            yield run._replace(call=call.record) if call else run
+            return
+        call.waiting.append(run)
+        if kind == "hook_permission_decision":
+            call.record = call.record._replace(was="ask")
+        elif kind == "hook_success" and _ASKS.search(run.stdout or ""):
+            call.record = call.record._replace(was="ask", cause="hook")
+
+    def _system(self, line: Json) -> Iterator[Record]:
+        if line.get("subtype") == "stop_hook_summary":
+            known, self._stop_hooks = self._stop_hooks, Counter()
+            yield from runs.summarized_runs(line, known)
+        elif (text := optional(line, "content", str) or "").startswith(_PROMPT_BLOCK):
+            reason, _, prompt = text.removeprefix(_PROMPT_BLOCK).partition("\n\nOriginal prompt: ")
+            yield runs.blocked(runs.new_run(line, "UserPromptSubmit"), reason)._replace(prompt=prompt or None)
+
+    def _note_mode(self, time: float, mode: object) -> None:
+        if isinstance(mode, str) and mode in MODES.choices and mode != self._mode_at(time):
+            insort(self._modes, (time, mode), key=lambda each: each[0])
+
+    def _mode_at(self, time: float) -> str | None:
+        index = bisect_right(self._modes, time, key=lambda each: each[0])
+        return self._modes[index - 1][1] if index else None
+
+
+def _blocks(line: Json, kind: str) -> Iterator[Json]:
+    content = optional(required(line, "message", dict), "content", list) or []
+    return (each for each in content if optional(each, "type", str) == kind)
+
+
+def _text(result: Json) -> str:
+    parts = optional(result, "content", list) or []
+    return optional(result, "content", str) or "".join(optional(each, "text", str) or "" for each in parts)

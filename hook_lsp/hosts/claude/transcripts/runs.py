@@ -1,0 +1,106 @@
+"""The runs of hooks, from the several places in which Claude Code notes them."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from hook_lsp.base.wire import Json
+from hook_lsp.model.transcript import MAX_TEXT, RecordedRun, UnknownShape, optional, required, time_of
+
+ATTACHMENTS = (
+    "hook_success",
+    "hook_non_blocking_error",
+    "hook_error_during_execution",
+    "hook_cancelled",
+    "hook_blocking_error",
+    "hook_permission_decision",
+    "async_hook_response",
+)
+_BY_COMMAND = re.compile(r"\[(.+?)\]: (.*)", re.DOTALL)
+_FAILED_CLOSED = re.compile(r"(failed|timed out); blocking because onFailure is \S+\n?")
+_NOT_THE_HOOKS_WORDS = re.compile(
+    r"\AFailed with non-blocking status code: |No stderr output\Z|\n\nThis hook comes from the \S+ plugin\.\Z"
+)
+
+
+def new_run(line: Json, event: str, part: object = "") -> RecordedRun:
+    """`part` tells apart the runs of one line."""
+    key = optional(line, "uuid", str) or hash(repr(line))
+    return RecordedRun(f"{key}{part}", time_of(line), event, "completed")
+
+
+def attached_run(line: Json, attachment: Json) -> RecordedRun:
+    """For one of `ATTACHMENTS`."""
+    run = new_run(line, required(attachment, "hookEvent", str))._replace(
+        command=_cut(optional(attachment, "command", str)),
+        exit_code=optional(attachment, "exitCode", int),
+        stdout=_cut(optional(attachment, "stdout", str)),
+        stderr=_stderr(optional(attachment, "stderr", str)),
+        duration_ms=_milliseconds(attachment, "durationMs"),
+    )
+    match attachment["type"]:
+        case "hook_non_blocking_error":
+            return run._replace(status="failed")
+        case "hook_error_during_execution":
+            return run._replace(status="failed", stderr=_stderr(optional(attachment, "content", str)))
+        case "hook_cancelled" if attachment.get("timedOut") is True:
+            limit = _milliseconds(attachment, "timeoutMs")
+            return run._replace(status="failed", timed_out=True, timeout=limit and limit / 1000)
+        case "hook_cancelled":
+            return run._replace(status="stopped", timed_out=optional(attachment, "timedOut", bool))
+        case "hook_blocking_error":
+            block = required(attachment, "blockingError", dict)
+            return blocked(run, required(block, "blockingError", str), optional(block, "command", str))
+        case "hook_permission_decision" if attachment.get("decision") == "deny":
+            return run._replace(status="blocked")
+        case "async_hook_response" if run.exit_code:
+            return run._replace(status="failed")
+    return run
+
+
+def blocked(run: RecordedRun, text: str, command: str | None = None) -> RecordedRun:
+    """The text of a block by exit code is `[command]: stderr`. That of a block by JSON is its reason."""
+    run = run._replace(status="blocked", command=_cut(command), reason=_cut(text))
+    if command and text.startswith(lead := f"[{command}]: "):
+        said = text.removeprefix(lead)
+    elif found := _BY_COMMAND.match(text):
+        command, said = found.groups()
+    else:
+        return run
+    run = run._replace(command=_cut(command), reason=_cut(said))
+    if failure := _FAILED_CLOSED.match(said):
+        return run._replace(stderr=_stderr(said[failure.end() :]), timed_out=failure[1] == "timed out")
+    return run._replace(exit_code=2, stderr=_stderr(said))
+
+
+def summarized_runs(line: Json, known: Counter[str | None]) -> Iterator[RecordedRun]:
+    """The Stop hooks of a summary, but for the commands in `known`, which had a line of their own."""
+    infos, errors = required(line, "hookInfos", list), optional(line, "hookErrors", list) or []
+    if not all(type(each) is dict for each in infos):
+        raise UnknownShape
+    blocks = [each for each in errors if type(each) is str and _BY_COMMAND.match(each)]
+    for number, info in enumerate(infos):
+        command, duration = _cut(optional(info, "command", str)), _milliseconds(info, "durationMs")
+        if known[command]:
+            known[command] -= 1
+            continue
+        run = new_run(line, "Stop", f"/{number}")._replace(command=command, duration_ms=duration)
+        own = [each for each in blocks if each.startswith(f"[{command}]: ")]
+        # A block is not timed, and its text has the command where the summary has the status message.
+        if texts := own or (blocks if duration is None else []):
+            run = blocked(run, texts[0], command)
+            blocks.remove(texts[0])
+        yield run
+
+
+def _cut(text: str | None) -> str | None:
+    return text and text[:MAX_TEXT]
+
+
+def _stderr(text: str | None) -> str | None:
+    return text and _NOT_THE_HOOKS_WORDS.sub("", text[:MAX_TEXT])
+
+
+def _milliseconds(data: Json, key: str) -> int | None:
+    value = data.get(key)
+    return round(value) if isinstance(value, int | float) and 0 <= value < 2**53 else None

@@ -1,0 +1,1 @@
+"""Reading what the real agents have recorded. Their formats are in `hosts/`."""
