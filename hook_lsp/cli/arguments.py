@@ -67,6 +67,15 @@ def build_parser() -> argparse.ArgumentParser:
     _conversation(listing, "every host")
     listing.add_argument("--format", choices=("text", "json"), default="text")
 
+    _recorded(command("history", "Show what the hooks did in the real agent, from its transcripts."))
+    replay = command(
+        "replay",
+        "Put the tool calls of past conversations to today's guards and rules. No call runs.",
+        epilog="Exits 0 whatever would change, 2 if it could not run.",
+    )
+    _recorded(replay)
+    replay.add_argument("--trust", action="store_true", help="count the project's own files, this time only")
+
     trust = command("trust", "Show a project's hooks and permissions, and record that you trust them.")
     trust.add_argument("project", nargs="?", default=".", metavar="DIR")
     answer = trust.add_mutually_exclusive_group()
@@ -166,6 +175,13 @@ def _connect(parser: _Parser) -> None:
     parser.add_argument("--run", choices=HOSTS, help="also run this other host's hooks")
     parser.add_argument("--remove", action="store_true", help="take the relay out again")
     parser.add_argument("--dry-run", action="store_true", help="show the changes, and write nothing")
+
+
+def _recorded(parser: _Parser) -> None:
+    parser.add_argument("--since", metavar="AGE", help="such as 12h, 2d or a date (default: all there is)")
+    parser.add_argument("--host", choices=HOSTS, help="default: every host")
+    parser.add_argument("--project", default=".", metavar="DIR")
+    parser.add_argument("--format", choices=("text", "json"), default="text")
 
 
 def _conversation(parser: _Parser, default_host: str) -> None:

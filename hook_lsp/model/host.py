@@ -27,6 +27,7 @@ from hook_lsp.model.tool import McpNaming, Tool, ToolKind
 
 if TYPE_CHECKING:
     from hook_lsp.model.finding import Finding
+    from hook_lsp.model.transcript import TranscriptFormat
     from hook_lsp.model.verdict import Outcome, Verdict
 
 Table = Literal["files", "tools", "inputs"]
@@ -141,6 +142,10 @@ class Host(ABC):
         """The settings for which a value that does not fit makes the host drop the file."""
         return {}
 
+    def load_transcripts(self) -> TranscriptFormat | None:
+        """How to read what it records of its conversations."""
+        return None
+
     # Behaviour
 
     @abstractmethod
@@ -234,6 +239,10 @@ class Host(ABC):
     @cached_property
     def strict_settings(self) -> Mapping[str, Shape]:
         return self.load_strict_settings()
+
+    @cached_property
+    def transcripts(self) -> TranscriptFormat | None:
+        return self.load_transcripts()
 
     def event(self, name: str) -> Event:
         if name in self.events:

@@ -10,7 +10,7 @@ from hook_lsp.model.host import Host
 from hook_lsp.model.transcript import RecordedRun
 from hook_lsp.runtime.configuration import Configuration
 from hook_lsp.runtime.conversation import Conversation
-from hook_lsp.scripts.paths import path_variables
+from hook_lsp.scripts.invocations import path_variables
 
 
 class Handlers:
@@ -30,7 +30,7 @@ class Handlers:
         """None if it is gone, or if different commands go by that name."""
         hooks = self._named.get((run.event, run.command), [])
         if len(hooks) > 1 and run.call:
-            hooks = [each for each in hooks if _may_select(each, run.call.tool)] or hooks
+            hooks = [each for each in hooks if may_select(each, run.call.tool)] or hooks
         return hooks[0] if len({each.label for each in hooks}) == 1 else None
 
 
@@ -39,6 +39,6 @@ def agents_configuration(host: Host, project: Path) -> Configuration:
     return Configuration(Conversation(host, project, trusted=True))
 
 
-def _may_select(hook: Hook, tool: str) -> bool:
+def may_select(hook: Hook, tool: str) -> bool:
     pattern = hook.host.read_matcher(hook.event, hook.group.matcher)
     return pattern.kind != "names" or not set(pattern.names).isdisjoint(hook.host.names_of(tool))

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from hook_lsp.model.output import Reading
     from hook_lsp.model.payload import Payload
     from hook_lsp.model.plugin import Plugin
+    from hook_lsp.model.transcript import TranscriptFormat
     from hook_lsp.model.verdict import Outcome, Verdict
 
 _BARS_ONLY = ("StopFailure", "FileChanged")
@@ -144,6 +145,11 @@ class Claude(ClaudeFormat):
         from hook_lsp.hosts.claude.settings import STRICT_SETTINGS
 
         return STRICT_SETTINGS
+
+    def load_transcripts(self) -> TranscriptFormat:
+        from hook_lsp.hosts.claude.transcripts import ClaudeTranscripts
+
+        return ClaudeTranscripts()
 
     def installed_plugins(self, search: PluginSearch) -> Iterable[Plugin]:
         from hook_lsp.hosts.claude.installed.enabled import enabled_plugins

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from hook_lsp.model.output import Reading
     from hook_lsp.model.payload import Payload
     from hook_lsp.model.plugin import Plugin
+    from hook_lsp.model.transcript import TranscriptFormat
     from hook_lsp.model.verdict import Outcome, Verdict
 
 
@@ -93,6 +94,11 @@ class Gemini(Host):
 
     def load_handler_types(self) -> Sequence[HandlerType]:
         return (handlers.COMMAND,)
+
+    def load_transcripts(self) -> TranscriptFormat:
+        from hook_lsp.hosts.gemini.transcripts import GeminiTranscripts
+
+        return GeminiTranscripts()
 
     def leniencies(self, scope: Scope) -> tuple[Leniency, ...]:
         return ("null-matcher",) if scope.attached else ("null-matcher", "comment", "lone-group")

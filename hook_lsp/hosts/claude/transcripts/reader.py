@@ -83,7 +83,7 @@ class ClaudeReader(Reader):
     def _result(self, line: Json, block: Json) -> Iterator[Record]:
         key, error = required(block, "tool_use_id", str), _text(block) if block.get("is_error") else None
         call = self._calls.get(key)
-        is_noted = bool(call) and any(each.status == "blocked" for each in call and call.waiting or ())
+        is_noted = call and any(each.status == "blocked" for each in call.waiting or ())
         if call:
             call.record = results.with_result(call.record, line, error)
             yield call.record

@@ -40,7 +40,8 @@ def attached_run(line: Json, attachment: Json) -> RecordedRun:
     )
     match attachment["type"]:
         case "hook_non_blocking_error":
-            return run._replace(status="failed")
+            said = run.stderr and run.stderr.removeprefix(f"[{run.command}]: ")
+            return run._replace(status="failed", stderr=said)
         case "hook_error_during_execution":
             return run._replace(status="failed", stderr=_stderr(optional(attachment, "content", str)))
         case "hook_cancelled" if attachment.get("timedOut") is True:
@@ -78,19 +79,19 @@ def summarized_runs(line: Json, known: Counter[str | None]) -> Iterator[Recorded
     infos, errors = required(line, "hookInfos", list), optional(line, "hookErrors", list) or []
     if not all(type(each) is dict for each in infos):
         raise UnknownShape
+    commands = [_cut(optional(each, "command", str)) for each in infos]
     blocks = [each for each in errors if type(each) is str and _BY_COMMAND.match(each)]
-    for number, info in enumerate(infos):
-        command, duration = _cut(optional(info, "command", str)), _milliseconds(info, "durationMs")
+    # A block is not timed, and its text has the command where the summary has the status message.
+    unclaimed = [each for each in blocks if not each.startswith(tuple(f"[{x}]: " for x in commands))]
+    for number, (info, command) in enumerate(zip(infos, commands, strict=True)):
         if known[command]:
             known[command] -= 1
             continue
+        duration = _milliseconds(info, "durationMs")
         run = new_run(line, "Stop", f"/{number}")._replace(command=command, duration_ms=duration)
-        own = [each for each in blocks if each.startswith(f"[{command}]: ")]
-        # A block is not timed, and its text has the command where the summary has the status message.
-        if texts := own or (blocks if duration is None else []):
-            run = blocked(run, texts[0], command)
-            blocks.remove(texts[0])
-        yield run
+        texts = [each for each in blocks if each.startswith(f"[{command}]: ")]
+        texts = texts or (unclaimed if duration is None else [])
+        yield blocked(run, texts.pop(0), command) if texts else run
 
 
 def _cut(text: str | None) -> str | None:
