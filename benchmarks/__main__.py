@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from benchmarks import dispatch, editor, memory, processes, rules, scripts
+from benchmarks import dispatch, editor, history, memory, processes, rules, scripts
 from benchmarks.figures import HEADER, Row
 from benchmarks.sandbox import Sandbox, open_sandbox
 
@@ -28,6 +28,7 @@ _ROWS: dict[str, Callable[[Sandbox], Iterator[Row]]] = {
     "check": processes.check_file,
     "tree": processes.check_tree,
     "relay": processes.relay,
+    "history": history.history,
     "memory": memory.memory,
 }
 

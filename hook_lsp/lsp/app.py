@@ -6,6 +6,7 @@ from hook_lsp.lsp.checker import Checker
 from hook_lsp.lsp.documents import Documents
 from hook_lsp.lsp.editor import Editor
 from hook_lsp.lsp.protocol import Server
+from hook_lsp.lsp.real_runs import RealRuns
 from hook_lsp.lsp.settings import Settings
 from hook_lsp.lsp.watching import Watcher
 from hook_lsp.runtime.runtime import Runtime
@@ -17,6 +18,7 @@ def create_server(runtime: Runtime) -> Server:
     documents = Documents(server, settings, workspace)
     checker = Checker(server, runtime.tasks, documents, workspace)
     Watcher(server, runtime.tasks, settings, documents, checker)
+    RealRuns(server, runtime, editor, checker.diagnostics)
     language.register(server, documents, checker)
     navigation.register(server, documents, runtime.history)
     actions.register(server, documents, checker)

@@ -1,5 +1,6 @@
 """Publishes the workspace's findings, in hook files, in their scripts and in options files."""
 
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,13 +9,23 @@ from lsprotocol import types
 from hook_lsp.base.buffers import real_path
 from hook_lsp.checks.ignoring.unused import Findings
 from hook_lsp.checks.workspace import Workspace
+from hook_lsp.config.ids import fingerprint
 from hook_lsp.lsp.convert import to_diagnostic
 from hook_lsp.lsp.documents import Documents, OpenFile, OpenHookFile
 from hook_lsp.lsp.protocol import Server
 from hook_lsp.model.finding import Finding
+from hook_lsp.model.handler import Option
 from hook_lsp.syntax.lines import Lines
 
 _NOTHING = Findings("", [])
+
+
+class Failing(NamedTuple):
+    """A handler that keeps failing in the real agent."""
+
+    label: str
+    fingerprint: str
+    message: str
 
 
 class _Sent(NamedTuple):
@@ -28,6 +39,7 @@ class Diagnostics:
         self._server, self._documents, self._workspace = server, documents, workspace
         self.shown: set[Path] = set()
         """The hook files that are in a workspace folder or have been open. Others serve only open scripts."""
+        self._failing: Mapping[Path, list[Failing]] = {}
         self._in_hook_files: dict[Path, _Sent] = {}
         self._in_scripts: dict[Path, _Sent] = {}
         self._in_options: dict[Path, _Sent] = {}
@@ -45,9 +57,16 @@ class Diagnostics:
                 sent[path] = sent[path]._replace(version=None)
 
     def publish_hook_file(self, path: Path) -> None:
-        self._publish(
-            self._in_hook_files, path, self._documents.hook_files.get(path), self._of_hook_file(path)
-        )
+        findings = self._of_hook_file(path)
+        if path in self._failing and findings is not _NOTHING:
+            findings = Findings(findings.text, [*findings.found, *self._real_failures(path)])
+        self._publish(self._in_hook_files, path, self._documents.hook_files.get(path), findings)
+
+    def publish_failing(self, failing: Mapping[Path, list[Failing]]) -> None:
+        before, self._failing = self._failing, failing
+        for path in {*before, *failing}:
+            if before.get(path) != failing.get(path):
+                self.publish_hook_file(path)
 
     def publish_script(self, script: Path) -> None:
         if findings := self._of_script(script):
@@ -69,6 +88,15 @@ class Diagnostics:
         if result and result.file and path in self.shown:
             return Findings(result.file.document.tree.text, result.report.findings)
         return _NOTHING
+
+    def _real_failures(self, path: Path) -> Iterator[Finding]:
+        """A handler that has been typed in has another fingerprint, and so loses its finding at once."""
+        file = self._workspace.results[path].file
+        for failing in self._failing[path]:
+            hooks = (each for each in (file.hooks if file else ()) if each.label == failing.label)
+            if hook := next((each for each in hooks if fingerprint(each) == failing.fingerprint), None):
+                node = hook.handler.node_of(Option.COMMAND) or hook.node
+                yield Finding(node.span, "keeps-failing", "warning", failing.message)
 
     def _of_script(self, script: Path) -> Findings | None:
         is_open = script in self._documents.scripts

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from hook_lsp.base.wire import Json
-from hook_lsp.model.verdict import Status
+from hook_lsp.model.verdict import Decision, Status
 
 Result = Literal["block", "ask", "allow"]
 Cause = Literal["hook", "rule", "mode", "other"]
@@ -48,12 +48,14 @@ class RecordedRun(NamedTuple):
     stderr: str | None = None
     duration_ms: int | None = None
     timed_out: bool | None = False
-    timeout: float | None = None
-    """The seconds that it had, if it ran out of them."""
+    timeout_ms: int | None = None
+    """The time that it had, if it ran out of it."""
+    decision: Decision = "none"
     reason: str | None = None
     """Of a block."""
     call: RecordedCall | None = None
     prompt: str | None = None
+    conversation: str = ""
 
 
 Record = RecordedRun | RecordedCall

@@ -9,7 +9,7 @@ from pathlib import Path
 from hook_lsp.base.json_values import encode
 from hook_lsp.base.wire import Json
 from hook_lsp.config.hooks import Document, Hook
-from hook_lsp.model.verdict import Location, Position, Range, Run
+from hook_lsp.model.verdict import Decision, Entry, Location, Position, Range, Run, Status
 from hook_lsp.runtime.conversation import Conversation
 from hook_lsp.syntax.tree import Node
 
@@ -49,10 +49,43 @@ class Past:
     skips: list[PastSkip]
 
 
+@dataclass(frozen=True)
+class AgentRun:
+    """As `Run`, with null for what the agent did not record."""
+
+    id: str
+    command: str | None
+    source: Location | None
+    """Of the handler that has this command today."""
+    status: Status
+    exit_code: int | None
+    stdout: str
+    stderr: str
+    duration_ms: int | None
+    entries: tuple[Entry, ...]
+    timed_out: bool
+    decision: Decision
+
+
+@dataclass(frozen=True)
+class PastAgentRun(Record):
+    run: AgentRun
+    input: Json | None
+    """The part that the transcript has. Null where it has none, or it was too large to keep."""
+
+
+@dataclass(frozen=True)
+class PastWithRecorded(Past):
+    recorded: list[PastAgentRun]
+    """From the transcripts of the real agents."""
+
+
 @dataclass
 class History:
     watchers: list[Callable[[Run], None]] = field(default_factory=list)
     """Callbacks that get each run once it is recorded."""
+    recorded: list[PastAgentRun] = field(default_factory=list)
+    """Oldest first. A server that follows the agents' transcripts keeps it up to date."""
     _runs: deque[PastRun] = field(default_factory=lambda: deque(maxlen=KEPT))
     _skips: deque[tuple[str, Conversation, Hook, str]] = field(default_factory=lambda: deque(maxlen=KEPT))
 
@@ -68,7 +101,12 @@ class History:
         self._skips.extend((time, conversation, hook, reason) for hook, reason in reasons.items())
 
     def past(
-        self, session_id: str | None = None, host: str | None = None, project: Path | None = None
+        self,
+        session_id: str | None = None,
+        host: str | None = None,
+        project: Path | None = None,
+        *,
+        recorded: bool = False,
     ) -> Past:
         def wanted(record: Record) -> bool:
             return (
@@ -83,7 +121,8 @@ class History:
             )
             for time, each, hook, reason in self._skips
         )
-        return Past(list(filter(wanted, self._runs)), list(filter(wanted, skips)))
+        own = list(filter(wanted, self._runs)), list(filter(wanted, skips))
+        return PastWithRecorded(*own, list(filter(wanted, self.recorded))) if recorded else Past(*own)
 
 
 def locate(document: Document, node: Node, encoding: str) -> Location:

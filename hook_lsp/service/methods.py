@@ -17,7 +17,7 @@ from hook_lsp.model.verdict import Run, Verdict
 from hook_lsp.recipes.catalog import recipes
 from hook_lsp.rpc.framing import NO_METHOD, Refusal
 from hook_lsp.runtime.conversation import Conversation, new_id
-from hook_lsp.runtime.history import Past
+from hook_lsp.runtime.history import Past, PastWithRecorded
 from hook_lsp.runtime.listing import Listing, list_conversation, list_projects
 from hook_lsp.runtime.permissions.actions import ToolCall, describe_call
 from hook_lsp.runtime.permissions.authorize import Authorization, authorize
@@ -26,6 +26,7 @@ from hook_lsp.service import messages
 from hook_lsp.service.params import (
     AuthorizeParams,
     DispatchParams,
+    HistoryParams,
     OpenParams,
     Params,
     QueryParams,
@@ -154,9 +155,9 @@ class Methods:
         ]
         return await anyio.to_thread.run_sync(list_projects, conversations, encoding)
 
-    async def history(self, params: QueryParams) -> Past:
+    async def history(self, params: HistoryParams) -> Past | PastWithRecorded:
         project = workspace_folder(params.workspace) if params.workspace else None
-        return self._runtime.history.past(params.session_id, params.host, project)
+        return self._runtime.history.past(params.session_id, params.host, project, recorded=bool(params.recorded))
 
     async def catalog(self, params: Params) -> messages.Catalog:
         return messages.Catalog([_entry(host) for host in HOSTS.values()])

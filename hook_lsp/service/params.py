@@ -105,6 +105,11 @@ class QueryParams(Params):
     session_id: str | None = None
 
 
+class HistoryParams(QueryParams):
+    recorded: bool | None = None
+    """Also give the runs that the real agents have recorded."""
+
+
 class RelayParams(Params):
     host: HostName | None = None
     """The agent that started the relay. Told from `env` if absent."""

@@ -1,7 +1,6 @@
 """Which of today's handlers a recorded run was of."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 from pathlib import Path
 
 from hook_lsp.base.text import fill_placeholders
@@ -14,8 +13,8 @@ from hook_lsp.scripts.invocations import path_variables
 
 
 class Handlers:
-    def __init__(self, hooks: Iterable[Hook]) -> None:
-        self.hooks = list(hooks)
+    def __init__(self, hooks: list[Hook]) -> None:
+        self.hooks = hooks
         self._named: dict[tuple[str, str | None], list[Hook]] = defaultdict(list)
         for hook in self.hooks:
             filled = fill_placeholders(hook.label, path_variables(hook))
@@ -23,8 +22,10 @@ class Handlers:
                 self._named[hook.event.name, name].append(hook)
 
     @staticmethod
-    def of(configuration: Configuration) -> "Handlers":
-        return Handlers(hook for file in configuration.files.values() if file for hook in file.hooks)
+    def of(configuration: Configuration, known: "Handlers | None" = None) -> "Handlers":
+        """`known` itself, if nothing has changed."""
+        hooks = [hook for file in configuration.files.values() if file for hook in file.hooks]
+        return known if known and known.hooks == hooks else Handlers(hooks)
 
     def behind(self, run: RecordedRun) -> Hook | None:
         """None if it is gone, or if different commands go by that name."""

@@ -17,10 +17,10 @@ from hook_lsp.model.transcript import Reader, Record, Transcript, UnknownShape
 MAX_LINE = 4 * 1024 * 1024
 
 
-def find(host: Host, project: Path, since: float) -> Iterator[Transcript]:
+def find(host: Host, project: Path, since: float = 0) -> Iterator[Transcript]:
     """The conversations that have been written to since then."""
     found = host.transcripts.find(config_root(host), real_path(project)) if host.transcripts else ()
-    return (each for each in found if last_written(each) >= since)
+    return (each for each in found if not since or last_written(each) >= since)
 
 
 def last_written(transcript: Transcript) -> float:

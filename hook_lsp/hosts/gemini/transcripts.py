@@ -77,4 +77,4 @@ def _ended(call: RecordedCall, entry: Json) -> Iterator[Record]:
     yield call
     if lead:
         reason = error.removeprefix(lead)[:MAX_TEXT]
-        yield RecordedRun(call.id, call.time, _BLOCKS[lead], "blocked", reason=reason, call=call)
+        yield RecordedRun(call.id, call.time, _BLOCKS[lead], "blocked", decision="block", reason=reason, call=call)

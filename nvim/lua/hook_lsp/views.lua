@@ -11,6 +11,8 @@ local STATES = {
   dead = { title = 'Dead: ', group = 'DiagnosticError' },
 }
 
+local UNNAMED = '(the transcript does not name the hook)'
+
 local M = {}
 
 ---@param rows hook_lsp.Row[]
@@ -73,7 +75,8 @@ local function details(record)
       table.insert(rows, { (body:gsub('\n$', '')), indent = 2, source = run.source })
     end
   end
-  section(('%s (%s), %s'):format(record.event, record.host, paths.place(run.source)), run.command)
+  local place = run.source and ', ' .. paths.place(run.source) or ''
+  section(('%s (%s)%s'):format(record.event, record.host, place), run.command or UNNAMED)
   section('Skipped', record.reason)
   if record.run then
     local exit = run.timedOut and 'timed out' or run.exitCode and 'exit ' .. run.exitCode or 'no exit code'
@@ -84,35 +87,44 @@ local function details(record)
     section('Verdict', table.concat(verdict, '\n'))
     section('Stdout', run.stdout)
     section('Stderr', run.stderr)
-    section('Input', record.input and json.encode(record.input, '\n') or 'Too large to keep.')
+    local absent = record.by_agent and 'Not in the transcript, or too large.' or 'Too large to keep.'
+    section('Input', record.input and json.encode(record.input, '\n') or absent)
   end
   return rows
 end
 
 ---@param time string ISO 8601, in UTC.
 local function clock(time)
-  local hour, minute, second = time:match('T(%d+):(%d+):(%d+)')
+  local year, month, day, hour, min, sec = time:match('(%d+)-(%d+)-(%d+)T(%d+):(%d+):(%d+)')
   local now = os.time()
-  return os.date('%H:%M:%S', now - (now - hour * 3600 - minute * 60 - second) % 86400)
+  local utc = os.date('!*t', now) --[[@as osdateparam]]
+  local given = { year = year, month = month, day = day, hour = hour, min = min, sec = sec, isdst = utc.isdst }
+  local moment = now + os.time(given) - os.time(utc) -- os.time takes both for local times
+  return os.date(os.date('%F', moment) == os.date('%F', now) and '%H:%M:%S' or '%a %H:%M', moment)
 end
 
----@param past { runs: table[], skips: table[] }
+---@param past { runs: table[], skips: table[], recorded: table[]? }
 ---@return hook_lsp.Row[]
 local function history_rows(past)
   local records = vim.list_extend(past.runs, past.skips)
+  for _, record in ipairs(past.recorded or {}) do
+    table.insert(records, vim.tbl_extend('force', record, { by_agent = true }))
+  end
   table.sort(records, function(a, b)
     return a.time > b.time
   end)
-  local help = 'Newest first. <CR> goes to the hook, K shows its input and output, q closes'
+  local help = 'Newest first. <CR> goes to the hook, K shows its input and output, t saves it as a test, q closes'
   local rows = { { records[1] and help or 'No hook has run since the server started.', 'Comment' } }
   for _, record in ipairs(records) do
     local run = record.run or record
     local state, duration = run.status or 'skipped', run.durationMs and ('%d ms'):format(run.durationMs) or ''
-    local start = ('%s  %-9s %8s  %-16s  '):format(clock(record.time), state, duration, record.event)
+    local start = ('%-9s %-9s %8s  %-16s  '):format(clock(record.time), state, duration, record.event)
+    local command = (record.by_agent and record.host .. ': ' or '') .. (run.command or UNNAMED)
     table.insert(rows, {
-      start .. text.shorten(run.command, math.max(20, vim.o.columns - #start - 1)),
+      start .. text.shorten(command, math.max(20, vim.o.columns - #start - 1)),
       STATUS_GROUPS[state],
       source = run.source,
+      record = record.run and record,
       details = function()
         return details(record)
       end,
@@ -152,7 +164,7 @@ function M.list()
 end
 
 function M.history()
-  show('history', vim.empty_dict(), history_rows)
+  show('history', { recorded = true }, history_rows)
 end
 
 return M

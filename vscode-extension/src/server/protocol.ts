@@ -31,7 +31,15 @@ interface Listing {
   warnings: string[];
 }
 
-export interface PastRun extends RunNotice {
+/** A run in a real agent, with null for what its transcript does not have. */
+export interface AgentRun extends Omit<Run, "command" | "source" | "durationMs"> {
+  command: string | null;
+  source: Run["source"] | null;
+  durationMs: number | null;
+}
+
+export interface PastRun<Kind = Run> extends Omit<RunNotice, "run"> {
+  run: Kind;
   time: string;
   host: string;
   input: Json | null;
@@ -58,7 +66,7 @@ export const request = <Params, Result>(method: string) => new RequestType<Param
 
 export const open = request<Json, InSession<{ warnings: string[] }>>("hooks/session/open");
 export const list = request<{ workspace?: string }, Listing>("hooks/list");
-export const history = request<object, { runs: PastRun[] }>("hooks/history");
+export const history = request<object, { runs: PastRun[]; recorded?: PastRun<AgentRun>[] }>("hooks/history");
 export const catalog = request<object, { hosts: CatalogHost[] }>("hooks/catalog");
 export const socket = request<object, { path: string | null }>("hooks/socket");
 

@@ -1,6 +1,5 @@
 """Joins the lines of a conversation: a call, the hooks that ran for it, and its result."""
 
-import re
 from bisect import bisect_right, insort
 from collections import Counter
 from collections.abc import Iterator
@@ -13,7 +12,6 @@ from hook_lsp.model.transcript import Reader, Record, RecordedCall, RecordedRun,
 
 _RECENT = 50
 """How many calls are remembered, and how many runs may wait for the result of one."""
-_ASKS = re.compile(r'"permissionDecision"\s*:\s*"ask"')
 _PROMPT_BLOCK = "UserPromptSubmit operation blocked by hook:\n"
 _STOP_BLOCK = "Stop hook feedback:\n"
 
@@ -109,7 +107,7 @@ class ClaudeReader(Reader):
         call.waiting.append(run)
         if kind == "hook_permission_decision":
             call.record = call.record._replace(was="ask")
-        elif kind == "hook_success" and _ASKS.search(run.stdout or ""):
+        elif run.decision == "ask":
             call.record = call.record._replace(was="ask", cause="hook")
 
     def _system(self, line: Json) -> Iterator[Record]:

@@ -17,6 +17,7 @@ ATTACHMENTS = (
     "async_hook_response",
 )
 _BY_COMMAND = re.compile(r"\[(.+?)\]: (.*)", re.DOTALL)
+_DECISION = re.compile(r'"permissionDecision"\s*:\s*"(ask|allow)"')
 _FAILED_CLOSED = re.compile(r"(failed|timed out); blocking because onFailure is \S+\n?")
 _NOT_THE_HOOKS_WORDS = re.compile(
     r"\AFailed with non-blocking status code: |No stderr output\Z|\n\nThis hook comes from the \S+ plugin\.\Z"
@@ -39,6 +40,8 @@ def attached_run(line: Json, attachment: Json) -> RecordedRun:
         duration_ms=_milliseconds(attachment, "durationMs"),
     )
     match attachment["type"]:
+        case "hook_success" if found := _DECISION.search(run.stdout or ""):
+            return run._replace(decision="ask" if found[1] == "ask" else "allow")
         case "hook_non_blocking_error":
             said = run.stderr and run.stderr.removeprefix(f"[{run.command}]: ")
             return run._replace(status="failed", stderr=said)
@@ -46,14 +49,14 @@ def attached_run(line: Json, attachment: Json) -> RecordedRun:
             return run._replace(status="failed", stderr=_stderr(optional(attachment, "content", str)))
         case "hook_cancelled" if attachment.get("timedOut") is True:
             limit = _milliseconds(attachment, "timeoutMs")
-            return run._replace(status="failed", timed_out=True, timeout=limit and limit / 1000)
+            return run._replace(status="failed", timed_out=True, timeout_ms=limit)
         case "hook_cancelled":
             return run._replace(status="stopped", timed_out=optional(attachment, "timedOut", bool))
         case "hook_blocking_error":
             block = required(attachment, "blockingError", dict)
             return blocked(run, required(block, "blockingError", str), optional(block, "command", str))
         case "hook_permission_decision" if attachment.get("decision") == "deny":
-            return run._replace(status="blocked")
+            return run._replace(status="blocked", decision="block")
         case "async_hook_response" if run.exit_code:
             return run._replace(status="failed")
     return run
@@ -61,7 +64,7 @@ def attached_run(line: Json, attachment: Json) -> RecordedRun:
 
 def blocked(run: RecordedRun, text: str, command: str | None = None) -> RecordedRun:
     """The text of a block by exit code is `[command]: stderr`. That of a block by JSON is its reason."""
-    run = run._replace(status="blocked", command=_cut(command), reason=_cut(text))
+    run = run._replace(status="blocked", decision="block", command=_cut(command), reason=_cut(text))
     if command and text.startswith(lead := f"[{command}]: "):
         said = text.removeprefix(lead)
     elif found := _BY_COMMAND.match(text):
