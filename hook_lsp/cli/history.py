@@ -122,7 +122,10 @@ def _report(entries: Iterable[_Entry], tallies: dict[Host, Tally]) -> None:
         if entry.run.status == "failed":
             (latest_let_through if let_through(entry.host, entry.run) else latest_failures)[name] = entry
     others = {name: each for name, each in latest_failures.items() if name not in latest_let_through}
-    for title, latest in (("Failures that let a call through", latest_let_through), ("Other failures", others)):
+    for title, latest in (
+        ("Failures that let a call through", latest_let_through),
+        ("Other failures", others),
+    ):
         if latest:
             say((title, "bold"))
             for name in sorted(latest, key=lambda each: -totals[each].failed):
@@ -142,7 +145,10 @@ def _show_failure(entry: _Entry, failures: Failures | None) -> None:
     if entry.subject:
         say(f"The latest ({when(entry.run.time)}): {short_paths(entry.subject)}", indent=4)
     if entry.command:
-        say((short_paths(entry.hook.place) if entry.hook else "It is not in today's settings.", "dim"), indent=4)
+        say(
+            (short_paths(entry.hook.place) if entry.hook else "It is not in today's settings.", "dim"),
+            indent=4,
+        )
 
 
 def _show_totals(host: Host, tally: Tally, totals: dict[_Name, Totals]) -> None:

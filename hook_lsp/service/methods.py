@@ -157,7 +157,9 @@ class Methods:
 
     async def history(self, params: HistoryParams) -> Past | PastWithRecorded:
         project = workspace_folder(params.workspace) if params.workspace else None
-        return self._runtime.history.past(params.session_id, params.host, project, recorded=bool(params.recorded))
+        return self._runtime.history.past(
+            params.session_id, params.host, project, recorded=bool(params.recorded)
+        )
 
     async def catalog(self, params: Params) -> messages.Catalog:
         return messages.Catalog([_entry(host) for host in HOSTS.values()])

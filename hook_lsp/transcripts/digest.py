@@ -96,12 +96,19 @@ class Digest:
             run.decision,
         )
         host, workspace = self._follower.host.name, self._follower.project.as_uri()
-        return PastAgentRun(iso(run.time), run.conversation, host, workspace, run.event, shown, self._input(run))
+        return PastAgentRun(
+            iso(run.time), run.conversation, host, workspace, run.event, shown, self._input(run)
+        )
 
     def _input(self, run: RecordedRun) -> Json | None:
         values: dict[Role, object] = {Role.PROMPT: run.prompt}
         if call := run.call:
-            values = {Role.TOOL: call.tool, Role.ARGUMENTS: call.arguments, Role.CWD: call.cwd, Role.MODE: call.mode}
+            values = {
+                Role.TOOL: call.tool,
+                Role.ARGUMENTS: call.arguments,
+                Role.CWD: call.cwd,
+                Role.MODE: call.mode,
+            }
         event = self._follower.host.events.get(run.event)
         return (Payload.of(event, values).data or None) if event else None
 

@@ -54,7 +54,11 @@ class Cursor:
         for path in transcript.files:
             try:
                 # Opening a FIFO would wait for ever.
-                if not self.is_foreign and path.is_file() and path.stat().st_size > self._offsets.get(path, 0):
+                if (
+                    not self.is_foreign
+                    and path.is_file()
+                    and path.stat().st_size > self._offsets.get(path, 0)
+                ):
                     with path.open("rb") as file:
                         yield from self._read(file, path, transcript.start, is_over)
             except OSError as error:

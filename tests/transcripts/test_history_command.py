@@ -54,7 +54,9 @@ def test_a_neighbours_files_are_not_opened(box, monkeypatch):
     neighbour = Recording(box, start=box.root / "project-two").call("ls", failure("theirs"))
     own = Recording(box).call("ls", failure("ours"))
     opened, real = [], type(own.path).open
-    monkeypatch.setattr(type(own.path), "open", lambda path, *a, **k: opened.append(path) or real(path, *a, **k))
+    monkeypatch.setattr(
+        type(own.path), "open", lambda path, *a, **k: opened.append(path) or real(path, *a, **k)
+    )
     assert commands(box) == ["ours"]
     assert own.path in opened and neighbour.path not in opened
 
@@ -76,7 +78,10 @@ def test_odd_lines_are_counted_and_cost_nothing_else(box):
     talk.call("ls", failure("after", code="1", stderr=[]) | {"durationMs": float("nan")})
     os.mkfifo(talk.path.with_stem("pipe"))
     done = box.cli("history", "--format", "json")
-    assert [(each["command"], each["exitCode"]) for each in done.json["runs"]] == [("before", 127), ("after", None)]
+    assert [(each["command"], each["exitCode"]) for each in done.json["runs"]] == [
+        ("before", 127),
+        ("after", None),
+    ]
     assert done.json["skippedLines"] == 9
     assert "Skipped 8 lines of an unknown shape" in box.cli("history").out
 
@@ -92,7 +97,8 @@ def test_what_a_transcript_says_stays_text_and_nothing_is_written(box):
 
 
 @pytest.mark.parametrize(
-    ("flags", "words"), [(["--since", "2"], "such as 30m"), (["--host", "abacus"], "only those of Claude Code")]
+    ("flags", "words"),
+    [(["--since", "2"], "such as 30m"), (["--host", "abacus"], "only those of Claude Code")],
 )
 def test_a_bad_option_is_explained(box, flags, words):
     done = box.cli("history", *flags)

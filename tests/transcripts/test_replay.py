@@ -12,7 +12,9 @@ def changes(box, key="results"):
 
 
 def test_a_new_guard_meets_each_different_call_once_and_nothing_else_runs(box):
-    others = (hooks(each, f"echo {each} >> ran") for each in ("PostToolUse", "PermissionRequest", "SessionEnd"))
+    others = (
+        hooks(each, f"echo {each} >> ran") for each in ("PostToolUse", "PermissionRequest", "SessionEnd")
+    )
     box.write(CLAUDE, together(hooks("PreToolUse", NO_RM), *others))
     box.write("project/kept", "")
     Recording(box).call("rm kept").call("touch made", decision=APPROVED).call("rm kept")

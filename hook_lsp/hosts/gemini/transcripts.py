@@ -66,7 +66,9 @@ class _GeminiReader(Reader):
 
 def _ended(call: RecordedCall, entry: Json) -> Iterator[Record]:
     result = next(iter(optional(entry, "result", list) or ()), None)
-    error = optional(optional(optional(result, "functionResponse", dict), "response", dict), "error", str) or ""
+    error = (
+        optional(optional(optional(result, "functionResponse", dict), "response", dict), "error", str) or ""
+    )
     lead = next(filter(error.startswith, _BLOCKS), None)
     if _BLOCKS.get(lead or "") == "BeforeTool":
         call = call._replace(was="block", cause="hook", ran=False)
@@ -77,4 +79,6 @@ def _ended(call: RecordedCall, entry: Json) -> Iterator[Record]:
     yield call
     if lead:
         reason = error.removeprefix(lead)[:MAX_TEXT]
-        yield RecordedRun(call.id, call.time, _BLOCKS[lead], "blocked", decision="block", reason=reason, call=call)
+        yield RecordedRun(
+            call.id, call.time, _BLOCKS[lead], "blocked", decision="block", reason=reason, call=call
+        )

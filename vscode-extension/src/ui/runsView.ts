@@ -57,7 +57,9 @@ export function showRun(past: Shown): void {
   const decision = run.decision === "none" ? "It made no decision" : `Decision: ${run.decision}`;
   const output = (text: string) => (text.trim() ? [code(text.trimEnd())] : []);
   shown?.dispose();
-  const noInput = past.byAgent ? "The transcript does not have it, or it is too large." : "It was too large to keep.";
+  const noInput = past.byAgent
+    ? "The transcript does not have it, or it is too large."
+    : "It was too large to keep.";
   const page: Page = {
     title: `${event} at ${timeOf(past)}`,
     heading: `${event}: ${outcome(run)}`,

@@ -11,7 +11,9 @@ _RULE_BLOCK = re.compile(
     re.DOTALL,
 )
 _MODE_BLOCK = re.compile(r"Permission to use \S+ has been denied because")
-_REFUSED_AT_PROMPT = re.compile(r"The user doesn't want to|Claude requested permissions|This command requires")
+_REFUSED_AT_PROMPT = re.compile(
+    r"The user doesn't want to|Claude requested permissions|This command requires"
+)
 _HOOK_FILES = ("userSettings", "projectSettings", "localSettings", "policySettings")
 
 
