@@ -9,7 +9,7 @@ from tests.agents.real import claude_code, claude_environment, gemini_cli, gemin
 from tests.support import CLAUDE, CLAUDE_USER, command, hooks, says, together
 
 REFUSE = "echo 'Not that.' >&2; exit 2"
-GATE = "[ -e ~/stopped ] || { touch ~/stopped; echo 'Go on.' >&2; exit 2; }"
+GATE = "[ -e ~/stopped ] && exit\n\ttouch ~/stopped; echo '⚠️ Go\u200b on.' >&2; exit 2"
 ASK = says("PreToolUse", permissionDecision="ask")
 SUBAGENT = {"description": "x", "prompt": "x", "subagent_type": "general-purpose", "run_in_background": False}
 
@@ -142,4 +142,4 @@ def test_gemini_cli_records_its_calls_and_their_blocks(box):
     assert "no failure" in box.cli("history").out
     assert changes(box) == []
     guard("later")
-    assert changes(box) == [("touch reserved", "block", "allow"), ("touch later", "allow", "block")]
+    assert changes(box) == [("touch reserved", "block", "ask"), ("touch later", "allow", "block")]

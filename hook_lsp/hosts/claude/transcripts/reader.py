@@ -98,7 +98,7 @@ class ClaudeReader(Reader):
             return
         run = runs.attached_run(line, attachment)
         if run.event == "Stop" and kind != "async_hook_response":
-            shown = optional(attachment.get("blockingError"), "command", str)
+            shown = runs.command_in(attachment.get("blockingError"))
             self._stop_hooks[shown or run.command] += 1
         call = self._calls.get(optional(attachment, "toolUseID", str) or "")
         if call is None or call.waiting is None or len(call.waiting) >= _RECENT:

@@ -1,6 +1,7 @@
 """The runs of hooks, from the several places in which Claude Code notes them."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 
@@ -17,6 +18,8 @@ ATTACHMENTS = (
     "async_hook_response",
 )
 _BY_COMMAND = re.compile(r"\[(.+?)\]: (.*)", re.DOTALL)
+_SYMBOLS = {0x2400 + code: code for code in range(32)} | {0x2421: 0x7F, 0x2424: 0x0A}
+_ESCAPE = re.compile(r"\\u\{([0-9A-F]{2,5})\}")
 _DECISION = re.compile(r'"permissionDecision"\s*:\s*"(ask|allow)"')
 _FAILED_CLOSED = re.compile(r"(failed|timed out); blocking because onFailure is \S+\n?")
 _NOT_THE_HOOKS_WORDS = re.compile(
@@ -33,7 +36,7 @@ def new_run(line: Json, event: str, part: object = "") -> RecordedRun:
 def attached_run(line: Json, attachment: Json) -> RecordedRun:
     """For one of `ATTACHMENTS`."""
     run = new_run(line, required(attachment, "hookEvent", str))._replace(
-        command=_cut(optional(attachment, "command", str)),
+        command=command_in(attachment),
         exit_code=optional(attachment, "exitCode", int),
         stdout=_cut(optional(attachment, "stdout", str)),
         stderr=_stderr(optional(attachment, "stderr", str)),
@@ -54,7 +57,7 @@ def attached_run(line: Json, attachment: Json) -> RecordedRun:
             return run._replace(status="stopped", timed_out=optional(attachment, "timedOut", bool))
         case "hook_blocking_error":
             block = required(attachment, "blockingError", dict)
-            return blocked(run, required(block, "blockingError", str), optional(block, "command", str))
+            return blocked(run, required(block, "blockingError", str), command_in(block))
         case "hook_permission_decision" if attachment.get("decision") == "deny":
             return run._replace(status="blocked", decision="block")
         case "async_hook_response" if run.exit_code:
@@ -82,7 +85,7 @@ def summarized_runs(line: Json, known: Counter[str | None]) -> Iterator[Recorded
     infos, errors = required(line, "hookInfos", list), optional(line, "hookErrors", list) or []
     if not all(type(each) is dict for each in infos):
         raise UnknownShape
-    commands = [_cut(optional(each, "command", str)) for each in infos]
+    commands = list(map(command_in, infos))
     blocks = [each for each in errors if type(each) is str and _BY_COMMAND.match(each)]
     # A block is not timed, and its text has the command where the summary has the status message.
     unclaimed = [each for each in blocks if not each.startswith(tuple(f"[{x}]: " for x in commands))]
@@ -94,7 +97,21 @@ def summarized_runs(line: Json, known: Counter[str | None]) -> Iterator[Recorded
         run = new_run(line, "Stop", f"/{number}")._replace(command=command, duration_ms=duration)
         texts = [each for each in blocks if each.startswith(f"[{command}]: ")]
         texts = texts or (unclaimed if duration is None else [])
-        yield blocked(run, texts.pop(0), command) if texts else run
+        if texts:
+            yield blocked(run, texts.pop(0), command)
+        elif duration is not None or "failedHookErrorIndexes" not in line:  # else it is in the background
+            yield run
+
+
+def command_in(data: object) -> str | None:
+    """As it is in the settings. The transcript has a symbol or an escape for each invisible character."""
+    command = _cut(optional(data, "command", str))
+    return command and _ESCAPE.sub(_unescaped, command).translate(_SYMBOLS)
+
+
+def _unescaped(found: re.Match[str]) -> str:
+    character = chr(int(found[1], 16))
+    return character if unicodedata.category(character) in ("Cc", "Cf", "Mn", "Zl", "Zp") else found[0]
 
 
 def _cut(text: str | None) -> str | None:
