@@ -87,24 +87,24 @@ def _hosts_of(project: Path) -> list[Host]:
 def _add_script(addition: Addition, project: Path) -> str:
     """Gives its path below the project. A copy that any host has already serves the others too."""
     recipe = addition.recipe
-    for script in map(recipe.script_path, HOSTS.values()):
-        if not os.path.exists(project / script):
-            continue
-        text = read_text(project / script)
-        if text.splitlines() == recipe.script.splitlines():
-            return script
-        if f"hook-lsp add {recipe.name}" in text or _is_run(recipe, project, script):
-            addition.notes.append(f"{project / script} differs from the recipe's script, and stays as it is.")
-            return script
-    script = recipe.script_path(DEFAULT_HOST if DEFAULT_HOST in addition.hosts else addition.hosts[0])
-    if os.path.lexists(project / script):
-        raise InputError(f"{project / script} is another script. Rename it first: nothing was changed.")
-    addition.change(project / script, "", recipe.script)
+    places = (each for each in map(recipe.script_path, HOSTS.values()) if _is_ours(recipe, project, each))
+    ours = next(places, None)
+    script = ours or recipe.script_path(DEFAULT_HOST if DEFAULT_HOST in addition.hosts else addition.hosts[0])
+    path = project / script
+    if not os.path.lexists(path):
+        addition.change(path, "", recipe.script)
+    elif not ours:
+        raise InputError(f"{path} is another script. Rename it first: nothing was changed.")
+    elif read_text(path).splitlines() != recipe.script.splitlines():
+        addition.notes.append(f"{path} differs from the recipe's script, and stays as it is.")
     return script
 
 
-def _is_run(recipe: Recipe, project: Path, script: str) -> bool:
-    """Whether a hook runs it with the very command that the recipe writes."""
+def _is_ours(recipe: Recipe, project: Path, script: str) -> bool:
+    """Whether it says where it came from, or a hook runs it with the very command that the recipe writes."""
+    with suppress(InputError):
+        if f"hook-lsp add {recipe.name}" in _text(project / script):
+            return True
     for host in HOSTS.values():
         with suppress(InputError):  # this host may not have been asked for
             if any(_line(each) == recipe.command(host, script) for each in _settings(host, project).hooks):

@@ -42,4 +42,4 @@ def format_file(event):
     return {}
 
 
-print(json.dumps(format_file(json.load(sys.stdin))))
+print(json.dumps(format_file(json.load(sys.stdin.buffer))))

@@ -6,7 +6,7 @@ import sys
 
 MOST_LINES = 50
 
-event = json.load(sys.stdin)
+event = json.load(sys.stdin.buffer)
 # Without the lock on the index, it cannot get in the way of the person's own git.
 command = ["git", "--no-optional-locks", "-c", "color.status=false", "status", "--short", "--branch"]
 try:

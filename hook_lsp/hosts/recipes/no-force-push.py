@@ -14,7 +14,9 @@ PUSH_OPTIONS_WITH_VALUE = {"-o", "--push-option", "--repo", "--receive-pack", "-
 # Git takes any abbreviation of a long option, and a plus forces one refspec.
 FORCE = re.compile(r"--force$|--force-w|--m|-[^-o]*f|\+.")
 
-IN_QUOTES = re.compile(r"(?P<escape>\\[$`\"\\\n])|(?P<open>\$\(|`)|(?P<quote>\")|(?P<text>[^$`\"\\]+|.)")
+IN_QUOTES = re.compile(
+    r'(?P<escape>\\[$`"\\\n])|(?P<open>\$\(|`)|(?P<quote>")|(?P<text>(?:[^$`"\\]|\\\w)+|.)'
+)
 TOKEN = re.compile(
     r"""(?P<escape>\\[\s\S]) | (?P<open>[$<>]?\(|`) | (?P<quote>\$?")
     | '(?P<literal>[^']*)' | \$'(?P<ansi>(?:\\.|[^'\\])*)'
@@ -112,7 +114,7 @@ def force_pushes(line, variables):
 
 
 try:
-    event = json.load(sys.stdin)
+    event = json.load(sys.stdin.buffer)
     # A Monitor call may follow a socket, and then has no command.
     is_empty = event.get("tool_name") == "Monitor" and "command" not in event["tool_input"]
     refuses = not is_empty and force_pushes(event["tool_input"]["command"] + "\n", {})

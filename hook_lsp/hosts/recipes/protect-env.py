@@ -37,7 +37,7 @@ def touches_secret(event):
 
 
 try:
-    refuses = touches_secret(json.load(sys.stdin))
+    refuses = touches_secret(json.load(sys.stdin.buffer))
 except Exception as error:
     print(f"Refused, as protect-env could not read the call: {error!r}", file=sys.stderr)
     sys.exit(2)

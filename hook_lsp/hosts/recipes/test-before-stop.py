@@ -9,7 +9,7 @@ from pathlib import Path
 COMMAND = os.environ.get("HOOK_TEST_COMMAND") or "make test"
 PROJECT = Path(os.path.abspath(__file__)).parents[2]
 
-event = json.load(sys.stdin)
+event = json.load(sys.stdin.buffer)
 if event.get("stop_hook_active"):  # it has been sent back already, and might never get them to pass
     sys.exit(0)
 done = subprocess.run(
