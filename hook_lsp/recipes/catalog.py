@@ -52,7 +52,9 @@ class Recipe:
         text = (_FOLDER / f"{self.name}.toml").read_text(encoding="utf-8")
         write = host.tool_of(ToolKind.WRITE)
         text = Template(text).substitute(event=self._event(host).name, write=write and write.name)
-        return list(tomllib.loads(text)["test"])
+        return [
+            each for each in tomllib.loads(text)["test"] if "read" not in each or host.tool_of(ToolKind.READ)
+        ]
 
     def command(self, host: Host, script_path: str) -> str:
         line = f'python3 "${{{host.project_variable}}}/{script_path}"'

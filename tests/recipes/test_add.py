@@ -57,7 +57,9 @@ def test_the_hosts_of_a_project_share_one_script(box):
 
 
 def test_what_is_in_the_files_stays(box):
-    settings = b'{\r\n\t// mine\r\n\t"hooks": {"BeforeTool": [{"hooks": [{"type": "command", "command": "a"}]}]}\r\n}'
+    settings = (
+        b'{\r\n\t// mine\r\n\t"hooks": %s\r\n}' % json.dumps(hooks("BeforeTool", "a")["hooks"]).encode()
+    )
     tests = b'hosts = ["claude"]\r\n\r\n[[test]]\r\ncommand = "ls"\r\nexpect = "pass" # mine'
     box.write(GEMINI, settings)
     box.write(TESTS, tests)

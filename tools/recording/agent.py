@@ -92,7 +92,10 @@ class Agent(Protocol):
     def version(self) -> str: ...
 
     def play(self, machine: Machine, case: Json, calls: list[Json], *, permitted: bool) -> Turn:
-        """Plays one turn. Permission prompts are refused, and `permitted` allows the calls beforehand."""
+        """Plays one turn. `permitted` allows the calls beforehand.
+
+        Permission prompts are refused, unless the case `approves`.
+        """
 
     def decision(self, case: Json, call: Json, machine: Machine, turn: Turn) -> str:
         """What the hooks decided about the probe, in a turn that had no permission beforehand."""

@@ -47,6 +47,8 @@ def play(machine: Machine, case: Json, calls: list[Json], *, permitted: bool) ->
         options["flags"] += _mcp_flags(*servers)
     if "PermissionRequest" in json.dumps(case["files"]):  # the prompt races these hooks
         options |= {"wait": 2}
+    if case.get("approves"):
+        options |= {"answer": {"behavior": "allow"}}
     if case.get("event") == "Interrupt":
         options |= {"answer": _REFUSAL | {"interrupt": True}}
     if case.get("event") == "PreSkillShellCommand":
