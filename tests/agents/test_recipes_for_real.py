@@ -77,6 +77,9 @@ def test_the_real_agent_does_what_the_tests_report(box, monkeypatch, name):
     assert shutil.which("git") == str(box.root / "bin/git")
     for recipe in RECIPES:
         assert box.cli("add", recipe, "--host", name).code == 0
+    path = box.project / "hook-tests.toml"
+    if name == "gemini":  # headless, it can ask nobody
+        path.write_text(path.read_text().replace("[[test]]", '[[test]]\nmode = "bypassPermissions"'))
     done = box.cli("test", "--trust", "--format", "json")
     assert done.code == 0, done
     (box.project / "ran").unlink()
@@ -84,7 +87,7 @@ def test_the_real_agent_does_what_the_tests_report(box, monkeypatch, name):
     witness = agent.logging_hooks([host.event_of(kind).name for kind in witnessed])
     box.write(f"home/{host.folder}/settings.json", {"hooks": witness})
 
-    tests = {each.line: each for each in read_test_file(box.project / "hook-tests.toml").tests}
+    tests = {each.line: each for each in read_test_file(path).tests}
     by_env = {}
     for result in done.json["results"]:
         test = tests[result["line"]]
@@ -101,7 +104,7 @@ def test_the_real_agent_does_what_the_tests_report(box, monkeypatch, name):
                 outcome = conversation.outcome_of_stop(is_continued=is_continued)
             else:
                 outcome = "block" if made and conversation.outcome_of_call(made) == "block" else "allow"
-            texts = filter(None, (test.context, outcome == "block" and result["reason"]))
+            texts = filter(None, (test.context, test.reason))
             real[test.name, result["subject"]] = outcome, all(map(conversation.was_told, texts))
             reported[test.name, result["subject"]] = result["outcome"], True
     assert real == reported
