@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import combinations
 from pathlib import Path
 
 from hook_lsp.base.errors import InputError
@@ -62,6 +63,9 @@ def plan(name: str, project: Path, named: Sequence[Host] = ()) -> Addition:
     addition.notes += [f"{host.title} cannot run {name}." for host in wanted if host not in addition.hosts]
     if addition.notes and (named or not addition.hosts):
         raise InputError(" ".join(addition.notes))
+    for one, other in combinations([settings_path(host, project) for host in addition.hosts], 2):
+        if os.path.realpath(one) == os.path.realpath(other):
+            raise InputError(f"{one} and {other} are the same file. Name the host that it is written for.")
     script = _add_script(addition, project)
     for host in addition.hosts:
         _add_hook(addition, _settings(host, project), script)

@@ -101,6 +101,12 @@ def test_a_one_line_hook_of_the_same_recipe_is_pointed_out(box):
     assert len(json.loads(files(box)[CLAUDE])["hooks"]["Stop"]) == 2
 
 
+def test_two_hosts_with_one_file_take_a_choice(box):
+    (box.project / ".hipmmcode").symlink_to(box.write(CLAUDE, {}).parent)
+    assert "are the same file" in box.cli("add", "format").err
+    assert box.cli("add", "format", "--host", "claude").code == 0
+
+
 @pytest.mark.parametrize(
     ("there", "arguments", "cause"),
     [

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -10,7 +11,7 @@ from hook_lsp.hosts import HOSTS
 from hook_lsp.model.event import Role
 from hook_lsp.model.payload import Payload
 from hook_lsp.recipes.catalog import RECIPES, recipes
-from tests.support import script
+from tests.support import ROOT, script
 
 PRETTIER = """#!/bin/sh
 echo "$PWD $*" >> "<project>/ran"
@@ -56,7 +57,9 @@ def test_format_runs_the_nearest_prettier_and_tells_the_model_of_a_change(box, h
     [context] = run(box, "format", "--file", file, host=host)["context"]
     assert "The formatter changed web/a b.ts." in context
     assert box.ran() == [f"{box.project} --write --ignore-unknown {file}"]
-    assert not run(box, "format", "--file", file, host=host)["context"]
+    assert run(box, "format", "--file", file, host=host)["context"] == [
+        "The formatter left web/a b.ts as it was."
+    ]
 
 
 def test_format_says_what_went_wrong(box, monkeypatch):
@@ -96,3 +99,11 @@ def test_the_tests_run_in_the_project_wherever_the_agent_is(box):
     assert ("\n100000\n" in reason, len(reason) < 5000) == (True, True)
     box.write("project/Makefile", "test:\n\ttrue\n")
     assert run(box, "test-before-stop", given=below)["decision"] == "none"
+
+
+def test_the_demo_catches_a_weak_guard_and_mends_it():
+    program = Path(sys.executable).with_name("hook-lsp")
+    done = subprocess.run(["sh", ROOT / "examples/demo.sh", program], capture_output=True, text=True)
+    assert done.returncode == 0, done
+    before, after = done.stdout.split("$ hook-lsp add")
+    assert ("git push -uf origin main" in before, "FAIL" in before, "FAIL" in after) == (True, True, False)

@@ -27,7 +27,6 @@ def tell_model(event, text):
 def format_file(event):
     path = Path(event["cwd"], event["tool_input"]["file_path"]).resolve()
     if PROJECT not in path.parents or not path.is_file():
-        print(f"Skipped {path}, which is not a file of this project.", file=sys.stderr)
         return {}
     name, command, before = path.relative_to(PROJECT), formatter(path), path.read_bytes()
     if not command:
@@ -36,10 +35,9 @@ def format_file(event):
     done = subprocess.run([*command, str(path)], cwd=PROJECT, capture_output=True, errors="replace")
     if done.returncode:
         return tell_model(event, f"The formatter failed on {name}:\n{(done.stderr or done.stdout)[:2000]}")
-    print(f"Ran {Path(command[0]).name} on {name}.", file=sys.stderr)
     if path.read_bytes() != before:
         return tell_model(event, f"The formatter changed {name}. Read it again before the next edit.")
-    return {}
+    return tell_model(event, f"The formatter left {name} as it was.")
 
 
 print(json.dumps(format_file(json.load(sys.stdin.buffer))))
