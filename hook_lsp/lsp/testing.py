@@ -226,10 +226,9 @@ def _inputs(report: Report) -> Iterator[Path]:
 
 def _shown(result: Result, ids: dict[HookTest, str]) -> ShownResult:
     case = result.case
-    call = shorten(case.subject[:400].replace("\n", "\\n"), 80)
-    summary = f"{call} ({case.host.name}{f', {case.variation}' if case.variation else ''})"
-    first, *details = [""] if result.passed else result.explanation()
-    summary += f": {first}" if first else ""
+    summary, details = f"{result.label} ({case.host.name})", [] if result.passed else result.explanation()
+    if details:
+        summary += f": {details.pop(0)}"
     uri = case.file.path.as_uri()
     return ShownResult(
         uri, _heading(case.test), ids[case.test], _id(case, ids), result.passed, summary, details
