@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatch
+from functools import lru_cache
 from pathlib import Path
 
 from hook_lsp.base.files import absolute
@@ -149,9 +150,14 @@ def _in_plugin(path: Path, only: Host | None = None) -> Source | None:
     return None
 
 
+@lru_cache(maxsize=4096)
+def _locations_named(host: Host, name: str) -> list[KnownFile]:
+    """The name rules out nearly every file of a large tree, and much sooner than the whole path does."""
+    return [each for each in host.locations if fnmatch(name, each.path.rpartition("/")[2])]
+
+
 def _readings(host: Host, path: Path) -> Iterator[Source]:
-    # The name rules out nearly every file of a large tree, and much sooner than the whole path does.
-    locations = [each for each in host.locations if fnmatch(path.name, each.path.rpartition("/")[2])]
+    locations = _locations_named(host, path.name)
     for location in locations:
         if location.scope is Scope.USER and path == location_path(host, location, None):
             yield Source(host, path, Scope.USER)
