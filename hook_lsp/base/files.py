@@ -36,11 +36,15 @@ def read_text(path: Path) -> str:
     return decode(read_bytes(path))
 
 
-def has_byte_order_mark(path: Path) -> bool:
+def marked_encoding(path: Path) -> str | None:
+    """`utf-8` or `utf-16`, if the file starts with a byte order mark."""
     try:
-        return read_bytes(path).startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        data = read_bytes(path)
     except InputError:
-        return False
+        return None
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    return "utf-8" if data.startswith(codecs.BOM_UTF8) else None
 
 
 def stamp(path: Path | str) -> Stamp:

@@ -62,7 +62,7 @@ def check(
     for other in contexts[1:]:
         context.seen |= other.seen
         context.texts |= other.texts
-    if "byte-order-mark" not in context.host.leniencies(file.source.scope):
+    if "utf-16" not in context.host.leniencies(file.source.scope):
         context.exists(file.source.path)  # a save can add or remove the mark, and leave the text as it is
     comments = silencer.script_comments(context.texts)
     silencer.spare(covered.unchecked, comments)

@@ -11,7 +11,7 @@ from hook_lsp.hosts import HOSTS
 from hook_lsp.model.host import Host
 from hook_lsp.runtime.conversation import Conversation
 
-WRONG_FOLDER = "Run this in a project's root, or name it with --project."
+WRONG_FOLDER = "Run this in a project's root, or name it with --project, or a plugin with --plugin."
 
 
 def project_folder(name: str) -> Path:

@@ -1,7 +1,7 @@
 """The plugins that a host loads, given its settings."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -10,12 +10,16 @@ from hook_lsp.base.files import Snapshot
 from hook_lsp.base.wire import Json
 from hook_lsp.config.checkouts import main_checkout
 from hook_lsp.config.hooks import HookFile
-from hook_lsp.config.plugin_sources import plugin_paths, plugin_sources
+from hook_lsp.config.plugin_sources import loaded_files, plugin_paths, plugin_sources, stops_plugin
 from hook_lsp.config.roots import config_root
 from hook_lsp.config.sources import Source
 from hook_lsp.model.files import Settings
 from hook_lsp.model.host import Host
 from hook_lsp.model.installed import PluginSearch
+from hook_lsp.model.plugin import Plugin
+
+IsHeld = Callable[[Source], bool]
+"""Whether a file waits for the person's trust."""
 
 
 @dataclass(frozen=True)
@@ -32,11 +36,22 @@ def find_installed(
     files: Iterable[HookFile],
     folders: Sequence[Path] = (),
     last_good: dict[Path, Json] | None = None,
+    is_held: IsHeld | None = None,
 ) -> Installed:
     """`files` are the settings that count, from the lowest precedence up."""
+
+    def may_displace(plugin: Plugin) -> bool:
+        if is_held and any(map(is_held, plugin_sources(host, plugin, project))):
+            return False
+        return not any(map(stops_plugin, loaded_files(host, plugin, project)))
+
+    def has_hooks(plugin: Plugin) -> bool:
+        return any(each.hooks for each in loaded_files(host, plugin, project) if not each.dropped)
+
     settings = [Settings(each.source.path, each.source.scope, each.settings) for each in files]
     is_project, known = partial(_is_project, host, project), {} if last_good is None else last_good
-    search, sources = PluginSearch(config_root(host), project, is_project, settings, folders, known), []
+    root, sources = config_root(host), []
+    search = PluginSearch(root, project, is_project, settings, folders, known, may_displace, has_hooks)
     for plugin in host.installed_plugins(search):
         for path in plugin_paths(host, plugin):
             search.disk.add(path)
@@ -57,7 +72,7 @@ class InstalledPlugins:
 
     def __init__(self, host: Host, project: Path) -> None:
         self._host, self._project = host, project
-        self._found: dict[tuple[tuple[HookFile, ...], tuple[Path, ...]], Installed] = {}
+        self._found: dict[tuple[tuple[HookFile, ...], tuple[Path, ...], IsHeld | None], Installed] = {}
         self._last_good: dict[Path, Json] = {}
         self.disk = Snapshot(())
         """What the answers depend on."""
@@ -65,10 +80,12 @@ class InstalledPlugins:
     def forget(self) -> None:
         self._found, self.disk = {}, Snapshot(())
 
-    def find(self, files: Iterable[HookFile | None], folders: tuple[Path, ...]) -> Installed:
+    def find(
+        self, files: Iterable[HookFile | None], folders: tuple[Path, ...], is_held: IsHeld | None = None
+    ) -> Installed:
         settings = tuple(file for file in files if file and file.settings)
-        if (found := self._found.get((settings, folders))) is None:
-            found = find_installed(self._host, self._project, settings, folders, self._last_good)
-            self._found[settings, folders] = found
+        if (found := self._found.get((settings, folders, is_held))) is None:
+            found = find_installed(self._host, self._project, settings, folders, self._last_good, is_held)
+            self._found[settings, folders, is_held] = found
             self.disk.include(found.disk)
         return found

@@ -2,14 +2,14 @@
 
 import os
 
-from hook_lsp.base.files import MAX_BYTES, has_byte_order_mark
+from hook_lsp.base.files import MAX_BYTES, marked_encoding
 from hook_lsp.base.shapes import STRING, Mismatch, mismatches
 from hook_lsp.base.text import closest, did_you_mean, listed, quoted
 from hook_lsp.config import edits
 from hook_lsp.config.failures import failure
 from hook_lsp.config.hooks import Document, Group, Hook, HookFile, LostHook
 from hook_lsp.config.layouts import LAYOUTS, MATCHER, event_at, handler_shape, settings_of
-from hook_lsp.config.misplaced import ignored, is_group, misplaced_guard
+from hook_lsp.config.misplaced import costs_plugin, ignored, is_group, misplaced_guard
 from hook_lsp.config.sources import Source
 from hook_lsp.hosts import HOSTS
 from hook_lsp.hosts.foreign import event_meant, is_note
@@ -87,8 +87,13 @@ class Loader:
     def _whole_file(self) -> None:
         path, start = self.document.source.path, Span(0, min(1, len(self.tree.text)))
         # Editors, and our own decoding, take the mark out of the text.
-        if "byte-order-mark" not in self.leniencies and has_byte_order_mark(path):
+        has_hooks = self.document.source.format == "json" or self.tree.root
+        encoding = marked_encoding(path) if has_hooks else None
+        if encoding == "utf-8" and "byte-order-mark" not in self.leniencies:
             problem = "The file starts with a byte order mark. Save it as UTF-8 without one"
+            self._drop(start, "syntax-error", problem)
+        elif encoding == "utf-16" and "utf-16" not in self.leniencies:
+            problem = "The file is in UTF-16. Save it as UTF-8 without a byte order mark"
             self._drop(start, "syntax-error", problem)
         elif (
             "empty-file" not in self.leniencies
@@ -111,14 +116,18 @@ class Loader:
         self._drop(parse_error.span, parse_error.kind, parse_error.message, fixes)
 
     def _drop(self, span: Span, code: str, problem: str, fixes: edits.Fixes = ()) -> None:
-        message = f"{_sentence(problem)} {self.host.title} {self._effect()}."
+        message = f"{_sentence(problem)} {self.host.title} {self._effect(code)}."
         self.findings.append(Finding(span, code, "error", message, "file", fixes))
 
-    def _effect(self) -> str:
-        """What the host does about a file that it drops."""
-        return (
-            "does not start" if self.host.stops_for_broken(self.scope) else "ignores every hook in this file"
-        )
+    def _effect(self, code: str) -> str:
+        """What the host does about a file that it drops for a fault of this kind."""
+        if self.host.stops_for_broken(self.scope):
+            return "does not start"
+        if costs_plugin(self.document, code):
+            return "does not load the plugin, so none of its hooks run"
+        root, permissions = self.tree.root, None if self.scope.attached else self.host.permissions
+        has_rules = root and permissions and root.get(permissions.setting.name)
+        return f"ignores every hook {'and permission rule ' if has_rules else ''}in this file"
 
     def _lose(
         self,

@@ -1,6 +1,7 @@
 """Reads the hooks in a plugin's manifest, or in a marketplace's entries, and what keeps them out."""
 
 import os
+from collections.abc import Iterable
 from dataclasses import replace
 
 from hook_lsp.base.files import absolute
@@ -16,7 +17,7 @@ from hook_lsp.config.plugins import PLUGIN_HOOKS
 from hook_lsp.hosts.foreign import event_meant
 from hook_lsp.hosts.manifests import manifests_of
 from hook_lsp.model.finding import Finding, Severity
-from hook_lsp.model.plugin import Key
+from hook_lsp.model.plugin import Key, Refusal
 from hook_lsp.syntax.tree import Node
 
 _BY_EVENT = '{"EVENT": [{"hooks": […]}]}'
@@ -30,14 +31,11 @@ class _Manifest(Loader):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.tables = manifests_of(self.host)
-        self.leniencies = tuple(each for each in self.leniencies if each != "empty-file")
-
-    def _effect(self) -> str:
-        return "does not load the plugin, so none of its hooks run"
+        self.leniencies = self.tables.leniencies
 
     def _members(self, root: Node) -> None:
         self._fit(root, self.tables.manifest)
-        self._refusals(root)
+        self._refuse(root, self.tables.manifest_refusals(root.data()))
         for name, node in root.members().items():
             if name not in ("hooks", *self.tables.opaque):
                 self._outside(root, node)
@@ -55,8 +53,8 @@ class _Manifest(Loader):
                 fixes = () if mismatch.missing else edits.retype(self.tree, node, mismatch)
                 self._drop(node.label, "invalid-manifest", str(mismatch), fixes)
 
-    def _refusals(self, holder: Node) -> None:
-        for refusal in self.tables.refusals(holder.data()):
+    def _refuse(self, holder: Node, refusals: Iterable[Refusal]) -> None:
+        for refusal in refusals:
             node, meant = holder.follow(refusal.path), refusal.meant
             is_safe = meant == f"./{node.text}"
             fixes = (
@@ -85,7 +83,7 @@ class _Manifest(Loader):
 
 
 class _Catalogue(_Manifest):
-    def _effect(self) -> str:
+    def _effect(self, _code: str) -> str:
         return "loads no plugin from this marketplace"
 
     def _members(self, root: Node) -> None:
@@ -121,7 +119,7 @@ class _Entry(_Manifest):
 
     def read(self, entry: Node, catalogue: Json) -> HookFile:
         self._fit(entry, self.tables.entry)
-        self._refusals(entry)
+        self._refuse(entry, self.tables.entry_refusals(entry.data()))
         self._source(entry, catalogue)
         self._conflict(entry)
         hooks = entry.get("hooks")

@@ -1,8 +1,10 @@
 """Hooks in the wrong place. Rather than run unguarded, Claude Code drops a file that has such a guard."""
 
+from hook_lsp.config.hooks import Document
 from hook_lsp.config.manifests import saved
 from hook_lsp.config.plugins import PLUGIN_HOOKS
 from hook_lsp.config.sources import Source
+from hook_lsp.hosts.manifests import FILES
 from hook_lsp.model.files import Scope
 from hook_lsp.model.finding import Finding
 from hook_lsp.model.host import Host
@@ -23,6 +25,18 @@ def misplaced_guard(host: Host, node: Node, *, groups_too: bool = True, depth: i
         return node
     found = (misplaced_guard(host, child, groups_too=groups_too, depth=depth + 1) for child in node.children)
     return next(filter(None, found), None)
+
+
+def costs_plugin(document: Document, code: str) -> bool:
+    """Whether a fault that drops a plugin's file costs the hooks of its other files too."""
+    source, tree = document.source, document.tree
+    if source.manifest:
+        return True
+    root = None if tree.parse_errors or code == "syntax-error" else tree.root
+    if not (source.scope is Scope.PLUGIN and source.host in FILES and root and root.kind == "object"):
+        return False
+    # Rather than run it without a guard that it can see, the host leaves the plugin out.
+    return code != "invalid-setting" or misplaced_guard(source.host, root) is not None
 
 
 def is_group(node: Node) -> bool:

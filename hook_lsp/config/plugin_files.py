@@ -18,6 +18,7 @@ from hook_lsp.model.host import Host
 from hook_lsp.model.plugin import Key
 
 _FRONTMATTER_HOOKS = re.compile(r"---\s*\n(?:(?!---).*\n)*?hooks:")
+_SAMPLE = re.compile(r"example|sample|template|snippet|settings|schema", re.IGNORECASE)
 
 
 class Part(NamedTuple):
@@ -58,8 +59,10 @@ def is_stray(host: Host, root: Path, path: Path) -> bool:
     beside = manifest_path(host, root).parent
     if path in (beside / PLUGIN_HOOKS.name, beside / PLUGIN_HOOKS):
         return True
-    # In the root it may be another agent's, or a sample to copy into one's settings.
-    return path == root / PLUGIN_HOOKS.name and not (
+    usual = root / PLUGIN_HOOKS
+    is_misnamed = path.parent == usual.parent and path != usual and not _SAMPLE.search(path.name)
+    # There it may be another agent's, or a sample to copy into one's settings.
+    return (is_misnamed or path == root / PLUGIN_HOOKS.name) and not (
         is_for_others_too(root) or any(_declares_hooks(root, each) for each in _described(host, root))
     )
 

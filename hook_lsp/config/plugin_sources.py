@@ -11,14 +11,13 @@ from hook_lsp.base.files import Stamp, absolute, read_text, stamp
 from hook_lsp.config import manifests
 from hook_lsp.config.hooks import HookFile
 from hook_lsp.config.loader import load
-from hook_lsp.config.misplaced import misplaced_guard
+from hook_lsp.config.misplaced import costs_plugin
 from hook_lsp.config.plugins import PLUGIN_HOOKS
 from hook_lsp.config.sources import Source, identify, loose_source
 from hook_lsp.hosts.manifests import FILES, manifests_of
 from hook_lsp.model.files import Scope
 from hook_lsp.model.host import Host
 from hook_lsp.model.plugin import Key, Plugin
-from hook_lsp.syntax.tree import Node
 
 
 def plugin_sources(host: Host, plugin: Plugin, project: Path | None) -> list[Source]:
@@ -44,6 +43,11 @@ def plugin_sources(host: Host, plugin: Plugin, project: Path | None) -> list[Sou
     ]
 
 
+def loaded_files(host: Host, plugin: Plugin, project: Path | None) -> list[HookFile]:
+    """Those of `plugin_sources` that can be read."""
+    return list(filter(None, map(_loaded, plugin_sources(host, plugin, project))))
+
+
 def plugin_paths(host: Host, plugin: Plugin) -> list[Path]:
     """The paths that `plugin_sources` depends on."""
     paths = [plugin.root / PLUGIN_HOOKS, *filter(None, [plugin.catalogue])]
@@ -67,19 +71,8 @@ def attached_sources(host: Host, path: Path, project: Path) -> list[Source]:
 
 def stops_plugin(file: HookFile) -> bool:
     """Whether a fault in this file costs the hooks of the plugin's other files too."""
-    tree = file.document.tree
-    if not file.dropped or any(each.code == "not-checked" for each in file.findings):
-        return False
-    if file.source.manifest:
-        return True
-    # Rather than run it without a guard that it can see, the host leaves the plugin out.
-    root = None if tree.parse_errors else tree.root
-    return bool(root and root.kind == "object" and _may_guard(file, root))
-
-
-def _may_guard(file: HookFile, root: Node) -> bool:
-    is_structural = any(each.disables == "file" and each.code != "invalid-setting" for each in file.findings)
-    return is_structural or misplaced_guard(file.source.host, root) is not None
+    codes = {each.code for each in file.findings if each.disables == "file"}
+    return "not-checked" not in codes and any(costs_plugin(file.document, code) for code in codes)
 
 
 def _named_files(host: Host, plugin: Plugin) -> list[Path]:

@@ -46,7 +46,9 @@ class KnownFile:
         return self.scope is Scope.MANAGED and self.path.startswith("managed")
 
 
-Leniency = Literal["comment", "trailing-comma", "byte-order-mark", "empty-file", "lone-group", "null-matcher"]
+Leniency = Literal[
+    "comment", "trailing-comma", "byte-order-mark", "utf-16", "empty-file", "lone-group", "null-matcher"
+]
 """What one host loads and another does not."""
 
 

@@ -9,6 +9,7 @@ from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import Snapshot, decode, read_bytes
 from hook_lsp.base.wire import Json
 from hook_lsp.model.files import Settings
+from hook_lsp.model.plugin import Plugin
 
 _MAX_RECORD = 64 * 1024 * 1024
 
@@ -28,6 +29,9 @@ class PluginSearch:
     """The plugins that the person has named by their folder."""
     last_good: dict[Path, Json]
     """What `read` has given earlier in the conversation."""
+    may_displace: Callable[[Plugin], bool]
+    """Whether a plugin loads and counts, so that it can take the place of another of its name."""
+    has_hooks: Callable[[Plugin], bool]
     disk: Snapshot = field(default_factory=lambda: Snapshot(()))
     warnings: list[str] = field(default_factory=list)
 

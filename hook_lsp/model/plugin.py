@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from hook_lsp.base.shapes import KeyPath, Shape
 from hook_lsp.base.wire import Json
-from hook_lsp.model.files import Scope
+from hook_lsp.model.files import Leniency, Scope
 
 
 @dataclass(frozen=True)
@@ -61,8 +61,9 @@ class Manifests:
     manifest: Shape
     catalogue: Shape
     entry: Shape
-    refusals: Callable[[Json], Iterable[Refusal]]
-    """For a manifest or an entry."""
+    manifest_refusals: Callable[[Json], Iterable[Refusal]]
+    entry_refusals: Callable[[Json], Iterable[Refusal]]
+    leniencies: tuple[Leniency, ...]
     opaque: tuple[str, ...]
     """The keys in which the host does not look for misplaced guards."""
     components: tuple[str, ...]

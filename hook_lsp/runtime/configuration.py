@@ -10,7 +10,7 @@ from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import Snapshot, Stamp, read_text, stamp
 from hook_lsp.base.wire import Json
 from hook_lsp.config.hooks import Hook, HookFile
-from hook_lsp.config.installed import InstalledPlugins
+from hook_lsp.config.installed import InstalledPlugins, IsHeld
 from hook_lsp.config.layers import Layers
 from hook_lsp.config.loader import load
 from hook_lsp.config.plugin_sources import attached_sources
@@ -119,16 +119,19 @@ class Configuration:
             self._layers = replace(self._layers, files=in_force)
         readings = map(self._readings.get, files | counted.files)
         problems = [each.problem for each in readings if each and each.problem]
-        problems += self._plugins.find(counted.deciding.values(), conversation.plugins).warnings
+        is_held = needs_trust if counted.distrust else None
+        problems += self._plugins.find(counted.deciding.values(), conversation.plugins, is_held).warnings
         return View(self._layers, counted.distrust, beyond(files, counted.files), problems, pins), disk
 
     def _own_files(self) -> Files:
         sources = (*self._settings, *self._attached)
         return {each: self._readings[each].file for each in sources if each in self._readings}
 
-    def _plugin_files(self, pending: Files, settings: Files, folders: tuple[Path, ...]) -> Files:
+    def _plugin_files(
+        self, pending: Files, settings: Files, folders: tuple[Path, ...], is_held: IsHeld | None = None
+    ) -> Files:
         """A plugin's file counts from when it is first read. Only a later change has to be accepted."""
-        sources = self._plugins.find(settings.values(), folders).sources
+        sources = self._plugins.find(settings.values(), folders, is_held).sources
         for source in sources:
             if source not in self._readings:
                 self._readings[source] = self._read(source, stamp(source.path))

@@ -16,7 +16,7 @@ from hook_lsp.config.hooks import Hook, HookFile
 from hook_lsp.config.ids import fingerprint
 from hook_lsp.config.layers import Layers
 from hook_lsp.config.loader import load
-from hook_lsp.config.plugin_sources import plugin_sources, stops_plugin
+from hook_lsp.config.plugin_sources import loaded_files, stops_plugin
 from hook_lsp.config.roots import config_root
 from hook_lsp.config.settings_sources import settings_sources
 from hook_lsp.config.sources import Source, why_unread
@@ -111,8 +111,8 @@ def _plugin_refusal(hook: Hook) -> str | None:
         return f"The files of the plugin {quoted(source.entry)} are not here, so its hooks cannot run."
     if source.scope is not Scope.PLUGIN:
         return None
-    for each in plugin_sources(source.host, source.plugin or Plugin(source.root), None):
-        if os.path.isfile(each.path) and stops_plugin(file := load(each, read_text(each.path))):
+    for file in loaded_files(source.host, source.plugin or Plugin(source.root), None):
+        if stops_plugin(file):
             return f"Its plugin does not load: {file.dropped}"
     return None
 

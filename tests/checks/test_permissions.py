@@ -55,6 +55,7 @@ def test_a_rule_is_reported_just_where_the_real_host_does_not_follow_it(found, c
         ("Bash(curl *|sh)", ["Bash(curl * | sh)"]),
         ("Bash(git push:* --force)", ["Bash(git push * --force)"]),
         ("Bash(*DROP TABLE:*)", ["Bash(*DROP TABLE*)"]),
+        ("Bash(git push: *)", ["Bash(git push *)"]),
         ("Bash(rm:-r:*)", ["Bash(rm -r:*)"]),
         ("WebFetch(https://example.org/docs)", ["WebFetch(domain:example.org)"]),
         ("Task(Plan, Explore)", ["Task(Plan)", "Task(Explore)"]),

@@ -270,3 +270,29 @@ def test_an_option_without_a_value_is_named(box):
     plugin(box, "home/m/a", command("echo", args=["${user_config.level}"]))
     box.write(CLAUDE_USER, enabled(a=True))
     assert 'the option \\"level\\" has no value' in json.dumps(run(box)[1])
+
+
+@pytest.mark.parametrize("handlers", [(), ("echo project >> ran",)])
+@pytest.mark.parametrize("was_trusted", [False, True])
+def test_a_plugin_in_the_project_needs_trust_to_take_the_name_of_a_guard(box, handlers, was_trusted):
+    plugin(box, "home/.claude/skills/guard", "echo guard >> ran")
+    added_marketplace(box, "project/m", "c")
+    plugin(box, "project/m/c", *handlers)
+    box.write(CLAUDE_USER, enabled(c=True))
+    if was_trusted:
+        box.cli("trust", "--yes")
+    box.write("project/m/c/.claude-plugin/plugin.json", {"name": "guard"})
+    ran, verdict = run(box)
+    assert (ran, len(verdict["warnings"])) == (["guard"], 1)
+    assert 'turns off "guard@skills-dir"' in box.cli("trust", "--yes").out
+    assert run(box)[0] == ["project"] * len(handlers)
+
+
+def test_each_hook_of_the_projects_marketplace_is_shown_once(box):
+    entries = [{"name": name, "source": f"./{name}", **hooks("Stop", f"echo {name}")} for name in "cd"]
+    for name in "cd":
+        plugin(box, f"project/m/{name}")
+    added_marketplace(box, "project/m", *entries)
+    box.write(CLAUDE, enabled(c=True))
+    shown = box.cli("trust", "--yes").out
+    assert [shown.count(f"echo {name}") for name in "cd"] == [1, 1]

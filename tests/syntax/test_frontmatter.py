@@ -141,3 +141,26 @@ def test_a_fault_in_an_anchor_is_reported_once(loaded):
         "---\nhooks:\n  Stop:\n    - &a {hooks: [{type: command, command: date, nope: 1}]}\n    - *a\n---\n"
     )
     assert [each.code for each in check(loaded(text)).findings].count("unknown-field") == 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"---\nname: a\n{HOOKS}---\n".replace("\n", "\r"),
+        f"---\nname: a\n{HOOKS}---\n".replace("  ", "\xa0\xa0"),
+        f"---\n---\nname: a\n{HOOKS}---\n",
+        f"---\n---\n---\nname: a\n{HOOKS}---\n".replace("\n", "\r\n"),
+        f"---\nname: a\n---\n\n---\n{HOOKS}---\n",
+    ],
+)
+def test_hooks_that_only_look_like_frontmatter_are_mended(loaded, text):
+    [finding] = check(loaded(text)).findings
+    mended = loaded(apply(text, finding.fixes[0].edits))
+    assert (finding.disables, len(mended.hooks), mended.findings) == ("file", 1, ())
+
+
+@pytest.mark.parametrize(
+    "body", [f"{HOOKS}---\n", f"---\n```yaml\n{HOOKS}```\n---\n", HOOKS.replace(" ", "\xa0")]
+)
+def test_an_example_in_the_body_is_no_frontmatter(loaded, body):
+    assert loaded(f"---\nname: a\n---\n{body}").findings == ()

@@ -21,6 +21,7 @@ from hook_lsp.model.tool import Tool, ToolKind
 
 _SHORT_AND_PLAIN = re.compile(r"[a-z][\w .:*,|{}-]{1,80}")
 """Allow rules that the host saves are whole commands, in which anything may stand. These were typed."""
+_COMMAND = r"(?:[\w./-]+|(?:git|gh|rm|npm|docker|kubectl) [\w-]+)"
 _SHELLS = re.compile(r"\*?(?:sudo |(?:ba|z|da)?sh\b|python|node\b)")
 
 
@@ -39,14 +40,10 @@ def check_pattern(context: Context, answer: Answer, rule: Rule) -> Fault | None:
         miss = _restricted_command(tool, content) if restricts else _allowed_command(content)
     elif form == "path":
         miss = _path(context, tool, content)
+    elif form == "domain":
+        miss = _domain(content)
     else:
-        miss = (
-            _domain(content)
-            if form == "domain"
-            else _names(tool, content)
-            if form == "name" and restricts
-            else None
-        )
+        miss = _names(tool, content) if form == "name" and restricts else None
     return _fault("dead-pattern", rule, miss) if miss else None
 
 
@@ -109,7 +106,9 @@ def _alternatives(pattern: str) -> Miss | None:
 
 def _colons(pattern: str) -> Miss | None:
     """A colon is an ordinary character, except in a closing `:*`."""
-    if re.match(r"(?:[\w./-]+|(?:git|gh|rm|npm|docker|kubectl) [\w-]+):\*.", pattern):
+    if found := re.fullmatch(rf"({_COMMAND}): \*", pattern):
+        return Miss("With a space after it, the colon must be in the command.", [f"{found[1]} *"])
+    if re.match(rf"{_COMMAND}:\*.", pattern):
         meant = re.sub(r":\*+", " *", pattern.removesuffix(":*")).strip() + (" *" * pattern.endswith(":*"))
         return Miss(shared.PREFIX_AT_END, [meant])
     if re.match(r"[a-z][\w.-]+:(?!\*$|//)\S", pattern):

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from hook_lsp.base.shapes import OBJECT, STRINGS, Field, Shape
 from hook_lsp.hosts.claude_format import DISABLE_ALL, MANAGED_ONLY, PERMISSIONS, ClaudeFormat
 from hook_lsp.model.event import Event
-from hook_lsp.model.files import KnownFile, Scope, Setting, Settings
+from hook_lsp.model.files import KnownFile, Leniency, Scope, Setting, Settings
 from hook_lsp.model.handler import HandlerType
 from hook_lsp.model.host import Variable
 from hook_lsp.model.tool import Tool
@@ -85,7 +85,7 @@ class Claude(ClaudeFormat):
         ),
     )
     plugin_settings = ("enabledPlugins", "extraKnownMarketplaces")
-    opaque_settings = ("env", "mcpServers", "pluginConfigs", *plugin_settings)
+    opaque_settings = ("env", "mcpServers", "lspServers", "pluginConfigs", *plugin_settings)
     permissions = replace(
         PERMISSIONS,
         bypass_skips_protection=True,
@@ -144,6 +144,11 @@ class Claude(ClaudeFormat):
         from hook_lsp.hosts.claude.settings import STRICT_SETTINGS
 
         return STRICT_SETTINGS
+
+    def leniencies(self, scope: Scope) -> tuple[Leniency, ...]:
+        if scope is Scope.PLUGIN:
+            return ("empty-file",)
+        return ("byte-order-mark", "empty-file") if scope.attached else super().leniencies(scope)
 
     def installed_plugins(self, search: PluginSearch) -> Iterable[Plugin]:
         from hook_lsp.hosts.claude.installed.enabled import enabled_plugins

@@ -22,6 +22,7 @@ from hook_lsp.base.shapes import (
 )
 from hook_lsp.base.text import quoted
 from hook_lsp.base.wire import Json
+from hook_lsp.hosts.claude.installed.records import unfit_name
 from hook_lsp.model.plugin import Key, Manifests, Refusal
 
 _PATHS = Shape(("string", "array"), items=STRING)
@@ -149,6 +150,12 @@ def _refusals(data: Json) -> Iterator[Refusal]:
                 yield Refusal(("userConfig", key, field), f"An option has no {quoted(field)}", is_key=True)
 
 
+def _entry_refusals(data: Json) -> Iterator[Refusal]:
+    yield from _refusals(data)
+    if isinstance(name := data.get("name"), str) and (reason := unfit_name(name)):
+        yield Refusal(("name",), f"This plugin cannot be enabled: {reason}")
+
+
 def _path(at: KeyPath, path: str, ending: str) -> Iterator[Refusal]:
     key = at[0]
     if (key, path) == ("skills", ".") or (key == "mcpServers" and "://" in path):
@@ -171,7 +178,9 @@ MANIFESTS = Manifests(
         maybe("metadata", "More about the marketplace.", Shape(fields=(_BASE,))),
     ),
     entry=_ENTRY,
-    refusals=_refusals,
+    manifest_refusals=_refusals,
+    entry_refusals=_entry_refusals,
+    leniencies=("byte-order-mark",),
     opaque=("metadata", "mcpServers", "lspServers", "userConfig"),
     components=("commands", "agents", "skills", "hooks", "outputStyles", "themes"),
     option=re.compile(r"\$\{user_config\.([^}]*)\}"),

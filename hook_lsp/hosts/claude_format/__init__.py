@@ -45,7 +45,7 @@ class ClaudeFormat(Host):
     continuations = 8
 
     def leniencies(self, scope: Scope) -> tuple[Leniency, ...]:
-        return "byte-order-mark", "empty-file"
+        return "byte-order-mark", "utf-16", "empty-file"
 
     def read_matcher(self, event: Event, text: str) -> Pattern:
         if text in ("", "*"):

@@ -20,7 +20,6 @@ from hook_lsp.runtime.handlers.pipes import MAX_OUTPUT
 from hook_lsp.runtime.handlers.process import NotStarted, finished
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
-_MAX_PORT = 65_535
 
 
 async def send(post: Post, payload: Payload, conversation: Conversation, layers: Layers) -> Outcome:
@@ -29,8 +28,6 @@ async def send(post: Post, payload: Payload, conversation: Conversation, layers:
         url = httpx.URL(post.url)
         if not url_is_allowed(post, layers):
             return Outcome(failure="was not called: the settings do not allow its URL")
-        if not 0 <= (url.port or 0) <= _MAX_PORT:
-            return Outcome(failure=f"could not be reached: there is no port {url.port}")
         async with (
             _client(url) as client,
             client.stream(

@@ -56,16 +56,20 @@ class Trust:
     @property
     def changes(self) -> list[str]:
         """For each file that differs, its name and then a `+` or `-` line for each difference."""
-        lines = []
+        lines, shown = [], set[tuple[str, str]]()
         for name, entry in self.now.items():
             old, new = self.agreed.get(name, _NOTHING)["facts"], entry["facts"]
             differences = [f"- {fact}" for fact in old if fact not in new]
             differences += [f"+ {fact}" for fact in new if fact not in old]
             mode = entry.get("mode")
             is_new_mode = mode and mode != self.agreed.get(name, _NOTHING).get("mode")
-            differences += [f"+ defaultMode {_json(mode)}"] if is_new_mode else []
+            differences += [f"+ defaultMode {fact_json(mode)}"] if is_new_mode else []
             if is_new_mode or not _matches(self.agreed.get(name, _NOTHING), entry):
-                lines += [f"{name}:", *(differences or ["  the order of its entries"])]
+                # A marketplace's file is agreed to for each enabled entry, and then as a whole.
+                differences = differences or ["  the order of its entries"]
+                differences = [each for each in differences if (name, each) not in shown]
+                shown |= {(name.partition(_ENTRY)[0], each) for each in differences}
+                lines += [f"{name}:", *differences] if differences else []
         return lines
 
     @property
@@ -295,21 +299,21 @@ def _definitions(file: HookFile) -> tuple[str, ...]:
 
 def _hook_facts(file: HookFile) -> Iterator[str]:
     for hook in sorted(file.hooks, key=lambda each: each.event.name):
-        matcher = f" {_json(hook.group.matcher)}" if hook.group.matcher else ""
+        matcher = f" {fact_json(hook.group.matcher)}" if hook.group.matcher else ""
         # As written, not as understood: a later release may understand more of the fields.
-        yield f"{hook.event.name}{matcher} {_json(hook.node.data())}"
+        yield f"{hook.event.name}{matcher} {fact_json(hook.node.data())}"
     yield from sorted({f"no {each.event} hook runs" for each in file.lost if each.takes_event})
 
 
 def _setting_facts(file: HookFile) -> Iterator[str]:
     for name in file.source.host.trusted_settings:
         if name in file.settings:
-            yield f"{name} {_json(file.settings[name])}"
+            yield f"{name} {fact_json(file.settings[name])}"
     for name in ("allow", "additionalDirectories"):
-        yield from sorted({f"{name} {_json(item)}" for item in file.permissions(name)})
+        yield from sorted({f"{name} {fact_json(item)}" for item in file.permissions(name)})
 
 
-def _json(value: object) -> str:
+def fact_json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False, sort_keys=True)
 
 

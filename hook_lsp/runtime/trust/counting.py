@@ -1,13 +1,13 @@
 """Which of a conversation's files count, given what the person has trusted."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from hook_lsp.base.wire import Json
 from hook_lsp.config.hooks import HookFile
+from hook_lsp.config.installed import IsHeld
 from hook_lsp.config.sources import Source
 from hook_lsp.model.files import Scope
 from hook_lsp.runtime.conversation import Conversation
@@ -18,6 +18,11 @@ Files = dict[Source, HookFile | None]
 """None stands for a file that does not exist."""
 
 
+class PluginFiles(Protocol):
+    def __call__(self, settings: Files, folders: tuple[Path, ...], is_held: IsHeld | None = None) -> Files:
+        """The files of the plugins that such settings load."""
+
+
 class Counted(NamedTuple):
     files: Files
     deciding: Files
@@ -26,10 +31,8 @@ class Counted(NamedTuple):
 
 
 class Counting:
-    def __init__(
-        self, conversation: Conversation, own: Files, plugins: Callable[[Files, tuple[Path, ...]], Files]
-    ) -> None:
-        """`own` has the settings and attachments. `plugins` gives the files that such settings load."""
+    def __init__(self, conversation: Conversation, own: Files, plugins: PluginFiles) -> None:
+        """`own` has the settings and attachments."""
         self._conversation, self._own, self._plugins = conversation, own, plugins
         self.wanted = plugins(own, conversation.plugins)
         """The plugins' files that the host loads."""
@@ -41,9 +44,9 @@ class Counting:
 
     @cached_property
     def choices(self) -> Json:
-        personal = _personal(self._plugins(_personal(self._usual), ()))
-        added = beyond(self._plugins(self._usual, ()), personal)
-        return plugin_choices(list(filter(None, self._usual.values())), added)
+        personal, chosen = self._personal_plugins(self._usual, ()), self._plugins(self._usual, ())
+        settings = list(filter(None, self._usual.values()))
+        return plugin_choices(settings, added=beyond(chosen, personal), lost=beyond(personal, chosen))
 
     def count(self) -> Counted:
         """Neither its plugins nor the main checkout's file hold back the project's own files."""
@@ -73,8 +76,11 @@ class Counting:
 
     def _without_plugins(self, own: Files, trust: Trust) -> Counted:
         """With only the plugins that the project has no say in."""
-        deciding = _personal(own)
-        return Counted(own | _personal(self._plugins(deciding, self._conversation.plugins)), deciding, trust)
+        return Counted(own | self._personal_plugins(own, self._conversation.plugins), _personal(own), trust)
+
+    def _personal_plugins(self, own: Files, folders: tuple[Path, ...]) -> Files:
+        """A plugin that lies in the project could push one of these out by taking its name."""
+        return _personal(self._plugins(_personal(own), folders, needs_trust))
 
     @cached_property
     def _usual(self) -> Files:

@@ -11,6 +11,7 @@ _MEANT_OPENING = re.compile(r"\ufeff?((?:\s|<!--.*?-->)*+)(-{3,}+[^\n]*+)\n", re
 _CLOSING = re.compile(r"^---", re.MULTILINE)
 DASHES = re.compile(r"-{3,}")
 _YAML_LINES = re.compile(r"""(?:(?:[ \t#\]}].*|- .*|["']?[\w-]+["']?:.*|\r?)(?:\n|\Z))*+""")
+_BETWEEN = re.compile(r"---[ \t]*\r?\n(\s*---[ \t]*\r?\n)?")
 _DOTS = re.compile(r"\.\.\.(?=\s|\Z)")
 
 
@@ -37,6 +38,21 @@ def find_fences(text: str) -> Fences | None:
     if closing is None or closing.start() == dashes.start():
         return Fences(Span(start, dashes.start()), fault)
     return Fences(Span(start, closing.start()), fault, Span(*dashes.span()))
+
+
+def second_fences(text: str, first: Fences) -> Fences | None:
+    """A block that directly follows the first, or whose opening dashes are doubled."""
+    between = _BETWEEN.match(text, first.meant.end)
+    if not between or not (between[1] or first.meant.start == first.meant.end):
+        return None
+    closing = _CLOSING.search(text, between.end())
+    fault = ParseError(
+        Span(between.start(), between.start() + 3),
+        "The frontmatter ends at these dashes, and the hooks stand after them",
+        edits=(Edit(Span(*between.span()), ""),),
+        title="Remove these dashes",
+    )
+    return closing and Fences(Span(between.end(), closing.start()), fault)
 
 
 def _bad_opening(opening: re.Match[str]) -> ParseError:

@@ -2,9 +2,10 @@
 
 import re
 from dataclasses import replace
+from typing import NamedTuple
 
 from hook_lsp.syntax.tree import MAX_DEPTH, Edit, Node, ParseError, Span, Tree, past_limit
-from hook_lsp.syntax.yaml.fences import DASHES, Fences, find_fences
+from hook_lsp.syntax.yaml.fences import DASHES, Fences, find_fences, second_fences
 from hook_lsp.syntax.yaml.mistakes import entries, is_hooks
 from hook_lsp.syntax.yaml.reader import MAX_NODES, TooLarge
 from hook_lsp.syntax.yaml.recovery import parse_block
@@ -12,9 +13,60 @@ from hook_lsp.syntax.yaml.recovery import parse_block
 _MENTION = re.compile(r"""hooks["']?[ \t]*:""", re.IGNORECASE)
 
 
+class _Lookalike(NamedTuple):
+    """A character that an editor shows just as the one that the host needs."""
+
+    sign: re.Pattern[str]
+    """Finds where it costs the hooks."""
+    wrong: re.Pattern[str]
+    right: str
+    problem: str
+    title: str
+
+
+_LOOKALIKES = (
+    _Lookalike(
+        re.compile(r"\A\ufeff?---[ \t]*\r(?!\s*\n)"),
+        re.compile(r"\r(?!\n)"),
+        "\n",
+        "The lines end in a carriage return alone, so the frontmatter is not recognised",
+        "End the lines with line feeds",
+    ),
+    _Lookalike(
+        re.compile(r"^hooks:(?=[ \t]*\r?\n\xa0)", re.MULTILINE),
+        re.compile(r"\xa0"),
+        " ",
+        "The lines below are indented with no-break spaces, which YAML takes for text",
+        "Write plain spaces",
+    ),
+)
+
+
 def parse_frontmatter(text: str) -> Tree:
     """A file without hooks has neither a root nor errors, however bad its YAML is."""
     fences = find_fences(text)
+    if tree := next(filter(None, (_as_it_looks(text, fences, each) for each in _LOOKALIKES)), None):
+        return tree
+    tree = _within(text, fences)
+    if fences and not (tree.root or tree.parse_errors) and (second := second_fences(text, fences)):
+        late = _within(text, second)
+        return late if _hooks(late.root) and late.parse_errors == (second.fault,) else tree
+    return tree
+
+
+def _as_it_looks(text: str, fences: Fences | None, lookalike: _Lookalike) -> Tree | None:
+    """The hooks that the author sees, with the error for which the host sees none."""
+    end = fences.meant.end if fences and not fences.fault else len(text)
+    if not (sign := lookalike.sign.search(text, 0, end)):
+        return None
+    plain = lookalike.wrong.sub(lookalike.right, text[:end])
+    tree = _within(plain + text[end:], find_fences(plain + text[end:]))
+    edits = (Edit(Span(0, end), plain),)
+    error = ParseError(Span(*sign.span()), lookalike.problem, edits=edits, title=lookalike.title)
+    return replace(tree, text=text, parse_errors=(error,)) if tree.root else None
+
+
+def _within(text: str, fences: Fences | None) -> Tree:
     mention = fences and _MENTION.search(text, *fences.meant)
     if not (fences and mention):
         return Tree(text, None, format="frontmatter")

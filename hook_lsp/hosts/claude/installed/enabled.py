@@ -19,6 +19,7 @@ from hook_lsp.hosts.claude.installed.records import (
     members,
     own_name,
     read_manifest,
+    unfit_name,
     variable,
 )
 from hook_lsp.model.files import Scope, Settings
@@ -51,18 +52,30 @@ class _Finder:
         }
 
     def plugins(self) -> list[Plugin]:
-        """Of the plugins that have one name, the first is loaded."""
-        chosen: dict[str, _Candidate] = {}
-        for each in (*self._from_folders(), *self._from_marketplaces(), *self._among_skills()):
-            first = chosen.setdefault(each.name, each)
-            is_replaced = first.plugin.marketplace in ("", INLINE) and each.plugin.name
-            if first.plugin.root != each.plugin.root and not is_replaced:
-                self._warn(each.key, f"the plugin in {first.plugin.root} has the same name.")
-        loaded = list(chosen.values())
+        loaded: list[_Candidate] = []
+        for candidates in (self._from_folders(), self._from_marketplaces(), self._among_skills()):
+            higher = list(loaded)
+            for each in candidates:
+                rival = next((x.plugin for x in loaded if self._displaces(x, each, x in higher)), None)
+                if rival is None:
+                    loaded.append(each)
+                    continue
+                is_replaced = rival.marketplace in ("", INLINE) and each.plugin.name
+                if rival.root != each.plugin.root and not is_replaced:
+                    self._warn(each.key, f"the plugin in {rival.root} has the same name.")
         while unmet := next(_unmet_dependencies(loaded), None):
             loaded.remove(unmet[0])
             self._warn(unmet[0].key, f"it depends on {quoted(unmet[1])}, which is not loaded.")
         return [each.plugin for each in loaded]
+
+    def _displaces(self, first: _Candidate, second: _Candidate, ranks_higher: bool) -> bool:
+        """Among plugins of one name and rank, the hooks are those of the first that has any."""
+        if first.name != second.name:
+            return False
+        if first.plugin.root == second.plugin.root:
+            return True
+        search = self._search
+        return search.may_displace(first.plugin) and (ranks_higher or search.has_hooks(first.plugin))
 
     def _from_folders(self) -> Iterator[_Candidate]:
         search = self._search
@@ -88,6 +101,8 @@ class _Finder:
             try:
                 if not marketplace:
                     raise InputError("its name must be written as NAME@MARKETPLACE.")
+                if refusal := unfit_name(name):
+                    raise InputError(f"{refusal}.")
                 plugin = self._marketplaces.locate(name, marketplace, file.scope)
             except InputError as error:
                 self._warn(f"{key}, which {file.path} enables,", str(error))
@@ -118,6 +133,8 @@ class _Finder:
         return read_manifest(root) if self._search.exists(root / MANIFEST) else {}
 
     def _why_off(self, candidate: _Candidate) -> str | None:
+        if refusal := unfit_name(candidate.name):
+            return f"{refusal}."
         if candidate.key in self._switches:
             is_on, file = self._switches[candidate.key]
             return None if is_on else f"{file.path} turns it off."

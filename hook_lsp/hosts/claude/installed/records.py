@@ -1,6 +1,7 @@
 """The settings and files in which Claude Code keeps track of plugins."""
 
 import os
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
@@ -53,6 +54,12 @@ def read_manifest(folder: Path) -> Json:
         return read_record(folder / MANIFEST)
     except InputError:
         return {}
+
+
+def unfit_name(name: str) -> str | None:
+    """Why a plugin cannot go by this name. A manifest's name is free where an entry gives another."""
+    sign = re.search(r"[@/:\\]", name)
+    return f"its name has a {sign[0]} in it" if sign else None
 
 
 def own_name(folder: Path, manifest: Json) -> str:
