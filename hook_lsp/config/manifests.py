@@ -49,6 +49,14 @@ def _saved(path: Path, _version: Stamp) -> Json:
         return {}
 
 
+def plugin_name(host: Host, plugin: Plugin) -> str:
+    """What it is installed as, or else what its manifest or its folder calls it."""
+    if plugin.name or host not in FILES:
+        return plugin.name or plugin.root.name
+    name = saved(manifest_path(host, plugin.root)).get(manifests_of(host).key(Key.NAME))
+    return name if isinstance(name, str) and name else plugin.root.name
+
+
 def _is_path(value: object) -> TypeGuard[str]:
     """JSON can spell characters that no file's name has."""
     return isinstance(value, str) and not re.search("[\0\ud800-\udfff]", value)

@@ -296,3 +296,8 @@ def test_each_hook_of_the_projects_marketplace_is_shown_once(box):
     box.write(CLAUDE, enabled(c=True))
     shown = box.cli("trust", "--yes").out
     assert [shown.count(f"echo {name}") for name in "cd"] == [1, 1]
+
+
+def test_a_plugin_that_is_tried_is_listed_by_its_own_name(box):
+    plugin(box, "home/checkout", "true", name="guard")
+    assert "plugin guard," in box.cli("list", "--plugin", str(box.root / "home/checkout")).out

@@ -160,7 +160,13 @@ def test_hooks_that_only_look_like_frontmatter_are_mended(loaded, text):
 
 
 @pytest.mark.parametrize(
-    "body", [f"{HOOKS}---\n", f"---\n```yaml\n{HOOKS}```\n---\n", HOOKS.replace(" ", "\xa0")]
+    "body",
+    [
+        "---\nhooks:\n  pre: date\n---\n",
+        f"{HOOKS}---\n",
+        f"---\n```yaml\n{HOOKS}```\n---\n",
+        HOOKS.replace(" ", "\xa0"),
+    ],
 )
 def test_an_example_in_the_body_is_no_frontmatter(loaded, body):
     assert loaded(f"---\nname: a\n---\n{body}").findings == ()

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from hook_lsp.config.hooks import Hook, HookFile, describe
+from hook_lsp.config.manifests import plugin_name
 from hook_lsp.config.sources import Source
 from hook_lsp.model.finding import Finding
 from hook_lsp.model.verdict import Location
@@ -138,4 +139,4 @@ def _lost(file: HookFile, encoding: str) -> Iterator[ListedHook]:
 
 
 def _plugin(source: Source) -> str | None:
-    return (source.plugin.name or source.plugin.root.name) if source.plugin else None
+    return plugin_name(source.host, source.plugin) if source.plugin else None

@@ -17,7 +17,7 @@ class _Lookalike(NamedTuple):
     """A character that an editor shows just as the one that the host needs."""
 
     sign: re.Pattern[str]
-    """Finds where it costs the hooks."""
+    """Matches where it costs the hooks. The first group is what to mark."""
     wrong: re.Pattern[str]
     right: str
     problem: str
@@ -26,17 +26,17 @@ class _Lookalike(NamedTuple):
 
 _LOOKALIKES = (
     _Lookalike(
-        re.compile(r"\A\ufeff?---[ \t]*\r(?!\s*\n)"),
+        re.compile(r"\A\ufeff?(---)[ \t]*\r(?!\s*\n)"),
         re.compile(r"\r(?!\n)"),
         "\n",
         "The lines end in a carriage return alone, so the frontmatter is not recognised",
         "End the lines with line feeds",
     ),
     _Lookalike(
-        re.compile(r"^hooks:(?=[ \t]*\r?\n\xa0)", re.MULTILINE),
+        re.compile(r"^hooks:[ \t]*\r?\n(\xa0+)", re.MULTILINE),
         re.compile(r"\xa0"),
         " ",
-        "The lines below are indented with no-break spaces, which YAML takes for text",
+        "The hooks are indented with no-break spaces, which YAML takes for text",
         "Write plain spaces",
     ),
 )
@@ -50,7 +50,7 @@ def parse_frontmatter(text: str) -> Tree:
     tree = _within(text, fences)
     if fences and not (tree.root or tree.parse_errors) and (second := second_fences(text, fences)):
         late = _within(text, second)
-        return late if _hooks(late.root) and late.parse_errors == (second.fault,) else tree
+        return late if _has_groups(late.root) and late.parse_errors == (second.fault,) else tree
     return tree
 
 
@@ -62,7 +62,7 @@ def _as_it_looks(text: str, fences: Fences | None, lookalike: _Lookalike) -> Tre
     plain = lookalike.wrong.sub(lookalike.right, text[:end])
     tree = _within(plain + text[end:], find_fences(plain + text[end:]))
     edits = (Edit(Span(0, end), plain),)
-    error = ParseError(Span(*sign.span()), lookalike.problem, edits=edits, title=lookalike.title)
+    error = ParseError(Span(*sign.span(1)), lookalike.problem, edits=edits, title=lookalike.title)
     return replace(tree, text=text, parse_errors=(error,)) if tree.root else None
 
 
@@ -97,6 +97,12 @@ def _parse(text: str, fences: Fences) -> Tree:
 def _hooks(root: Node | None) -> object:
     hooks = root and root.get("hooks")
     return hooks and hooks.data()
+
+
+def _has_groups(root: Node | None) -> bool:
+    """Other tools keep something else under `hooks`."""
+    hooks = root and root.get("hooks")
+    return bool(hooks and any(group.get("hooks") for event in hooks.children for group in event.children))
 
 
 def _early_end(text: str, fences: Fences) -> ParseError:
