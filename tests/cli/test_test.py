@@ -160,6 +160,8 @@ BROKEN = {
     "a missing shell script": "sh gone.sh",
     "a syntax error that blocks": "if then",
     "a missing program": "no-such-program; exit 0",
+    "a missing program after a log line": "echo starting >&2; no-such-program; exit 0",
+    "an exception that is made to block": f"{sys.executable} -c 'raise OSError' || exit 2",
     "a deny that is rejected": prints({"hookSpecificOutput": {"permissionDecision": "deny"}}),
     "a deny after a banner": f"echo hello; {prints({'hookSpecificOutput': DENY})}",
     "a deny in the wrong place": prints({"permissionDecision": "deny"}),
@@ -175,10 +177,20 @@ def test_a_broken_hook_fails_the_test_though_a_rule_blocks(box, name):
     assert rows(box, "outcome passed") == [("block", False)]
 
 
-def test_a_missing_program_is_no_refusal_where_any_code_blocks(box):
-    box.write(GEMINI, hooks("BeforeTool", "./gone.sh"))
+@pytest.mark.parametrize(
+    "line", ["./gone.sh", f"echo hello; {prints({'decision': 'deny'})}", f"echo hello; {REFUSES}"]
+)
+def test_a_broken_hook_fails_the_test_where_any_text_is_an_answer(box, line):
+    box.write(GEMINI, hooks("BeforeTool", line, REFUSES))
     write_tests(box, BLOCKED)
     assert rows(box, "outcome passed") == [("block", False)]
+
+
+def test_a_reason_may_quote_a_crash(box):
+    quotes = "printf 'Fix the tests first:\\nTraceback (most recent call last):' >&2; exit 2"
+    box.write(CLAUDE, hooks("PreToolUse", quotes))
+    write_tests(box, BLOCKED)
+    assert rows(box, "passed") == [(True,)]
 
 
 def test_a_log_line_and_another_hosts_words_fail_nothing(box):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from hook_lsp.base.text import backticked, shorten
 from hook_lsp.model.event import Event
-from hook_lsp.model.verdict import Run, Verdict
+from hook_lsp.model.verdict import Entry, Run, Verdict
 from hook_lsp.runtime.handlers.agent import needs_agent
 from hook_lsp.simulate.outcome import CallOutcome
 from hook_lsp.simulate.testing.cases import Case
@@ -17,10 +17,13 @@ _NOT_STARTED = re.compile(
     r"|\S*sh: (-c: )?(line )?\d+: ([Ss]yntax error|unexpected EOF)"
 )
 _BROKEN = re.compile(
-    r"Traceback \(most recent call last\)|jq: (parse )?error"
-    r"|.+?: (line )?\d+: ([Ss]yntax error|unexpected EOF|\S+: (command )?not found|.*Argument list too long)"
+    r"^(Traceback \(most recent call last\)|\s*File \".*\", line \d+$|jq: (parse )?error"
+    r"|.+?: (line )?\d+: ([Ss]yntax error|unexpected EOF|\S+: ((command )?not found|Argument list too long)))",
+    re.MULTILINE,
 )
+_NODE_CRASH = re.compile(r"^Node\.js v\d[\d.]*\s*\Z", re.MULTILINE)
 _CANNOT_RUN = (126, 127)
+_READ = 2000
 
 
 def faults(case: Case, found: CallOutcome) -> list[str]:
@@ -37,10 +40,12 @@ def has_crashed(event: Event, run: Run) -> bool:
     """Only a guard is judged by more than its start, as other hooks pass on what a linter has said."""
     if run.status in ("failed", "stopped") or any(each.kind == "error" for each in run.entries):
         return True
-    stderr, is_guard = run.stderr.lstrip(), bool(event.block and event.block.is_gate)
-    return bool(
-        run.exit_code in _CANNOT_RUN or _NOT_STARTED.match(stderr) or (is_guard and _BROKEN.match(stderr))
-    )
+    start = run.stderr.lstrip()[:_READ]
+    if run.exit_code in _CANNOT_RUN or _NOT_STARTED.match(start):
+        return True
+    # A reason may quote anything, so only its first line is the guard's own.
+    broken = _BROKEN.match(start) if run.status == "blocked" else _BROKEN.search(start)
+    return bool(event.block and event.block.is_gate and (broken or _NODE_CRASH.search(run.stderr)))
 
 
 def _of_run(event: Event, verdict: Verdict, run: Run) -> Iterator[str]:
@@ -50,8 +55,10 @@ def _of_run(event: Event, verdict: Verdict, run: Run) -> Iterator[str]:
     elif run.status == "stopped":
         yield f"The hook {name} was stopped before it answered."
     elif has_crashed(event, run):
-        said = shorten("\n".join(run.stderr.strip().splitlines()[-2:]), 300)
+        said = shorten(run.stderr, 300)
         yield f"The hook {name} broke, and exited with {run.exit_code}. It said: {said}"
+    elif '{"' in run.stdout and Entry("warning", run.stdout.strip()) in run.entries:
+        yield f"The hook {name} printed JSON among other text, so all of it is only shown to the person."
     elif run.stdout or run.exit_code:
         for warning in verdict.warnings:
             what, mark, _ = warning.removeprefix(f"{IGNORED} ").partition(f" from {name}. ")
@@ -67,7 +74,7 @@ def _is_lost(what: str, warning: str, run: Run) -> bool:
     if what == "stdout" and "{" not in run.stdout:  # a line of a log
         return run.exit_code != 0 and not has_reason
     # A script for several hosts refuses in the words of each.
-    return not (has_reason or run.decision == "ask")
+    return what == "stderr" or not (has_reason or run.decision == "ask")
 
 
 def _unasked(case: Case, found: CallOutcome) -> Iterator[str]:

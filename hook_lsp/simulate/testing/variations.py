@@ -8,7 +8,7 @@ from pathlib import Path
 
 from hook_lsp.base.files import absolute
 from hook_lsp.model.event import EventKind, Role
-from hook_lsp.model.tool import Argument
+from hook_lsp.model.tool import Argument, ToolKind
 from hook_lsp.simulate.testing.cases import Case
 from hook_lsp.simulate.testing.command_forms import command_forms, from_elsewhere, is_whole
 
@@ -20,9 +20,14 @@ _LARGE, _QUOTED, _SUBFOLDER = "with a large input", "with quotes in it", "from a
 
 def variations(case: Case, may_enter: Callable[[Path], bool]) -> list[Case]:
     """`may_enter` says whether hooks may start in a folder."""
-    if case.payload.event.kind is EventKind.PROMPT:
+    event = case.payload.event
+    if not (event.block and event.block.is_gate):
+        return []
+    if event.kind is EventKind.PROMPT:
         forms = _of_prompt(case)
-    elif (line := case.argument(Argument.COMMAND)) is not None and case.tool and case.tool.kind == "shell":
+    elif (line := case.argument(Argument.COMMAND)) and case.tool and case.tool.kind is ToolKind.SHELL:
+        if folder := case.argument(Argument.FOLDER):
+            case = replace(case, cwd=absolute(folder, case.file.project))
         forms = _of_command(case, line, _subfolder(case, may_enter))
     elif (path := case.argument(Argument.PATH)) is not None:
         forms = _of_file(case, absolute(os.path.expanduser(path), case.cwd), _subfolder(case, may_enter))
@@ -54,7 +59,7 @@ def _of_file(case: Case, path: Path, below: Path | None) -> Iterator[tuple[str, 
         relative = os.path.relpath(path, case.cwd if case.host.runs_in_cwd else case.file.project)
         yield "by a relative path", replace(case.with_argument(Argument.PATH, relative), subject=relative)
     for role in (Argument.CONTENT, Argument.NEW_TEXT):
-        if (content := case.argument(role)) is not None:
+        if content := case.argument(role):  # to empty a file is another call than to fill it
             # What the test has written stays first, where a guard may look for it.
             yield _QUOTED, case.with_argument(role, f"{content}\n# {_QUOTES}")
             yield _LARGE, case.with_argument(role, content + _PADDING)
