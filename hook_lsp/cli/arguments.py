@@ -148,6 +148,9 @@ def _run(parser: _Parser) -> None:
         "--dry-run", action="store_true", help="say what would run, and why the rest would not"
     )
     parser.add_argument("--format", choices=("text", "json", "stream-json"), default="text")
+    parser.add_argument(
+        "--save-test", action="store_true", help="add this run to hook-tests.toml, expecting what happened"
+    )
     event = parser.add_argument_group("the event", "What is left out is filled in.")
     event.add_argument("--input", metavar="FILE|-", help="a JSON object of the event's own fields")
     event.add_argument("--tool", metavar="NAME", help="the tool that is called")

@@ -6,6 +6,7 @@ from argparse import Namespace
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, nullcontext
 from dataclasses import replace
+from typing import Literal, NamedTuple
 
 import anyio
 
@@ -20,7 +21,7 @@ from hook_lsp.cli.conversations import WRONG_FOLDER, conversations
 from hook_lsp.config.sources import Source
 from hook_lsp.hosts import FIRST_CHOICES, HOSTS
 from hook_lsp.hosts.abacus.stream import verdict_fields
-from hook_lsp.model.event import Event, Role
+from hook_lsp.model.event import Event, EventKind, Role
 from hook_lsp.model.host import Host
 from hook_lsp.model.payload import Payload
 from hook_lsp.model.tool import Argument
@@ -34,6 +35,7 @@ from hook_lsp.runtime.runtime import open_runtime
 from hook_lsp.runtime.session import Session
 from hook_lsp.simulate.firing import manual_session
 from hook_lsp.simulate.samples import sample_input, with_arguments
+from hook_lsp.simulate.stray_keys import stray_keys
 
 
 class _Terminal(Nobody):
@@ -46,14 +48,22 @@ class _Terminal(Nobody):
         yield
 
 
+class _Sample(NamedTuple):
+    event: Event
+    given: Json
+    warnings: list[str]
+
+
 def main(options: Namespace) -> int:
     if not (posix.IS_POSIX or options.dry_run):  # a guard that cannot start would look like a yes
         raise InputError(f"Cannot run the hooks: {posix.ADVICE}.")
+    if options.save_test and options.dry_run:
+        raise InputError("--save-test needs a run, and --dry-run makes none.")
     conversation = _only(conversations(options))
     conversation.hosted = options.provider == "hosted"
     event = _event(conversation.host, options.event)
-    given = _event_input(options, conversation, event)
-    result = anyio.run(_run, options, conversation, event, given)
+    given, warnings = _event_input(options, conversation, event)
+    result = anyio.run(_run, options, conversation, _Sample(event, given, warnings))
     if isinstance(result, InputError):
         raise result
     return result
@@ -89,7 +99,8 @@ def _event(host: Host, name: str) -> Event:
     return host.event(name)
 
 
-def _event_input(options: Namespace, conversation: Conversation, event: Event) -> Json:
+def _event_input(options: Namespace, conversation: Conversation, event: Event) -> tuple[Json, list[str]]:
+    """The event's fields, and the warnings about them."""
     given = _read_input(options.input) if options.input else {}
     names = {each.role: each.name for each in event.inputs}
     shortcuts = {
@@ -109,7 +120,8 @@ def _event_input(options: Namespace, conversation: Conversation, event: Event) -
         if not event.on_tool:
             raise InputError(f"--command and --file describe a tool call, and {event.name} is not about one.")
         given = with_arguments(host, Payload(event, given), project, arguments).data
-    return sample_input(host, event, project, given)
+    sample = sample_input(host, event, project, given)
+    return sample, stray_keys(host, event, sample) if options.input else []
 
 
 def _read_input(name: str) -> Json:
@@ -128,7 +140,7 @@ def _read_input(name: str) -> Json:
     return given
 
 
-async def _run(options: Namespace, conversation: Conversation, event: Event, given: Json) -> int | InputError:
+async def _run(options: Namespace, conversation: Conversation, sample: _Sample) -> int | InputError:
     """An error is returned, as a task group would wrap a raised one."""
     async with open_runtime() as runtime:
         try:
@@ -137,7 +149,7 @@ async def _run(options: Namespace, conversation: Conversation, event: Event, giv
             )
             with manual_session(runtime, conversation, _Terminal(), agent) as session:
                 runtime.tasks.start_soon(_interrupt_on_signal, session)
-                return await (_dry_run if options.dry_run else _fire)(options.format, session, event, given)
+                return await (_dry_run if options.dry_run else _fire)(options, session, sample)
         except InputError as error:
             return error
         finally:
@@ -151,26 +163,60 @@ async def _interrupt_on_signal(session: Session) -> None:
     await session.close()
 
 
-async def _fire(style: str, session: Session, event: Event, given: Json) -> int:
+async def _fire(options: Namespace, session: Session, sample: _Sample) -> int:
+    style, conversation, event, given = options.format, session.conversation, sample.event, sample.given
+    if options.save_test and (distrust := session.configuration.view().distrust):
+        raise InputError(f"The run would make no true test. {distrust.warning}")
     verdict = await session.dispatch_and_wait(event.name, given)
-    verdict.warnings += _dormant_warnings(session)
+    verdict.warnings += [*sample.warnings, *_dormant_warnings(session)]
+    expected, rule_note = _rule_objection(session, sample, verdict) or (None, None)
     if style == "text":
-        run_report.verdict(
-            session.conversation.host, event, given, verdict, session.conversation.late_context
-        )
+        skipped = {}
+        if not verdict.runs:
+            selection, view = await session.plan(event.name, given)
+            skipped = selection.skipped | view.held_hooks(event)
+        late = conversation.late_context
+        run_report.verdict(conversation.host, event, given, verdict, late, skipped, rule_note)
     else:
+        verdict.warnings += [rule_note] if rule_note else []
         _print_json(style, dump(verdict) | verdict_fields(event, verdict))
     # On a terminal, the report has just said all of it.
     if style == "json" or (style == "text" and not (sys.stdout.isatty() and sys.stderr.isatty())):
         run_report.notes(verdict)
+    if options.save_test:
+        from hook_lsp.cli.run_save import save_test  # only writers need locks
+
+        save_test(conversation, given, verdict, expected)
     return 0 if verdict.goes_ahead else 2
 
 
-async def _dry_run(style: str, session: Session, event: Event, given: Json) -> int:
+def _rule_objection(
+    session: Session, sample: _Sample, verdict: Verdict
+) -> tuple[Literal["block", "ask"], str] | None:
+    """What a permission rule does to a call that the hooks let through, and a note that says so."""
+    files = session.configuration.view().layers.files
+    has_rules = any(file.permissions(name) for file in files for name in ("deny", "ask"))
+    if not (has_rules and sample.event.kind is EventKind.BEFORE_TOOL and verdict.goes_ahead):
+        return None
+    from hook_lsp.simulate.outcome import objecting_rule  # the shell's grammar is slow to import
+
+    payload = Payload(sample.event, sample.given)
+    arguments = payload.arguments if verdict.updated_input is None else verdict.updated_input
+    if (found := objecting_rule(session, payload.tool, arguments)) is None:
+        return None
+    outcome, rule = found
+    deed = "refuse" if outcome == "block" else "ask about"
+    return outcome, f"The rule {quoted(rule.name)} at {rule.place} would {deed} this call."
+
+
+async def _dry_run(options: Namespace, session: Session, sample: _Sample) -> int:
+    style, event, given = options.format, sample.event, sample.given
     selection, view = await session.plan(event.name, given)
     skipped, warnings = selection.skipped | view.held_hooks(event), view.warnings(event)
     warnings += [f"The hook at {hook.place} {why}." for hook, why in selection.undecided.items()]
-    warnings += _dormant_warnings(session)
+    warnings += [*sample.warnings, *_dormant_warnings(session)]
+    if objection := _rule_objection(session, sample, Verdict(event.name)):
+        warnings.append(objection[1])
     if style == "text":
         run_report.plan(session.conversation.host, event, given, selection.chosen, skipped, warnings)
         return 0

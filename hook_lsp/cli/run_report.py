@@ -17,16 +17,28 @@ from hook_lsp.verdicts.summary import changes, headline, heard_by_model, heard_b
 _STYLES = {"completed": "green", "blocked": "red", "failed": "yellow"}
 
 
-def verdict(host: Host, event: Event, given: Json, verdict: Verdict, late_context: list[str]) -> None:
+def verdict(
+    host: Host,
+    event: Event,
+    given: Json,
+    verdict: Verdict,
+    late_context: list[str],
+    skipped: dict[Hook, str],
+    rule_note: str | None,
+) -> None:
     say((event.name, "bold"), f" {subject(host, event, given)}".rstrip())
     for run in verdict.runs:
         ending = "" if run.exit_code is None else f"exit {run.exit_code}, "
         say((f"{run.status:<9}", _STYLES.get(run.status, "")), f" {shorten(run.command)}", indent=2)
         say((f"{ending}{run.duration_ms} ms, {place(run.source)}", "dim"), indent=12)
     if not verdict.runs:
-        say("No hook ran. --dry-run says why.", indent=2)
+        _hooks(event, [], skipped)
     say()
-    say(("Verdict: ", "bold"), (headline(event, verdict), "green" if verdict.goes_ahead else "red"))
+    is_doubtful = rule_note or any(run.status == "failed" for run in verdict.runs)
+    colour = "red" if not verdict.goes_ahead else "yellow" if is_doubtful else "green"
+    say(("Verdict: ", "bold"), (headline(event, verdict), colour))
+    if rule_note:
+        say((short_paths(rule_note), "yellow"))
     section("The model is told", heard_by_model(event, verdict))
     section("The model is told later", late_context)
     section("The person is shown", heard_by_person(event, verdict))
@@ -59,6 +71,11 @@ def plan(
     host: Host, event: Event, given: Json, chosen: list[Hook], skipped: dict[Hook, str], warnings: list[str]
 ) -> None:
     say((event.name, "bold"), f" {subject(host, event, given)}".rstrip())
+    _hooks(event, chosen, skipped)
+    section("Warnings", warnings, "yellow")
+
+
+def _hooks(event: Event, chosen: list[Hook], skipped: dict[Hook, str]) -> None:
     for hook in (*chosen, *skipped):
         say(
             ("skipped  ", "yellow") if hook in skipped else ("would run", "green"),
@@ -68,4 +85,3 @@ def plan(
         say((short_paths(hook.place), "dim"), short_paths(f" {skipped.get(hook, '')}".rstrip()), indent=12)
     if not chosen and not skipped:
         say(f"There are no {event.name} hooks.", indent=2)
-    section("Warnings", warnings, "yellow")

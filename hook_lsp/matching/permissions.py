@@ -78,6 +78,16 @@ def may_allow(host: Host, text: str) -> bool:
     return is_tight and not has_bad_parentheses and not has_literal_star(content)
 
 
+def may_restrict(host: Host, text: str) -> bool:
+    """False for a deny or ask rule that the host passes over."""
+    rule = read_rule(text)
+    if text != text.strip() or text == f"{rule.tool}()":
+        return False
+    if text != rule.tool and (host.mcp.split(rule.tool) or "*" in rule.tool):
+        return False
+    return not (form_of(host.tool(rule.tool)) == "path" and (rule.content or "").startswith(" "))
+
+
 def is_workspace_only(host: Host, text: str) -> bool:
     """Whether it is `(*)` for a file tool. Unlike the bare name, that allows only the working folders."""
     is_recorded = host.permissions is not None and host.permissions.is_recorded

@@ -21,7 +21,7 @@ from hook_lsp.model.installed import PluginSearch, PluginSetup
 from hook_lsp.model.matcher import Pattern, RegexEngine
 from hook_lsp.model.output import Reading
 from hook_lsp.model.payload import Payload
-from hook_lsp.model.permissions import Permissions
+from hook_lsp.model.permissions import Permissions, Ruling
 from hook_lsp.model.plugin import Plugin
 from hook_lsp.model.tool import McpNaming, Tool, ToolKind
 
@@ -173,6 +173,10 @@ class Host(ABC):
 
     def disabled(self, files: Sequence[Settings], handler: Handler) -> str | None:
         """Why this one handler does not run."""
+        return None
+
+    def own_ruling(self, tool_name: str, arguments: Json, mode: str, project: Path) -> Ruling | None:
+        """For a host without `permissions`: what it does with a call, even if a hook allows it."""
         return None
 
     def coerce(self, handler: Json) -> Json:

@@ -1,7 +1,7 @@
 """Permission modes, and how a host applies permission rules."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from hook_lsp.base.shapes import Field, one_of
 
@@ -18,6 +18,15 @@ MODES = one_of(
 Answer = Literal["deny", "ask", "allow"]
 ANSWERS: tuple[Answer, ...] = ("deny", "ask", "allow")
 """The lists of rules, in the order in which a host consults them."""
+
+Result = Literal["block", "ask", "allow"]
+
+
+class Ruling(NamedTuple):
+    """What a host does with a tool call."""
+
+    outcome: Result
+    reason: str | None = None
 
 
 @dataclass(frozen=True)

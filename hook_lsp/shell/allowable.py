@@ -13,8 +13,8 @@ from hook_lsp.shell.parsing import source
 
 _READS_FILES = ["cat", "head", "tail", "grep", "wc", "diff", "stat", "du", "ls", "find", "cd"]
 _EDITS = ["mkdir", "touch", "rm", "rmdir", "cp"]
-_CHANGES_OPERANDS = [*_EDITS, "mv", "tee"]
-_READS_OPERANDS = [
+CHANGES_OPERANDS = [*_EDITS, "mv", "tee"]
+READS_OPERANDS = [
     *_READS_FILES,
     *["base64", "cmp", "column", "comm", "cut", "file", "hexdump", "md5sum", "nl", "od", "paste", "rev"],
     *["sha1sum", "sha256sum", "sort", "strings", "tac", "uniq"],
@@ -48,10 +48,14 @@ def is_flat(line: Line) -> bool:
     """Whether the line is a sequence or pipeline of commands, in the foreground, with at most
     one change of folder.
     """
+    return is_sequence(line) and sum(part.argv[0] == "cd" for part in line.parts if part.argv) <= 1
+
+
+def is_sequence(line: Line, but: str = "") -> bool:
+    """Whether the line has no compound command, other than of the type `but`, and none in the background."""
     return not (
-        any(node.type in _COMPOUND or node.type == "&" for node in line.script.nodes)
+        any(node.type in (*_COMPOUND, "&") and node.type != but for node in line.script.nodes)
         or any(re.search(r"\n\s*#", word) for part in line.parts for word in part.argv)
-        or sum(part.argv[0] == "cd" for part in line.parts if part.argv) > 1
     )
 
 
@@ -64,14 +68,14 @@ def is_literal(line: Line) -> bool:
     return not (assigns or any(line.script.find("negated_command", "comment")))
 
 
-def has_run_time_arguments(step: Step) -> bool:
-    """Whether arguments are known only at run time.
+def has_run_time_arguments(step: Step, but: str | None = None) -> bool:
+    """Whether arguments are known only at run time. The variable `but` counts as known.
 
     Only a rule that spells out the whole line allows that.
     """
     pieces = (piece for word in step.part.command.words for piece in word.pieces)
     return any(
-        piece.kind == "variable"
+        (piece.kind == "variable" and piece.text != but)
         or (piece.kind == "output" and not (piece.quote and re.match(r"\$\(cat <<-? ?'", source(piece.node))))
         for piece in pieces
     )
@@ -111,7 +115,7 @@ def checked_files(step: Step) -> tuple[list[Path], list[Path]]:
 
 
 def only_reads(step: Step) -> bool:
-    if not _is_bare(step):
+    if not is_bare(step):
         return False
     name, *words = step.part.argv
     if name in READS_NOTHING:
@@ -128,10 +132,10 @@ def only_reads(step: Step) -> bool:
 
 def only_edits(step: Step) -> bool:
     hides_path = any(re.match(r"-.*[/=]|-\w*t.", word) for word in step.part.argv)
-    return _is_bare(step) and step.part.argv[0] in _EDITS and not hides_path
+    return is_bare(step) and step.part.argv[0] in _EDITS and not hides_path
 
 
-def _is_bare(step: Step) -> bool:
+def is_bare(step: Step) -> bool:
     """Whether the command has no assignment, no here-document and no word that the shell expands."""
     command = step.part.command
     return (
@@ -144,9 +148,9 @@ def _is_bare(step: Step) -> bool:
 
 
 def _changes_operands(step: Step) -> bool:
-    return step.program in _CHANGES_OPERANDS or (step.program == "sed" and step.edits_in_place)
+    return step.program in CHANGES_OPERANDS or (step.program == "sed" and step.edits_in_place)
 
 
 def _names_files(step: Step) -> bool:
     is_diff = step.program == "git" and "diff" in step.inner[1:2]
-    return is_diff or step.program in (*_READS_OPERANDS, *_TAKES_A_PATTERN, *_CHANGES_OPERANDS)
+    return is_diff or step.program in (*READS_OPERANDS, *_TAKES_A_PATTERN, *CHANGES_OPERANDS)

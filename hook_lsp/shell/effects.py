@@ -55,7 +55,7 @@ class Step:
 
         Allow rules are matched against this.
         """
-        if not all(map(_HARMLESS_VARIABLES.fullmatch, self.part.command.assigns)):
+        if not all(map(self.is_harmless_variable, self.part.command.assigns)):
             return None
         argv = self.part.argv
         while argv and argv[0] in _HARMLESS_WRAPPERS and (inner := unwrap(argv)):
@@ -65,6 +65,9 @@ class Step:
                 break
             argv = inner
         return argv
+
+    def is_harmless_variable(self, name: str) -> bool:
+        return bool(_HARMLESS_VARIABLES.fullmatch(name))
 
     @property
     def acts_unseen(self) -> bool:

@@ -9,16 +9,18 @@ from hook_lsp.base.wire import Json
 from hook_lsp.config.hooks import Hook
 from hook_lsp.model.event import EventKind, Role
 from hook_lsp.model.payload import Payload
+from hook_lsp.model.permissions import Result as Result
 from hook_lsp.model.verdict import Location, Verdict
 from hook_lsp.runtime.conversation import new_id
 from hook_lsp.runtime.history import locate, locate_hook
-from hook_lsp.runtime.permissions.call import CheckedCall
+from hook_lsp.runtime.permissions.host_policy import HostCall, HostPolicy
 from hook_lsp.runtime.permissions.modes import saved_mode
-from hook_lsp.runtime.permissions.policy import Policy
+from hook_lsp.runtime.permissions.offer import covering_entries
+from hook_lsp.runtime.permissions.prompt import NO_RULE
 from hook_lsp.runtime.permissions.rule_files import written_at
 from hook_lsp.runtime.session import Session
 
-Result = Literal["block", "ask", "allow"]
+_CLASSIFIER = "A model decides this, and its answer cannot be foretold."
 
 
 @dataclass(frozen=True)
@@ -58,55 +60,103 @@ async def call_outcome(
     if session.conversation.takes_saved_mode:
         session.conversation.mode = saved_mode(view, trusted=session.conversation.trusted)
         await session.current()
-    return await _Trial(session, tool_name, tool_input, before_tool_only).run()
+    trial = _Trial(session, tool_name, tool_input)
+    found = await trial.before_prompt()
+    is_prompted = found.outcome == "ask" and found.reason != _CLASSIFIER
+    return await trial.at_prompt(found) if is_prompted and not before_tool_only else found
+
+
+def objecting_rule(
+    session: Session, tool_name: str, tool_input: Json
+) -> tuple[Literal["block", "ask"], Decider] | None:
+    """The deny or ask rule that the host would apply to a call. No hook runs."""
+    return _objecting_rule(_policy(session, tool_name, tool_input))
+
+
+def _policy(session: Session, tool_name: str, tool_input: Json) -> HostPolicy:
+    conversation = session.conversation
+    call = HostCall(conversation.host, tool_name, tool_input, conversation.cwd)
+    return HostPolicy(conversation, session.configuration.view(), session.grants, call)
+
+
+def _objecting_rule(policy: HostPolicy) -> tuple[Literal["block", "ask"], Decider] | None:
+    for answer in ("deny", "ask"):
+        if rule := policy.first_match(answer):
+            return "block" if answer == "deny" else "ask", _rule(policy, answer, rule.text)
+    return None
+
+
+def _rule(policy: HostPolicy, answer: str, text: str) -> Decider:
+    if (found := written_at(policy.view, answer, text)) is None:
+        return Decider("rule", text)
+    document, node = found
+    return Decider(
+        "rule", text, locate(document, node, policy.conversation.encoding), document.place(node.start)
+    )
 
 
 class _Trial:
-    def __init__(self, session: Session, name: str, tool_input: Json, before_tool_only: bool) -> None:
+    def __init__(self, session: Session, name: str, tool_input: Json) -> None:
         self._session, self._conversation = session, session.conversation
         self._name, self._input, self._id = name, tool_input, new_id()
-        self._before_tool_only = before_tool_only
         self._verdicts: list[Verdict] = []
         self._passed_over: dict[Hook, str] = {}
         self._chosen: list[Hook] = []
 
-    async def run(self) -> CallOutcome:
-        hooks = await self._fire(EventKind.BEFORE_TOOL)
+    async def before_prompt(self) -> CallOutcome:
+        hooks = await self._fire(EventKind.BEFORE_TOOL, {})
         if not hooks.goes_ahead or hooks.decision == "defer":
             return self._by_hook("block", hooks)
-        found = await anyio.to_thread.run_sync(self._by_permissions, hooks)
-        if found.outcome != "ask":
-            return found
-        if not self._before_tool_only:
-            answer = await self._fire(EventKind.PERMISSION_REQUEST)
-            if not answer.goes_ahead:
-                return self._by_hook("block", answer)
-            if answer.decision == "allow":
-                return self._by_hook("allow", answer)
-        return found
+        return await anyio.to_thread.run_sync(self._by_permissions, hooks, self._policy())
 
-    def _by_permissions(self, hooks: Verdict) -> CallOutcome:
-        conversation, view = self._conversation, self._session.configuration.view()
-        call = CheckedCall(conversation.host, self._name, self._input, conversation.cwd)
-        policy, mode = Policy(conversation, view, self._session.grants, call), conversation.mode
-        if rule := policy.first_match("deny"):
-            return self._by_rule("block", "deny", rule.text, policy.refusal())
-        if hooks.decision == "ask":
+    async def at_prompt(self, asked: CallOutcome) -> CallOutcome:
+        shown = self._input
+        suggestions = await anyio.to_thread.run_sync(covering_entries, self._policy())
+        hooks = await self._fire(EventKind.PERMISSION_REQUEST, {Role.SUGGESTIONS: suggestions})
+        if not hooks.goes_ahead:
+            return self._by_hook("block", hooks)
+        if hooks.decision != "allow":
+            return asked
+        policy = self._policy()
+        if self._input != shown and (found := _objecting_rule(policy)):  # the host does not ask twice
+            return self._conclude("block", found[1], policy.refusal() or policy.objection())
+        return self._by_hook("allow", hooks)
+
+    def _by_permissions(self, hooks: Verdict, policy: HostPolicy) -> CallOutcome:
+        conversation, mode = self._conversation, self._conversation.mode
+        by_mode = Decider("mode", mode)
+        asks: Result = "block" if mode == "dontAsk" else "ask"
+        if found := _objecting_rule(policy):
+            outcome, rule = found
+            return self._conclude(
+                asks if outcome == "ask" else outcome, rule, policy.refusal() or policy.objection()
+            )
+        own = conversation.host.own_ruling(self._name, self._input, mode, conversation.project)
+        if hooks.decision == "ask" and not (own and own.outcome == "block"):
             return self._by_hook("ask", hooks)
-        if rule := policy.first_match("ask"):
-            return self._by_rule("ask", "ask", rule.text, policy.objection())
-        by_mode, reason = Decider("mode", mode), policy.objection()
-        if not reason and hooks.decision == "allow":
+        if own:
+            return self._conclude(asks if own.outcome == "ask" else own.outcome, by_mode, own.reason)
+        if reason := policy.objection():
+            return self._conclude(asks, by_mode, reason)
+        if policy.needs_classifier:
+            return self._conclude("ask", by_mode, _CLASSIFIER)
+        if hooks.decision == "allow" and (mode != "plan" or policy.call.changes_nothing):
             return self._by_hook("allow", hooks)
-        if not reason and (policy.allowance(edits=mode == "acceptEdits") or mode == "bypassPermissions"):
+        grounds = policy.allowance(edits=mode in ("acceptEdits", "auto"))
+        if grounds == "rule" and (text := policy.allowing_rule()):
+            return self._conclude("allow", _rule(policy, "allow", text), None)
+        if grounds or mode == "bypassPermissions":
             return self._conclude("allow", by_mode, None)
-        return self._conclude("block" if mode == "dontAsk" else "ask", by_mode, reason)
+        return self._conclude(asks, by_mode, _CLASSIFIER if mode == "auto" else NO_RULE)
 
-    async def _fire(self, kind: EventKind) -> Verdict:
+    def _policy(self) -> HostPolicy:
+        return _policy(self._session, self._name, self._input)
+
+    async def _fire(self, kind: EventKind, values: dict[Role, object]) -> Verdict:
         if (event := self._conversation.host.event_of(kind)) is None:
             return Verdict(kind)
-        values: dict[Role, object] = {Role.TOOL: self._name, Role.ARGUMENTS: self._input}
-        given = Payload.of(event, values | {Role.CALL_ID: self._id}).data
+        values = values | {Role.TOOL: self._name, Role.ARGUMENTS: self._input, Role.CALL_ID: self._id}
+        given = Payload.of(event, values).data
         selection, view = await self._session.plan(event.name, given)
         self._passed_over |= selection.skipped | view.held_hooks(event)
         self._chosen += selection.chosen
@@ -116,20 +166,13 @@ class _Trial:
         return verdict
 
     def _by_hook(self, outcome: Result, verdict: Verdict) -> CallOutcome:
-        runs = [run for run in verdict.runs if run.decision == verdict.decision] or verdict.runs
-        decider = Decider("hook", "")
-        for hook in self._chosen:
-            if runs and locate_hook(hook, self._conversation.encoding) == runs[0].source:
+        runs = [run for run in verdict.runs if run.decision == verdict.decision != "none"]
+        runs += [run for run in verdict.runs if any(entry.kind == "stop" for entry in run.entries)]
+        decider = Decider("hook", "")  # a guard that is held back has no run
+        for hook in self._chosen if runs else ():
+            if locate_hook(hook, self._conversation.encoding) == runs[0].source:
                 decider = Decider("hook", hook.label, runs[0].source, hook.place)
         return self._conclude(outcome, decider, verdict.reason or verdict.stop_reason)
-
-    def _by_rule(self, outcome: Result, answer: str, text: str, reason: str | None) -> CallOutcome:
-        decider = Decider("rule", text)
-        if found := written_at(self._session.configuration.view(), answer, text):
-            document, node = found
-            source = locate(document, node, self._conversation.encoding)
-            decider = Decider("rule", text, source, document.place(node.start))
-        return self._conclude(outcome, decider, reason)
 
     def _conclude(self, outcome: Result, decider: Decider, reason: str | None) -> CallOutcome:
         objected = outcome != "allow" and decider.kind != "mode"

@@ -16,7 +16,8 @@ def describe_verdict(host: Host, event: Event, given: Json, verdict: Verdict) ->
     about = f"{event.name} ({what})" if (what := subject(host, event, given)) else event.name
     if not verdict.runs:
         return [f"No hook runs on {about}. {' '.join(verdict.warnings)}".strip()]
-    failed = "the hook failed, so " if all(run.status == "failed" for run in verdict.runs) else ""
+    fails_closed = verdict.decision != "none" and all(run.status == "failed" for run in verdict.runs)
+    failed = "the hook failed, so " if fails_closed else ""
     said = {
         "The model is told": heard_by_model(event, verdict),
         "The person is shown": heard_by_person(event, verdict),

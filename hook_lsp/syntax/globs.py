@@ -8,6 +8,17 @@ _GLOBSTARS = {"(?:.+/)?": "(?:.+?/)??", "(?:/.+)?": "(?:/.+?)??"}
 folders as it can.
 """
 _AT_GLOBSTAR = re.compile(f"({'|'.join(map(re.escape, _GLOBSTARS))})")
+_CLASS = re.compile(r"\\.|(\[\^?)(\]?(?:\\.|[^\]\\])*)\]", re.DOTALL)
+_RANGE = re.compile(r"(\\.|.)(?:-(\\.|.))?", re.DOTALL)
+
+
+def with_plain_classes(expression: str) -> str:
+    """Escapes what `re` warns of in a class, such as `[[` and `&&`. In a glob it is only text."""
+
+    def escaped(found: re.Match[str]) -> str:
+        return "-".join(end if len(end) > 1 else re.escape(end) for end in found.groups() if end)
+
+    return _CLASS.sub(lambda x: f"{x[1]}{_RANGE.sub(escaped, x[2])}]" if x[1] else x[0], expression)
 
 
 def without_backtracking(expression: str) -> str:

@@ -34,6 +34,11 @@ def subject(host: Host, event: Event, given: Json) -> str:
 def headline(event: Event, verdict: Verdict) -> str:
     if not verdict.continue_:
         return "the turn ends."
+    if verdict.decision == "none" and (failed := sum(run.status == "failed" for run in verdict.runs)):
+        who = f"{failed} hooks" if failed > 1 else "a hook" if len(verdict.runs) > 1 else "the hook"
+        return f"{who} failed, so go ahead without {'their answers' if failed > 1 else 'its answer'}."
+    if verdict.decision == "none" and not verdict.runs:
+        return "go ahead. No hook ran."
     return (
         f"block. {event.block.effect}"
         if verdict.decision == "block" and event.block

@@ -270,3 +270,77 @@ def test_another_hosts_event_says_which_host_to_name(box):
     box.write(CLAUDE, hooks("PreToolUse", "true"))
     done = box.cli("run", "BeforeTool")
     assert (done.code, "--host gemini" in done.err) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("line", "note"),
+    [
+        ("rm a", 'The rule "Bash(rm *)" at .claude/settings.json:4 would refuse this call.'),
+        ("git push", 'The rule "Bash(git push *)" at .claude/settings.json:7 would ask about this call.'),
+        ("sh -c 'rm a'", None),
+    ],
+)
+def test_a_rule_that_objects_is_mentioned_and_changes_no_verdict(box, line, note):
+    box.write(CLAUDE, {"permissions": {"deny": ["Bash(rm *)"], "ask": ["Bash(git push *)"]}})
+    arguments = ("run", "PreToolUse", "--trust", "--host", "claude", "--command", line)
+    for done in (box.cli(*arguments), box.cli(*arguments, "--dry-run")):
+        assert done.code == 0
+        assert note in done.out if note else "The rule" not in done.out
+    verdict = box.cli(*arguments, "--format", "json").json
+    assert (verdict["decision"], len(verdict["warnings"])) == ("none", bool(note))
+
+
+@pytest.mark.parametrize(
+    ("given", "hint"),
+    [
+        ({"toolInput": {"command": "rm a"}}, 'Did you mean "tool_input"?'),
+        ({"command": "rm a"}, 'go inside "tool_input"'),
+        ({"colour": "red"}, 'PreToolUse has no input "colour"'),
+        ({"tool_input": {"cmd": "rm a"}}, 'Bash has no field "cmd". Did you mean "command"?'),
+        ({"tool_name": "Write", "tool_input": {"path": ".env"}}, 'Did you mean "file_path"?'),
+        ({"tool_input": {"command": "ls", "description": "Lists"}, "cwd": "/"}, None),
+        ({"tool_name": "mcp__notes__add", "tool_input": {"cmd": "a"}}, None),
+    ],
+)
+def test_a_key_that_no_real_event_has_gets_a_warning(box, given, hint):
+    warnings = box.verdict("PreToolUse", given, "--host", "claude")["warnings"]
+    assert [hint in each for each in warnings] == ([True] if hint else [])
+
+
+def test_it_says_at_once_why_no_hook_ran(box):
+    box.write(CLAUDE, GUARD)
+    assert 'does not match "Bash(git push *)"' in box.cli("run", "PreToolUse", "--trust").out
+    assert "The project is not trusted." in box.cli("run", "PreToolUse").out
+    assert "There are no Stop hooks." in box.cli("run", "Stop", "--trust").out
+
+
+def test_a_crash_is_not_reported_as_consent(box):
+    box.write(CLAUDE, hooks("PreToolUse", "true", "exit 127"))
+    out = box.cli("run", "PreToolUse", "--trust").out
+    assert "Verdict: a hook failed, so go ahead without its answer.\n" in out
+
+
+def test_a_saved_test_expects_what_a_rule_does_and_needs_trust(box):
+    box.write(CLAUDE, hooks("PreToolUse", "true", permissions={"deny": ["Bash(rm *)"]}))
+    arguments = ("run", "PreToolUse", "--command", "rm a", "--save-test")
+    assert (box.cli(*arguments).code, box.cli(*arguments, "--trust").code) == (1, 0)
+    assert (box.project / "hook-tests.toml").read_text().count('expect = "block"') == 1
+
+
+@pytest.mark.parametrize(
+    ("lock", "ran"),
+    [(True, ["managed"]), (["hooks"], ["managed"]), (["skills"], ["managed", "project", "user"])],
+)
+def test_managed_settings_can_lock_hooks_to_plugins(box, lock, ran):
+    box.write(CLAUDE_USER, hooks("Stop", "echo user >> ran", strictPluginOnlyCustomization=True))
+    box.write(CLAUDE, hooks("Stop", "echo project >> ran"))
+    managed = hooks("Stop", "echo managed >> ran", strictPluginOnlyCustomization=lock)
+    box.write("managed/managed-settings.json", managed)
+    box.verdict("Stop", {}, "--host", "claude")
+    assert sorted(box.ran()) == ran
+
+
+def test_brackets_in_a_rule_bring_no_warning_from_python(box):
+    box.write(CLAUDE, hooks("PreToolUse", "true", permissions={"deny": ["Edit([[a&&]b)"]}))
+    done = box.process("run", "PreToolUse", "--trust", "--file", "[b")
+    assert ("would refuse" in done.out, done.err) == (True, "")

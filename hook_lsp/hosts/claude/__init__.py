@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 _BARS_ONLY = ("StopFailure", "FileChanged")
 """Events on which only `|` separates exact names: a comma, space or hyphen makes the matcher a regex."""
 _PREVIEW = 2_000
+_PLUGINS_ONLY = "strictPluginOnlyCustomization"
 
 
 class Claude(ClaudeFormat):
@@ -169,7 +170,8 @@ class Claude(ClaudeFormat):
         return refine(event, outcome, super().read_outcome(event, outcome, fails_closed=fails_closed))
 
     def switched_off(self, files: Sequence[Settings], scope: Scope, *, safe_mode: bool) -> str | None:
-        return super().switched_off(files, scope, safe_mode=safe_mode and scope is not Scope.MANAGED)
+        reason = super().switched_off(files, scope, safe_mode=safe_mode and scope is not Scope.MANAGED)
+        return reason or _locked_to_plugins(files, scope)
 
     def disabling_file(self, files: Sequence[Settings], scope: Scope) -> Settings | None:
         """The switch follows precedence, and only managed settings turn managed hooks off."""
@@ -200,6 +202,16 @@ class Claude(ClaudeFormat):
     def preview(self, context: str, keep: Callable[[str], str | None]) -> str | None:
         place = keep(context)
         return place and f"{context[:_PREVIEW]}\n… The whole text is in {place}"
+
+
+def _locked_to_plugins(files: Sequence[Settings], scope: Scope) -> str | None:
+    if scope is Scope.MANAGED or scope.attached:  # a skill or a subagent may be a plugin's
+        return None
+    for file in files:
+        locked = file.values.get(_PLUGINS_ONLY) if file.scope is Scope.MANAGED else None
+        if locked is True or locked == "hooks" or (isinstance(locked, list) and "hooks" in locked):
+            return f"{_PLUGINS_ONLY} is set in {file.path}."
+    return None
 
 
 CLAUDE = Claude()

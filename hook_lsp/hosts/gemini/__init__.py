@@ -19,10 +19,13 @@ from hook_lsp.model.matcher import Pattern
 from hook_lsp.model.tool import McpNaming, Tool
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
     from hook_lsp.model.finding import Finding
     from hook_lsp.model.installed import PluginSearch
     from hook_lsp.model.output import Reading
     from hook_lsp.model.payload import Payload
+    from hook_lsp.model.permissions import Ruling
     from hook_lsp.model.plugin import Plugin
     from hook_lsp.model.verdict import Outcome, Verdict
 
@@ -102,6 +105,11 @@ class Gemini(Host):
 
     def installed_plugins(self, search: PluginSearch) -> Iterable[Plugin]:
         return [*super().installed_plugins(search), *extensions.enabled_extensions(search)]
+
+    def own_ruling(self, tool_name: str, arguments: Json, mode: str, project: Path) -> Ruling:
+        from hook_lsp.hosts.gemini.approval import ruling
+
+        return ruling(self.tool(tool_name) or Tool(tool_name, ""), arguments, mode, project)
 
     def read_matcher(self, event: Event, text: str) -> Pattern:
         text = text.strip()

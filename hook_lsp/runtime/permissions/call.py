@@ -74,10 +74,13 @@ class CheckedCall:
         line = self.line
         if not (line and line.known and line.parts) or effects.changes_environment(line):
             return False
-        if not is_flat(line):
+        if not self.is_flat(line):
             return False
         is_open = any(step.has_open_target for step in self.steps)
         return not (is_open or effects.hides_commands(line) or evaluates_variables(line))
+
+    def is_flat(self, line: Line) -> bool:
+        return is_flat(line)
 
     @cached_property
     def path(self) -> Path | None:
@@ -123,6 +126,10 @@ class CheckedCall:
     @property
     def loose_reads(self) -> list[Path]:
         return effects.loose_sources(self.line, self.folder) if self.line else []
+
+    @property
+    def removes(self) -> list[Path]:
+        return [path for step in self.all_steps for path in step.removes]
 
     @cached_property
     def swept(self) -> list[Path]:

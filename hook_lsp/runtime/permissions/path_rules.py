@@ -24,7 +24,7 @@ class Paths:
     def __len__(self) -> int:
         return len(self._folded)
 
-    def are_allowed(self, rules: Iterable[CompiledRule], cwd: Path) -> bool:
+    def are_allowed(self, rules: Iterable[CompiledRule], cwd: Path, *, exact_case: bool) -> bool:
         """Whether each path matches some rule, and none that starts with `!`.
 
         A symlink in an allow rule's own path widens nothing.
@@ -36,15 +36,17 @@ class Paths:
                     return False
             elif left and rule.rule.content:
                 left.difference_update(
-                    self._matching(rule.pattern, self._folders(rule, cwd), exact_case=True)
+                    self._matching(rule.pattern, self._folders(rule, cwd), exact_case=exact_case)
                 )
         return not left
 
-    def meet(self, rule: CompiledRule, cwd: Path) -> bool:
+    def meet(self, rule: CompiledRule, cwd: Path, *, follows_rule: bool = True) -> bool:
         """Whether a deny or ask rule fits any of them, as it is written or where its own path leads."""
         folders = self._folders(rule, cwd)
         if any(self._matching(rule.pattern, folders)):
             return True
+        if not follows_rule:
+            return False
         unmoved = [f"{folder.rstrip('/')}/{rule.start}" for folder in folders]
         moved = (place for place in self._places(rule, cwd) if place not in unmoved)
         return any(any(self._matching(read_pattern(f"/{escape(x)}{rule.rest}"), ["/"])) for x in moved)

@@ -25,6 +25,7 @@ from hook_lsp.runtime.permissions.rule_files import is_managed_only, rule_files
 from hook_lsp.runtime.permissions.rule_index import CompiledRule, RuleIndex, rule_index
 from hook_lsp.shell import allowable, effects
 from hook_lsp.shell.effects import Step
+from hook_lsp.shell.lines import Line
 from hook_lsp.shell.parsing import source
 
 _MAX_SUGGESTIONS = 5
@@ -32,12 +33,15 @@ _MAX_SUGGESTIONS = 5
 
 @dataclass(frozen=True)
 class Policy:
-    """The rules of a conversation, applied to one call."""
+    """The rules of a conversation, applied to one call. `HostPolicy` overrides where the host is laxer."""
 
     conversation: Conversation
     view: View
     grants: Grants
     call: CheckedCall
+
+    _IGNORES_CASE = False
+    """Whether an allow rule's path matches in any letter case."""
 
     def refusal(self) -> str | None:
         rule = self.first_match("deny")
@@ -48,13 +52,8 @@ class Policy:
         conversation, host = self.conversation, self.conversation.host
         if rule := self.first_match("ask"):
             return f"The rule {quoted(str(rule.rule))} asks about this."
-        if field := self.call.unreadable:
-            return f"The rules cannot be checked: {self.call.name} has no usable {quoted(field)}."
-        if self.call.line and self.call.line.is_too_large:
-            return "The rules cannot be checked: the command is past the limits on size and nesting."
-        if possible := self._possible_match():
-            doubt = f"the rule {quoted(str(possible))} may apply"
-            return f"What this does cannot be told from its text, and {doubt}."
+        if doubt := self._doubt():
+            return doubt
         links = Links()
         writes = links.both(self.call.writes)
         skips_protection = (
@@ -62,9 +61,9 @@ class Policy:
             and host.permissions
             and host.permissions.bypass_skips_protection
         )
-        if not skips_protection and (path := first_protected(writes, conversation.project)):
+        if not skips_protection and (path := self._first_protected(writes)):
             return f"{path} is protected."
-        removes = links.both(each for step in self.call.all_steps for each in step.removes)
+        removes = links.both(self.call.removes)
         if path := first_critical(removes, (conversation.project, conversation.cwd)):
             return f"This removes {path}, a critical folder."
         if self._touches_trust(writes, links):
@@ -91,7 +90,7 @@ class Policy:
             grounds = {self._step_allowance(step, edits) for step in self.call.steps}
             if None in grounds or not self._reaches(self.call.loose_reads, "read"):
                 return None
-            if "mode" in grounds and not allowable.is_literal(line):
+            if "mode" in grounds and not self._is_literal(line):
                 return None
             return "rule" if "rule" in grounds else "mode"
         if self.call.path and self.call.access:
@@ -111,6 +110,19 @@ class Policy:
         lists = {**self.grants.lists, "allow": [*self.grants.lists.get("allow", ()), *map(str, rules)]}
         saved = replace(self, grants=replace(self.grants, lists=lists))
         return rules if rules and saved.allowance(edits=False) and not self.objection() else []
+
+    def _doubt(self) -> str | None:
+        """Why it cannot be told whether a rule applies."""
+        if field := self.call.unreadable:
+            return f"The rules cannot be checked: {self.call.name} has no usable {quoted(field)}."
+        if self.call.line and self.call.line.is_too_large:
+            return "The rules cannot be checked: the command is past the limits on size and nesting."
+        if rule := self._possible_match():
+            return f"What this does cannot be told from its text, and the rule {quoted(str(rule))} may apply."
+        return None
+
+    def _first_protected(self, writes: list[str]) -> str | None:
+        return first_protected(writes, self.conversation.project)
 
     def _stops_short(self, rule: CompiledRule) -> bool:
         """Whether an allow rule ends at the working folders, and the call goes beyond them."""
@@ -177,13 +189,11 @@ class Policy:
         """The first deny or ask rule that matches any part of the call."""
         index = self._rules(name)
         ours = self._about_tool(index)
-        spellings = set(self.call.spellings()) if self.call.line and ours else set()
-        text = "\n".join(spellings)
         for each in ours:
             rule = each.rule
             if (
                 rule.content is None
-                or (each.literal in text and any(command_fits(rule.content, x) for x in spellings))
+                or (self.call.line and self._fits_line(each))
                 or self._fits_content(rule, restricting=True)
                 or self._fits_argument(rule.content)
             ):
@@ -192,10 +202,20 @@ class Policy:
             for each in index.written_for(self._rule_name("read")):
                 if each.rule.content is None:
                     return each
-        return self._first_path_match(index, ours)
+        return self._first_path_match(name, ours)
 
-    def _first_path_match(self, index: RuleIndex, ours: list[CompiledRule]) -> CompiledRule | None:
-        call, links = self.call, Links()
+    def _fits_line(self, rule: CompiledRule) -> bool:
+        spellings, text = self._spellings
+        return rule.literal in text and any(command_fits(rule.rule.content or "", x) for x in spellings)
+
+    @cached_property
+    def _spellings(self) -> tuple[set[str], str]:
+        """Each of them, and all in one text."""
+        spellings = set(self.call.spellings())
+        return spellings, "\n".join(spellings)
+
+    def _first_path_match(self, name: str, ours: list[CompiledRule]) -> CompiledRule | None:
+        call, links, index = self.call, Links(), self._rules(name)
         anchors = {call.cwd, self.conversation.project}
         for access in ("read", "edit"):
             named = [*index.written_for(self._rule_name(access)), *(ours if call.access == access else ())]
@@ -267,12 +287,24 @@ class Policy:
         if not self._rules_allow(redirected, "edit"):
             return None
         if self._has_rule(step):
-            reads, changes = allowable.checked_files(step)
+            reads, changes = self._checked_files(step)
             return "rule" if self._reaches(reads, "read") and self._reaches(changes, "edit") else None
-        if allowable.only_reads(step):
+        if self._only_reads(step):
             return "mode" if self._reaches(step.reads, "read") else None
-        is_edit = edits and allowable.only_edits(step)
+        is_edit = edits and self._only_edits(step)
         return "mode" if is_edit and self._reaches([*step.reads, *step.writes], "edit") else None
+
+    def _is_literal(self, line: Line) -> bool:
+        return allowable.is_literal(line)
+
+    def _checked_files(self, step: Step) -> tuple[list[Path], list[Path]]:
+        return allowable.checked_files(step)
+
+    def _only_reads(self, step: Step) -> bool:
+        return allowable.only_reads(step)
+
+    def _only_edits(self, step: Step) -> bool:
+        return allowable.only_edits(step)
 
     def _has_rule(self, step: Step) -> bool:
         written, plain = source(step.part.command.node), step.plain
@@ -305,7 +337,10 @@ class Policy:
         permissions = self.conversation.host.permissions
         if permissions and not permissions.allows_by_family_only and not self.call.line:
             tools.append(self.call.name)
-        return not paths or Paths(paths, Links()).are_allowed(self._allow.written_for(*tools), self.call.cwd)
+        if not paths:
+            return True
+        rules = self._allow.written_for(*tools)
+        return Paths(paths, Links()).are_allowed(rules, self.call.cwd, exact_case=not self._IGNORES_CASE)
 
     def _outside(self, paths: list[Path]) -> list[Path]:
         """Gives the paths that lead out of the working folders."""

@@ -9,13 +9,22 @@ from hook_lsp.config.roots import config_root
 from hook_lsp.config.settings_sources import settings_files
 from hook_lsp.hosts import HOSTS
 from hook_lsp.matching.paths import is_within
+from hook_lsp.model.host import Host
 from hook_lsp.runtime.permissions.links import Links
 
 # Each of these can make another program run code.
-_FOLDERS = (
-    *[".git", ".config/git", ".vscode", ".idea", ".husky", ".cargo", ".devcontainer", ".yarn", ".mvn"],
-    *(host.folder for host in HOSTS.values()),
-)
+_TOOL_FOLDERS = [
+    ".git",
+    ".config/git",
+    ".vscode",
+    ".idea",
+    ".husky",
+    ".cargo",
+    ".devcontainer",
+    ".yarn",
+    ".mvn",
+]
+_FOLDERS = (*_TOOL_FOLDERS, *(host.folder for host in HOSTS.values()))
 _FILES = [
     ".gitconfig",
     ".gitmodules",
@@ -60,7 +69,12 @@ _FILES = [
 def first_protected(paths: Sequence[str], project: Path) -> str | None:
     moved = _moved_config(project) if paths else []
     return next(
-        (x for x in paths if _has_protected_name(x) or any(is_within(x, each) for each in moved)), None
+        (
+            x
+            for x in paths
+            if has_protected_name(x, HOSTS.values()) or any(is_within(x, each) for each in moved)
+        ),
+        None,
     )
 
 
@@ -72,9 +86,10 @@ def first_critical(paths: Sequence[str], working: Iterable[Path]) -> str | None:
     return next((x for x in paths if x.count("/") <= 1 or any(is_within(each, x) for each in needed)), None)
 
 
-def _has_protected_name(path: str) -> bool:
+def has_protected_name(path: str, hosts: Iterable[Host]) -> bool:
+    folders = (*_TOOL_FOLDERS, *(host.folder for host in hosts))
     text = f"{path.lower()}/".replace("/.claude/worktrees/", "/")
-    return os.path.basename(path).lower() in _FILES or any(f"/{folder}/" in text for folder in _FOLDERS)
+    return os.path.basename(path).lower() in _FILES or any(f"/{folder}/" in text for folder in folders)
 
 
 def _moved_config(project: Path) -> set[str]:
