@@ -18,7 +18,8 @@ _NOT_STARTED = re.compile(
 )
 _BROKEN = re.compile(
     r"^(Traceback \(most recent call last\)|\s*File \".*\", line \d+$|jq: (parse )?error"
-    r"|.+?: (line )?\d+: ([Ss]yntax error|unexpected EOF|\S+: ((command )?not found|Argument list too long)))",
+    r"|.+?: (line )?\d+: ([Ss]yntax error|unexpected EOF"
+    r"|\S+: ((command )?not found|Argument list too long)))",
     re.MULTILINE,
 )
 _NODE_CRASH = re.compile(r"^Node\.js v\d[\d.]*\s*\Z", re.MULTILINE)
