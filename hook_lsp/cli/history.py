@@ -10,7 +10,7 @@ from typing import NamedTuple
 from hook_lsp.base.text import counted, shorten
 from hook_lsp.base.wire import Json, dump
 from hook_lsp.cli import recorded
-from hook_lsp.cli.conversations import WRONG_FOLDER, project_folder
+from hook_lsp.cli.conversations import project_folder
 from hook_lsp.cli.terminal import say, short_paths
 from hook_lsp.config.hooks import Hook
 from hook_lsp.hosts import HOSTS
@@ -54,7 +54,7 @@ def main(options: Namespace) -> int:
         return 0
     _report(entries, tallies)
     if not any(each.conversations for each in tallies.values()):
-        say(recorded.nothing_found(tallies, project, options.since), "" if since else f" {WRONG_FOLDER}")
+        say(recorded.nothing_found(tallies, project, options.since))
     for note in (*recorded.skipped(tallies), *_gaps(tallies).values()):
         say((note, "dim"))
     return 0
@@ -119,7 +119,7 @@ def _report(entries: Iterable[_Entry], tallies: dict[Host, Tally]) -> None:
     for entry in entries:
         name = _Name(entry.host, entry.run.event, entry.command)
         totals[name].add(entry.host, entry.run)
-        if entry.run.status == "failed":
+        if entry.run.has_failed:
             (latest_let_through if let_through(entry.host, entry.run) else latest_failures)[name] = entry
     others = {name: each for name, each in latest_failures.items() if name not in latest_let_through}
     for title, latest in (
@@ -143,7 +143,8 @@ def _show_failure(entry: _Entry, failures: Failures | None) -> None:
     if said := shorten(short_paths(entry.run.stderr or ""), 160):
         say(f"It said: {said}", indent=4)
     if entry.subject:
-        say(f"The latest ({when(entry.run.time)}): {short_paths(entry.subject)}", indent=4)
+        lead = f"The latest ({when(entry.run.time)})" if failures.endings.total() > 1 else "The call"
+        say(f"{lead}: {short_paths(entry.subject)}", indent=4)
     if entry.command:
         say(
             (short_paths(entry.hook.place) if entry.hook else "It is not in today's settings.", "dim"),

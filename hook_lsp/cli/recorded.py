@@ -24,8 +24,10 @@ def recording_hosts(options: Namespace) -> list[Host]:
 
 
 def nothing_found(hosts: Iterable[Host], project: Path, since: str | None) -> str:
-    period = f" for --since {since}" if since else ""
-    return f"{listed(each.title for each in hosts)} has recorded no conversation in {project}{period}."
+    lead = f"Found no conversation of {listed(each.title for each in hosts)} in {project}"
+    if since:
+        return f"{lead} for --since {since}."
+    return f"{lead}. Run this in the folder where you start the agent, or name it with --project."
 
 
 def skipped(tallies: Mapping[Host, Tally]) -> Iterator[str]:

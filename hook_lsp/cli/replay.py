@@ -15,7 +15,7 @@ from hook_lsp.base.errors import InputError
 from hook_lsp.base.text import counted, printable, shorten
 from hook_lsp.base.wire import Json, dump
 from hook_lsp.cli import recorded
-from hook_lsp.cli.conversations import WRONG_FOLDER, project_folder
+from hook_lsp.cli.conversations import project_folder
 from hook_lsp.cli.terminal import say, section, short_paths
 from hook_lsp.model.event import EventKind
 from hook_lsp.model.host import Host
@@ -55,7 +55,7 @@ def main(options: Namespace) -> int:
     for host, each in replays.items():
         _report(host, each)
     if not any(each.conversations for each in tallies.values()):
-        say(recorded.nothing_found(tallies, project, options.since), "" if since else f" {WRONG_FOLDER}")
+        say(recorded.nothing_found(tallies, project, options.since))
     elif not replays:
         say("The recorded conversations have no tool call.")
     section("Warnings", [*warnings, *recorded.skipped(tallies)], "yellow")

@@ -56,6 +56,12 @@ class RecordedRun(NamedTuple):
     call: RecordedCall | None = None
     prompt: str | None = None
     conversation: str = ""
+    failed_closed: bool = False
+    """It blocked only because it failed."""
+
+    @property
+    def has_failed(self) -> bool:
+        return self.status == "failed" or self.failed_closed
 
 
 Record = RecordedRun | RecordedCall

@@ -55,7 +55,7 @@ class GuardTimes:
         self.command = run.command
         self.runs += 1
         self.blocks += run.status == "blocked"
-        self.failures += run.status == "failed"
+        self.failures += bool(_errors(run))
         self.total_ms += run.duration_ms
         self.slowest_ms = max(self.slowest_ms, run.duration_ms)
 
@@ -132,6 +132,10 @@ def _is_unsure(call: RecordedCall, today: Today) -> bool:
 
 def _reason(found: CallOutcome) -> str | None:
     """A guard that fails is the likeliest cause of a call that is no longer stopped."""
-    runs = (run for verdict in found.verdicts for run in verdict.runs if run.status == "failed")
-    errors = (entry.text for run in runs for entry in run.entries if entry.kind == "error")
+    errors = (each for verdict in found.verdicts for run in verdict.runs for each in _errors(run))
     return found.reason if found.objected else next(errors, found.reason)
+
+
+def _errors(run: Run) -> list[str]:
+    """A guard that fails closed has one too, though its status is `blocked`."""
+    return [entry.text for entry in run.entries if entry.kind == "error"]

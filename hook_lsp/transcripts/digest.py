@@ -1,5 +1,6 @@
 """What an editor shows of the transcripts: the latest runs, and the handlers that keep failing."""
 
+import os
 import time
 from collections import defaultdict
 from collections.abc import Iterator
@@ -70,7 +71,7 @@ class Digest:
                 failures = Failures(runs[0], runs[-1])
                 for run in runs:
                     failures.add(hook.host, run)
-                said = shorten(runs[-1].stderr or "", 160)
+                said = shorten((runs[-1].stderr or "").replace(f"{self._follower.project}{os.sep}", ""), 160)
                 yield hook, f"{failures.sentence}." + (f" It said: {said}" if said else "")
 
     def _still_apply(self, hook: Hook, runs: list[RecordedRun]) -> list[RecordedRun]:

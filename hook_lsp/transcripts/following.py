@@ -73,7 +73,7 @@ class Follower:
         bare = run.call and run.call._replace(arguments={})
         is_large = len(encode([run.prompt, run.call and run.call.arguments])) > MAX_TEXT
         self.runs.add(run._replace(call=None, prompt=None) if is_large else run)
-        if run.command and run.status == "failed":
+        if run.command and run.has_failed:
             slim = run._replace(call=bare, stdout=None, stderr=(run.stderr or "")[:500])
             self._failures[run.event, run.command, bare.tool if bare else ""].add(slim)
         elif run.command and (run.status == "completed" or run.exit_code == 2):

@@ -3,7 +3,6 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from hook_lsp.base.text import counted
 from hook_lsp.model.event import EventKind
 from hook_lsp.model.host import Host
 from hook_lsp.model.transcript import RecordedRun
@@ -11,9 +10,10 @@ from hook_lsp.transcripts.words import ending, when
 
 
 def let_through(host: Host, run: RecordedRun) -> bool:
-    """A guard failed, and nothing is known to have stopped its call. A run without a command is none."""
+    """A guard failed, and nothing is known to have stopped its call."""
     event = host.events.get(run.event)
-    is_guard = bool(event and event.kind is EventKind.BEFORE_TOOL and run.command)
+    is_in_background = not (run.command or run.call)
+    is_guard = bool(event and event.kind is EventKind.BEFORE_TOOL) and not is_in_background
     return is_guard and run.status == "failed" and not (run.call and run.call.ran is False)
 
 
@@ -25,17 +25,22 @@ class Failures:
     last: RecordedRun
     endings: Counter[str] = field(default_factory=Counter)
     let_through: int = 0
+    closed: int = 0
 
     def add(self, host: Host, run: RecordedRun) -> None:
         self.last = run
         self.endings[ending(run)] += 1
         self.let_through += let_through(host, run)
+        self.closed += run.failed_closed
 
     @property
     def sentence(self) -> str:
         total, (commonest, times) = self.endings.total(), self.endings.most_common(1)[0]
         how = f" {commonest}" if times == total else f", {times} of them {commonest}"
-        text = f"Failed {counted(total, 'time')} since {when(self.first.time)}{how}"
+        began = when(self.first.time)
+        text = f"Failed once ({began}){how}" if total == 1 else f"Failed {total} times since {began}{how}"
+        if self.closed == total:
+            return f"{text}, and so it blocked"
         if self.let_through == total:
             return f"{text}; the {'call' if total == 1 else 'calls'} went ahead"
         return f"{text}; {self.let_through} of the calls went ahead" if self.let_through else text
@@ -59,7 +64,7 @@ class Totals:
             self.timed += 1
             self.milliseconds += run.duration_ms
             self.slowest = max(self.slowest, run.duration_ms)
-        if run.status == "failed":
+        if run.has_failed:
             self.failures = self.failures or Failures(run, run)
             self.failures.add(host, run)
 

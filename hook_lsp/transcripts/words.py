@@ -44,4 +44,4 @@ def ending(run: RecordedRun) -> str:
         return "by timing out"
     if run.exit_code == 0:
         return "with output that was rejected"
-    return "with no exit code" if run.exit_code is None else f"with exit {run.exit_code}"
+    return "with an error" if run.exit_code is None else f"with exit {run.exit_code}"

@@ -1,8 +1,11 @@
 """`history` and `replay`, on what the real agents have just recorded."""
 
 import json
+import socket
 import subprocess
 from collections import Counter
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from threading import Thread
 
 from tests.agents.mock_model import MockModel
 from tests.agents.real import claude_code, claude_environment, gemini_cli, gemini_environment
@@ -52,7 +55,7 @@ def test_each_way_that_a_hook_ends_in_claude_code(box):
         on("missing", "./missing.sh", statusMessage="Guarding"),
         on("slow", "sleep 30", timeout=1),
         on("refused", REFUSE),
-        on("denied", says("PreToolUse", permissionDecision="deny", permissionDecisionReason="By JSON.")),
+        on("denied", says("PreToolUse", permissionDecision="deny", permissionDecisionReason="[tag]: No")),
         on("closed", "exit 3", onFailure="block"),
         on("asked", ASK),
         on("silent", "true"),
@@ -79,9 +82,29 @@ def test_each_way_that_a_hook_ends_in_claude_code(box):
     }
     assert all(bool(each["source"]) == bool(each["command"]) for each in found)
     assert found[1]["durationMs"] >= 1000 and found[2]["stderr"] == "Not that.\n"
-    through = box.cli("history").out.partition("Other failures")[0]
+    through, _, others = box.cli("history").out.partition("Other failures")
+    assert "with an error, and so it blocked." in others
     assert "Failed 2 times" in through and "by timing out; the call went ahead" in through
     assert changes(box) == []
+
+
+def test_a_guard_whose_server_fails_lets_the_call_through_and_has_no_exit_code(box):
+    # With no handler for POST, it answers 501.
+    with HTTPServer(("127.0.0.1", 0), BaseHTTPRequestHandler) as server, socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+        broken, down = (f"http://127.0.0.1:{each.getsockname()[1]}/" for each in (server.socket, silent))
+        guards = [
+            {"type": "http", "url": broken, "if": "Bash(touch broken)"},
+            {"type": "http", "url": down, "if": "Bash(touch down)"},
+        ]
+        box.write(CLAUDE, hooks("PreToolUse", *guards))
+        Thread(target=server.handle_request, daemon=True).start()
+        talk(box, touch("broken"), touch("down"), flags=["--allowedTools", "Bash"])
+    assert [(each["command"], each["status"], each["exitCode"]) for each in runs(box)] == [
+        (broken, "failed", None),
+        (None, "failed", None),
+    ]
+    assert box.cli("history").out.count("with an error; the call went ahead.") == 2
 
 
 def test_a_resumed_or_forked_conversation_counts_each_run_once(box):

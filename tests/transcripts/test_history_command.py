@@ -27,6 +27,21 @@ def test_failures_that_let_a_call_through_come_first(box):
     assert "records no run that succeeds in silence" in others
 
 
+@pytest.mark.parametrize(
+    ("text", "name", "code"),
+    [
+        ("[Team policy]: No", None, None),
+        ("[guard]: No\n", "guard", 2),
+        ("[./guard.py]: No", "./guard.py", 2),
+        ("[exit 2]: No stderr output", "exit 2", 2),
+    ],
+)
+def test_a_tag_in_a_reason_is_not_taken_for_a_command(box, text, name, code):
+    Recording(box).call("ls", decision=BY_HOOK, error=f"PreToolUse:Bash hook error: {text}")
+    [run] = box.cli("history", "--format", "json").json["runs"]
+    assert (run["command"], run["exitCode"]) == (name, code)
+
+
 def test_runs_come_oldest_first_and_a_copy_counts_once(box):
     first, second = Recording(box, "b", age=3 * 86400), Recording(box, "a", age=86400)
     first.call("ls", failure("old"))
@@ -63,7 +78,7 @@ def test_a_neighbours_files_are_not_opened(box, monkeypatch):
 
 def test_the_config_folder_can_be_moved(box, monkeypatch):
     Recording(box, root=box.root / "moved").call("ls", failure("./guard.sh"))
-    assert "has recorded no conversation" in box.cli("history").out
+    assert "Found no conversation" in box.cli("history").out
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(box.root / "moved"))
     assert commands(box) == ["./guard.sh"]
 

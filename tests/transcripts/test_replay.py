@@ -1,6 +1,6 @@
 """`hook-lsp replay`"""
 
-from tests.support import CLAUDE, hooks, says, together
+from tests.support import CLAUDE, command, hooks, says, together
 from tests.transcripts.recording import APPROVED, BY_HOOK, Recording
 
 NO_RM = "echo guard >> ran; if grep -q 'rm '; then echo 'Not that.' >&2; exit 2; fi"
@@ -52,6 +52,13 @@ def test_a_guard_that_has_broken_shows_as_calls_that_get_through(box):
     Recording(box).call("ls", decision=BY_HOOK, error="PreToolUse:Bash hook error: No.")
     [result] = box.cli("replay", "--trust", "--format", "json").json["results"]
     assert (result["was"], result["outcome"]) == ("block", "allow") and "gone.sh" in result["reason"]
+
+
+def test_a_guard_that_blocks_by_failing_counts_as_failed(box):
+    box.write(CLAUDE, hooks("PreToolUse", command("./gone.sh", onFailure="block")))
+    Recording(box).call("ls")
+    [guard] = box.cli("replay", "--trust", "--format", "json").json["guards"]
+    assert (guard["blocks"], guard["failures"]) == (1, 1)
 
 
 def test_what_no_hook_or_rule_has_changed_is_no_change(box):

@@ -11,7 +11,8 @@ from hook_lsp.model.transcript import Reader, Transcript, TranscriptFormat
 class ClaudeTranscripts(TranscriptFormat):
     gaps = (
         "Claude Code records no run that succeeds in silence, but for Stop hooks, and none at the end of a "
-        "conversation. It does not time a block, or name a background hook or a guard that blocks with JSON."
+        "conversation. It does not time a block, or name a background hook, a guard that blocks with JSON, "
+        "or most failed HTTP and MCP hooks."
     )
 
     def find(self, root: Path, project: Path) -> Iterable[Transcript]:

@@ -18,12 +18,15 @@ ATTACHMENTS = (
     "async_hook_response",
 )
 _BY_COMMAND = re.compile(r"\[(.+?)\]: (.*)", re.DOTALL)
+_TAG = re.compile(r"[\w -]+")
 _SYMBOLS = {0x2400 + code: code for code in range(32)} | {0x2421: 0x7F, 0x2424: 0x0A}
 _ESCAPE = re.compile(r"\\u\{([0-9A-F]{2,5})\}")
 _DECISION = re.compile(r'"permissionDecision"\s*:\s*"(ask|allow)"')
 _FAILED_CLOSED = re.compile(r"(failed|timed out); blocking because onFailure is \S+\n?")
+_HTTP_ERROR = re.compile(r"HTTP \d+ from (\S+)")
+_EXIT_ERROR = "Failed with non-blocking status code: "
 _NOT_THE_HOOKS_WORDS = re.compile(
-    r"\AFailed with non-blocking status code: |No stderr output\Z|\n\nThis hook comes from the \S+ plugin\.\Z"
+    rf"\A{_EXIT_ERROR}|No stderr output\Z|\n\nThis hook comes from the \S+ plugin\.\Z"
 )
 
 
@@ -37,7 +40,7 @@ def attached_run(line: Json, attachment: Json) -> RecordedRun:
     """For one of `ATTACHMENTS`."""
     run = new_run(line, required(attachment, "hookEvent", str))._replace(
         command=command_in(attachment),
-        exit_code=optional(attachment, "exitCode", int),
+        exit_code=optional(attachment, "exitCode", int) if _is_of_a_process(attachment) else None,
         stdout=_cut(optional(attachment, "stdout", str)),
         stderr=_stderr(optional(attachment, "stderr", str)),
         duration_ms=_milliseconds(attachment, "durationMs"),
@@ -47,7 +50,8 @@ def attached_run(line: Json, attachment: Json) -> RecordedRun:
             return run._replace(decision="ask" if found[1] == "ask" else "allow")
         case "hook_non_blocking_error":
             said = run.stderr and run.stderr.removeprefix(f"[{run.command}]: ")
-            return run._replace(status="failed", stderr=said)
+            http = _HTTP_ERROR.fullmatch(said or "")
+            return run._replace(status="failed", stderr=said, command=run.command or (http and http[1]))
         case "hook_error_during_execution":
             return run._replace(status="failed", stderr=_stderr(optional(attachment, "content", str)))
         case "hook_cancelled" if attachment.get("timedOut") is True:
@@ -65,19 +69,37 @@ def attached_run(line: Json, attachment: Json) -> RecordedRun:
     return run
 
 
+def _is_of_a_process(attachment: Json) -> bool:
+    """For a request, `exitCode` holds the HTTP status, or 0 or 1 if there was no answer."""
+    if command := command_in(attachment):
+        return not command.startswith(("http://", "https://"))
+    stderr = optional(attachment, "stderr", str) or ""
+    return attachment["type"] != "hook_non_blocking_error" or stderr.startswith(_EXIT_ERROR)
+
+
 def blocked(run: RecordedRun, text: str, command: str | None = None) -> RecordedRun:
     """The text of a block by exit code is `[command]: stderr`. That of a block by JSON is its reason."""
     run = run._replace(status="blocked", decision="block", command=_cut(command), reason=_cut(text))
     if command and text.startswith(lead := f"[{command}]: "):
         said = text.removeprefix(lead)
-    elif found := _BY_COMMAND.match(text):
-        command, said = found.groups()
+    elif found := _command_and_stderr(text):
+        command, said = found
     else:
         return run
     run = run._replace(command=_cut(command), reason=_cut(said))
     if failure := _FAILED_CLOSED.match(said):
-        return run._replace(stderr=_stderr(said[failure.end() :]), timed_out=failure[1] == "timed out")
+        stderr, timed_out = _stderr(said[failure.end() :]), failure[1] == "timed out"
+        return run._replace(stderr=stderr, timed_out=timed_out, failed_closed=True)
     return run._replace(exit_code=2, stderr=_stderr(said))
+
+
+def _command_and_stderr(text: str) -> tuple[str, str] | None:
+    """None for a reason that only begins with a tag, as in `[policy]: No`. Stderr mostly ends its line."""
+    if not (found := _BY_COMMAND.match(text)):
+        return None
+    command, said = found.groups()
+    is_stderr = said.endswith("\n") or _NOT_THE_HOOKS_WORDS.search(said) or _FAILED_CLOSED.match(said)
+    return (command, said) if is_stderr or not _TAG.fullmatch(command) else None
 
 
 def summarized_runs(line: Json, known: Counter[str | None]) -> Iterator[RecordedRun]:
@@ -86,9 +108,10 @@ def summarized_runs(line: Json, known: Counter[str | None]) -> Iterator[Recorded
     if not all(type(each) is dict for each in infos):
         raise UnknownShape
     commands = list(map(command_in, infos))
-    blocks = [each for each in errors if type(each) is str and _BY_COMMAND.match(each)]
+    blocks = [each for each in errors if type(each) is str]
     # A block is not timed, and its text has the command where the summary has the status message.
-    unclaimed = [each for each in blocks if not each.startswith(tuple(f"[{x}]: " for x in commands))]
+    leads = tuple(f"[{each}]: " for each in commands)
+    unclaimed = [each for each in blocks if _command_and_stderr(each) and not each.startswith(leads)]
     for number, (info, command) in enumerate(zip(infos, commands, strict=True)):
         if known[command]:
             known[command] -= 1
