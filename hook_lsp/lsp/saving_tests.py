@@ -15,7 +15,7 @@ from hook_lsp.lsp.editor import Editor
 from hook_lsp.lsp.offers import APPLY_EDIT, workspace_edit
 from hook_lsp.lsp.protocol import Server
 from hook_lsp.model.verdict import Decision, Verdict
-from hook_lsp.runtime.history import History
+from hook_lsp.runtime.history import History, PastAgentRun, PastRun
 from hook_lsp.service.methods import workspace_folder
 from hook_lsp.service.params import EventParams, Params
 from hook_lsp.simulate.saved_tests import table_for_run
@@ -53,8 +53,9 @@ class SavingTests:
 
     def _decision(self, params: PastRunParams) -> Decision:
         """A test is about the whole event, for which another hook may have decided."""
-        runs = self._history.past(params.session_id).runs if params.session_id else []
-        others = (each for each in runs if (each.event, each.input) == (params.event, params.input))
+        runs: list[PastRun | PastAgentRun] = [*self._history.past().runs, *self._history.recorded]
+        event = params.session_id, params.event, params.input
+        others = (each for each in runs if (each.session_id, each.event, each.input) == event)
         return min({params.run.decision, *(each.run.decision for each in others)}, key=_STRONGEST_FIRST.index)
 
     async def _add_to_buffer(self, document: OpenFile, table: Json) -> int:

@@ -2,8 +2,10 @@
 
 import json
 import os
+import tomllib
 
 import anyio
+from lsprotocol import types
 
 from tests.client import start_editor
 from tests.support import CLAUDE, command, eventually, hooks, script
@@ -20,6 +22,13 @@ def failing_guard(box, times):
     for _ in range(times):
         talk.call("ls", failure(GUARD, stderr="checker: not found"))
     return talk
+
+
+async def recorded_runs(editor):
+    with anyio.fail_after(60):
+        while not (runs := (await editor.call("hooks/history", recorded=True))["recorded"]):
+            await anyio.sleep(0.3)
+    return runs
 
 
 def messages(editor):
@@ -54,11 +63,29 @@ async def test_recorded_runs_are_given_only_on_request(box):
     talk = failing_guard(box, 3)
     talk.call("rm x", decision=BY_HOOK, error=f"PreToolUse:Bash hook error: [{GUARD}]: No.\n")
     async with start_editor(box) as editor:
-        with anyio.fail_after(60):
-            while not (runs := (await editor.call("hooks/history", recorded=True))["recorded"]):
-                await anyio.sleep(0.3)
+        runs = await recorded_runs(editor)
         assert [each["run"]["status"] for each in runs] == ["failed"] * 3 + ["blocked"]
         assert runs[-1]["input"]["tool_input"] == {"command": "rm x"}
         assert runs[-1]["run"]["source"]["uri"] == (box.root / CLAUDE).as_uri()
         assert await editor.call("hooks/history") == {"runs": [], "skips": []}
         assert not messages(editor)  # it has worked since
+
+
+async def test_a_guard_that_blocks_by_failing_is_marked_too(box):
+    talk = failing_guard(box, 0)
+    said = f'failed; blocking because onFailure is "block"\n{box.project}/guard.sh: no checker'
+    for _ in range(3):
+        talk.call("ls", decision=BY_HOOK, error=f"PreToolUse:Bash hook error: [{GUARD}]: {said}")
+    async with start_editor(box) as editor:
+        await eventually(lambda: messages(editor))
+        assert messages(editor)[0].endswith("and so it blocked. It said: guard.sh: no checker")
+
+
+async def test_a_saved_run_expects_the_block_of_another_guard(box):
+    error = "PreToolUse:Bash hook error: No."
+    failing_guard(box, 0).call("rm x", failure(GUARD), decision=BY_HOOK, error=error)
+    async with start_editor(box) as editor:
+        failed, _ = await recorded_runs(editor)
+        await editor.execute(types.Command("", "hook-lsp.saveTest", arguments=[failed]))
+    saved = tomllib.loads((box.project / "hook-tests.toml").read_text())
+    assert saved["test"] == [{"command": "rm x", "expect": "block"}]

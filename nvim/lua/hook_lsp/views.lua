@@ -118,7 +118,8 @@ local function history_rows(past)
   for _, record in ipairs(records) do
     local run = record.run or record
     local state, duration = run.status or 'skipped', run.durationMs and ('%d ms'):format(run.durationMs) or ''
-    local start = ('%-9s %-9s %8s  %-16s  '):format(clock(record.time), state, duration, record.event)
+    local ending = run.timedOut and 'timed out' or state
+    local start = ('%-9s %-9s %8s  %-16s  '):format(clock(record.time), ending, duration, record.event)
     local command = (record.by_agent and record.host .. ': ' or '') .. (run.command or UNNAMED)
     table.insert(rows, {
       start .. text.shorten(command, math.max(20, vim.o.columns - #start - 1)),

@@ -59,7 +59,10 @@ function show(testRun: TestRun, items: TestItem[], { results, notes, summary }: 
     else if (own.length) testRun.passed(item);
     else testRun.skipped(item);
   }
-  const lines = results.flatMap((each) => [`${each.passed ? "✓" : "✗"} ${each.summary}`, ...each.details]);
+  const lines = results.flatMap(({ passed, summary, details }) => [
+    `${passed ? "✓" : "✗"} ${summary}`,
+    ...details.map((line) => `    ${line}`),
+  ]);
   write(testRun, [...lines, "", ...notes, summary]);
   for (const note of notes) void window.showWarningMessage(withoutLinks(withShortPaths(note)));
 }
