@@ -144,11 +144,14 @@ def test_replay_tries_new_guards_and_rules_on_claude_codes_calls(box):
 
 def test_gemini_cli_records_its_calls_and_their_blocks(box):
     def guard(name):
-        box.write("project/.gemini/settings.json", hooks("BeforeTool", f"grep -q {name} || exit 0; {REFUSE}"))
+        words = {"BeforeTool": name, "AfterTool": "free"}
+        both = (hooks(event, f"grep -q {word} || exit 0; {REFUSE}") for event, word in words.items())
+        box.write("project/.gemini/settings.json", together(*both))
 
     guard("reserved")
     for script, flags in ((("reserved", "free"), []), (("later",), ["--resume", "latest"])):
-        with MockModel(*(touch(each, "run_shell_command") for each in script)) as model:
+        calls = (touch(each, "run_shell_command") for each in script)
+        with MockModel(*calls, touch("later", "no_such_tool")) as model:
             own = {"GEMINI_CLI_TRUST_WORKSPACE": "true", "GEMINI_CLI_NO_RELAUNCH": "true"}
             subprocess.run(
                 [*gemini_cli(), "--prompt", "Go", "--model", "gemini-2.5-pro", "--yolo", *flags],
@@ -160,7 +163,8 @@ def test_gemini_cli_records_its_calls_and_their_blocks(box):
             )
     keys = ("host", "event", "command", "status", "reason")
     assert [tuple(map(each.get, keys)) for each in runs(box)] == [
-        ("gemini", "BeforeTool", None, "blocked", "Not that.")
+        ("gemini", "BeforeTool", None, "blocked", "Not that."),
+        ("gemini", "AfterTool", None, "blocked", "Not that."),
     ]
     assert "no failure" in box.cli("history").out
     assert changes(box) == []

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -21,7 +22,9 @@ from hook_lsp.model.transcript import (
     time_of,
 )
 
-_BLOCKS = {"Tool execution blocked: ": "BeforeTool", "Tool result blocked: ": "AfterTool"}
+_CALL_BLOCK, _RESULT_BLOCK = "Tool execution blocked: ", "Tool result blocked: "
+_NO_OUTCOME = re.compile(r'Agent execution stopped by hook|Tool "[^"]*" not found')
+"""A stop reads the same before and after the call, and no hook sees a tool that does not exist."""
 _ENDED = ("success", "error", "cancelled")
 
 
@@ -65,20 +68,25 @@ class _GeminiReader(Reader):
 
 
 def _ended(call: RecordedCall, entry: Json) -> Iterator[Record]:
-    result = next(iter(optional(entry, "result", list) or ()), None)
-    error = (
-        optional(optional(optional(result, "functionResponse", dict), "response", dict), "error", str) or ""
-    )
-    lead = next(filter(error.startswith, _BLOCKS), None)
-    if _BLOCKS.get(lead or "") == "BeforeTool":
+    error = _error(entry)
+    if error.startswith(_CALL_BLOCK):
         call = call._replace(was="block", cause="hook", ran=False)
+        yield _block(call, "BeforeTool", error.removeprefix(_CALL_BLOCK))
     elif error.startswith("Tool execution") and "denied by policy" in error:
         call = call._replace(was="block", cause="other", ran=False)
-    elif entry["status"] != "cancelled" and not error.startswith("Agent execution stopped by hook"):
+    elif entry["status"] != "cancelled" and not _NO_OUTCOME.match(error):
         call = call._replace(was="allow", ran=True, may_have_asked=True)
+        if error and entry.get("resultDisplay") == _RESULT_BLOCK + error:
+            yield _block(call, "AfterTool", error)
     yield call
-    if lead:
-        reason = error.removeprefix(lead)[:MAX_TEXT]
-        yield RecordedRun(
-            call.id, call.time, _BLOCKS[lead], "blocked", decision="block", reason=reason, call=call
-        )
+
+
+def _error(entry: Json) -> str:
+    result = next(iter(optional(entry, "result", list) or ()), None)
+    response = optional(optional(result, "functionResponse", dict), "response", dict)
+    return optional(response, "error", str) or ""
+
+
+def _block(call: RecordedCall, event: str, reason: str) -> RecordedRun:
+    run = RecordedRun(call.id, call.time, event, "blocked")
+    return run._replace(decision="block", reason=reason[:MAX_TEXT], call=call)
