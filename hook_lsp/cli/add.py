@@ -8,6 +8,7 @@ from hook_lsp.base.text import listed
 from hook_lsp.cli.conversations import project_folder
 from hook_lsp.cli.diffs import show_diff
 from hook_lsp.cli.terminal import say, short_paths, shown
+from hook_lsp.config.discovery import nearest_project
 from hook_lsp.hosts import HOSTS
 from hook_lsp.model.host import Host
 from hook_lsp.recipes.adding import plan
@@ -18,7 +19,7 @@ def main(options: Namespace) -> int:
     hosts = [HOSTS[name] for name in options.host]
     if options.recipe is None:
         return _list(hosts)
-    project = project_folder(options.project)
+    project = project_folder(options.project) if options.project else nearest_project(Path.cwd())
     addition = plan(options.recipe, project, hosts)
     what = f"{options.recipe} for {listed([host.title for host in addition.hosts], 'and')}"
     if not addition.changes:

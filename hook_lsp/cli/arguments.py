@@ -87,7 +87,7 @@ def build_parser() -> argparse.ArgumentParser:
     add.add_argument(
         "--host", action="append", default=[], choices=HOSTS, help="default: every host with files here"
     )
-    add.add_argument("--project", default=".", metavar="DIR")
+    add.add_argument("--project", metavar="DIR", help="default: the nearest at or above this folder")
     add.add_argument("--dry-run", action="store_true", help="show the changes, and write nothing")
 
     _import(

@@ -1,7 +1,7 @@
 """Adds a recipe's script, hooks and tests to a project. All of it is worked out before any is written."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import combinations
@@ -16,7 +16,7 @@ from hook_lsp.config.additions import add_entries
 from hook_lsp.config.discovery import TEST_FILE
 from hook_lsp.config.hooks import Hook, HookFile
 from hook_lsp.config.loader import load
-from hook_lsp.config.sources import Source
+from hook_lsp.config.sources import Source, location_path
 from hook_lsp.config.test_files import parse_test_file
 from hook_lsp.config.test_format import writing
 from hook_lsp.config.test_format.reader import test_nodes
@@ -63,9 +63,7 @@ def plan(name: str, project: Path, named: Sequence[Host] = ()) -> Addition:
     addition.notes += [f"{host.title} cannot run {name}." for host in wanted if host not in addition.hosts]
     if addition.notes and (named or not addition.hosts):
         raise InputError(" ".join(addition.notes))
-    for one, other in combinations([settings_path(host, project) for host in addition.hosts], 2):
-        if os.path.realpath(one) == os.path.realpath(other):
-            raise InputError(f"{one} and {other} are the same file. Name the host that it is written for.")
+    _require_own_files({host: settings_path(host, project) for host in addition.hosts})
     script = _add_script(addition, project)
     for host in addition.hosts:
         _add_hook(addition, _settings(host, project), script)
@@ -75,6 +73,20 @@ def plan(name: str, project: Path, named: Sequence[Host] = ()) -> Addition:
 
 def settings_path(host: Host, project: Path) -> Path:
     return project / next(each.path for each in host.locations if each.scope is Scope.PROJECT)
+
+
+def _require_own_files(paths: Mapping[Host, Path]) -> None:
+    for one, other in combinations(paths.values(), 2):
+        if os.path.realpath(one) == os.path.realpath(other):
+            raise InputError(f"{one} and {other} are the same file. Name the host that it is written for.")
+    for host, path in paths.items():
+        personal = (location_path(host, each, None) for each in host.locations if each.scope is Scope.USER)
+        if os.path.realpath(path) in map(os.path.realpath, filter(None, personal)):
+            # A guard that cannot start refuses every call.
+            raise InputError(
+                f"{path} serves all your projects, where the hook would not find its script."
+                " Add the recipe to one project."
+            )
 
 
 def _hosts_of(project: Path) -> list[Host]:

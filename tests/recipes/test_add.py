@@ -37,6 +37,23 @@ def test_it_adds_once_and_says_what_is_next(box):
     assert again.out == "The project has no-force-push for Claude Code already.\n"
 
 
+def test_from_a_subfolder_it_adds_to_the_project(box, monkeypatch):
+    box.write(CLAUDE, {})
+    (box.project / "src").mkdir()
+    monkeypatch.chdir("src")
+    box.cli("add", "no-force-push")
+    assert set(files(box)) == {CLAUDE, SCRIPT, TESTS}
+    box.cli("add", "no-force-push", "--project", ".")
+    assert "project/src/hook-tests.toml" in files(box)
+
+
+@pytest.mark.parametrize("host", ["claude", "gemini"])
+def test_it_keeps_out_of_the_settings_that_serve_every_project(box, host):
+    done = box.cli("add", "no-force-push", "--host", host, "--project", box.home)
+    assert (done.code, list(box.home.rglob("*.*"))) == (2, [])
+    assert "serves all your projects" in done.err
+
+
 def test_a_dry_run_shows_each_file_and_writes_none(box):
     out = box.cli("add", "protect-env", "--dry-run", "--host", "gemini").out
     shown = [line.removeprefix("+++ ") for line in out.splitlines() if line.startswith("+++")]
