@@ -59,8 +59,16 @@ FORCED = [
     "cat <<-END > notes\n\tdon't\n\tEND\ngit push -f",
     "git commit -m \"$(cat <<'END'\nDon't say \"(so\nEND\n)\" && git push -f",
     "git commit -m $'don\\'t' && git push -f",
+    'powershell -Command "git push -f"',
+    'cmd.exe /c "git push -f"',
+    "ASKPASS=/bin/echo git push -f",
+    "cat <<'THE END'\nit's\nTHE END\ngit push -f; echo 'a'",
 ]
 HARMLESS = [
+    "gh pr create --label rebase --body 'Then git push --force'",
+    "git commit src/watch -m 'Avoid git push -f'",
+    "LANG=C echo git push -f",
+    "if git grep -e git push -f; then :; fi",
     "",
     "git push",
     "git push -u origin fix-f",

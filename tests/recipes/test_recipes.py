@@ -69,6 +69,8 @@ def test_format_says_what_went_wrong(box, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setenv("PATH", str(box.root / "bin"))
         assert "Prettier is not installed" in json.dumps(run(box, "format", "--file", file)["messages"])
+        patch.setenv("HOOK_FORMATTER", "absent --fix")
+        assert "could not start" in json.dumps(run(box, "format", "--file", file)["messages"])
     box.write("project/node_modules/.bin/prettier", script(PRETTIER))
     assert "Unexpected token" in run(box, "format", "--file", file)["context"][0]
 

@@ -31,8 +31,11 @@ def format_file(event):
     name, command, before = path.relative_to(PROJECT), formatter(path), path.read_bytes()
     if not command:
         return {"systemMessage": f"Prettier is not installed, so {name} was not formatted."}
-    # Prettier looks for .prettierignore in the folder that it starts in.
-    done = subprocess.run([*command, str(path)], cwd=PROJECT, capture_output=True, errors="replace")
+    try:
+        # Prettier looks for .prettierignore in the folder that it starts in.
+        done = subprocess.run([*command, str(path)], cwd=PROJECT, capture_output=True, errors="replace")
+    except OSError as error:
+        return {"systemMessage": f"The formatter could not start, so {name} was not formatted: {error}"}
     if done.returncode:
         return tell_model(event, f"The formatter failed on {name}:\n{(done.stderr or done.stdout)[:2000]}")
     if path.read_bytes() != before:

@@ -3,12 +3,14 @@
 import json
 import re
 import sys
+from itertools import dropwhile
 
-# Any other program may be a wrapper, such as sudo or xargs, that runs its arguments.
-PRINTERS = {"echo", "printf", "grep", "egrep", "rg", "man", "which"}
+# These take their arguments as text. Any other may be a wrapper, such as sudo or xargs, that runs them.
+PRINTERS = {"echo", "printf", "grep", "egrep", "rg", "man", "which", "gh", "git commit", "git grep"}
+BEFORE_PROGRAM = re.compile(r"\w+=|([|!{]|if|then|elif|else|while|until|do)$")
 # These take a whole command line as an argument or on stdin. The last two are git's own.
-RUNNERS = {"sh", "bash", "zsh", "dash", "ksh", "fish", "pwsh", "eval", "ssh", "su", "watch", "flock"}
-RUNNERS |= {"foreach", "rebase"}
+RUNNERS = {"sh", "bash", "zsh", "dash", "ksh", "fish", "pwsh", "powershell", "cmd", "eval", "ssh", "su"}
+RUNNERS |= {"watch", "flock", "foreach", "rebase"}
 GIT_OPTIONS_WITH_VALUE = {"-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env"}
 PUSH_OPTIONS_WITH_VALUE = {"-o", "--push-option", "--repo", "--receive-pack", "--exec"}
 # Git takes any abbreviation of a long option, and a plus forces one refspec.
@@ -21,7 +23,7 @@ TOKEN = re.compile(
     r"""(?P<escape>\\[\s\S]) | (?P<open>[$<>]?\(|`) | (?P<quote>\$?")
     | '(?P<literal>[^']*)' | \$'(?P<ansi>(?:\\.|[^'\\])*)'
     | (?P<comment>(?<![^\s;&|(])\#.*)
-    | (?P<heredoc><<-?[ \t]*(?P<mark>['"\\]?)(?P<delimiter>[\w.-]+)['"]?)
+    | (?P<heredoc><<-?[ \t]*(?P<mark>['"\\]?)(?P<delimiter>(?<=['"])[^'"\n]+|[\w.-]+)['"]?)
     | (?P<space>[ \t\r]+|<<<) | (?P<redirect>(?:\d*|&)[<>]+[&|]?) | (?P<end>[;&|)\n])
     | (?P<text>[\w./=-]+|.)""",
     re.VERBOSE,
@@ -74,6 +76,11 @@ def program(word):
     return re.sub(r"\.exe$", "", word.replace("\\", "/").rpartition("/")[2])
 
 
+def only_mentions(words):
+    rest = [program(each) for each in dropwhile(BEFORE_PROGRAM.match, words)]
+    return " ".join(rest[:1]) in PRINTERS or " ".join(rest[:2]) in PRINTERS
+
+
 def is_forced_push(words):
     """For a simple command, in which git may come after variables, keywords and wrappers."""
     rest, in_git = iter(words), False
@@ -102,10 +109,8 @@ def force_pushes(line, variables):
                 variables[name] = value
             known = re.fullmatch(r"\$\{?(\w+)\}?", word)
             words += variables.get(known[1], word).split() if known else [word]
-        names = [program(word) for word in words]
-        first = next((name for name in names if name not in ("|", "then", "else", "do", "{")), None)
-        if first not in PRINTERS:
-            runner = next((index for index, name in enumerate(names) if name in RUNNERS), None)
+        if not only_mentions(words):
+            runner = next((index for index, word in enumerate(words) if program(word) in RUNNERS), None)
             lines = [] if runner is None else words[runner + 1 :] + (previous if command[0] == "|" else [])
             if is_forced_push(words) or any(force_pushes(each, variables) for each in lines if " " in each):
                 return True
