@@ -7,6 +7,12 @@ from collections.abc import Iterable, Mapping
 
 # Terminal controls, bidirectional overrides and lone surrogates.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+# Python's frames, and Node's with the line of source that it starts with.
+_STACK = re.compile(
+    r"^Traceback \(most recent call last\):\n(?:  .*\n)+"
+    r"|^    at .*\n|^\S+:\d+\n.*\n[ \t]*\^+\n|^Node\.js v[\d.]+$",
+    re.MULTILINE,
+)
 VARIABLE = re.compile(r"\$(?:\{([A-Za-z_]\w*)\}|([A-Za-z_]\w*))")
 
 
@@ -23,6 +29,11 @@ def printable(text: str) -> str:
 def shorten(text: str, limit: int = 80) -> str:
     line = " ".join(text[: limit * 4].split())
     return line if len(line) <= limit else line[: limit - 1] + "…"
+
+
+def complaint(stderr: str, limit: int) -> str:
+    """What a program said as it failed. A stack trace would leave no room for the error."""
+    return shorten(_STACK.sub("", stderr[:100_000]), limit)
 
 
 def quoted(value: object) -> str:

@@ -20,9 +20,7 @@ def show(report: Report, unproven: list[Hook]) -> None:
     say((report.summary, "bold green" if report.passed else "bold red"))
     guards = [f"{each.place}: {shorten(each.label)}" for each in unproven]
     section("Guards that no test has made refuse", guards, "yellow")
-    mistakes = dict.fromkeys(each.case.file for each in report.results)
-    doubts = [f"{file.path}:{each.line}: {each.message}" for file in mistakes for each in file.warnings]
-    section("Warnings", [*doubts, *report.warnings], "yellow")
+    section("Warnings", report.warnings, "yellow")
 
 
 def _table(title: str, results: list[Result]) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, cast
 
 from hook_lsp.base.shapes import Member, mismatches
-from hook_lsp.base.text import backticked, quoted, shorten
+from hook_lsp.base.text import backticked, complaint, quoted
 from hook_lsp.base.wire import Json
 from hook_lsp.config.hooks import Hook
 from hook_lsp.model.event import Role
@@ -78,7 +78,7 @@ class _Judge:
             self._decide("block", reason)
 
     def _failed(self, reading: Reading, stderr: str) -> None:
-        detail = shorten(stderr, 300)
+        detail = complaint(stderr, 300)
         self.failure = f"{reading.failure}.{STDERR_MARK + detail if detail else ''}"
         self.verdict.warnings.append(f"Hook failed: {self._name} {self.failure}")
         if self.block is None or self.verdict.decision == "block":

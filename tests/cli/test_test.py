@@ -178,12 +178,36 @@ def test_a_broken_hook_fails_the_test_though_a_rule_blocks(box, name):
 
 
 @pytest.mark.parametrize(
-    "line", ["./gone.sh", f"echo hello; {prints({'decision': 'deny'})}", f"echo hello; {REFUSES}"]
+    "line",
+    [
+        "./gone.sh",
+        f"echo hello; {prints({'decision': 'deny'})}",
+        f"echo hello; {prints({'decision': 'deny'})} | jq .",
+        "echo \"{'decision': 'deny'}\"",
+        f"echo hello; {REFUSES}",
+    ],
 )
 def test_a_broken_hook_fails_the_test_where_any_text_is_an_answer(box, line):
     box.write(GEMINI, hooks("BeforeTool", line, REFUSES))
     write_tests(box, BLOCKED)
     assert rows(box, "outcome passed") == [("block", False)]
+
+
+@pytest.mark.parametrize("ending", ["", " || exit 2"])
+def test_a_crash_is_told_by_its_error_and_not_its_stack(box, ending):
+    box.write("project/guard.py", "import json\njson.loads('')\n")
+    box.write(CLAUDE, hooks("PreToolUse", f"{sys.executable} guard.py{ending}"))
+    write_tests(box, BLOCKED)
+    said = results(box)[0]["failures"][-1].partition("It said: ")[2]
+    assert said == "json.decoder.JSONDecodeError: Expecting value: line 1 column 1 (char 0)"
+
+
+def test_so_is_a_crash_of_node(box):
+    stack = "/a/guard.js:3\n  throw x;\n  ^\n\nError: x\n    at f (/a/guard.js:3:9)\n\nNode.js v22.1.0\n"
+    box.write("project/said", stack)
+    box.write(CLAUDE, hooks("PreToolUse", "cat said >&2; exit 1"))
+    write_tests(box, PASSES)
+    assert results(box)[0]["failures"][0].endswith("It said: Error: x")
 
 
 def test_a_reason_may_quote_a_crash(box):
@@ -198,6 +222,21 @@ def test_a_log_line_and_another_hosts_words_fail_nothing(box):
     box.write(CLAUDE, hooks("PreToolUse", "echo checking; echo noted >&2", both))
     write_tests(box, BLOCKED)
     assert rows(box, "passed") == [(True,)]
+
+
+@pytest.mark.parametrize("log", ["echo 'Checking ${HOME}'", 'echo "Got $(cat)"'])
+def test_a_log_line_may_have_braces(box, log):
+    box.write(CLAUDE, hooks("PreToolUse", log))
+    box.write(GEMINI, hooks("BeforeTool", log))
+    write_tests(box, PASSES)
+    assert rows(box, "passed") == [(True,), (True,)]
+
+
+def test_a_hook_that_went_unheard_is_not_said_to_have_no_objection(box):
+    box.write(CLAUDE, hooks("PreToolUse", BROKEN["a deny in the wrong place"]))
+    write_tests(box, BLOCKED)
+    out = box.cli("test", "--trust").out
+    assert ("Ignored a field" in out, "did not object" in out) == (True, False)
 
 
 def test_a_hook_that_needs_a_model_fails_the_tests_that_it_has_a_say_in(box):
@@ -252,6 +291,7 @@ def test_a_project_that_is_a_plugin_tests_itself_once_it_is_trusted(box, files):
         ([BLOCKED, 'command = "ls"\nexpect = "blok"'], [], "hook-tests.toml:6: "),
         ([BLOCKED, f'{BLOCKED}\ncwd = "gone"'], [], "hook-tests.toml:4: The test's cwd"),
         ([BLOCKED, 'prompt = "hi"\nexpect = "pass"'], [], "hook-tests.toml:4: The test checks nothing"),
+        ([BLOCKED, 'prompt = "hi"\nexpect = "allow"'], [], "hook-tests.toml:4: The test checks nothing"),
         ([BLOCKED, 'event = "AfterAgent"\nexpect = "block"'], [], ":4: The test checks nothing"),
         (['event = "Stop"\nexpect = "block"'], ["--host", "gemini"], "No test is for Gemini CLI"),
     ],
@@ -313,6 +353,13 @@ def test_it_names_the_guards_that_never_refused(box):
     assert idle in box.cli("test", "--trust").out.partition("no test has made refuse")[2]
 
 
+def test_every_format_warns_of_a_doubtful_test(box):
+    box.write(CLAUDE, hooks("PreToolUse", "true"))
+    write_tests(box, 'tool = "Teleport"\nexpect = "pass"')
+    for style in ("text", "json", "github"):
+        assert "hook-tests.toml:2: " in box.cli("test", "--trust", "--format", style).out
+
+
 def test_junit_and_github_keep_text_as_text(box):
     box.write(CLAUDE, hooks("PreToolUse", r"printf '<a>\033[2J\n::error::x' >&2; exit 2"))
     write_tests(box, BLOCKED, f'name = "<é>\\u0000, \\uffff"\n{PASSES}')
@@ -327,6 +374,7 @@ def test_junit_and_github_keep_text_as_text(box):
     annotation, summary = box.cli("test", "--trust", "--format", "github").out.splitlines()
     assert annotation.startswith("::error file=hook-tests.toml,line=4,title=")
     assert summary.startswith("1 of 2 tests failed")
+    assert "decided: <a>\\x1b[2J ::error::x\n" in box.cli("test", "--trust").out
 
 
 class TestTrust:
@@ -341,6 +389,14 @@ class TestTrust:
         done = box.cli("test")
         assert (done.code, box.ran()) == (2, [])
         assert "is not trusted" in done.err
+
+    def test_a_project_below_is_trusted_in_its_own_folder(self, box):
+        box.write("project/app/.claude/settings.json", hooks("PreToolUse", GUARD))
+        write_tests(box, BLOCKED, name="project/app/hook-tests.toml")
+        box.cli("trust", "--yes")
+        assert box.cli("test").err.endswith("See `hook-lsp trust`. Run it in that folder.\n")
+        box.cli("trust", "--yes", "app")
+        assert box.cli("test").code == 0
 
     def test_new_calls_need_no_new_trust(self, box):
         box.cli("trust", "--yes")

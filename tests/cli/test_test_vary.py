@@ -41,11 +41,17 @@ def test_it_shows_the_forms_that_get_through(box, guard):
 
 
 def test_a_path_is_relative_only_where_a_hook_can_get_one(box):
-    guard = f"grep -qF /.env && {NO}"
+    guard = f"grep -qF /keys.txt && {NO}"
     box.write(CLAUDE, hooks("PreToolUse", guard))
     box.write(GEMINI, hooks("BeforeTool", guard))
-    write_tests(box, 'write = ".env"\nexpect = "block"')
+    write_tests(box, 'write = "keys.txt"\nexpect = "block"')
     assert through(box) == {("gemini", "by a relative path")}
+
+
+def test_a_call_is_varied_though_its_test_names_only_the_reason(box):
+    box.write(CLAUDE, hooks("PreToolUse", next(iter(WEAK))))
+    write_tests(box, 'command = "git push --force"\nreason = "no"')
+    assert through(box) == {("claude", "behind a variable")}
 
 
 def test_only_a_call_that_is_blocked_as_it_should_be_is_varied(box):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from hook_lsp.base.files import absolute
-from hook_lsp.config.test_files import HookTest, TestFile
+from hook_lsp.config.test_files import Expectation, HookTest, TestFile
 from hook_lsp.config.test_format.purpose import can_give
 from hook_lsp.hosts import HOSTS
 from hook_lsp.model.event import Event, EventKind, Role
@@ -36,6 +36,11 @@ class Case:
     @property
     def place(self) -> str:
         return f"{self.file.path}:{self.test.line}"
+
+    @property
+    def expect(self) -> Expectation | None:
+        """A variation is of a call that was blocked, also where the test names only the reason."""
+        return "block" if self.variation else self.test.expect
 
     @property
     def tool(self) -> Tool | None:

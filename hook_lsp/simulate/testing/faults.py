@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from hook_lsp.base.text import backticked, shorten
+from hook_lsp.base.text import backticked, complaint
 from hook_lsp.model.event import Event
 from hook_lsp.model.verdict import Entry, Run, Verdict
 from hook_lsp.runtime.handlers.agent import needs_agent
@@ -23,6 +23,7 @@ _BROKEN = re.compile(
     re.MULTILINE,
 )
 _NODE_CRASH = re.compile(r"^Node\.js v\d[\d.]*\s*\Z", re.MULTILINE)
+_KEY = re.compile(r"""[{,]\s*["']?(\w+)["']?\s*:""")
 _CANNOT_RUN = (126, 127)
 _READ = 2000
 
@@ -56,30 +57,36 @@ def _of_run(event: Event, verdict: Verdict, run: Run) -> Iterator[str]:
     elif run.status == "stopped":
         yield f"The hook {name} was stopped before it answered."
     elif has_crashed(event, run):
-        said = shorten(run.stderr, 300)
+        said = complaint(run.stderr, 300)
         yield f"The hook {name} broke, and exited with {run.exit_code}. It said: {said}"
-    elif '{"' in run.stdout and Entry("warning", run.stdout.strip()) in run.entries:
-        yield f"The hook {name} printed JSON among other text, so all of it is only shown to the person."
+    elif _holds_answer(event, run.stdout) and Entry("warning", run.stdout.strip()) in run.entries:
+        yield f"The hook {name} printed an answer that is not JSON alone, so it is only shown to the person."
     elif run.stdout or run.exit_code:
         for warning in verdict.warnings:
             what, mark, _ = warning.removeprefix(f"{IGNORED} ").partition(f" from {name}. ")
-            if warning.startswith(IGNORED) and mark and _is_lost(what, warning, run):
+            if warning.startswith(IGNORED) and mark and _is_lost(event, what, warning, run):
                 yield warning
 
 
-def _is_lost(what: str, warning: str, run: Run) -> bool:
+def _holds_answer(event: Event, stdout: str) -> bool:
+    """Whether it has an output field as a key, however it is quoted. A log may show the input."""
+    names = {each.field.name for each in event.output_shape.members} - event.input_shape.by_name.keys()
+    return not names.isdisjoint(_KEY.findall(stdout))
+
+
+def _is_lost(event: Event, what: str, warning: str, run: Run) -> bool:
     """Whether what was discarded was meant for the host, and did not reach it in another way."""
     if "hook-lsp never" in warning:
         return False
     has_reason = any(each.kind == "feedback" for each in run.entries)
-    if what == "stdout" and "{" not in run.stdout:  # a line of a log
+    if what == "stdout" and not _holds_answer(event, run.stdout):  # a line of a log
         return run.exit_code != 0 and not has_reason
     # A script for several hosts refuses in the words of each.
     return what == "stderr" or not (has_reason or run.decision == "ask")
 
 
 def _unasked(case: Case, found: CallOutcome) -> Iterator[str]:
-    if case.test.expect is None or case.test.expect == found.outcome == "block":
+    if case.expect is None or case.expect == found.outcome == "block":
         return  # no other hook can take a block or a text back
     for hook, why in found.passed_over.items():
         if needs_agent(hook) and why.startswith("It needs an agent") and hook.event.block:

@@ -131,7 +131,8 @@ async def _trusted_view(session: Session) -> View:
         require_plugin(session.conversation.host, folder)
     view = await session.view(session.turn)
     if view.distrust:
-        raise InputError(view.distrust.warning)
+        is_elsewhere = session.conversation.project != Path.cwd() and not view.distrust.restricted
+        raise InputError(view.distrust.warning + (" Run it in that folder." if is_elsewhere else ""))
     return view
 
 
@@ -154,8 +155,15 @@ def _problems(plan: Plan, cases: list[Case]) -> Iterator[str]:
             yield f"The test's cwd, {case.cwd}, is not a folder."
         if script := plan.untrusted_script(case, case.cwd):
             yield f"From the test's cwd a hook may run {script}, which is not trusted. It takes --trust."
-    if cases and cases[0].test.expect == "pass" and not any(_may_object(plan, each) for each in cases):
+    if cases and not any(_may_fail(plan, each) for each in cases):
         yield f"The test checks nothing: there is no {cases[0].payload.event.name} hook or rule to object."
+
+
+def _may_fail(plan: Plan, case: Case) -> bool:
+    """Only where the mode has a say does `allow` ask for more than `pass`."""
+    expect, kind = case.test.expect, case.payload.event.kind
+    has_mode = kind in (EventKind.BEFORE_TOOL, EventKind.PERMISSION_REQUEST)
+    return not (expect == "pass" or (expect == "allow" and not has_mode)) or _may_object(plan, case)
 
 
 def _may_object(plan: Plan, case: Case) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from hook_lsp.base.text import backticked, quoted, shorten
+from hook_lsp.base.text import backticked, complaint, quoted, shorten
 from hook_lsp.base.wire import Json, dump
 from hook_lsp.model.verdict import Run
 from hook_lsp.simulate.outcome import CallOutcome
@@ -48,9 +48,11 @@ class Result:
         """Sentences: what is wrong, who decided, and what each other hook did or why it did not run."""
         lines = [*self.failures, self._decision()]
         for run in self.runs:
-            if run.source != self.found.decided_by.source and run.status in ("completed", "blocked"):
+            name = backticked(run.command)
+            is_told = run.source == self.found.decided_by.source or any(name in each for each in self.faults)
+            if run.status in ("completed", "blocked") and not is_told:
                 said = "did not object" if run.decision == "none" else f"said {run.decision}"
-                lines.append(f"The hook {backticked(run.command)} ran, and {said}.")
+                lines.append(f"The hook {name} ran, and {said}.")
         passed_over = [
             f"The hook {backticked(hook.label)} at {hook.place} did not run. {why}"
             for hook, why in self.found.passed_over.items()
@@ -70,7 +72,7 @@ class Result:
             "host": case.host.name,
             "subject": case.subject,
             "variation": case.variation,
-            "expected": case.test.expect,
+            "expected": case.expect,
             "outcome": found.outcome,
             "passed": self.passed,
             "decidedBy": found.decided_by.kind,
@@ -85,9 +87,9 @@ class Result:
         }
 
     def _unmet(self) -> Iterator[str]:
-        test, found = self.case.test, self.found
-        if found.objected if test.expect == "pass" else test.expect not in (None, found.outcome):
-            yield f"Expected {test.expect}, but {_HAPPENED[found.outcome]}."
+        test, expect, found = self.case.test, self.case.expect, self.found
+        if found.objected if expect == "pass" else expect not in (None, found.outcome):
+            yield f"Expected {expect}, but {_HAPPENED[found.outcome]}."
         elif self.case.variation is None:  # another form may well be refused in other words
             if test.reason is not None and test.reason not in (found.reason or ""):
                 instead = f"it is {quoted(found.reason)}" if found.reason else "there is none"
@@ -107,7 +109,10 @@ class Result:
         who = f"The {decider.kind} {backticked(decider.name)}" + (
             f" at {decider.place}" if decider.place else ""
         )
-        return f"{who} decided: {reason}" if reason and decider.kind == "hook" else f"{who} decided."
+        if not (reason and decider.kind == "hook"):
+            return f"{who} decided."
+        # A reason may repeat a large input, and a line of its own could be a command to a CI runner.
+        return f"{who} decided: {complaint(reason, 300)}"
 
 
 def _one_line(text: str) -> str:

@@ -55,8 +55,11 @@ class Report:
 
     @property
     def warnings(self) -> list[str]:
-        """What the hosts do not load, or is missing here."""
-        return list(dict.fromkeys(text for each in self.plan.views.values() for text in each.warnings()))
+        """What is doubtful in the test files, what the hosts do not load, and what is missing here."""
+        files = dict.fromkeys(each.case.file for each in self.results)
+        texts = [f"{file.path}:{each.line}: {each.message}" for file in files for each in file.warnings]
+        texts += [text for each in self.plan.views.values() for text in each.warnings()]
+        return list(dict.fromkeys(texts))
 
 
 async def run_tests(
@@ -105,7 +108,8 @@ class _Run:
         async with self._slots:
             result = self._results[order] = await self._in_own_session(case)
         self._on_result(result)
-        if self._plan.options.vary and result.passed and case.test.expect == "block" and not case.variation:
+        is_blocked = result.passed and result.found.outcome == "block" and case.expect != "pass"
+        if self._plan.options.vary and is_blocked and not case.variation:
             forms = variations(case, lambda folder: not self._plan.untrusted_script(case, folder))
             await self._each(forms, order)
 
