@@ -87,7 +87,8 @@ def _refuse(files: list[TestFile], style: str) -> int:
 
 
 def _is_chosen(test: HookTest, keyword: str | None) -> bool:
-    return any((keyword or "").casefold() in each.casefold() for each in (test.name, *test.values))
+    texts = (test.name, *test.values, *(each for each in test.input.values() if isinstance(each, str)))
+    return any((keyword or "").casefold() in each.casefold() for each in texts)
 
 
 async def _run(chosen: Chosen, options: Options) -> Report | InputError | None:

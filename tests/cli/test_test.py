@@ -147,6 +147,7 @@ def test_a_test_in_one_hosts_words_leaves_the_others_out(box):
     write_tests(box, *(f'tool = "{each}"\ninput = {{ command = "ls" }}\nexpect = "block"' for each in tools))
     assert rows(box, "host subject passed") == [("claude", "ls", True), ("gemini", "ls", True)]
     assert rows(box, "host", "--host", "gemini") == [("gemini",)]
+    assert rows(box, "host", "-k", "ls") == [("claude",), ("gemini",)]
     assert "Left out" in box.cli("test", "--trust", "--host", "gemini").out
     write_tests(box, BLOCKED, head='hosts = ["gemini"]\n')
     assert rows(box, "host") == [("gemini",)]
