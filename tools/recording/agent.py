@@ -100,6 +100,9 @@ class Agent(Protocol):
     def decision(self, case: Json, call: Json, machine: Machine, turn: Turn) -> str:
         """What the hooks decided about the probe, in a turn that had no permission beforehand."""
 
+    def outcome(self, machine: Machine, case: Json, call: Json) -> str:
+        """Whether the call runs (`allow`), brings a prompt (`ask`) or is refused (`block`)."""
+
     def payloads(self) -> Json:
         """The input of each event that can be fired headless, and whatever else the agent reveals."""
 

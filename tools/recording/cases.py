@@ -101,7 +101,4 @@ def _check(machine: Machine, case: Json) -> Json:
 
 
 def _call(machine: Machine, case: Json) -> Json:
-    if HOSTS[case["host"]].permissions is None:
-        raise InputError(f"{HOSTS[case['host']].title} has no permission rules to record.")
-    turn = AGENTS[case["host"]].play(machine, case, [machine.expand(case["call"])], permitted=False)
-    return {"outcome": "ask" if turn.asked else "block" if turn.refused else "allow"}
+    return {"outcome": AGENTS[case["host"]].outcome(machine, case, machine.expand(case["call"]))}

@@ -55,7 +55,13 @@ def play(machine: Machine, case: Json, calls: list[Json], *, permitted: bool) ->
         options |= {"say": ["/s"], "files": _SKILL}
     with MockModel(*calls) as model:
         lines = _converse(machine, model, options)
-    requests = [line["request"] for line in lines if line["type"] == "control_request"]
+    # A prompt is withdrawn when a hook answers it first.
+    withdrawn = [line["request_id"] for line in lines if line["type"] == "control_cancel_request"]
+    requests = [
+        line["request"]
+        for line in lines
+        if line["type"] == "control_request" and line["request_id"] not in withdrawn
+    ]
     result = next(line for line in lines if line["type"] == "result")
     return Turn(
         model,
@@ -74,6 +80,11 @@ def decision(case: Json, call: Json, machine: Machine, turn: Turn) -> str:
         return "defer" if turn.deferred else "block"
     with agent.new_machine(case) as second:  # only a hook's prompt outlasts a rule that allows
         return "ask" if play(second, case, [call], permitted=True).asked else "none"
+
+
+def outcome(machine: Machine, case: Json, call: Json) -> str:
+    turn = play(machine, case, [call], permitted=False)
+    return "ask" if turn.asked else "block" if turn.refused else "allow"
 
 
 def _mcp_flags(*names: str) -> list[str]:

@@ -1,8 +1,13 @@
-"""Drives the real Gemini CLI, headless."""
+"""Drives the real Gemini CLI: headless, or in a terminal where its prompts matter."""
 
 import json
+import os
+import pty
+import select
 import shutil
 import subprocess
+import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -21,6 +26,9 @@ SETTINGS = {
 """These keep it off the network."""
 _USER_FILE = "home/.gemini/settings.json"
 _BAD_SETTINGS = 52
+_MODEL = ["--model", "gemini-2.5-pro"]
+_MODES = {"default": "default", "acceptEdits": "auto_edit", "plan": "plan", "bypassPermissions": "yolo"}
+_TRUST = {"GEMINI_CLI_TRUST_WORKSPACE": "true"}
 
 
 def environment(model: MockModel, home: Path) -> dict[str, str]:
@@ -31,17 +39,36 @@ def _no_system_files(home: Path) -> dict[str, str]:
     return {f"GEMINI_CLI_SYSTEM_{each}_PATH": str(home / "absent.json") for each in ("SETTINGS", "DEFAULTS")}
 
 
-def _run(machine: Machine, flags: list[str], env: dict[str, str]) -> subprocess.CompletedProcess[str]:
+def _launch(machine: Machine, flags: list[str], env: dict[str, str]) -> Json:
     fast = {"GEMINI_CLI_NO_RELAUNCH": "true", "NODE_COMPILE_CACHE": str(agent.ROOT / "dist/node-cache")}
+    return {
+        "args": [shutil.which("node") or "node", agent.installed(".bin/gemini"), *flags],
+        "cwd": machine.project,
+        "env": machine.env | fast | _no_system_files(machine.home) | env,
+    }
+
+
+def _run(machine: Machine, flags: list[str], env: dict[str, str]) -> subprocess.CompletedProcess[str]:
+    launch = _launch(machine, flags, env)
     return subprocess.run(
-        [shutil.which("node") or "node", agent.installed(".bin/gemini"), *flags],
-        cwd=machine.project,
-        env=machine.env | fast | _no_system_files(machine.home) | env,
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        text=True,
-        timeout=agent.PATIENCE,
+        **launch, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=agent.PATIENCE
     )
+
+
+def _run_in_terminal(launch: Json, until: Callable[[], bool]) -> None:
+    screen, terminal = pty.openpty()
+    deadline = time.monotonic() + agent.PATIENCE
+    with subprocess.Popen(**launch, stdin=terminal, stdout=terminal, stderr=terminal) as process:
+        try:
+            while not until():
+                if process.poll() is not None or time.monotonic() > deadline:
+                    raise InputError("Gemini CLI neither asked about the call nor answered it.")
+                if select.select([screen], [], [], 0.1)[0]:
+                    os.read(screen, 65536)  # a full terminal would stall it
+        finally:
+            process.kill()
+            os.close(screen)
+            os.close(terminal)
 
 
 def version() -> str:
@@ -62,10 +89,9 @@ def play(machine: Machine, case: Json, calls: list[Json], *, permitted: bool) ->
             asks = {"type": "command", "command": """echo '{"decision": "ask"}'"""}
             own.setdefault("hooks", {}).setdefault("BeforeTool", []).append({"hooks": [asks]})
         machine.write(_USER_FILE, settings | own)
-    flags = ["--prompt", "hello", "--model", "gemini-2.5-pro", "--output-format", "stream-json", "--yolo"]
+    flags = ["--prompt", "hello", *_MODEL, "--output-format", "stream-json", "--yolo"]
     with MockModel(*calls) as model:
-        env = machine.expand(case.get("env", {})) | environment(model, machine.home)
-        env |= {"GEMINI_CLI_TRUST_WORKSPACE": "true"}
+        env = machine.expand(case.get("env", {})) | environment(model, machine.home) | _TRUST
         if given.get("source") == "resume":
             _run(machine, flags, env)
             machine.write("project/ran", "")
@@ -82,6 +108,19 @@ def play(machine: Machine, case: Json, calls: list[Json], *, permitted: bool) ->
 
 def decision(case: Json, call: Json, machine: Machine, turn: Turn) -> str:
     return "ask" if turn.asked else "block" if turn.refused else "none"
+
+
+def outcome(machine: Machine, case: Json, call: Json) -> str:
+    """Headless, it would refuse what it asks about in a terminal. A Notification hook shows the prompt."""
+    machine.write(_USER_FILE, SETTINGS | {"hooks": agent.logging_hooks(["Notification"])})
+    flags = ["--prompt-interactive", "hello", *_MODEL, "--approval-mode", _MODES[case.get("mode", "default")]]
+    with MockModel(call) as model:
+        launch = _launch(machine, flags, environment(model, machine.home) | _TRUST)
+        _run_in_terminal(launch, lambda: len(model.requests) > 1 or any(machine.home.glob("payload.*")))
+    if len(model.requests) == 1:
+        return "ask"
+    parts = model.requests[1]["contents"][-1]["parts"]
+    return "block" if "error" in parts[0]["functionResponse"]["response"] else "allow"
 
 
 def payloads() -> Json:
