@@ -28,7 +28,8 @@ class Layers:
     def switched_off(self, file: HookFile) -> str | None:
         """Why none of a file's hooks run, though it loads."""
         scope, plugin = file.source.scope, file.source.plugin
-        scope = Scope.MANAGED if plugin and plugin.enabled_by is Scope.MANAGED else scope
+        if plugin:  # its skills count as the plugin does
+            scope = Scope.MANAGED if plugin.enabled_by is Scope.MANAGED else Scope.PLUGIN
         return self.refusal or self.host.switched_off(self.settings, scope, safe_mode=self.safe_mode)
 
     def disabled(self, hook: Hook) -> str | None:

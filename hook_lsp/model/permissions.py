@@ -27,6 +27,8 @@ class Ruling(NamedTuple):
 
     outcome: Result
     reason: str | None = None
+    is_final: bool = False
+    """No hook changes it, by asking or by rewriting the call."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,7 @@ class Permissions:
     bypass_skips_protection: bool
     """Protected files are written without a question in `bypassPermissions`."""
     plan_guards_edits: bool
-    """In plan mode an edit is asked about, whatever a hook or an allow rule says."""
+    """In plan mode an edit or an MCP call is asked about, whatever a hook or an allow rule says."""
     allows_by_family_only: bool
     """Of the allow rules with a path, only those for `read` and `edit` count."""
     project_modes: tuple[str, ...]

@@ -62,10 +62,19 @@ def is_sequence(line: Line, but: str = "") -> bool:
 def is_literal(line: Line) -> bool:
     """Whether the line holds only commands.
 
-    A mode allows nothing beside an assignment, a negation or a comment.
+    A mode allows nothing beside an assignment, a negation, a comment or a loop.
     """
     assigns = any(x.parent and x.parent.type != "command" for x in line.script.find("variable_assignment"))
-    return not (assigns or any(line.script.find("negated_command", "comment")))
+    return _is_one_line(line) and not (
+        assigns or any(line.script.find("negated_command", "comment", "for_statement"))
+    )
+
+
+def _is_one_line(line: Line) -> bool:
+    """A mode allows no command that a line break or a last `;` sets off."""
+    quoted = sum(source(node).count("\n") for node in line.script.find("string", "raw_string"))
+    text = line.script.text.strip()
+    return text.count("\n") <= quoted and not text.endswith(";")
 
 
 def has_run_time_arguments(step: Step, but: str | None = None) -> bool:

@@ -131,13 +131,6 @@ def is_understood(line: Line) -> bool:
     return line.known and not any(re.search(r"`|\$(?!PWD\b|HOME\b)", text) for text in open_parts)
 
 
-def is_one_line(line: Line) -> bool:
-    """A mode allows no command that a line break or a last `;` sets off."""
-    quoted = sum(source(node).count("\n") for node in line.script.find("string", "raw_string"))
-    text = line.script.text.strip()
-    return text.count("\n") <= quoted and not text.endswith(";")
-
-
 def without_redirects(line: Line) -> str:
     """The line's commands and the operators between them, a space apart."""
     nodes = [*(part.command.node for part in line.parts), *line.script.find(*_OPERATORS)]

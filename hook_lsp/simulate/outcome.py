@@ -10,6 +10,7 @@ from hook_lsp.config.hooks import Hook
 from hook_lsp.model.event import EventKind, Role
 from hook_lsp.model.payload import Payload
 from hook_lsp.model.permissions import Result as Result
+from hook_lsp.model.permissions import Ruling
 from hook_lsp.model.verdict import Location, Verdict
 from hook_lsp.runtime.conversation import new_id
 from hook_lsp.runtime.history import locate, locate_hook
@@ -104,9 +105,12 @@ class _Trial:
         self._chosen: list[Hook] = []
 
     async def before_prompt(self) -> CallOutcome:
+        unchanged = self._own_ruling()
         hooks = await self._fire(EventKind.BEFORE_TOOL, {})
         if not hooks.goes_ahead or hooks.decision == "defer":
             return self._by_hook("block", hooks)
+        if own := unchanged if unchanged and unchanged.is_final else self._own_ruling():
+            return self._by_ruling(hooks, own)
         return await anyio.to_thread.run_sync(self._by_permissions, hooks, self._policy())
 
     async def at_prompt(self, asked: CallOutcome) -> CallOutcome:
@@ -123,24 +127,20 @@ class _Trial:
         return self._by_hook("allow", hooks)
 
     def _by_permissions(self, hooks: Verdict, policy: HostPolicy) -> CallOutcome:
-        conversation, mode = self._conversation, self._conversation.mode
-        by_mode = Decider("mode", mode)
-        asks: Result = "block" if mode == "dontAsk" else "ask"
+        mode, by_mode, asks = self._conversation.mode, self._by_mode, self._asks
         if found := _objecting_rule(policy):
             outcome, rule = found
             return self._conclude(
                 asks if outcome == "ask" else outcome, rule, policy.refusal() or policy.objection()
             )
-        own = conversation.host.own_ruling(self._name, self._input, mode, conversation.project)
-        if hooks.decision == "ask" and not (own and own.outcome == "block"):
-            return self._by_hook("ask", hooks)
-        if own:
-            return self._conclude(asks if own.outcome == "ask" else own.outcome, by_mode, own.reason)
-        if reason := policy.objection():
+        reason = policy.objection()
+        if hooks.decision == "ask":  # only a hook's own question outlasts dontAsk
+            return self._by_hook(asks if reason else "ask", hooks)
+        if reason:
             return self._conclude(asks, by_mode, reason)
         if policy.needs_classifier:
             return self._conclude("ask", by_mode, _CLASSIFIER)
-        if hooks.decision == "allow" and (mode != "plan" or policy.call.changes_nothing):
+        if hooks.decision == "allow" and policy.heeds_hook_allow():
             return self._by_hook("allow", hooks)
         grounds = policy.allowance(edits=mode in ("acceptEdits", "auto"))
         if grounds == "rule" and (text := policy.allowing_rule()):
@@ -148,6 +148,24 @@ class _Trial:
         if grounds or mode == "bypassPermissions":
             return self._conclude("allow", by_mode, None)
         return self._conclude(asks, by_mode, _CLASSIFIER if mode == "auto" else NO_RULE)
+
+    def _by_ruling(self, hooks: Verdict, own: Ruling) -> CallOutcome:
+        if hooks.decision == "ask" and not own.is_final:
+            return self._by_hook("ask", hooks)
+        return self._conclude(self._asks if own.outcome == "ask" else own.outcome, self._by_mode, own.reason)
+
+    def _own_ruling(self) -> Ruling | None:
+        conversation = self._conversation
+        return conversation.host.own_ruling(self._name, self._input, conversation.mode, conversation.project)
+
+    @property
+    def _by_mode(self) -> Decider:
+        return Decider("mode", self._conversation.mode)
+
+    @property
+    def _asks(self) -> Result:
+        """What becomes of a question."""
+        return "block" if self._conversation.mode == "dontAsk" else "ask"
 
     def _policy(self) -> HostPolicy:
         return _policy(self._session, self._name, self._input)

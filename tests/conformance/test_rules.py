@@ -1,26 +1,12 @@
-"""`test` gives the recorded host's outcome. `authorize` may be stricter, and never weaker."""
-
-import json
-from pathlib import Path
+"""`authorize` may be stricter than the recorded host, and never weaker."""
 
 import pytest
 
 import hook_lsp
-from hook_lsp.config.test_format.writing import save
+from tests.conformance.recordings import lay_out, recordings
 from tests.support import CLAUDE, command, hooks
 
 STRICTNESS = ["allow", "ask", "block"]
-
-
-def recordings():
-    """The calls that were recorded under one set of files and one mode."""
-    for path in sorted((Path(__file__).parent / "cases").glob("*-rules*.jsonl")):
-        head, *cases = map(json.loads, path.read_text().splitlines())
-        groups = {}
-        for case in cases:
-            groups.setdefault((json.dumps(case["files"]), case.get("mode", "default")), []).append(case)
-        for number, ((files, mode), group) in enumerate(groups.items()):
-            yield pytest.param(head, json.loads(files), mode, group, id=f"{path.stem}-{number}")
 
 
 class Refuser(hook_lsp.Person):
@@ -31,28 +17,9 @@ class Refuser(hook_lsp.Person):
         return "Deny" if "Deny" in choices else choices[0]  # the other question is about trust
 
 
-def lay_out(box, head, files):
-    for name, content in (head["files"] | files).items():
-        box.write(name, content)
-    for name, target in head.get("links", {}).items():
-        (box.root / name).symlink_to(box.root / target)
-
-
-@pytest.mark.parametrize(("head", "files", "mode", "cases"), list(recordings()))
-def test_a_hook_test_has_the_hosts_outcome(box, head, files, mode, cases):
-    lay_out(box, head, files)
-    tests = [
-        {"name": case["name"], "tool": call["tool_name"], "input": call["tool_input"], "mode": mode}
-        for case in cases
-        for call in [box.expand(case["call"])]
-    ]
-    save(box.project / "hook-tests.toml", [each | {"expect": "block"} for each in tests])
-    done = box.cli("test", "--host", head["host"], "--trust", "--personal", "--format", "json")
-    seen = {each["name"]: each["outcome"] for each in done.json["results"]}
-    assert seen == {case["name"]: case["expect"]["outcome"] for case in cases}
-
-
-@pytest.mark.parametrize(("head", "files", "mode", "cases"), list(recordings()))
+@pytest.mark.parametrize(
+    ("head", "files", "mode", "cases"), list(recordings("*-rules*.jsonl", "claude-outcomes.jsonl"))
+)
 async def test_authorize_is_never_weaker(box, head, files, mode, cases):
     lay_out(box, head, files)
     wrong = {}
@@ -61,12 +28,14 @@ async def test_authorize_is_never_weaker(box, head, files, mode, cases):
     ) as conversation:
         for case in cases:
             call, recorded = box.expand(case["call"]), case["expect"]["outcome"]
+            if "differs" in case:  # on purpose, as docs/hosts.md says
+                recorded = case["differs"]
             result = await conversation.authorize(call["tool_name"], call["tool_input"])
             seen = "allow" if result.allowed else "ask" if result.decided_by == "user" else "block"
             # Each stricter outcome is noted in its case, so that refusing everything cannot pass.
             if seen != case.get("stricter", recorded) or STRICTNESS.index(seen) < STRICTNESS.index(recorded):
                 wrong[case["name"]] = f"{seen}, where the host has {recorded}"
-    assert wrong == {}
+    assert not wrong, "\n".join(f"{name!r}: {what}" for name, what in wrong.items())
 
 
 @pytest.mark.parametrize(("file", "ran"), [("safe/a", ["safe", "vault"]), ("vault/a", ["vault"])])

@@ -158,6 +158,19 @@ async def test_the_question_names_the_plugins_and_a_conversation_follows_the_dis
     assert len(editor.questions) == 2
 
 
+async def test_a_lock_to_plugins_spares_only_a_plugins_skill(box, editor):
+    box.write("managed/managed-settings.json", {"strictPluginOnlyCustomization": ["hooks"]})
+    plugin(box, "home/p", "echo plugin >> ran")
+    for name, folder in {"own": "home/.claude", "bundled": "home/p"}.items():
+        skill = json.dumps(hooks("PreToolUse", f"echo {name} >> ran")["hooks"])
+        box.write(f"{folder}/skills/s/SKILL.md", f"---\nhooks: {skill}\n---\n")
+    talk = await editor.conversation("claude")
+    attached = [str(box.home / each) for each in ("p", "p/skills/s", ".claude/skills/s")]
+    await talk.call("session/update", attach=attached)
+    await talk.dispatch("PreToolUse", BASH)
+    assert sorted(box.ran()) == ["bundled", "plugin"]
+
+
 async def test_an_attached_plugin_has_its_manifests_hooks_and_its_skill_has_its_root(box, editor):
     plugin(box, "home/p", **hooks("PreToolUse", "echo manifest >> ran"))
     skill = hooks("PreToolUse", 'echo "$CLAUDE_PLUGIN_ROOT" >> ran')["hooks"]

@@ -83,8 +83,11 @@ def decision(case: Json, call: Json, machine: Machine, turn: Turn) -> str:
 
 
 def outcome(machine: Machine, case: Json, call: Json) -> str:
+    """The project is trusted, as its allow rules would not count otherwise."""
+    machine.write("home/.claude.json", {"projects": {"<project>": {"hasTrustDialogAccepted": True}}})
     turn = play(machine, case, [call], permitted=False)
-    return "ask" if turn.asked else "block" if turn.refused else "allow"
+    is_withheld = "No such tool available" in turn.model.told  # a deny rule for a whole tool hides it
+    return "ask" if turn.asked else "block" if turn.refused or is_withheld else "allow"
 
 
 def _mcp_flags(*names: str) -> list[str]:

@@ -216,7 +216,7 @@ class Claude(ClaudeFormat):
 
 
 def _locked_to_plugins(files: Sequence[Settings], scope: Scope) -> str | None:
-    if scope is Scope.MANAGED or scope.attached:  # a skill or a subagent may be a plugin's
+    if scope in (Scope.MANAGED, Scope.PLUGIN):
         return None
     for file in files:
         locked = file.values.get(_PLUGINS_ONLY) if file.scope is Scope.MANAGED else None

@@ -27,21 +27,24 @@ _READ_FILES = [
 _ACTING = re.compile(r"-(exec|execdir|ok|okdir|delete|fls|fprint\w*)|--(output|ext-diff|textconv)(=.*)?")
 _BRANCH_LISTS = ["-a", "-l", "-r", "-v", "-vv", "--all", "--list", "--remotes", "--show-current", "--verbose"]
 _ASKS_ANYWAY = ["enter_plan_mode", "list_background_processes", "read_background_output", "write_todos"]
+_PLANNING = "Plan mode changes nothing."
 
 
 def ruling(tool: Tool, arguments: Json, mode: str, project: Path) -> Ruling:
+    if mode == "plan" and tool.access == "edit":
+        return Ruling("block", _PLANNING)
     name = tool.get(arguments, Argument.PATH) or tool.get(arguments, Argument.FOLDER)
     path = _below(project, name) if isinstance(name, str) else Path()
     if path is None:
-        return Ruling("block", "Gemini CLI keeps its tools inside the workspace.")
+        return Ruling("block", "Gemini CLI keeps its tools inside the workspace.", is_final=True)
     if barred := next(filter(_BARRED.fullmatch, path.parts), None):
-        return Ruling("block", f"Gemini CLI keeps its tools away from {barred}.")
+        return Ruling("block", f"Gemini CLI keeps its tools away from {barred}.", is_final=True)
     is_free = tool.access in ("read", "none") or tool.kind is ToolKind.WEB_SEARCH
     if is_free and not tool.interactive and tool.name not in _ASKS_ANYWAY:
         return Ruling("allow")
     if mode == "plan":
         may_ask = tool.interactive or tool.kind in (ToolKind.WEB_FETCH, ToolKind.SKILL)
-        return Ruling("ask") if may_ask else Ruling("block", "Plan mode changes nothing.")
+        return Ruling("ask") if may_ask else Ruling("block", _PLANNING, is_final=True)
     if tool.access == "edit" and _BUILD_FILES.fullmatch(path.name):
         return Ruling("ask", "Gemini CLI asks before a build file changes, in any mode.")
     if mode == "bypassPermissions" and not tool.interactive:

@@ -130,7 +130,8 @@ class _Path:
             reasons.insert(0, _hook_question(hooks))
         if any(reasons):
             return await self._prompt("\n".join(filter(None, reasons)), [], must_confirm)
-        return (True, "hook", hooks.reason) if hooks.decision == "allow" else None
+        is_allowed = hooks.decision == "allow" and await self._judge(Policy.heeds_hook_allow)
+        return (True, "hook", hooks.reason) if is_allowed else None
 
     async def allowances(self, mode: str | None, auto_decision: str | None) -> _Ruling:
         refused = mode == "auto" and auto_decision == "refuse"

@@ -74,12 +74,12 @@ class CheckedCall:
         line = self.line
         if not (line and line.known and line.parts) or effects.changes_environment(line):
             return False
-        if not self.is_flat(line):
+        if not self._is_flat(line):
             return False
         is_open = any(step.has_open_target for step in self.steps)
         return not (is_open or effects.hides_commands(line) or evaluates_variables(line))
 
-    def is_flat(self, line: Line) -> bool:
+    def _is_flat(self, line: Line) -> bool:
         return is_flat(line)
 
     @cached_property
@@ -142,6 +142,11 @@ class CheckedCall:
     def copied_folders(self) -> list[Path]:
         sources = (step.paths(step.operands[:-1]) for step in self.all_steps if step.program == "cp")
         return [path for paths in sources for path in paths if os.path.isdir(path)]
+
+    @property
+    def changes_nothing(self) -> bool:
+        """False for a shell line that may do more than read."""
+        return not self.line or (self.is_plain and not self.writes and all(map(only_reads, self.steps)))
 
     @property
     def changes_trust(self) -> bool:

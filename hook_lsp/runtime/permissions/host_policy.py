@@ -54,7 +54,7 @@ class HostCall(CheckedCall):
             is_read_only(step.inner, has_glob=False) and not step.redirected for step in self.host_steps
         )
 
-    def is_flat(self, line: Line) -> bool:
+    def _is_flat(self, line: Line) -> bool:
         """A `for` loop is no obstacle, and a `cd` to the current folder is no change of folder."""
         moves = sum(step.program == "cd" and not _stays(step) for step in self.steps)
         return allowable.is_sequence(line, but="for_statement") and moves <= 1
@@ -84,9 +84,7 @@ class HostPolicy(Policy):
     @property
     def needs_classifier(self) -> bool:
         """In plan mode, auto mode's model judges a command that may change something, whatever allows it."""
-        permissions = self.conversation.host.permissions
-        is_guarded = self.conversation.mode == "plan" and permissions and permissions.plan_guards_edits
-        return bool(is_guarded) and not self.call.changes_nothing and not why_disabled("auto", self.view)
+        return self._is_planning and not self.call.changes_nothing and not why_disabled("auto", self.view)
 
     def _doubt(self) -> None:
         """What the host cannot read matches no rule."""
@@ -152,10 +150,6 @@ class HostPolicy(Policy):
             is_taken_back = all(any(each.fits(x, str(cwd)) for each in exceptions) for x in paths)
             if not is_taken_back or parent.meet(rule, cwd, follows_rule=False):
                 yield rule
-
-    def _is_literal(self, line: Line) -> bool:
-        has_loop = bool(line.script.find("for_statement"))
-        return super()._is_literal(line) and host_steps.is_one_line(line) and not has_loop
 
     def _step_allowance(self, step: Step, edits: bool) -> str | None:
         return super()._step_allowance(HostStep(step.part, step.folders), edits)

@@ -25,7 +25,6 @@ from hook_lsp.runtime.permissions.rule_files import is_managed_only, rule_files
 from hook_lsp.runtime.permissions.rule_index import CompiledRule, RuleIndex, rule_index
 from hook_lsp.shell import allowable, effects
 from hook_lsp.shell.effects import Step
-from hook_lsp.shell.lines import Line
 from hook_lsp.shell.parsing import source
 
 _MAX_SUGGESTIONS = 5
@@ -68,14 +67,20 @@ class Policy:
             return f"This removes {path}, a critical folder."
         if self._touches_trust(writes, links):
             return "This can change which projects are trusted."
-        if (
-            conversation.mode == "plan"
-            and host.permissions
-            and host.permissions.plan_guards_edits
-            and self.call.access == "edit"
-        ):
+        if self._is_planning and self.call.access == "edit":
             return "Plan mode changes no files."
+        if self._is_planning and host.mcp.split(self.call.name):
+            return "In plan mode, an MCP tool may change something."
         return None
+
+    def heeds_hook_allow(self) -> bool:
+        """In plan mode, a hook cannot allow a command that may change something."""
+        return not self._is_planning or self.call.changes_nothing
+
+    @property
+    def _is_planning(self) -> bool:
+        permissions = self.conversation.host.permissions
+        return self.conversation.mode == "plan" and bool(permissions and permissions.plan_guards_edits)
 
     def allowance(self, *, edits: bool) -> str | None:
         """`rule` or `mode`, if the call needs no question. With `edits`, the workspace may be changed."""
@@ -90,7 +95,7 @@ class Policy:
             grounds = {self._step_allowance(step, edits) for step in self.call.steps}
             if None in grounds or not self._reaches(self.call.loose_reads, "read"):
                 return None
-            if "mode" in grounds and not self._is_literal(line):
+            if "mode" in grounds and not allowable.is_literal(line):
                 return None
             return "rule" if "rule" in grounds else "mode"
         if self.call.path and self.call.access:
@@ -293,9 +298,6 @@ class Policy:
             return "mode" if self._reaches(step.reads, "read") else None
         is_edit = edits and self._only_edits(step)
         return "mode" if is_edit and self._reaches([*step.reads, *step.writes], "edit") else None
-
-    def _is_literal(self, line: Line) -> bool:
-        return allowable.is_literal(line)
 
     def _checked_files(self, step: Step) -> tuple[list[Path], list[Path]]:
         return allowable.checked_files(step)
