@@ -196,7 +196,8 @@ def _rule_objection(
     """What a permission rule does to a call that the hooks let through, and a note that says so."""
     files = session.configuration.view().layers.files
     has_rules = any(file.permissions(name) for file in files for name in ("deny", "ask"))
-    if not (has_rules and sample.event.kind is EventKind.BEFORE_TOOL and verdict.goes_ahead):
+    is_call = sample.event.kind is EventKind.BEFORE_TOOL
+    if not (has_rules and is_call) or session.conversation.host.stops_call(verdict):
         return None
     from hook_lsp.simulate.outcome import objecting_rule  # the shell's grammar is slow to import
 

@@ -120,6 +120,8 @@ class Host(ABC):
     """Hooks start in the agent's current folder; else in the project."""
     resolves_paths: bool = False
     """A file tool's path is made absolute before a hook sees it."""
+    stop_spares_call: bool = False
+    """A hook that ends the turn does not stop the call that it was asked about."""
     checks_rewrites: bool
     """A rewritten tool input or result must fit the tool's shape."""
     text_limit: int | None
@@ -181,6 +183,10 @@ class Host(ABC):
     def disabled(self, files: Sequence[Settings], handler: Handler) -> str | None:
         """Why this one handler does not run."""
         return None
+
+    def stops_call(self, verdict: Verdict) -> bool:
+        """Whether the hooks' verdict on a tool call keeps it from running."""
+        return verdict.decision in ("block", "defer") or not (verdict.continue_ or self.stop_spares_call)
 
     def own_ruling(self, tool_name: str, arguments: Json, mode: str, project: Path) -> Ruling | None:
         """For a host without `permissions`: what it does with a call, even if a hook allows it."""

@@ -51,17 +51,23 @@ class CallOutcome:
 
 
 async def call_outcome(
-    session: Session, tool_name: str, tool_input: Json, *, before_tool_only: bool = False
+    session: Session,
+    tool_name: str,
+    tool_input: Json,
+    *,
+    fields: Json | None = None,
+    before_tool_only: bool = False,
 ) -> CallOutcome:
     """Puts a call to the hooks, the rules and the mode. It comes from the conversation's `cwd`.
 
+    `fields` are more inputs of the before-tool event. The prompt's event gets those that it has too.
     With `before_tool_only`, no hook gets to answer a permission prompt.
     """
     view = await session.current()
     if session.conversation.takes_saved_mode:
         session.conversation.mode = saved_mode(view, trusted=session.conversation.trusted)
         await session.current()
-    trial = _Trial(session, tool_name, tool_input)
+    trial = _Trial(session, tool_name, tool_input, fields or {})
     found = await trial.before_prompt()
     is_prompted = found.outcome == "ask" and found.reason != _CLASSIFIER
     return await trial.at_prompt(found) if is_prompted and not before_tool_only else found
@@ -97,9 +103,10 @@ def _rule(policy: HostPolicy, answer: str, text: str) -> Decider:
 
 
 class _Trial:
-    def __init__(self, session: Session, name: str, tool_input: Json) -> None:
+    def __init__(self, session: Session, name: str, tool_input: Json, fields: Json) -> None:
         self._session, self._conversation = session, session.conversation
         self._name, self._input, self._id = name, tool_input, new_id()
+        self._fields = fields
         self._verdicts: list[Verdict] = []
         self._passed_over: dict[Hook, str] = {}
         self._chosen: list[Hook] = []
@@ -107,7 +114,7 @@ class _Trial:
     async def before_prompt(self) -> CallOutcome:
         unchanged = self._own_ruling()
         hooks = await self._fire(EventKind.BEFORE_TOOL, {})
-        if not hooks.goes_ahead or hooks.decision == "defer":
+        if self._conversation.host.stops_call(hooks):
             return self._by_hook("block", hooks)
         if own := unchanged if unchanged and unchanged.is_final else self._own_ruling():
             return self._by_ruling(hooks, own)
@@ -117,7 +124,7 @@ class _Trial:
         shown = self._input
         suggestions = await anyio.to_thread.run_sync(covering_entries, self._policy())
         hooks = await self._fire(EventKind.PERMISSION_REQUEST, {Role.SUGGESTIONS: suggestions})
-        if not hooks.goes_ahead:
+        if self._conversation.host.stops_call(hooks):
             return self._by_hook("block", hooks)
         if hooks.decision != "allow":
             return asked
@@ -174,7 +181,9 @@ class _Trial:
         if (event := self._conversation.host.event_of(kind)) is None:
             return Verdict(kind)
         values = values | {Role.TOOL: self._name, Role.ARGUMENTS: self._input, Role.CALL_ID: self._id}
-        given = Payload.of(event, values).data
+        names = self._fields if kind is EventKind.BEFORE_TOOL else event.input_shape.by_name
+        given = {key: value for key, value in self._fields.items() if key in names}
+        given |= Payload.of(event, values).data
         selection, view = await self._session.plan(event.name, given)
         self._passed_over |= selection.skipped | view.held_hooks(event)
         self._chosen += selection.chosen

@@ -40,7 +40,7 @@ def table_for_run(
         table["cwd"] = portable.relative(str(cwd), project)
     if mode in MODES.choices and mode != "default":
         table["mode"] = mode
-    table["expect"] = expect or _expectation(event, verdict)
+    table["expect"] = expect or _expectation(host, event, verdict)
     said = next((line.strip() for each in verdict.context for line in each.splitlines() if line.strip()), "")
     if said and table["expect"] == "pass" and portable.inside(said) == said:
         table["context"] = said[:80]
@@ -137,7 +137,8 @@ def _neutral_call(host: Host, payload: Payload, portable: _Portable) -> Json | N
     return {kind: subject, "content": content} if is_whole else None
 
 
-def _expectation(event: Event, verdict: Verdict) -> Expectation:
-    if event.block and (not verdict.goes_ahead or verdict.decision == "defer"):
+def _expectation(host: Host, event: Event, verdict: Verdict) -> Expectation:
+    is_call = event.kind in (EventKind.BEFORE_TOOL, EventKind.PERMISSION_REQUEST)
+    if event.block and (host.stops_call(verdict) if is_call else not verdict.goes_ahead):
         return "block"
     return "ask" if verdict.decision == "ask" else "allow" if verdict.decision == "allow" else "pass"

@@ -54,7 +54,7 @@ def test_a_hook_test_has_the_recorded_outcome(box, head, files, mode, cases):
         (ALLOWS, {}, "default", "allow", "hook", "sh guard.sh", False),
         (ASKS, {"allow": TOUCH}, "default", "ask", "hook", "sh guard.sh", True),
         ("exit 2", {"deny": TOUCH}, "default", "block", "hook", "sh guard.sh", True),
-        (STOPS, {}, "default", "block", "hook", "sh guard.sh", True),
+        (STOPS, {}, "default", "ask", "mode", "default", False),
     ],
 )
 async def test_who_decided(box, guard, rules, mode, outcome, kind, name, objected):
@@ -86,6 +86,12 @@ async def test_no_hook_answers_for_the_model_of_auto_mode(box):
     found = await outcome_of(box, "Bash", {"command": "sh a.sh"}, mode="auto")
     assert (found.outcome, found.objected) == ("ask", False)
     assert "cannot be foretold" in found.reason
+
+
+async def test_on_gemini_a_hook_that_ends_the_turn_stops_the_call(box):
+    box.write("project/.gemini/settings.json", hooks("BeforeTool", STOPS))
+    found = await outcome_of(box, "run_shell_command", {"command": "ls"}, host="gemini")
+    assert (found.outcome, found.decided_by.name, found.objected) == ("block", STOPS, True)
 
 
 async def test_what_gemini_refuses_by_itself_is_no_objection(box):

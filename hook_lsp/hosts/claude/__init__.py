@@ -97,6 +97,7 @@ class Claude(ClaudeFormat):
     )
 
     once_scopes = (Scope.SKILL,)
+    stop_spares_call = True
     retired_tools = ("MultiEdit", "LS", "NotebookRead", "TodoRead", "SlashCommand", "BashOutput", "KillShell")
 
     variables = (

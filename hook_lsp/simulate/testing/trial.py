@@ -15,7 +15,7 @@ from hook_lsp.simulate.testing.results import Result
 async def try_case(session: Session, case: Case) -> Result:
     payload = case.payload
     if payload.event.kind is EventKind.BEFORE_TOOL:
-        found = await call_outcome(session, payload.tool, payload.arguments)
+        found = await call_outcome(session, payload.tool, payload.arguments, fields=payload.data)
     else:
         found = await _event_outcome(session, case)
     view = session.configuration.view()
