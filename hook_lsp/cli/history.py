@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from hook_lsp.base.text import counted, shorten
+from hook_lsp.base.text import complaint, counted, shorten
 from hook_lsp.base.wire import Json, dump
 from hook_lsp.cli import recorded
 from hook_lsp.cli.conversations import project_folder
@@ -140,7 +140,7 @@ def _show_failure(entry: _Entry, failures: Failures | None) -> None:
     assert failures
     say((entry.run.event, "cyan"), f" {_label(entry.command)}", indent=2)
     say((f"{failures.sentence}.", "red" if failures.let_through else "yellow"), indent=4)
-    if said := shorten(short_paths(entry.run.stderr or ""), 160):
+    if said := complaint(short_paths(entry.run.stderr or ""), 160):
         say(f"It said: {said}", indent=4)
     if entry.subject:
         lead = f"The latest ({when(entry.run.time)})" if failures.endings.total() > 1 else "The call"

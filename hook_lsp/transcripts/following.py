@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from hook_lsp.base.json_values import encode
+from hook_lsp.base.text import complaint
 from hook_lsp.model.host import Host
 from hook_lsp.model.transcript import MAX_TEXT, RecordedRun
 from hook_lsp.runtime.history import KEPT
@@ -74,7 +75,7 @@ class Follower:
         is_large = len(encode([run.prompt, run.call and run.call.arguments])) > MAX_TEXT
         self.runs.add(run._replace(call=None, prompt=None) if is_large else run)
         if run.command and run.has_failed:
-            slim = run._replace(call=bare, stdout=None, stderr=(run.stderr or "")[:500])
+            slim = run._replace(call=bare, stdout=None, stderr=complaint(run.stderr or "", 500))
             self._failures[run.event, run.command, bare.tool if bare else ""].add(slim)
         elif run.command and (run.status == "completed" or run.exit_code == 2):
             key = run.event, run.command

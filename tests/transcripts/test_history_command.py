@@ -42,6 +42,13 @@ def test_a_tag_in_a_reason_is_not_taken_for_a_command(box, text, name, code):
     assert (run["command"], run["exitCode"]) == (name, code)
 
 
+def test_a_traceback_shows_its_error(box):
+    frames = '  File "guard.py", line 3, in main\n    main()\n' * 9
+    stderr = f"Traceback (most recent call last):\n{frames}KeyError: 'command'\n"
+    Recording(box).call("ls", failure("./guard.py", 1, stderr))
+    assert "KeyError: 'command'" in box.cli("history").out
+
+
 def test_runs_come_oldest_first_and_a_copy_counts_once(box):
     first, second = Recording(box, "b", age=3 * 86400), Recording(box, "a", age=86400)
     first.call("ls", failure("old"))
