@@ -68,6 +68,12 @@ export function showTests(server: Server): Disposable {
     if (uri.scheme === "file" && path.basename(uri.fsPath) === FILE_NAME) refresh(uri);
   }
 
+  /** A file that is made together with its folder may go unreported, as nothing watched there yet. */
+  function discover(made: Uri): void {
+    const mayBeFolder = !path.extname(made.path);
+    if (controller && mayBeFolder && !made.path.includes("/.git/")) refresh();
+  }
+
   /** A deleted folder is reported without the files in it. */
   function forget(gone: Uri): void {
     controller?.items.forEach(({ uri }) => {
@@ -76,7 +82,7 @@ export function showTests(server: Server): Disposable {
   }
 
   const files = workspace.createFileSystemWatcher(`**/${FILE_NAME}`, false, false, true);
-  const anything = workspace.createFileSystemWatcher("**", true, true, false);
+  const anything = workspace.createFileSystemWatcher("**", false, true, false);
   // A test runs on the hosts that the project has files for.
   const settings = workspace.createFileSystemWatcher(`**/{${HOSTS.folders.join()}}{,/*.json}`, false, true);
   return Disposable.from(
@@ -85,6 +91,7 @@ export function showTests(server: Server): Disposable {
     settings,
     files.onDidCreate(() => refresh()),
     files.onDidChange((uri) => controller?.items.get(uri.toString()) && refresh(uri)),
+    anything.onDidCreate(discover),
     anything.onDidDelete(forget),
     ...[settings.onDidCreate, settings.onDidDelete].map((event) => event(() => controller && refresh())),
     workspace.onDidOpenTextDocument(({ uri }) => refreshFile(uri)),
