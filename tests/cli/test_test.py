@@ -140,6 +140,19 @@ def test_the_fields_of_an_event_before_a_call_reach_the_hooks(box):
     assert rows(box, "reason") == [("Explore",)]
 
 
+@pytest.mark.parametrize(
+    ("line", "outcome"),
+    [
+        (prints({"continue": False}), "ask"),
+        (says("PermissionRequest", decision={"behavior": "deny"}), "block"),
+    ],
+)
+def test_ending_the_turn_does_not_answer_a_permission_prompt(box, line, outcome):
+    box.write(CLAUDE, hooks("PermissionRequest", line))
+    write_tests(box, 'event = "PermissionRequest"\nexpect = "block"')
+    assert rows(box, "outcome") == [(outcome,)]
+
+
 def test_a_test_in_one_hosts_words_leaves_the_others_out(box):
     box.write(CLAUDE, hooks("PreToolUse", REFUSES))
     box.write(GEMINI, hooks("BeforeTool", REFUSES))

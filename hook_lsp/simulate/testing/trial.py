@@ -1,6 +1,7 @@
 """Puts one case to a session."""
 
 from hook_lsp.model.event import Event, EventKind
+from hook_lsp.model.host import Host
 from hook_lsp.model.verdict import Verdict
 from hook_lsp.runtime.history import locate_hook
 from hook_lsp.runtime.permissions.modes import saved_mode
@@ -31,7 +32,7 @@ async def _event_outcome(session: Session, case: Case) -> CallOutcome:
         conversation.mode = saved_mode(await session.current(), trusted=conversation.trusted)
     selection, _ = await session.plan(event.name, case.payload.data)
     verdict = await session.dispatch_and_wait(event.name, case.payload.data)
-    result, decider = _result(event, verdict), Decider("mode", conversation.mode)
+    result, decider = _result(case.host, event, verdict), Decider("mode", conversation.mode)
     hooks = {locate_hook(each, conversation.encoding): each for each in selection.chosen}
     for run in reversed(verdict.runs):
         ends_turn = any(each.kind == "stop" for each in run.entries)
@@ -43,10 +44,11 @@ async def _event_outcome(session: Session, case: Case) -> CallOutcome:
     )
 
 
-def _result(event: Event, verdict: Verdict) -> outcome.Result:
+def _result(host: Host, event: Event, verdict: Verdict) -> outcome.Result:
     if event.block and event.block.keeps_working and not verdict.continue_:
         return "allow"  # the agent wanted to stop, and does
-    if not verdict.goes_ahead:
+    is_about_call = event.kind is EventKind.PERMISSION_REQUEST
+    if host.stops_call(verdict) if is_about_call else not verdict.goes_ahead:
         return "block"
-    is_unanswered = event.kind is EventKind.PERMISSION_REQUEST and verdict.decision != "allow"
+    is_unanswered = is_about_call and verdict.decision != "allow"
     return "ask" if verdict.decision == "ask" or is_unanswered else "allow"
