@@ -1,9 +1,9 @@
 """One line of ACP."""
 
 import json
-from dataclasses import dataclass
 from typing import Any
 
+from hook_lsp.base.frozen import frozen
 from hook_lsp.base.json_limits import MAX_OUTER_NESTING, flaw
 from hook_lsp.base.wire import Json
 from hook_lsp.rpc.framing import INVALID_REQUEST, PARSE_ERROR, Refusal
@@ -11,7 +11,7 @@ from hook_lsp.rpc.framing import INVALID_REQUEST, PARSE_ERROR, Refusal
 Id = int | float | str | None
 
 
-@dataclass(frozen=True)
+@frozen
 class Message:
     line: bytes
     """The raw line, so that an unchanged message is passed on byte for byte."""

@@ -3,12 +3,13 @@
 import os
 import re
 import shlex
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from hook_lsp.acp.message import Message, list_at, object_at, text_at, value_at
 from hook_lsp.base.errors import InputError
+from hook_lsp.base.frozen import frozen
 from hook_lsp.base.wire import Json
 from hook_lsp.hosts import DEFAULT_HOST
 from hook_lsp.hosts.acp_profiles import Profile
@@ -25,7 +26,7 @@ _PART = {Argument.FIRST_LINE: "line", Argument.LINE_COUNT: "limit"}
 """ACP's names for the fields of a read."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Operation:
     """One call as hooks see it. An edit of three files is three of these."""
 
@@ -64,7 +65,7 @@ class Operation:
         return (self.path, self.command, self.only_reads) == (other.path, other.command, other.only_reads)
 
 
-@dataclass(frozen=True)
+@frozen
 class Translator:
     host: Host
     profile: Profile

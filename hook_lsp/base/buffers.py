@@ -2,22 +2,23 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import lru_cache
 from pathlib import Path
 
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import Stamp, read_text, stamp
+from hook_lsp.base.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class _Buffer:
     text: str
     is_new: bool
     """It had no file at its last edit. A file that is deleted under its buffer is missing."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Buffers:
     """A value that never changes, so that a check in a thread sees one state of the editor."""
 

@@ -3,16 +3,17 @@
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
 from functools import lru_cache, wraps
 from typing import Any, TypeVar, TypeVarTuple
 from weakref import WeakValueDictionary
+
+from hook_lsp.base.frozen import frozen
 
 _Arguments = TypeVarTuple("_Arguments")
 _Result = TypeVar("_Result")
 
 
-@dataclass(frozen=True)
+@frozen
 class _Cached:
     """A result in a form that can be referred to weakly."""
 

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
+from hook_lsp.base.frozen import frozen, frozen_by_identity
 from hook_lsp.base.text import listed, quoted
 from hook_lsp.base.urls import url_problem
 
@@ -27,7 +28,7 @@ _NOUNS: Mapping[Kind, str] = {
 URL_PATTERN = r"^\s*[A-Za-z][A-Za-z0-9+.-]*:"
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class Shape:
     kinds: tuple[Kind, ...] = ()
     """The JSON types that are valid. Empty where any value will do."""
@@ -82,7 +83,7 @@ class Shape:
         return listed(_NOUNS[kind] for kind in self.kinds) if self.kinds else "any value"
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class Field:
     name: str
     shape: Shape
@@ -126,7 +127,7 @@ class Member(NamedTuple):
         return outer | {key: value if is_last else self.put(outer.get(key), value, depth + 1)}
 
 
-@dataclass(frozen=True)
+@frozen
 class Mismatch:
     path: KeyPath
     shape: Shape

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hook_lsp.base.buffers import Buffers
 from hook_lsp.base.cache import Memo
 from hook_lsp.base.files import Stamp
+from hook_lsp.base.frozen import frozen
+from hook_lsp.base.frozen import frozen_by_identity as frozen_by_identity
 from hook_lsp.checks.ignoring.comments import Comment
 from hook_lsp.checks.options import Ignore, Options
 from hook_lsp.config.hooks import HookFile
@@ -20,7 +22,7 @@ if TYPE_CHECKING:
     from hook_lsp.checks.open_scripts import ScriptUse
 
 
-@dataclass(frozen=True)
+@frozen
 class Report:
     findings: list[Finding]
     seen: Mapping[Path, Stamp]

@@ -1,9 +1,10 @@
 """Which hooks run each of the scripts that are open in an editor."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
+from hook_lsp.base.frozen import frozen
 from hook_lsp.checks.behaviour.programs import programs
 from hook_lsp.checks.context import Context
 from hook_lsp.config.hooks import Hook
@@ -12,7 +13,7 @@ from hook_lsp.scripts.languages import language_of
 from hook_lsp.scripts.surroundings import Start
 
 
-@dataclass(frozen=True)
+@frozen
 class ScriptUse:
     """A hook runs the file, itself or through a script that loads it."""
 

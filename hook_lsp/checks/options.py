@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Literal
 from hook_lsp.base.buffers import Buffers
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import Stamp, absolute, read_text, stamp
+from hook_lsp.base.frozen import frozen
 from hook_lsp.base.wire import Json
 from hook_lsp.model.finding import Finding, Severity
 from hook_lsp.model.host import Host
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 FILE_NAME = ".hook-lsp.toml"
 
 
-@dataclass(frozen=True)
+@frozen
 class Patterns:
     """Lines as in `.gitignore`, for the paths below `folder`, or below any if that is None."""
 
@@ -40,7 +41,7 @@ class Patterns:
         return self.spec.check_file(path.relative_to(folder).as_posix() + "/" * is_folder).include
 
 
-@dataclass(frozen=True)
+@frozen
 class Ignore:
     """One `[[ignore]]`."""
 
@@ -60,7 +61,7 @@ class Ignore:
         return self.path is None or path == self.named or bool(self.path.match(path))
 
 
-@dataclass(frozen=True)
+@frozen
 class Options:
     severity: Mapping[str, Severity | Literal["off"]] = field(default_factory=dict)
     """By code."""

@@ -1,16 +1,16 @@
 """A script on disk, and what runs it."""
 
 import re
-from dataclasses import dataclass
 from pathlib import Path
 
+from hook_lsp.base.frozen import frozen
 from hook_lsp.scripts.facts import LanguageName
 from hook_lsp.scripts.invocations import Invocation
 from hook_lsp.scripts.languages import language_of
 from hook_lsp.shell.inline import SHELLS
 
 
-@dataclass(frozen=True)
+@frozen
 class ScriptFile:
     """A text file that a hook runs."""
 

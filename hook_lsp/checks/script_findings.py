@@ -1,11 +1,12 @@
 """The findings of hook files, as they are shown in the script that has the fault."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import get_args
 
 from hook_lsp.base.buffers import real_path
+from hook_lsp.base.frozen import frozen
 from hook_lsp.config.hooks import Hook, HookFile
 from hook_lsp.model.finding import Finding, InScript, Related, Severity
 from hook_lsp.syntax.tree import Span
@@ -13,7 +14,7 @@ from hook_lsp.syntax.tree import Span
 _RANK = get_args(Severity).index
 
 
-@dataclass(frozen=True)
+@frozen
 class _Sighting:
     """A fault in a script, as the finding on one hook has it."""
 

@@ -2,10 +2,10 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
+from hook_lsp.base.frozen import frozen
 from hook_lsp.base.text import backticked, printable
 from hook_lsp.checks.behaviour.programs import Program, programs
 from hook_lsp.checks.context import Context
@@ -35,7 +35,7 @@ _MISREAD = (
 """With `disables`, these codes say that a command does not find its script."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Coverage:
     handlers: int
     judged: int

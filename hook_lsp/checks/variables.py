@@ -3,11 +3,11 @@
 import re
 import shlex
 from collections.abc import Iterator
-from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
 from tree_sitter import Node
 
+from hook_lsp.base.frozen import frozen
 from hook_lsp.base.text import closest, did_you_mean, listed
 from hook_lsp.checks.context import Context
 from hook_lsp.config.hooks import Hook
@@ -44,7 +44,7 @@ _PROJECT = re.compile(r"(?:PROJECT|WORKSPACE|WORKING|REPO)(?:_(?:DIR|DIRECTORY|R
 _PLUGIN = re.compile(r"PLUGINS?(?:_(?:DIR|DIRECTORY|PATH|FOLDER|HOME))?")
 
 
-@dataclass(frozen=True)
+@frozen
 class Unset:
     message: str
     meant: str | None = None

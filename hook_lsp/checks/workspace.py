@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,6 +11,7 @@ from hook_lsp.base.buffers import Buffers, real_path
 from hook_lsp.base.cache import Memo
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import read_text
+from hook_lsp.base.frozen import frozen
 from hook_lsp.checks import Report, check
 from hook_lsp.checks.disk import Disk
 from hook_lsp.checks.ignoring.unused import Findings, Judged, unused_in_options, unused_in_scripts
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
     from hook_lsp.checks.open_scripts import ScriptUse
 
 
-@dataclass(frozen=True)
+@frozen
 class Result:
     """The latest check of one path."""
 

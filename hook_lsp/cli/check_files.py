@@ -2,11 +2,11 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
 from hook_lsp.base.files import read_text
+from hook_lsp.base.frozen import frozen
 from hook_lsp.checks.exclusion import not_excluded
 from hook_lsp.checks.options import Options, options_for, options_in
 from hook_lsp.cli.check_progress import Progress
@@ -19,7 +19,7 @@ from hook_lsp.config.unsupported import may_be_unsupported
 from hook_lsp.model.host import Host
 
 
-@dataclass(frozen=True)
+@frozen
 class Target:
     """A file that may hold hooks, or their tests."""
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from hook_lsp.base.buffers import real_path
 from hook_lsp.base.errors import InputError
+from hook_lsp.base.frozen import frozen
 from hook_lsp.base.text import printable
 from hook_lsp.checks import Report
 from hook_lsp.checks.ignoring.unused import Judged, unused_in_options, unused_in_scripts
@@ -21,7 +22,7 @@ from hook_lsp.model.finding import Finding, InScript
 from hook_lsp.syntax.lines import Lines
 
 
-@dataclass(frozen=True)
+@frozen
 class Checked:
     file: HookFile
     options: Options
@@ -44,7 +45,7 @@ class NotChecked(NamedTuple):
     reason: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Located:
     """A finding, with the file that its span is in."""
 

@@ -2,12 +2,12 @@
 
 import os
 import subprocess
-from dataclasses import dataclass
 from pathlib import Path
 
 from hook_lsp.base.buffers import Buffers, real_path
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import Stamp
+from hook_lsp.base.frozen import frozen
 from hook_lsp.checks.options import is_repository
 from hook_lsp.config.settings_sources import settings_sources
 from hook_lsp.config.sources import Source, identify
@@ -19,7 +19,7 @@ _GIT = ("git", "--no-pager", "-c", "core.fsmonitor=", "ls-files", "-z")
 _NO_TRANSPORT = {"GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1"}
 
 
-@dataclass(frozen=True)
+@frozen
 class _Without(Buffers):
     """The disk, with some files missing."""
 

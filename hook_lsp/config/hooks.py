@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from hook_lsp.base.frozen import frozen_by_identity
 from hook_lsp.base.text import quoted
 from hook_lsp.config.layouts import LAYOUTS, MATCHER
 from hook_lsp.config.sources import Source
@@ -20,7 +20,7 @@ from hook_lsp.syntax.lines import Lines
 from hook_lsp.syntax.tree import Node, Tree
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class Document:
     source: Source
     tree: Tree
@@ -33,7 +33,7 @@ class Document:
         return f"{self.source.path}:{self.lines.position(offset)[0] + 1}"
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class Group:
     document: Document
     event: Event
@@ -58,7 +58,7 @@ class Group:
         return any((node := self.node.get(each.name)) and node.value is True for each in fields)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class Hook:
     """One well-formed handler, in its group."""
 
@@ -144,7 +144,7 @@ class Hook:
         return repr((self.event.name, self.type.name, values, owner))
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class LostHook:
     """An entry that the host passes over while loading."""
 
@@ -160,7 +160,7 @@ class LostHook:
         return self.event not in host.dormant_events and event_meant(self.event, host) in (event.name, None)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class HookFile:
     document: Document
     groups: tuple[Group, ...]

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 import re
-from dataclasses import dataclass
 from pathlib import Path
 
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import read_text
+from hook_lsp.base.frozen import frozen
 from hook_lsp.config.checkouts import git_folders
 from hook_lsp.syntax.globs import with_plain_classes, without_backtracking
 
@@ -19,7 +19,7 @@ Without it, pathspec lets `!*/` take back every file in every folder.
 """
 
 
-@dataclass(frozen=True)
+@frozen
 class _Rule:
     start: int
     """Where the part of a path begins that is below the rule's folder."""
@@ -28,7 +28,7 @@ class _Rule:
     ignores: bool
 
 
-@dataclass(frozen=True)
+@frozen
 class Ignores:
     rules: tuple[_Rule, ...] = ()
     """The rules, from the highest precedence down."""

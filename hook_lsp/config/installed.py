@@ -2,11 +2,11 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from hook_lsp.base.files import Snapshot
+from hook_lsp.base.frozen import frozen
 from hook_lsp.base.wire import Json
 from hook_lsp.config.checkouts import main_checkout
 from hook_lsp.config.hooks import HookFile
@@ -22,7 +22,7 @@ IsHeld = Callable[[Source], bool]
 """Whether a file waits for the person's trust."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Installed:
     sources: list[Source]
     warnings: list[str]

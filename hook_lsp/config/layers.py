@@ -1,15 +1,15 @@
 """The files of one conversation, taken together: which hooks are in force, and why the rest are not."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from hook_lsp.base.frozen import frozen_by_identity
 from hook_lsp.config.hooks import Hook, HookFile
 from hook_lsp.model.files import Scope, Setting, Settings
 from hook_lsp.model.host import Host
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class Layers:
     host: Host
     files: tuple[HookFile, ...]

@@ -4,12 +4,13 @@ import os
 import re
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from fnmatch import fnmatch
 from functools import lru_cache
 from pathlib import Path
 
 from hook_lsp.base.files import absolute
+from hook_lsp.base.frozen import frozen
 from hook_lsp.config import plugin_files
 from hook_lsp.config.manifests import listed_plugin, manifest_kind, saved
 from hook_lsp.config.plugins import PLUGIN_HOOKS, plugin_hosts
@@ -24,7 +25,7 @@ from hook_lsp.syntax.tree import FormatName, Node
 _GUESSED_NAME = re.compile(r"(?:hooks?|config|settings?)(?:[-._](?:local|config))?\.json", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
+@frozen
 class Source:
     host: Host
     path: Path

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 from typing import Literal
 
 from hook_lsp.base.files import read_text
+from hook_lsp.base.frozen import frozen, frozen_by_identity
 from hook_lsp.base.wire import Json
 from hook_lsp.config.discovery import TEST_FILE, candidates, nearest_project
 from hook_lsp.model.finding import Finding
@@ -19,7 +20,7 @@ SubjectKind = Literal["command", "read", "write", "edit", "prompt", "tool", "eve
 Expectation = Literal["block", "ask", "allow", "pass"]
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class HookTest:
     """One `[[test]]`. It has at least one of `expect`, `reason` and `context`."""
 
@@ -51,13 +52,13 @@ class HookTest:
         return self.values[0] if self.kind == "event" else None
 
 
-@dataclass(frozen=True)
+@frozen
 class Mistake(Finding):
     line: int = field(kw_only=True)
     """From 1."""
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class TestFile:
     path: Path
     project: Path

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 
+from hook_lsp.base.frozen import frozen
 from hook_lsp.base.text import listed, quoted
 from hook_lsp.base.wire import Json
 from hook_lsp.config.hooks import Hook
@@ -22,7 +22,7 @@ _LABELS = (Option.STATUS, Option.NAME)
 """Both options are shown while the hook runs, so one can stand for the other."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Translated:
     matcher: Matcher
     handler: Json

@@ -1,15 +1,16 @@
 """How agents differ over ACP, as data. Each row was read off the real agent."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 
+from hook_lsp.base.frozen import frozen
 from hook_lsp.hosts.claude import CLAUDE
 from hook_lsp.hosts.gemini import GEMINI
 from hook_lsp.model.event import EventKind
 from hook_lsp.model.host import Host
 
 
-@dataclass(frozen=True)
+@frozen
 class Profile:
     """The defaults are for an agent of which only the protocol is known."""
 

@@ -1,8 +1,8 @@
 """Where the cursor stands in half-typed text, and how to put a whole entry there."""
 
 from collections import Counter
-from dataclasses import dataclass
 
+from hook_lsp.base.frozen import frozen
 from hook_lsp.config.hooks import Document
 from hook_lsp.config.sources import Source
 from hook_lsp.syntax.json.hollow import hollow
@@ -11,7 +11,7 @@ from hook_lsp.syntax.json.tokens import END, SCALAR, STRING, Token, tokenize
 from hook_lsp.syntax.tree import Edit, Node, ParseError, Span
 
 
-@dataclass(frozen=True)
+@frozen
 class Cursor:
     document: Document
     """The parsed file, with the entries that are far from the cursor emptied."""

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 
+from hook_lsp.base.frozen import frozen
 from hook_lsp.config.hooks import Hook, HookFile
 from hook_lsp.config.layouts import in_time_units
 from hook_lsp.ide.navigation import extent
@@ -15,7 +15,7 @@ _UNITS = {1: ("s", 60), 0.001: ("ms", 1)}
 """Maps a time unit's length in seconds to its name, and the seconds from which a larger unit reads better."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Hint:
     offset: int
     text: str

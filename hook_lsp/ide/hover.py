@@ -1,8 +1,8 @@
 """What the key or value under the cursor means to the host."""
 
 import os
-from dataclasses import dataclass
 
+from hook_lsp.base.frozen import frozen
 from hook_lsp.base.text import VARIABLE, listed
 from hook_lsp.config.hooks import Hook, HookFile
 from hook_lsp.ide.describe import code, describe_event, describe_field, describe_tool, describe_value, some_of
@@ -16,7 +16,7 @@ from hook_lsp.model.host import Host
 from hook_lsp.syntax.tree import Node, Span
 
 
-@dataclass(frozen=True)
+@frozen
 class Hover:
     span: Span
     markdown: str

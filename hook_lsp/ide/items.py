@@ -1,9 +1,9 @@
 """The parts of completion that JSON and YAML share."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 
+from hook_lsp.base.frozen import frozen
 from hook_lsp.base.shapes import Field
 from hook_lsp.config.hooks import Document
 from hook_lsp.config.layouts import handler_shape
@@ -15,7 +15,7 @@ from hook_lsp.model.handler import Option
 from hook_lsp.syntax.tree import Edit, Node, Span
 
 
-@dataclass(frozen=True)
+@frozen
 class Completion:
     label: str
     kind: str

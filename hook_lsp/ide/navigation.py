@@ -1,11 +1,11 @@
 """The outline of a hook file, and the scripts that it leads to."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 from hook_lsp.base.files import absolute
+from hook_lsp.base.frozen import frozen
 from hook_lsp.base.text import printable, shorten
 from hook_lsp.config.hooks import Document, HookFile, describe
 from hook_lsp.config.layouts import MATCHER
@@ -15,13 +15,13 @@ from hook_lsp.model.handler import Option
 from hook_lsp.syntax.tree import Node, Span, Tree
 
 
-@dataclass(frozen=True)
+@frozen
 class Link:
     span: Span
     path: Path
 
 
-@dataclass(frozen=True)
+@frozen
 class Symbol:
     kind: Literal["event", "group", "handler", "test"]
     name: str

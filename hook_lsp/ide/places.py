@@ -1,7 +1,6 @@
 """What belongs at a place in a hook file, by the host's table."""
 
-from dataclasses import dataclass
-
+from hook_lsp.base.frozen import frozen
 from hook_lsp.base.shapes import ANY, Field, Shape
 from hook_lsp.config.hooks import Document
 from hook_lsp.config.layouts import event_at, file_shape, manifest_shape
@@ -10,7 +9,7 @@ from hook_lsp.model.plugin import Key
 from hook_lsp.syntax.tree import Node
 
 
-@dataclass(frozen=True)
+@frozen
 class Place:
     shape: Shape
     field: Field | None

@@ -4,11 +4,11 @@ import os
 import re
 import shlex
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
 from hook_lsp.base import posix
+from hook_lsp.base.frozen import frozen
 from hook_lsp.config.layouts import MATCHER
 from hook_lsp.config.sources import Source, entry_source
 from hook_lsp.ide.describe import describe_tool
@@ -28,7 +28,7 @@ _EXAMPLES = {
 }
 
 
-@dataclass(frozen=True)
+@frozen
 class Word:
     """A completion that replaces `text[start:end]` of the string."""
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 import anyio.to_thread
@@ -10,6 +9,7 @@ from lsprotocol import types
 
 from hook_lsp.base.buffers import real_path
 from hook_lsp.base.errors import InputError
+from hook_lsp.base.frozen import frozen
 from hook_lsp.checks.ignoring.commenting import comment_in_hook_file, comment_in_script
 from hook_lsp.checks.ignoring.unused import UNUSED
 from hook_lsp.checks.ignoring.writing import Entry, addition, entry_for, options_file, save
@@ -25,7 +25,7 @@ from hook_lsp.service.params import FixParams
 from hook_lsp.syntax.tree import Edit
 
 
-@dataclass(frozen=True)
+@frozen
 class _Offer:
     title: str
     edit: tuple[OpenFile, Edit] | None = None

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 import anyio
@@ -11,6 +11,7 @@ import anyio.to_thread
 from hook_lsp.base.buffers import Buffers
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import path_of, read_text
+from hook_lsp.base.frozen import frozen
 from hook_lsp.base.text import shorten
 from hook_lsp.checks.workspace import Workspace
 from hook_lsp.config.plugin_folders import hosts_of, require_plugin
@@ -42,14 +43,14 @@ class RunTestsParams(Params):
     vary: bool | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class ListedCase:
     id: str
     host: str
     subject: str
 
 
-@dataclass(frozen=True)
+@frozen
 class ListedTest:
     id: str
     name: str
@@ -57,19 +58,19 @@ class ListedTest:
     cases: list[ListedCase]
 
 
-@dataclass(frozen=True)
+@frozen
 class ListedFile:
     uri: str
     error: str | None
     tests: list[ListedTest]
 
 
-@dataclass(frozen=True)
+@frozen
 class Listing:
     files: list[ListedFile]
 
 
-@dataclass(frozen=True)
+@frozen
 class ShownResult:
     uri: str
     range: Range
@@ -80,7 +81,7 @@ class ShownResult:
     details: list[str]
 
 
-@dataclass(frozen=True)
+@frozen
 class ShownReport:
     results: list[ShownResult]
     notes: list[str]

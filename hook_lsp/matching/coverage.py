@@ -7,11 +7,11 @@ a wildcard can match that, so a rule that matches them all matches whatever else
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
 from typing import Generic, TypeVar
 
+from hook_lsp.base.frozen import frozen
 from hook_lsp.config.sources import Source
 from hook_lsp.matching.paths import PathPattern
 from hook_lsp.matching.permissions import (
@@ -34,7 +34,7 @@ _KEY_WORDS = 3
 _UNKNOWN_FOLDER = "/\ue001"
 
 
-@dataclass(frozen=True)
+@frozen
 class _Restriction(Generic[_T]):
     content: str
     source: Source

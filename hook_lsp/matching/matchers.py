@@ -1,9 +1,9 @@
 """Reads a group's `matcher`, and tells which names it selects."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import lru_cache
 
+from hook_lsp.base.frozen import frozen
 from hook_lsp.base.text import quoted
 from hook_lsp.model.event import Event
 from hook_lsp.model.host import Host
@@ -18,7 +18,7 @@ class RunawayMatcher(Exception):
         self.is_long = is_long
 
 
-@dataclass(frozen=True)
+@frozen
 class Matcher:
     host: Host
     event: Event

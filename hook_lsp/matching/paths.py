@@ -2,12 +2,12 @@
 
 import os
 import re
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
 from pathlib import Path
 
 from hook_lsp.base.files import absolute
+from hook_lsp.base.frozen import frozen
 from hook_lsp.shell.limits import MAX_PATH
 from hook_lsp.syntax.globs import with_plain_classes, without_backtracking
 
@@ -17,7 +17,7 @@ def tool_path(path: str, cwd: Path) -> Path:
     return absolute(os.path.expanduser(path) if re.match(r"~(/|$)", path) else path, cwd)
 
 
-@dataclass(frozen=True)
+@frozen
 class PathPattern:
     anchor: str
     """`//` is the file system's root, `~` home, `/` the rule's root, and `.` the current folder."""

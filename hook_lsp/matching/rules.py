@@ -1,11 +1,12 @@
 """The grammar of a permission rule: `Tool` or `Tool(content)`."""
 
 import re
-from dataclasses import dataclass
 from functools import lru_cache
 
+from hook_lsp.base.frozen import frozen
 
-@dataclass(frozen=True)
+
+@frozen
 class Rule:
     tool: str
     content: str | None = None

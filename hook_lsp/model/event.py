@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import StrEnum, auto
 from functools import cached_property
 from typing import Any, Literal
 
+from hook_lsp.base.frozen import frozen, frozen_by_identity
 from hook_lsp.base.shapes import OBJECT, Field, Member, Shape, record
 from hook_lsp.model.output import Effect
 
@@ -72,7 +73,7 @@ class Role(StrEnum):
     FILE = auto()
 
 
-@dataclass(frozen=True)
+@frozen
 class Block:
     """How a hook says no to an event, and what comes of it."""
 
@@ -99,7 +100,7 @@ class Block:
         return not (self.keeps_working or self.after_the_fact)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class Event:
     name: str
     doc: str

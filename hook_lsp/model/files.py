@@ -1,10 +1,11 @@
 """Where a host looks for hooks, and the settings that stand beside them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from enum import StrEnum, auto
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
+
+from hook_lsp.base.frozen import frozen
 
 
 class Scope(StrEnum):
@@ -29,7 +30,7 @@ class Scope(StrEnum):
         return self in (Scope.PLUGIN, Scope.SKILL, Scope.AGENT)
 
 
-@dataclass(frozen=True)
+@frozen
 class KnownFile:
     scope: Scope
     path: str

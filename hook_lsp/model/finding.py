@@ -1,16 +1,17 @@
 """What is wrong with a file, what that costs, and how to fix it."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 from typing import Literal
 
+from hook_lsp.base.frozen import frozen
 from hook_lsp.syntax.tree import Edit, Span
 
 Severity = Literal["error", "warning", "information", "hint"]
 Cost = Literal["file", "hook"] | None
 
 
-@dataclass(frozen=True)
+@frozen
 class FileChange:
     """Makes a script executable, after creating it if `content` is given."""
 
@@ -18,7 +19,7 @@ class FileChange:
     content: str | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Fix:
     title: str
     edits: tuple[Edit, ...] = ()
@@ -27,7 +28,7 @@ class Fix:
     file: FileChange | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Related:
     """A line in another file."""
 
@@ -37,7 +38,7 @@ class Related:
     message: str
 
 
-@dataclass(frozen=True)
+@frozen
 class InScript:
     """A finding as it is shown in the script that has the fault."""
 
@@ -53,7 +54,7 @@ class InScript:
     """The whole script, as it was read."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Unchecked:
     """A handler or a script that could not be judged."""
 
@@ -62,7 +63,7 @@ class Unchecked:
     reason: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Finding:
     span: Span
     code: str

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from enum import StrEnum, auto
 from functools import cached_property
 from typing import Any
 
+from hook_lsp.base.frozen import frozen, frozen_by_identity
 from hook_lsp.base.shapes import Field
 from hook_lsp.base.wire import Json
 from hook_lsp.syntax.tree import Node
@@ -41,7 +41,7 @@ class Option(StrEnum):
     TOOL_INPUT = auto()
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class HandlerType:
     name: str
     doc: str
@@ -60,7 +60,7 @@ class HandlerType:
         return Option.PROMPT in self.by_option
 
 
-@dataclass(frozen=True)
+@frozen
 class Command:
     line: str
     """For the shell. Beside `args`, only the program."""
@@ -73,7 +73,7 @@ class Command:
         return self.args is None and not self.powershell
 
 
-@dataclass(frozen=True)
+@frozen
 class Post:
     url: str
     headers: Mapping[str, str]
@@ -81,7 +81,7 @@ class Post:
     """The environment variables that the headers may use."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Question:
     """For the agent's model."""
 
@@ -89,7 +89,7 @@ class Question:
     goes_on: bool
 
 
-@dataclass(frozen=True)
+@frozen
 class McpCall:
     server: str
     tool: str
@@ -99,7 +99,7 @@ class McpCall:
 Action = Command | Post | Question | McpCall
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class Handler:
     type: HandlerType
     node: Node

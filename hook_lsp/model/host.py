@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Literal
 
 from hook_lsp.base.errors import InputError
+from hook_lsp.base.frozen import frozen
 from hook_lsp.base.shapes import Field, Shape
 from hook_lsp.base.text import closest, did_you_mean, quoted
 from hook_lsp.base.wire import Json
@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 Table = Literal["files", "tools", "inputs"]
 
 
-@dataclass(frozen=True)
+@frozen
 class Variable:
     name: str
     doc: str

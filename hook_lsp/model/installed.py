@@ -2,11 +2,12 @@
 
 import json
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import Snapshot, decode, read_bytes
+from hook_lsp.base.frozen import frozen
 from hook_lsp.base.wire import Json
 from hook_lsp.model.files import Settings
 from hook_lsp.model.plugin import Plugin
@@ -14,7 +15,7 @@ from hook_lsp.model.plugin import Plugin
 _MAX_RECORD = 64 * 1024 * 1024
 
 
-@dataclass(frozen=True)
+@frozen
 class PluginSearch:
     """A host reads the disk through this, so that its answer can be kept until a file changes."""
 
@@ -62,7 +63,7 @@ def read_record(path: Path) -> Json:
     return value
 
 
-@dataclass(frozen=True)
+@frozen
 class PluginSetup:
     """What one command of a plugin gets, beside the host's variables."""
 

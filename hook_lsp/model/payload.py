@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
+from hook_lsp.base.frozen import frozen
 from hook_lsp.base.wire import Json
 from hook_lsp.model.event import Event, Role
 
 
-@dataclass(frozen=True)
+@frozen
 class Payload:
     event: Event
     data: Json

@@ -1,8 +1,8 @@
 """Permission modes, and how a host applies permission rules."""
 
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from hook_lsp.base.frozen import frozen
 from hook_lsp.base.shapes import Field, one_of
 
 MODES = one_of(
@@ -31,7 +31,7 @@ class Ruling(NamedTuple):
     """No hook changes it, by asking or by rewriting the call."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Permissions:
     """For a host whose settings hold rules of the form `Tool(content)`."""
 

@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from enum import StrEnum, auto
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from hook_lsp.base.frozen import frozen
 from hook_lsp.base.shapes import KeyPath, Shape
 from hook_lsp.base.wire import Json
 from hook_lsp.model.files import Leniency, Scope
 
 
-@dataclass(frozen=True)
+@frozen
 class Plugin:
     root: Path
     name: str = ""
@@ -54,7 +54,7 @@ class Refusal(NamedTuple):
     is_key: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Manifests:
     """How a host's plugins describe themselves. A value that misfits a shape keeps a plugin from loading."""
 

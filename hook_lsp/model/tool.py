@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import StrEnum, auto
 from functools import cached_property
 from typing import Any, Literal
 
+from hook_lsp.base.frozen import frozen, frozen_by_identity
 from hook_lsp.base.shapes import ANY, OBJECT, Shape
 from hook_lsp.base.wire import Json
 
@@ -73,7 +74,7 @@ _SUBJECTS: Mapping[ToolKind | None, Subject] = {
 }
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class Tool:
     name: str
     doc: str
@@ -110,7 +111,7 @@ class Tool:
         return replace(self, **changes)
 
 
-@dataclass(frozen=True)
+@frozen
 class McpNaming:
     """How a host makes one tool name of an MCP server's name and its tool's."""
 

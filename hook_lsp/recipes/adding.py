@@ -9,6 +9,7 @@ from pathlib import Path
 
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import read_text
+from hook_lsp.base.frozen import frozen
 from hook_lsp.base.storage import check_writable, rewrite
 from hook_lsp.base.text import closest, did_you_mean, listed, quoted
 from hook_lsp.base.wire import Json
@@ -27,7 +28,7 @@ from hook_lsp.recipes.catalog import RECIPES, Recipe
 from hook_lsp.syntax.json.edits import apply
 
 
-@dataclass(frozen=True)
+@frozen
 class Change:
     path: Path
     old: str

@@ -2,11 +2,11 @@
 
 import tomllib
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from string import Template
 
 from hook_lsp import hosts
+from hook_lsp.base.frozen import frozen
 from hook_lsp.base.wire import Json
 from hook_lsp.config.layouts import MATCHER, entries_for, handler_data
 from hook_lsp.matching.matchers import read_matcher
@@ -19,7 +19,7 @@ from hook_lsp.model.tool import Argument, Tool, ToolKind
 _FOLDER = Path(hosts.__file__).with_name("recipes")
 
 
-@dataclass(frozen=True)
+@frozen
 class Recipe:
     name: str
     title: str

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 import anyio
@@ -11,6 +11,7 @@ import anyio.to_thread
 
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import absolute
+from hook_lsp.base.frozen import frozen_by_identity
 from hook_lsp.base.wire import Json
 from hook_lsp.hosts import DEFAULT_HOST, HOSTS, calling_host
 from hook_lsp.matching.rules import Rule
@@ -44,7 +45,7 @@ _KEPT = 100
 """The most conversations to keep. An agent that is killed never says that its conversation has ended."""
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class _Fired:
     caller: Host
     payload: Payload

@@ -1,11 +1,12 @@
 """Puts a caller's event in the words of the host whose hooks run, and their verdict in the caller's."""
 
 import os
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from hook_lsp.base.frozen import frozen
 from hook_lsp.base.wire import Json
 from hook_lsp.hosts.calls import mcp_names
 from hook_lsp.hosts.result_text import result_text
@@ -19,7 +20,7 @@ from hook_lsp.model.tool import Argument, ToolKind
 from hook_lsp.model.verdict import Verdict
 
 
-@dataclass(frozen=True)
+@frozen
 class Translation:
     caller: Host
     run: Host

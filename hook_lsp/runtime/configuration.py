@@ -2,12 +2,13 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import Snapshot, Stamp, read_text, stamp
+from hook_lsp.base.frozen import frozen
 from hook_lsp.base.wire import Json
 from hook_lsp.config.hooks import Hook, HookFile
 from hook_lsp.config.installed import InstalledPlugins, IsHeld
@@ -25,7 +26,7 @@ from hook_lsp.runtime.trust.pins import Pins
 from hook_lsp.runtime.trust.store import store_path
 
 
-@dataclass(frozen=True)
+@frozen
 class LoadedFile:
     source: Source
     stamp: Stamp
@@ -173,7 +174,7 @@ def _folder(source: Source) -> Path:
     return source.root if source.scope is Scope.PLUGIN else source.path.parent
 
 
-@dataclass(frozen=True)
+@frozen
 class View:
     layers: Layers
     distrust: Trust | None

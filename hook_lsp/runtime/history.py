@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
+from hook_lsp.base.frozen import frozen
 from hook_lsp.base.json_values import encode
 from hook_lsp.base.wire import Json
 from hook_lsp.config.hooks import Document, Hook
@@ -18,7 +19,7 @@ KEPT = 200
 _MAX_TEXT = 10_000
 
 
-@dataclass(frozen=True)
+@frozen
 class Record:
     time: str
     session_id: str
@@ -27,21 +28,21 @@ class Record:
     event: str
 
 
-@dataclass(frozen=True)
+@frozen
 class PastRun(Record):
     run: Run
     input: Json | None
     """Null where it was too large to keep."""
 
 
-@dataclass(frozen=True)
+@frozen
 class PastSkip(Record):
     command: str
     source: Location
     reason: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Past:
     """Oldest first."""
 
@@ -49,7 +50,7 @@ class Past:
     skips: list[PastSkip]
 
 
-@dataclass(frozen=True)
+@frozen
 class AgentRun:
     """As `Run`, with null for what the agent did not record."""
 
@@ -67,14 +68,14 @@ class AgentRun:
     decision: Decision
 
 
-@dataclass(frozen=True)
+@frozen
 class PastAgentRun(Record):
     run: AgentRun
     input: Json | None
     """The part that the transcript has. Null where it has none, or it was too large to keep."""
 
 
-@dataclass(frozen=True)
+@frozen
 class PastWithRecorded(Past):
     recorded: list[PastAgentRun]
     """From the transcripts of the real agents."""

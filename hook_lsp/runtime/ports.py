@@ -2,18 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractAsyncContextManager, nullcontext
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, Protocol
 
 from hook_lsp.base.errors import InputError
+from hook_lsp.base.frozen import frozen
 from hook_lsp.base.wire import Json
 from hook_lsp.model.verdict import Location, Run
 
 Level = Literal["error", "warning", "info"]
 
 
-@dataclass(frozen=True)
+@frozen
 class Asker:
     """A hook that asked."""
 
@@ -21,7 +21,7 @@ class Asker:
     source: Location
 
 
-@dataclass(frozen=True)
+@frozen
 class Change:
     """A whole file, as it is and as the call would leave it."""
 
@@ -30,7 +30,7 @@ class Change:
     after: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Prompt:
     """A tool call that waits for the person."""
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 
 import anyio
 
+from hook_lsp.base.frozen import frozen
 from hook_lsp.base.text import shorten
 from hook_lsp.config.hooks import Hook
 from hook_lsp.config.layers import Layers
@@ -59,7 +60,7 @@ class Stoppable:
             scope.cancel()
 
 
-@dataclass(frozen=True)
+@frozen
 class Job:
     hook: Hook
     payload: Payload
@@ -70,7 +71,7 @@ class Job:
     pins: Pins | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Runner:
     conversation: Conversation
     person: Person

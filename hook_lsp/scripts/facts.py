@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
+from hook_lsp.base.frozen import frozen, frozen_by_identity
 from hook_lsp.scripts.templates import read_object
 from hook_lsp.syntax.tree import Span
 
@@ -15,14 +16,14 @@ Stream = Literal["stdout", "stderr"]
 FieldPath = tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class Input:
     """The value of the event's JSON, or of a field in it."""
 
     path: FieldPath = ()
 
 
-@dataclass(frozen=True)
+@frozen
 class Condition:
     source: str
     holds: bool | None
@@ -35,7 +36,7 @@ class Condition:
         return f"{self.source} {self.origins}"
 
 
-@dataclass(frozen=True)
+@frozen
 class Place:
     line: int
     """From 0."""
@@ -46,14 +47,14 @@ class Place:
     """The file that holds it, if that is one that the program loads."""
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class Fact:
     place: Place
     conditions: tuple[Condition, ...]
     """What it takes to get there, from the outermost test to the nearest."""
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class Print(Fact):
     stream: Stream
     text: str
@@ -68,7 +69,7 @@ class Print(Fact):
         return read_object(self.text)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class Exit(Fact):
     code: int | None
     said: tuple[Print, ...]
@@ -77,13 +78,13 @@ class Exit(Fact):
     """Those that may have been written to on the way."""
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class Read(Fact):
     paths: tuple[FieldPath, ...]
     """Several where each is the fallback for the one before."""
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class Comparison(Fact):
     """A test of whether a field of the event equals one of some words."""
 
@@ -107,7 +108,7 @@ DefectKind = Literal[
 ]
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class Defect(Fact):
     """A mistake that only a reader of the language can see, and that is certain once it is reached."""
 
@@ -125,7 +126,7 @@ class Defect(Fact):
     """The prints and exits that it keeps the program from."""
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class Need(Fact):
     """A program on PATH that is handed the event, with no test that it is there."""
 
@@ -136,21 +137,21 @@ class Need(Fact):
     """The prints and exits that still happen when it gives nothing."""
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class BashSyntax(Fact):
     """A construct that needs bash, in a script that `sh` runs."""
 
     name: str
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class TerminalUse(Fact):
     """An opening of `/dev/tty`."""
 
     has_fallback: bool
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class Lookup(Fact):
     """A read of an environment variable that the program does not set and has no real default for."""
 
@@ -159,7 +160,7 @@ class Lookup(Fact):
     """The program is ready to find it empty."""
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class Launch(Fact):
     """A start of another program."""
 

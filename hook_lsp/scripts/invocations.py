@@ -3,11 +3,12 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
 from hook_lsp.base.files import absolute
+from hook_lsp.base.frozen import frozen
 from hook_lsp.base.text import fill_placeholders
 from hook_lsp.config.hooks import Hook
 from hook_lsp.model.handler import Option
@@ -23,7 +24,7 @@ from hook_lsp.syntax.tree import Node, Span
 _POWERSHELL_WORD = re.compile(r""""([^"`]*)"|'([^']*)'|[^\s"'`]+""")
 
 
-@dataclass(frozen=True)
+@frozen
 class Invocation:
     """A word that is run, directly or by an interpreter."""
 

@@ -4,11 +4,12 @@ import os
 import posixpath
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from tree_sitter import Node
 
+from hook_lsp.base.frozen import frozen
 from hook_lsp.scripts.interpreters import interpreted
 from hook_lsp.scripts.templates import HOLE
 from hook_lsp.shell import parsing
@@ -18,7 +19,7 @@ _EXPANSION = re.compile(r"\s*\$\{(\w+)(?:\[0\])?(?:(:?[-=?]|%/\*(?=\})|%/(?=\}))
 _MAX_DEPTH = 8
 
 
-@dataclass(frozen=True)
+@frozen
 class PathScope:
     """What is known at one point of a shell text."""
 

@@ -5,8 +5,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from hook_lsp.base.frozen import frozen
 
-@dataclass(frozen=True)
+
+@frozen
 class Start:
     """How a program is started. With its text and the files that it loads, this settles what it does."""
 

@@ -1,18 +1,17 @@
 """The results of the hooks/* methods, and what the server sends unasked."""
 
-from dataclasses import dataclass
-
+from hook_lsp.base.frozen import frozen
 from hook_lsp.base.wire import Json
 from hook_lsp.model.verdict import Run
 
 
-@dataclass(frozen=True)
+@frozen
 class Relayed:
     output: Json | None
     """What the relay prints, in its caller's format."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Address:
     path: str | None
     """Of this server's socket. Null where it has none."""
@@ -20,7 +19,7 @@ class Address:
     """The paths of the folders that its editor has open."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Opened:
     session_id: str
     warnings: list[str]
@@ -28,25 +27,25 @@ class Opened:
     """The mode that the conversation starts in."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Updated:
     warnings: list[str]
 
 
-@dataclass(frozen=True)
+@frozen
 class RunNotice:
     session_id: str
     event: str
     run: Run
 
 
-@dataclass(frozen=True)
+@frozen
 class Rewake:
     session_id: str
     reason: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Evaluate:
     session_id: str
     event: str
@@ -56,20 +55,20 @@ class Evaluate:
     """What a command hook would read on stdin."""
 
 
-@dataclass(frozen=True)
+@frozen
 class EventEntry:
     name: str
     doc: str
 
 
-@dataclass(frozen=True)
+@frozen
 class RecipeEntry:
     name: str
     title: str
     doc: str
 
 
-@dataclass(frozen=True)
+@frozen
 class HostEntry:
     name: str
     title: str
@@ -77,7 +76,7 @@ class HostEntry:
     recipes: list[RecipeEntry]
 
 
-@dataclass(frozen=True)
+@frozen
 class Catalog:
     """What an editor offers in its menus."""
 

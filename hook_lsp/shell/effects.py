@@ -4,11 +4,11 @@ import glob
 import os
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from itertools import islice
 from pathlib import Path
 
+from hook_lsp.base.frozen import frozen
 from hook_lsp.shell.indirect import inner_texts, runs_unread_text, splits_a_word
 from hook_lsp.shell.limits import MAX_PATH, is_expanded
 from hook_lsp.shell.lines import Line, Part, read_line
@@ -33,7 +33,7 @@ _MAX_FOLDERS = 16
 _MAX_MATCHES = 1_000
 
 
-@dataclass(frozen=True)
+@frozen
 class Step:
     """One simple command, with the folders that it may be run in."""
 

@@ -3,10 +3,10 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 
+from hook_lsp.base.frozen import frozen
 from hook_lsp.shell import allowable, read_only
 from hook_lsp.shell.effects import Step
 from hook_lsp.shell.inline import inline_text
@@ -26,7 +26,7 @@ _WILDCARD = re.compile(r"[*?\[]")
 _OPERATORS = ("|", "|&", "||", "&&", ";", "&")
 
 
-@dataclass(frozen=True)
+@frozen
 class HostStep(Step):
     @property
     def inner(self) -> Sequence[str]:

@@ -6,11 +6,11 @@ conformance cases. Whatever is unknown runs the hook, and never satisfies an all
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 
 from tree_sitter import Node
 
+from hook_lsp.base.frozen import frozen
 from hook_lsp.shell import parsing
 from hook_lsp.shell.limits import is_expanded, is_too_intricate
 from hook_lsp.shell.parsing import Command, Piece, Redirect, Script, Word, source
@@ -36,7 +36,7 @@ _SHELL_VARIABLES = re.compile(
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class Part:
     """One simple command."""
 
@@ -55,7 +55,7 @@ class Part:
         yield from (" ".join(argv) for argv in layers(self.argv))
 
 
-@dataclass(frozen=True)
+@frozen
 class Line:
     script: Script
     parts: tuple[Part, ...]

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import accumulate
 from typing import Literal
@@ -14,6 +13,7 @@ import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
 from hook_lsp.base.cache import memoized
+from hook_lsp.base.frozen import frozen
 from hook_lsp.syntax.tree import Span
 
 COMMANDS = ("command", "declaration_command", "unset_command", "test_command")
@@ -26,7 +26,7 @@ _FILE_FACTOR = 5
 """A file may have this many times a command's nodes and width, as no tool call waits for it."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Piece:
     """A part of a word."""
 
@@ -37,7 +37,7 @@ class Piece:
     node: Node
 
 
-@dataclass(frozen=True)
+@frozen
 class Word:
     node: Node
     pieces: tuple[Piece, ...]
@@ -79,7 +79,7 @@ class Word:
         return value
 
 
-@dataclass(frozen=True)
+@frozen
 class Redirect:
     node: Node
     descriptor: str
@@ -93,7 +93,7 @@ class Redirect:
         return ">" in self.operator and not duplicates and target not in ("/dev/null", "-")
 
 
-@dataclass(frozen=True)
+@frozen
 class Command:
     node: Node
     words: tuple[Word, ...]

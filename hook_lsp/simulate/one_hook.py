@@ -2,14 +2,14 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
-import anyio
 import anyio.to_thread
 
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import read_text
+from hook_lsp.base.frozen import frozen
 from hook_lsp.base.text import quoted
 from hook_lsp.base.wire import Json
 from hook_lsp.config.hooks import Hook, HookFile
@@ -37,7 +37,7 @@ from hook_lsp.simulate.testing.cases import Case
 from hook_lsp.simulate.testing.consent import Consent
 
 
-@dataclass(frozen=True)
+@frozen
 class Sample:
     input: Json
     case: Case | None = None

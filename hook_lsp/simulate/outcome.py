@@ -1,10 +1,11 @@
 """What the host itself would do with a tool call. Its hooks run, nobody is asked, and nothing is saved."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
 import anyio.to_thread
 
+from hook_lsp.base.frozen import frozen
 from hook_lsp.base.wire import Json
 from hook_lsp.config.hooks import Hook
 from hook_lsp.model.event import EventKind, Role
@@ -24,7 +25,7 @@ from hook_lsp.runtime.session import Session
 _CLASSIFIER = "A model decides this, and its answer cannot be foretold."
 
 
-@dataclass(frozen=True)
+@frozen
 class Decider:
     kind: Literal["hook", "rule", "mode"]
     """The host's built-in checks, such as its protected paths, count as the mode."""
@@ -35,7 +36,7 @@ class Decider:
     """The same as `source`, as "path:line"."""
 
 
-@dataclass(frozen=True)
+@frozen
 class CallOutcome:
     outcome: Result
     decided_by: Decider

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
+from hook_lsp.base.frozen import frozen
 from hook_lsp.base.shapes import UNKNOWN, KeyPath, Kind
 
 MAX_DEPTH = 100
@@ -22,7 +23,7 @@ class Edit(NamedTuple):
     text: str
 
 
-@dataclass(frozen=True)
+@frozen
 class ParseError:
     """A syntax error, with the edits that fix it where they are certain."""
 
@@ -135,7 +136,7 @@ class Node:
         return Span(self.offsets[start], self.offsets[end]) if self.offsets else self.span
 
 
-@dataclass(frozen=True)
+@frozen
 class Tree:
     text: str
     root: Node | None

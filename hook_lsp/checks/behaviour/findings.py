@@ -1,9 +1,9 @@
 """A finding in a program's text, and where it is shown in the hook file and in the script."""
 
 import re
-from dataclasses import dataclass
 from pathlib import Path
 
+from hook_lsp.base.frozen import frozen
 from hook_lsp.base.text import printable, shorten
 from hook_lsp.checks.behaviour.locations import locate
 from hook_lsp.checks.behaviour.programs import Program
@@ -18,14 +18,14 @@ from hook_lsp.syntax.tree import Edit, Node, Span
 _QUOTING = re.compile(r"""['"`$\\]""")
 
 
-@dataclass(frozen=True)
+@frozen
 class ScriptFix:
     title: str
     changes: tuple[tuple[Place, str], ...]
     """The new source for each place."""
 
 
-@dataclass(frozen=True)
+@frozen
 class ScriptFinding:
     fact: Fact
     code: str

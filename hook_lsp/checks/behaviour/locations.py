@@ -1,16 +1,17 @@
 """Where a place in a program's text stands in the script that holds it."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
+from hook_lsp.base.frozen import frozen
 from hook_lsp.checks.behaviour.programs import Program
 from hook_lsp.checks.context import Context
 from hook_lsp.scripts.facts import Place
 from hook_lsp.syntax.tree import Span
 
 
-@dataclass(frozen=True)
+@frozen
 class ScriptLocation:
     path: Path
     text: str

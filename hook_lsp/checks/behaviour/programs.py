@@ -10,6 +10,7 @@ from pathlib import Path
 
 from hook_lsp.base.cache import memoized
 from hook_lsp.base.files import absolute
+from hook_lsp.base.frozen import frozen_by_identity
 from hook_lsp.base.text import fill_placeholders
 from hook_lsp.checks.behaviour.exit_rules import reads_json_on_stderr
 from hook_lsp.checks.behaviour.routing import is_reached
@@ -30,7 +31,7 @@ _MAX_SCRIPTS = 24
 _QUIET = re.compile(r"(?s)(?:\[\[?|test|true|false|:|cd|set|touch|sleep|[ef]?grep(?: .*)? -\w*q\w*)(?: .*)?")
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class Program:
     """One text in one language, with the hook that runs it."""
 

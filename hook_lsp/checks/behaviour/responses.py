@@ -1,9 +1,10 @@
 """Each way in which a program can end, and the verdict that the host's own rules give it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
+from hook_lsp.base.frozen import frozen_by_identity
 from hook_lsp.base.shapes import UNKNOWN, Member, Shape
 from hook_lsp.base.wire import Json
 from hook_lsp.checks.behaviour.exit_rules import SOME_TEXT
@@ -16,7 +17,7 @@ from hook_lsp.scripts.templates import write_json
 from hook_lsp.verdicts.judge import judge
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class Response:
     """JSON output, an exit code, or the two together."""
 

@@ -2,9 +2,10 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
+from hook_lsp.base.frozen import frozen
 from hook_lsp.base.wire import Json
 
 Files = Mapping[str, Json | str]
@@ -14,7 +15,7 @@ LOG = "date >> ~/agent.log"
 REFUSE = "echo 'Leave that to a person.' >&2; exit 2"
 
 
-@dataclass(frozen=True)
+@frozen
 class Code:
     name: str
     summary: str

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 
 from hook_lsp.base.cache import memoized
+from hook_lsp.base.frozen import frozen
 from hook_lsp.syntax.lines import Lines
 from hook_lsp.syntax.tree import Span
 
@@ -14,7 +15,7 @@ _DIRECTIVE = rf"{_NAME}[ \t]*ignore\[([\w\-, \t]*)\]"
 _OPENERS = ("#", "//", "/*")
 
 
-@dataclass(frozen=True)
+@frozen
 class Comment:
     """One code of one comment."""
 

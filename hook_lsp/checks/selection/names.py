@@ -5,9 +5,9 @@ A name that we merely do not know is normal: it may be a new tool, an MCP tool o
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import lru_cache
 
+from hook_lsp.base.frozen import frozen
 from hook_lsp.base.text import did_you_mean, listed, quoted
 from hook_lsp.checks.context import Context
 from hook_lsp.config.edits import same_letters
@@ -44,7 +44,7 @@ ENDINGS = r"[jt]sx?|py|go|rs|rb|java|php|md|json|ya?ml|css|html|sh|sql"
 """Of the files that people write hooks for."""
 
 
-@dataclass(frozen=True)
+@frozen
 class NoMatch:
     """Why a name selects nothing."""
 

@@ -1,8 +1,8 @@
 """What is wrong with the text of an `if`, whatever stands around it."""
 
 import re
-from dataclasses import dataclass
 
+from hook_lsp.base.frozen import frozen
 from hook_lsp.base.text import quoted
 from hook_lsp.checks.context import Context
 from hook_lsp.checks.selection import rule_patterns as patterns
@@ -14,7 +14,7 @@ from hook_lsp.model.finding import Severity
 from hook_lsp.model.tool import ToolKind
 
 
-@dataclass(frozen=True)
+@frozen
 class BadRule:
     code: str
     why: str

@@ -5,9 +5,10 @@ original. The shapes here are those of Claude Code 2.1.358.
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
+from hook_lsp.base.frozen import frozen
 from hook_lsp.base.shapes import kind_of, mismatches
 from hook_lsp.base.wire import Json
 from hook_lsp.hosts.result_text import result_text
@@ -20,7 +21,7 @@ _TAGS = ("type", "mode", "status", "cell_type")
 """Fields that take only a few fixed words."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Replacement:
     result: object
     """For `updatedToolOutput`."""

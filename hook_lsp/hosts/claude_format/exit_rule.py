@@ -1,8 +1,8 @@
 """Exit 0 is success, exit 2 blocks with stderr as the reason, and any other code is a failure."""
 
 import re
-from dataclasses import dataclass
 
+from hook_lsp.base.frozen import frozen
 from hook_lsp.base.json_values import TooDeep, parse
 from hook_lsp.base.shapes import mismatches
 from hook_lsp.base.wire import Json
@@ -13,7 +13,7 @@ from hook_lsp.model.output import Reading
 from hook_lsp.model.verdict import Outcome
 
 
-@dataclass(frozen=True)
+@frozen
 class _Stdout:
     fields: Json | None = None
     text: str = ""

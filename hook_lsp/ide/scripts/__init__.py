@@ -1,9 +1,10 @@
 """Completion and hover inside a hook's script: the keys and values of the event, and of the output."""
 
 import re
-from dataclasses import dataclass
 from pathlib import Path
 
+from hook_lsp.base.frozen import frozen
+from hook_lsp.base.frozen import frozen_by_identity as frozen_by_identity
 from hook_lsp.config.hooks import Hook
 from hook_lsp.ide import snippets
 from hook_lsp.ide.hover import Hover
@@ -18,7 +19,7 @@ from hook_lsp.syntax.tree import Span
 _MAX_WORD = 200
 
 
-@dataclass(frozen=True)
+@frozen
 class HookScript:
     path: Path
     text: str

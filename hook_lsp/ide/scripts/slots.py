@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
+from hook_lsp.base.frozen import frozen
 from hook_lsp.ide.scripts.assumptions import with_call, with_event_on_stdin
 from hook_lsp.ide.scripts.excerpts import versions
 from hook_lsp.ide.scripts.repairs import MARKER, repairs, string_quote
@@ -18,7 +19,7 @@ _COMMENT = re.compile(r"(?:(?:^|\s)(?:#|//).*|(?:^|\s)/\*(?s:(?!\*/).)*)\Z")
 _JSON_TOKEN = re.compile(r'"(?:[^"\\\n]|\\.)*"?|[{}:,]|\w+')
 
 
-@dataclass(frozen=True)
+@frozen
 class Slot:
     """The place of a key or a value, in the event or in the output."""
 

@@ -1,8 +1,10 @@
 """Every hook and permission rule that an agent knows of, and what the agent does with each."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from hook_lsp.base.frozen import frozen
+from hook_lsp.base.frozen import frozen_by_identity as frozen_by_identity
 from hook_lsp.runtime.configuration import Configuration, View
 from hook_lsp.runtime.conversation import Conversation
 from hook_lsp.runtime.listing.faults import Faults
@@ -10,7 +12,7 @@ from hook_lsp.runtime.listing.hooks import ListedHook, listed_hooks
 from hook_lsp.runtime.listing.rules import ListedRule, listed_rules
 
 
-@dataclass(frozen=True)
+@frozen
 class Listing:
     hooks: list[ListedHook]
     warnings: list[str]

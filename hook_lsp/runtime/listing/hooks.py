@@ -1,9 +1,9 @@
 """The hooks of a listing."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from hook_lsp.base.frozen import frozen
 from hook_lsp.config.hooks import Hook, HookFile, describe
 from hook_lsp.config.manifests import plugin_name
 from hook_lsp.config.sources import Source
@@ -17,7 +17,7 @@ from hook_lsp.runtime.selection import never_runs
 State = Literal["active", "skipped", "dead"]
 
 
-@dataclass(frozen=True)
+@frozen
 class ListedHook:
     host: str
     event: str

@@ -1,8 +1,8 @@
 """The permission rules of a listing."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
+from hook_lsp.base.frozen import frozen
 from hook_lsp.checks.permissions import DEAD_RULE_CODES
 from hook_lsp.checks.permissions.entries import entries
 from hook_lsp.config.hooks import HookFile
@@ -16,7 +16,7 @@ from hook_lsp.runtime.permissions.rule_files import rule_files
 from hook_lsp.syntax.tree import Node
 
 
-@dataclass(frozen=True)
+@frozen
 class ListedRule:
     host: str
     decision: Answer

@@ -3,11 +3,11 @@
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeGuard
 from urllib.parse import unquote, urlsplit
 
+from hook_lsp.base.frozen import frozen
 from hook_lsp.base.lazy import cached_property
 from hook_lsp.base.wire import Json
 from hook_lsp.hosts.calls import tool_for_rules
@@ -23,7 +23,7 @@ from hook_lsp.shell.lines import Line, read_line
 from hook_lsp.shell.wrappers import layers
 
 
-@dataclass(frozen=True)
+@frozen
 class CheckedCall:
     host: Host
     name: str

@@ -5,9 +5,9 @@ as recorded in the conformance cases.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
+from hook_lsp.base.frozen import frozen
 from hook_lsp.base.lazy import cached_property
 from hook_lsp.matching.paths import read_pattern
 from hook_lsp.matching.permissions import may_restrict
@@ -64,7 +64,7 @@ class HostCall(CheckedCall):
         return self.host_steps if self.line and host_steps.is_understood(self.line) else []
 
 
-@dataclass(frozen=True)
+@frozen
 class HostPolicy(Policy):
     call: HostCall
 

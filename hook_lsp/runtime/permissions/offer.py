@@ -1,9 +1,10 @@
 """Whether a prompt offers "Always allow", and what that choice would save."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from hook_lsp.base.errors import InputError
+from hook_lsp.base.frozen import frozen
 from hook_lsp.base.text import listed
 from hook_lsp.base.wire import Json
 from hook_lsp.matching.rules import Rule
@@ -12,7 +13,7 @@ from hook_lsp.runtime.permissions.policy import Policy
 from hook_lsp.runtime.permissions.updates import allow_entry, check_savable, destination, rule_texts
 
 
-@dataclass(frozen=True)
+@frozen
 class Offer:
     entries: list[Json]
     """As in `updatedPermissions`."""

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 
+from hook_lsp.base.frozen import frozen
 from hook_lsp.base.json_values import encode
 from hook_lsp.base.lazy import cached_property
 from hook_lsp.base.storage import state_folder
@@ -30,7 +31,7 @@ from hook_lsp.shell.parsing import source
 _MAX_SUGGESTIONS = 5
 
 
-@dataclass(frozen=True)
+@frozen
 class Policy:
     """The rules of a conversation, applied to one call. `HostPolicy` overrides where the host is laxer."""
 

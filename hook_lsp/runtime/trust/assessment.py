@@ -8,12 +8,13 @@ import hashlib
 import json
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import Stamp, stamp
+from hook_lsp.base.frozen import frozen
 from hook_lsp.base.wire import Json
 from hook_lsp.config.hooks import HookFile
 from hook_lsp.config.loader import load
@@ -32,7 +33,7 @@ PLUGINS = "Plugins"
 """The name of the entry that stands for no file, but for what the project decides about plugins."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Trust:
     """The state of trust in one project, for one host."""
 

@@ -1,10 +1,11 @@
 """Trust in a whole project at once: every host, and the plugins, skills and subagents in it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import read_text
+from hook_lsp.base.frozen import frozen
 from hook_lsp.config.discovery import candidates
 from hook_lsp.config.hooks import HookFile
 from hook_lsp.config.loader import load
@@ -15,7 +16,7 @@ from hook_lsp.runtime.conversation import Conversation
 from hook_lsp.runtime.trust.assessment import Trust, assess, is_agreed_mode, name_of, needs_trust
 
 
-@dataclass(frozen=True)
+@frozen
 class Review:
     pending: list[Trust]
     """The assessment for each host that has something new."""

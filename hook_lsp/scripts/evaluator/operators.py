@@ -1,8 +1,9 @@
 """Operators, and what the outcome of a test tells about the values in it."""
 
 import os
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from hook_lsp.base.frozen import frozen
 from hook_lsp.base.shapes import UNKNOWN
 from hook_lsp.scripts import tree
 from hook_lsp.scripts.evaluator import effects
@@ -35,7 +36,7 @@ from hook_lsp.scripts.templates import HOLE, interpolate
 _FEW_READS = 6
 
 
-@dataclass(frozen=True)
+@frozen
 class Outcome:
     value: Value
     truth: bool | None

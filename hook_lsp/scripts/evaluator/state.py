@@ -7,6 +7,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from hook_lsp.base.frozen import frozen
 from hook_lsp.base.shapes import UNKNOWN
 from hook_lsp.scripts import tree
 from hook_lsp.scripts.evaluator.values import (
@@ -44,7 +45,7 @@ _MAX_CHOICES = 4
 Changes = dict[Hashable, Value]
 
 
-@dataclass(frozen=True)
+@frozen
 class Invocation:
     """A call whose arguments have been evaluated."""
 
@@ -60,7 +61,7 @@ class Invocation:
 Builtin = Callable[["State", Invocation], Value]
 
 
-@dataclass(frozen=True)
+@frozen
 class Library:
     """All that the evaluator knows about a language."""
 
@@ -90,7 +91,7 @@ class Frame:
     function: tree.Node | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Callback:
     """A call that waits until the running code is done."""
 

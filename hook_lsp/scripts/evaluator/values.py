@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
+from hook_lsp.base.frozen import frozen, frozen_by_identity
 from hook_lsp.scripts import tree
 from hook_lsp.scripts.facts import Condition, DefectKind, FieldPath, Input, Place, Print, Stream
 from hook_lsp.scripts.source import Source
@@ -36,7 +37,7 @@ class Pasted(str):
     paths: tuple[FieldPath, ...] = ()
 
 
-@dataclass(frozen=True)
+@frozen
 class Named:
     """Something built in, or imported from a file that is not followed."""
 
@@ -49,7 +50,7 @@ STDIN, STDOUT, STDERR = Named("<stdin>"), Named("<stdout>"), Named("<stderr>")
 ENVIRONMENT = Named("<environment>")
 
 
-@dataclass(frozen=True)
+@frozen
 class Arguments:
     """The command line."""
 
@@ -57,14 +58,14 @@ class Arguments:
     """The index of the first word after the script."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Argument:
     """A word after the script."""
 
     place: Place
 
 
-@dataclass(frozen=True)
+@frozen
 class Drained:
     """What a second read of stdin gives."""
 
@@ -73,14 +74,14 @@ class Drained:
     """Parsing it surely raises an error."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Child:
     """A script that the program has started, or its exit code."""
 
     launch: int
 
 
-@dataclass(frozen=True)
+@frozen
 class Failure:
     """An exception."""
 
@@ -89,7 +90,7 @@ class Failure:
     """The names of its class and of that one's bases, as far as they are known."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Undefined:
     """A name whose use ends the program."""
 
@@ -109,7 +110,7 @@ class Ref:
     __slots__ = ()
 
 
-@dataclass(frozen=True)
+@frozen
 class Items:
     values: tuple[Value, ...] = ()
     is_exact: bool = True
@@ -125,13 +126,13 @@ class Scope:
     is_block: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Closure:
     node: tree.Function
     scope: Scope
 
 
-@dataclass(frozen=True)
+@frozen
 class Native:
     """A function that the library hands to the program."""
 
@@ -163,7 +164,7 @@ class Option(NamedTuple):
     """What leads to the value, from the innermost fork outwards."""
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class Either:
     options: tuple[Option, ...]
 

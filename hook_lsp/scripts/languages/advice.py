@@ -5,8 +5,8 @@ A function that rewrites source gives None unless the result is certain to be ri
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 
+from hook_lsp.base.frozen import frozen
 from hook_lsp.base.text import quoted
 from hook_lsp.base.wire import Json
 from hook_lsp.scripts.facts import FieldPath, LanguageName
@@ -16,7 +16,7 @@ _REASON = "Blocked by a hook."
 _IMPORTS_SYS = re.compile(r"^import (?:\w+, *)*sys\b(?! as)", re.MULTILINE)
 
 
-@dataclass(frozen=True)
+@frozen
 class Advice:
     use_stderr: str
     """A sentence that says how to print on stderr."""

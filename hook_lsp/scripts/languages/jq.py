@@ -3,9 +3,9 @@
 import json
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
+from hook_lsp.base.frozen import frozen
 from hook_lsp.base.shapes import UNKNOWN
 from hook_lsp.scripts.facts import FieldPath, Input
 from hook_lsp.scripts.templates import HOLE
@@ -18,7 +18,7 @@ _CONSTANTS = {"true": True, "false": False, "null": None}
 _BEYOND = ("def", "reduce", "foreach", "catch", "..", "=", "|=", "+=", "-=", "*=", "/=", "//=", HOLE)
 
 
-@dataclass(frozen=True)
+@frozen
 class Result:
     value: Any = UNKNOWN
     reads: tuple[tuple[FieldPath, ...], ...] = ()

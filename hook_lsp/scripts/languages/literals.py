@@ -2,10 +2,10 @@
 
 import json
 import re
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
+from hook_lsp.base.frozen import frozen
 from hook_lsp.base.wire import Json
 
 _TOKEN = re.compile(r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`(?:\\.|[^`\\])*`|.""", re.DOTALL)
@@ -15,12 +15,12 @@ _WORD = re.compile(r"""(["'])(\w+)\1""")
 _UNREADABLE = frozenset("/#\"'`")
 
 
-@dataclass(frozen=True)
+@frozen
 class Expression:
     source: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Literal:
     start: int
     end: int

@@ -2,10 +2,11 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from hook_lsp.base.files import absolute
+from hook_lsp.base.frozen import frozen_by_identity
 from hook_lsp.config.test_files import Expectation, HookTest, TestFile
 from hook_lsp.config.test_format.purpose import can_give
 from hook_lsp.hosts import HOSTS
@@ -18,7 +19,7 @@ from hook_lsp.simulate.samples import sample_input, with_arguments
 _TOOLS = {"command": ToolKind.SHELL, "read": ToolKind.READ, "write": ToolKind.WRITE, "edit": ToolKind.EDIT}
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class Case:
     """One subject of one test, on one host."""
 

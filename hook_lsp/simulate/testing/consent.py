@@ -9,10 +9,10 @@ import os
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 from hook_lsp.base.errors import InputError
+from hook_lsp.base.frozen import frozen
 from hook_lsp.config.hooks import Hook
 from hook_lsp.config.test_files import HookTest, TestFile, find_test_files, read_test_file
 from hook_lsp.hosts import HOSTS
@@ -26,7 +26,7 @@ _KEY = "tests"
 """In the trust store, it stands where a host's name does."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Consent:
     file: TestFile
 

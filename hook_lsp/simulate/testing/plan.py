@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from hook_lsp.base.errors import InputError
+from hook_lsp.base.frozen import frozen
 from hook_lsp.base.text import listed
 from hook_lsp.config.hooks import Hook
 from hook_lsp.config.plugin_folders import hosts_of, require_plugin
@@ -28,7 +29,7 @@ from hook_lsp.simulate.testing.consent import Consent, other_script
 Chosen = Mapping[TestFile, Sequence[HookTest]]
 
 
-@dataclass(frozen=True)
+@frozen
 class Options:
     hosts: tuple[Host, ...] = ()
     """Empty for those that each file names, or else those that its project has files for."""

@@ -1,9 +1,9 @@
 """What came of a case, and whether that is what its test expects."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 
+from hook_lsp.base.frozen import frozen_by_identity
 from hook_lsp.base.text import backticked, complaint, quoted, shorten
 from hook_lsp.base.wire import Json, dump
 from hook_lsp.model.verdict import Run
@@ -15,7 +15,7 @@ _HAPPENED = {"block": "it is blocked", "ask": "the person is asked", "allow": "i
 _SHOWN_PASSED_OVER = 8
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class Result:
     case: Case
     found: CallOutcome

@@ -2,13 +2,13 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cached_property
 
 import anyio
 
 from hook_lsp.base import posix
 from hook_lsp.base.errors import InputError
+from hook_lsp.base.frozen import frozen
 from hook_lsp.base.text import counted, listed
 from hook_lsp.config.hooks import Hook
 from hook_lsp.model.event import Role
@@ -24,7 +24,7 @@ _AT_ONCE = max(8, os.cpu_count() or 0)
 """Many more would take so much of each other's time that a sound hook could run into its timeout."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Report:
     plan: Plan
     results: list[Result]

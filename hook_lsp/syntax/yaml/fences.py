@@ -1,8 +1,8 @@
 """Where frontmatter starts and ends: for the host, and as its author meant it."""
 
 import re
-from dataclasses import dataclass
 
+from hook_lsp.base.frozen import frozen
 from hook_lsp.syntax.json.edits import newline
 from hook_lsp.syntax.tree import Edit, ParseError, Span
 
@@ -15,7 +15,7 @@ _BETWEEN = re.compile(r"---[ \t]*\r?\n(\s*---[ \t]*\r?\n)?")
 _DOTS = re.compile(r"\.\.\.(?=\s|\Z)")
 
 
-@dataclass(frozen=True)
+@frozen
 class Fences:
     meant: Span
     """The YAML between the lines of dashes."""

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import pairwise, product
 
+from hook_lsp.base.frozen import frozen
 from hook_lsp.syntax.lines import line_start
 from hook_lsp.syntax.tree import Edit, ParseError, Span
 from hook_lsp.syntax.yaml.reader import MAX_NODES, Excerpt, Invalid, TooLarge, excerpt, read
@@ -30,7 +30,7 @@ _PLAINLY = {
 _LEADING_TABS = re.compile(r"^\t+", re.MULTILINE)
 
 
-@dataclass(frozen=True)
+@frozen
 class Mistake:
     entry: Span
     error: ParseError

@@ -3,11 +3,12 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import yaml
 
+from hook_lsp.base.frozen import frozen
 from hook_lsp.base.shapes import kind_of
 from hook_lsp.syntax.lines import line_start
 from hook_lsp.syntax.tree import MAX_DEPTH, Node
@@ -39,7 +40,7 @@ class Invalid(Exception):
         self.offset, self.problem = offset, problem
 
 
-@dataclass(frozen=True)
+@frozen
 class Excerpt:
     """YAML that was taken from a file, and perhaps rewritten."""
 

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from tree_sitter import Node
 
+from hook_lsp.base.frozen import frozen
 from hook_lsp.scripts.facts import Condition, Defect, Fact, Input, Need, Place
 from hook_lsp.scripts.languages.shell.state import State
 from hook_lsp.scripts.languages.shell.stdin import GREPS, LOOKS_UP
@@ -21,7 +21,7 @@ _ENDS_EARLY = "When grep finds nothing, set -e ends the script here, before its 
 _MADE_LATER = {"node_modules", ".venv", "venv", "dist", "build", "target", "vendor"}
 
 
-@dataclass(frozen=True)
+@frozen
 class _Moment:
     """A point of the run, from which the later prints and exits can be found."""
 

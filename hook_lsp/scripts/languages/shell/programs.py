@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
+from hook_lsp.base.frozen import frozen
 from hook_lsp.base.shapes import UNKNOWN
 from hook_lsp.scripts.facts import Input, LanguageName
 from hook_lsp.scripts.interpreters import interpreted
@@ -17,7 +17,7 @@ _JQ_LONG = {"--null-input": "n", "--raw-output": "r"}
 _JQ_PLAIN = re.compile(r"-[rcejnaSM]+|--(?:raw-output|compact-output|exit-status|null-input|sort-keys|tab)")
 
 
-@dataclass(frozen=True)
+@frozen
 class Printed:
     text: Text
     jq: Result | None = None

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from tree_sitter import Node
 
+from hook_lsp.base.frozen import frozen
 from hook_lsp.scripts.facts import Input, Place, Stream
 from hook_lsp.scripts.flow import Flow
 from hook_lsp.scripts.languages.shell.values import Text, either, joined, spelled
@@ -29,7 +29,7 @@ _INTERPRETER = re.compile(
 _ERREXIT, _PIPEFAIL = "<errexit>", "<pipefail>"
 
 
-@dataclass(frozen=True)
+@frozen
 class Wiring:
     stdin: Text
     stdout: Sink = "stdout"
@@ -40,7 +40,7 @@ class Wiring:
     """`stdin` is the program's own, which can be read only once."""
 
 
-@dataclass(frozen=True)
+@frozen
 class File:
     """The program's own text, or a file that it sources."""
 

@@ -1,15 +1,16 @@
 """What a shell word holds, or what flows through a pipe."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 
+from hook_lsp.base.frozen import frozen
 from hook_lsp.scripts.facts import FieldPath, Input, Place
 from hook_lsp.scripts.templates import HOLE, bounded
 
 Text = str | Input
 
 
-@dataclass(frozen=True)
+@frozen
 class Extracted(Input):
     """A field of the event, as jq has printed it."""
 
