@@ -113,11 +113,11 @@ class _Trial:
         self._chosen: list[Hook] = []
 
     async def before_prompt(self) -> CallOutcome:
-        unchanged = self._own_ruling()
+        given = self._input
         hooks = await self._fire(EventKind.BEFORE_TOOL, {})
         if self._conversation.host.stops_call(hooks):
             return self._by_hook("block", hooks)
-        if own := unchanged if unchanged and unchanged.is_final else self._own_ruling():
+        if own := self._own_ruling(given):
             return self._by_ruling(hooks, own)
         return await anyio.to_thread.run_sync(self._by_permissions, hooks, self._policy())
 
@@ -162,9 +162,11 @@ class _Trial:
             return self._by_hook("ask", hooks)
         return self._conclude(self._asks if own.outcome == "ask" else own.outcome, self._by_mode, own.reason)
 
-    def _own_ruling(self) -> Ruling | None:
+    def _own_ruling(self, given: Json) -> Ruling | None:
         conversation = self._conversation
-        return conversation.host.own_ruling(self._name, self._input, conversation.mode, conversation.project)
+        return conversation.host.ruling_after_hooks(
+            self._name, given, self._input, conversation.mode, conversation.project
+        )
 
     @property
     def _by_mode(self) -> Decider:

@@ -18,7 +18,7 @@ class Refuser(hook_lsp.Person):
 
 
 @pytest.mark.parametrize(
-    ("head", "files", "mode", "cases"), list(recordings("*-rules*.jsonl", "claude-outcomes.jsonl"))
+    ("head", "files", "mode", "cases"), list(recordings("*-rules*.jsonl", "*-outcomes.jsonl"))
 )
 async def test_authorize_is_never_weaker(box, head, files, mode, cases):
     lay_out(box, head, files)

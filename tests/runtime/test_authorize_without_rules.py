@@ -26,12 +26,8 @@ class Asked(Person):
     [
         ("default", SHELL, {"command": "make"}, True),
         ("default", SHELL, {"command": "ls", "dir_path": "src"}, False),
-        ("default", SHELL, {"command": "ls", "dir_path": ".."}, True),
         ("default", "read_file", {"file_path": "a"}, False),
-        ("default", "read_file", {"file_path": "../a"}, True),
         ("default", "list_directory", {"dir_path": "src"}, False),
-        ("default", "list_directory", {"dir_path": ".."}, True),
-        ("default", "grep_search", {"pattern": "x", "dir_path": ".."}, True),
         ("default", "write_file", {"file_path": "a", "content": ""}, True),
         ("acceptEdits", "write_file", {"file_path": "a", "content": ""}, False),
         ("acceptEdits", "write_file", {"file_path": ".gemini/settings.json", "content": ""}, True),
@@ -47,6 +43,24 @@ async def test_what_asks_whatever_a_hook_or_a_rule_allows(box, mode, tool, argum
     assert person.choices == ([["Allow once", "Deny"]] if asks else [])
     assert result.decided_by == ("user" if asks else "mode")
     assert (path.read_bytes(), list(box.project.iterdir())) == (before, [])
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments"),
+    [
+        (SHELL, {"command": "ls", "dir_path": ".."}),
+        ("read_file", {"file_path": "../a"}),
+        ("read_file", {"file_path": ".env"}),
+        ("list_directory", {"dir_path": ".."}),
+        ("grep_search", {"pattern": "x", "dir_path": ".."}),
+    ],
+)
+async def test_what_the_host_keeps_its_tools_from_is_refused(box, tool, arguments):
+    person = Asked()
+    async with open_conversation("gemini", box.project, person=person) as talk:
+        result = await talk.authorize(tool, arguments)
+    assert (result.allowed, result.decided_by, person.choices) == (False, "mode", [])
+    assert "keeps its tools" in result.reason
 
 
 def test_the_prompt_shows_the_diff_of_a_relative_path(box):

@@ -13,6 +13,7 @@ from hook_lsp.base.text import backticked
 from hook_lsp.base.wire import Json
 from hook_lsp.model.event import EventKind, Role
 from hook_lsp.model.payload import Payload
+from hook_lsp.model.permissions import Ruling
 from hook_lsp.model.tool import Argument
 from hook_lsp.model.verdict import Verdict
 from hook_lsp.runtime.conversation import new_id
@@ -68,7 +69,7 @@ async def authorize(
     auto_decision: Literal["allow", "refuse"] | None = None,
 ) -> Authorization:
     path = _Path(session, tool_name, tool_use_id or new_id(), Authorization(tool_input=tool_input))
-    ruling = await path.guards(requires_confirmation)
+    ruling = await path.guards(requires_confirmation, as_host=True)
     return path.conclude(ruling or await path.allowances(session.conversation.mode, auto_decision))
 
 
@@ -94,7 +95,7 @@ async def grant(
     return path.conclude(await path.allowances(mode, None))
 
 
-_Ruling = tuple[bool, Decider, str | None]
+_Decision = tuple[bool, Decider, str | None]
 
 
 class _Path:
@@ -105,7 +106,7 @@ class _Path:
         self.name, self.use_id, self.result = name, use_id, result
         self._fixed_input = None if rewritable else result.tool_input
 
-    def conclude(self, ruling: _Ruling) -> Authorization:
+    def conclude(self, ruling: _Decision) -> Authorization:
         result = self.result
         result.allowed, result.decided_by, result.reason = ruling
         if self.turn.stopped:
@@ -113,7 +114,9 @@ class _Path:
             result.reason = "The turn was interrupted."
         return result
 
-    async def guards(self, must_confirm: bool) -> _Ruling | None:
+    async def guards(self, must_confirm: bool, *, as_host: bool = False) -> _Decision | None:
+        """`as_host` adds the limits that are built into the host, which another agent does not have."""
+        given = self.result.tool_input
         hooks = await self._fire(EventKind.BEFORE_TOOL)
         if hooks.decision == "defer":
             self.result.continue_ = False
@@ -125,6 +128,11 @@ class _Path:
             return False, "rule", refusal
         if refusal := self._lost_rewrite():
             return False, "hook", refusal
+        if as_host and (own := self._own_ruling(given)):
+            if own.outcome == "block":
+                return False, "mode", own.reason
+            if own.outcome == "ask" and self.conversation.mode != "auto":  # there, the agent judges
+                objection = objection or own.reason or NO_RULE
         reasons = [objection, "Its server requires your confirmation." if must_confirm else None]
         if hooks.decision == "ask":
             reasons.insert(0, _hook_question(hooks))
@@ -133,7 +141,7 @@ class _Path:
         is_allowed = hooks.decision == "allow" and await self._judge(Policy.heeds_hook_allow)
         return (True, "hook", hooks.reason) if is_allowed else None
 
-    async def allowances(self, mode: str | None, auto_decision: str | None) -> _Ruling:
+    async def allowances(self, mode: str | None, auto_decision: str | None) -> _Decision:
         refused = mode == "auto" and auto_decision == "refuse"
         edits = mode in ("acceptEdits", "auto") and not refused
         grounds = await self._judge(lambda policy: policy.allowance(edits=edits))
@@ -150,7 +158,7 @@ class _Path:
         why = "Plan mode changes nothing." if mode == "plan" else NO_RULE
         return await self._prompt(why, await self._judge(covering_entries), False)
 
-    async def _prompt(self, why: str, suggestions: list[Json], must_confirm: bool) -> _Ruling:
+    async def _prompt(self, why: str, suggestions: list[Json], must_confirm: bool) -> _Decision:
         """Asks for permission. `suggestions` are the updates that would spare this prompt the next time."""
         shown = self.result.tool_input
         hooks = await self._fire(EventKind.PERMISSION_REQUEST, {Role.SUGGESTIONS: suggestions})
@@ -176,7 +184,7 @@ class _Path:
             )
         return await self._ask(objection or why, None if is_rewritten else await self._offer(suggestions))
 
-    async def _ask(self, why: str, offer: Offer | None) -> _Ruling:
+    async def _ask(self, why: str, offer: Offer | None) -> _Decision:
         answer = None
         if not self.turn.stopped:
             self.session.notify("permission", f"The agent needs your permission to use {self.name}.")
@@ -224,6 +232,12 @@ class _Path:
         if verdict.updated_input is not None:
             self.result.tool_input = verdict.updated_input
         return verdict
+
+    def _own_ruling(self, given: Json) -> Ruling | None:
+        conversation = self.conversation
+        return conversation.host.ruling_after_hooks(
+            self.name, given, self.result.tool_input, conversation.mode, conversation.project
+        )
 
     def _lost_rewrite(self) -> str | None:
         """Gives the reason to refuse a call whose rewrite the agent cannot take.
