@@ -53,8 +53,11 @@ def test_every_form_gives_the_same_findings(box, code):
     clean = findings(box, save(box, code, "clean"), "clean")
     assert clean
     for name, form in FORMS.items():
+        has_mark = name == "bom" or name.startswith("utf-16")
+        if has_mark and any(re.search(r"\.claude-plugin/|^hooks/", path) for path in code.wrong):
+            continue  # each file of a plugin has its own encodings, which test_dropped_files.py holds
         found = findings(box, save(box, code, name, form), name)
-        if next(iter(code.wrong)).startswith(".gemini/") and re.search("bom|utf-16", name):
+        if has_mark and next(iter(code.wrong)).startswith(".gemini/"):
             assert found[0][:2] == ("syntax-error", "error"), name  # Gemini CLI reads plain UTF-8 alone
         else:
             assert found == clean, name
@@ -79,8 +82,8 @@ def test_fix_keeps_the_form(box, name):
     assert path.read_bytes() == FORMS[name](right)
 
 
-@pytest.mark.parametrize("name", ["bom", "crlf", "utf-16"])
-def test_frontmatter_is_checked_and_fixed_in_any_form(box, name):
+@pytest.mark.parametrize("name", ["bom", "crlf"])
+def test_frontmatter_is_checked_and_fixed_in_each_form_that_the_host_reads(box, name):
     wrong = (
         "---\ndescription: Привет 🪝\nhooks:\n  stop:\n    - hooks:\n"
         "        - type: command\n          command: date\n---\n# Skill\n"

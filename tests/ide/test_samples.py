@@ -18,7 +18,7 @@ async def sample(box, event, matcher=None, host="claude", **fields):
     path = box.write(CLAUDE, hooks(event, command("true", **fields), matcher=matcher))
     saved = SavedFile(identify(path, "", HOSTS[host]), [], "utf-16")
     [hook] = saved.file.hooks
-    given, conversation = saved.event_input(hook, None), Conversation(hook.host, box.project)
+    given, conversation = saved.sample(hook, None).input, Conversation(hook.host, box.project)
     payload = build_payload(conversation, Payload(hook.event, given))
     conversation.forget()
     assert (await select(conversation, Layers(hook.host, (saved.file,)), payload)).chosen == [hook]

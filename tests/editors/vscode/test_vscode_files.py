@@ -91,7 +91,8 @@ def test_the_commands_and_other_files_in_a_workspace_of_two_folders(box, code):
         code.answer("Would add 1 hook", choice)
         code.closed("Would add 1 hook")
     code.sheet("Added 1 hook")
-    assert json.loads((box.root / CLAUDE).read_text()) == json.loads((box.root / ABACUS).read_text())
+    source = re.sub(r"ABACUS\w*_PROJECT_DIR", "CLAUDE_PROJECT_DIR", (box.root / ABACUS).read_text())
+    assert json.loads((box.root / CLAUDE).read_text()) == json.loads(source)
 
 
 def test_the_files_of_gemini_cli_wake_the_server_and_are_checked(box, code):
