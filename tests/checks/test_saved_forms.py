@@ -54,7 +54,7 @@ def test_every_form_gives_the_same_findings(box, code):
     assert clean
     for name, form in FORMS.items():
         has_mark = name == "bom" or name.startswith("utf-16")
-        if has_mark and any(re.search(r"\.claude-plugin/|^hooks/", path) for path in code.wrong):
+        if has_mark and any(re.search(r"\.claude-plugin/|hooks/hooks\.json", path) for path in code.wrong):
             continue  # each file of a plugin has its own encodings, which test_dropped_files.py holds
         found = findings(box, save(box, code, name, form), name)
         if has_mark and next(iter(code.wrong)).startswith(".gemini/"):
