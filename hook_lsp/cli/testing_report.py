@@ -2,6 +2,8 @@
 
 from itertools import groupby
 
+from rich.cells import cell_len, set_cell_size
+
 from hook_lsp.base.text import printable, shorten
 from hook_lsp.cli.terminal import Styled, say, section, short_paths, shown
 from hook_lsp.config.hooks import Hook
@@ -28,7 +30,7 @@ def _table(title: str, results: list[Result]) -> None:
     tests = {test: list(each) for test, each in groupby(results, lambda each: each.case.test)}
     names = {test: shorten(printable(test.name), _WIDEST) for test in tests}
     cells = {test: [_cell(host, tests[test]) for host in hosts] for test in tests}
-    first = max(len(title) - 2, *map(len, names.values()))
+    first = max(cell_len(title) - 2, *map(cell_len, names.values()))
     widths = [
         max(len(host.name), *(len(row[index][0]) for row in cells.values()))
         for index, host in enumerate(hosts)
@@ -38,9 +40,9 @@ def _table(title: str, results: list[Result]) -> None:
     def columns(row: list[tuple[str, str]]) -> list[Styled]:
         return [(f"  {text:<{width}}", style) for (text, style), width in zip(row, widths, strict=True)]
 
-    say((f"{title:<{first + 2}}", "bold"), *columns([(host.name, "bold") for host in hosts]))
+    say((set_cell_size(title, first + 2), "bold"), *columns([(host.name, "bold") for host in hosts]))
     for test in tests:
-        say(f"{names[test]:<{first}}", *columns(cells[test]), indent=2)
+        say(set_cell_size(names[test], first), *columns(cells[test]), indent=2)
 
 
 def _cell(host: Host, results: list[Result]) -> tuple[str, str]:

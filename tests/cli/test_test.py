@@ -70,6 +70,13 @@ def test_a_call_reaches_each_host_in_its_own_words_and_never_runs(box):
     assert not (box.project / "x").exists()
 
 
+def test_wide_letters_keep_the_table_in_line(box):
+    box.write(CLAUDE, hooks("PreToolUse", GUARD))
+    write_tests(box, f'name = "禁止"\n{BLOCKED}', f'name = "fine"\n{PASSES}')
+    wide, plain = box.cli("test", "--trust").out.splitlines()[1:3]
+    assert wide.replace("禁止", "fine") == plain
+
+
 def test_a_failure_says_what_happened_and_why(box):
     guards = together(hooks("PreToolUse", "true"), hooks("PreToolUse", REFUSES, matcher="Write"))
     box.write(CLAUDE, guards | {"permissions": {"ask": ["Bash(touch *)"]}})
