@@ -26,9 +26,10 @@ def frozen(cls: _Class) -> _Class:
 def frozen_by_identity(cls: _Class) -> _Class:
     """An instance is equal only to itself."""
     made: Any = cls
-    made.__doc__ = cls.__doc__ or cls.__name__  # or one is made from the signature, slowly
+    doc, made.__doc__ = cls.__doc__, "-"  # without one, a docstring is made from the signature, slowly
     made.__repr__ = vars(cls).get("__repr__", _repr)
     dataclass(eq=False, repr=False)(made)
+    made.__doc__ = doc
     return cls
 
 
