@@ -11,7 +11,6 @@ from hook_lsp.base.buffers import Buffers
 from hook_lsp.base.cache import Memo
 from hook_lsp.base.files import Stamp
 from hook_lsp.base.frozen import frozen
-from hook_lsp.base.frozen import frozen_by_identity as frozen_by_identity
 from hook_lsp.checks.ignoring.comments import Comment
 from hook_lsp.checks.options import Ignore, Options
 from hook_lsp.config.hooks import HookFile

@@ -10,8 +10,7 @@ from hook_lsp.base.wire import Json
 from hook_lsp.config.hooks import Hook
 from hook_lsp.model.event import EventKind, Role
 from hook_lsp.model.payload import Payload
-from hook_lsp.model.permissions import Result as Result
-from hook_lsp.model.permissions import Ruling
+from hook_lsp.model.permissions import Result, Ruling
 from hook_lsp.model.verdict import Location, Verdict
 from hook_lsp.runtime.conversation import new_id
 from hook_lsp.runtime.history import locate, locate_hook

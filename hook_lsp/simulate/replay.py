@@ -12,6 +12,7 @@ import anyio
 from hook_lsp.base.wire import Json
 from hook_lsp.config.ids import digest
 from hook_lsp.model.host import Host
+from hook_lsp.model.permissions import Result
 from hook_lsp.model.tool import Argument
 from hook_lsp.model.transcript import RecordedCall
 from hook_lsp.model.verdict import Location, Run
@@ -21,7 +22,7 @@ from hook_lsp.runtime.ports import Nobody, Unattended
 from hook_lsp.runtime.runtime import Runtime
 from hook_lsp.runtime.session import Session
 from hook_lsp.simulate.firing import manual_session
-from hook_lsp.simulate.outcome import CallOutcome, Decider, Result, call_outcome
+from hook_lsp.simulate.outcome import CallOutcome, Decider, call_outcome
 from hook_lsp.transcripts.handlers import may_select
 
 _MOST_AT_ONCE = 8

@@ -4,7 +4,6 @@ import re
 from pathlib import Path
 
 from hook_lsp.base.frozen import frozen
-from hook_lsp.base.frozen import frozen_by_identity as frozen_by_identity
 from hook_lsp.config.hooks import Hook
 from hook_lsp.ide import snippets
 from hook_lsp.ide.hover import Hover

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from hook_lsp.base.frozen import frozen
-from hook_lsp.base.frozen import frozen_by_identity as frozen_by_identity
 from hook_lsp.runtime.configuration import Configuration, View
 from hook_lsp.runtime.conversation import Conversation
 from hook_lsp.runtime.listing.faults import Faults

@@ -1,12 +1,12 @@
 """Puts one case to a session."""
 
+from hook_lsp.model import permissions
 from hook_lsp.model.event import Event, EventKind
 from hook_lsp.model.host import Host
 from hook_lsp.model.verdict import Verdict
 from hook_lsp.runtime.history import locate_hook
 from hook_lsp.runtime.permissions.modes import saved_mode
 from hook_lsp.runtime.session import Session
-from hook_lsp.simulate import outcome
 from hook_lsp.simulate.outcome import CallOutcome, Decider, call_outcome
 from hook_lsp.simulate.testing.cases import Case
 from hook_lsp.simulate.testing.faults import faults
@@ -44,7 +44,7 @@ async def _event_outcome(session: Session, case: Case) -> CallOutcome:
     )
 
 
-def _result(host: Host, event: Event, verdict: Verdict) -> outcome.Result:
+def _result(host: Host, event: Event, verdict: Verdict) -> permissions.Result:
     if event.block and event.block.keeps_working and not verdict.continue_:
         return "allow"  # the agent wanted to stop, and does
     is_about_call = event.kind is EventKind.PERMISSION_REQUEST
