@@ -192,13 +192,6 @@ class Host(ABC):
         """For a host without `permissions`: what it does with a call, even if a hook allows it."""
         return None
 
-    def ruling_after_hooks(
-        self, tool: str, given: Json, rewritten: Json, mode: str, project: Path
-    ) -> Ruling | None:
-        """`own_ruling` on what the hooks have made of a call, unless the call as given was past saving."""
-        first = self.own_ruling(tool, given, mode, project)
-        return first if first and first.is_final else self.own_ruling(tool, rewritten, mode, project)
-
     def coerce(self, handler: Json) -> Json:
         """A handler's fields after the conversions that the host makes."""
         return handler

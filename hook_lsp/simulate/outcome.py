@@ -116,9 +116,10 @@ class _Trial:
         hooks = await self._fire(EventKind.BEFORE_TOOL, {})
         if self._conversation.host.stops_call(hooks):
             return self._by_hook("block", hooks)
-        if own := self._own_ruling(given):
+        policy = self._policy()
+        if own := policy.own_ruling(given):
             return self._by_ruling(hooks, own)
-        return await anyio.to_thread.run_sync(self._by_permissions, hooks, self._policy())
+        return await anyio.to_thread.run_sync(self._by_permissions, hooks, policy)
 
     async def at_prompt(self, asked: CallOutcome) -> CallOutcome:
         shown = self._input
@@ -160,12 +161,6 @@ class _Trial:
         if hooks.decision == "ask" and not own.is_final:
             return self._by_hook("ask", hooks)
         return self._conclude(self._asks if own.outcome == "ask" else own.outcome, self._by_mode, own.reason)
-
-    def _own_ruling(self, given: Json) -> Ruling | None:
-        conversation = self._conversation
-        return conversation.host.ruling_after_hooks(
-            self._name, given, self._input, conversation.mode, conversation.project
-        )
 
     @property
     def _by_mode(self) -> Decider:

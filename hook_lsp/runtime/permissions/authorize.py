@@ -13,7 +13,6 @@ from hook_lsp.base.text import backticked
 from hook_lsp.base.wire import Json
 from hook_lsp.model.event import EventKind, Role
 from hook_lsp.model.payload import Payload
-from hook_lsp.model.permissions import Ruling
 from hook_lsp.model.tool import Argument
 from hook_lsp.model.verdict import Verdict
 from hook_lsp.runtime.conversation import new_id
@@ -128,7 +127,7 @@ class _Path:
             return False, "rule", refusal
         if refusal := self._lost_rewrite():
             return False, "hook", refusal
-        if as_host and (own := self._own_ruling(given)):
+        if as_host and (own := await self._judge(lambda policy: policy.own_ruling(given))):
             if own.outcome == "block":
                 return False, "mode", own.reason
             if own.outcome == "ask" and self.conversation.mode != "auto":  # there, the agent judges
@@ -232,12 +231,6 @@ class _Path:
         if verdict.updated_input is not None:
             self.result.tool_input = verdict.updated_input
         return verdict
-
-    def _own_ruling(self, given: Json) -> Ruling | None:
-        conversation = self.conversation
-        return conversation.host.ruling_after_hooks(
-            self.name, given, self.result.tool_input, conversation.mode, conversation.project
-        )
 
     def _lost_rewrite(self) -> str | None:
         """Gives the reason to refuse a call whose rewrite the agent cannot take.

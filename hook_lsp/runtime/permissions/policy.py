@@ -11,9 +11,11 @@ from hook_lsp.base.json_values import encode
 from hook_lsp.base.lazy import cached_property
 from hook_lsp.base.storage import state_folder
 from hook_lsp.base.text import quoted
+from hook_lsp.base.wire import Json
 from hook_lsp.matching.paths import escape, is_within, tool_path
 from hook_lsp.matching.permissions import domain_fits, is_workspace_only
 from hook_lsp.matching.rules import Rule, command_fits, wildcard
+from hook_lsp.model.permissions import Ruling
 from hook_lsp.model.tool import Argument, ToolKind
 from hook_lsp.runtime.configuration import View
 from hook_lsp.runtime.conversation import Conversation
@@ -73,6 +75,14 @@ class Policy:
         if self._is_planning and host.mcp.split(self.call.name):
             return "In plan mode, an MCP tool may change something."
         return None
+
+    def own_ruling(self, given: Json) -> Ruling | None:
+        """The host's built-in ruling. `given` is the call's input before the hooks rewrote it."""
+        call, mode, project = self.call, self.conversation.mode, self.conversation.project
+        first = call.host.own_ruling(call.name, given, mode, project)
+        if first is None or first.is_final or given == call.arguments:
+            return first
+        return call.host.own_ruling(call.name, call.arguments, mode, project)
 
     def heeds_hook_allow(self) -> bool:
         """In plan mode, a hook cannot allow a command that may change something."""
