@@ -36,6 +36,10 @@ class EventKind(StrEnum):
     MODEL_SWITCH = auto()
 
 
+BEFORE_CALL = (EventKind.BEFORE_TOOL, EventKind.PERMISSION_REQUEST)
+"""The events whose hooks decide whether a tool call runs."""
+
+
 class Role(StrEnum):
     """What a field of a payload holds."""
 

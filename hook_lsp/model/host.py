@@ -14,7 +14,7 @@ from hook_lsp.base.frozen import frozen
 from hook_lsp.base.shapes import Field, Shape
 from hook_lsp.base.text import closest, did_you_mean, quoted
 from hook_lsp.base.wire import Json
-from hook_lsp.model.event import Event, EventKind
+from hook_lsp.model.event import BEFORE_CALL, Event, EventKind
 from hook_lsp.model.files import KnownFile, Leniency, Scope, Settings
 from hook_lsp.model.handler import Command, Handler, HandlerType
 from hook_lsp.model.installed import PluginSearch, PluginSetup
@@ -187,6 +187,10 @@ class Host(ABC):
     def stops_call(self, verdict: Verdict) -> bool:
         """Whether the hooks' verdict on a tool call keeps it from running."""
         return verdict.decision in ("block", "defer") or not (verdict.continue_ or self.stop_spares_call)
+
+    def stops(self, event: Event, verdict: Verdict) -> bool:
+        """Whether the hooks' verdict stops what the event is about, be it a call or anything else."""
+        return self.stops_call(verdict) if event.kind in BEFORE_CALL else not verdict.goes_ahead
 
     def own_ruling(self, tool_name: str, arguments: Json, mode: str, project: Path) -> Ruling | None:
         """For a host without `permissions`: what it does with a call, even if a hook allows it."""

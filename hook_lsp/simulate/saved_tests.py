@@ -138,7 +138,6 @@ def _neutral_call(host: Host, payload: Payload, portable: _Portable) -> Json | N
 
 
 def _expectation(host: Host, event: Event, verdict: Verdict) -> Expectation:
-    is_call = event.kind in (EventKind.BEFORE_TOOL, EventKind.PERMISSION_REQUEST)
-    if event.block and (host.stops_call(verdict) if is_call else not verdict.goes_ahead):
+    if event.block and host.stops(event, verdict):
         return "block"
     return "ask" if verdict.decision == "ask" else "allow" if verdict.decision == "allow" else "pass"

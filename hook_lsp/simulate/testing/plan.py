@@ -13,7 +13,7 @@ from hook_lsp.config.hooks import Hook
 from hook_lsp.config.plugin_folders import hosts_of, require_plugin
 from hook_lsp.config.test_files import HookTest, TestFile
 from hook_lsp.hosts import HOSTS
-from hook_lsp.model.event import EventKind
+from hook_lsp.model.event import BEFORE_CALL, EventKind
 from hook_lsp.model.files import Scope
 from hook_lsp.model.host import Host
 from hook_lsp.model.permissions import ANSWERS
@@ -163,7 +163,7 @@ def _problems(plan: Plan, cases: list[Case]) -> Iterator[str]:
 def _may_fail(plan: Plan, case: Case) -> bool:
     """Only where the mode has a say does `allow` ask for more than `pass`."""
     expect, kind = case.test.expect, case.payload.event.kind
-    has_mode = kind in (EventKind.BEFORE_TOOL, EventKind.PERMISSION_REQUEST)
+    has_mode = kind in BEFORE_CALL
     return not (expect == "pass" or (expect == "allow" and not has_mode)) or _may_object(plan, case)
 
 

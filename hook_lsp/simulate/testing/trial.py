@@ -47,8 +47,7 @@ async def _event_outcome(session: Session, case: Case) -> CallOutcome:
 def _result(host: Host, event: Event, verdict: Verdict) -> permissions.Result:
     if event.block and event.block.keeps_working and not verdict.continue_:
         return "allow"  # the agent wanted to stop, and does
-    is_about_call = event.kind is EventKind.PERMISSION_REQUEST
-    if host.stops_call(verdict) if is_about_call else not verdict.goes_ahead:
+    if host.stops(event, verdict):
         return "block"
-    is_unanswered = is_about_call and verdict.decision != "allow"
+    is_unanswered = event.kind is EventKind.PERMISSION_REQUEST and verdict.decision != "allow"
     return "ask" if verdict.decision == "ask" or is_unanswered else "allow"
