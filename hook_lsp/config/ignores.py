@@ -10,7 +10,7 @@ from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import read_text
 from hook_lsp.base.frozen import frozen
 from hook_lsp.config.checkouts import git_folders
-from hook_lsp.syntax.globs import with_plain_classes, without_backtracking
+from hook_lsp.syntax.globs import compile_glob
 
 _END = "/\0"
 """A suffix for each pattern and path.
@@ -86,7 +86,7 @@ def _rule(base: str, line: str) -> _Rule | None:
     )
     try:
         expression, _ = GitIgnoreBasicPattern.pattern_to_regex(f"/{whole.removeprefix('/')}{_END}")
-        regex = re.compile(without_backtracking(with_plain_classes(expression or "(?!)")), re.DOTALL)
+        regex = compile_glob(expression or "(?!)")
     except (ValueError, re.error):
         return None
     return _Rule(len(base), regex, folders_only=glob != name, ignores=not line.startswith("!"))

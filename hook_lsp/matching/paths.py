@@ -9,7 +9,7 @@ from pathlib import Path
 from hook_lsp.base.files import absolute
 from hook_lsp.base.frozen import frozen
 from hook_lsp.shell.limits import MAX_PATH
-from hook_lsp.syntax.globs import with_plain_classes, without_backtracking
+from hook_lsp.syntax.globs import compile_glob
 
 
 def tool_path(path: str, cwd: Path) -> Path:
@@ -91,12 +91,6 @@ def _compile(pattern: str, exact_case: bool) -> re.Pattern[str] | None:
         return None
     try:
         expression, includes = GitIgnoreBasicPattern.pattern_to_regex(pattern)
-        return (
-            re.compile(
-                without_backtracking(with_plain_classes(expression)), re.DOTALL | (0 if exact_case else re.I)
-            )
-            if expression and includes
-            else None
-        )
+        return compile_glob(expression, exact_case=exact_case) if expression and includes else None
     except (ValueError, re.error):
         return None

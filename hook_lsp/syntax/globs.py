@@ -12,7 +12,12 @@ _CLASS = re.compile(r"\\.|(\[\^?)(\]?(?:\\.|[^\]\\])*)\]", re.DOTALL)
 _RANGE = re.compile(r"(\\.|.)(?:-(\\.|.))?", re.DOTALL)
 
 
-def with_plain_classes(expression: str) -> str:
+def compile_glob(expression: str, *, exact_case: bool = True) -> re.Pattern[str]:
+    flags = re.DOTALL if exact_case else re.DOTALL | re.IGNORECASE
+    return re.compile(without_backtracking(_with_plain_classes(expression)), flags)
+
+
+def _with_plain_classes(expression: str) -> str:
     """Escapes what `re` warns of in a class, such as `[[` and `&&`. In a glob it is only text."""
 
     def escaped(found: re.Match[str]) -> str:
