@@ -88,7 +88,8 @@ class Loader:
         path, start = self.document.source.path, Span(0, min(1, len(self.tree.text)))
         # Editors, and our own decoding, take the mark out of the text.
         has_hooks = self.document.source.format == "json" or self.tree.root
-        encoding = marked_encoding(path) if has_hooks else None
+        takes_any = "byte-order-mark" in self.leniencies and "utf-16" in self.leniencies
+        encoding = marked_encoding(path) if has_hooks and not takes_any else None
         if encoding == "utf-8" and "byte-order-mark" not in self.leniencies:
             problem = "The file starts with a byte order mark. Save it as UTF-8 without one"
             self._drop(start, "syntax-error", problem)
