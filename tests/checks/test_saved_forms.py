@@ -17,6 +17,13 @@ FORMS = {
     "utf-16-be": lambda text: codecs.BOM_UTF16_BE + text.encode("utf-16-be"),
     "non-latin": lambda text: text.replace("{", '{"description": "Привет 世界 🪝 \u2028",', 1).encode(),
 }
+REJECTED_MARKS = {
+    **dict.fromkeys(
+        ("invalid-manifest", "outside-plugin", "replaced-hooks", "undeclared-option"), ("bom", "utf-16")
+    ),
+    "missing-hook-file": ("utf-16",),
+}
+"""In these examples, Claude Code rejects a plugin's hook file with any mark, or its manifest in UTF-16."""
 EVERY_CODE = pytest.mark.parametrize("code", CODES.values(), ids=list(CODES))
 
 
@@ -54,11 +61,11 @@ def test_every_form_gives_the_same_findings(box, code):
     assert clean
     for name, form in FORMS.items():
         has_mark = name == "bom" or name.startswith("utf-16")
-        if has_mark and any(re.search(r"\.claude-plugin/|hooks/hooks\.json", path) for path in code.wrong):
-            continue  # each file of a plugin has its own encodings, which test_dropped_files.py holds
         found = findings(box, save(box, code, name, form), name)
         if has_mark and next(iter(code.wrong)).startswith(".gemini/"):
             assert found[0][:2] == ("syntax-error", "error"), name  # Gemini CLI reads plain UTF-8 alone
+        elif name.startswith(REJECTED_MARKS.get(code.name, ())):
+            assert any(each[0] == "syntax-error" and "byte order mark" in each[4] for each in found), name
         else:
             assert found == clean, name
 
