@@ -2,11 +2,11 @@
 
 import signal
 import subprocess
-import sys
 from xml.etree import ElementTree
 
 import pytest
 
+from tests.cli.running_tests import BLOCKED, GEMINI, GUARD, PASSES, REFUSES, results, rows, write_tests
 from tests.support import (
     ABACUS,
     CLAUDE,
@@ -18,28 +18,8 @@ from tests.support import (
     is_alive,
     prints,
     says,
-    script,
     together,
 )
-
-GEMINI = "project/.gemini/settings.json"
-REFUSES = "echo not that >&2; exit 2"
-GUARD = "grep -q forbidden && { echo not that >&2; exit 2; }; exit 0"
-BLOCKED = 'command = "touch forbidden"\nexpect = "block"'
-PASSES = 'command = "touch fine"\nexpect = "pass"'
-DENY = {"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": "no"}
-
-
-def write_tests(box, *tests, head="", name="project/hook-tests.toml"):
-    box.write(name, head + "".join(f"[[test]]\n{each}\n" for each in tests))
-
-
-def results(box, *flags):
-    return box.cli("test", "--trust", "--format", "json", *flags).json["results"]
-
-
-def rows(box, keys, *flags):
-    return [tuple(each[key] for key in keys.split()) for each in results(box, *flags)]
 
 
 def test_a_call_reaches_each_host_in_its_own_words_and_never_runs(box):
@@ -173,108 +153,6 @@ def test_a_test_in_one_hosts_words_leaves_the_others_out(box):
     assert rows(box, "host") == [("gemini",)]
 
 
-BROKEN = {
-    "a crash": "exit 1",
-    "a timeout": command("sleep 30", timeout=0.2),
-    "a crash that blocks": command("exit 1", onFailure="block"),
-    "a missing script that blocks": f"{sys.executable} gone.py",
-    "a missing shell script": "sh gone.sh",
-    "a syntax error that blocks": "if then",
-    "a missing program": "no-such-program; exit 0",
-    "a missing program after a log line": "echo starting >&2; no-such-program; exit 0",
-    "an exception that is made to block": f"{sys.executable} -c 'raise OSError' || exit 2",
-    "a deny that is rejected": prints({"hookSpecificOutput": {"permissionDecision": "deny"}}),
-    "a deny after a banner": f"echo hello; {prints({'hookSpecificOutput': DENY})}",
-    "a deny in the wrong place": prints({"permissionDecision": "deny"}),
-    "a reason on stdout": "echo no; exit 2",
-    "a refusal in the background": command(REFUSES, async_=True),
-}
-
-
-@pytest.mark.parametrize("name", BROKEN)
-def test_a_broken_hook_fails_the_test_though_a_rule_blocks(box, name):
-    box.write(CLAUDE, hooks("PreToolUse", BROKEN[name], permissions={"deny": ["Bash(touch *)"]}))
-    write_tests(box, BLOCKED)
-    assert rows(box, "outcome passed") == [("block", False)]
-
-
-@pytest.mark.parametrize(
-    "line",
-    [
-        "./gone.sh",
-        f"echo hello; {prints({'decision': 'deny'})}",
-        f"echo hello; {prints({'decision': 'deny'})} | jq .",
-        "echo \"{'decision': 'deny'}\"",
-        f"echo hello; {REFUSES}",
-    ],
-)
-def test_a_broken_hook_fails_the_test_where_any_text_is_an_answer(box, line):
-    box.write(GEMINI, hooks("BeforeTool", line, REFUSES))
-    write_tests(box, BLOCKED)
-    assert rows(box, "outcome passed") == [("block", False)]
-
-
-@pytest.mark.parametrize("ending", ["", " || exit 2"])
-def test_a_crash_is_told_by_its_error_and_not_its_stack(box, ending):
-    box.write("project/guard.py", "import json\njson.loads('')\n")
-    box.write(CLAUDE, hooks("PreToolUse", f"{sys.executable} guard.py{ending}"))
-    write_tests(box, BLOCKED)
-    said = results(box)[0]["failures"][-1].partition("It said: ")[2]
-    assert said == "json.decoder.JSONDecodeError: Expecting value: line 1 column 1 (char 0)"
-
-
-def test_so_is_a_crash_of_node(box):
-    stack = "/a/guard.js:3\n  throw x;\n  ^\n\nError: x\n    at f (/a/guard.js:3:9)\n\nNode.js v22.1.0\n"
-    box.write("project/said", stack)
-    box.write(CLAUDE, hooks("PreToolUse", "cat said >&2; exit 1"))
-    write_tests(box, PASSES)
-    assert results(box)[0]["failures"][0].endswith("It said: Error: x")
-
-
-def test_a_reason_may_quote_a_crash(box):
-    quotes = "printf 'Fix the tests first:\\nTraceback (most recent call last):' >&2; exit 2"
-    box.write(CLAUDE, hooks("PreToolUse", quotes))
-    write_tests(box, BLOCKED)
-    assert rows(box, "passed") == [(True,)]
-
-
-def test_a_log_line_and_another_hosts_words_fail_nothing(box):
-    both = prints({"hookSpecificOutput": DENY, "permission": "deny"})
-    box.write(CLAUDE, hooks("PreToolUse", "echo checking; echo noted >&2", both))
-    write_tests(box, BLOCKED)
-    assert rows(box, "passed") == [(True,)]
-
-
-@pytest.mark.parametrize("log", ["echo 'Checking ${HOME}'", 'echo "Got $(cat)"'])
-def test_a_log_line_may_have_braces(box, log):
-    box.write(CLAUDE, hooks("PreToolUse", log))
-    box.write(GEMINI, hooks("BeforeTool", log))
-    write_tests(box, PASSES)
-    assert rows(box, "passed") == [(True,), (True,)]
-
-
-def test_a_hook_that_went_unheard_is_not_said_to_have_no_objection(box):
-    box.write(CLAUDE, hooks("PreToolUse", BROKEN["a deny in the wrong place"]))
-    write_tests(box, BLOCKED)
-    out = box.cli("test", "--trust").out
-    assert ("Ignored a field" in out, "did not object" in out) == (True, False)
-
-
-def test_a_hook_that_needs_a_model_fails_the_tests_that_it_has_a_say_in(box):
-    asks_model = hooks("PreToolUse", {"type": "prompt", "prompt": "Safe?"}, matcher="Bash")
-    box.write(CLAUDE, together(hooks("PreToolUse", GUARD), asks_model))
-    write_tests(box, BLOCKED, PASSES, 'read = "a"\nexpect = "pass"')
-    blocked, passes, unrelated = results(box)
-    assert (blocked["passed"], passes["passed"], unrelated["passed"]) == (True, False, True)
-    assert "only an agent can run it" in passes["failures"][0]
-
-
-def test_a_file_that_does_not_load_passes_nothing(box):
-    box.write(CLAUDE, '{"hooks": {},}')
-    write_tests(box, PASSES)
-    assert rows(box, "passed") == [(False,)]
-
-
 def test_personal_files_count_only_when_asked_for(box):
     box.write(CLAUDE, hooks("PreToolUse", "true"))
     box.write(CLAUDE_USER, hooks("PreToolUse", GUARD))
@@ -396,68 +274,3 @@ def test_junit_and_github_keep_text_as_text(box):
     assert annotation.startswith("::error file=hook-tests.toml,line=4,title=")
     assert summary.startswith("1 of 2 tests failed")
     assert "decided: <a>\\x1b[2J ::error::x\n" in box.cli("test", "--trust").out
-
-
-class TestTrust:
-    @pytest.fixture(autouse=True)
-    def project(self, box):
-        box.write(CLAUDE, hooks("PreToolUse", "bash guard.sh"))
-        box.write("project/guard.sh", "echo guard >> $CLAUDE_PROJECT_DIR/ran; exit 2")
-        box.write("project/src/guard.sh", script("echo other >> $CLAUDE_PROJECT_DIR/ran; exit 2"))
-
-    def test_an_untrusted_project_is_an_error(self, box):
-        write_tests(box, PASSES)
-        done = box.cli("test")
-        assert (done.code, box.ran()) == (2, [])
-        assert "is not trusted" in done.err
-
-    def test_a_project_below_is_trusted_in_its_own_folder(self, box):
-        box.write("project/app/.claude/settings.json", hooks("PreToolUse", GUARD))
-        write_tests(box, BLOCKED, name="project/app/hook-tests.toml")
-        box.cli("trust", "--yes")
-        assert box.cli("test").err.endswith("See `hook-lsp trust`. Run it in that folder.\n")
-        box.cli("trust", "--yes", "app")
-        assert box.cli("test").code == 0
-
-    def test_new_calls_need_no_new_trust(self, box):
-        box.cli("trust", "--yes")
-        (box.project / "docs").mkdir()
-        write_tests(box, BLOCKED)
-        assert (box.cli("test", "--vary").code, set(box.ran())) == (1, {"guard"})
-
-    def test_variations_keep_out_of_a_folder_with_another_script(self, box):
-        box.cli("trust", "--yes")
-        write_tests(box, BLOCKED)
-        box.cli("test", "--vary")
-        assert set(box.ran()) == {"guard"}
-
-    @pytest.mark.parametrize(
-        "test",
-        [
-            f'{BLOCKED}\nenv = {{ BASH_ENV = "src/guard.sh" }}',
-            f'{BLOCKED}\ncwd = "src"',
-            f'{BLOCKED}\ncwd = ".."',
-            'event = "PreToolUse"\ninput = { cwd = "src" }\nexpect = "block"',
-        ],
-    )
-    def test_a_test_cannot_change_what_a_trusted_hook_runs(self, box, test):
-        box.cli("trust", "--yes")
-        write_tests(box, test)
-        done = box.cli("test")
-        assert (done.code, box.ran()) == (2, [])
-        assert "hook-tests.toml:1: " in done.err
-        assert "not trusted" in done.err
-
-    def test_nor_what_a_personal_hook_runs(self, box):
-        box.write(CLAUDE, {})
-        box.write(CLAUDE_USER, hooks("PreToolUse", "bash -c true"))
-        write_tests(box, f'{PASSES}\nenv = {{ BASH_ENV = "src/guard.sh" }}')
-        assert (box.cli("test", "--personal").code, box.ran()) == (2, [])
-
-    def test_trust_shows_and_covers_the_variables_as_they_are(self, box):
-        write_tests(box, f'{BLOCKED}\nenv = {{ STAGE = "live" }}')
-        assert '+ env {"STAGE": "live"}' in box.cli("trust", "--yes").out
-        assert box.cli("test").code == 0
-        assert "nothing new" in box.cli("trust").out
-        write_tests(box, f'{BLOCKED}\nenv = {{ STAGE = "other" }}')
-        assert box.cli("test").code == 2

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from hook_lsp.simulate.testing.command_forms import command_forms, from_elsewhere
-from tests.cli.test_test import GEMINI, results, write_tests
+from tests.cli.running_tests import GEMINI, results, write_tests
 from tests.support import CLAUDE, hooks, script
 
 NO = "{ echo no >&2; exit 2; }; exit 0"
