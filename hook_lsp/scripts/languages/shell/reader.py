@@ -5,26 +5,21 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal
 
 from tree_sitter import Node
 
-from hook_lsp.scripts.facts import Comparison, Condition, Input, LanguageName, Launch
+from hook_lsp.scripts.facts import Comparison, Condition, Input
 from hook_lsp.scripts.flow import MAX_CALL_DEPTH
-from hook_lsp.scripts.interpreters import SCRIPT_NAME, exit_without_script, interpreted
 from hook_lsp.scripts.languages.shell.comparisons import note_comparison, note_test
 from hook_lsp.scripts.languages.shell.failures import Failures, is_readable, note_missing
+from hook_lsp.scripts.languages.shell.launches import note_launch
+from hook_lsp.scripts.languages.shell.lists import Step, is_list, redirects_of, steps_of
 from hook_lsp.scripts.languages.shell.needs import note_needs
-from hook_lsp.scripts.languages.shell.programs import Printed, printed_by, program_text
-from hook_lsp.scripts.languages.shell.state import FOLDER, SHIFTED, File, State, Wiring
+from hook_lsp.scripts.languages.shell.programs import Printed, printed_by
+from hook_lsp.scripts.languages.shell.redirects import redirected
+from hook_lsp.scripts.languages.shell.state import SHIFTED, File, State, Wiring
 from hook_lsp.scripts.languages.shell.stdin import (
-    FILTERS,
     drain,
-    filters_stdin,
-    is_drained,
-    note_cut,
-    note_heredoc,
-    reads_event,
 )
 from hook_lsp.scripts.languages.shell.values import Extracted, Text, joined, made_of, pasted_in, spelled
 from hook_lsp.scripts.statuses import hides_status, subshell_around
@@ -34,10 +29,6 @@ from hook_lsp.shell import parsing
 from hook_lsp.shell.parsing import parse_shell_file, source
 from hook_lsp.shell.wrappers import layers
 
-_Step = tuple[str, Node, tuple[Node, ...]]
-"""In a list or pipeline: the operator before a statement, the statement, and its redirects."""
-
-_DEVICES: dict[str, Literal[1, 2]] = {"/dev/stdout": 1, "/dev/fd/1": 1, "/dev/stderr": 2, "/dev/fd/2": 2}
 _SEQUENCES = ("program", "compound_statement", "do_group", "else_clause")
 _RUN_DIRECTLY = re.compile(r'BASH_SOURCE\S* ==? "?\$\{?0|\$\{?0\S* ==? \S*BASH_SOURCE')
 _SUBSTRING = re.compile(r"\$\{(\w+):0?:\d{2,}\}")
@@ -73,17 +64,17 @@ class Reader(State):
         if self.flow.ended:
             return
         self.flow.step()
-        if _is_list(node):
-            self.chain(list(_steps(node, tuple(redirects), "list")), last)
+        if is_list(node):
+            self.chain(list(steps_of(node, tuple(redirects), "list")), last)
         elif node.type == "redirected_statement":
-            self.run(node.children[0], last=last, redirects=(*_redirects(node), *redirects))
+            self.run(node.children[0], last=last, redirects=(*redirects_of(node), *redirects))
         elif node.type == "pipeline":
-            self.pipeline(list(_steps(node, tuple(redirects), "pipeline")), last)
+            self.pipeline(list(steps_of(node, tuple(redirects), "pipeline")), last)
         elif node.type == "command" and source(node) == "exec":
-            self.wiring = self.redirected(redirects)
-        elif own := [*_redirects(node), *redirects]:
+            self.wiring = redirected(self.wiring, redirects, self.value)
+        elif own := [*redirects_of(node), *redirects]:
             has_rest = any(one.children_by_field_name("right") for one in own)
-            with self.wired(self.redirected(own)), self.tested(has_rest):
+            with self.wired(redirected(self.wiring, own, self.value)), self.tested(has_rest):
                 self.statement(node, last)
             for rest in (each for one in own for each in one.children_by_field_name("right")):
                 with self.flow.branch(source(node)):
@@ -130,7 +121,7 @@ class Reader(State):
             else:
                 self.run(node, last=last if following is None else source(following) in ("exit $?", "exit"))
 
-    def chain(self, steps: list[_Step], last: bool) -> None:
+    def chain(self, steps: list[Step], last: bool) -> None:
         """`a && b || c`."""
         if [each[0] for each in steps] == ["", "||"] and self.is_needless_fallback(steps[0][1], steps[1][1]):
             return
@@ -157,10 +148,10 @@ class Reader(State):
         path = self.scope.moved(self.scope.word(words[2])) if is_file_test else None
         return bool(path and self.surroundings.exists(path))
 
-    def pipeline(self, steps: list[_Step], last: bool) -> None:
+    def pipeline(self, steps: list[Step], last: bool) -> None:
         wiring = self.wiring
         # After a redirect, the grammar puts the list of `a >f | b | c && d` inside the pipeline.
-        is_in_list = _is_list(steps[-1][1])
+        is_in_list = is_list(steps[-1][1])
         for _, node, redirects in steps[:-1]:
             captured: list[Text] = []
             with (
@@ -253,7 +244,7 @@ class Reader(State):
             for each in names:
                 self.flow.assign(each, stdin if name == "read" and stdin == Input() else HOLE, source(node))
         else:
-            self.launch(command, argv, stdin, last or command.name == "exec")
+            note_launch(self, command, argv, stdin, last or command.name == "exec")
             self.apply_builtin(name, argv[1:])
             if name == "test":
                 note_test(self, node, arguments)
@@ -310,73 +301,6 @@ class Reader(State):
             self.returns.append(self.flow.conditions)
         self.flow.ended = "return" if keyword in ("exit", "return") else "break"
 
-    def launch(self, command: parsing.Command, argv: Sequence[str], stdin: Text, last: bool) -> None:
-        stdout, stderr = (
-            sink if isinstance(sink, str) else None for sink in (self.wiring.stdout, self.wiring.stderr)
-        )
-        place, is_last = self.place(command.node), last and self.wiring.exits
-        program = program_text(argv, stdin)
-        self.behaviour.launches.append(
-            Launch(
-                place,
-                self.flow.conditions,
-                tuple(each.replace(HOLE, "…") for each in argv)
-                if command.name == "$@" and argv[0] != HOLE
-                else tuple(command.argv),
-                (stdout, stderr),
-                stdin == Input(),
-                is_last,
-                program,
-                None if is_last or not _may_be_script(argv) else self.hidden_by(command.node),
-                tuple(argv),
-                is_drained(self),
-                spelled(self.flow.variables[FOLDER]),
-            )
-        )
-        self.note_input(command, argv, stdin, program)
-        self.failures.note_grep(command.node, argv)
-        self.note_script(command.node, argv, is_last)
-        if stdout != "stdout":
-            self.print(command.node, HOLE)
-
-    def note_input(
-        self,
-        command: parsing.Command,
-        argv: Sequence[str],
-        stdin: Text,
-        program: tuple[LanguageName, str] | None,
-    ) -> None:
-        """Notes what another program does with the stdin that it is given."""
-        node, found = command.node, interpreted(argv)
-        self.behaviour.reads_stdin |= self.wiring.is_inherited and (
-            _may_be_script(argv) or argv[0] in FILTERS
-        )
-        note_cut(self, node, argv)
-        if found and stdin == Input() and found.name not in ("source", "."):
-            self.failures.note_need(node, argv[0])
-        if filters_stdin(argv):
-            drain(self, node)
-        elif (
-            found
-            and program
-            and (found.runs_stdin or self.wiring.is_inherited)
-            and reads_event(*program, found.name)
-        ):
-            if found.runs_stdin:
-                note_heredoc(self, node, found.name)
-            else:
-                drain(self, node)
-
-    def note_script(self, node: Node, argv: Sequence[str], is_last: bool) -> None:
-        """Reports a wrapper whose script is missing."""
-        found = interpreted(argv)
-        name = argv[found.script] if found and found.script else argv[0]
-        path = (
-            self.scope.moved(name) if "/" in name and HOLE not in name and SCRIPT_NAME.search(name) else None
-        )
-        if path and is_last and not (found and found.name in ("source", ".")):
-            note_missing(self, node, path, exit_without_script(found.name if found else None))
-
     def hidden_by(self, node: Node) -> str | None:
         """Only in a program that is all in one file, as another may run `set -e`."""
         return hides_status(self.file.script, node) if len(self.loaded) == 1 else None
@@ -389,7 +313,7 @@ class Reader(State):
         self.arguments, flow.variables[SHIFTED] = arguments, ""
         # Bash drops set -e in `$(…)`.
         with self.called(last), self.inside(file), self.tested(not self.wiring.exits):
-            self.run(body, last=last, redirects=_redirects(function))
+            self.run(body, last=last, redirects=redirects_of(function))
         self.arguments, flow.variables[SHIFTED] = outer, shifted
         if re.search(r"\breturn\b", source(body)):  # an early one leaves its variables in doubt
             flow.variables |= dict.fromkeys(re.findall(r"^\s*(\w+)\+?=(?!\"?\$\()", source(body), re.M), HOLE)
@@ -454,85 +378,6 @@ class Reader(State):
                 return HOLE
         text = captured[0] if captured and isinstance(captured[0], Input) else _whole(captured)
         return made_of(text.rstrip("\n"), [text]) if isinstance(text, str) else text
-
-    def redirected(self, nodes: Sequence[Node]) -> Wiring:
-        wiring = self.wiring
-        for node in nodes:
-            redirect = parsing.redirect(node)
-            if node.type == "heredoc_redirect":
-                piped = any(child.type == "pipeline" for child in node.children)
-                wiring = replace(
-                    wiring,
-                    stdin=self.heredoc(node),
-                    stdout=None if piped else wiring.stdout,
-                    is_inherited=False,
-                )
-                continue
-            target = self.value(redirect.target.node) if redirect.target else HOLE
-            if redirect.operator.startswith("<"):
-                kept = wiring.stdin if target == "/dev/stdin" else HOLE
-                is_inherited = wiring.is_inherited and target == "/dev/stdin"
-                wiring = replace(
-                    wiring, stdin=target if redirect.operator == "<<<" else kept, is_inherited=is_inherited
-                )
-                continue
-            number = f"/dev/fd/{target}" if redirect.operator == ">&" else spelled(target)
-            sink = {1: wiring.stdout, 2: wiring.stderr}.get(_DEVICES.get(number, 0))
-            if redirect.descriptor in ("", "1"):
-                wiring = replace(wiring, stdout=sink)
-            if redirect.descriptor == "2" or redirect.operator.startswith("&"):
-                wiring = replace(wiring, stderr=sink)
-        return wiring
-
-    def heredoc(self, node: Node) -> Text:
-        parts = {child.type: child for child in node.children}
-        text = source(parts.get("heredoc_body"))
-        if re.search(r"""['"\\]""", source(parts.get("heredoc_start"))):
-            return text
-        values = []
-        for child in parts["heredoc_body"].named_children if text else ():
-            if child.type != "heredoc_content":
-                values.append(self.value(child))
-                text = text.replace(source(child), spelled(values[-1]), 1)
-        return made_of(
-            re.sub(
-                r"\\\n|\\([$`\\])|(`|\$[\w{(])", lambda found: found[1] or (found[2] and HOLE) or "", text
-            ),
-            values,
-        )
-
-
-def _is_list(node: Node) -> bool:
-    return node.type == "list" or (node.type == "redirected_statement" and node.children[0].type == "list")
-
-
-def _redirects(node: Node) -> list[Node]:
-    own = [child for child in node.children if child.type.endswith("_redirect")]
-    return [each for one in own for each in (one, *one.children_by_field_name("redirect"))]
-
-
-def _steps(node: Node, redirects: tuple[Node, ...], kind: str, operator: str = "") -> Iterator[_Step]:
-    """The grammar hangs a redirect on the whole list or pipeline, though it is the last command's."""
-    if node.type == "redirected_statement" and node.children[0].type == kind:
-        yield from _steps(node.children[0], (*_redirects(node), *redirects), kind, operator)
-    elif node.type == kind:
-        for child in node.children:
-            if not child.is_named:
-                operator = child.type
-            elif child.type != "comment":
-                yield from _steps(child, () if child.next_sibling else redirects, kind, operator)
-    else:
-        yield operator, node, redirects
-
-
-def _may_be_script(argv: Sequence[str]) -> bool:
-    """A script or an interpreter, whose own text may be read in turn."""
-    return (
-        interpreted(argv) is not None
-        or HOLE in argv[0]
-        or "/" in argv[0]
-        or bool(SCRIPT_NAME.search(argv[-1]))
-    )
 
 
 def _prints(node: Node) -> bool:
