@@ -237,7 +237,8 @@ class Workbench:
         self._rest_mouse()
 
     def cursor_at(self, line):
-        return self.page.locator('[id="status.editor.selection"]', has_text=f"Ln {line},")
+        """Not from the status bar: a webview reports a click late, and so may take the focus back."""
+        return self.page.locator(".editor-instance .active-line-number").get_by_text(str(line), exact=True)
 
     def shell(self, line):
         """Runs the line in a new terminal, which must be the only one."""
