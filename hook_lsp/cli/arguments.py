@@ -93,7 +93,7 @@ def build_parser() -> argparse.ArgumentParser:
     _import(
         command("import", "Copy one host's hooks to another, and say what will not carry over.", "importing")
     )
-    _connect(command("connect", "Add the relay to an agent's settings, so that it reaches your editor."))
+    _connect(command("connect", "Make an agent reach your editor, and obey another agent's hooks."))
     relay = command(
         "relay",
         "As a hook of an agent: show its notifications and permission prompts in your editor.",
@@ -102,6 +102,12 @@ def build_parser() -> argparse.ArgumentParser:
     relay.failure = 1  # 2 would block
     relay.add_argument("--host", choices=HOSTS, help="the agent that calls it (default: by the environment)")
     relay.add_argument("--run", choices=HOSTS, help="also run this host's hooks")
+    relay.add_argument("--event", metavar="NAME", help="the event, where the agent's JSON does not name it")
+    relay.add_argument(
+        "--untrusted",
+        choices=("warn", "block"),
+        help="what to do with a call whose guards are not trusted yet (default: warn, if the agent can)",
+    )
     relay.add_argument("--socket", metavar="PATH", help="use this server, and block tool calls without it")
 
     acp = command("acp", "Give hooks to an ACP agent: start it behind a proxy, from your editor.")
@@ -171,7 +177,9 @@ def _import(parser: _Parser) -> None:
 def _connect(parser: _Parser) -> None:
     parser.add_argument("host", choices=HOSTS, help="the agent that you run in a terminal")
     parser.add_argument("--project", default=".", metavar="DIR")
-    parser.add_argument("--user", action="store_true", help="in every project, not just this one")
+    where = parser.add_mutually_exclusive_group()
+    where.add_argument("--user", action="store_true", help="in every project, not just this one")
+    where.add_argument("--shared", action="store_true", help="for the team: entries that you can commit")
     parser.add_argument("--run", choices=HOSTS, help="also run this other host's hooks")
     parser.add_argument("--remove", action="store_true", help="take the relay out again")
     parser.add_argument("--dry-run", action="store_true", help="show the changes, and write nothing")

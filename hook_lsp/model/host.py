@@ -122,6 +122,8 @@ class Host(ABC):
     """A file tool's path is made absolute before a hook sees it."""
     stop_spares_call: bool = False
     """A hook that ends the turn does not stop the call that it was asked about."""
+    allow_beats_rules: bool = False
+    """A hook is asked before the rules are, and its allow lets through a call that they would deny."""
     checks_rewrites: bool
     """A rewritten tool input or result must fit the tool's shape."""
     text_limit: int | None

@@ -4,12 +4,15 @@ import os
 import tempfile
 import uuid
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+from hook_lsp.config.hooks import Hook
 from hook_lsp.model.host import Host
+from hook_lsp.model.payload import Payload
+from hook_lsp.model.verdict import Outcome
 from hook_lsp.runtime.once import Once
 from hook_lsp.runtime.scratch import make_scratch
 
@@ -48,6 +51,8 @@ class Conversation:
     in_view: bool = False
     """Messages appear in the conversation itself, so the person is told of every block."""
     shows_notifications: bool = True
+    stand_in: Callable[[Hook, Payload], Awaitable[Outcome | None]] | None = None
+    """Answers for a hook, which is then not started. A test follows the relay so."""
 
     cwd: Path = field(init=False)
     turn: int = 0

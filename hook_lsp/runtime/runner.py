@@ -138,6 +138,8 @@ class Runner:
             if not job.pins.hold:
                 raise NotStarted(_SWAPPED)
         with time_limit(hook.timeout):
+            if (stand_in := self.conversation.stand_in) and (outcome := await stand_in(hook, job.payload)):
+                return outcome
             if isinstance(action := hook.handler.action, Command):
                 return await run_command(hook, action, job.payload, self.conversation, job.layers)
             if isinstance(action, Post):

@@ -1,6 +1,7 @@
 """Which hooks an event runs, and why each of the others stays out."""
 
 import logging
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -20,6 +21,9 @@ from hook_lsp.runtime.configuration import View
 from hook_lsp.runtime.conversation import Conversation
 from hook_lsp.runtime.handlers.agent import needs_agent
 from hook_lsp.runtime.once import Once
+
+Excuse = Callable[[Hook], str | None]
+"""Says why a hook that an event selects is not to run, or gives None."""
 
 
 @dataclass
@@ -56,7 +60,9 @@ _MATCHED = WeakKeyDictionary[Layers, dict[tuple[Event, str, bool], Selection]]()
 _REMEMBERED = 64
 
 
-async def select(conversation: Conversation, layers: Layers, payload: Payload) -> Selection:
+async def select(
+    conversation: Conversation, layers: Layers, payload: Payload, excuse: Excuse | None = None
+) -> Selection:
     matched = await _matched(layers, payload.event, payload.subject, conversation.hosted)
     selection = Selection([], dict(matched.undecided), dict(matched.skipped), list(matched.warnings))
     cwd, kept = Path(str(payload.get(Role.CWD))), dict[str, Hook]()
@@ -69,6 +75,8 @@ async def select(conversation: Conversation, layers: Layers, payload: Payload) -
         is_decided = hook not in selection.undecided
         if not is_met:
             selection.skipped[hook] = _unmet(hook.condition)
+        elif excuse and (reason := excuse(hook)):
+            selection.skipped[hook] = reason
         elif reason := _out_of_reach(conversation, hook, payload):
             selection.skip_aloud(hook, reason)
         elif is_decided and (twin := kept.get(hook.identity)):

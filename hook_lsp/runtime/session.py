@@ -26,7 +26,7 @@ from hook_lsp.runtime.permissions.modes import saved_mode, why_disabled
 from hook_lsp.runtime.ports import Agent, Person
 from hook_lsp.runtime.runner import Job, Runner, Stoppable
 from hook_lsp.runtime.scratch import remove_abandoned
-from hook_lsp.runtime.selection import Selection, held_guard, select
+from hook_lsp.runtime.selection import Excuse, Selection, held_guard, select
 from hook_lsp.runtime.trust.assessment import needs_trust
 from hook_lsp.runtime.trust.prompt import TrustQuestion
 from hook_lsp.verdicts.merge import merge, with_late
@@ -69,16 +69,16 @@ class Session:
         self._tasks.start_soon(self._watch)
         return warnings
 
-    async def dispatch(self, name: str, given: Json) -> Verdict:
+    async def dispatch(self, name: str, given: Json, excuse: Excuse | None = None) -> Verdict:
         """Fires an event that is given in the host's own words."""
-        return await self._dispatch(Payload(self.conversation.host.event(name), given))
+        return await self._dispatch(Payload(self.conversation.host.event(name), given), excuse)
 
     async def fire(self, kind: EventKind, values: Mapping[Role, object]) -> Verdict:
         """Fires the host's event of that kind. Where it has none, the verdict is empty."""
         given = self._payload(kind, values)
         return await self._dispatch(given) if given else Verdict(kind)
 
-    async def _dispatch(self, given: Payload) -> Verdict:
+    async def _dispatch(self, given: Payload, excuse: Excuse | None = None) -> Verdict:
         conversation, turn, event = self.conversation, self.turn, given.event
         payload, is_end = build_payload(conversation, given), event.kind is EventKind.SESSION_END
         if event.kind is not EventKind.NOTIFICATION:
@@ -92,7 +92,7 @@ class Session:
         # Nobody is left to answer a question at the end, and what runs then is not the turn's.
         work = self._farewell if is_end else turn
         view = self.configuration.view() if is_end else await self.view(turn)
-        verdict = await self._run_hooks(payload, view, work)
+        verdict = await self._run_hooks(payload, view, work, excuse)
         self._remember(payload, verdict)
         self.announcer.verdict(event, verdict)
         if work.stopped:
@@ -101,20 +101,20 @@ class Session:
         verdict.context[:0], conversation.late_context = conversation.late_context, []
         return verdict
 
-    async def dispatch_and_wait(self, name: str, given: Json) -> Verdict:
+    async def dispatch_and_wait(self, name: str, given: Json, excuse: Excuse | None = None) -> Verdict:
         """Dispatches an event that is fired by hand, and waits, so that the verdict tells how
         the async hooks ended.
         """
         self._late = []
-        verdict = await self.dispatch(name, given)
+        verdict = await self.dispatch(name, given, excuse)
         await self.settled()
         return with_late(verdict, self._late)
 
-    async def plan(self, name: str, given: Json) -> tuple[Selection, View]:
+    async def plan(self, name: str, given: Json, excuse: Excuse | None = None) -> tuple[Selection, View]:
         """What `dispatch` would run."""
         event, view = self.conversation.host.event(name), self.configuration.view()
         payload = build_payload(self.conversation, Payload(event, given))
-        return await select(self.conversation, view.layers, payload), view
+        return await select(self.conversation, view.layers, payload, excuse), view
 
     async def update(
         self, mode: str | None, cwd: Path | None, attach: Sequence[Path], detach: Sequence[Path]
@@ -249,9 +249,11 @@ class Session:
         self.announcer.verdict(given.event, verdict)
         return verdict
 
-    async def _run_hooks(self, payload: Payload, view: View, work: Stoppable) -> Verdict:
+    async def _run_hooks(
+        self, payload: Payload, view: View, work: Stoppable, excuse: Excuse | None = None
+    ) -> Verdict:
         conversation, event = self.conversation, payload.event
-        selection = await select(conversation, view.layers, payload)
+        selection = await select(conversation, view.layers, payload, excuse)
         selection.claim(conversation.spent)
         self._history.skipped(conversation, selection.skipped | view.held_hooks(event))
         jobs = [

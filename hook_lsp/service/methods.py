@@ -168,8 +168,9 @@ class Methods:
         return messages.Address(self._service.socket, [str(each) for each in self._window.folders])
 
     async def relay(self, params: RelayParams) -> messages.Relayed:
+        answer = self._service.relay.answer
         return messages.Relayed(
-            await self._service.relay.answer(params.host, params.run, params.input, params.env)
+            await answer(params.host, params.run, params.input, params.env, params.untrusted)
         )
 
 

@@ -119,6 +119,8 @@ class RelayParams(Params):
     """What the agent wrote to the relay's stdin."""
     env: Environment
     """The relay's environment."""
+    untrusted: Literal["warn", "block"] = "warn"
+    """What becomes of a call whose guards are not trusted yet."""
 
 
 class FixParams(Params):
