@@ -93,10 +93,10 @@ class Field:
     """What holds when the field is left out. For a required input, what is filled in."""
     role: str | None = None
     """What the field is for, whatever the host calls it: a member of one of the model's enumerations."""
-    terms: Mapping[str, str] = field(default_factory=dict)
-    """Our word for each of the host's values."""
+    terms: Mapping[Any, str] = field(default_factory=dict)
+    """Our word for each of the host's values, which are strings or booleans."""
 
-    def word_for(self, term: str) -> str | None:
+    def word_for(self, term: str) -> Any:
         """The host's value for one of our words. A choice without a term stands for itself."""
         words = {choice: choice for choice in self.shape.choices} | dict(self.terms)
         return next((word for word, meaning in words.items() if meaning == term), None)

@@ -81,6 +81,10 @@ def group_shape(host: Host, event: Event) -> Shape:
     """The shape of one entry in an event's list."""
     if event.matches:
         doc = f"Selects by `{event.matches}`. Left out, empty or `*`, it selects everything."
+    elif event.fixed_subject:
+        doc = f"Compared with the word `{event.fixed_subject}`, so it is best left out."
+    elif not host.knows_all("matchers"):
+        doc = f"What a matcher does on {event.name} is undocumented."
     else:
         doc = f"{event.name} has nothing to match, so this is ignored."
     selectors = Field(MATCHER, STRING, doc, role=Option.MATCHER), *host.group_fields
@@ -98,6 +102,8 @@ def handler_data(host: Host, values: Mapping[Option, object]) -> Json:
     data = {
         fields[role].name: value for role, value in values.items() if role in fields and value is not None
     }
+    for field in (each for each in fields.values() if each.terms and each.name in data):
+        data[field.name] = field.word_for(str(data[field.name]))
     if isinstance(seconds := values.get(Option.TIMEOUT), int | float):
         data[fields[Option.TIMEOUT].name] = in_time_units(host, seconds)
     return {"type": "command", **data}

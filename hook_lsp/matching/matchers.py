@@ -61,6 +61,6 @@ class Matcher:
 
 @lru_cache(maxsize=4096)
 def read_matcher(host: Host, event: Event, text: str) -> Matcher:
-    if not event.matches:
+    if not (event.matches or event.fixed_subject):
         return Matcher(host, event, text, "ignored")
     return Matcher(host, event, text, *host.read_matcher(event, text))

@@ -6,7 +6,8 @@ from hook_lsp.model.host import Host
 
 
 def event_counterpart(event: Event, target: Host) -> Event | None:
-    return target.event_of(event.kind) if event.kind else target.events.get(event.name)
+    kind = event.kind or event.accompanies
+    return target.event_of(kind) if kind else target.events.get(event.name)
 
 
 def tool_counterpart(name: str, source: Host, target: Host) -> str | None:

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any, Literal
 
 from hook_lsp.base.frozen import frozen, frozen_by_identity
-from hook_lsp.base.shapes import OBJECT, Field, Member, Shape, record
+from hook_lsp.base.shapes import OBJECT, Field, Member, Shape, one_of, record
 from hook_lsp.model.output import Effect
 
 
@@ -47,6 +47,8 @@ class Role(StrEnum):
     SESSION = auto()
     TRANSCRIPT = auto()
     CWD = auto()
+    ROOTS = auto()
+    """The folders of the workspace."""
     MODE = auto()
     TIME = auto()
     SESSION_TITLE = auto()
@@ -115,6 +117,10 @@ class Event:
     kind: EventKind | None = None
     also_fires_for: tuple[EventKind, ...] = ()
     """Kinds for which the host has no event of their own."""
+    accompanies: EventKind | None = None
+    """It fires beside the event of that kind, for some tools only: see `Host.companions`."""
+    tool_matcher: str = ""
+    """The matcher that selects those tools on the event that it accompanies."""
     common_inputs: tuple[Field, ...] = ()
     output_shape: Shape = OBJECT
     """All the JSON that a hook may print."""
@@ -122,6 +128,8 @@ class Event:
     """Outputs that are valid here, and that the host does not act on."""
     matches: str | None = None
     """The input that the matcher is compared with. Without one, the matcher is ignored."""
+    fixed_subject: str | None = None
+    """A word that the matcher is compared with, in place of an input."""
     matches_file_name: bool = False
     named_by_user: bool = False
     """People add values of their own, so none is a mistake."""
@@ -152,7 +160,13 @@ class Event:
 
     @cached_property
     def matched(self) -> Field | None:
+        if self.fixed_subject:
+            return Field("subject", one_of(**{self.fixed_subject: "Its only value."}), "A fixed word.")
         return next((each for each in self.inputs if each.name == self.matches), None)
+
+    @property
+    def guards_calls(self) -> bool:
+        return EventKind.BEFORE_TOOL in (self.kind, self.accompanies)
 
     @cached_property
     def on_tool(self) -> bool:
@@ -168,7 +182,7 @@ class Event:
         members = () if effect in self.ignores else self.output_shape.members
         return [each for each in members if each.field.role is effect]
 
-    def ways_to(self, decision: str) -> list[tuple[Member, str]]:
+    def ways_to(self, decision: str) -> list[tuple[Member, Any]]:
         """Each output that gives the decision, with the value that does, the outermost first."""
         members = self.outputs_for(Effect.DECISION)
         return [

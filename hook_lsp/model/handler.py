@@ -140,7 +140,7 @@ def read_handler(kind: HandlerType, node: Node, data: Json, time_unit: float) ->
         values.get(Option.ASYNC) is True or rewakes,
         rewakes,
         values.get(Option.ONCE) is True,
-        values.get(Option.ON_FAILURE, "continue") != "continue",
+        values.get(Option.ON_FAILURE, False) not in (False, "continue"),
     )
 
 

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from hook_lsp.model.transcript import TranscriptFormat
     from hook_lsp.model.verdict import Outcome, Verdict
 
-Table = Literal["files", "tools", "inputs"]
+Table = Literal["files", "tools", "inputs", "matchers"]
 
 
 @frozen
@@ -61,6 +61,8 @@ class Host(ABC):
     """The vendor's pages that the tables follow."""
     incomplete: tuple[Table, ...]
     """The tables in which something may be missing, so that an unknown name is no mistake."""
+    docs_only: bool = False
+    """The tables were never held against the real agent."""
 
     # Files
     folder: str
@@ -218,6 +220,10 @@ class Host(ABC):
         """Why the host would refuse to start the command."""
         return None
 
+    def companions(self, payload: Payload) -> Sequence[Payload]:
+        """The events that fire next for the same tool call, unless this one's hooks stop it."""
+        return ()
+
     def next_payload(self, payload: Payload, answer: Verdict) -> Payload:
         """What the next hook gets, where hooks run one after the other."""
         return payload
@@ -303,6 +309,11 @@ class Host(ABC):
 
     def has_setting(self, name: str) -> bool:
         return any(each.name == name for each in self.settings)
+
+    @property
+    def caveat(self) -> str | None:
+        """What a person must know before relying on a result for this host."""
+        return f"hook-lsp follows {self.title}'s docs, and has not run it." if self.docs_only else None
 
     def knows_all(self, table: Table) -> bool:
         return table not in self.incomplete

@@ -48,7 +48,7 @@ class Payload:
     @property
     def subject(self) -> str:
         """What the event's matchers are compared with."""
-        value = self.data.get(self.event.matches or "")
+        value = self.event.fixed_subject or self.data.get(self.event.matches or "")
         if not isinstance(value, str):
             return ""
         return os.path.basename(value) if self.event.matches_file_name else value

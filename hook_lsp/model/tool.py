@@ -117,14 +117,16 @@ class McpNaming:
 
     prefix: str
     separator: str
+    """Empty where the name leaves out the server."""
     unsafe: str
     """A regex for the characters that become underscores."""
 
     def name(self, server: str, tool: str) -> str:
         server, tool = (re.sub(self.unsafe, "_", each, flags=re.ASCII) for each in (server, tool))
-        return f"{self.prefix}{server}{self.separator}{tool}"
+        return f"{self.prefix}{server if self.separator else ''}{self.separator}{tool}"
 
     def split(self, name: str) -> tuple[str, str] | None:
         """The server and the tool. None if this is not the name of an MCP tool."""
-        server, _, tool = name.removeprefix(self.prefix).partition(self.separator)
+        rest = name.removeprefix(self.prefix)
+        server, _, tool = rest.partition(self.separator) if self.separator else ("", "", rest)
         return (server, tool) if name.startswith(self.prefix) else None

@@ -22,9 +22,10 @@ def build_payload(conversation: Conversation, given: Payload) -> Payload:
         Role.SESSION: conversation.id,
         Role.TRANSCRIPT: str(conversation.transcript_path),
         Role.CWD: str(conversation.cwd if conversation.host.runs_in_cwd else conversation.project),
+        Role.ROOTS: [str(conversation.project)],
         Role.MODE: conversation.mode,
         Role.SESSION_TITLE: conversation.title,
-        Role.CONTINUED: conversation.continuations[stopper(given)] > 0,
+        Role.CONTINUED: _continued(conversation, given),
         Role.CALL_ID: new_id(),
         Role.TIME: datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z"),
     }
@@ -35,6 +36,12 @@ def build_payload(conversation: Conversation, given: Payload) -> Payload:
         elif field.required:
             data[field.name] = copy.copy(field.default)
     return Payload(event, data | given.data).but({Role.EVENT: event.name})
+
+
+def _continued(conversation: Conversation, given: Payload) -> int:
+    """A count or a flag, whichever the host sends."""
+    count, member = conversation.continuations[stopper(given)], given.event.roles.get(Role.CONTINUED)
+    return count if member and "number" in member.field.shape.kinds else count > 0
 
 
 def stopper(payload: Payload) -> str:

@@ -76,7 +76,20 @@ class Session:
     async def fire(self, kind: EventKind, values: Mapping[Role, object]) -> Verdict:
         """Fires the host's event of that kind. Where it has none, the verdict is empty."""
         given = self._payload(kind, values)
-        return await self._dispatch(given) if given else Verdict(kind)
+        return await self.dispatch_with_companions(given) if given else Verdict(kind)
+
+    async def dispatch_with_companions(self, given: Payload) -> Verdict:
+        """Fires an event, and then those that the host fires for the same call. The verdict is of all."""
+        verdicts = [await self._dispatch(given)]
+        verdicts += [await self._dispatch(each) for each in self.companions(given, verdicts[0])]
+        return merge(self.conversation.host, given.event, verdicts) if verdicts[1:] else verdicts[0]
+
+    def companions(self, given: Payload, verdict: Verdict) -> Sequence[Payload]:
+        """What fires after an event that has ended in this verdict."""
+        if not (given.event.on_tool and verdict.goes_ahead):
+            return ()
+        payload = build_payload(self.conversation, given).but({Role.ARGUMENTS: verdict.updated_input})
+        return self.conversation.host.companions(payload)
 
     async def _dispatch(self, given: Payload, excuse: Excuse | None = None) -> Verdict:
         conversation, turn, event = self.conversation, self.turn, given.event

@@ -20,6 +20,7 @@ from hook_lsp.runtime.permissions.offer import covering_entries
 from hook_lsp.runtime.permissions.prompt import NO_RULE
 from hook_lsp.runtime.permissions.rule_files import written_at
 from hook_lsp.runtime.session import Session
+from hook_lsp.verdicts.merge import merge
 
 _CLASSIFIER = "A model decides this, and its answer cannot be foretold."
 
@@ -181,6 +182,12 @@ class _Trial:
         names = self._fields if kind is EventKind.BEFORE_TOOL else event.input_shape.by_name
         given = {key: value for key, value in self._fields.items() if key in names}
         given |= Payload.of(event, values).data
+        verdicts = [await self._dispatch(payload := Payload(event, given))]
+        verdicts += [await self._dispatch(each) for each in self._session.companions(payload, verdicts[0])]
+        return merge(self._conversation.host, event, verdicts) if verdicts[1:] else verdicts[0]
+
+    async def _dispatch(self, payload: Payload) -> Verdict:
+        event, given = payload.event, payload.data
         selection, view = await self._session.plan(event.name, given)
         self._passed_over |= selection.skipped | view.held_hooks(event)
         self._chosen += selection.chosen

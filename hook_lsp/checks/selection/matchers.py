@@ -54,7 +54,7 @@ class _Check:
 
     def findings(self) -> Iterator[Finding]:
         kind, text = self.matcher.kind, self.node.text
-        if kind == "ignored" and text.strip() not in ("", "*", ".*"):
+        if kind == "ignored" and text.strip() not in ("", "*", ".*") and self.host.knows_all("matchers"):
             message = (
                 f"{self.event.name} has nothing to match, so {self.host.title} runs these hooks every time."
             )

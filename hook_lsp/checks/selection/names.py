@@ -91,7 +91,7 @@ def _dead_tool(host: Host, name: str, extra: tuple[str, ...]) -> NoMatch | None:
     if name in host.retired_tools:
         return NoMatch(f"{opening}.", tool_meant(name, host), harmless=True)
     mcp = host.mcp
-    if all(mcp.split(name) or ("",)):
+    if (parts := mcp.split(name)) and parts[1] and (parts[0] or not mcp.separator):
         return None
     if found := re.fullmatch(r"mcp(?:[-_:.]{1,2}((?:(?!__)[\w-])*?)_*)?", name, re.IGNORECASE):
         why = f"{quoted(name)} is not a whole tool name: those are {mcp.name('SERVER', 'TOOL')}."

@@ -22,7 +22,6 @@ from hook_lsp.config.roots import config_root
 from hook_lsp.config.sources import Source
 from hook_lsp.hosts import HOSTS
 from hook_lsp.matching.rules import read_rule
-from hook_lsp.model.event import EventKind
 from hook_lsp.model.files import Scope
 from hook_lsp.model.host import Host
 from hook_lsp.runtime.trust.store import Version, record_trust, store_path, trusted_versions, update_versions
@@ -268,8 +267,10 @@ def _relative(path: Path, source: Source) -> str:
 
 
 def guards_of(file: HookFile) -> list[Json]:
-    guards = (each for each in file.hooks if each.event.kind is EventKind.BEFORE_TOOL and not each.is_async)
-    return [{"matcher": each.group.matcher, "if": each.condition} for each in guards]
+    guards = (each for each in file.hooks if each.event.guards_calls and not each.is_async)
+    return [
+        {"matcher": each.event.tool_matcher or each.group.matcher, "if": each.condition} for each in guards
+    ]
 
 
 def _has_a_say(file: HookFile | None) -> bool:

@@ -8,7 +8,6 @@ from hook_lsp.checks.context import Context
 from hook_lsp.checks.options import Options
 from hook_lsp.config.hooks import Hook
 from hook_lsp.config.layers import Layers
-from hook_lsp.model.event import EventKind
 from hook_lsp.model.verdict import Location
 from hook_lsp.runtime.history import locate_hook
 from hook_lsp.simulate.testing.faults import has_crashed
@@ -41,7 +40,7 @@ def _may_refuse(context: Context, hook: Hook) -> bool:
         return True
     read = {launch for each in found for launch in each.launches}
     deciding = [launch for each in found for launch in each.behaviour.launches if launch.is_last]
-    return hook.event.kind is EventKind.BEFORE_TOOL and (
+    return hook.event.guards_calls and (
         not found
         or any(each.behaviour.unread or each.behaviour.exits_unseen for each in found)
         or any(each.gets_input and each not in read and _PLAIN.isdisjoint(each.argv[:1]) for each in deciding)

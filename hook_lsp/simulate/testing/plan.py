@@ -173,5 +173,5 @@ def _may_object(plan: Plan, case: Case) -> bool:
         return True
     return event.kind is EventKind.BEFORE_TOOL and (
         any(each.permissions(name) for each in files for name in ANSWERS)
-        or any(each.event.kind is EventKind.PERMISSION_REQUEST for each in plan.hooks(case))
+        or any({each.event.kind, each.event.accompanies} & {*BEFORE_CALL} for each in plan.hooks(case))
     )
