@@ -2,7 +2,6 @@
 
 FILES = {
     ".codex/hooks.json": "Codex",
-    ".cursor/hooks.json": "Cursor",
     ".github/hooks/*.json": "GitHub Copilot",
     ".windsurf/hooks.json": "Windsurf",
 }

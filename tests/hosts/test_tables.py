@@ -21,6 +21,7 @@ def test_the_hosts_have_all_their_events():
         "claude": 35,
         "hipmmcode": 6,
         "gemini": 11,
+        "cursor": 21,
     }
     assert len(HOSTS["abacus"].dormant_events) == 15
     assert set(HOSTS["abacus"].dormant_events) < HOSTS["claude"].events.keys() - HOSTS["abacus"].events.keys()
