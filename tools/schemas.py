@@ -63,7 +63,9 @@ def _config(host: Host) -> Json:
     # Most events take the same handlers, so each distinct one is written once.
     handlers: list[Json] = []
     for event in events["properties"].values():
-        for variant in event["items"]["properties"]["hooks"]["items"]["oneOf"]:
+        entry = event["items"]
+        holders = (each["properties"] for each in entry.get("oneOf", [entry]))
+        for variant in (x for each in holders if "hooks" in each for x in each["hooks"]["items"]["oneOf"]):
             handlers += [] if variant in handlers else [dict(variant)]
             index = handlers.index(variant)
             variant.clear()
@@ -119,10 +121,13 @@ def _shape(shape: Shape) -> Json:
                 "const": name,
                 "description": shape.by_name[shape.tag].shape.choices[name],
             }
+            if not shape.by_name[shape.tag].required and name != shape.by_name[shape.tag].default:
+                variant["required"] = [shape.tag, *variant.get("required", ())]
         return {"oneOf": list(variants.values())}
     parts = {
         "type": shape.kinds[0] if len(shape.kinds) == 1 else list(shape.kinds),
         "examples" if shape.open else "enum": list(shape.choices),
+        "const": shape.only,
         "pattern": shape.url and URL_PATTERN,
         "properties": {each.name: _field(each) for each in shape.fields},
         "required": [each.name for each in shape.fields if each.required],

@@ -44,6 +44,8 @@ class Shape:
     variants: Mapping[str, Shape] = field(default_factory=dict)
     positive: bool = False
     url: bool = False
+    only: int | None = None
+    """The one number that is valid, as for the version of a format."""
 
     @cached_property
     def by_name(self) -> Mapping[str, Field]:
@@ -70,12 +72,16 @@ class Shape:
         return {each.field.role: each for each in reversed(self.members) if each.field.role}
 
     def variant(self, tag_value: object) -> Shape:
+        if tag_value is None and self.tag and not self.by_name[self.tag].required:
+            tag_value = self.by_name[self.tag].default
         return self.variants.get(tag_value, self) if isinstance(tag_value, str) else self
 
     @property
     def expected(self) -> str:
         if self.choices and not self.open:
             return listed(map(quoted, self.choices))
+        if self.only is not None:
+            return f"the number {self.only}"
         if self.positive:
             return "a number above 0"
         if self.url:
@@ -231,7 +237,7 @@ def _fits(shape: Shape, value: Any) -> bool:
     if shape.kinds and kind not in shape.kinds:
         return False
     if kind == "number":
-        return not shape.positive or value > 0
+        return (not shape.positive or value > 0) and shape.only in (None, value)
     if kind == "string" and shape.url:
         return url_problem(value) is None
     return kind != "string" or shape.open or not shape.choices or value in shape.choices

@@ -7,6 +7,7 @@ from pathlib import Path
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import absolute
 from hook_lsp.config.plugin_folders import hosts_of, require_plugin
+from hook_lsp.config.settings_sources import hosts_in_use
 from hook_lsp.hosts import HOSTS
 from hook_lsp.model.host import Host
 from hook_lsp.runtime.conversation import Conversation
@@ -37,6 +38,5 @@ def conversations(options: Namespace) -> list[Conversation]:
             safe_mode=options.safe_mode,
             trusted=options.trust,
         )
-        for host in HOSTS.values()
-        if options.host in (None, host.name)
+        for host in ([HOSTS[options.host]] if options.host else hosts_in_use(absolute(options.project)))
     ]

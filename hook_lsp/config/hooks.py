@@ -10,7 +10,7 @@ from hook_lsp.base.frozen import frozen_by_identity
 from hook_lsp.base.text import quoted
 from hook_lsp.config.layouts import LAYOUTS, MATCHER
 from hook_lsp.config.sources import Source
-from hook_lsp.hosts.foreign import event_meant
+from hook_lsp.hosts.foreign import command_keys, event_meant
 from hook_lsp.model.event import Event
 from hook_lsp.model.files import Scope
 from hook_lsp.model.finding import Finding
@@ -96,7 +96,8 @@ class Hook:
     @cached_property
     def label(self) -> str:
         """The command, or what stands for it in other types of handler."""
-        return describe(self.handler.written)
+        command = self.command
+        return " ".join([command.line, *(command.args or ())]) if command else describe(self.handler.written)
 
     @property
     def condition(self) -> str:
@@ -139,6 +140,8 @@ class Hook:
         defaults = {field.name: field.default for field in self.type.fields}
         values = [self.handler.written.get(name, defaults[name]) for name in self.type.identity]
         source, owner = self.source, None
+        if self.host.duplicates == "both":
+            return repr((source.path, self.node.start))
         if source.scope.attached and self.host.keeps_plugins_apart:
             owner = (source.root, source.entry) if source.scope is Scope.PLUGIN else source.path
         return repr((self.event.name, self.type.name, values, owner))
@@ -207,6 +210,7 @@ def describe(handler: Any) -> str:
     if not isinstance(handler, Mapping):
         return quoted(handler)
     arguments = handler.get("args")
-    words = [handler.get(name) for name in ("command", "url", "server", "tool", "prompt")]
+    command = handler.get("command") or next(filter(None, map(handler.get, command_keys())), None)
+    words = [command, *(handler.get(name) for name in ("url", "server", "tool", "prompt"))]
     words += arguments if isinstance(arguments, list) else []
     return " ".join(word for word in words if isinstance(word, str))

@@ -30,7 +30,11 @@ class Layers:
         scope, plugin = file.source.scope, file.source.plugin
         if plugin:  # its skills count as the plugin does
             scope = Scope.MANAGED if plugin.enabled_by is Scope.MANAGED else Scope.PLUGIN
-        return self.refusal or self.host.switched_off(self.settings, scope, safe_mode=self.safe_mode)
+        return (
+            self.refusal
+            or self.host.switched_off(self.settings, scope, safe_mode=self.safe_mode)
+            or self.host.switches_itself_off(Settings(file.source.path, scope, file.settings))
+        )
 
     def disabled(self, hook: Hook) -> str | None:
         """Why the settings leave out this one hook."""

@@ -58,15 +58,26 @@ class _Flat:
         return None
 
 
-LAYOUTS: Mapping[str, Layout] = {"grouped": _Grouped(), "flat": _Flat()}
+class _Mixed(_Flat):
+    """Either of the two. A handler in a group may have a matcher too, which replaces the group's."""
+
+    def shape(self, selectors: tuple[Field, ...], handler: Shape) -> Shape:
+        flat = super().shape(selectors, handler)
+        handlers = Field("hooks", list_of(flat), "Makes this a group: the handlers that share its matcher.")
+        return super().shape((*selectors, handlers), handler)
+
+    def handler_list(self, entry: Node) -> Node | None:
+        return entry.get("hooks")
+
+
+LAYOUTS: Mapping[str, Layout] = {"grouped": _Grouped(), "flat": _Flat(), "mixed": _Mixed()}
 
 
 @cache
 def handler_shape(host: Host, event: Event) -> Shape:
     types = [host.handler_types[name] for name in event.handler_types]
-    tag = Field(
-        "type", one_of(**{each.name: each.doc for each in types}), "The kind of handler.", required=True
-    )
+    names = one_of(**{each.name: each.doc for each in types})
+    tag = Field("type", names, "The kind of handler.", host.default_type is None, host.default_type)
     variants = {}
     for each in types:
         timeout = in_time_units(host, host.default_timeout(event, each))
@@ -80,7 +91,9 @@ def handler_shape(host: Host, event: Event) -> Shape:
 def group_shape(host: Host, event: Event) -> Shape:
     """The shape of one entry in an event's list."""
     if event.matches:
-        doc = f"Selects by `{event.matches}`. Left out, empty or `*`, it selects everything."
+        is_open = all(host.read_matcher(event, each).kind == "everything" for each in ("", "*"))
+        ways = "Left out, empty or `*`" if is_open else "Left out"
+        doc = f"Selects by `{event.matches}`. {ways}, it selects everything."
     elif event.fixed_subject:
         doc = f"Compared with the word `{event.fixed_subject}`, so it is best left out."
     elif not host.knows_all("matchers"):

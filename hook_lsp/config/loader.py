@@ -9,6 +9,7 @@ from hook_lsp.config import edits
 from hook_lsp.config.failures import failure
 from hook_lsp.config.hooks import Document, Group, Hook, HookFile, LostHook
 from hook_lsp.config.layouts import LAYOUTS, MATCHER, event_at, handler_shape, settings_of
+from hook_lsp.config.malformed import handlers_in, is_half_typed, why_no_group
 from hook_lsp.config.misplaced import costs_plugin, ignored, is_group, misplaced_guard
 from hook_lsp.config.sources import Source
 from hook_lsp.hosts import HOSTS
@@ -50,7 +51,8 @@ class Loader:
     def __init__(self, document: Document) -> None:
         self.document, self.tree = document, document.tree
         self.host, self.scope = document.source.host, document.source.scope
-        self.leniencies, self.layout = self.host.leniencies(self.scope), LAYOUTS[self.host.layout]
+        self.leniencies, self.layout = document.source.leniencies, LAYOUTS[self.host.layout]
+        self.location = document.source.location
         self.groups: list[Group] = []
         self.hooks: list[Hook] = []
         self.lost: dict[Node, LostHook] = {}
@@ -144,10 +146,11 @@ class Loader:
     ) -> None:
         """Records that the host passes over `entry`: an event, a group or a handler."""
         path = entry.path()[self.depth :]
-        is_handler = len(path) >= (3 if self.host.layout == "flat" else 4)
+        is_flat = self.host.layout != "grouped" and not self.layout.handler_list(entry)
+        is_handler = len(path) >= (3 if is_flat else 4)
         what = "this hook" if is_handler else "this group" if len(path) == 3 else "these hooks"
         event = str(path[min(1, len(path) - 1)])
-        for handler in _handlers(entry):
+        for handler in handlers_in(entry):
             self.lost.setdefault(
                 handler, LostHook(self.document, event, handler, _sentence(problem), with_event)
             )
@@ -159,15 +162,15 @@ class Loader:
             message = problem if with_event else f"{_sentence(problem)} {self.host.title} skips {what}."
             self.findings.append(Finding(span, code, severity, message, "hook", fixes))
 
-    def _is_fatal(self, _code: str) -> bool:
+    def _is_fatal(self, code: str) -> bool:
         """Whether a fault of this kind costs the file, whatever its event."""
-        return False
+        return bool(self.location and self.location.is_strict) and not code.endswith("-event")
 
     def _settings(self, root: Node) -> None:
         shapes = {field.name: field.shape for field in settings_of(self.host, self.scope)}
         strict = shapes if self.scope.attached else self.host.strict_settings
         for name, node in root.members().items():
-            if name == "hooks":
+            if name == "hooks" or (self.location and name in self.location.ignored_settings):
                 continue
             if shape := strict.get(name) or shapes.get(name):
                 for mismatch in mismatches(shape, node.data(), (name,)):
@@ -271,16 +274,32 @@ class Loader:
 
     def _group(self, event: Event, node: Node) -> None:
         misplaced = misplaced_guard(self.host, node, groups_too=False)
-        handlers, is_flat = self.layout.handler_list(node), self.host.layout == "flat"
+        handlers = self.layout.handler_list(node)
+        is_flat = self.host.layout != "grouped" and handlers is None
         if misplaced:
             problem = f'{misplaced.name} belongs directly inside "hooks", not inside {event.name}'
             self._lose(node, misplaced.name_span, "misplaced-event", problem, fatal=True)
         elif not is_flat and (handlers is None or handlers.kind != "array"):
-            self._not_a_group(event, node, handlers)
-        elif self._has_usable_matcher(event, node):
+            if not is_half_typed(node):
+                span, problem, fixes = why_no_group(self.tree, node, handlers)
+                self._lose(node, span, "invalid-structure", problem, fixes, fatal=event.is_strict)
+        elif self._has_usable_matcher(event, node) and (is_flat or self._accepts(event, node, is_group=True)):
             self.groups.append(group := Group(self.document, event, node))
             for handler in handlers.children if handlers else [node]:
-                self._handler(group, handler)
+                if handlers and self.host.layout == "mixed" and handler.get(MATCHER):
+                    self._group(event, handler)
+                else:
+                    self._handler(group, handler)
+
+    def _accepts(self, event: Event, entry: Node, *, is_group: bool) -> bool:
+        refusal = next(iter(self.host.entry_refusals(event, entry.data(), is_group=is_group)), None)
+        if refusal and refusal.path:
+            node = entry.follow(refusal.path)
+            fixes = edits.remove(self.tree, node, f"Remove {quoted(node.name)}")
+            self._lose(entry, node.label, "invalid-value", refusal.problem, fixes)
+        elif refusal:
+            self._lose(entry, entry.label, "missing-field", refusal.problem)
+        return refusal is None
 
     def _has_usable_matcher(self, event: Event, group: Node) -> bool:
         matcher = group.get(MATCHER)
@@ -298,36 +317,9 @@ class Loader:
             self._lose(group, matcher.label, "invalid-value", str(mismatch), fixes, fatal=event.is_strict)
         return False
 
-    def _not_a_group(self, event: Event, node: Node, handlers: Node | None) -> None:
-        if _is_half_typed(node):
-            return
-        span, fixes = node.label, edits.Fixes()
-        problem = 'A group must be an object with a list of handlers: {"hooks": [{"type": "command", …}]}'
-        if handlers:
-            span, problem = handlers.label, '"hooks" must be a list of handlers'
-            if handlers.kind == "object":
-                fixes = edits.replace(self.tree, handlers, [handlers.data()], "Wrap in a list", safe=True)
-        elif typo := next((each for each in node.children if closest(each.name or "", ["hooks"])), None):
-            span, problem = (
-                typo.name_span,
-                f'A group keeps its handlers in "hooks", not in {quoted(typo.name)}',
-            )
-            fixes = edits.rename(self.tree, typo, "hooks") if typo.kind == "array" else ()
-        elif node.get("type") or node.get("command") or node.kind == "string":
-            handler = {
-                "type": "command",
-                **(node.data() if node.kind == "object" else {"command": node.value}),
-            }
-            matcher = {"matcher": handler.pop("matcher")} if "matcher" in handler else {}
-            problem = 'A handler must stand in a group: {"hooks": [HANDLER]}'
-            fixes = edits.replace(
-                self.tree, node, {**matcher, "hooks": [handler]}, "Wrap in a group", safe=True
-            )
-        self._lose(node, span, "invalid-structure", problem, fixes, fatal=event.is_strict)
-
     def _handler(self, group: Group, node: Node) -> None:
         event, data = group.event, node.data()
-        if _is_half_typed(node) or any(each.damaged for each in node.walk()):  # as in `args` or `headers`
+        if is_half_typed(node) or any(each.damaged for each in node.walk()):  # as in `args` or `headers`
             return
         if node.kind != "object":
             wrapped = {"type": "command", "command": node.value}
@@ -338,7 +330,7 @@ class Loader:
             self._lose(node, node.label, "invalid-structure", problem, fixes, fatal=event.is_strict)
             return
         data = self.host.coerce(data)
-        name, at = data.get("type"), node.follow(("type",)).label
+        name, at = data.get("type", self.host.default_type), node.follow(("type",)).label
         handler_type = self.host.handler_types.get(name) if isinstance(name, str) else None
         if name in self.host.dormant_types:
             problem = (
@@ -351,7 +343,7 @@ class Loader:
         elif faults := list(mismatches(handler_shape(self.host, event), data)):
             for fault in faults:
                 self._malformed(event, node, fault)
-        elif handler_type:
+        elif handler_type and self._accepts(event, node, is_group=False):
             self.hooks.append(Hook(group, read_handler(handler_type, node, data, self.host.time_unit)))
 
     def _malformed(self, event: Event, handler: Node, fault: Mismatch) -> None:
@@ -374,13 +366,3 @@ class Loader:
 
 def _sentence(text: str) -> str:
     return text if text.endswith((".", "?")) else text + "."
-
-
-def _is_half_typed(node: Node) -> bool:
-    """Whether a syntax error is already reported for the entry, or for one of its own fields."""
-    return node.damaged or any(each.damaged or each.key_is_damaged for each in node.children)
-
-
-def _handlers(entry: Node) -> list[Node]:
-    """What looks like a handler in a lost entry, or else the entry itself."""
-    return [node for node in entry.walk() if node.get("command") or node.get("type")] or [entry]

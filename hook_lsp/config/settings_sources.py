@@ -10,15 +10,15 @@ from hook_lsp.base.files import read_text
 from hook_lsp.config.checkouts import main_checkout
 from hook_lsp.config.installed import find_installed
 from hook_lsp.config.loader import load
-from hook_lsp.config.sources import Source, location_path
+from hook_lsp.config.sources import Source, files_at, location_path
+from hook_lsp.hosts import HOSTS
 from hook_lsp.model.files import KnownFile, Scope
 from hook_lsp.model.host import Host
 
 
 def _places(host: Host, project: Path | None) -> Iterator[tuple[Path, KnownFile]]:
     for location in host.locations:
-        if path := location_path(host, location, project):
-            yield path, location
+        yield from ((path, location) for path in files_at(host, location, project))
         if project and location.at_checkout and (root := main_checkout(project, host.folder)):
             yield root / location.path, location
 
@@ -28,10 +28,27 @@ def settings_paths(host: Host, project: Path | None, flags: Iterable[Path] = ())
 
     It changes only with their stamps, or if the repository moves.
     """
-    paths = list(flags)
-    for path, _ in _places(host, project):
-        paths += [path.parent, *path.parent.glob(path.name)] if "*" in path.name else [path]
+    paths = [*flags, *(path for path, _ in _places(host, project))]
+    for location in host.locations:
+        if "*" in location.path and (pattern := location_path(host, location, project)):
+            folder = pattern.parent
+            paths += [folder.parent, *folder.parent.glob("**/")] if folder.name == "**" else [folder]
     return paths
+
+
+def is_in_use(host: Host, project: Path | None, *, personal: bool = True) -> bool:
+    """False for a host that reads another's files, and has none of its own. `personal` counts the user's."""
+    if not any(each.is_borrowed for each in host.locations):
+        return True
+    return any(
+        not location.is_borrowed and (personal or location.scope.in_project) and os.path.exists(path)
+        for path, location in _places(host, project)
+    )
+
+
+def hosts_in_use(project: Path | None, *, personal: bool = True) -> list[Host]:
+    """The hosts that a command is about when it names none."""
+    return [each for each in HOSTS.values() if is_in_use(each, project, personal=personal)]
 
 
 def settings_sources(host: Host, project: Path | None) -> list[Source]:
@@ -48,8 +65,8 @@ def settings_files(host: Host, project: Path | None, flags: Iterable[Path] = ())
     rank = list(Scope).index
     found = [(rank(Scope.FLAG), path, Scope.FLAG) for path in flags]
     for path, location in _places(host, project):
-        paths = sorted(path.parent.glob(path.name)) if "*" in location.path else [path]
-        found += [(-1 if location.is_base else rank(location.scope), each, location.scope) for each in paths]
+        place = -1 if location.is_base else rank(location.ranks_as or location.scope)
+        found.append((place, path, location.scope))
     sources: dict[tuple[Path, bool], Source] = {}
     for _, path, scope in sorted(found, key=lambda each: each[0]):
         # In the home folder the project's file is the user's, and a flag cannot lift it out of the project.

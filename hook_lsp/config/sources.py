@@ -17,7 +17,7 @@ from hook_lsp.config.plugins import PLUGIN_HOOKS, plugin_hosts
 from hook_lsp.config.roots import config_root
 from hook_lsp.hosts import HOSTS
 from hook_lsp.hosts.manifests import FILES
-from hook_lsp.model.files import KnownFile, Scope
+from hook_lsp.model.files import KnownFile, Leniency, Scope
 from hook_lsp.model.host import Host
 from hook_lsp.model.plugin import ManifestKind, Plugin
 from hook_lsp.syntax.tree import FormatName, Node
@@ -42,6 +42,20 @@ class Source:
     """The file lies in a plugin, at a place from which the host takes no hooks."""
     replaced: tuple[str, ...] = ()
     """The events for which the host takes the hooks of the plugin's marketplace entry instead."""
+
+    @property
+    def location(self) -> KnownFile | None:
+        """The host's own description of this file, if it lies where the host looks."""
+        ours = (each for each in _locations_named(self.host, self.path.name) if each.scope is self.scope)
+        return next((each for each in ours if each.base_of(self.path)), None)
+
+    @property
+    def is_borrowed(self) -> bool:
+        return bool(self.location and self.location.is_borrowed)
+
+    @property
+    def leniencies(self) -> tuple[Leniency, ...]:
+        return (*self.host.leniencies(self.scope), *(self.location.forgives if self.location else ()))
 
     @property
     def manifest(self) -> ManifestKind | None:
@@ -78,6 +92,15 @@ def location_path(host: Host, location: KnownFile, project: Path | None) -> Path
     return project / location.path if project else None
 
 
+def files_at(host: Host, location: KnownFile, project: Path | None) -> list[Path]:
+    """The one path of a location, or else the files that its pattern finds, in the host's order."""
+    path = location_path(host, location, project)
+    if path is None or "*" not in location.path:
+        return [path] if path else []
+    base = path.parents[location.path.count("/")]
+    return host.folder_order(each for each in base.glob(location.path) if location.base_of(each) == base)
+
+
 def identify(path: Path, text: str, host: Host | None = None) -> Source | None:
     """Tells which host's hook file this is, if any. With `host`, any file is read as that host's."""
     if (own := _in_plugin(path, host)) and (host or plugin_files.bears_on_hooks(own.host, path, text)):
@@ -90,7 +113,8 @@ def identify(path: Path, text: str, host: Host | None = None) -> Source | None:
     if attachment_scope(path) is Scope.PLUGIN:
         hosts = plugin_hosts(path.parent.parent, text)
         return Source(hosts[0], path, Scope.PLUGIN, other_hosts=tuple(hosts[1:])) if hosts else None
-    return next((source for each in HOSTS.values() for source in _readings(each, path)), None)
+    readings = (source for each in HOSTS.values() for source in _readings(each, path))
+    return next((each for each in readings if not each.is_borrowed), None)
 
 
 def entry_source(source: Source, node: Node) -> Source:
@@ -160,13 +184,14 @@ def _locations_named(host: Host, name: str) -> list[KnownFile]:
 def _readings(host: Host, path: Path) -> Iterator[Source]:
     locations = _locations_named(host, path.name)
     for location in locations:
-        if location.scope is Scope.USER and path == location_path(host, location, None):
+        if location.scope is Scope.USER and location.base_of(path) == config_root(host):
             yield Source(host, path, Scope.USER)
     for location in locations:
-        if location.scope.in_project and path.match(location.path):
-            yield Source(host, path, location.scope, path.parent.parent)
+        if location.scope.in_project and (project := location.base_of(path)):
+            yield Source(host, path, location.scope, project)
     for location in locations:
-        if location.scope is Scope.USER and path.match(f"{host.folder}/{location.path}"):
+        base = location.base_of(path)
+        if location.scope is Scope.USER and base and base.name == host.folder:
             yield Source(host, path, Scope.USER)
         elif (location.is_known_by_name and path.match(location.path)) or (
             location.scope is Scope.MANAGED and path == location_path(host, location, None)

@@ -1,5 +1,7 @@
 """Names that people bring along from other agents, or guess, and what they mean here."""
 
+from collections.abc import Iterator
+
 from hook_lsp.base.shapes import Field
 from hook_lsp.base.text import closest
 from hook_lsp.hosts import HOSTS
@@ -80,6 +82,12 @@ def command_fields(name: str) -> dict[Host, Field]:
     """The hosts whose command handlers have a field of this name."""
     fields = ((host, field) for host in HOSTS.values() for field in host.handler_types["command"].fields)
     return {host: field for host, field in fields if field.name == name}
+
+
+def command_keys() -> Iterator[str]:
+    """The keys under which any host has a handler's command."""
+    fields = (field for host in HOSTS.values() for field in host.handler_types["command"].fields)
+    return (each.name for each in fields if each.role in (Option.COMMAND, Option.POWERSHELL))
 
 
 FIELDS = {

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from enum import StrEnum, auto
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any, Literal, NamedTuple
 
 from hook_lsp.base.frozen import frozen
@@ -30,27 +30,59 @@ class Scope(StrEnum):
         return self in (Scope.PLUGIN, Scope.SKILL, Scope.AGENT)
 
 
+Leniency = Literal[
+    "comment", "trailing-comma", "byte-order-mark", "utf-16", "empty-file", "lone-group", "null-matcher"
+]
+"""What one host loads and another does not."""
+
+
 @frozen
 class KnownFile:
     scope: Scope
     path: str
-    """Below the config root for USER, the managed folder for MANAGED, else the project. May hold `*`."""
+    """Below the config root for USER, the managed folder for MANAGED, else the project.
+
+    Its name may hold `*`, which matches no hidden file. A `**` before the name takes in subfolders.
+    """
     doc: str
     at_checkout: bool = False
     """It is also read at the root of the project's main checkout, and that file overrides the project's."""
     is_base: bool = False
     """A managed file that every other file overrides."""
+    ranks_as: Scope | None = None
+    """The scope among whose files it is loaded, where that is not its own."""
+    is_borrowed: bool = False
+    """It is another host's file, and so no sign that this host is in use."""
+    is_strict: bool = False
+    """One malformed entry costs every hook in it."""
+    forgives: tuple[Leniency, ...] = ()
+    """Beside what the host forgives in every file of the scope."""
+    ignored_settings: tuple[str, ...] = ()
+    """Those of the host's settings that it does not read here."""
+
+    @property
+    def new_path(self) -> str:
+        """Where a hook is added. In a folder of hook files, that is a file of our own."""
+        return self.path.replace("**/", "").replace("*", "hook-lsp")
+
+    def base_of(self, path: Path) -> Path | None:
+        """The folder below which `path` is this file, if there is one."""
+        *folders, name = PurePosixPath(self.path).parts
+        is_deep = folders[-1:] == ["**"]
+        fixed = tuple(folders[:-1] if is_deep else folders)
+        if not path.match(name):
+            return None
+        for depth, holder in enumerate(path.parents if is_deep else [path.parent]):
+            if "*" in name and path.parts[-1 - depth].startswith("."):
+                return None
+            if holder.parts[len(holder.parts) - len(fixed) :] == fixed:
+                return holder.parents[len(fixed) - 1] if fixed else holder
+        return None
 
     @property
     def is_known_by_name(self) -> bool:
         """A managed file whose name alone tells what it is, wherever an administrator drafts it."""
         return self.scope is Scope.MANAGED and self.path.startswith("managed")
-
-
-Leniency = Literal[
-    "comment", "trailing-comma", "byte-order-mark", "utf-16", "empty-file", "lone-group", "null-matcher"
-]
-"""What one host loads and another does not."""
 
 
 class Setting(StrEnum):

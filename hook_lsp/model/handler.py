@@ -27,7 +27,10 @@ class Option(StrEnum):
     REWAKE = auto()
     ON_FAILURE = auto()
     COMMAND = auto()
+    POWERSHELL = auto()
+    """A line for PowerShell, which runs where the handler has no other command."""
     ARGS = auto()
+    FOLDER = auto()
     SHELL = auto()
     ENV = auto()
     URL = auto()
@@ -53,7 +56,12 @@ class HandlerType:
 
     @cached_property
     def by_option(self) -> Mapping[str, Field]:
-        return {each.role: each for each in self.fields if each.role}
+        """Of several fields with one role the first, which is the one to write."""
+        return {each.role: self.fields_for(each.role)[0] for each in self.fields if each.role}
+
+    def fields_for(self, option: str) -> list[Field]:
+        """The first of these that a handler has is the one that counts."""
+        return [each for each in self.fields if each.role == option]
 
     @property
     def asks_model(self) -> bool:
@@ -67,6 +75,8 @@ class Command:
     args: tuple[str, ...] | None
     powershell: bool
     env: Mapping[str, str]
+    folder: str = ""
+    """Where it starts, absolute or from the project. Empty for the host's usual folder."""
 
     @property
     def in_posix_shell(self) -> bool:
@@ -117,15 +127,16 @@ class Handler:
     blocks_on_failure: bool
 
     def node_of(self, option: Option) -> Node | None:
-        field = self.type.by_option.get(option)
-        return self.node.get(field.name) if field else None
+        fields = self.type.fields_for(option)
+        fields += self.type.fields_for(Option.POWERSHELL) if option is Option.COMMAND else []
+        return next((self.node.get(each.name) for each in fields if each.name in self.written), None)
 
 
 def read_handler(kind: HandlerType, node: Node, data: Json, time_unit: float) -> Handler:
     """`data` fits the fields of `kind`, and `time_unit` is the length of the host's unit in seconds."""
     written = {each.name: data[each.name] for each in kind.fields if each.name in data}
     values: dict[str, Any] = {
-        role: written[f.name] for role, f in kind.by_option.items() if f.name in written
+        each.role: written[each.name] for each in reversed(kind.fields) if each.role and each.name in written
     }
     timeout, rewakes = values.get(Option.TIMEOUT), values.get(Option.REWAKE) is True
     return Handler(
@@ -145,10 +156,11 @@ def read_handler(kind: HandlerType, node: Node, data: Json, time_unit: float) ->
 
 
 def _action(values: Mapping[str, Any]) -> Action:
-    if Option.COMMAND in values:
+    if Option.COMMAND in values or Option.POWERSHELL in values:
+        line = values.get(Option.COMMAND, values.get(Option.POWERSHELL))
         args = tuple(values[Option.ARGS]) if Option.ARGS in values else None
-        powershell = values.get(Option.SHELL) == "powershell"
-        return Command(values[Option.COMMAND], args, powershell, values.get(Option.ENV, {}))
+        powershell = values.get(Option.SHELL) == "powershell" or Option.COMMAND not in values
+        return Command(line, args, powershell, values.get(Option.ENV, {}), values.get(Option.FOLDER, ""))
     if Option.URL in values:
         variables = tuple(values.get(Option.HEADER_VARIABLES, ()))
         return Post(values[Option.URL].strip(), values.get(Option.HEADERS, {}), variables)

@@ -22,7 +22,7 @@ from hook_lsp.model.matcher import Pattern, RegexEngine
 from hook_lsp.model.output import Reading
 from hook_lsp.model.payload import Payload
 from hook_lsp.model.permissions import Permissions, Ruling
-from hook_lsp.model.plugin import Plugin
+from hook_lsp.model.plugin import Plugin, Refusal
 from hook_lsp.model.tool import McpNaming, Tool, ToolKind
 
 if TYPE_CHECKING:
@@ -90,15 +90,17 @@ class Host(ABC):
     permissions: Permissions | None
 
     # Entries
-    layout: Literal["grouped", "flat"]
-    """Whether an event lists groups of handlers, or handlers that each have their own matcher."""
+    layout: Literal["grouped", "flat", "mixed"]
+    """Whether an event lists groups of handlers, handlers that each have their own matcher, or both."""
+    default_type: str | None = None
+    """The type of a handler that names none."""
     group_fields: tuple[Field, ...] = ()
     """Beside the matcher and the handlers."""
     bad_matcher_costs: Literal["group", "event"]
     """What is lost to a matcher that is no string. An event is lost in every file."""
     time_unit: float
     """The seconds that a timeout of 1 stands for."""
-    duplicates: Literal["first", "last"]
+    duplicates: Literal["first", "last", "both"]
     """Which of two equal handlers runs."""
     keeps_plugins_apart: bool
     """A handler of a plugin or skill is never equal to one from another file."""
@@ -158,6 +160,14 @@ class Host(ABC):
     def leniencies(self, scope: Scope) -> tuple[Leniency, ...]:
         """What it forgives in a file of that scope."""
 
+    def folder_order(self, paths: Iterable[Path]) -> list[Path]:
+        """The order in which it loads the files of one folder."""
+        return sorted(paths)
+
+    def entry_refusals(self, event: Event, entry: Json, *, is_group: bool) -> Iterable[Refusal]:
+        """Why it skips a group or a handler whose values all have the right type."""
+        return ()
+
     def stops_for_broken(self, scope: Scope) -> bool:
         """Whether it refuses to start if a file of that scope does not load."""
         return False
@@ -183,6 +193,10 @@ class Host(ABC):
     @abstractmethod
     def switched_off(self, files: Sequence[Settings], scope: Scope, *, safe_mode: bool) -> str | None:
         """Why no hook from a file of that scope runs. `files` go from the lowest precedence up."""
+
+    def switches_itself_off(self, file: Settings) -> str | None:
+        """Why this file's hooks do not run, by a switch that reaches no other file."""
+        return None
 
     def disabled(self, files: Sequence[Settings], handler: Handler) -> str | None:
         """Why this one handler does not run."""

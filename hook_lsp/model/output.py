@@ -52,6 +52,8 @@ class Reading:
     """Why the hook counts as failed, as the rest of "The hook …"."""
     ours: bool = False
     """The failure is hook-lsp's own, such as one of its limits."""
+    fails_open: bool = False
+    """The host lets this failure pass, even of a hook that fails closed."""
     ignored: list[tuple[str, str]] = field(default_factory=list)
     """What the host discards, each with a sentence that says why."""
 

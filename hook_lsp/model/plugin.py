@@ -46,7 +46,7 @@ class Key(StrEnum):
 
 
 class Refusal(NamedTuple):
-    """A value that has the right type, and for which the host still does not load the plugin."""
+    """A value that has the right type, and for which the host still does not load the plugin or entry."""
 
     path: KeyPath
     problem: str

@@ -11,6 +11,7 @@ from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import absolute, path_of
 from hook_lsp.base.text import quoted
 from hook_lsp.base.wire import Json, dump
+from hook_lsp.config.settings_sources import hosts_in_use
 from hook_lsp.hosts import HOSTS
 from hook_lsp.model.host import Host
 from hook_lsp.model.verdict import Run, Verdict
@@ -146,12 +147,11 @@ class Methods:
         if params.session_id is not None:
             view = await self._runtime.session(params.session_id).current()
             return await anyio.to_thread.run_sync(list_conversation, view, encoding)
-        hosts = [HOSTS[params.host]] if params.host else HOSTS.values()
         folders = [workspace_folder(params.workspace)] if params.workspace else self._window.folders
         conversations = [
             Conversation(host, each, restricted=self._runtime.restricted)
             for each in folders or [Path.home()]
-            for host in hosts
+            for host in ([HOSTS[params.host]] if params.host else hosts_in_use(each))
         ]
         return await anyio.to_thread.run_sync(list_projects, conversations, encoding)
 

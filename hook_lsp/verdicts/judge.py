@@ -81,7 +81,7 @@ class _Judge:
         detail = complaint(stderr, 300)
         self.failure = f"{reading.failure}.{STDERR_MARK + detail if detail else ''}"
         self.verdict.warnings.append(f"Hook failed: {self._name} {self.failure}")
-        if self.block is None or self.verdict.decision == "block":
+        if self.block is None or self.verdict.decision == "block" or reading.fails_open:
             return
         if self.hook.fails_closed:
             self._decide("block", f"The hook {self._name} fails closed, and it {self.failure}")

@@ -64,7 +64,7 @@ class Counting:
             # Most plugins have no hooks, and those are not worth a question.
             return held if trust.held_guards or any(each.hooks for each in differing) else everything
         root = conversation.project
-        outer = {s: file for s, file in own.items() if s.scope.in_project and s.path.parents[1] != root}
+        outer = {s: file for s, file in own.items() if s.scope.in_project and not _lies_in(s, root)}
         inner = {s: file for s, file in own.items() if s not in outer}
         if outer and judge(inner | self.covered, self.choices).holds:
             plugins = self._plugins(inner, conversation.plugins)
@@ -104,6 +104,10 @@ def beyond(files: Files, others: Files) -> list[HookFile]:
     """The files that `others` lacks. It makes no difference which settings have enabled a plugin."""
     known = set(map(_however_enabled, others))
     return [file for source, file in files.items() if file and _however_enabled(source) not in known]
+
+
+def _lies_in(source: Source, project: Path) -> bool:
+    return source.location is not None and source.location.base_of(source.path) == project
 
 
 def _however_enabled(source: Source) -> Source:

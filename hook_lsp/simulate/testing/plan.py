@@ -11,6 +11,7 @@ from hook_lsp.base.frozen import frozen
 from hook_lsp.base.text import listed
 from hook_lsp.config.hooks import Hook
 from hook_lsp.config.plugin_folders import hosts_of, require_plugin
+from hook_lsp.config.settings_sources import hosts_in_use
 from hook_lsp.config.test_files import HookTest, TestFile
 from hook_lsp.hosts import HOSTS
 from hook_lsp.model.event import BEFORE_CALL, EventKind
@@ -105,7 +106,9 @@ def hosts_for(file: TestFile, options: Options) -> list[Host]:
     if options.hosts:
         return [each for each in options.hosts if each in file.hosts or not file.hosts]
     if hosts := list(file.hosts) or [
-        each for each in HOSTS.values() if _has_files(each, file.project, options)
+        each
+        for each in hosts_in_use(file.project, personal=options.personal)
+        if _has_files(each, file.project, options)
     ]:
         return hosts
     raise InputError(

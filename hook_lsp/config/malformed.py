@@ -1,0 +1,42 @@
+"""What can be told about an entry that does not load."""
+
+from hook_lsp.base.text import closest, quoted
+from hook_lsp.config import edits
+from hook_lsp.hosts.foreign import command_keys
+from hook_lsp.syntax.tree import Node, Span, Tree
+
+
+def why_no_group(tree: Tree, node: Node, handlers: Node | None) -> tuple[Span, str, edits.Fixes]:
+    """The place of the fault, the fault, and its fixes. `handlers` is what stands for the group's list."""
+    span, fixes = node.label, edits.Fixes()
+    problem = 'A group must be an object with a list of handlers: {"hooks": [{"type": "command", …}]}'
+    if handlers:
+        span, problem = handlers.label, '"hooks" must be a list of handlers'
+        if handlers.kind == "object":
+            fixes = edits.replace(tree, handlers, [handlers.data()], "Wrap in a list", safe=True)
+    elif typo := next((each for each in node.children if closest(each.name or "", ["hooks"])), None):
+        span, problem = (
+            typo.name_span,
+            f'A group keeps its handlers in "hooks", not in {quoted(typo.name)}',
+        )
+        fixes = edits.rename(tree, typo, "hooks") if typo.kind == "array" else ()
+    elif node.get("type") or node.get("command") or node.kind == "string":
+        handler = {
+            "type": "command",
+            **(node.data() if node.kind == "object" else {"command": node.value}),
+        }
+        matcher = {"matcher": handler.pop("matcher")} if "matcher" in handler else {}
+        problem = 'A handler must stand in a group: {"hooks": [HANDLER]}'
+        fixes = edits.replace(tree, node, {**matcher, "hooks": [handler]}, "Wrap in a group", safe=True)
+    return span, problem, fixes
+
+
+def is_half_typed(node: Node) -> bool:
+    """Whether a syntax error is already reported for the entry, or for one of its own fields."""
+    return node.damaged or any(each.damaged or each.key_is_damaged for each in node.children)
+
+
+def handlers_in(entry: Node) -> list[Node]:
+    """What looks like a handler in a lost entry, or else the entry itself."""
+    keys = {"type", *command_keys()}
+    return [node for node in entry.walk() if keys & node.members().keys()] or [entry]
