@@ -3,6 +3,7 @@
 from hook_lsp.base.wire import Json
 from hook_lsp.model.event import Event
 from hook_lsp.model.host import Host
+from hook_lsp.model.tool import Argument, ToolKind
 
 
 def event_counterpart(event: Event, target: Host) -> Event | None:
@@ -27,6 +28,15 @@ def translate_call(name: str, arguments: Json, source: Host, target: Host) -> tu
     old, new = source.tool(name), target.tool(new_name)
     if not (old and new):
         return new_name, arguments
+    if new.kind is ToolKind.PATCH and isinstance(old.get(arguments, Argument.PATH), str):
+        return new.name, new.arguments({role: old.get(arguments, role) for role in Argument})
     shared = old.input.by_role.keys() & new.input.by_role.keys()
     keys = {old.input.by_role[role].field.name: new.input.by_role[role].field.name for role in shared}
     return new_name, {keys.get(key, key): value for key, value in arguments.items()}
+
+
+def edit_calls(name: str, arguments: Json, source: Host, target: Host) -> list[tuple[str, Json]]:
+    """A call of the target's for each file that this one changes by a patch. Paths stay as they are."""
+    tool = source.tool(name)
+    edits = [(target.tool_of(each.kind), each) for each in (tool.edits(arguments) if tool else ())]
+    return [(own.name, own.arguments(edit.values)) for own, edit in edits if own]

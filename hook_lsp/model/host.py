@@ -295,7 +295,9 @@ class Host(ABC):
         return self._tools_by_any_name.get(name)
 
     def tool_of(self, kind: ToolKind) -> Tool | None:
-        return next((each for each in self.tools.values() if each.kind is kind), None)
+        """The tool of that kind, or else one that stands in for it."""
+        able = [each for each in self.tools.values() if each.does(kind)]
+        return next((each for each in able if each.kind is kind), able[0] if able else None)
 
     def names_of(self, tool_name: str) -> tuple[str, ...]:
         """Every name by which a matcher or rule selects the tool."""

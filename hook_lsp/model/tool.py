@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from enum import StrEnum, auto
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, Protocol
 
 from hook_lsp.base.frozen import frozen, frozen_by_identity
 from hook_lsp.base.shapes import ANY, OBJECT, Shape
@@ -22,6 +22,8 @@ class ToolKind(StrEnum):
     READ = auto()
     WRITE = auto()
     EDIT = auto()
+    PATCH = auto()
+    """Changes any number of files in one call. It stands in for `WRITE` and `EDIT`."""
     NOTEBOOK_EDIT = auto()
     GREP = auto()
     GLOB = auto()
@@ -46,6 +48,7 @@ class Argument(StrEnum):
     CONTENT = auto()
     OLD_TEXT = auto()
     NEW_TEXT = auto()
+    PATCH = auto()
     EVERY_MATCH = auto()
     FIRST_LINE = auto()
     LINE_COUNT = auto()
@@ -58,6 +61,48 @@ class Argument(StrEnum):
     """Of a subagent or a skill."""
     DESCRIPTION = auto()
     BACKGROUND = auto()
+
+
+@frozen
+class FileEdit:
+    """What a patch does to one file. A move deletes one file, and writes another."""
+
+    action: Literal["write", "change", "delete"]
+    path: str
+    """May be relative to the call's folder."""
+    old_text: str = ""
+    new_text: str = ""
+
+    @property
+    def kind(self) -> ToolKind:
+        """The kind of tool that would do this alone. A deletion counts as writing nothing."""
+        return ToolKind.EDIT if self.action == "change" else ToolKind.WRITE
+
+    @property
+    def values(self) -> dict[Argument, object]:
+        """The input of a tool of that kind."""
+        if self.kind is ToolKind.WRITE:
+            return {Argument.PATH: self.path, Argument.CONTENT: self.new_text}
+        return {Argument.PATH: self.path, Argument.OLD_TEXT: self.old_text, Argument.NEW_TEXT: self.new_text}
+
+    @staticmethod
+    def of(values: Mapping[Argument, object]) -> FileEdit:
+        """The reverse of `values`."""
+        path, old = str(values[Argument.PATH]), values.get(Argument.OLD_TEXT)
+        new = str(values.get(Argument.NEW_TEXT) or values.get(Argument.CONTENT) or "")
+        return FileEdit("write", path, "", new) if old is None else FileEdit("change", path, str(old), new)
+
+
+class PatchFormat(Protocol):
+    """A module with these names will do."""
+
+    def read(self, patch: str) -> list[FileEdit]:
+        """One edit for each file that the patch names, even if the host would reject it as a whole."""
+
+    def write(self, edit: FileEdit) -> str: ...
+
+    def in_command(self, line: str) -> list[FileEdit]:
+        """The edits of the patches that a shell command applies, as far as its text tells."""
 
 
 Subject = Literal["command", "path", "pattern"]
@@ -88,6 +133,18 @@ class Tool:
     hooked_when_hosted: bool = True
     interactive: bool = False
     """Its permission prompt is a dialog of the host's own, which a plain yes does not answer."""
+    patches: PatchFormat | None = None
+    """For a tool that takes a patch, and for a shell in which one can be applied."""
+
+    def does(self, kind: ToolKind) -> bool:
+        return self.kind is kind or (self.kind is ToolKind.PATCH and kind in (ToolKind.WRITE, ToolKind.EDIT))
+
+    def edits(self, arguments: Json) -> list[FileEdit]:
+        """What a call does to files by means of a patch. Empty if it has none."""
+        patch, line = self.get(arguments, Argument.PATCH), self.get(arguments, Argument.COMMAND)
+        if self.patches and isinstance(patch, str):
+            return self.patches.read(patch)
+        return self.patches.in_command(line) if self.patches and isinstance(line, str) else []
 
     @cached_property
     def subject(self) -> tuple[Subject, str] | None:
@@ -104,7 +161,12 @@ class Tool:
         return member.get(arguments) if member else None
 
     def arguments(self, values: Mapping[Argument, object]) -> Json:
-        """The tool's input. A value that is None, or that the tool has no field for, is left out."""
+        """The tool's input. A value that is None, or that the tool has no field for, is left out.
+
+        A tool that takes a patch gets one that makes the write or the edit.
+        """
+        if self.patches and self.kind is ToolKind.PATCH and values.get(Argument.PATH) is not None:
+            values = {Argument.PATCH: self.patches.write(FileEdit.of(values))}
         return {key: value for role, value in values.items() if value is not None and (key := self.key(role))}
 
     def but(self, **changes: Any) -> Tool:
