@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
@@ -46,11 +47,14 @@ class Group:
     @property
     def handler_list(self) -> Node | None:
         """The group's list of handlers. None in a flat layout, where the group is its one handler."""
-        return LAYOUTS[self.document.source.host.layout].handler_list(self.node)
+        return LAYOUTS[self.document.source.layout].handler_list(self.node)
 
     @cached_property
     def matcher(self) -> str:
-        return node.text if (node := self.matcher_node) else ""
+        text, dialect = node.text if (node := self.matcher_node) else "", self.document.source.dialect
+        if dialect and self.event.on_tool:
+            return re.sub(r"\w+", lambda word: dialect.tools.get(word[0], word[0]), text)
+        return text
 
     @cached_property
     def is_sequential(self) -> bool:

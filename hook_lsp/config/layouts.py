@@ -132,7 +132,7 @@ def event_at(source: Source, key: str) -> Event | None:
 
     In a subagent's file, the end of a turn means the end of that subagent's turn.
     """
-    event = source.host.events.get(key)
+    event = source.host.events.get(source.dialect.events.get(key, "") if source.dialect else key)
     is_own_end = event and event.kind is EventKind.STOP and source.scope is Scope.AGENT
     return source.host.event_of(EventKind.SUBAGENT_STOP) if is_own_end else event
 

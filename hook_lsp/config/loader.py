@@ -10,7 +10,14 @@ from hook_lsp.config.failures import failure
 from hook_lsp.config.hooks import Document, Group, Hook, HookFile, LostHook
 from hook_lsp.config.layouts import LAYOUTS, MATCHER, event_at, handler_shape, settings_of
 from hook_lsp.config.malformed import handlers_in, is_half_typed, why_no_group
-from hook_lsp.config.misplaced import costs_plugin, ignored, is_group, misplaced_guard
+from hook_lsp.config.misplaced import (
+    costs_plugin,
+    ignored,
+    is_group,
+    misplaced_guard,
+    missing_settings,
+    ungroup,
+)
 from hook_lsp.config.sources import Source
 from hook_lsp.hosts import HOSTS
 from hook_lsp.hosts.foreign import event_meant, is_note
@@ -51,7 +58,7 @@ class Loader:
     def __init__(self, document: Document) -> None:
         self.document, self.tree = document, document.tree
         self.host, self.scope = document.source.host, document.source.scope
-        self.leniencies, self.layout = document.source.leniencies, LAYOUTS[self.host.layout]
+        self.leniencies, self.layout = document.source.leniencies, LAYOUTS[document.source.layout]
         self.location = document.source.location
         self.groups: list[Group] = []
         self.hooks: list[Hook] = []
@@ -84,6 +91,7 @@ class Loader:
             return
         self._settings(root)
         if hooks:
+            self.findings += missing_settings(self.document, root, hooks)
             self._events(hooks)
 
     def _whole_file(self) -> None:
@@ -146,7 +154,7 @@ class Loader:
     ) -> None:
         """Records that the host passes over `entry`: an event, a group or a handler."""
         path = entry.path()[self.depth :]
-        is_flat = self.host.layout != "grouped" and not self.layout.handler_list(entry)
+        is_flat = self.document.source.layout != "grouped" and not self.layout.handler_list(entry)
         is_handler = len(path) >= (3 if is_flat else 4)
         what = "this hook" if is_handler else "this group" if len(path) == 3 else "these hooks"
         event = str(path[min(1, len(path) - 1)])
@@ -247,6 +255,10 @@ class Loader:
             self._lose(node, node.name_span, "unsupported-event", problem, severity="warning")
             return
         fatal = bool(misplaced_guard(self.host, node, groups_too=node.kind == "object"))
+        if self.document.source.dialect:
+            problem = f"{title} takes no {quoted(name)} hooks from this file"
+            self._lose(node, node.name_span, "unsupported-event", problem, severity="warning")
+            return
         owners = [host for host in HOSTS.values() if name in host.events]
         own_name = next(
             filter(None, (event_counterpart(each.events[name], self.host) for each in owners)), None
@@ -275,7 +287,7 @@ class Loader:
     def _group(self, event: Event, node: Node) -> None:
         misplaced = misplaced_guard(self.host, node, groups_too=False)
         handlers = self.layout.handler_list(node)
-        is_flat = self.host.layout != "grouped" and handlers is None
+        is_flat = self.document.source.layout != "grouped" and handlers is None
         if misplaced:
             problem = f'{misplaced.name} belongs directly inside "hooks", not inside {event.name}'
             self._lose(node, misplaced.name_span, "misplaced-event", problem, fatal=True)
@@ -286,7 +298,7 @@ class Loader:
         elif self._has_usable_matcher(event, node) and (is_flat or self._accepts(event, node, is_group=True)):
             self.groups.append(group := Group(self.document, event, node))
             for handler in handlers.children if handlers else [node]:
-                if handlers and self.host.layout == "mixed" and handler.get(MATCHER):
+                if handlers and self.document.source.layout == "mixed" and handler.get(MATCHER):
                     self._group(event, handler)
                 else:
                     self._handler(group, handler)
@@ -329,6 +341,10 @@ class Loader:
             problem = 'A handler must be an object: {"type": "command", "command": …}'
             self._lose(node, node.label, "invalid-structure", problem, fixes, fatal=event.is_strict)
             return
+        if self.document.source.layout == "flat" and is_group(node) and not node.get("command"):
+            problem = f"{self.host.title} has no groups: each handler has its own matcher"
+            self._lose(node, node.label, "invalid-structure", problem, ungroup(self.tree, node))
+            return
         data = self.host.coerce(data)
         name, at = data.get("type", self.host.default_type), node.follow(("type",)).label
         handler_type = self.host.handler_types.get(name) if isinstance(name, str) else None
@@ -344,7 +360,12 @@ class Loader:
             for fault in faults:
                 self._malformed(event, node, fault)
         elif handler_type and self._accepts(event, node, is_group=False):
-            self.hooks.append(Hook(group, read_handler(handler_type, node, data, self.host.time_unit)))
+            folder = (
+                str(self.document.source.path.parent) if self.location and self.location.starts_hooks else ""
+            )
+            self.hooks.append(
+                Hook(group, read_handler(handler_type, node, data, self.host.time_unit, folder))
+            )
 
     def _malformed(self, event: Event, handler: Node, fault: Mismatch) -> None:
         node, name = handler.follow(fault.path), str(fault.path[0])

@@ -1,6 +1,9 @@
 """Hooks in the wrong place. Rather than run unguarded, Claude Code drops a file that has such a guard."""
 
+from hook_lsp.base.text import quoted
+from hook_lsp.config import edits
 from hook_lsp.config.hooks import Document
+from hook_lsp.config.layouts import settings_of
 from hook_lsp.config.manifests import saved
 from hook_lsp.config.plugins import PLUGIN_HOOKS
 from hook_lsp.config.sources import Source
@@ -8,7 +11,7 @@ from hook_lsp.hosts.manifests import FILES
 from hook_lsp.model.files import Scope
 from hook_lsp.model.finding import Finding
 from hook_lsp.model.host import Host
-from hook_lsp.syntax.tree import Node, Span
+from hook_lsp.syntax.tree import Node, Span, Tree
 
 _DEPTH = 4
 
@@ -64,3 +67,30 @@ def ignored(source: Source, span: Span) -> Finding:
     )
     message = f"{title} ignores the hooks of a plugin's {what}, so these never run. {advice}"
     return Finding(span, "ignored-hooks", "warning", message, "file")
+
+
+def missing_settings(document: Document, root: Node, hooks: Node) -> list[Finding]:
+    """For the keys that the host wants beside `hooks`."""
+    source, findings = document.source, []
+    for field in () if source.is_borrowed else settings_of(source.host, source.scope):
+        if field.required and not root.get(field.name) and not document.tree.parse_errors:
+            pair = f"{quoted(field.name)}: {quoted(field.default)}"
+            message = f"{source.host.title} requires {pair}, and may load no hook from a file without it."
+            fixes = edits.add(document.tree, root, field.name, field.default, f"Add {pair}", safe=True)
+            findings.append(Finding(hooks.name_span, "missing-field", "warning", message, None, fixes))
+    return findings
+
+
+def ungroup(tree: Tree, group: Node) -> edits.Fixes:
+    """Puts a group's handlers in its place, each with the group's other keys."""
+    selectors = group.data()
+    handlers = selectors.pop("hooks")
+    if not (group.parent and all(isinstance(each, dict) for each in handlers)):
+        return ()
+    first, *others = ({**selectors, **each} for each in handlers)
+    if not others:
+        return edits.replace(tree, group, first, "Take the handler out of its group")
+    entries = [
+        x for each in group.parent.children for x in ([first, *others] if each is group else [each.data()])
+    ]
+    return edits.replace(tree, group.parent, entries, "Take the handlers out of their group")

@@ -14,10 +14,10 @@ from hook_lsp.base.frozen import frozen
 from hook_lsp.config import plugin_files
 from hook_lsp.config.manifests import listed_plugin, manifest_kind, saved
 from hook_lsp.config.plugins import PLUGIN_HOOKS, plugin_hosts
-from hook_lsp.config.roots import config_root
+from hook_lsp.config.roots import config_root, home_folder
 from hook_lsp.hosts import HOSTS
 from hook_lsp.hosts.manifests import FILES
-from hook_lsp.model.files import KnownFile, Leniency, Scope
+from hook_lsp.model.files import Dialect, KnownFile, LayoutName, Leniency, Scope
 from hook_lsp.model.host import Host
 from hook_lsp.model.plugin import ManifestKind, Plugin
 from hook_lsp.syntax.tree import FormatName, Node
@@ -54,6 +54,14 @@ class Source:
         return bool(self.location and self.location.is_borrowed)
 
     @property
+    def dialect(self) -> Dialect | None:
+        return self.location.dialect if self.location else None
+
+    @property
+    def layout(self) -> LayoutName:
+        return self.dialect.layout if self.dialect else self.host.layout
+
+    @property
     def leniencies(self) -> tuple[Leniency, ...]:
         return (*self.host.leniencies(self.scope), *(self.location.forgives if self.location else ()))
 
@@ -85,7 +93,7 @@ class Source:
 
 def location_path(host: Host, location: KnownFile, project: Path | None) -> Path | None:
     if location.scope is Scope.USER:
-        return config_root(host) / location.path
+        return (home_folder(host) if location.in_home else config_root(host)) / location.path
     if location.scope is Scope.MANAGED:
         folder = os.environ.get("HOOK_LSP_MANAGED_DIR") or host.managed_folders.get(sys.platform)
         return absolute(folder) / location.path if folder else None
@@ -184,7 +192,8 @@ def _locations_named(host: Host, name: str) -> list[KnownFile]:
 def _readings(host: Host, path: Path) -> Iterator[Source]:
     locations = _locations_named(host, path.name)
     for location in locations:
-        if location.scope is Scope.USER and location.base_of(path) == config_root(host):
+        root = home_folder(host) if location.in_home else config_root(host)
+        if location.scope is Scope.USER and location.base_of(path) == root:
             yield Source(host, path, Scope.USER)
     for location in locations:
         if location.scope.in_project and (project := location.base_of(path)):

@@ -5,7 +5,7 @@ from enum import StrEnum, auto
 from pathlib import Path, PurePosixPath
 from typing import Any, Literal, NamedTuple
 
-from hook_lsp.base.frozen import frozen
+from hook_lsp.base.frozen import frozen, frozen_by_identity
 
 
 class Scope(StrEnum):
@@ -36,6 +36,20 @@ Leniency = Literal[
 """What one host loads and another does not."""
 
 
+LayoutName = Literal["grouped", "flat", "mixed"]
+
+
+@frozen_by_identity
+class Dialect:
+    """How a host reads another's file."""
+
+    layout: LayoutName
+    events: Mapping[str, str]
+    """Its own event for each one that it takes from there."""
+    tools: Mapping[str, str]
+    """Its own name for a word in a matcher."""
+
+
 @frozen
 class KnownFile:
     scope: Scope
@@ -48,7 +62,7 @@ class KnownFile:
     at_checkout: bool = False
     """It is also read at the root of the project's main checkout, and that file overrides the project's."""
     is_base: bool = False
-    """A managed file that every other file overrides."""
+    """A file that every other file overrides."""
     ranks_as: Scope | None = None
     """The scope among whose files it is loaded, where that is not its own."""
     is_borrowed: bool = False
@@ -57,6 +71,12 @@ class KnownFile:
     """One malformed entry costs every hook in it."""
     forgives: tuple[Leniency, ...] = ()
     """Beside what the host forgives in every file of the scope."""
+    in_home: bool = False
+    """For USER: the path starts at the home folder."""
+    starts_hooks: bool = False
+    """Its hooks start in its own folder."""
+    dialect: Dialect | None = None
+    """For a borrowed file that is written otherwise than the host's own."""
     ignored_settings: tuple[str, ...] = ()
     """Those of the host's settings that it does not read here."""
 

@@ -132,8 +132,11 @@ class Handler:
         return next((self.node.get(each.name) for each in fields if each.name in self.written), None)
 
 
-def read_handler(kind: HandlerType, node: Node, data: Json, time_unit: float) -> Handler:
-    """`data` fits the fields of `kind`, and `time_unit` is the length of the host's unit in seconds."""
+def read_handler(kind: HandlerType, node: Node, data: Json, time_unit: float, folder: str = "") -> Handler:
+    """`data` fits the fields of `kind`, and `time_unit` is the length of the host's unit in seconds.
+
+    `folder` is where a command starts that names none.
+    """
     written = {each.name: data[each.name] for each in kind.fields if each.name in data}
     values: dict[str, Any] = {
         each.role: written[each.name] for each in reversed(kind.fields) if each.role and each.name in written
@@ -143,7 +146,7 @@ def read_handler(kind: HandlerType, node: Node, data: Json, time_unit: float) ->
         kind,
         node,
         written,
-        _action(values),
+        _action({Option.FOLDER: folder, **values}),
         None if timeout is None else timeout * time_unit,
         values.get(Option.CONDITION, ""),
         values.get(Option.NAME, ""),

@@ -15,7 +15,7 @@ from hook_lsp.base.shapes import Field, Shape
 from hook_lsp.base.text import closest, did_you_mean, quoted
 from hook_lsp.base.wire import Json
 from hook_lsp.model.event import BEFORE_CALL, Event, EventKind
-from hook_lsp.model.files import KnownFile, Leniency, Scope, Settings
+from hook_lsp.model.files import KnownFile, LayoutName, Leniency, Scope, Settings
 from hook_lsp.model.handler import Command, Handler, HandlerType
 from hook_lsp.model.installed import PluginSearch, PluginSetup
 from hook_lsp.model.matcher import Pattern, RegexEngine
@@ -90,7 +90,7 @@ class Host(ABC):
     permissions: Permissions | None
 
     # Entries
-    layout: Literal["grouped", "flat", "mixed"]
+    layout: LayoutName
     """Whether an event lists groups of handlers, handlers that each have their own matcher, or both."""
     default_type: str | None = None
     """The type of a handler that names none."""

@@ -137,7 +137,9 @@ class Tool:
     """For a tool that takes a patch, and for a shell in which one can be applied."""
 
     def does(self, kind: ToolKind) -> bool:
-        return self.kind is kind or (self.kind is ToolKind.PATCH and kind in (ToolKind.WRITE, ToolKind.EDIT))
+        edits_too = self.kind is ToolKind.WRITE and Argument.OLD_TEXT in self.input.by_role
+        changes_files = edits_too or self.kind is ToolKind.PATCH
+        return self.kind is kind or (changes_files and kind in (ToolKind.WRITE, ToolKind.EDIT))
 
     def edits(self, arguments: Json) -> list[FileEdit]:
         """What a call does to files by means of a patch. Empty if it has none."""
