@@ -5,7 +5,7 @@ from typing import Any
 
 from hook_lsp.base.files import MAX_BYTES
 from hook_lsp.config.hooks import Document
-from hook_lsp.config.layouts import handler_shape
+from hook_lsp.config.layouts import handler_shape, settings_of
 from hook_lsp.config.sources import Source
 from hook_lsp.ide import snippets
 from hook_lsp.ide.cursor import Cursor, find_cursor
@@ -13,6 +13,8 @@ from hook_lsp.ide.items import Completion, first_value, missing_fields
 from hook_lsp.ide.places import Place, inside
 from hook_lsp.ide.rule_places import answer_of, permission_field
 from hook_lsp.ide.words import Word, words
+from hook_lsp.model.event import Event
+from hook_lsp.model.host import Host
 from hook_lsp.syntax.json.edits import escape
 from hook_lsp.syntax.lines import line_start
 from hook_lsp.syntax.tree import Node, Span
@@ -23,11 +25,18 @@ def complete(source: Source, text: str, offset: int) -> list[Completion]:
         from hook_lsp.ide.frontmatter import complete_frontmatter  # PyYAML is slow to import
 
         return complete_frontmatter(source, text, offset)
-    cursor = find_cursor(source, text, offset) if len(text) <= MAX_BYTES else None
-    if cursor is None:
+    if len(text) > MAX_BYTES:
+        return []
+    if source.format == "toml":
+        from hook_lsp.ide.toml_hooks import complete_toml  # so is the grammar
+
+        return complete_toml(source, text, offset)
+    if (cursor := find_cursor(source, text, offset)) is None:
         return []
     if cursor.parent is None:
-        return [_entry(cursor, "hooks", "snippet", "An empty hook file.", {"hooks": {}})]
+        settings = settings_of(source.host, source.scope)
+        empty = {each.name: snippets.blank(each) for each in settings if each.required}
+        return [_entry(cursor, "hooks", "snippet", "An empty hook file.", empty | {"hooks": {}})]
     if cursor.at_key:
         return list(_keys(cursor, cursor.parent))
     place = inside(cursor.document, cursor.parent, cursor.key)
@@ -52,14 +61,8 @@ def _keys(cursor: Cursor, parent: Node) -> Iterator[Completion]:
 def _values(cursor: Cursor, place: Place) -> Iterator[Completion]:
     host, event = cursor.document.source.host, place.event
     if event and place.role in ("event", "group"):
-        group = snippets.group(host, event)
-        yield _entry(
-            cursor,
-            "group",
-            "snippet",
-            "A matcher and its handlers.",
-            group if place.role == "group" else [group],
-        )
+        for label, doc, entry in _event_entries(host, event):
+            yield _entry(cursor, label, "snippet", doc, entry if place.role == "group" else [entry])
     elif event and place.role in ("handlers", "handler"):
         for name in event.handler_types:
             handler = snippets.handler(handler_shape(host, event), name)
@@ -71,6 +74,19 @@ def _values(cursor: Cursor, place: Place) -> Iterator[Completion]:
         value = snippets.blank(place.field)
         yield _entry(
             cursor, snippets.plain(snippets.render(value, spread=False)), "value", place.field.doc, value
+        )
+
+
+def _event_entries(host: Host, event: Event) -> Iterator[tuple[str, str, Any]]:
+    """What an event's list can hold: each with its label and description."""
+    selectors, shape = snippets.selectors(host, event), handler_shape(host, event)
+    for name in event.handler_types if host.layout != "grouped" else ():
+        yield f"{name} handler", host.handler_types[name].doc, selectors | snippets.handler(shape, name)
+    if host.layout != "flat":
+        yield (
+            "group",
+            "A matcher and its handlers.",
+            selectors | {"hooks": [snippets.handler(shape, "command")]},
         )
 
 

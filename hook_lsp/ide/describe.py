@@ -48,11 +48,13 @@ def describe_field(field: Field) -> str:
 
 def describe_event(host: Host, event: Event) -> str:
     parts = [f"**{event.name}** in {host.title}", event.doc, _blocking(host, event)]
-    if matched := event.matched:
+    if event.fixed_subject:
+        parts.append(f"**Matcher:** compared with the word `{event.fixed_subject}`.")
+    elif matched := event.matched:
         values = f": {listed(map(code, matched.shape.choices))}" if matched.shape.choices else ""
         parts.append(f"**Matcher:** compared with `{matched.name}`{values}.")
     else:
-        parts.append("**Matcher:** ignored.")
+        parts.append(f"**Matcher:** {'ignored' if host.knows_all('matchers') else 'undocumented'}.")
     common = ", ".join(code(each.name) for each in event.common_inputs if each.required)
     parts += [f"**Input** on stdin, besides {common}:", _bullets(event.inputs)]
     if event.plain_stdout == "context":
@@ -67,7 +69,7 @@ def describe_event(host: Host, event: Event) -> str:
             else "their context does not reach the model"
         )
         parts.append(f"On {host.title} models, {limit}.")
-    return "\n\n".join(parts)
+    return "\n\n".join([*parts, *filter(None, [host.caveat])])
 
 
 def describe_tool(tool: Tool, event: Event) -> str:
@@ -94,7 +96,7 @@ def _blocking(host: Host, event: Event) -> str:
         return f"**Cannot block.** The stderr of an exit 2 is {fate}."
     ways = ["any failure"] if event.block.by_any_failure else []
     ways += [_blocking_exit(host, event)] if event.block.by_exit else []
-    ways += [f'`"{member.field.name}": "{word}"`' for member, word in event.ways_to("block")]
+    ways += [f'`"{member.field.name}": {inline(word)}`' for member, word in event.ways_to("block")]
     power = "Feedback only" if event.block.after_the_fact else "Can block"
     caveat = "" if event.block.by_exit else ", and not with exit 2"
     return f"**{power}**, with {listed(ways)}{caveat}. {event.block.effect}"

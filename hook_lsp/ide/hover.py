@@ -1,6 +1,7 @@
 """What the key or value under the cursor means to the host."""
 
 import os
+import re
 
 from hook_lsp.base.frozen import frozen
 from hook_lsp.base.text import VARIABLE, listed
@@ -8,12 +9,12 @@ from hook_lsp.config.hooks import Hook, HookFile
 from hook_lsp.ide.describe import code, describe_event, describe_field, describe_tool, describe_value, some_of
 from hook_lsp.ide.places import Place, place_of
 from hook_lsp.ide.rule_places import answer_of, permission_field
-from hook_lsp.matching.matchers import RunawayMatcher, read_matcher
+from hook_lsp.matching.matchers import Matcher, RunawayMatcher, read_matcher
 from hook_lsp.matching.rules import read_rule
 from hook_lsp.model.event import Event
 from hook_lsp.model.handler import Option
 from hook_lsp.model.host import Host
-from hook_lsp.syntax.tree import Node, Span
+from hook_lsp.syntax.tree import Node, Span, Tree
 
 
 @frozen
@@ -26,11 +27,11 @@ def hover(file: HookFile, offset: int) -> Hover | None:
     root, host = file.document.tree.root, file.source.host
     if root is None:
         return None
-    node = root.at(offset)
-    on_key = node.key is not None and offset <= node.key.end
-    if not (on_key or (node.kind not in ("object", "array") and node.start <= offset <= node.end)):
+    found = _in_toml(file.document.tree, root, offset) if file.source.format == "toml" else _at(root, offset)
+    if found is None:
         return None
-    place, span = place_of(file.document, node), node.name_span if on_key else node.span
+    node, span = found
+    place, on_key = place_of(file.document, node), span != node.span
     if answer := answer_of(file.document, node.parent):
         from hook_lsp.ide.rule_hover import describe_rule  # not needed to start
 
@@ -53,6 +54,29 @@ def hover(file: HookFile, offset: int) -> Hover | None:
     )
 
 
+def _at(holder: Node, offset: int) -> tuple[Node, Span] | None:
+    """The node whose key or scalar is under the cursor, and that text."""
+    node = holder.at(offset)
+    if node.key is not None and node.key.start <= offset <= node.key.end:
+        return node, node.key.span
+    is_on_scalar = node.kind not in ("object", "array") and node.start <= offset <= node.end
+    return (node, node.span) if is_on_scalar else None
+
+
+def _in_toml(tree: Tree, root: Node, offset: int) -> tuple[Node, Span] | None:
+    """A table may be written in several parts, with others between them, and each heading repeats keys."""
+    from hook_lsp.syntax.toml.parser import has_heading, heading
+
+    for table in reversed([each for each in root.walk() if has_heading(tree.text, each)]):
+        keys = re.compile(r"[\w-]+").finditer(tree.text, *heading(tree.text, table))
+        path = table.path()
+        ends = [index + 1 for index, step in enumerate(path) if isinstance(step, str)]
+        for key, end in zip(keys, ends, strict=False):
+            if key.start() <= offset <= key.end():
+                return root.follow(path[:end]), Span(*key.span())
+    return next(filter(None, (_at(each, offset) for each in root.walk())), None)
+
+
 def _value(host: Host, place: Place, node: Node) -> str | None:
     if doc := place.shape.choices.get(node.text):
         return describe_value(node.text, doc)
@@ -66,10 +90,23 @@ def _value(host: Host, place: Place, node: Node) -> str | None:
 def _matcher(host: Host, event: Event, text: str) -> str:
     matcher, known = read_matcher(host, event, text), host.matcher_values(event)
     match matcher.kind:
+        case "ignored" if not host.knows_all("matchers"):
+            return (
+                f"What a matcher does on {event.name} is undocumented. hook-lsp runs these hooks every time."
+            )
+        case "regex" if event.fixed_subject:
+            fits = (
+                "fits, so the hook always runs"
+                if _selects(matcher)
+                else "does not fit, so the hook never runs"
+            )
+            return f"Compared with the word {code(event.fixed_subject)}. It {fits}."
         case "ignored":
             return f"{event.name} ignores the matcher: these hooks run every time."
         case "everything":
-            return f"Selects every {event.name}, whatever its `{event.matches}`."
+            return f"Selects every {event.name}" + (
+                f", whatever its `{event.matches}`." if event.matches else "."
+            )
         case "invalid":
             return (
                 f"Selects nothing. {host.regex.NAME} rejects it as a regular expression: "
@@ -85,7 +122,8 @@ def _matcher(host: Host, event: Event, text: str) -> str:
             return (
                 f"Selects a `{event.matches}` that is exactly {listed(map(code, matcher.names))}.\n\n{body}"
             )
-    opening = f"A {host.regex.NAME} regular expression, found anywhere in `{event.matches}`."
+    where = "found anywhere in" if matcher.regex in text else "which must fit all of"  # the host anchors it
+    opening = f"A {host.regex.NAME} regular expression, {where} `{event.matches}`."
     try:
         selected = [code(name) for name in matcher.select(known)]
     except RunawayMatcher:
@@ -95,6 +133,13 @@ def _matcher(host: Host, event: Event, text: str) -> str:
         if known
         else opening
     )
+
+
+def _selects(matcher: Matcher) -> bool:
+    try:
+        return matcher.selects(matcher.event.fixed_subject or "")
+    except RunawayMatcher:
+        return False
 
 
 def _condition(host: Host, event: Event, text: str) -> str:

@@ -78,14 +78,16 @@ def _entries(tree: Tree, holder: Node | None, condition: str | None) -> Iterator
     entries = [] if holder is None else holder.children if holder.kind == "array" else [holder]
     for node in (each for each in entries if each.kind == "object"):
         texts = {name: member.text for name, member in node.members().items()}
-        if "hooks" in texts or MATCHER in texts:
+        name = describe(node.data())
+        if "hooks" in texts or (MATCHER in texts and not name):
             handlers = tuple(_entries(tree, node.get("hooks"), condition))
             matcher = node.get(MATCHER) or node
             yield _symbol(tree, "group", node, matcher.text or "*", "", matcher.label, handlers)
         else:
             kind = texts.get("type", "")
             detail = f"{kind} if {texts[condition]}" if condition and texts.get(condition) else kind
-            yield _symbol(tree, "handler", node, describe(node.data()) or kind, detail, node.label)
+            detail = f"{detail} on {texts[MATCHER]}".lstrip() if texts.get(MATCHER) else detail
+            yield _symbol(tree, "handler", node, name or kind, detail, node.label)
 
 
 def _symbol(

@@ -1,9 +1,9 @@
 """What belongs at a place in a hook file, by the host's table."""
 
 from hook_lsp.base.frozen import frozen
-from hook_lsp.base.shapes import ANY, Field, Shape
+from hook_lsp.base.shapes import ANY, Field, Shape, record
 from hook_lsp.config.hooks import Document
-from hook_lsp.config.layouts import event_at, file_shape, manifest_shape
+from hook_lsp.config.layouts import MATCHER, event_at, file_shape, manifest_shape
 from hook_lsp.model.event import Event
 from hook_lsp.model.plugin import Key
 from hook_lsp.syntax.tree import Node
@@ -29,8 +29,19 @@ def place_of(document: Document, node: Node) -> Place:
         tag = node.get(place.shape.tag)
         # Until its type is written, a handler is most likely a command.
         shape = place.shape.variant(tag.text if tag else "command")
-        return Place(shape, place.field, place.event, place.role)
+        return Place(_one_kind_of_entry(document, shape, node), place.field, place.event, place.role)
     return place
+
+
+def _one_kind_of_entry(document: Document, shape: Shape, entry: Node) -> Shape:
+    """Where an entry may be a group or a handler, its keys so far tell which."""
+    if "hooks" not in shape.by_name:
+        return shape
+    if entry.get("hooks"):
+        own = {"hooks", MATCHER, *(each.name for each in document.source.host.group_fields)}
+        return record(*(each for each in shape.fields if each.name in own))
+    is_handler = any(name in shape.by_name and name != MATCHER for name in entry.members())
+    return record(*(each for each in shape.fields if each.name != "hooks")) if is_handler else shape
 
 
 def inside(document: Document, parent: Node, key: str | None) -> Place:

@@ -20,14 +20,28 @@ _EXAMPLES: dict[str | None, str] = {Option.URL: "http://localhost:8080/hook", Op
 
 
 def handler(shape: Shape, type_name: str) -> dict[str, Any]:
-    required = [each for each in shape.variants[type_name].fields if each.required]
-    return {each.name: type_name if each.name == shape.tag else blank(each) for each in required}
+    fields = shape.variants[type_name].fields
+    # Where several keys can hold the command, none of them is required.
+    command = next((each for each in fields if each.role is Option.COMMAND), None)
+    needed = [each for each in fields if each.required or each.name == shape.tag or each is command]
+    return {each.name: type_name if each.name == shape.tag else blank(each) for each in needed}
 
 
 def group(host: Host, event: Event) -> dict[str, Any]:
-    first = next(iter(host.matcher_values(event)), "") if event.on_tool else "*"
-    matcher = {MATCHER: _STOP + first} if event.matches else {}
-    return entries_for(host, [handler_data(host, {Option.COMMAND: _STOP})], matcher)[0]
+    """A whole entry of an event's list."""
+    return entries_for(host, [handler_data(host, {Option.COMMAND: _STOP})], selectors(host, event))[0]
+
+
+def selectors(host: Host, event: Event) -> dict[str, Any]:
+    first = next(iter(host.matcher_values(event)), "") if event.on_tool else wildcard(host, event)
+    return {MATCHER: _STOP + first} if first else {}
+
+
+def wildcard(host: Host, event: Event) -> str:
+    """The matcher that selects everything, or "" for an event that has nothing to match."""
+    if not event.matches:
+        return ""
+    return "*" if host.read_matcher(event, "*").kind == "everything" else ".*"
 
 
 def blank(field: Field) -> Any:
@@ -36,7 +50,7 @@ def blank(field: Field) -> Any:
     if "boolean" in shape.kinds:
         return _Raw("true")
     if "number" in shape.kinds:
-        return _Raw(f"{field.default or 30:g}")
+        return _Raw(f"{shape.only or field.default or 30:g}")
     if shape.kinds == ("array",):
         return [] if shape.items is None or shape.items.kinds != ("string",) else [_STOP]
     if shape.kinds == ("object",):
@@ -49,8 +63,8 @@ class _Raw(str):
     """A tab stop that is not a JSON string."""
 
 
-def render(value: Any, *, spread: bool, stops: Iterator[int] | None = None) -> str:
-    """Renders a value as a snippet.
+def render(value: Any, *, spread: bool, stops: Iterator[int] | None = None, member: str = '"{}": ') -> str:
+    """Renders a value as a snippet. `member` is how a key is written.
 
     It indents with tabs, which an editor turns into the file's own indentation.
     """
@@ -63,7 +77,7 @@ def render(value: Any, *, spread: bool, stops: Iterator[int] | None = None) -> s
             stop = item.startswith(_STOP)
             return f'"${{{next(numbers)}:{escape(item[1:])}}}"' if stop else escape(json.dumps(item))
         opener, closer = "{}" if isinstance(item, dict) else "[]"
-        names = [f'"{key}": ' for key in item] if isinstance(item, dict) else [""] * len(item)
+        names = list(map(member.format, item)) if isinstance(item, dict) else [""] * len(item)
         inner = item.values() if isinstance(item, dict) else item
         entries = [name + text(each, indent + "\t") for name, each in zip(names, inner, strict=True)]
         if not entries:

@@ -13,6 +13,7 @@ from hook_lsp.config.layouts import MATCHER
 from hook_lsp.config.sources import Source, entry_source
 from hook_lsp.ide.describe import describe_tool
 from hook_lsp.ide.places import Place
+from hook_lsp.ide.snippets import wildcard
 from hook_lsp.matching.matchers import read_matcher
 from hook_lsp.model.event import Event
 from hook_lsp.model.handler import Option
@@ -73,10 +74,10 @@ def _matcher_values(host: Host, event: Event, text: str, at: int) -> Iterator[Wo
         if value not in others:
             tool = host.tool(value) if event.on_tool else None
             yield Word(value, "value", describe_tool(tool, event) if tool else doc, start, end)
-    if event.on_tool:
+    if event.on_tool and host.mcp.prefix:
         yield Word(f"{host.mcp.prefix}.*", "value", "Every tool of every MCP server.", start, end)
     if event.matches and not others:
-        yield Word("*", "value", "Everything.", 0, len(text))
+        yield Word(wildcard(host, event), "value", "Everything.", 0, len(text))
 
 
 def _rules(host: Host, event: Event, handler: Node, text: str) -> Iterator[Word]:

@@ -10,8 +10,8 @@ from hook_lsp.config.test_format.purpose import can_give
 from hook_lsp.ide.describe import describe_field
 from hook_lsp.ide.items import Completion
 from hook_lsp.ide.snippets import escape
-from hook_lsp.ide.test_file.cursor import Cursor, cursor_at
 from hook_lsp.ide.test_file.places import fields_in, likely_hosts, shapes_of, values_at
+from hook_lsp.ide.toml_cursor import Cursor, cursor_at
 from hook_lsp.model.event import Role
 from hook_lsp.model.host import Host
 from hook_lsp.syntax.lines import line_start
@@ -24,6 +24,7 @@ _WHOLE_TESTS = {
     "a prompt": 'prompt = "${1:Hello}"\nexpect = "${2:pass}"',
     "an event": 'event = "${1}"\nexpect = "${2:pass}"',
 }
+_TEST = re.compile(r"^[ \t]*\[\[", re.MULTILINE)
 _NEW_HEADING = re.compile(r"[ \t]*(\[{0,2}\w*\]{0,2})[ \t]*(?=\r?\n|\Z)")
 _FILLED_IN = (Role.EVENT, Role.SESSION, Role.TRANSCRIPT, Role.CWD, Role.MODE, Role.TIME, Role.CALL_ID)
 """By the run, or from the test's own keys."""
@@ -34,7 +35,7 @@ def complete(path: Path, text: str, offset: int) -> list[Completion]:
     alone = Span(*line.span(1)) if line and line.start(1) <= offset <= line.end(1) else None
     if alone and text.startswith("[", *alone):
         return list(_whole_tests(alone, "[[test]]"))
-    if (cursor := cursor_at(text, offset)) is None:
+    if (cursor := cursor_at(text, offset, _TEST)) is None:
         return []
     hosts = likely_hosts(path, cursor.root)
     if not cursor.on_key:
