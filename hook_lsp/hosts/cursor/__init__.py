@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
+from hook_lsp.base.shapes import POSITIVE, Field
 from hook_lsp.hosts import javascript
+from hook_lsp.hosts.cursor.claude_files import CLAUDE_FILES
 from hook_lsp.model.event import Event
 from hook_lsp.model.files import KnownFile, Leniency, Scope, Settings
 from hook_lsp.model.handler import HandlerType
@@ -29,9 +31,12 @@ class Cursor(Host):
 
     folder = ".cursor"
     locations = (
-        KnownFile(Scope.USER, "hooks.json", "Hooks for every project. They start in this file's folder."),
+        KnownFile(
+            Scope.USER, "hooks.json", "Hooks for every project. They start beside it.", starts_hooks=True
+        ),
         KnownFile(Scope.PROJECT, ".cursor/hooks.json", "Hooks for this project. They start in its root."),
-        KnownFile(Scope.MANAGED, "hooks.json", "Hooks set by an administrator."),
+        KnownFile(Scope.MANAGED, "hooks.json", "Hooks set by an administrator.", starts_hooks=True),
+        *CLAUDE_FILES,
     )
     managed_folders = MappingProxyType(
         {
@@ -40,14 +45,15 @@ class Cursor(Host):
             "win32": r"C:\ProgramData\Cursor",
         }
     )
-    settings = ()
+    settings = (Field("version", POSITIVE, "The version of this file's format.", required=True, default=1),)
     trusted_settings = ()
     permissions = None
 
     layout = "flat"
+    default_type = "command"
     bad_matcher_costs = "group"
     time_unit = 1
-    duplicates = "first"
+    duplicates = "both"
     keeps_plugins_apart = False
     mcp = McpNaming("MCP:", "", r"(?!)")
     regex = javascript

@@ -47,8 +47,8 @@ def _narrower(host: Host, payload: Payload) -> tuple[str, Json] | None:
     if tool.kind is ToolKind.READ and is_before:
         return "beforeReadFile", {"file_path": str(path), "content": _content(path)}
     if tool.kind is ToolKind.WRITE and not is_before:
-        new = arguments.get("new_string") or tool.get(arguments, Argument.CONTENT) or ""
-        edit = {"old_string": arguments.get("old_string", ""), "new_string": new}
+        new = tool.get(arguments, Argument.NEW_TEXT) or tool.get(arguments, Argument.CONTENT) or ""
+        edit = {"old_string": tool.get(arguments, Argument.OLD_TEXT) or "", "new_string": new}
         return "afterFileEdit", {"file_path": str(path), "edits": [edit]}
     return None
 

@@ -19,7 +19,12 @@ TOOLS = (
     Tool(
         "Write",
         "Creates or edits a file.",
-        record(_PATH, maybe("content", "The new text. The key is assumed.", role=Argument.CONTENT)),
+        record(
+            _PATH,
+            maybe("content", "The new text. The key is assumed.", role=Argument.CONTENT),
+            maybe("old_string", "What an edit replaces. The key is assumed.", role=Argument.OLD_TEXT),
+            maybe("new_string", "What takes its place. The key is assumed.", role=Argument.NEW_TEXT),
+        ),
         ToolKind.WRITE,
         access="edit",
     ),
