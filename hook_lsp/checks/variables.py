@@ -103,7 +103,7 @@ def first_arguments(script: Script) -> Iterator[Node]:
 def _explain(hook: Hook, name: str) -> Unset | None:
     host = hook.host
     given = host.variables_for(hook.event.name, hook.source.scope)
-    project = next(each.name for each in given if each.holds == "project")
+    project = next((each.name for each in given if each.holds == "project"), None)
     if own := next((each for each in host.variables if each.name == name), None):
         where = listed(own.events, "and") if own.events else f"the hooks of a {listed(own.scopes)}"
         return Unset(f"{host.title} sets ${name} only for {where}, so it is empty here.")

@@ -52,6 +52,13 @@ def main_checkout(project: Path, config_folder: str) -> Path | None:
     return root
 
 
+def folders_above(project: Path) -> list[Path]:
+    """The folders from the repository's root down to the project's parent. None outside a repository."""
+    folders = [project, *project.parents]
+    top = next((at for at, each in enumerate(folders) if os.path.exists(each / ".git")), 0)
+    return folders[top:0:-1]
+
+
 def _main_worktree(top: Path) -> Path | None:
     own, shared = git_folders(top)
     # A `.git` file can point anywhere, so the repository must point back.

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from hook_lsp.config.ignores import Ignores
 from hook_lsp.config.roots import config_root
-from hook_lsp.config.sources import may_hold_hooks
+from hook_lsp.config.sources import SUFFIXES, may_hold_hooks
 from hook_lsp.hosts import HOSTS
 
 TEST_FILE = "hook-tests.toml"
@@ -25,7 +25,7 @@ _NAME = attrgetter("name")
 def candidates(
     root: Path, enters: Callable[[str], bool] = lambda _folder: True, *, with_tests: bool = False
 ) -> Iterator[Path]:
-    """JSON and Markdown files that git does not ignore, and those that a host loads even if it does.
+    """JSON, TOML and Markdown files that git does not ignore, and those that a host loads even if it does.
 
     Links are followed only to what a host loads. `enters` can keep the walk out of a folder.
     """
@@ -101,7 +101,7 @@ class _Walk:
 
     def _is_first_way(self, path: str) -> bool:
         folder, name = os.path.split(path)
-        if name.endswith(".json"):
+        if not name.endswith(".md"):
             # Settings belong to where they are linked from, unless their whole folder is found elsewhere.
             target = os.path.join(os.path.realpath(folder), name)
             if os.path.basename(os.path.dirname(target)) != os.path.basename(folder):
@@ -118,13 +118,13 @@ class _Walk:
 
     @staticmethod
     def _entries(folder: str) -> tuple[list[os.DirEntry[str]], list[os.DirEntry[str]]]:
-        """The JSON, Markdown and test files, and the subfolders, by name."""
+        """The JSON, TOML and Markdown files, and the subfolders, by name."""
         files, subfolders = [], []
         with suppress(OSError), os.scandir(folder) as entries:
             for entry in entries:
                 if os.path.isdir(entry) if entry.is_symlink() else entry.is_dir():
                     subfolders.append(entry)
-                elif entry.name.endswith((".json", ".md")) or entry.name == TEST_FILE:
+                elif entry.name.endswith(SUFFIXES):
                     files.append(entry)
         subfolders = [each for each in subfolders if each.name not in _SKIPPED]
         return sorted(files, key=_NAME), sorted(subfolders, key=_NAME)

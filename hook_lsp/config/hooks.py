@@ -130,6 +130,8 @@ class Hook:
     def fails_closed(self) -> bool:
         block = self.event.block
         wanted = self.handler.blocks_on_failure
+        if self.event.failure_ends_turn:
+            return wanted and not self.is_async
         return bool(block and not self.is_async and (block.by_any_failure or (wanted and block.by_failure)))
 
     def weakens(self, twin: Hook) -> bool:

@@ -5,7 +5,7 @@ from typing import Any
 
 from hook_lsp.base.frozen import frozen_by_identity
 from hook_lsp.config.hooks import Hook, HookFile
-from hook_lsp.model.files import Scope, Setting, Settings
+from hook_lsp.model.files import Review, Scope, Setting, Settings
 from hook_lsp.model.host import Host
 
 
@@ -38,14 +38,28 @@ class Layers:
 
     def disabled(self, hook: Hook) -> str | None:
         """Why the settings leave out this one hook."""
-        return self._lost_events.get(hook.event.name) or self.host.disabled(self.settings, hook.handler)
+        review = self._review(hook)
+        return (
+            self._lost_events.get(hook.event.name)
+            or self.host.disabled(self.settings, hook.handler)
+            or (review.reason if review and review.is_off else None)
+        )
+
+    def unapproved(self, hook: Hook) -> str | None:
+        """Why the agent on this machine skips a hook until the person approves it there."""
+        review = self._review(hook)
+        return review.reason if review and not review.is_off else None
+
+    def _review(self, hook: Hook) -> Review | None:
+        file = Settings(hook.source.path, hook.source.scope, {})
+        return self.host.review(self.settings, file, hook.event, hook.handler)
 
     @cached_property
     def refusal(self) -> str | None:
         """Why the host would not start at all."""
         for file in self.files:
             is_ours = any(each.code == "not-checked" for each in file.findings)
-            if file.dropped and not is_ours and self.host.stops_for_broken(file.source.scope):
+            if file.dropped and not is_ours and file.source.is_vital:
                 return f"{self.host.title} does not start until {file.source.path} is fixed."
         return None
 

@@ -15,7 +15,7 @@ from hook_lsp.model.files import Scope
 from hook_lsp.model.handler import Option
 from hook_lsp.model.host import Host
 from hook_lsp.model.plugin import Key, ManifestKind
-from hook_lsp.syntax.tree import Node
+from hook_lsp.syntax.tree import FormatName, Node
 
 _PLUGIN_KEYS = (Field("description", STRING, "What the plugin's hooks are for."),)
 MATCHER = "matcher"
@@ -137,8 +137,8 @@ def event_at(source: Source, key: str) -> Event | None:
     return source.host.event_of(EventKind.SUBAGENT_STOP) if is_own_end else event
 
 
-def settings_of(host: Host, scope: Scope) -> tuple[Field, ...]:
-    return _PLUGIN_KEYS if scope is Scope.PLUGIN else () if scope.attached else host.settings
+def settings_of(host: Host, scope: Scope, form: FormatName = "json") -> tuple[Field, ...]:
+    return _PLUGIN_KEYS if scope is Scope.PLUGIN else () if scope.attached else host.settings_in(form)
 
 
 @cache
@@ -155,9 +155,9 @@ def manifest_shape(host: Host, kind: ManifestKind) -> Shape:
 
 
 @cache
-def file_shape(host: Host, scope: Scope) -> Shape:
+def file_shape(host: Host, scope: Scope, form: FormatName = "json") -> Shape:
     events = (
         Field(event.name, list_of(group_shape(host, event)), event.doc) for event in host.events.values()
     )
     hooks = Field("hooks", record(*events), "For each event, a list of groups: a matcher and its handlers.")
-    return record(hooks, *settings_of(host, scope))
+    return record(hooks, *settings_of(host, scope, form))

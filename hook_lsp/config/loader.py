@@ -9,7 +9,7 @@ from hook_lsp.config import edits
 from hook_lsp.config.failures import failure
 from hook_lsp.config.hooks import Document, Group, Hook, HookFile, LostHook
 from hook_lsp.config.layouts import LAYOUTS, MATCHER, event_at, handler_shape, settings_of
-from hook_lsp.config.malformed import handlers_in, is_half_typed, why_no_group
+from hook_lsp.config.malformed import handlers_in, is_half_typed, rejection_fixes, why_no_group
 from hook_lsp.config.misplaced import (
     costs_plugin,
     ignored,
@@ -64,6 +64,8 @@ class Loader:
         self.hooks: list[Hook] = []
         self.lost: dict[Node, LostHook] = {}
         self.findings: list[Finding] = []
+        self.rejections = list(self.host.rejections(self.tree))
+        """Those that no finding tells of yet."""
         self.depth = 0
         """How much deeper than in a plain hook file the events stand that are being read."""
 
@@ -75,6 +77,9 @@ class Loader:
         root = self.tree.root
         if root and root.kind == "object":
             self._members(root)
+            for each in self.rejections:
+                if not self.tree.is_broken_at(each.span) and not is_half_typed(each.node):
+                    self._drop(each.span, each.code, each.problem, rejection_fixes(self.tree, each))
         elif root and not self.findings:
             self._drop(root.label, "invalid-structure", 'The file must hold an object: {"hooks": {…}}')
         return self.file()
@@ -100,7 +105,7 @@ class Loader:
         has_hooks = self.document.source.format == "json" or self.tree.root
         takes_any = "byte-order-mark" in self.leniencies and "utf-16" in self.leniencies
         encoding = marked_encoding(path) if has_hooks and not takes_any else None
-        if encoding == "utf-8" and "byte-order-mark" not in self.leniencies:
+        if encoding == "utf-8" and self.tree.format != "toml" and "byte-order-mark" not in self.leniencies:
             problem = "The file starts with a byte order mark. Save it as UTF-8 without one"
             self._drop(start, "syntax-error", problem)
         elif encoding == "utf-16" and "utf-16" not in self.leniencies:
@@ -132,7 +137,7 @@ class Loader:
 
     def _effect(self, code: str) -> str:
         """What the host does about a file that it drops for a fault of this kind."""
-        if self.host.stops_for_broken(self.scope):
+        if self.document.source.is_vital:
             return "does not start"
         if costs_plugin(self.document, code):
             return "does not load the plugin, so none of its hooks run"
@@ -162,6 +167,9 @@ class Loader:
             self.lost.setdefault(
                 handler, LostHook(self.document, event, handler, _sentence(problem), with_event)
             )
+        inside = set(entry.walk()) if self.rejections else set()
+        fatal = fatal or any(each.node in inside for each in self.rejections)
+        self.rejections = [each for each in self.rejections if each.node not in inside]
         if self.tree.is_broken_at(span):
             return
         if fatal or self._is_fatal(code):
@@ -175,7 +183,7 @@ class Loader:
         return bool(self.location and self.location.is_strict) and not code.endswith("-event")
 
     def _settings(self, root: Node) -> None:
-        shapes = {field.name: field.shape for field in settings_of(self.host, self.scope)}
+        shapes = {field.name: field.shape for field in settings_of(self.host, self.scope, self.tree.format)}
         strict = shapes if self.scope.attached else self.host.strict_settings
         for name, node in root.members().items():
             if name == "hooks" or (self.location and name in self.location.ignored_settings):
@@ -189,6 +197,8 @@ class Loader:
     def _mistyped_setting(self, root: Node, mismatch: Mismatch, *, fatal: bool) -> None:
         node = root.follow(mismatch.path)
         fixes = () if mismatch.missing else edits.retype(self.tree, node, mismatch)
+        others = [each for each in self.rejections if each.node is not node]
+        fatal, self.rejections = fatal or others != self.rejections, others
         if fatal:
             self._drop(node.label, "invalid-setting", str(mismatch), fixes)
         elif mismatch.found is not None:
@@ -232,7 +242,8 @@ class Loader:
         for name, node in hooks.members().items():
             event = event_at(self.document.source, name)
             if event is None:
-                self._unknown_event(name, node)
+                if name not in self.host.beside_events or self.tree.format == "json":
+                    self._unknown_event(name, node)
             elif node.kind == "array" and name in self.document.source.replaced:
                 problem = f"The plugin's marketplace entry has its own hooks for {name}, which replace these"
                 self._lose(node, node.name_span, "replaced-hooks", problem, severity="warning")

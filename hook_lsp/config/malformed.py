@@ -1,8 +1,10 @@
 """What can be told about an entry that does not load."""
 
+from hook_lsp.base.shapes import UNKNOWN
 from hook_lsp.base.text import closest, quoted
 from hook_lsp.config import edits
 from hook_lsp.hosts.foreign import command_keys
+from hook_lsp.model.files import Rejection
 from hook_lsp.syntax.tree import Node, Span, Tree
 
 
@@ -29,6 +31,16 @@ def why_no_group(tree: Tree, node: Node, handlers: Node | None) -> tuple[Span, s
         problem = 'A handler must stand in a group: {"hooks": [HANDLER]}'
         fixes = edits.replace(tree, node, {**matcher, "hooks": [handler]}, "Wrap in a group", safe=True)
     return span, problem, fixes
+
+
+def rejection_fixes(tree: Tree, rejection: Rejection) -> edits.Fixes:
+    node, meant = rejection.node, rejection.meant
+    if meant is None:
+        return edits.remove(tree, node, f"Remove {quoted(node.name)}" if node.key else "Remove it")
+    is_same = meant == node.value
+    return (
+        () if meant is UNKNOWN else edits.replace(tree, node, meant, f"Write {quoted(meant)}", safe=is_same)
+    )
 
 
 def is_half_typed(node: Node) -> bool:

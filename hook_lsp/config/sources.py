@@ -22,6 +22,8 @@ from hook_lsp.model.host import Host
 from hook_lsp.model.plugin import ManifestKind, Plugin
 from hook_lsp.syntax.tree import FormatName, Node
 
+SUFFIXES = (".json", ".md", ".toml")
+"""Of the files that may hold hooks."""
 _GUESSED_NAME = re.compile(r"(?:hooks?|config|settings?)(?:[-._](?:local|config))?\.json", re.IGNORECASE)
 
 
@@ -88,7 +90,14 @@ class Source:
 
     @property
     def format(self) -> FormatName:
-        return "frontmatter" if self.scope in (Scope.SKILL, Scope.AGENT) else "json"
+        if self.scope in (Scope.SKILL, Scope.AGENT):
+            return "frontmatter"
+        return "toml" if self.path.suffix == ".toml" else "json"
+
+    @property
+    def is_vital(self) -> bool:
+        """Whether the host refuses to start if the file does not load."""
+        return self.host.stops_for_broken(self.scope) or bool(self.location and self.location.is_vital)
 
 
 def location_path(host: Host, location: KnownFile, project: Path | None) -> Path | None:
@@ -141,7 +150,7 @@ def entry_source(source: Source, node: Node) -> Source:
 
 def may_hold_hooks(path: Path) -> bool:
     """Whether the path alone makes the file worth opening."""
-    if path.suffix not in (".json", ".md"):
+    if path.suffix not in SUFFIXES:
         return False
     return any(any(_readings(host, path)) for host in HOSTS.values()) or bool(
         _unread(path) or _in_plugin(path)

@@ -19,7 +19,7 @@ from hook_lsp.checks.exclusion import not_excluded
 from hook_lsp.checks.options import FILE_NAME
 from hook_lsp.config.discovery import TEST_FILE, candidates
 from hook_lsp.config.nearby import nearby_hook_files
-from hook_lsp.config.sources import may_hold_hooks
+from hook_lsp.config.sources import SUFFIXES, may_hold_hooks
 from hook_lsp.lsp.checker import Checker, contained
 from hook_lsp.lsp.documents import Documents, OpenFile
 from hook_lsp.lsp.protocol import Server
@@ -153,11 +153,7 @@ class Watcher:
     def _walk(self, changed: Collection[Path]) -> Iterator[Path]:
         """The hook files at and below the changed paths, as `check` would find them from the top."""
         trees = {each.parent if each.name in _DECIDE_THE_WALK else each for each in changed}
-        trees = {
-            each
-            for each in trees
-            if each.suffix in (".json", ".md") or each.name == TEST_FILE or os.path.isdir(each)
-        }
+        trees = {each for each in trees if each.suffix in SUFFIXES or os.path.isdir(each)}
         on_the_way = {str(folder) for each in trees for folder in each.parents}
         prefixes = tuple(os.path.join(each, "") for each in trees)
 

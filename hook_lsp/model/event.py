@@ -134,6 +134,8 @@ class Event:
     named_by_user: bool = False
     """People add values of their own, so none is a mistake."""
     block: Block | None = None
+    failure_ends_turn: bool = False
+    """Though nothing blocks it, a handler that is set to block when it fails then ends the turn."""
     shows_stderr: bool = True
     """The person sees the reason of a block by exit code where that blocks nothing."""
     plain_stdout: Literal["context", "answer"] | None = None

@@ -6,6 +6,8 @@ from pathlib import Path, PurePosixPath
 from typing import Any, Literal, NamedTuple
 
 from hook_lsp.base.frozen import frozen, frozen_by_identity
+from hook_lsp.base.shapes import UNKNOWN
+from hook_lsp.syntax.tree import Node, Span
 
 
 class Scope(StrEnum):
@@ -61,6 +63,10 @@ class KnownFile:
     doc: str
     at_checkout: bool = False
     """It is also read at the root of the project's main checkout, and that file overrides the project's."""
+    is_inherited: bool = False
+    """It is also read in each folder above the project, from the repository's root down."""
+    is_vital: bool = False
+    """The host does not start while this file is broken."""
     is_base: bool = False
     """A file that every other file overrides."""
     ranks_as: Scope | None = None
@@ -122,3 +128,22 @@ class Settings(NamedTuple):
     path: Path
     scope: Scope
     values: Mapping[str, Any]
+
+
+class Rejection(NamedTuple):
+    """A value for which the host drops the whole file."""
+
+    node: Node
+    span: Span
+    code: str
+    problem: str
+    meant: Any = UNKNOWN
+    """The value to write in its place. None if it is to be removed."""
+
+
+class Review(NamedTuple):
+    """Why the host skips a hook on this machine, by its own record of what the person has approved."""
+
+    reason: str
+    is_off: bool = False
+    """The person has said no. Otherwise they have yet to say, and hook-lsp still runs the hook."""

@@ -15,7 +15,7 @@ from hook_lsp.base.shapes import Field, Shape
 from hook_lsp.base.text import closest, did_you_mean, quoted
 from hook_lsp.base.wire import Json
 from hook_lsp.model.event import BEFORE_CALL, Event, EventKind
-from hook_lsp.model.files import KnownFile, LayoutName, Leniency, Scope, Settings
+from hook_lsp.model.files import KnownFile, LayoutName, Leniency, Rejection, Review, Scope, Settings
 from hook_lsp.model.handler import Command, Handler, HandlerType
 from hook_lsp.model.installed import PluginSearch, PluginSetup
 from hook_lsp.model.matcher import Pattern, RegexEngine
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from hook_lsp.model.finding import Finding
     from hook_lsp.model.transcript import TranscriptFormat
     from hook_lsp.model.verdict import Outcome, Verdict
+    from hook_lsp.syntax.tree import FormatName, Tree
 
 Table = Literal["files", "tools", "inputs", "matchers"]
 
@@ -82,7 +83,10 @@ class Host(ABC):
     settings: tuple[Field, ...]
     """The top-level keys that bear on hooks, other than `hooks`."""
     trusted_settings: tuple[str, ...]
-    """The top-level keys that trust covers. The trust store holds their values, in this order."""
+    """The top-level keys that trust covers. The trust store holds their values, in this order.
+
+    A dot leads to a key inside one.
+    """
     plugin_settings: tuple[str, ...] = ()
     """The top-level keys that decide which plugins load. Each holds an object, and trust covers them."""
     opaque_settings: tuple[str, ...] = ()
@@ -107,6 +111,8 @@ class Host(ABC):
     once_scopes: tuple[Scope, ...] = ()
     dormant_events: tuple[str, ...] = ()
     """Accepted in a config and never fired."""
+    beside_events: tuple[str, ...] = ()
+    """Keys inside `hooks` that it reads, and that are no events."""
     dormant_types: tuple[str, ...] = ()
     retired_tools: tuple[str, ...] = ()
     """Harmless in a matcher, though no call has the name."""
@@ -164,6 +170,14 @@ class Host(ABC):
         """The order in which it loads the files of one folder."""
         return sorted(paths)
 
+    def settings_in(self, form: FormatName) -> tuple[Field, ...]:
+        """The top-level keys beside `hooks` in a file of that format."""
+        return self.settings
+
+    def rejections(self, tree: Tree) -> Iterable[Rejection]:
+        """For a host that decodes a file as a whole: every value that makes it give up."""
+        return ()
+
     def entry_refusals(self, event: Event, entry: Json, *, is_group: bool) -> Iterable[Refusal]:
         """Why it skips a group or a handler whose values all have the right type."""
         return ()
@@ -201,6 +215,20 @@ class Host(ABC):
     def disabled(self, files: Sequence[Settings], handler: Handler) -> str | None:
         """Why this one handler does not run."""
         return None
+
+    def review(
+        self, files: Sequence[Settings], file: Settings, event: Event, handler: Handler
+    ) -> Review | None:
+        """For a host that runs only the hooks that the person has approved. `file` has the handler."""
+        return None
+
+    def output_fault(self, event: Event, fields: Json) -> str | None:
+        """Why it discards output, by rules that the event's shape cannot hold. A value may be `UNKNOWN`."""
+        return None
+
+    def fit_output(self, output: Json) -> Json:
+        """A reply of ours, with whatever else those rules demand."""
+        return output
 
     def stops_call(self, verdict: Verdict) -> bool:
         """Whether the hooks' verdict on a tool call keeps it from running."""
@@ -335,9 +363,9 @@ class Host(ABC):
         return table not in self.incomplete
 
     @property
-    def project_variable(self) -> str:
+    def project_variable(self) -> str | None:
         """The variable for the project's folder that bears the host's own name."""
-        return next(each.name for each in self.variables if each.holds == "project")
+        return next((each.name for each in self.variables if each.holds == "project"), None)
 
     @cached_property
     def has_strict_events(self) -> bool:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from hook_lsp.base import posix
 from hook_lsp.base.files import absolute
+from hook_lsp.config.checkouts import folders_above
 from hook_lsp.config.hooks import Hook
 from hook_lsp.scripts.interpreters import SCRIPT_NAME
 from hook_lsp.scripts.invocations import Invocation, Resolver
@@ -36,16 +37,19 @@ def project_scripts(hook: Hook) -> set[Path]:
     project, command = hook.source.project, hook.command
     if project is None or command is None:
         return set()
+    location = hook.source.location
+    # Where files are inherited from the folders above, the whole repository counts as the project.
+    top = next(iter(folders_above(project)), project) if location and location.is_inherited else project
     resolver = _StoredResolver(hook)
     found = {call.path for call in resolver.calls() if call.path}
     text = " ".join([command.line, *(command.args or ())])
     for word in _loose_words(text) | _loose_words(resolver.filled(text)):
         # Whatever stands before the path, such as $(git rev-parse --show-toplevel), may be the project.
-        for base in (project, hook.source.root):
+        for base in (project, top, hook.source.root):
             for path in (absolute(word, base), absolute(word.lstrip("/"), base)):
                 if SCRIPT_NAME.search(word) or posix.is_marked_executable(path):
                     found.add(path)
-    return {path for path in found if path.is_relative_to(project) and not os.path.isdir(path)}
+    return {path for path in found if path.is_relative_to(top) and not os.path.isdir(path)}
 
 
 class _StoredResolver(Resolver):

@@ -55,6 +55,8 @@ def with_arguments(host: Host, given: Payload, project: Path, values: Mapping[Ar
     if given.get(Role.TOOL) is None:
         given = given.but({Role.TOOL: _usual_tool(host, next(iter(values))).name})
     tool = host.tool(given.tool)
+    if tool and tool.kind is ToolKind.PATCH and Argument.PATH in values:
+        return given.but({Role.ARGUMENTS: given.arguments | tool.arguments(values)})
     arguments = {_key(host, tool, role): value for role, value in values.items()}
     return given.but({Role.ARGUMENTS: _sample_arguments(tool, project) | given.arguments | arguments})
 
@@ -67,7 +69,9 @@ def _key(host: Host, tool: Tool | None, role: Argument) -> str:
 
 
 def _usual_tool(host: Host, role: Argument) -> Tool:
-    return next(each for each in host.tools.values() if each.kind is _USUAL_TOOLS[role])
+    tool = host.tool_of(_USUAL_TOOLS[role])
+    assert tool
+    return tool
 
 
 def _has_arguments(event: Event, given: Json) -> bool:
@@ -84,6 +88,8 @@ def _sample_arguments(tool: Tool | None, project: Path) -> Json:
         Argument.PROMPT: "Hello",
         Argument.URL: _URL,
     }
+    if tool.kind is ToolKind.PATCH:
+        return tool.arguments({Argument.PATH: "example.txt", Argument.CONTENT: "example"})
     return {each.name: examples.get(each.role, _blank(each)) for each in tool.input.fields if each.required}
 
 

@@ -81,6 +81,9 @@ class _Judge:
         detail = complaint(stderr, 300)
         self.failure = f"{reading.failure}.{STDERR_MARK + detail if detail else ''}"
         self.verdict.warnings.append(f"Hook failed: {self._name} {self.failure}")
+        if self.event.failure_ends_turn and self.hook.fails_closed:
+            self.verdict.continue_ = False
+            self.verdict.stop_reason = f"The hook {self._name} fails closed, and it {self.failure}"
         if self.block is None or self.verdict.decision == "block" or reading.fails_open:
             return
         if self.hook.fails_closed:

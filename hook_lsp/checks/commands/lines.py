@@ -155,7 +155,7 @@ class _Line:
             renames = [self._rename(use, unset.meant) for use in uses] if unset.meant else [()]
             fixes = edits.together(
                 f"Write {reference(self.hook.host, unset.meant or name)}",
-                renames if self.context.tree.format == "json" else renames[:1],
+                renames[:1] if self.context.tree.format == "frontmatter" else renames,
             )
             breaks_path = re.match(rf"""(?:\w+ )?"?\$\{{?{name}\}}?"?/[^;&|]*$""", text)
             severity: Severity = "error" if breaks_path and len(self.script.commands) == 1 else "warning"

@@ -47,11 +47,12 @@ def _repeated(file: HookFile, root: Node) -> Iterator[Finding]:
     if rules := permissions_node(file):
         ours.add(rules.name or "")
         parents.append(rules)
+    told = {each.span for each in file.findings if each.code == "duplicate-key"}
     for parent in parents:
         winners = parent.members()
         for node in parent.children:
             winner = winners.get(node.name or "", node)
-            if winner is node or (parent is root and node.name not in ours):
+            if winner is node or (parent is root and node.name not in ours) or node.name_span in told:
                 continue
             line = file.document.lines.position(node.name_span.start)[0]
             loses_hooks = any(each.get("command") or each.get("type") for each in node.walk())

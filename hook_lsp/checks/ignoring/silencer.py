@@ -10,6 +10,7 @@ from hook_lsp.checks.ignoring.comments import Comment, comments_in
 from hook_lsp.checks.ignoring.subjects import subjects
 from hook_lsp.checks.ignoring.unused import unused_comments
 from hook_lsp.checks.options import Ignore, Options
+from hook_lsp.config.sources import SUFFIXES
 from hook_lsp.model.finding import Finding, Fix, InScript, Unchecked
 from hook_lsp.syntax.lines import Lines
 from hook_lsp.syntax.tree import Span, Tree
@@ -88,7 +89,7 @@ class Silencer:
     def _may_cover(self, ignore: Ignore) -> bool:
         """An ignore that names another file may be for a script that was not read."""
         return ignore.covers(self._path) or bool(
-            (named := ignore.named) and named.suffix not in (".json", ".md") and os.path.isfile(named)
+            (named := ignore.named) and named.suffix not in SUFFIXES and os.path.isfile(named)
         )
 
     def _comments(self, path: Path, text: str) -> tuple[Comment, ...]:

@@ -21,7 +21,9 @@ def relative_path(site: CallSite) -> Iterator[Finding]:
     is_plugins = source.scope is Scope.PLUGIN or bool(source.plugin and not source.project)
     is_in_plugin = is_plugins and source.has_root and site.context.exists(source.root / call.name)
     holds = "root" if is_in_plugin or source.scope is Scope.PLUGIN else "project"
-    variable = next(each.name for each in hook.host.variables if each.holds == holds)
+    variable = next((each.name for each in hook.host.variables if each.holds == holds), None)
+    if variable is None:
+        return
     if is_in_plugin and not site.is_optional:
         message = (
             "A plugin's hook starts in the agent's folder, not in the plugin's, so this path is not found."

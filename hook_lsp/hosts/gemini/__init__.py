@@ -151,9 +151,9 @@ class Gemini(Host):
         return command_traps(line, own)
 
     def fit_result(self, payload: Payload, verdict: Verdict) -> Verdict:
-        from hook_lsp.hosts.gemini.results import fit_verdict
+        from hook_lsp.hosts.result_text import as_block
 
-        return fit_verdict(verdict)
+        return as_block(verdict)
 
     def next_payload(self, payload: Payload, answer: Verdict) -> Payload:
         from hook_lsp.hosts.gemini.merging import next_payload

@@ -309,14 +309,16 @@ def _hook_facts(file: HookFile) -> Iterator[str]:
 
 def _setting_facts(file: HookFile) -> Iterator[str]:
     for name in file.source.host.trusted_settings:
-        if name in file.settings:
-            yield f"{name} {fact_json(file.settings[name])}"
+        outer, _, key = name.rpartition(".")
+        holder = file.settings.get(outer) if outer else file.settings
+        if isinstance(holder, dict) and key in holder:
+            yield f"{name} {fact_json(holder[key])}"
     for name in ("allow", "additionalDirectories"):
         yield from sorted({f"{name} {fact_json(item)}" for item in file.permissions(name)})
 
 
 def fact_json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, sort_keys=True)
+    return json.dumps(value, ensure_ascii=False, sort_keys=True, default=str)
 
 
 @lru_cache(maxsize=64)

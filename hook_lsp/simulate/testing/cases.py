@@ -127,6 +127,8 @@ def _payload(test: HookTest, host: Host, event: Event, value: str, cwd: Path) ->
     values = {Argument.COMMAND: value} if is_command else {Argument.PATH: str(_path(value, cwd))}
     if test.content is not None:
         values[Argument.CONTENT if test.kind == "write" else Argument.NEW_TEXT] = test.content
+    if test.kind == "edit" and tool.kind is ToolKind.PATCH:
+        values = {Argument.NEW_TEXT: "example", Argument.OLD_TEXT: "example", **values}
     return with_arguments(host, Payload.of(event, {Role.TOOL: tool.name}), cwd, values)
 
 
