@@ -17,6 +17,8 @@ from hook_lsp.model.output import Effect
 from hook_lsp.model.tool import Argument, Tool, ToolKind
 
 _FOLDER = Path(hosts.__file__).with_name("recipes")
+_REPOSITORY = "$(git rev-parse --show-toplevel 2>/dev/null || pwd)"
+"""For a host that has no variable for the project."""
 
 
 @frozen
@@ -57,7 +59,8 @@ class Recipe:
         ]
 
     def command(self, host: Host, script_path: str) -> str:
-        line = f'python3 "${{{host.project_variable}}}/{script_path}"'
+        folder = f"${{{host.project_variable}}}" if host.project_variable else _REPOSITORY
+        line = f'python3 "{folder}/{script_path}"'
         # A guard also refuses if it cannot start.
         return f"{line} || exit 2" if self.event is EventKind.BEFORE_TOOL else line
 

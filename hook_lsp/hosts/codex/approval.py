@@ -1,0 +1,30 @@
+"""What Codex does with a call that no hook objects to, in its usual set-up for a trusted project.
+
+That is a sandbox in which the workspace can be written, and a prompt only for what goes beyond it.
+Its rule files and sandbox settings are not read.
+"""
+
+import os
+from pathlib import Path
+
+from hook_lsp.base.wire import Json
+from hook_lsp.model.permissions import Ruling
+from hook_lsp.model.tool import Tool, ToolKind
+
+_READ_ONLY = (".git", ".codex", ".agents")
+
+
+def ruling(tool: Tool | None, arguments: Json, mode: str, project: Path) -> Ruling:
+    if mode == "bypassPermissions" and not (tool and tool.interactive):
+        return Ruling("allow")
+    if tool is None or tool.interactive:
+        return Ruling("ask")
+    edits = tool.edits(arguments) if tool.kind is ToolKind.PATCH else []
+    if any(not _is_writable(project, each.path) for each in edits):
+        return Ruling("ask", "Codex asks before a patch changes what its sandbox protects.")
+    return Ruling("allow")
+
+
+def _is_writable(project: Path, name: str) -> bool:
+    path, root = Path(os.path.normpath(project / name)), Path(os.path.normpath(project))
+    return path.is_relative_to(root) and not any(path.is_relative_to(root / each) for each in _READ_ONLY)
