@@ -1,7 +1,6 @@
 """The hook files of agents that hook-lsp has no tables for."""
 
 FILES = {
-    ".codex/hooks.json": "Codex",
     ".github/hooks/*.json": "GitHub Copilot",
     ".windsurf/hooks.json": "Windsurf",
 }

@@ -18,6 +18,7 @@ def schema(name):
 def test_the_hosts_have_all_their_events():
     assert {name: len(host.events) for name, host in HOSTS.items()} == {
         "abacus": 18,
+        "codex": 14,
         "claude": 35,
         "hipmmcode": 6,
         "gemini": 11,
