@@ -166,7 +166,8 @@ class LostHook:
 
     def may_be_for(self, event: Event) -> bool:
         host = self.document.source.host
-        return self.event not in host.dormant_events and event_meant(self.event, host) in (event.name, None)
+        names = (None, *(each.name for each in host.spellings(event)))
+        return self.event not in host.dormant_events and event_meant(self.event, host) in names
 
 
 @frozen_by_identity

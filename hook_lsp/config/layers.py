@@ -5,6 +5,7 @@ from typing import Any
 
 from hook_lsp.base.frozen import frozen_by_identity
 from hook_lsp.config.hooks import Hook, HookFile
+from hook_lsp.model.event import Event
 from hook_lsp.model.files import Review, Scope, Setting, Settings
 from hook_lsp.model.host import Host
 
@@ -53,6 +54,15 @@ class Layers:
     def _review(self, hook: Hook) -> Review | None:
         file = Settings(hook.source.path, hook.source.scope, {})
         return self.host.review(self.settings, file, hook.event, hook.handler)
+
+    def fired_by(self, event: Event) -> list[tuple[Hook, str | None]]:
+        """The hooks of every spelling of the event: file by file, and in a file the usual spelling first."""
+        found = [
+            each for spelling in self.host.spellings(event) for each in self.hooks.get(spelling.name, ())
+        ]
+        places = {file.source.path: place for place, file in enumerate(self.files)}
+        is_mixed = len({hook.event for hook, _ in found}) > 1
+        return sorted(found, key=lambda each: places[each[0].source.path]) if is_mixed else found
 
     @cached_property
     def refusal(self) -> str | None:

@@ -9,7 +9,15 @@ from hook_lsp.config import edits
 from hook_lsp.config.failures import failure
 from hook_lsp.config.hooks import Document, Group, Hook, HookFile, LostHook
 from hook_lsp.config.layouts import LAYOUTS, MATCHER, event_at, handler_shape, settings_of
-from hook_lsp.config.malformed import handlers_in, is_half_typed, rejection_fixes, why_no_group
+from hook_lsp.config.malformed import (
+    handlers_in,
+    is_half_typed,
+    is_other_data,
+    move_into_hooks,
+    rejection_fixes,
+    why_missing,
+    why_no_group,
+)
 from hook_lsp.config.misplaced import (
     costs_plugin,
     ignored,
@@ -70,6 +78,8 @@ class Loader:
         """How much deeper than in a plain hook file the events stand that are being read."""
 
     def load(self) -> HookFile:
+        if is_other_data(self.document):
+            return self.file()
         for parse_error in self.tree.parse_errors:
             if parse_error.kind not in self.leniencies:
                 self._parse_error(parse_error)
@@ -210,16 +220,7 @@ class Loader:
         name = node.name or ""
         misplaced = misplaced_guard(self.host, node)
         if name in self.host.events and (misplaced or node.children):
-            hooks, title = root.get("hooks"), 'Move into "hooks"'
-            if hooks is None:
-                members = root.data()
-                events = {key: members.pop(key) for key in list(members) if key in self.host.events}
-                fixes = edits.replace(self.tree, root, {**members, "hooks": events}, title)
-            elif hooks.kind == "object" and not hooks.get(name):
-                moved = edits.add(self.tree, hooks, name, node.data(), title)
-                fixes = edits.together(title, [moved, edits.remove(self.tree, node, title)])
-            else:
-                fixes = ()
+            fixes = move_into_hooks(self.host, self.tree, root, node)
             problem = f'{name} belongs inside "hooks"'
             self._lose(node, node.name_span, "misplaced-event", problem, fixes, fatal=bool(misplaced))
         elif closest(name, ["hooks"]) and any(child.name in self.host.events for child in node.children):
@@ -256,7 +257,7 @@ class Loader:
                 fatal = bool(misplaced_guard(self.host, node))
                 fixes = edits.replace(self.tree, node, [node.data()], "Wrap in a list", safe=True)
                 problem = f'{name} must be a list of groups: [{{"hooks": […]}}]'
-                fixes = fixes if is_group(node) else ()
+                fixes = fixes if is_group(node) or (self.host.layout != "grouped" and node.children) else ()
                 self._lose(node, node.label, "invalid-structure", problem, fixes, fatal=fatal)
 
     def _unknown_event(self, name: str, node: Node) -> None:
@@ -318,10 +319,13 @@ class Loader:
         refusal = next(iter(self.host.entry_refusals(event, entry.data(), is_group=is_group)), None)
         if refusal and refusal.path:
             node = entry.follow(refusal.path)
-            fixes = edits.remove(self.tree, node, f"Remove {quoted(node.name)}")
+            fixes = (
+                edits.remove(self.tree, node, f"Remove {quoted(node.name)}") if refusal.is_removable else ()
+            )
             self._lose(entry, node.label, "invalid-value", refusal.problem, fixes)
         elif refusal:
-            self._lose(entry, entry.label, "missing-field", refusal.problem)
+            severity: Severity = "information" if refusal.is_for_others else "error"
+            self._lose(entry, entry.label, "missing-field", refusal.problem, severity=severity)
         return refusal is None
 
     def _has_usable_matcher(self, event: Event, group: Node) -> bool:
@@ -384,15 +388,7 @@ class Loader:
             fixes = edits.retype(self.tree, node, fault)
             self._lose(handler, node.label, "invalid-value", str(fault), fixes, fatal=event.is_strict)
             return
-        span, problem, fixes = handler.label, str(fault), edits.Fixes()
-        if typo := next((each for each in handler.children if closest(each.name or "", [name], 0.6)), None):
-            span, problem = (
-                typo.name_span,
-                f"{quoted(name)} is missing. Is {quoted(typo.name)} meant to be it?",
-            )
-            fixes = edits.rename(self.tree, typo, name)
-        elif name == "type" and handler.get("command"):
-            fixes = edits.add(self.tree, handler, "type", "command", 'Add "type": "command"', safe=True)
+        span, problem, fixes = why_missing(self.tree, handler, name, str(fault))
         self._lose(handler, span, "missing-field", problem, fixes, fatal=event.is_strict)
 
 

@@ -3,8 +3,10 @@
 from hook_lsp.base.shapes import UNKNOWN
 from hook_lsp.base.text import closest, quoted
 from hook_lsp.config import edits
+from hook_lsp.config.hooks import Document
 from hook_lsp.hosts.foreign import command_keys
 from hook_lsp.model.files import Rejection
+from hook_lsp.model.host import Host
 from hook_lsp.syntax.tree import Node, Span, Tree
 
 
@@ -52,3 +54,40 @@ def handlers_in(entry: Node) -> list[Node]:
     """What looks like a handler in a lost entry, or else the entry itself."""
     keys = {"type", *command_keys()}
     return [node for node in entry.walk() if keys & node.members().keys()] or [entry]
+
+
+def why_missing(tree: Tree, handler: Node, name: str, problem: str) -> tuple[Span, str, edits.Fixes]:
+    """As `why_no_group`, for a handler without the field `name`."""
+    span, fixes = handler.label, edits.Fixes()
+    if typo := next((each for each in handler.children if closest(each.name or "", [name], 0.6)), None):
+        span, problem = (
+            typo.name_span,
+            f"{quoted(name)} is missing. Is {quoted(typo.name)} meant to be it?",
+        )
+        fixes = edits.rename(tree, typo, name)
+    elif name == "type" and handler.get("command"):
+        fixes = edits.add(tree, handler, "type", "command", 'Add "type": "command"', safe=True)
+    return span, problem, fixes
+
+
+def is_other_data(document: Document) -> bool:
+    """A folder of hook files also holds what their scripts need, such as a package.json."""
+    source, tree = document.source, document.tree
+    if source.hook_folder is None or (
+        tree.root and (hooks := tree.root.get("hooks")) and hooks.kind == "object"
+    ):
+        return False
+    return not any(f'"{name}"' in tree.text for name in source.host.events)
+
+
+def move_into_hooks(host: Host, tree: Tree, root: Node, event: Node) -> edits.Fixes:
+    """For an event at the top level."""
+    hooks, title = root.get("hooks"), 'Move into "hooks"'
+    if hooks is None:
+        members = root.data()
+        events = {key: members.pop(key) for key in list(members) if key in host.events}
+        return edits.replace(tree, root, {**members, "hooks": events}, title)
+    if hooks.kind != "object" or hooks.get(event.name or ""):
+        return ()
+    moved = edits.add(tree, hooks, event.name, event.data(), title)
+    return edits.together(title, [moved, edits.remove(tree, event, title)])

@@ -44,9 +44,16 @@ def is_in_use(host: Host, project: Path | None, *, personal: bool = True) -> boo
     if not any(each.is_borrowed for each in host.locations):
         return True
     return any(
-        not location.is_borrowed and (personal or location.scope.in_project) and os.path.exists(path)
+        not location.is_borrowed and (personal or location.scope.in_project) and _is_sign(path, location)
         for path, location in _places(host, project)
     )
+
+
+def _is_sign(path: Path, location: KnownFile) -> bool:
+    """Other tools keep files in a folder named `hooks` too."""
+    with suppress(InputError):
+        return os.path.exists(path) and ("*" not in location.path or '"hooks"' in read_text(path))
+    return True
 
 
 def hosts_in_use(project: Path | None, *, personal: bool = True) -> list[Host]:

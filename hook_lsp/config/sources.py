@@ -56,6 +56,11 @@ class Source:
         return bool(self.location and self.location.is_borrowed)
 
     @property
+    def hook_folder(self) -> Path | None:
+        """The file's folder, if the host loads it for lying there and not for its name."""
+        return self.path.parent if self.location and "*" in self.location.path else None
+
+    @property
     def dialect(self) -> Dialect | None:
         return self.location.dialect if self.location else None
 
@@ -127,10 +132,12 @@ def identify(path: Path, text: str, host: Host | None = None) -> Source | None:
         return unread
     if host:
         return next(_readings(host, path), None) or loose_source(host, path)
+    readings = (source for each in HOSTS.values() for source in _readings(each, path))
     if attachment_scope(path) is Scope.PLUGIN:
+        if in_folder := next((each for each in readings if each.hook_folder), None):
+            return in_folder
         hosts = plugin_hosts(path.parent.parent, text)
         return Source(hosts[0], path, Scope.PLUGIN, other_hosts=tuple(hosts[1:])) if hosts else None
-    readings = (source for each in HOSTS.values() for source in _readings(each, path))
     return next((each for each in readings if not each.is_borrowed), None)
 
 

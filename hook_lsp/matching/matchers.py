@@ -56,7 +56,7 @@ class Matcher:
         return self.kind == "regex" and not self.host.regex.is_quick(self.regex, length)
 
     def _names_of(self, subject: str) -> tuple[str, ...]:
-        return self.host.names_of(subject) if self.event.on_tool else (subject,)
+        return self.host.matched_names(self.event, subject, self.kind)
 
 
 @lru_cache(maxsize=4096)

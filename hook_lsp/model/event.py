@@ -115,6 +115,8 @@ class Event:
     outputs: tuple[Field, ...] = ()
     """The event's own output fields. `output_shape` says where they stand."""
     kind: EventKind | None = None
+    spelling_of: str | None = None
+    """The event that this is another name for. The hooks of both fire, each with its own payload."""
     also_fires_for: tuple[EventKind, ...] = ()
     """Kinds for which the host has no event of their own."""
     accompanies: EventKind | None = None
@@ -130,6 +132,8 @@ class Event:
     """The input that the matcher is compared with. Without one, the matcher is ignored."""
     fixed_subject: str | None = None
     """A word that the matcher is compared with, in place of an input."""
+    matches_after: str | None = None
+    """An input that the matcher meets ahead of that one, with a slash between them."""
     matches_file_name: bool = False
     named_by_user: bool = False
     """People add values of their own, so none is a mistake."""
@@ -173,6 +177,11 @@ class Event:
     @cached_property
     def on_tool(self) -> bool:
         return self.matched is not None and self.matched.role is Role.TOOL
+
+    @property
+    def takes_bare_input(self) -> bool:
+        """Whether a tool's input may be a string."""
+        return Role.ARGUMENTS in self.roles and "string" in self.roles[Role.ARGUMENTS].field.shape.kinds
 
     def word_for(self, cause: str) -> str | None:
         """The host's word for one of our causes, such as `startup`. None if the event never has it."""

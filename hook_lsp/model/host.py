@@ -10,7 +10,6 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Literal
 
 from hook_lsp.base.errors import InputError
-from hook_lsp.base.frozen import frozen
 from hook_lsp.base.shapes import Field, Shape
 from hook_lsp.base.text import closest, did_you_mean, quoted
 from hook_lsp.base.wire import Json
@@ -18,12 +17,13 @@ from hook_lsp.model.event import BEFORE_CALL, Event, EventKind
 from hook_lsp.model.files import KnownFile, LayoutName, Leniency, Rejection, Review, Scope, Settings
 from hook_lsp.model.handler import Command, Handler, HandlerType
 from hook_lsp.model.installed import PluginSearch, PluginSetup
-from hook_lsp.model.matcher import Pattern, RegexEngine
+from hook_lsp.model.matcher import MatcherKind, Pattern, RegexEngine
 from hook_lsp.model.output import Reading
 from hook_lsp.model.payload import Payload
 from hook_lsp.model.permissions import Permissions, Ruling
 from hook_lsp.model.plugin import Plugin, Refusal
 from hook_lsp.model.tool import McpNaming, Tool, ToolKind
+from hook_lsp.model.variable import Variable as Variable
 
 if TYPE_CHECKING:
     from hook_lsp.model.finding import Finding
@@ -32,25 +32,6 @@ if TYPE_CHECKING:
     from hook_lsp.syntax.tree import FormatName, Tree
 
 Table = Literal["files", "tools", "inputs", "matchers"]
-
-
-@frozen
-class Variable:
-    name: str
-    doc: str
-    holds: Literal["project", "session", "turn", "one", "effort", "env-file", "root", "data", "folder"]
-    events: tuple[str, ...] = ()
-    """Empty where every event has it."""
-    scopes: tuple[Scope, ...] = ()
-    """Empty where hooks from every file have it."""
-    folder: str = ""
-    """For `data`, which is created, and `folder`: below the config root. May hold `{root}`, `{project}`."""
-    exported: bool = True
-    """False for a placeholder that the host only fills into the command."""
-
-    @property
-    def is_path(self) -> bool:
-        return self.holds in ("project", "root", "data", "folder")
 
 
 class Host(ABC):
@@ -128,6 +109,9 @@ class Host(ABC):
     """Whether a hook can open the agent's terminal, as /dev/tty."""
     runs_in_cwd: bool
     """Hooks start in the agent's current folder; else in the project."""
+    runs_in_sequence: bool = False
+    fills_arguments: bool = True
+    """Variables that hold a path are filled into a command that no POSIX shell reads."""
     resolves_paths: bool = False
     """A file tool's path is made absolute before a hook sees it."""
     stop_spares_call: bool = False
@@ -266,8 +250,16 @@ class Host(ABC):
         """The events that fire next for the same tool call, unless this one's hooks stop it."""
         return ()
 
-    def next_payload(self, payload: Payload, answer: Verdict) -> Payload:
-        """What the next hook gets, where hooks run one after the other."""
+    def made_executable(self, line: str) -> str | None:
+        """The script that it marks as executable before it runs this line."""
+        return None
+
+    def payload_for(self, event: Event, payload: Payload) -> Payload:
+        """What a hook gets that stands under `event`, which may be another spelling of the payload's."""
+        return payload
+
+    def next_payload(self, payload: Payload, answer: Verdict) -> Payload | None:
+        """What the next hook gets, where hooks run one after the other. None if no more run."""
         return payload
 
     def adjust_merged(self, event: Event, verdict: Verdict, answers: Sequence[Verdict]) -> Verdict:
@@ -332,6 +324,15 @@ class Host(ABC):
         tool = self.tool(tool_name)
         return (tool.name, *tool.aliases) if tool else (tool_name,)
 
+    def matched_names(self, event: Event, subject: str, kind: MatcherKind) -> tuple[str, ...]:
+        """What a matcher of that kind is compared with."""
+        return self.names_of(subject) if event.on_tool else (subject,)
+
+    def spellings(self, event: Event) -> list[Event]:
+        """The events that fire together with this one, itself included, the usual spelling first."""
+        name = event.spelling_of or event.name
+        return [each for each in self.events.values() if name in (each.name, each.spelling_of)]
+
     def matcher_values(self, event: Event) -> Mapping[str, str]:
         """The known values of what the event's matcher is compared with, and their descriptions."""
         if event.on_tool and event.matched and not event.matched.shape.choices:
@@ -378,7 +379,9 @@ class Host(ABC):
 
     @cached_property
     def _tools_by_any_name(self) -> Mapping[str, Tool]:
-        return {name: tool for tool in self.tools.values() for name in (tool.name, *tool.aliases)}
+        return {
+            name: tool for tool in reversed([*self.tools.values()]) for name in (tool.name, *tool.aliases)
+        }
 
     def __repr__(self) -> str:
         return f"<{self.title}>"

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 
-from hook_lsp.base.shapes import Shape
+from hook_lsp.base.shapes import Shape, mismatches
 from hook_lsp.base.text import closest, did_you_mean, quoted
 from hook_lsp.base.wire import Json
 
@@ -73,3 +73,17 @@ def unread_fields(shape: Shape, fields: Json, title: str, event: str) -> Iterato
                 yield f"{quoted(name)} is only read {where}."
             else:
                 yield f"{unknown} {quoted(name)}.{did_you_mean(closest(name, known.by_name))}"
+
+
+def usable_fields(shape: Shape, fields: Json, reading: Reading) -> Json:
+    """Without the values of the wrong type, each of which costs only itself."""
+    kept = {}
+    for name, value in fields.items():
+        field = shape.by_name.get(name)
+        if field and field.shape.fields and isinstance(value, dict):
+            kept[name] = usable_fields(field.shape, value, reading)
+        elif not (mismatch := field and next(mismatches(field.shape, value, (name,)), None)):
+            kept[name] = value
+        elif value is not None:
+            reading.ignored.append(("a field", f"{mismatch}."))
+    return kept

@@ -10,6 +10,9 @@ from hook_lsp.base.frozen import frozen
 from hook_lsp.base.wire import Json
 from hook_lsp.model.event import Event, Role
 
+BARE_INPUT = "input"
+"""The key for the input of a tool that takes one string, where an object is needed."""
+
 
 @frozen
 class Payload:
@@ -43,7 +46,9 @@ class Payload:
 
     @property
     def arguments(self) -> Json:
-        return value if isinstance(value := self.get(Role.ARGUMENTS), dict) else {}
+        if isinstance(value := self.get(Role.ARGUMENTS), str) and self.event.takes_bare_input:
+            return {BARE_INPUT: value}
+        return value if isinstance(value, dict) else {}
 
     @property
     def subject(self) -> str:
@@ -51,4 +56,6 @@ class Payload:
         value = self.event.fixed_subject or self.data.get(self.event.matches or "")
         if not isinstance(value, str):
             return ""
+        if self.event.matches_after:
+            return f"{self.data.get(self.event.matches_after, '')}/{value}"
         return os.path.basename(value) if self.event.matches_file_name else value

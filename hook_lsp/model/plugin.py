@@ -52,6 +52,10 @@ class Refusal(NamedTuple):
     problem: str
     meant: str | None = None
     is_key: bool = False
+    is_removable: bool = True
+    """Of an entry: it loads without this key."""
+    is_for_others: bool = False
+    """The entry is sound for another product that reads the same file."""
 
 
 @frozen

@@ -191,6 +191,9 @@ class McpNaming:
 
     def split(self, name: str) -> tuple[str, str] | None:
         """The server and the tool. None if this is not the name of an MCP tool."""
+        if not self.prefix:  # only the separator tells, and a server's name is the likelier to hold one too
+            server, _, tool = name.rpartition(self.separator)
+            return (server, tool) if server else None
         rest = name.removeprefix(self.prefix)
         server, _, tool = rest.partition(self.separator) if self.separator else ("", "", rest)
         return (server, tool) if name.startswith(self.prefix) else None

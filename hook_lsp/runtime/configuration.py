@@ -195,7 +195,12 @@ class View:
         return [*self.problems, *([self.distrust.warning] if self.distrust else [])]
 
     def held_hooks(self, event: Event | None = None) -> dict[Hook, str]:
-        hooks = (hook for file in self.held for hook in file.hooks if event in (None, hook.event))
+        hooks = (
+            hook
+            for file in self.held
+            for hook in file.hooks
+            if event in (None, *hook.host.spellings(hook.event))
+        )
         return dict.fromkeys(hooks, "The project is not trusted.")
 
     def _lost(self, event: Event | None) -> Iterator[str]:

@@ -16,7 +16,7 @@ def build_payload(conversation: Conversation, given: Payload) -> Payload:
         name, arguments = (event.roles[role].field.name for role in (Role.TOOL, Role.ARGUMENTS))
         if not given.tool:
             raise InputError(f"input.{name}: {event.name} needs the name of the tool.")
-        if not isinstance(given.data.get(arguments, {}), dict):
+        if not isinstance(given.data.get(arguments, {}), dict) and not given.arguments:
             raise InputError(f"input.{arguments}: it must be an object.")
     known: dict[str | None, object] = {
         Role.SESSION: conversation.id,
@@ -27,7 +27,7 @@ def build_payload(conversation: Conversation, given: Payload) -> Payload:
         Role.SESSION_TITLE: conversation.title,
         Role.CONTINUED: _continued(conversation, given),
         Role.CALL_ID: new_id(),
-        Role.TIME: datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z"),
+        Role.TIME: _now(given),
     }
     data = {}
     for field in event.input_shape.fields:
@@ -44,6 +44,14 @@ def _continued(conversation: Conversation, given: Payload) -> int:
     return count if member and "number" in member.field.shape.kinds else count > 0
 
 
+def _now(given: Payload) -> int | str:
+    """In milliseconds or in ISO 8601, whichever the host sends."""
+    now, member = datetime.now(UTC), given.event.roles.get(Role.TIME)
+    if member and "number" in member.field.shape.kinds:
+        return round(now.timestamp() * 1000)
+    return now.isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
 def stopper(payload: Payload) -> str:
     """Who wants to stop: the agent, or one of its subagents."""
-    return f"{payload.event.name} {payload.get(Role.AGENT_ID) or ''}"
+    return f"{payload.event.spelling_of or payload.event.name} {payload.get(Role.AGENT_ID) or ''}"

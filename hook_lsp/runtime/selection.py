@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import product
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
@@ -63,6 +64,7 @@ _REMEMBERED = 64
 async def select(
     conversation: Conversation, layers: Layers, payload: Payload, excuse: Excuse | None = None
 ) -> Selection:
+    payload = layers.host.payload_for(layers.host.spellings(payload.event)[0], payload)
     matched = await _matched(layers, payload.event, payload.subject, conversation.hosted)
     selection = Selection([], dict(matched.undecided), dict(matched.skipped), list(matched.warnings))
     cwd, kept = Path(str(payload.get(Role.CWD))), dict[str, Hook]()
@@ -93,12 +95,12 @@ async def _matched(layers: Layers, event: Event, subject: str, hosted: bool) -> 
     if key in known:
         return known[key]
     selection = Selection()
-    for hook, reason in layers.hooks.get(event.name, ()):
+    for hook, reason in layers.fired_by(event):
         if reason is None and (why := never_runs(hook)):
             selection.skip_aloud(hook, why)
             continue
         try:
-            reason = reason or await _mismatch(layers.host, event, hook.group.matcher, subject, hosted)
+            reason = reason or await _mismatch(layers.host, hook.event, hook.group.matcher, subject, hosted)
         except RunawayMatcher as error:
             selection.undecided[hook] = f"was not started: {error}"
         if reason:
@@ -147,8 +149,10 @@ async def held_guard(conversation: Conversation, view: View, payload: Payload) -
         return False
     subject, cwd = payload.subject, Path(str(payload.get(Role.CWD)))
     try:
-        for guard in view.distrust.held_guards:
-            missed = await _mismatch(conversation.host, event, guard["matcher"], subject, conversation.hosted)
+        for guard, spelling in product(view.distrust.held_guards, conversation.host.spellings(event)):
+            missed = await _mismatch(
+                conversation.host, spelling, guard["matcher"], subject, conversation.hosted
+            )
             if not missed and _meets(conversation, guard["if"], payload, cwd):
                 return True
     except RunawayMatcher:

@@ -275,7 +275,7 @@ class Session:
             )
             for hook in selection.chosen
         ]
-        in_sequence = any(job.hook.group.is_sequential for job in jobs)
+        in_sequence = conversation.host.runs_in_sequence or any(job.hook.group.is_sequential for job in jobs)
         answers = await (self._one_by_one if in_sequence else self._all_at_once)(jobs, work) if jobs else []
         if await held_guard(conversation, view, payload):
             reason = "A guard that would have seen this call is held back until the project is trusted again."
@@ -303,10 +303,15 @@ class Session:
         return answers
 
     async def _one_by_one(self, jobs: list[Job], work: Stoppable) -> list[Verdict]:
-        answers, payload = list[Verdict](), jobs[0].payload
-        for job in jobs:
-            answers += await self._all_at_once([replace(job, payload=payload)], work)
-            payload = self.conversation.host.next_payload(payload, answers[-1])
+        answers, host, payload = list[Verdict](), self.conversation.host, jobs[0].payload
+        for done, job in enumerate(jobs, 1):
+            own = host.payload_for(job.hook.event, payload)
+            answers += await self._all_at_once([replace(job, payload=own)], work)
+            if (following := host.next_payload(payload, answers[-1])) is None:
+                left = dict.fromkeys((each.hook for each in jobs[done:]), "An earlier hook has decided.")
+                self._history.skipped(self.conversation, left)
+                break
+            payload = following
         return answers
 
     def _track(self) -> anyio.Event:

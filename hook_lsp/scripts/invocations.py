@@ -46,9 +46,19 @@ class Invocation:
 def path_variables(hook: Hook) -> dict[str, str]:
     """The host's variables whose value is known without a conversation."""
     source = hook.source
-    values = {"project": source.project, "root": source.root if source.has_root else None}
+    values = {
+        "project": source.project,
+        "root": source.root if source.has_root else None,
+        "beside": source.hook_folder,
+    }
     variables = hook.host.variables_for(hook.event.name, source.scope)
     return {each.name: str(value) for each in variables if (value := values.get(each.holds))}
+
+
+def start_folder(hook: Hook) -> Path | None:
+    """Where the command starts. None if that depends on the project, and the file serves any."""
+    project, own = hook.source.project, hook.command.folder if hook.command else ""
+    return absolute(own, project) if own and (project or os.path.isabs(own)) else project
 
 
 def shell_script(hook: Hook) -> Script | None:
@@ -78,22 +88,22 @@ class Resolver:
         return self.hook.host.command_line(text, self.env, self.variables)
 
     def calls(self) -> list[Invocation]:
-        hook, project = self.hook, self.hook.source.project
+        hook, folder = self.hook, start_folder(self.hook)
         node, arguments = hook.handler.node_of(Option.COMMAND), hook.handler.node_of(Option.ARGS)
         if not (node and hook.command):
             return []
         if script := shell_script(hook):
             own = {name: value for name, value in hook.command.env.items() if "$" not in value}
-            found = self.shell_calls(script, {**self.variables, **self.env, **own}, project)
+            found = self.shell_calls(script, {**self.variables, **self.env, **own}, folder)
             return [replace(each, span=node.part(*each.span)) for each in found]
         if hook.command.args is None:
             return self.powershell_calls(node)
-        if not arguments:
-            return []
-        nodes = [node, *arguments.children]
-        words = [fill_placeholders(each.text, self.variables) for each in nodes]
+        nodes = [node, *(arguments.children if arguments else ())]
+        words = [
+            fill_placeholders(x.text, self.variables if hook.host.fills_arguments else {}) for x in nodes
+        ]
         return [
-            _invocation(nodes[index].part(0, len(nodes[index].text)), words[index], interpreter, project)
+            _invocation(nodes[index].part(0, len(nodes[index].text)), words[index], interpreter, folder)
             for index, interpreter in self.run_words(words)
             if "$" not in words[index]
         ]
@@ -113,7 +123,7 @@ class Resolver:
             return []
         index, interpreter = script
         return [
-            _invocation(node.part(*found[index].span()), words[index], interpreter, self.hook.source.project)
+            _invocation(node.part(*found[index].span()), words[index], interpreter, start_folder(self.hook))
         ]
 
     def shell_calls(

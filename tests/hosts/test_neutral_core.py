@@ -30,7 +30,7 @@ def vendor_words():
         yield from (each.name for each in fields)
 
 
-WORDS = set(vendor_words()) - OURS - OURS_TOO
+WORDS = set(filter(None, vendor_words())) - OURS - OURS_TOO
 COINED = {word for word in WORDS if re.search(r"_|[a-z][A-Z]", word)}
 """Those that are no English word, and so count inside a sentence too."""
 NAMES = {word for word in WORDS - COINED if word[0].isupper()}

@@ -24,6 +24,7 @@ def cannot_start(site: CallSite, path: Path, script: ScriptFile | None) -> Itera
         direct
         and not posix.is_marked_executable(path)
         and not site.is_optional
+        and not _is_made_executable(site)
         and not any(each.name == "chmod" for each in site.commands)
     ):
         fix = Fix("Make it executable", safe=True, file=FileChange(path))
@@ -46,6 +47,13 @@ def cannot_start(site: CallSite, path: Path, script: ScriptFile | None) -> Itera
         yield from (_on_first_line(script, each) for each in _interpreter(site, script))
     else:
         yield from _other_language(site, script)
+
+
+def _is_made_executable(site: CallSite) -> bool:
+    command = site.hook.command
+    return bool(
+        command and command.in_posix_shell and site.hook.host.made_executable(command.line) == site.call.name
+    )
 
 
 def _on_first_line(script: ScriptFile, finding: Finding, fixes: edits.Fixes = ()) -> Finding:

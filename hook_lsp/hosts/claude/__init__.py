@@ -12,8 +12,8 @@ from hook_lsp.hosts.claude_format import DISABLE_ALL, MANAGED_ONLY, PERMISSIONS,
 from hook_lsp.model.event import Event
 from hook_lsp.model.files import KnownFile, Leniency, Scope, Setting, Settings
 from hook_lsp.model.handler import HandlerType
-from hook_lsp.model.host import Variable
 from hook_lsp.model.tool import Tool
+from hook_lsp.model.variable import Variable
 
 if TYPE_CHECKING:
     from pathlib import Path

@@ -1,10 +1,8 @@
 """The text decides before the exit code does: JSON is obeyed, and other text blocks beside a code above 1."""
 
 from hook_lsp.base.json_values import TooDeep, parse
-from hook_lsp.base.shapes import Shape, mismatches
-from hook_lsp.base.wire import Json
 from hook_lsp.model.event import Event
-from hook_lsp.model.output import Reading
+from hook_lsp.model.output import Reading, usable_fields
 from hook_lsp.model.verdict import Outcome
 
 
@@ -29,21 +27,7 @@ def read_outcome(event: Event, outcome: Outcome) -> Reading:
         silent = code == 2 and f"{failure} and gave no reason, without which Gemini CLI blocks nothing"
         return Reading(failure=silent or failure)
     reading = Reading()
-    reading.fields = _usable(event.output_shape, value, reading)
+    reading.fields = usable_fields(event.output_shape, value, reading)
     if code == 2 and reading.fields.get("decision") not in ("deny", "block"):
         reading.ignored.append(("exit 2", "Beside JSON, Gemini CLI goes by the JSON alone."))
     return reading
-
-
-def _usable(shape: Shape, fields: Json, reading: Reading) -> Json:
-    """Without the values of the wrong type, each of which costs only itself."""
-    kept = {}
-    for name, value in fields.items():
-        field = shape.by_name.get(name)
-        if field and field.shape.fields and isinstance(value, dict):
-            kept[name] = _usable(field.shape, value, reading)
-        elif not (mismatch := field and next(mismatches(field.shape, value, (name,)), None)):
-            kept[name] = value
-        elif value is not None:
-            reading.ignored.append(("a field", f"{mismatch}."))
-    return kept

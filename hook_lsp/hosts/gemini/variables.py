@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 from hook_lsp.base.text import fill_placeholders
 from hook_lsp.model.files import Scope
-from hook_lsp.model.host import Variable
+from hook_lsp.model.variable import Variable
 
 _EXTENSION = (Scope.PLUGIN,)
 _AT_LOAD = re.compile(r"\$(?:(\w+)|\{([^}]+?)(?::-([^}]*))?\})", re.ASCII)

@@ -7,8 +7,8 @@ from hook_lsp.hosts.claude_format.permissions import ADOPTED
 from hook_lsp.model.event import Event
 from hook_lsp.model.files import KnownFile, Scope
 from hook_lsp.model.handler import HandlerType
-from hook_lsp.model.host import Variable
 from hook_lsp.model.tool import Tool
+from hook_lsp.model.variable import Variable
 
 _PLUGIN = (Scope.PLUGIN,)
 

@@ -1,0 +1,28 @@
+"""A variable that a host gives its hooks."""
+
+from typing import Literal
+
+from hook_lsp.base.frozen import frozen
+from hook_lsp.model.files import Scope
+
+
+@frozen
+class Variable:
+    name: str
+    doc: str
+    holds: Literal[
+        "project", "session", "turn", "one", "effort", "env-file", "root", "data", "folder", "beside"
+    ]
+    """`root` is the folder of a plugin or skill, and `beside` that of a file in a folder of hook files."""
+    events: tuple[str, ...] = ()
+    """Empty where every event has it."""
+    scopes: tuple[Scope, ...] = ()
+    """Empty where hooks from every file have it."""
+    folder: str = ""
+    """For `data`, which is created, and `folder`: below the config root. May hold `{root}`, `{project}`."""
+    exported: bool = True
+    """False for a placeholder that the host only fills into the command."""
+
+    @property
+    def is_path(self) -> bool:
+        return self.holds in ("project", "root", "data", "folder", "beside")
