@@ -48,6 +48,7 @@ _REQUEST = (
     Field("attempt_number", NUMBER, "Counts the tries, from 1.", required=True, default=1),
     always("thread_id", "Identifies the agent, or the subagent."),
     *_TURN,
+    *_IN_SUBAGENT,
 )
 _GOES_ON = frozenset({Effect.CONTINUE, Effect.STOP_REASON})
 _UNHEARD = _GOES_ON | {Effect.MESSAGE}
