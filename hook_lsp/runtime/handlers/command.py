@@ -5,6 +5,7 @@ import io
 import json
 import os
 import re
+import shlex
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -18,10 +19,11 @@ from hook_lsp.config.roots import config_root, home_folder
 from hook_lsp.model.event import Role
 from hook_lsp.model.files import Scope, Setting
 from hook_lsp.model.handler import Command
-from hook_lsp.model.host import Variable
+from hook_lsp.model.host import Host
 from hook_lsp.model.installed import PluginSetup
 from hook_lsp.model.payload import Payload
 from hook_lsp.model.plugin import Plugin
+from hook_lsp.model.variable import Variable
 from hook_lsp.model.verdict import Outcome
 from hook_lsp.runtime.conversation import Conversation
 from hook_lsp.runtime.handlers.process import NotStarted, run_process
@@ -52,21 +54,37 @@ async def run_command(
     if refusal := hook.host.start_error(hook.label, own) or setup.refusal:
         return Outcome(failure=f"could not start: {refusal}")
     inherited, folder = environment(conversation, layers), _start_folder(hook, payload, conversation)
+    if not os.path.isdir(folder := folder / command.folder):
+        return Outcome(failure=f"could not start: its folder {command.folder} does not exist")
     env = {
         **inherited,
         **setup.env,
-        **{each.name: own[each.name] for each in variables if each.exported},
+        **{each.name: own[each.name] for each in variables if each.exported and own[each.name]},
         **{name: hook.host.setting_text(value, inherited) for name, value in command.env.items()},
         DEPTH_VARIABLE: str(depth + 1),
         DISPATCHED: marker(payload.get(Role.SESSION)),
         "PWD": str(folder),
     }
-    paths = {each.name: own[each.name] for each in variables if each.is_path}
+    paths = {each.name: own[each.name] for each in variables if each.is_path and hook.host.fills_arguments}
     if command.in_posix_shell:
-        argv = [hook.host.shell, "-c", hook.host.command_line(command.line, inherited, own)]
+        line = hook.host.command_line(command.line, inherited, own)
+        argv = [hook.host.shell, "-c", _as_if_executable(hook.host, line, folder)]
     else:
         argv = _argv(command, paths, setup.placeholders)
     return await run_process(argv, folder, env, encode(payload.data) + b"\n")
+
+
+def _as_if_executable(host: Host, line: str, folder: Path) -> str:
+    """Names the script's interpreter where the host would change its mode, as a run must change no file."""
+    script = host.made_executable(line)
+    if script is None or not os.path.isfile(folder / script) or os.access(folder / script, os.X_OK):
+        return line
+    try:
+        first = read_text(folder / script).partition("\n")[0]
+    except InputError:
+        return line
+    words = first[2:].strip(" \t").split(" ", 1) if first.startswith("#!") else [host.shell]
+    return f"{shlex.join(words)} {line.lstrip()}"
 
 
 def _plugin_setup(hook: Hook, command: Command, layers: Layers) -> PluginSetup:
@@ -143,6 +161,7 @@ def _value(
     values = {
         "project": conversation.project,
         "root": hook.source.root,
+        "beside": hook.source.hook_folder or "",
         "session": conversation.id,
         "turn": conversation.turn,
         "effort": printable(shorten(str(effort.get("level", "")))) if isinstance(effort, dict) else "medium",
