@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from tests.tools import missing, needs, why_unusable
-from tools.recording import claude, gemini
+from tools.recording import claude, codex, gemini
 from tools.recording.agent import MODULES
 
 _NODE = "Node.js 22 or newer"
@@ -23,6 +23,10 @@ def claude_agent_acp():
 
 def gemini_cli():
     return [_node(), _installed(".bin/gemini")]
+
+
+def codex_cli():
+    return [_installed(codex.PROGRAM)]
 
 
 def acp_schema():

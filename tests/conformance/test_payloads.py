@@ -9,7 +9,7 @@ from hook_lsp.base.shapes import mismatches
 from hook_lsp.hosts import HOSTS
 
 RECORDED = {each.stem: json.loads(each.read_text()) for each in Path(__file__).parent.glob("payloads/*.json")}
-NOT_RECORDED = {"claude": {"TeammateIdle"}, "gemini": set()}
+NOT_RECORDED = {"claude": {"TeammateIdle"}, "gemini": set(), "codex": set()}
 PAYLOADS = [
     pytest.param(host, payload, id=f"{host}-{payload['hook_event_name']}")
     for host, recording in RECORDED.items()

@@ -10,10 +10,10 @@ from hook_lsp.base.wire import Json
 from hook_lsp.hosts import HOSTS
 from hook_lsp.model.event import EventKind
 from hook_lsp.model.tool import ToolKind
-from tools.recording import claude, gemini
+from tools.recording import claude, codex, gemini
 from tools.recording.agent import PROBE, REWRITTEN, Agent, Machine, new_machine, tool_call
 
-AGENTS: Mapping[str, Agent] = {"claude": claude, "gemini": gemini}
+AGENTS: Mapping[str, Agent] = {"claude": claude, "gemini": gemini, "codex": codex}
 _GATES = (EventKind.BEFORE_TOOL, EventKind.PERMISSION_REQUEST)
 _NEED_NO_CALL = (EventKind.SESSION_START, EventKind.SESSION_END, EventKind.PROMPT, EventKind.STOP)
 

@@ -1,4 +1,4 @@
-"""A scripted model on loopback. It speaks Anthropic's Messages API and Google's Gemini API.
+"""A scripted model on loopback. It speaks Anthropic's, Google's and OpenAI's APIs.
 
     with MockModel({"tool_name": "Bash", "tool_input": {"command": "touch x"}}, "Finished.") as model:
         ...
@@ -40,6 +40,8 @@ class MockModel(ThreadingHTTPServer):
     def told(self) -> str:
         """The conversation as the model last got it, as JSON text."""
         last = self.requests[-1] if self.requests else {}
+        if "input" in last:  # a subagent's requests come between the others
+            return json.dumps([each["input"] for each in self.requests], ensure_ascii=False)
         return json.dumps(last.get("messages") or last.get("contents") or [], ensure_ascii=False)
 
     def step(self, request: Json) -> Step:
@@ -64,7 +66,8 @@ class _Handler(BaseHTTPRequestHandler):
             chunk = _gemini(step)
             self._send("text/event-stream", f"data: {json.dumps(chunk)}\n\n")
         else:
-            events = _anthropic(step, request.get("model"))
+            is_openai = self.path.endswith("/responses")
+            events = _responses(step) if is_openai else _anthropic(step, request.get("model"))
             lines = (
                 f"event: {name}\ndata: {json.dumps({'type': name, **body})}\n\n" for name, body in events
             )
@@ -97,6 +100,24 @@ def _anthropic(step: Json | str, model: object) -> Iterator[tuple[str, Json]]:
     yield "content_block_stop", {"index": 0}
     yield "message_delta", {"delta": {"stop_reason": why}, "usage": usage}
     yield "message_stop", {}
+
+
+def _responses(step: Json | str) -> Iterator[tuple[str, Json]]:
+    """A call whose input is a string goes to a tool that takes free text. A call may have a `namespace`."""
+    item: Json
+    unique = uuid.uuid4().hex
+    if isinstance(step, str):
+        item = {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": step}]}
+    else:
+        item = {"call_id": f"call_{unique}", "name": step["tool_name"], "namespace": step.get("namespace")}
+        if isinstance(given := step["tool_input"], str):
+            item |= {"type": "custom_tool_call", "input": given}
+        else:
+            item |= {"type": "function_call", "arguments": json.dumps(given)}
+    response = {"id": f"resp_{unique}", "usage": {"input_tokens": 1, "output_tokens": 1, "total_tokens": 2}}
+    yield "response.created", {"response": response}
+    yield "response.output_item.done", {"item": item}
+    yield "response.completed", {"response": response}
 
 
 def _gemini(step: Json | str) -> Json:
