@@ -7,12 +7,15 @@ from hook_lsp.base.text import listed, quoted
 from hook_lsp.hosts.abacus import ABACUS
 from hook_lsp.hosts.claude import CLAUDE
 from hook_lsp.hosts.codex import CODEX
+from hook_lsp.hosts.copilot import COPILOT
 from hook_lsp.hosts.cursor import CURSOR
 from hook_lsp.hosts.gemini import GEMINI
 from hook_lsp.hosts.hipmmcode import HIPMMCODE
 from hook_lsp.model.host import Host
 
-HOSTS: Mapping[str, Host] = {host.name: host for host in (ABACUS, CLAUDE, HIPMMCODE, GEMINI, CODEX, CURSOR)}
+HOSTS: Mapping[str, Host] = {
+    host.name: host for host in (ABACUS, CLAUDE, HIPMMCODE, GEMINI, CODEX, COPILOT, CURSOR)
+}
 
 DEFAULT_HOST: Host = CLAUDE
 """Assumed where nothing tells the host, as most others have adopted its tool names or its format."""

@@ -1,7 +1,6 @@
 """The hook files of agents that hook-lsp has no tables for."""
 
 FILES = {
-    ".github/hooks/*.json": "GitHub Copilot",
     ".windsurf/hooks.json": "Windsurf",
 }
 """The agent's name, by the end of the path."""

@@ -22,6 +22,7 @@ def test_the_hosts_have_all_their_events():
         "claude": 35,
         "hipmmcode": 6,
         "gemini": 11,
+        "copilot": 29,
         "cursor": 21,
     }
     assert len(HOSTS["abacus"].dormant_events) == 15
