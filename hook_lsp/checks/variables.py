@@ -110,6 +110,8 @@ def _explain(hook: Hook, name: str) -> Unset | None:
     opening = f"{host.title} never sets ${name}"
     for other in HOSTS.values():
         if theirs := next((each for each in other.variables if each.name == name), None):
+            if any(each.is_borrowed and each.base_of(hook.source.path) for each in other.locations):
+                return None  # that host runs this file too
             meant = next((each.name for each in given if each.holds == theirs.holds), None)
             return Unset(f"{opening}, which is a variable of {other.title}.{did_you_mean(meant)}", meant)
     if name in ("workspaceFolder", "workspaceRoot"):

@@ -168,7 +168,7 @@ async def _fire(options: Namespace, session: Session, sample: _Sample) -> int:
     if options.save_test and (distrust := session.configuration.view().distrust):
         raise InputError(f"The run would make no true test. {distrust.warning}")
     verdict = await session.dispatch_and_wait(event.name, given)
-    verdict.warnings += [*sample.warnings, *_dormant_warnings(session)]
+    verdict.warnings += [*sample.warnings, *_host_warnings(session)]
     expected, rule_note = _rule_objection(session, sample, verdict) or (None, None)
     if style == "text":
         skipped = {}
@@ -215,7 +215,7 @@ async def _dry_run(options: Namespace, session: Session, sample: _Sample) -> int
     selection, view = await session.plan(event.name, given)
     skipped, warnings = selection.skipped | view.held_hooks(event), view.warnings(event)
     warnings += [f"The hook at {hook.place} {why}." for hook, why in selection.undecided.items()]
-    warnings += [*sample.warnings, *_dormant_warnings(session)]
+    warnings += [*sample.warnings, *_host_warnings(session)]
     if objection := _rule_objection(session, sample, Verdict(event.name)):
         warnings.append(objection[1])
     if style == "text":
@@ -233,9 +233,10 @@ async def _dry_run(options: Namespace, session: Session, sample: _Sample) -> int
     return 0
 
 
-def _dormant_warnings(session: Session) -> list[str]:
-    """One for each file in force that has hooks for events which the host accepts and never fires."""
-    host, warnings = session.conversation.host, []
+def _host_warnings(session: Session) -> list[str]:
+    """The host's caveat, and one for each file in force with hooks for events that the host never fires."""
+    host = session.conversation.host
+    warnings = [host.caveat] if host.caveat else []
     for file in session.configuration.view().layers.files:
         if names := dict.fromkeys(each.event for each in file.lost if each.event in host.dormant_events):
             events = listed(names, "and")

@@ -1,5 +1,6 @@
 """Names that people bring along from other agents, or guess, and what they mean here."""
 
+import re
 from collections.abc import Iterator
 
 from hook_lsp.base.shapes import Field
@@ -74,6 +75,10 @@ def mcp_pattern_meant(pattern: str, host: Host) -> str | None:
     own = host.mcp
     for theirs in (other.mcp for other in HOSTS.values()):
         if len(theirs.prefix) > len(own.prefix) and pattern.lstrip("^(").startswith(theirs.prefix):
+            if not own.separator:
+                return re.sub(f"{theirs.prefix}[^|]*?{theirs.separator}", own.prefix, pattern).replace(
+                    theirs.prefix, own.prefix
+                )
             return pattern.replace(theirs.prefix, own.prefix).replace(theirs.separator, own.separator)
     return None
 
@@ -107,8 +112,11 @@ FIELDS = {
     "when": Option.CONDITION,
 }
 PLUGIN_OPTION_PREFIX = "CLAUDE_PLUGIN_OPTION_"
-USER_VARIABLES = ("GEMINI_MODEL",)
-"""These look like a host's own, and people set them to configure it."""
+USER_VARIABLES = (
+    "CURSOR_TRANSCRIPT_PATH",
+    "GEMINI_MODEL",
+)
+"""These look like a host's own, and people set them to configure it, or it sets them only at times."""
 SWITCHES = ("enabled", "disabled")
 
 

@@ -72,7 +72,7 @@ _CURSOR = (
 def names_other_agent(text: str, host: Host) -> bool:
     """A cursor is also a thing in terminals and databases, so that word counts only as a name."""
     others = "|".join(name for name in _AGENTS if name not in (host.name, "cursor"))
-    return bool(re.search(rf"(?i:{others})|{_CURSOR}", text))
+    return bool(re.search(rf"(?i:{others})" + ("" if host.name == "cursor" else f"|{_CURSOR}"), text))
 
 
 def detects_host(condition: str, host: Host) -> bool:

@@ -171,6 +171,12 @@ class Event:
         return next((each for each in self.inputs if each.name == self.matches), None)
 
     @property
+    def counts_continuations(self) -> bool:
+        """Its hooks are told how often they have kept the agent working, so a loop is theirs to run."""
+        member = self.roles.get(Role.CONTINUED)
+        return member is not None and "number" in member.field.shape.kinds
+
+    @property
     def guards_calls(self) -> bool:
         return EventKind.BEFORE_TOOL in (self.kind, self.accompanies)
 

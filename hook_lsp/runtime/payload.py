@@ -40,8 +40,8 @@ def build_payload(conversation: Conversation, given: Payload) -> Payload:
 
 def _continued(conversation: Conversation, given: Payload) -> int:
     """A count or a flag, whichever the host sends."""
-    count, member = conversation.continuations[stopper(given)], given.event.roles.get(Role.CONTINUED)
-    return count if member and "number" in member.field.shape.kinds else count > 0
+    count = conversation.continuations[stopper(given)]
+    return count if given.event.counts_continuations else count > 0
 
 
 def _now(given: Payload) -> int | str:

@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 
+from hook_lsp.checks.behaviour.accidents import accident_findings
 from hook_lsp.checks.behaviour.approvals import approval_findings
 from hook_lsp.checks.behaviour.comparisons import comparison_findings
 from hook_lsp.checks.behaviour.decisions import computed_exit_findings, decision_findings
@@ -95,6 +96,7 @@ def _answer_findings(program: Program, hook_code: str) -> Iterator[ScriptFinding
     """What is wrong with the program's output and exit codes. Each print has one finding at most."""
     invalid = list(output_findings(program))
     reported = {found.fact for found in invalid}
+    invalid += [found for found in accident_findings(program) if found.fact not in reported]
     valid = [
         each
         for each in responses(program)

@@ -26,7 +26,7 @@ def comparison_findings(program: Program, is_shared: bool) -> Iterator[ScriptFin
     """`is_shared` says that the program serves other matchers too."""
     hook, code = program.hook, program.behaviour.code
     member = hook.event.roles.get(Role.TOOL)
-    if not (member and hook.host.knows_all("tools") and program.gets_input):
+    if not (member and program.gets_input):
         return
     tests = [
         each for each in program.behaviour.comparisons if each.path == member.path and not each.is_quoted
@@ -45,7 +45,7 @@ def comparison_findings(program: Program, is_shared: bool) -> Iterator[ScriptFin
                 )
                 source = with_word(test.place.source, word, meant)
                 yield ScriptFinding(test, _CODE, message, script_fix(f"Write {quoted(meant)}", test, source))
-    if not is_shared and selected_tools(hook) and accepted.isdisjoint(sent):
+    if not is_shared and hook.host.knows_all("tools") and selected_tools(hook) and accepted.isdisjoint(sent):
         yield from _not_selected(program, tests[0])
 
 
@@ -54,6 +54,8 @@ def _meant(host: Host, word: str) -> str:
     """The name that the host sends for the tool. Empty if that is the word itself, or is not known."""
     if word in host.tools or word in host.retired_tools:
         return ""
+    if not host.knows_all("tools"):  # then only a name that it is known to translate is wrong
+        return next((each.dialect.tools.get(word, "") for each in host.locations if each.dialect), "")
     name = word if host.tool(word) else misspelt(word, host.tools) or tool_meant(word, host) or ""
     return tool.name if (tool := host.tool(name)) else ""
 

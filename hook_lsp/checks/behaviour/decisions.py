@@ -245,7 +245,7 @@ def _stop_loop(response: Response, hook_code: str) -> ScriptFinding | None:
         block and block.keeps_working and response.verdict.decision == "block" and response.verdict.continue_
     ):
         return None
-    if hook.is_once or _reads_loop_flag(hook, hook_code):
+    if hook.is_once or hook.event.counts_continuations or _reads_loop_flag(hook, hook_code):
         return None
     if response.code and not is_refusal(hook, response.code):
         return None

@@ -26,11 +26,10 @@ _HAS_DEFAULT = re.compile(r"""(?:\|\||\?\?|//|\bor|,) *["']\w+["']""")
 def input_findings(program: Program, events: Collection[Event], is_shared: bool) -> Iterator[ScriptFinding]:
     """`events` are all those that the program serves, and `is_shared` that it serves other matchers too."""
     hook = program.hook
-    if (
-        not program.reads
-        or not hook.host.knows_all("inputs")
-        or guesses.names_other_agent(program.behaviour.code, hook.host)
-    ):
+    if not program.reads or guesses.names_other_agent(program.behaviour.code, hook.host):
+        return
+    if not hook.host.knows_all("inputs"):
+        yield from _read_as_call(program) if len(events) == 1 else ()
         return
     tools = selected_tools(hook)
     read = {path for each in program.behaviour.reads for path in each.paths}
@@ -52,6 +51,16 @@ def input_findings(program: Program, events: Collection[Event], is_shared: bool)
             continue
         if not (each.place.path and _is_for_other_event(hook.host, *wrong[0])):
             yield _finding(program, each, tools, shell, *wrong[0])
+
+
+def _read_as_call(program: Program) -> Iterator[ScriptFinding]:
+    """An event for one tool has at the top what the general event has among the call's arguments."""
+    event, arguments = program.hook.event, input_key(program.hook, Role.ARGUMENTS)
+    own, read = event.input_shape.by_name, {path for each in program.behaviour.reads for path in each.paths}
+    for each in program.reads if event.accompanies and arguments not in own else ():
+        path = each.paths[0]
+        if path[1:] and path[0] == arguments and path[1] in own and path[1:2] not in read:
+            yield _finding(program, each, [], None, path[:1], path[1:2], replaces=path[:2])
 
 
 def _is_for_other_event(host: Host, wrong: FieldPath, meant: FieldPath) -> bool:
@@ -141,7 +150,13 @@ def _meant(host: Host, event: Event, tools: list[Tool], name: str) -> FieldPath:
 
 
 def _finding(
-    program: Program, read: Read, tools: list[Tool], shell: Tool | None, wrong: FieldPath, meant: FieldPath
+    program: Program,
+    read: Read,
+    tools: list[Tool],
+    shell: Tool | None,
+    wrong: FieldPath,
+    meant: FieldPath,
+    replaces: FieldPath = (),
 ) -> ScriptFinding:
     host, event = program.hook.host, program.hook.event
     if not wrong[1:]:
@@ -155,7 +170,7 @@ def _finding(
     spelling, fix = advice_for(program), None
     if meant:
         advice = f"Read {spelling.field(meant)}."
-        source = spelling.with_field(read.place.source, wrong, meant)
+        source = spelling.with_field(read.place.source, replaces or wrong, meant)
         fix = script_fix(f"Read {spelling.field(meant)}", read, source)
     elif wrong[1:]:
         advice = _where_failure_is(host, event)

@@ -155,7 +155,7 @@ def _advice(hook: Hook, fields: Json) -> str:
                 if each.path[1:] and each.path[1] in own.intersection(names)
             )
         )
-    is_answer = any(_INVENTED_NO.fullmatch(name) or _INVENTED_YES.fullmatch(name) for name in names)
+    is_answer = any(_INVENTED_NO.fullmatch(name) or _INVENTED_YES.fullmatch(name) for name in {*names} - own)
     is_answer |= any(_is_invented_answer(name, fields.get(name)) for name in _STATUS_KEYS)
     if (
         event.outputs_for(Effect.CONTEXT)

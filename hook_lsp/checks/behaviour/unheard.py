@@ -28,6 +28,8 @@ _PRINTS_NOTES = re.compile(r"cat .*\.(?:md|txt)")
 def unheard_findings(program: Program) -> Iterator[ScriptFinding]:
     yield from _dropped_messages(program)
     hook = program.hook
+    if hook.host.docs_only:  # only a run shows where stray text ends up
+        return
     # The tables do not say what a host does with plain text around a compaction.
     if program.behaviour.unread or hook.event.kind in (EventKind.BEFORE_COMPACT, EventKind.AFTER_COMPACT):
         return

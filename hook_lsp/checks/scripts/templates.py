@@ -47,7 +47,7 @@ def template(hook: Hook, suffix: str) -> str | None:
     whole, retry, refuse = _BY_SUFFIX[suffix]
     block, body = hook.event.block, ""
     if block and block.by_exit and not hook.is_async:
-        continued = hook.event.roles.get(Role.CONTINUED)
+        continued = None if hook.event.counts_continuations else hook.event.roles.get(Role.CONTINUED)
         body = (retry.format(key=continued.field.name) if continued else "") + refuse.format(
             effect=block.effect
         )

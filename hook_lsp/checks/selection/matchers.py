@@ -233,6 +233,8 @@ class _Check:
         mcp = self.host.mcp
         if self.event.on_tool and (respelt := mcp_pattern_meant(text, self.host)):
             return NoMatch(f"{self.host.title} names an MCP tool {mcp.name('SERVER', 'TOOL')}.", respelt)
+        if self.event.on_tool and mcp.prefix and not mcp.separator and mcp.prefix in text:
+            return None  # any name may follow
         starred = re.sub(r"(?<!\.)\*", ".*", text)
         is_glob = re.fullmatch(r"\w+\*\w+", text) and self._selects(starred)
         if is_glob or re.match(rf"\^?{mcp.prefix}[\w-]*\*{mcp.separator}\w", text):

@@ -126,6 +126,9 @@ def _dead_value(host: Host, event: Event, name: str) -> NoMatch | None:
     field, values = event.matched, host.matcher_values(event)
     if field is None or not values or event.named_by_user or name in values:
         return None
+    if word := event.fixed_subject:
+        why = f"{host.title} compares a {event.name} matcher with the word {quoted(word)}, and nothing else."
+        return NoMatch(f"{why} Filter by the input in the hook.", harmless=name.isidentifier())
     begun = [each for each in values if each.startswith(name.lower()) or name.lower().startswith(each)]
     meant = misspelt(name, values) or (begun[0] if len(begun) == 1 else None)
     owner = _event_with(host, name)

@@ -43,6 +43,8 @@ def _listing(views: list[tuple[View, View]], encoding: str) -> Listing:
 
 def _warnings(agents: View, ours: View) -> Iterator[str]:
     yield from agents.problems
+    if agents.layers.hooks and (caveat := agents.layers.host.caveat):
+        yield caveat
     if agents.distrust:
         yield agents.distrust.warning
     elif trust := ours.distrust:
