@@ -21,8 +21,9 @@ class Place:
 
 def place_of(document: Document, node: Node) -> Place:
     if node.parent is None:
-        host, kind = document.source.host, document.source.manifest
-        shape = manifest_shape(host, kind) if kind else file_shape(host, document.source.scope)
+        source = document.source
+        host, kind = source.host, source.manifest
+        shape = manifest_shape(host, kind) if kind else file_shape(host, source.scope, source.format)
         return Place(shape, None, None, "file")
     place = inside(document, node.parent, node.name)
     if place.shape.tag:
