@@ -63,6 +63,7 @@ def outline(document: Document) -> list[Symbol]:
         )
         for events in tables
         for event in (events.children if events.kind == "object" else ())
+        if event.name not in document.source.host.beside_events
     ]
 
 

@@ -46,7 +46,7 @@ def _tables(source: Source, text: str, span: Span) -> Iterator[Completion]:
         return Completion(f"[[{path}]]", kind, doc, span, snippet, f"{opener}{path}]]")
 
     above = Document(source, parse_toml(text[: span.start]))
-    nodes = above.tree.root.walk() if above.tree.root else ()
+    nodes = [*above.tree.root.walk()][::-1] if above.tree.root else []  # a heading starts its parents too
     last = max((x for x in nodes if has_heading(text, x)), key=lambda x: x.start, default=None)
     if last and (event := place_of(above, last).event):
         handler = snippets.handler(handler_shape(host, event), "command")

@@ -99,7 +99,7 @@ _TOOL_EVENTS = (
         "postToolUse",
         "Fires after a tool call that succeeded.",
         (*_CALL, always("tool_output", "The result, as a string of JSON.", role=Role.RESULT), _DURATION),
-        (outputs.CONTEXT, outputs.MCP_OUTPUT),
+        (*outputs.ADDS_CONTEXT, outputs.MCP_OUTPUT),
         EventKind.AFTER_TOOL,
         matches="tool_name",
     ),
@@ -254,7 +254,7 @@ _SESSION_EVENTS = (
         "Fires when a conversation begins. The agent does not wait for it.",
         (*_SESSION, maybe("composer_mode", "The mode in which it begins, such as `agent` or `ask`.")),
         (
-            outputs.CONTEXT,
+            *outputs.ADDS_CONTEXT,
             outputs.SESSION_ENV,
             outputs.IDLE_CONTINUE,
             outputs.USER_MESSAGE.but(role=None, doc="Accepted, and not acted on."),

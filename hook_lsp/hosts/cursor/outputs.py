@@ -61,6 +61,7 @@ BEFORE_TOOL = (
     ),
 )
 
+ADDS_CONTEXT = (CONTEXT, _nested(CONTEXT.but(name="additionalContext")))
 _KEEP_WORKING = (
     Field(
         "decision",
