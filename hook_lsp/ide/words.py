@@ -17,8 +17,9 @@ from hook_lsp.ide.snippets import wildcard
 from hook_lsp.matching.matchers import read_matcher
 from hook_lsp.model.event import Event
 from hook_lsp.model.handler import Option
-from hook_lsp.model.host import Host, Variable
+from hook_lsp.model.host import Host
 from hook_lsp.model.tool import ToolKind
+from hook_lsp.model.variable import Variable
 from hook_lsp.syntax.tree import Node
 
 _MAX_FILES = 500

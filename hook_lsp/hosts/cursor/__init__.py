@@ -12,11 +12,13 @@ from hook_lsp.hosts.cursor.claude_files import CLAUDE_FILES
 from hook_lsp.model.event import Event
 from hook_lsp.model.files import KnownFile, Leniency, Scope, Settings
 from hook_lsp.model.handler import HandlerType
-from hook_lsp.model.host import Host, Variable
+from hook_lsp.model.host import Host
 from hook_lsp.model.matcher import Pattern
 from hook_lsp.model.tool import McpNaming, Tool
+from hook_lsp.model.variable import Variable
 
 if TYPE_CHECKING:
+    from hook_lsp.base.wire import Json
     from hook_lsp.model.output import Reading
     from hook_lsp.model.payload import Payload
     from hook_lsp.model.verdict import Outcome
@@ -100,6 +102,12 @@ class Cursor(Host):
 
     def switched_off(self, files: Sequence[Settings], scope: Scope, *, safe_mode: bool) -> str | None:
         return "Safe mode is on." if safe_mode else None
+
+    def fit_output(self, output: Json) -> Json:
+        """A stop's block goes out in Cursor's own form."""
+        return (
+            {"followup_message": output.get("reason") or "Keep working."} if "decision" in output else output
+        )
 
     def companions(self, payload: Payload) -> Sequence[Payload]:
         from hook_lsp.hosts.cursor.companions import companions
