@@ -118,6 +118,8 @@ class Host(ABC):
     """A hook that ends the turn does not stop the call that it was asked about."""
     allow_beats_rules: bool = False
     """A hook is asked before the rules are, and its allow lets through a call that they would deny."""
+    takes_extra_arguments: bool = False
+    """A tool passes over the keys that a hook adds to its input, and later hooks see them."""
     checks_rewrites: bool
     """A rewritten tool input or result must fit the tool's shape."""
     text_limit: int | None

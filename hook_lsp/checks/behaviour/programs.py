@@ -87,7 +87,7 @@ class Program:
                 for each in program.behaviour.launches
                 if each not in self.launches and any(map(program.destination, each.streams))
             ]
-            if not all(_QUIET.fullmatch(" ".join(each.argv)) for each in heard):
+            if not all(map(is_quiet, heard)):
                 return False
             if program.behaviour.prints_unseen or (program is not self and program.behaviour.prints):
                 return False
@@ -126,6 +126,10 @@ class Program:
     def gets_input(self) -> bool:
         """Whether the event is on its stdin."""
         return all(launch.gets_input for launch in self.launches)
+
+
+def is_quiet(launch: Launch) -> bool:
+    return bool(_QUIET.fullmatch(" ".join(launch.argv)))
 
 
 def programs(context: Context, hook: Hook) -> list[Program]:
