@@ -90,7 +90,12 @@ class Relay:
         self._prompts: dict[_Fired, anyio.CancelScope] = {}
 
     async def answer(
-        self, host: str | None, run: str | None, payload: Json, env: Mapping[str, str]
+        self,
+        host: str | None,
+        run: str | None,
+        payload: Json,
+        env: Mapping[str, str],
+        untrusted: str = "warn",
     ) -> Json | None:
         if not isinstance(name := payload.get(EVENT_KEY), str):
             raise InputError(f"The relay's input has no {EVENT_KEY}.")
