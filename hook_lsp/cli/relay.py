@@ -6,4 +6,4 @@ from hook_lsp.relay.client import relay
 
 
 def main(options: Namespace) -> int:
-    return relay(options.host, options.run, options.socket)
+    return relay(options.host, options.run, options.socket, options.event, options.untrusted)

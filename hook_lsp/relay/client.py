@@ -14,7 +14,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hook_lsp.base.wire import Json
 
-_OPTIONS = {"--host", "--run", "--socket"}
+_OPTIONS = {"--host", "--run", "--event", "--untrusted", "--socket"}
 _USE = "The relay is a hook, which `hook-lsp connect` adds to an agent. It needs an event's JSON on stdin"
 
 
@@ -35,30 +35,43 @@ def plain_options(arguments: list[str]) -> dict[str, str] | None:
     return {name.removeprefix("--"): value for name, value in options.items()}
 
 
-def relay(host: str | None = None, run: str | None = None, socket: str | None = None) -> int:
+def relay(
+    host: str | None = None,
+    run: str | None = None,
+    socket: str | None = None,
+    event: str | None = None,
+    untrusted: str | None = None,
+) -> int:
     if sys.stdin.isatty():
         raise InputError(f"{_USE}.")
-    data, event = sys.stdin.buffer.read(MAX_BODY + 1), None
+    data = sys.stdin.buffer.read(MAX_BODY + 1)
     try:
-        payload = _event(data)
+        payload = _event(data, event)
         event = payload[EVENT_KEY]
-        output = _pass_on(payload, host, run, socket)
+        output = _pass_on(payload, host, run, socket, untrusted)
     except Exception as error:
         if not ((run or socket) and _is_guard(event, data)):
             raise
         cause = error if isinstance(error, InputError) else f"{type(error).__name__}: {error}."
-        # Every host blocks on exit 2 with plain text on stderr. Any other ending lets the call through.
-        print(f"hook-lsp: {cause} No guard could see this call.", file=sys.stderr)
-        return 2
+        return _refuse(host, f"hook-lsp: {cause} No guard could see this call.")
     if output:
         print(json.dumps(output))
     return 0
 
 
+def _refuse(host: str | None, reason: str) -> int:
+    """Every host blocks on exit 2 with plain text on stderr. Some take the reason only from JSON."""
+    print(reason, file=sys.stderr)
+    if keys := WORDS["refusals"].get(host):
+        print(json.dumps({keys["decision"]: keys["no"], keys["reason"]: reason}))
+    return 2
+
+
 def must_block(arguments: list[str]) -> bool:
     """For a command line that cannot be parsed: whether guards were meant to see the call on stdin."""
     runs_hooks = any(each.partition("=")[0] in ("--run", "--socket") for each in arguments)
-    return runs_hooks and not sys.stdin.isatty() and _is_guard(None, sys.stdin.buffer.read(MAX_BODY))
+    event = next((each for each in arguments if each in WORDS["guards"]), None)
+    return runs_hooks and not sys.stdin.isatty() and _is_guard(event, sys.stdin.buffer.read(MAX_BODY))
 
 
 def _is_guard(event: str | None, data: bytes) -> bool:
@@ -71,10 +84,16 @@ def _is_guard(event: str | None, data: bytes) -> bool:
     return bool(re.search(rf'"{EVENT_KEY}"\s*:\s*"(?:{"|".join(WORDS["guards"])})"'.encode(), data))
 
 
-def _pass_on(payload: "Json", host: str | None, run: str | None, socket: str | None) -> object:
+def _pass_on(
+    payload: "Json", host: str | None, run: str | None, socket: str | None, untrusted: str | None
+) -> object:
     if not (run or socket or payload[EVENT_KEY] in WORDS["forEditor"]):
         return None
-    params = {"host": host, "run": run, "input": payload, "env": dict(os.environ)}
+    if untrusted not in (None, "warn", "block"):
+        raise InputError("--untrusted takes warn or block.")
+    env = _environment()
+    params = {"host": host, "run": run, "input": payload, "env": env}
+    params |= {"untrusted": untrusted} if untrusted else {}
     try:
         return _ask(socket or sockets.find_editor(str(payload.get(WORDS["cwdKey"]) or ".")), params)
     except OSError as error:
@@ -85,9 +104,20 @@ def _pass_on(payload: "Json", host: str | None, run: str | None, socket: str | N
     from hook_lsp.relay.standalone import answer_alone
 
     try:
-        return answer_alone(host, run, payload)
+        return answer_alone(host, run, payload, env, untrusted or "warn")
     except OSError as error:
         raise _unreachable(error) from None
+
+
+def _environment() -> dict[str, str]:
+    """PWD tells where the agent started the relay, which may be all that names the project."""
+    env = dict(os.environ)
+    try:
+        if not (os.path.isdir(env.get("PWD", "")) and os.path.samefile(env["PWD"], ".")):
+            env["PWD"] = os.getcwd()
+    except OSError:  # the folder was deleted
+        return dict(os.environ)
+    return env
 
 
 def _unreachable(error: OSError) -> InputError:
@@ -101,7 +131,7 @@ def _ask(path: str | None, params: object) -> object:
         return sockets.call(connection, "hooks/relay", params)["output"]
 
 
-def _event(data: bytes) -> "Json":
+def _event(data: bytes, name: str | None) -> "Json":
     if len(data) > MAX_BODY:
         raise InputError(TOO_LARGE)
     try:
@@ -110,6 +140,8 @@ def _event(data: bytes) -> "Json":
         raise InputError(f"The event is refused: {too_deep()}.") from None
     except ValueError as error:
         raise InputError(f"{_USE}: {error}.") from None
+    if isinstance(payload, dict) and (name := name or payload.get(WORDS["otherEventKey"])):
+        payload = {EVENT_KEY: name, **payload}
     if not (isinstance(payload, dict) and isinstance(payload.get(EVENT_KEY), str)):
         raise InputError(f"{_USE}: an object with a {EVENT_KEY}.")
     if cause := flaw(payload):

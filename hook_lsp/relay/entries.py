@@ -1,6 +1,5 @@
 """The relay's entries in a settings file. Nothing here writes a file."""
 
-import os
 import shlex
 import sys
 from collections.abc import Mapping
@@ -11,19 +10,22 @@ from hook_lsp.config.additions import add_entries
 from hook_lsp.config.hooks import Hook, HookFile
 from hook_lsp.config.layouts import MATCHER, entries_for, handler_data
 from hook_lsp.config.loader import load
+from hook_lsp.hosts import FIRST_CHOICES
 from hook_lsp.model.counterparts import event_counterpart
-from hook_lsp.model.event import EventKind
+from hook_lsp.model.event import Event, EventKind, Role
 from hook_lsp.model.handler import Option
 from hook_lsp.model.host import Host
-from hook_lsp.relay.client import plain_options
-from hook_lsp.relay.events import SETTLING, SHOWN
+from hook_lsp.model.payload import Payload
+from hook_lsp.model.verdict import Verdict
+from hook_lsp.relay.client import EVENT_KEY
+from hook_lsp.relay.command import MODULE, local_line, relay_command, shared_line
+from hook_lsp.relay.events import SETTLING, SHOWN, asks_in_editor
 from hook_lsp.syntax.json import edits
 from hook_lsp.syntax.tree import Node
+from hook_lsp.verdicts.reply import reply
 
 _PATIENCE = 24 * 60 * 60
 """The relay's timeout in seconds, wherever a person may be asked. The hooks behind it keep their own."""
-_MODULE = ["-P", "-m", "hook_lsp"]
-"""The arguments that start hook-lsp. Without -P, a json.py in the agent's folder would be imported."""
 _PROXY_PATIENCE = 7 * _PATIENCE
 _THROUGH_PROXY = {
     EventKind.BEFORE_TOOL: (),
@@ -45,23 +47,56 @@ KEY_VARIABLE = "HOOK_LSP_CONVERSATION"
 """Tells the proxy whose relay it is. The agent's own id for a conversation changes when that is cleared."""
 
 
-def entries(host: Host, run: Host | None) -> dict[str, Json]:
-    """The relay's handler for each event that needs it."""
-    words = [*_this_program(), "relay", "--host", host.name, *(["--run", run.name] if run else [])]
+def relayed_events(host: Host, run: Host | None) -> list[Event]:
+    """One for each kind. A host may have another spelling of an event, or narrower ones beside it."""
     # After a yes in the terminal, only a later event can take the editor's prompt away.
-    needed = SHOWN + SETTLING if host.event_of(EventKind.PERMISSION_REQUEST) else SHOWN
+    needed = SHOWN + SETTLING if asks_in_editor(host) else (EventKind.NOTIFICATION,)
+    return [
+        event
+        for event in host.events.values()
+        if event is (host.event_of(event.kind) if event.kind else event) and not event.accompanies
+        if event.kind in needed or (run and event_counterpart(event, run))
+    ]
+
+
+def entries(host: Host, run: Host | None, *, shared: bool = False) -> dict[str, Json]:
+    """The relay's handler for each event that needs it."""
     handlers = {}
-    for name, event in host.events.items():
-        if event.kind in needed or (run and event_counterpart(event, run)):
-            waits = run or event.kind is EventKind.PERMISSION_REQUEST
-            timeout = (event.max_timeout or _PATIENCE) if waits else None
-            handlers[name] = handler_data(host, {Option.COMMAND: shlex.join(words), Option.TIMEOUT: timeout})
+    for event in relayed_events(host, run):
+        guards = run is not None and event.kind is EventKind.BEFORE_TOOL
+        options = {"host": host.name} | ({"run": run.name} if run else {})
+        if Role.EVENT not in event.roles or event.roles[Role.EVENT].path != (EVENT_KEY,):
+            options["event"] = event.name
+        if shared and guards:
+            options["untrusted"] = "block"
+        waits = run or event.kind is EventKind.PERMISSION_REQUEST
+        values = {
+            Option.COMMAND: shared_line(options, _if_missing(host, run, event))
+            if shared
+            else local_line(options),
+            Option.TIMEOUT: (event.max_timeout or _PATIENCE) if waits else None,
+            Option.ON_FAILURE: "block" if guards else None,
+        }
+        handlers[event.name] = handler_data(host, values)
     return handlers
+
+
+def _if_missing(host: Host, run: Host | None, event: Event) -> Json | None:
+    """What a shared entry answers for a colleague who has no hook-lsp."""
+    if run is None or event.kind not in (EventKind.BEFORE_TOOL, EventKind.SESSION_START):
+        return None
+    text = (
+        f"This project runs its {run.title} hooks through hook-lsp, which is not on the PATH. "
+        "Tool calls are refused until the person installs it and runs: hook-lsp trust"
+    )
+    if event.kind is EventKind.BEFORE_TOOL:
+        return reply(host, Payload(event, {}), Verdict(event.name, "block", text))
+    return reply(host, Payload(event, {}), Verdict(event.name, messages=[text]))
 
 
 def proxy_entries(host: Host, run: Host, socket: str, key: str) -> dict[str, list[Json]]:
     """For each event, the entries by which an agent behind the ACP proxy reaches the proxy's socket."""
-    words = [sys.executable, *_MODULE, "relay", "--host", host.name, "--socket", socket]
+    words = [sys.executable, *MODULE, "relay", "--host", host.name, "--socket", socket]
     values = {Option.COMMAND: f"{KEY_VARIABLE}={key} {shlex.join(words)}", Option.TIMEOUT: _PROXY_PATIENCE}
     found = {}
     for kind, causes in _THROUGH_PROXY.items():
@@ -74,11 +109,7 @@ def proxy_entries(host: Host, run: Host, socket: str, key: str) -> dict[str, lis
 
 
 def relays(file: HookFile) -> list[Hook]:
-    """Finds the relay's hooks, wherever hook-lsp was installed.
-
-    A command that does anything more is not one.
-    """
-    return [hook for hook in file.hooks if _is_relay(hook)]
+    return [hook for hook in file.hooks if relay_command(hook)]
 
 
 def with_entries(file: HookFile, wanted: Mapping[str, Json]) -> HookFile:
@@ -99,38 +130,14 @@ def with_entries(file: HookFile, wanted: Mapping[str, Json]) -> HookFile:
     return file
 
 
-def _this_program() -> list[str]:
-    """Gives the command that starts hook-lsp.
-
-    A symlink is not followed: it stays in place across upgrades.
-    """
-    return [os.path.abspath(sys.argv[0])] if _is_script(sys.argv[0]) else [sys.executable, *_MODULE]
-
-
-def _is_script(word: str) -> bool:
-    return os.path.basename(word) in ("hook-lsp", "hook-lsp.exe")
-
-
-def _is_relay(hook: Hook) -> bool:
-    if (command := hook.command) is None:
-        return False
-    line, arguments = command.line, command.args
-    try:
-        words = shlex.split(line) if arguments is None else [line, *arguments]
-    except ValueError:
-        return False
-    if "relay" not in words[1:]:
-        return False
-    start = words.index("relay", 1)
-    program, options = words[:start], plain_options(words[start + 1 :])
-    is_ours = program[1:] in (_MODULE, _MODULE[1:]) or (len(program) == 1 and _is_script(program[0]))
-    if not is_ours or options is None or "socket" in options:
-        return False
-    return all(name.isalnum() for name in options.values())
-
-
 def _is_wanted(hook: Hook, wanted: Mapping[str, Json]) -> bool:
-    return not hook.group.matcher and hook.node.data() == wanted.get(hook.event.name)
+    """The first release's entries did not fail closed. They are left as they are."""
+    handler, on_failure = wanted.get(hook.event.name, {}), hook.type.by_option.get(Option.ON_FAILURE)
+    released = {key: value for key, value in handler.items() if not on_failure or key != on_failure.name}
+    return not hook.group.matcher and hook.node.data() in (
+        handler,
+        *([released] if hook.host in FIRST_CHOICES else []),
+    )
 
 
 def _surplus(file: HookFile, wanted: Mapping[str, Json]) -> Hook | None:

@@ -1,6 +1,7 @@
 """The events that the relay needs for the editor, and the variable that marks a proxied agent."""
 
 from hook_lsp.model.event import EventKind
+from hook_lsp.model.host import Host
 
 SHOWN = (EventKind.NOTIFICATION, EventKind.PERMISSION_REQUEST)
 """The events that the relay shows in the editor."""
@@ -9,3 +10,11 @@ SETTLING = (EventKind.AFTER_TOOL, EventKind.TOOL_FAILURE, EventKind.STOP)
 
 PROXIED = "HOOK_LSP_PROXIED"
 """Set for an agent behind the ACP proxy: the host whose hooks the proxy runs."""
+
+
+def asks_in_editor(host: Host) -> bool:
+    """Whether the editor can answer the host's permission prompts.
+
+    A host that asks its hooks ahead of its rules does so for every call, and a yes would lift a deny rule.
+    """
+    return host.event_of(EventKind.PERMISSION_REQUEST) is not None and not host.allow_beats_rules

@@ -5,6 +5,7 @@ The agent waits for the relay's exit, and async hooks must not hold that up. The
 
 import os
 import socket
+from collections.abc import Awaitable, Callable
 
 import anyio
 
@@ -19,7 +20,7 @@ from hook_lsp.runtime.ports import Nobody
 from hook_lsp.runtime.runtime import open_runtime
 
 
-def answer_alone(host: str | None, run: str, payload: Json) -> object:
+def answer_alone(host: str | None, run: str, payload: Json, env: dict[str, str], untrusted: str) -> object:
     """Raises `OSError` if the child cannot start, or dies."""
     for name in filter(None, (host, run)):
         host_named(name)
@@ -29,7 +30,7 @@ def answer_alone(host: str | None, run: str, payload: Json) -> object:
     if posix.fork_detached():  # the child has to stop the hooks when the relay dies
         try:
             ours.close()
-            anyio.run(_serve, theirs, host, run, payload)
+            anyio.run(_serve, theirs, lambda relay: relay.answer(host, run, payload, env, untrusted))
         finally:
             os._exit(0)
     theirs.close()
@@ -37,8 +38,8 @@ def answer_alone(host: str | None, run: str, payload: Json) -> object:
         return sockets.call(ours, "hooks/relay", None)
 
 
-async def _serve(end: socket.socket, host: str | None, run: str, payload: Json) -> None:
+async def _serve(end: socket.socket, answer: Callable[[Relay], Awaitable[object]]) -> None:
     async with open_runtime() as runtime:
         relay, connection = Relay(runtime, Nobody()), await Connection.over(end)
-        await connection.serve(lambda _method, _params: relay.answer(host, run, payload, os.environ))
+        await connection.serve(lambda _method, _params: answer(relay))
         await relay.close()

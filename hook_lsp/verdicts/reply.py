@@ -1,5 +1,7 @@
 """A verdict as the output of one hook, for the agent that started that hook."""
 
+from dataclasses import replace
+
 from hook_lsp.base.shapes import Member
 from hook_lsp.base.text import listed
 from hook_lsp.base.wire import Json
@@ -28,6 +30,7 @@ class _Reply:
         self.unread: list[str] = []
 
     def write(self, verdict: Verdict) -> Json:
+        verdict = self._made_safe(verdict)
         block, reason, context = self.event.block, verdict.reason, _joined(*verdict.context)
         if verdict.decision == "block" and block and block.keeps_working:
             reason, context = _joined(reason, context), None
@@ -55,6 +58,18 @@ class _Reply:
         tags = self.event.outputs_for(Effect.EVENT)
         self._put_at([each for each in tags if each.path[0] in self.output], self.event.name)
         return self.output
+
+    def _made_safe(self, verdict: Verdict) -> Verdict:
+        """Blocks an action that would otherwise go on unchanged, against a hook's will."""
+        event = self.event
+        if verdict.decision == "block" or not (event.block and event.block.is_gate):
+            return verdict
+        if not (verdict.continue_ or event.outputs_for(Effect.CONTINUE)):
+            return replace(verdict, decision="block", reason=verdict.stop_reason or "A hook ends the turn.")
+        if verdict.updated_input is not None and not event.outputs_for(Effect.INPUT):
+            reason = f"A hook rewrites this call, which {self.title} cannot do on {event.name}."
+            return replace(verdict, decision="block", reason=reason, updated_input=None)
+        return verdict
 
     def _decide(self, decision: str, reason: str | None, context: str | None) -> None:
         """Writes the decision.

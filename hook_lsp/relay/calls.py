@@ -1,0 +1,84 @@
+"""One host's tool call as the calls that another host's hooks know."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from hook_lsp.base.wire import Json
+from hook_lsp.hosts import HOSTS
+from hook_lsp.hosts.calls import mcp_names
+from hook_lsp.matching.paths import tool_path
+from hook_lsp.model.counterparts import translate_call
+from hook_lsp.model.host import Host
+from hook_lsp.model.payload import Payload
+from hook_lsp.model.tool import Argument, FileEdit, Tool, ToolKind
+
+Call = tuple[str, Json]
+
+
+def call_for(run: Host, caller: Host, given: Payload, matchers: Sequence[str]) -> Call:
+    """`matchers` are those of the run host's hooks."""
+    tool, arguments = caller.tool(given.tool), given.arguments
+    if tool is None:
+        names = mcp_names(given) or next(_named_by_matchers(given.tool, caller, run, matchers), None)
+        return (
+            (run.mcp.name(*names), arguments) if names else translate_call(given.tool, arguments, caller, run)
+        )
+    if not caller.knows_all("inputs"):
+        arguments = _with_path(tool, arguments)
+    if (edit := _edit_without_tool(tool, arguments, caller, run)) and (call := edit_call(run, edit)):
+        return call[0], arguments | call[1]
+    return translate_call(tool.name, arguments, caller, run)
+
+
+def edit_call(run: Host, edit: FileEdit) -> Call | None:
+    tool = run.tool_of(edit.kind) or run.tool_of(ToolKind.WRITE)
+    return (tool.name, tool.arguments({Argument.CONTENT: edit.new_text} | edit.values)) if tool else None
+
+
+def with_full_path(run: Host, call: Call, folder: Path) -> Call:
+    """A guard that compares absolute paths would let a relative one through."""
+    name, arguments = call
+    key = tool.key(Argument.PATH) if (tool := run.tool(name)) else None
+    if key and isinstance(path := arguments.get(key), str) and (".." in path or not Path(path).is_absolute()):
+        return name, arguments | {key: str(tool_path(path, folder))}
+    return call
+
+
+def _named_by_matchers(
+    name: str, caller: Host, run: Host, matchers: Sequence[str]
+) -> Iterator[tuple[str, str]]:
+    """The server and the tool, spelt as a matcher has them. The longest server's name comes first.
+
+    A caller may change the characters of a server's name, join it ambiguously, or leave it out.
+    """
+    if not (run.mcp.prefix and run.mcp.separator):
+        return
+    pattern = rf"{re.escape(run.mcp.prefix)}([\w-]+?){re.escape(run.mcp.separator)}([\w-]*)"
+    found = {each for matcher in matchers for each in re.findall(pattern, matcher)}
+    for server, tool in sorted(found, key=lambda each: (-len(each[0]), each)):
+        if caller.mcp.name(server, tool) == name:
+            yield server, tool
+        elif caller.mcp.separator and name.startswith(start := caller.mcp.name(server, "")):
+            yield server, name.removeprefix(start)
+
+
+def _with_path(tool: Tool, arguments: Json) -> Json:
+    """Where the key of a tool's path is only assumed, any host's key for one will do."""
+    if (key := tool.key(Argument.PATH)) is None or key in arguments:
+        return arguments
+    keys = (each.key(Argument.PATH) for host in HOSTS.values() for each in host.tools.values())
+    return next((arguments | {key: arguments[each]} for each in keys if each in arguments), arguments)
+
+
+def _edit_without_tool(tool: Tool, arguments: Json, caller: Host, run: Host) -> FileEdit | None:
+    """A deletion, or a change by a caller that has one tool for writing and changing."""
+    if tool.access != "edit" or not isinstance(path := tool.get(arguments, Argument.PATH), str):
+        return None
+    if tool.kind is None:
+        return None if run.tool(tool.name) else FileEdit("delete", path)
+    editor = run.tool_of(ToolKind.EDIT)
+    if editor and not caller.tool_of(ToolKind.EDIT) and tool.kind is ToolKind.WRITE:
+        old, new = (editor.get(arguments, role) for role in (Argument.OLD_TEXT, Argument.NEW_TEXT))
+        return FileEdit("change", path, old, new) if isinstance(old, str) and isinstance(new, str) else None
+    return None
