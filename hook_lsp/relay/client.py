@@ -131,6 +131,12 @@ def _ask(path: str | None, params: object) -> object:
         return sockets.call(connection, "hooks/relay", params)["output"]
 
 
+def named_event(payload: "Json", name: str | None) -> "Json":
+    """Some agents name no event in their JSON, or do so under another key."""
+    name = name or payload.get(WORDS["otherEventKey"])
+    return {EVENT_KEY: name, **payload} if name else payload
+
+
 def _event(data: bytes, name: str | None) -> "Json":
     if len(data) > MAX_BODY:
         raise InputError(TOO_LARGE)
@@ -140,8 +146,7 @@ def _event(data: bytes, name: str | None) -> "Json":
         raise InputError(f"The event is refused: {too_deep()}.") from None
     except ValueError as error:
         raise InputError(f"{_USE}: {error}.") from None
-    if isinstance(payload, dict) and (name := name or payload.get(WORDS["otherEventKey"])):
-        payload = {EVENT_KEY: name, **payload}
+    payload = named_event(payload, name) if isinstance(payload, dict) else payload
     if not (isinstance(payload, dict) and isinstance(payload.get(EVENT_KEY), str)):
         raise InputError(f"{_USE}: an object with a {EVENT_KEY}.")
     if cause := flaw(payload):

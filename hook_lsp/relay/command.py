@@ -22,6 +22,7 @@ _SHARED = re.compile(rf"{re.escape(_IF_INSTALLED)}([^;]*); (?:true|echo '[^']*')
 class RelayCommand:
     program: str
     options: Mapping[str, str]
+    is_shared: bool
 
     @property
     def run(self) -> str | None:
@@ -56,7 +57,8 @@ def relay_command(hook: Hook) -> RelayCommand | None:
     is_ours = program[1:] in (MODULE, MODULE[1:]) or (len(program) == 1 and _is_script(program[0]))
     if not is_ours or options is None or "socket" in options:
         return None
-    return RelayCommand(program[0], options) if all(map(str.isalnum, options.values())) else None
+    is_plain = all(map(str.isalnum, options.values()))
+    return RelayCommand(program[0], options, is_shared=bool(found)) if is_plain else None
 
 
 def _arguments(options: Mapping[str, str]) -> list[str]:

@@ -7,6 +7,7 @@ from hook_lsp.base.wire import Json
 from hook_lsp.config.hooks import Hook
 from hook_lsp.config.layers import Layers
 from hook_lsp.model.event import EventKind, Role
+from hook_lsp.model.host import Host
 from hook_lsp.model.output import Effect
 from hook_lsp.model.payload import Payload
 from hook_lsp.model.verdict import Outcome, Verdict
@@ -109,7 +110,8 @@ class Excuses:
     def _must_see(self, hook: Hook) -> bool:
         if not hook.is_guard:
             return False
-        from hook_lsp.checks.behaviour.refusals import may_refuse  # the readers of scripts are slow to import
+        # The readers of scripts are slow to import.
+        from hook_lsp.checks.behaviour.refusals import may_print_refusal, may_refuse
         from hook_lsp.checks.context import Context
         from hook_lsp.checks.options import Options
 
@@ -119,7 +121,8 @@ class Excuses:
         file = next(
             (each for each in self.session.configuration.view().layers.files if hook in each.hooks), None
         )
-        return file is None or may_refuse(Context(file, Options()), hook)
+        context = Context(file, Options()) if file else None
+        return context is None or may_refuse(context, hook) or may_print_refusal(context, hook)
 
 
 def can_warn(host: Host) -> bool:

@@ -1,5 +1,6 @@
 """The relay's entries in a settings file. Nothing here writes a file."""
 
+import json
 import shlex
 import sys
 from collections.abc import Mapping
@@ -112,12 +113,19 @@ def relays(file: HookFile) -> list[Hook]:
     return [hook for hook in file.hooks if relay_command(hook)]
 
 
+def blank_file(host: Host) -> Json:
+    """The keys that the host wants in every file."""
+    return {each.name: each.default for each in host.settings if each.required}
+
+
 def with_entries(file: HookFile, wanted: Mapping[str, Json]) -> HookFile:
     """The file with these relays and no others. One that is right stays where it is."""
     if file.dropped:
         raise InputError(f"{file.dropped} Fix that first: nothing was changed.")
     present = {hook.event.name for hook in relays(file) if _is_wanted(hook, wanted)}
     text = file.document.tree.text
+    if wanted and not text.strip() and (blank := blank_file(file.source.host)):
+        text = f"{json.dumps(blank, indent=2)}\n"
     for event, handler in wanted.items():
         if event not in present:
             text = add_entries(file.source, text, event, entries_for(file.source.host, [handler], {}))

@@ -9,6 +9,7 @@ from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import absolute
 from hook_lsp.base.frozen import frozen_by_identity
 from hook_lsp.base.wire import Json
+from hook_lsp.config.checkouts import folders_above
 from hook_lsp.config.settings_sources import settings_files
 from hook_lsp.hosts import DEFAULT_HOST, HOSTS, calling_host
 from hook_lsp.model.event import EventKind, Role
@@ -57,7 +58,7 @@ class Fired:
             return absolute(self._named_project or self.cwd)
         # The payload's folder is the model's choice, so it comes after the one in which the agent started.
         starts = dict.fromkeys([absolute(self.env.get("PWD") or self.cwd), self.cwd])
-        folders = [folder for start in starts for folder in _up_to_repository(start)]
+        folders = [folder for start in starts for folder in (start, *reversed(folders_above(start)))]
         guarded = [each for each in folders if _has_files(self.run or self.caller, each)]
         connected = [each for each in guarded if _has_files(self.caller, each)]
         return (connected or guarded or folders)[0]
@@ -106,13 +107,6 @@ def _borrower(named: Host, name: str, data: Json, env: Mapping[str, str]) -> Hos
             if any(key in data and key not in usual for key in host.events[name].input_shape.by_name):
                 return host
     return None
-
-
-def _up_to_repository(start: Path) -> Iterator[Path]:
-    """The folder, and those above it in the same repository."""
-    folders = [start, *start.parents]
-    top = next((each for each in folders if os.path.exists(each / ".git")), start)
-    yield from folders[: folders.index(top) + 1]
 
 
 def _has_files(host: Host, folder: Path) -> bool:

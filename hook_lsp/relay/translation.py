@@ -60,15 +60,16 @@ class Translation:
     def keeps_shape(self) -> bool:
         """Whether the two tools' inputs differ in nothing but their keys."""
         tool = self.run.tool(self._call[0])
-        return self.edit is None and (not (tool and self._tool) or tool.kind is self._tool.kind)
+        is_whole = self.edit is None and self._patch is None
+        return is_whole and (not (tool and self._tool) or tool.kind is self._tool.kind)
 
     def parts(self) -> list["Translation"]:
         """One for each file of a patch. Raises `InputError` for a patch that names none, and might run."""
         editor, is_ahead = self.run.tool_of(ToolKind.WRITE), self.given.event.kind in BEFORE_CALL
-        if not (self._tool and self._tool.patches and editor) or editor.kind is ToolKind.PATCH:
+        if editor is None or editor.kind is ToolKind.PATCH:
             return [self]
-        edits = [replace(self, edit=each) for each in self._tool.edits(self.given.arguments)]
-        if self._is(ToolKind.SHELL):
+        edits = [replace(self, edit=each) for each in self._edits]
+        if not self._is(ToolKind.PATCH):
             return [self, *edits] if is_ahead else [self]
         if is_ahead and not edits:
             raise InputError("The patch names no file that can be made out.")
@@ -87,7 +88,7 @@ class Translation:
             values[Role.CONTINUED] = int(count) if isinstance(count, bool) else bool(count)
         if Role.CAUSE in old and (cause := self.given.text(Role.CAUSE)):
             values[Role.CAUSE] = self.event.word_for(old[Role.CAUSE].field.terms.get(cause, cause)) or cause
-        if self.given.tool and (self.edit or isinstance(self.given.get(Role.ARGUMENTS), dict | None)):
+        if self.given.tool and (self._is(ToolKind.PATCH) or isinstance(self.given.get(Role.ARGUMENTS), dict | None)):
             values[Role.TOOL], values[Role.ARGUMENTS] = self._call
         gone = {old[role].path[0] for role in (*moved, *unfit, *without) if role in old}
         kept = {key: value for key, value in self.given.data.items() if key not in gone}
@@ -106,7 +107,21 @@ class Translation:
 
     @property
     def _tool(self) -> Tool | None:
-        return self.caller.tool(self.given.tool)
+        patcher = self.caller.tool_of(ToolKind.PATCH)
+        is_bare = patcher and self.given.tool in patcher.aliases and self._patch is not None
+        return patcher if is_bare else self.caller.tool(self.given.tool)
+
+    @property
+    def _patch(self) -> str | None:
+        """Where the input is no object, but the patch itself."""
+        return text if isinstance(text := self.given.get(Role.ARGUMENTS), str) else None
+
+    @cached_property
+    def _edits(self) -> list[FileEdit]:
+        if not (self._tool and self._tool.patches):
+            return []
+        is_bare = self._patch is not None and self._is(ToolKind.PATCH)
+        return self._tool.patches.read(self._patch or "") if is_bare else self._tool.edits(self.given.arguments)
 
     def _is(self, kind: ToolKind) -> bool:
         return self._tool is not None and self._tool.kind is kind
@@ -114,6 +129,8 @@ class Translation:
     @cached_property
     def _call(self) -> Call:
         call = edit_call(self.run, self.edit) if self.edit else None
+        if not call and self._patch and self._is(ToolKind.PATCH) and (tool := self.run.tool_of(ToolKind.PATCH)):
+            return tool.name, tool.arguments({Argument.PATCH: self._patch})
         call = call or call_for(self.run, self.caller, self.given, self.matchers)
         return with_full_path(self.run, call, self.folder)
 

@@ -19,7 +19,7 @@ def reply(caller: Host, payload: Payload, verdict: Verdict) -> Json | None:
     """
     if verdict.updated_tool_output is not None:
         verdict = caller.fit_result(payload, verdict)
-    return _Reply(caller, payload).write(verdict) or None
+    return caller.fit_output(_Reply(caller, payload).write(verdict)) or None
 
 
 class _Reply:
