@@ -44,7 +44,9 @@ def main(options: Namespace) -> int:
             "show in an editor. With --run HOST, it can run another host's hooks."
         )
     project = project_folder(options.project)
-    target = relay_file(host, project, Scope.USER if options.user else Scope.PROJECT if options.shared else None)
+    target = relay_file(
+        host, project, Scope.USER if options.user else Scope.PROJECT if options.shared else None
+    )
     before = _read(target)
     if wanted and not options.shared and any(map(_is_shared, relays(before))):
         raise InputError(
@@ -65,7 +67,9 @@ def main(options: Namespace) -> int:
     for note in notes:
         say((note, "yellow"))
     say(_outcome(options, host, shown(target.path), changed=new != old))
-    for step in _steps(after, layers, run, project, shared=options.shared) if wanted and not options.dry_run else ():
+    for step in (
+        _steps(after, layers, run, project, shared=options.shared) if wanted and not options.dry_run else ()
+    ):
         say(step)
     return 0
 
@@ -140,7 +144,9 @@ def _outcome(options: Namespace, host: Host, file: str, *, changed: bool) -> str
     return f"{'Would connect' if options.dry_run else 'Connected'} {host.title} in {file}."
 
 
-def _steps(target: HookFile, layers: Layers, run: Host | None, project: Path, *, shared: bool) -> Iterator[str]:
+def _steps(
+    target: HookFile, layers: Layers, run: Host | None, project: Path, *, shared: bool
+) -> Iterator[str]:
     host, steps = layers.host, []
     if run and target.source.scope is Scope.USER:
         steps.append(f"In each project with {run.title} hooks of its own, run `hook-lsp trust`.")
@@ -152,7 +158,9 @@ def _steps(target: HookFile, layers: Layers, run: Host | None, project: Path, *,
     if unapproved := next(filter(None, map(layers.unapproved, relays(target))), None):
         steps.append(short_paths(unapproved))
     if shared:
-        steps.append(f"Commit {shown(target.source.path)}. Each colleague needs hook-lsp, and the same steps.")
+        steps.append(
+            f"Commit {shown(target.source.path)}. Each colleague needs hook-lsp, and the same steps."
+        )
     if steps[1:]:
         yield "Next:"
         yield from (f"  {number}. {step}" for number, step in enumerate(steps, 1))

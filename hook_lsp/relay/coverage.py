@@ -66,7 +66,9 @@ class Coverage:
         if needs_agent(hook):
             return f"The relay cannot run a {hook.type.name} handler."
         matcher = read_matcher(self._run, hook.event, hook.group.matcher)
-        tools = [each for each in self._run.tools.values() if hook.event.on_tool and matcher.selects(each.name)]
+        tools = [
+            each for each in self._run.tools.values() if hook.event.on_tool and matcher.selects(each.name)
+        ]
         is_for_mcp = bool(self._run.mcp.prefix) and self._run.mcp.prefix in hook.group.matcher
         if tools and not (is_for_mcp or any(map(self._sees, tools))):
             return f"{self._caller.title} reports no call like {listed(each.name for each in tools)}."
@@ -87,7 +89,9 @@ class Coverage:
             yield f"Events that {caller.title} lacks: {listed([*named, *rest], 'and')}."
         if tools := [each.name for each in run.tools.values() if each.kind in _ACTS and not self._sees(each)]:
             shell = run.tool_of(ToolKind.SHELL)
-            instead = f" If it does such work in the shell, only a hook on {shell.name} sees that." if shell else ""
+            instead = (
+                f" If it does such work in the shell, only a hook on {shell.name} sees that." if shell else ""
+            )
             yield f"Tools that {caller.title} does not report: {listed(tools, 'and')}.{instead}"
         if run.mcp.separator and not caller.mcp.separator:
             yield f"{caller.title} names no MCP server, so a matcher must name the server's tool in full."
@@ -123,7 +127,11 @@ class Coverage:
             f"{caller} also runs some of {run}'s files itself, with payloads of its own. The relay "
             "runs their guards once more, and leaves their other hooks to it."
         )
-        if (event := self._caller.event_of(EventKind.BEFORE_TOOL)) and event.block and event.block.by_any_failure:
+        if (
+            (event := self._caller.event_of(EventKind.BEFORE_TOOL))
+            and event.block
+            and event.block.by_any_failure
+        ):
             yield (
                 f"A guard that crashes in {caller}'s own run refuses the call, and an allow there lifts "
                 "its deny rules. `hook-lsp test` shows both runs."

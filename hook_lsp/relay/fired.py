@@ -1,7 +1,7 @@
 """An event as it has reached the relay: which agent fired it, and in which project."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 

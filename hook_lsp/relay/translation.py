@@ -88,7 +88,9 @@ class Translation:
             values[Role.CONTINUED] = int(count) if isinstance(count, bool) else bool(count)
         if Role.CAUSE in old and (cause := self.given.text(Role.CAUSE)):
             values[Role.CAUSE] = self.event.word_for(old[Role.CAUSE].field.terms.get(cause, cause)) or cause
-        if self.given.tool and (self._is(ToolKind.PATCH) or isinstance(self.given.get(Role.ARGUMENTS), dict | None)):
+        if self.given.tool and (
+            self._is(ToolKind.PATCH) or isinstance(self.given.get(Role.ARGUMENTS), dict | None)
+        ):
             values[Role.TOOL], values[Role.ARGUMENTS] = self._call
         gone = {old[role].path[0] for role in (*moved, *unfit, *without) if role in old}
         kept = {key: value for key, value in self.given.data.items() if key not in gone}
@@ -121,7 +123,9 @@ class Translation:
         if not (self._tool and self._tool.patches):
             return []
         is_bare = self._patch is not None and self._is(ToolKind.PATCH)
-        return self._tool.patches.read(self._patch or "") if is_bare else self._tool.edits(self.given.arguments)
+        return (
+            self._tool.patches.read(self._patch or "") if is_bare else self._tool.edits(self.given.arguments)
+        )
 
     def _is(self, kind: ToolKind) -> bool:
         return self._tool is not None and self._tool.kind is kind
@@ -129,7 +133,12 @@ class Translation:
     @cached_property
     def _call(self) -> Call:
         call = edit_call(self.run, self.edit) if self.edit else None
-        if not call and self._patch and self._is(ToolKind.PATCH) and (tool := self.run.tool_of(ToolKind.PATCH)):
+        if (
+            not call
+            and self._patch
+            and self._is(ToolKind.PATCH)
+            and (tool := self.run.tool_of(ToolKind.PATCH))
+        ):
             return tool.name, tool.arguments({Argument.PATCH: self._patch})
         call = call or call_for(self.run, self.caller, self.given, self.matchers)
         return with_full_path(self.run, call, self.folder)

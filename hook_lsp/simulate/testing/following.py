@@ -48,7 +48,9 @@ def hosts_behind(hooks: list[Hook]) -> list[Host]:
 class Follower:
     """Stands in for the relays of one session."""
 
-    def __init__(self, session: Session, open_session: Callable[[Host], AbstractContextManager[Session]]) -> None:
+    def __init__(
+        self, session: Session, open_session: Callable[[Host], AbstractContextManager[Session]]
+    ) -> None:
         self._conversation, self._open_session = session.conversation, open_session
         self.relayed: list[Relayed] = []
         self.entries: set[Location] = set()
