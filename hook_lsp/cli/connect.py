@@ -50,7 +50,7 @@ def main(options: Namespace) -> int:
     before = _read(target)
     if wanted and not options.shared and any(map(_is_shared, relays(before))):
         raise InputError(
-            f"{shown(target.path)} has the team's relay. Add --shared to change that, or take it out with --remove."
+            f"{shown(target.path)} has the team's relay. Change it with --shared, or use --remove."
         )
     after = with_entries(before, wanted)
     old, new = before.document.tree.text, after.document.tree.text

@@ -16,9 +16,9 @@ from hook_lsp.model.tool import Argument, FileEdit, Tool, ToolKind
 Call = tuple[str, Json]
 
 
-def call_for(run: Host, caller: Host, given: Payload, matchers: Sequence[str]) -> Call:
+def call_for(run: Host, caller: Host, tool: Tool | None, given: Payload, matchers: Sequence[str]) -> Call:
     """`matchers` are those of the run host's hooks."""
-    tool, arguments = caller.tool(given.tool), given.arguments
+    arguments = given.arguments
     if tool is None:
         names = mcp_names(given) or next(_named_by_matchers(given.tool, caller, run, matchers), None)
         return (

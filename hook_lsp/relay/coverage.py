@@ -36,8 +36,8 @@ class Coverage:
             theirs = (event_counterpart(own, run), *map(run.event_of, own.also_fires_for))
             self._events |= {each: own for each in theirs if each and each not in self._events}
         for each in run.events.values():
-            if each.accompanies and (own := caller.event_of(each.accompanies)):
-                self._events[each] = own
+            if each.accompanies and (general := caller.event_of(each.accompanies)):
+                self._events[each] = general
 
     def holds(self) -> Iterator[str]:
         yield f"Events: {', '.join(each.name for each in self._events)}."

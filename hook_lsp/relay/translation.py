@@ -60,7 +60,7 @@ class Translation:
     def keeps_shape(self) -> bool:
         """Whether the two tools' inputs differ in nothing but their keys."""
         tool = self.run.tool(self._call[0])
-        is_whole = self.edit is None and self._patch is None
+        is_whole = self.edit is None and not self._is_bare
         return is_whole and (not (tool and self._tool) or tool.kind is self._tool.kind)
 
     def parts(self) -> list["Translation"]:
@@ -68,7 +68,8 @@ class Translation:
         editor, is_ahead = self.run.tool_of(ToolKind.WRITE), self.given.event.kind in BEFORE_CALL
         if editor is None or editor.kind is ToolKind.PATCH:
             return [self]
-        edits = [replace(self, edit=each) for each in self._edits]
+        tool = self._tool
+        edits = [replace(self, edit=each) for each in (tool.edits(self.given.arguments) if tool else ())]
         if not self._is(ToolKind.PATCH):
             return [self, *edits] if is_ahead else [self]
         if is_ahead and not edits:
@@ -110,22 +111,13 @@ class Translation:
     @property
     def _tool(self) -> Tool | None:
         patcher = self.caller.tool_of(ToolKind.PATCH)
-        is_bare = patcher and self.given.tool in patcher.aliases and self._patch is not None
-        return patcher if is_bare else self.caller.tool(self.given.tool)
+        is_by_alias = patcher and self.given.tool in patcher.aliases and self._is_bare
+        return patcher if is_by_alias else self.caller.tool(self.given.tool)
 
     @property
-    def _patch(self) -> str | None:
-        """Where the input is no object, but the patch itself."""
-        return text if isinstance(text := self.given.get(Role.ARGUMENTS), str) else None
-
-    @cached_property
-    def _edits(self) -> list[FileEdit]:
-        if not (self._tool and self._tool.patches):
-            return []
-        is_bare = self._patch is not None and self._is(ToolKind.PATCH)
-        return (
-            self._tool.patches.read(self._patch or "") if is_bare else self._tool.edits(self.given.arguments)
-        )
+    def _is_bare(self) -> bool:
+        """The input is no object, but the patch itself."""
+        return self.given.event.takes_bare_input and isinstance(self.given.get(Role.ARGUMENTS), str)
 
     def _is(self, kind: ToolKind) -> bool:
         return self._tool is not None and self._tool.kind is kind
@@ -133,14 +125,7 @@ class Translation:
     @cached_property
     def _call(self) -> Call:
         call = edit_call(self.run, self.edit) if self.edit else None
-        if (
-            not call
-            and self._patch
-            and self._is(ToolKind.PATCH)
-            and (tool := self.run.tool_of(ToolKind.PATCH))
-        ):
-            return tool.name, tool.arguments({Argument.PATCH: self._patch})
-        call = call or call_for(self.run, self.caller, self.given, self.matchers)
+        call = call or call_for(self.run, self.caller, self._tool, self.given, self.matchers)
         return with_full_path(self.run, call, self.folder)
 
     def _fits(self, role: Role) -> bool:

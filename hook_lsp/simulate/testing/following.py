@@ -1,6 +1,6 @@
 """Follows a relay's entry within the test's own process.
 
-So the test's trust and choice of files hold behind the relay too, and neither an editor nor the PATH has a say.
+So the test's trust and choice of files hold behind the relay too, whatever the editor or the PATH.
 """
 
 import json
