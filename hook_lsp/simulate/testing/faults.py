@@ -9,6 +9,7 @@ from hook_lsp.model.verdict import Entry, Run, Verdict
 from hook_lsp.runtime.handlers.agent import needs_agent
 from hook_lsp.simulate.outcome import CallOutcome
 from hook_lsp.simulate.testing.cases import Case
+from hook_lsp.simulate.testing.following import Relayed
 from hook_lsp.verdicts.judge import IGNORED
 
 # These end with a code that a host may take for a refusal, or let the rest of a script carry on.
@@ -28,12 +29,11 @@ _CANNOT_RUN = (126, 127)
 _READ = 2000
 
 
-def faults(case: Case, found: CallOutcome) -> list[str]:
+def faults(case: Case, found: CallOutcome, relayed: list[Relayed]) -> list[str]:
+    fired = [(case.host.events[each.event], each) for each in found.verdicts]
+    fired += [(each.event, each.verdict) for each in relayed]
     texts = [
-        text
-        for verdict in found.verdicts
-        for run in verdict.runs
-        for text in _of_run(case.host.events[verdict.event], verdict, run)
+        text for event, verdict in fired for run in verdict.runs for text in _of_run(event, verdict, run)
     ]
     return list(dict.fromkeys([*texts, *_unasked(case, found)]))
 

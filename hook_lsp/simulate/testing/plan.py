@@ -26,6 +26,7 @@ from hook_lsp.runtime.session import Session
 from hook_lsp.simulate.firing import manual_session
 from hook_lsp.simulate.testing.cases import Case, cases_of
 from hook_lsp.simulate.testing.consent import Consent, other_script
+from hook_lsp.simulate.testing.following import hosts_behind
 
 Chosen = Mapping[TestFile, Sequence[HookTest]]
 
@@ -76,22 +77,37 @@ class Plan:
     """How many tests are only for hosts that were not chosen."""
 
     def hooks(self, case: Case) -> list[Hook]:
-        return [hook for file in self.views[case.file.project, case.host].layers.files for hook in file.hooks]
+        """The host's own, and those behind its relays."""
+        own = _hooks(self.views[case.file.project, case.host])
+        return own + [
+            each for host in hosts_behind(own) for each in _hooks(self.views[case.file.project, host])
+        ]
 
     def untrusted_script(self, case: Case, folder: Path) -> Path | None:
         return None if self.options.trusted else other_script(self.hooks(case), case.file.project, folder)
+
+
+def _hooks(view: View) -> list[Hook]:
+    return [hook for file in view.layers.files for hook in file.hooks]
 
 
 async def make_plan(runtime: Runtime, person: Person, chosen: Chosen, options: Options) -> Plan:
     if mistakes := [f"{file.path}:{each.line}: {each.message}" for file in chosen for each in file.mistakes]:
         raise InputError("\n".join(mistakes))
     plan = Plan(options)
+
+    async def view(project: Path, host: Host) -> View:
+        if (project, host) not in plan.views:
+            with options.session(runtime, person, host, project) as session:
+                plan.views[project, host] = await _trusted_view(session)
+        return plan.views[project, host]
+
     for file, tests in chosen.items():
         hosts = hosts_for(file, options) if tests else []
         for host in hosts:
-            if (file.project, host) not in plan.views:
-                with options.session(runtime, person, host, file.project) as session:
-                    plan.views[file.project, host] = await _trusted_view(session)
+            own = await view(file.project, host)
+            for other in hosts_behind(_hooks(own)):
+                await view(file.project, other)
         if hosts and not options.trusted:
             await Consent(file).require(list(tests), person, restricted=runtime.restricted)
         for test in tests if hosts else ():

@@ -1,14 +1,15 @@
 """What came of a case, and whether that is what its test expects."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from hook_lsp.base.frozen import frozen_by_identity
 from hook_lsp.base.text import backticked, complaint, quoted, shorten
 from hook_lsp.base.wire import Json, dump
-from hook_lsp.model.verdict import Run
+from hook_lsp.model.verdict import Location, Run
 from hook_lsp.simulate.outcome import CallOutcome
 from hook_lsp.simulate.testing.cases import Case, folder_of
+from hook_lsp.simulate.testing.following import Relayed
 from hook_lsp.verdicts.summary import heard_by_model
 
 _HAPPENED = {"block": "it is blocked", "ask": "the person is asked", "allow": "it goes ahead"}
@@ -21,6 +22,9 @@ class Result:
     found: CallOutcome
     faults: list[str]
     """What fails the test, whatever the outcome."""
+    relayed: Sequence[Relayed] = ()
+    relays: frozenset[Location] = frozenset()
+    """The entries that were followed. The runs behind them take their place."""
 
     @cached_property
     def failures(self) -> list[str]:
@@ -32,7 +36,8 @@ class Result:
 
     @property
     def runs(self) -> list[Run]:
-        return [run for verdict in self.found.verdicts for run in verdict.runs]
+        verdicts = [*(each.verdict for each in self.relayed), *self.found.verdicts]
+        return [run for verdict in verdicts for run in verdict.runs if run.source not in self.relays]
 
     @property
     def label(self) -> str:
@@ -61,7 +66,7 @@ class Result:
             passed_over[_SHOWN_PASSED_OVER:] = [f"Nor did {len(passed_over) - _SHOWN_PASSED_OVER} more."]
         if not (self.runs or passed_over):
             lines.append(f"{self.case.host.title} has no {self.case.payload.event.name} hook here.")
-        return [*lines, *passed_over]
+        return list(dict.fromkeys([*lines, *passed_over]))
 
     def as_json(self) -> Json:
         case, found = self.case, self.found
@@ -88,6 +93,8 @@ class Result:
 
     def _unmet(self) -> Iterator[str]:
         test, expect, found = self.case.test, self.case.expect, self.found
+        if expect == "ask" and self._is_question_refused:
+            expect = "block"
         if found.objected if expect == "pass" else expect not in (None, found.outcome):
             yield f"Expected {expect}, but {_HAPPENED[found.outcome]}."
         elif self.case.variation is None:  # another form may well be refused in other words
@@ -99,6 +106,12 @@ class Result:
             if test.context is not None and not any(test.context in each for each in told):
                 instead = quoted("\n".join(told)) if told else "nothing"
                 yield f"Expected the model to be told {quoted(test.context)}, but it is told {instead}."
+
+    @property
+    def _is_question_refused(self) -> bool:
+        """The relay turns a question into a block for a host that cannot put it."""
+        decisions = {each.verdict.decision for each in self.relayed}
+        return "ask" in decisions and "block" not in decisions and not self.case.payload.event.ways_to("ask")
 
     def _decision(self) -> str:
         decider, reason = self.found.decided_by, self.found.reason

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 
 import anyio
 
@@ -15,6 +15,7 @@ from hook_lsp.model.event import Role
 from hook_lsp.runtime.ports import Person
 from hook_lsp.runtime.runtime import Runtime
 from hook_lsp.simulate.testing.cases import Case
+from hook_lsp.simulate.testing.following import Follower
 from hook_lsp.simulate.testing.plan import Chosen, Options, Plan, make_plan
 from hook_lsp.simulate.testing.results import Result
 from hook_lsp.simulate.testing.trial import try_case
@@ -40,7 +41,8 @@ class Report:
         from hook_lsp.simulate.testing.guards import unproven_guards  # it loads the readers of scripts
 
         views, encoding = self.plan.views.values(), self.plan.options.encoding
-        return [hook for each in views for hook in unproven_guards(each.layers, self.results, encoding)]
+        guards = (hook for each in views for hook in unproven_guards(each.layers, self.results, encoding))
+        return list({hook.place + hook.label: hook for hook in guards}.values())
 
     @property
     def summary(self) -> str:
@@ -115,12 +117,15 @@ class _Run:
             await self._each(forms, order)
 
     async def _in_own_session(self, case: Case) -> Result:
-        with self._plan.options.session(self._runtime, self._person, case.host, case.file.project) as session:
+        open_session = partial(
+            self._plan.options.session, self._runtime, self._person, project=case.file.project
+        )
+        with open_session(case.host) as session:
             conversation, mode = session.conversation, case.payload.text(Role.MODE) or case.test.mode
             conversation.mode, conversation.takes_saved_mode = mode or conversation.mode, not mode
             conversation.cwd, conversation.env = case.cwd, {**conversation.env, **case.test.env}
             try:
-                return await try_case(session, case)
+                return await try_case(session, case, Follower(session, open_session))
             except InputError as error:
                 raise InputError(f"{case.place}: {error}") from None
             finally:

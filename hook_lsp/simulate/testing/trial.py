@@ -10,19 +10,25 @@ from hook_lsp.runtime.session import Session
 from hook_lsp.simulate.outcome import CallOutcome, Decider, call_outcome
 from hook_lsp.simulate.testing.cases import Case
 from hook_lsp.simulate.testing.faults import faults
+from hook_lsp.simulate.testing.following import Follower
 from hook_lsp.simulate.testing.results import Result
 
 
-async def try_case(session: Session, case: Case) -> Result:
-    payload = case.payload
+async def try_case(session: Session, case: Case, follower: Follower) -> Result:
+    payload, session.conversation.stand_in = case.payload, follower
     if payload.event.kind is EventKind.BEFORE_TOOL:
         found = await call_outcome(session, payload.tool, payload.arguments, fields=payload.data)
     else:
         found = await _event_outcome(session, case)
     view = session.configuration.view()
-    dropped = [f"A file does not load. {each.dropped}" for each in view.layers.files if each.dropped]
+    found, files = follower.traced(found), [*view.layers.files, *follower.files]
+    # The relay runs the hooks of another host's file that this one has dropped.
+    followed = {each.source.path for each in follower.files}
+    lost = (x for x in files if x.dropped and not (x.source.is_borrowed and x.source.path in followed))
+    dropped = list(dict.fromkeys(f"A file does not load. {each.dropped}" for each in lost))
     changed = [view.distrust.warning] if view.distrust else []
-    return Result(case, found, [*dropped, *changed, *faults(case, found)])
+    problems = [*dropped, *changed, *faults(case, found, follower.relayed)]
+    return Result(case, found, problems, follower.relayed, frozenset(follower.entries))
 
 
 async def _event_outcome(session: Session, case: Case) -> CallOutcome:
