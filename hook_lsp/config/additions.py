@@ -3,6 +3,7 @@
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.text import quoted
 from hook_lsp.base.wire import Json
+from hook_lsp.config.layouts import settings_of
 from hook_lsp.config.sources import Source
 from hook_lsp.syntax.json import edits
 from hook_lsp.syntax.json.parser import parse_json
@@ -11,6 +12,9 @@ from hook_lsp.syntax.tree import Edit
 
 def add_entries(source: Source, text: str, event: str, entries: list[Json]) -> str:
     """Adds entries under an event. `text` must load, and `entries` come from `entries_for`."""
+    for field in settings_of(source.host, source.scope, source.format):
+        if field.required and not ((root := parse_json(text).root) and root.get(field.name)):
+            text = edits.assign(text, (field.name,), field.default)
     node = parse_json(text).root
     for key, kind in (("hooks", "object"), (event, "array")):
         node = node.get(key) if node else None

@@ -63,16 +63,17 @@ NO, YES = frozenset({"block", "deny"}), frozenset({"approve", "allow"})
 
 HOST_TEST = re.compile(r"PLUGIN_ROOT|CLAUDECODE|ABACUS_|HIPMMCODE_|(?:^|\$\{?)(?i:host|platform|harness)\b")
 """A condition by which a script finds out which agent runs it."""
-_AGENTS = ("cursor", "copilot", "codex", "gemini", "windsurf", "opencode")
-_CURSOR = (
-    r"""CURSOR_(?:AGENT|VERSION|PROJECT|PLUGIN|TRACE|HOOK)|\.cursor/|["']cursor["']|Cursor\b|is_cursor"""
-)
+_AGENTS = {
+    # A cursor is also a thing in terminals and databases, so that word counts only as a name.
+    "cursor": r"""CURSOR_(?:AGENT|VERSION|PROJECT|PLUGIN|TRACE|HOOK)|\.cursor/|["']cursor["']"""
+    r"|Cursor\b|is_cursor",
+    **{name: f"(?i:{name})" for name in ("copilot", "codex", "gemini", "windsurf", "opencode")},
+}
+"""How a script names each agent."""
 
 
 def names_other_agent(text: str, host: Host) -> bool:
-    """A cursor is also a thing in terminals and databases, so that word counts only as a name."""
-    others = "|".join(name for name in _AGENTS if name not in (host.name, "cursor"))
-    return bool(re.search(rf"(?i:{others})" + ("" if host.name == "cursor" else f"|{_CURSOR}"), text))
+    return bool(re.search("|".join(each for name, each in _AGENTS.items() if name != host.name), text))
 
 
 def detects_host(condition: str, host: Host) -> bool:

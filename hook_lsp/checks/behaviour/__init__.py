@@ -8,7 +8,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 
-from hook_lsp.checks.behaviour.accidents import accident_findings
 from hook_lsp.checks.behaviour.approvals import approval_findings
 from hook_lsp.checks.behaviour.comparisons import comparison_findings
 from hook_lsp.checks.behaviour.decisions import computed_exit_findings, decision_findings
@@ -23,6 +22,7 @@ from hook_lsp.checks.behaviour.rewrites import conflict_findings, first_rewrite
 from hook_lsp.checks.behaviour.routing import is_only_for_event
 from hook_lsp.checks.behaviour.swallowed import swallowed_findings
 from hook_lsp.checks.behaviour.unheard import unheard_findings
+from hook_lsp.checks.behaviour.unintended_blocks import unintended_block_findings
 from hook_lsp.checks.context import Context
 from hook_lsp.config.hooks import Hook
 from hook_lsp.model.event import Event
@@ -96,7 +96,7 @@ def _answer_findings(program: Program, hook_code: str) -> Iterator[ScriptFinding
     """What is wrong with the program's output and exit codes. Each print has one finding at most."""
     invalid = list(output_findings(program))
     reported = {found.fact for found in invalid}
-    invalid += [found for found in accident_findings(program) if found.fact not in reported]
+    invalid += [found for found in unintended_block_findings(program) if found.fact not in reported]
     valid = [
         each
         for each in responses(program)
