@@ -3,7 +3,7 @@
 from hook_lsp.base.json_values import TooDeep, parse
 from hook_lsp.base.wire import Json
 from hook_lsp.hosts.codex import outputs
-from hook_lsp.model.event import Event, EventKind
+from hook_lsp.model.event import BEFORE_CALL, Event, EventKind
 from hook_lsp.model.output import Effect, Reading
 from hook_lsp.model.verdict import Outcome
 
@@ -13,7 +13,8 @@ _JSON_ONLY = ("Stop", "SubagentStop", "Interrupt")
 def read_outcome(event: Event, outcome: Outcome) -> Reading:
     if outcome.failure:
         return Reading(failure=outcome.failure, ours=outcome.ours)
-    text, reason = outcome.stdout.strip(), outcome.stderr.strip()
+    # Codex keeps a byte order mark, which makes JSON plain text.
+    text, reason = ("\ufeff" * outcome.had_mark + outcome.stdout).strip(), outcome.stderr.strip()
     if outcome.exit_code != 0:
         ignored = [("stdout", "Codex reads it only on exit 0.")] if text else []
         if outcome.exit_code == 2 and event.block and reason:
@@ -49,7 +50,13 @@ def _read_json(event: Event, text: str) -> Reading:
     if why := outputs.malformed(event, fields):
         return _rejected(why)
     if why := outputs.unsupported(event, fields):
-        return _rejected(why, fields.get("systemMessage"))
+        if fields.get("continue") is not False or event.kind in BEFORE_CALL:
+            return _rejected(why, fields.get("systemMessage"))
+        kept = {name: fields.get(name) for name in ("continue", "stopReason", "systemMessage")}
+        return Reading(_in_effect(event, _without_nulls(kept)), ignored=[("the other fields", f"{why}.")])
+    rewrite = (fields.get(outputs.SPECIFIC) or {}).get("updatedInput")
+    if not isinstance(rewrite, dict | None):
+        return Reading(refusal="A hook's updatedInput is not an object.")
     return Reading(fields=_in_effect(event, _without_nulls(fields)))
 
 

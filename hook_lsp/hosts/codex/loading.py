@@ -6,6 +6,7 @@ from hook_lsp.base.shapes import BOOLEAN, NUMBER, STRING, UNKNOWN, Field, Shape,
 from hook_lsp.base.text import quoted
 from hook_lsp.base.wire import Json
 from hook_lsp.hosts.codex import handlers, switches
+from hook_lsp.hosts.codex.outputs import HALF_PAIR
 from hook_lsp.model.event import Event
 from hook_lsp.model.files import Rejection
 from hook_lsp.model.plugin import Refusal
@@ -92,6 +93,10 @@ def _field(node: Node, field: Field) -> Iterator[Rejection]:
         meant = -int(-node.value // 1) if 0 < node.value <= _LARGEST else None
         problem = f"{quoted(field.name)} must be a whole number from 0 up, written without a point"
         yield Rejection(node, node.span, "invalid-value", problem, meant)
+    elif HALF_PAIR.search(node.text):
+        yield Rejection(
+            node, node.span, "invalid-value", f"{quoted(field.name)} holds half of a surrogate pair"
+        )
     elif null := next((each for each in node.walk() if each is not node and each.kind == "null"), None):
         yield Rejection(null, null.span, "invalid-value", f"{quoted(field.name)} may not hold null", None)
 

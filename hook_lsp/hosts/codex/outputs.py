@@ -1,5 +1,6 @@
 """The JSON that a hook may print. Anything else in it makes Codex discard all of it."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -56,7 +57,10 @@ _BLOCK = (
     maybe("reason", "Goes with `decision`, which needs it.", role=Effect.REASON),
 )
 _RESERVED = ("updatedMCPToolOutput", "updatedInput", "updatedPermissions")
-"""Codex knows these where it does not support them, and so lets a null pass."""
+"""Codex decodes these where it does not support them."""
+_UNSUPPORTED = {"decision": "approve", "permissionDecision": "ask"}
+"""And these values on PreToolUse."""
+HALF_PAIR = re.compile("[\ud800-\udfff]")
 _TAGS = (
     *("PreToolUse", "PermissionRequest", "PostToolUse", "UserPromptSubmit", "Stop", "SessionStart"),
     *("SubagentStart", "SubagentStop", "PreCompact", "PostCompact", "Interrupt"),
@@ -92,8 +96,14 @@ def _faults(event: Event, shape: Shape, fields: Json, path: tuple[str, ...]) -> 
     for name, value in fields.items():
         field = shape.by_name.get(name)
         if field is None:
-            if not (value is None and name in _RESERVED and _is_reserved(event, name, path)):
+            if not (name in _RESERVED and _is_reserved(event, name, path)):
                 yield _unknown(event, shape, name)
+        elif field.role is Effect.INPUT or (
+            event.kind is EventKind.BEFORE_TOOL and (name, value) in _UNSUPPORTED.items()
+        ):
+            continue
+        elif isinstance(value, str) and HALF_PAIR.search(value):
+            yield f"{quoted(name)} holds half of a surrogate pair"
         elif field.shape.fields and isinstance(value, dict):
             yield from _faults(event, field.shape, value, (*path, name))
         elif name == TAG and value is not UNKNOWN and value not in _TAGS:
@@ -118,25 +128,27 @@ def _unknown(event: Event, shape: Shape, name: str) -> str:
 
 def unsupported(event: Event, fields: Json) -> str | None:
     """Why Codex does not act on output that it can decode. A value may be `UNKNOWN`."""
-    ends = fields.get("continue") is False
-    if event.kind in BEFORE_CALL and ends:
+    if event.kind in BEFORE_CALL and fields.get("continue") is False:
         return f'{event.name} does not support "continue": false'
     if event.kind in BEFORE_CALL and isinstance(fields.get("stopReason"), str):
         return f'{event.name} does not support "stopReason"'
-    if ends:
-        return None
     if event.on_tool and fields.get("suppressOutput") is True:
         return f'{event.name} does not support "suppressOutput": true'
     own = fields.get(SPECIFIC) or {}
     if own is UNKNOWN:
         return None
-    if isinstance(answer := own.get("decision"), dict) and answer.get("interrupt") is True:
-        return f'{event.name} does not support "interrupt": true'
     if has_own_answer(own):
         return _unsupported_answer(*(own.get(each.name) for each in PERMISSION))
+    inner = answer if isinstance(answer := own.get("decision"), dict) else own
+    for name in (*_RESERVED, "interrupt"):
+        if inner.get(name) is not None and inner[name] is not False:
+            return f"{event.name} does not support {quoted(name)}"
+    if fields.get("decision") == "approve":
+        return '"decision": "approve" is not supported. To let a call pass, print nothing'
     if fields.get("decision") == "block" and _is_blank(fields.get("reason")):
         return '"decision": "block" needs a "reason"'
-    if event.on_tool and fields.get("decision") is None and isinstance(fields.get("reason"), str):
+    is_idle = fields.get("decision") is None and fields.get("continue") is not False
+    if event.on_tool and is_idle and isinstance(fields.get("reason"), str):
         return '"reason" needs a "decision"'
     return None
 
@@ -149,10 +161,12 @@ def has_own_answer(specific: Json) -> bool:
 def _unsupported_answer(decision: Any, reason: Any, rewrite: Any) -> str | None:
     if decision is UNKNOWN:
         return None
-    if isinstance(rewrite, dict) and decision != "allow":
+    if decision == "ask":
+        return '"permissionDecision": "ask" is not supported, so the call goes ahead. Write "deny"'
+    if rewrite is not None and rewrite is not UNKNOWN and decision != "allow":
         return '"updatedInput" needs "permissionDecision": "allow"'
     if decision == "allow" and rewrite is None:
-        return '"permissionDecision": "allow" is valid only beside "updatedInput"'
+        return '"permissionDecision": "allow" needs "updatedInput". To let a call pass, print nothing'
     if decision == "deny" and _is_blank(reason):
         return '"permissionDecision": "deny" needs a "permissionDecisionReason"'
     if decision is None and isinstance(reason, str):

@@ -30,12 +30,12 @@ def review(files: Sequence[Settings], file: Settings, event: Event, handler: Han
         return Review(f"It is switched off under hooks.state in {own.path}.", is_off=True)
     if file.scope.in_project and not _is_trusted(_table(config, "projects"), file.path.parent.parent):
         return Review(
-            "Codex does not trust this project, and will skip this hook. Start Codex there to decide."
+            "Codex has not approved this hook, and will skip it. Trust the project in Codex, then use /hooks."
         )
     if "trusted_hash" not in record:
         return Review(f"Codex has not approved this hook, and will skip it. {_HOW}")
     if record["trusted_hash"] != fingerprint(event, handler):
-        return Review(f"Codex approved another version of this hook, and will skip it. {_HOW}")
+        return Review(f"Codex has not approved this hook as it is now, and will skip it. {_HOW}")
     return None
 
 

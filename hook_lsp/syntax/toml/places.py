@@ -1,7 +1,6 @@
 """Where each key and value of valid TOML is written."""
 
-import tomllib
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
@@ -10,6 +9,7 @@ import tree_sitter_toml
 from tree_sitter import Language, Node, Parser
 
 from hook_lsp.base.shapes import KeyPath
+from hook_lsp.syntax.toml import newer
 from hook_lsp.syntax.tree import Span
 
 _GRAMMAR = Language(tree_sitter_toml.language())
@@ -22,18 +22,28 @@ class Place(NamedTuple):
 
 
 def places_in(text: str) -> dict[KeyPath, Place]:
-    walk = _Walk(text)
-    for node in _parts(Parser(_GRAMMAR).parse(text.encode(errors="surrogatepass")).root_node):
+    return _walk(text).places
+
+
+def key_spans(text: str, path: KeyPath) -> list[Span]:
+    """Each place where the last key of the path is written."""
+    return _walk(newer.flatten(text.replace("\ufeff", " ", text.startswith("\ufeff")))).keys[path]
+
+
+def _walk(text: str) -> "_Walk":
+    walk, known = _Walk(text), newer.without_new_escapes(text).encode(errors="surrogatepass")
+    for node in _parts(Parser(_GRAMMAR).parse(known).root_node):
         if node.type == "pair":
             walk.pair((), node)
         elif node.type in ("table", "table_array_element"):
             walk.table(node)
-    return walk.places
+    return walk
 
 
 class _Walk:
     def __init__(self, text: str) -> None:
         self.places: dict[KeyPath, Place] = {}
+        self.keys: defaultdict[KeyPath, list[Span]] = defaultdict(list)
         self._text = text
         self._lengths: Counter[KeyPath] = Counter()
         """Of each list of tables so far. A later heading that names one means its last table."""
@@ -76,6 +86,7 @@ class _Walk:
                 self.pair(path, pair)
 
     def _note(self, path: KeyPath, key: Span | None, span: Span) -> KeyPath:
+        self.keys[path] += [key] if key else []
         first = self.places.get(path, Place(key, span))
         self.places[path] = Place(first.key, Span(first.value.start, span.end))
         return path
@@ -87,7 +98,7 @@ class _Walk:
         else:
             span = self._span(node)
             written = self._text[span.start : span.end]
-            yield tomllib.loads(f"key = {written}")["key"] if node.type == "quoted_key" else written, span
+            yield newer.loads(f"key = {written}")["key"] if node.type == "quoted_key" else written, span
 
     def _span(self, node: Node) -> Span:
         return Span(self._offsets[node.start_byte], self._offsets[node.end_byte])

@@ -5,6 +5,7 @@ import tomllib
 from typing import Any, NamedTuple
 
 from hook_lsp.syntax.lines import line_start
+from hook_lsp.syntax.toml import newer
 from hook_lsp.syntax.tree import Edit, ParseError, Span
 
 _MAX_ERRORS = 10
@@ -41,9 +42,10 @@ class Recovered(NamedTuple):
 def recover(text: str) -> Recovered:
     errors: list[ParseError] = []
     blanked: list[Span] = []
+    text = newer.flatten(text)
     while True:
         try:
-            return Recovered(text, tomllib.loads(text), tuple(errors), tuple(blanked))
+            return Recovered(text, newer.loads(text), tuple(errors), tuple(blanked))
         except tomllib.TOMLDecodeError as error:
             message, offset = _WHERE.sub("", str(error)), _offset(text, str(error))
         start = _statement_start(text, offset)
@@ -66,7 +68,7 @@ def _offset(text: str, message: str) -> int:
     if not (found and found[1]):
         return len(text)
     rest = text.split("\n", int(found[1]) - 1)[-1]
-    return len(text) - len(rest) + int(found[2]) - 1
+    return min(len(text) - len(rest) + int(found[2]) - 1, _line_end(text, len(text) - len(rest)))
 
 
 def _statement_start(text: str, offset: int) -> int:
@@ -78,7 +80,7 @@ def _statement_start(text: str, offset: int) -> int:
 
 def _is_valid(text: str) -> bool:
     try:
-        tomllib.loads(text)
+        newer.loads(text)
     except tomllib.TOMLDecodeError:
         return False
     return True
