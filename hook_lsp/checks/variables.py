@@ -12,7 +12,7 @@ from hook_lsp.base.text import closest, did_you_mean, listed
 from hook_lsp.checks.context import Context
 from hook_lsp.config.hooks import Hook
 from hook_lsp.hosts import HOSTS
-from hook_lsp.hosts.foreign import USER_VARIABLES
+from hook_lsp.hosts.foreign import REPOSITORY_ROOT, USER_VARIABLES
 from hook_lsp.model.event import Role
 from hook_lsp.model.files import Setting
 from hook_lsp.model.host import Host
@@ -51,6 +51,8 @@ class Unset:
     """The variable to write instead."""
     field: str | None = None
     """The input field that holds what was wanted."""
+    text: str | None = None
+    """What to write in the shell instead, where no variable has the value."""
 
 
 def never_set(context: Context, hook: Hook, name: str) -> Unset | None:
@@ -113,6 +115,11 @@ def _explain(hook: Hook, name: str) -> Unset | None:
             if any(each.is_borrowed and each.base_of(hook.source.path) for each in other.locations):
                 return None  # that host runs this file too
             meant = next((each.name for each in given if each.holds == theirs.holds), None)
+            if theirs.holds == "project" and meant is None:
+                advice = f"It has none for the project: write {REPOSITORY_ROOT}."
+                return Unset(
+                    f"{opening}, which is a variable of {other.title}. {advice}", text=REPOSITORY_ROOT
+                )
             return Unset(f"{opening}, which is a variable of {other.title}.{did_you_mean(meant)}", meant)
     if name in ("workspaceFolder", "workspaceRoot"):
         return Unset(f"{opening}, which belongs to an editor's settings.{did_you_mean(project)}", project)

@@ -168,7 +168,7 @@ async def _fire(options: Namespace, session: Session, sample: _Sample) -> int:
     if options.save_test and (distrust := session.configuration.view().distrust):
         raise InputError(f"The run would make no true test. {distrust.warning}")
     verdict = await session.dispatch_and_wait(event.name, given)
-    verdict.warnings += [*sample.warnings, *_host_warnings(session)]
+    verdict.warnings += [*sample.warnings, *_host_warnings(session, event.name)]
     expected, rule_note = _rule_objection(session, sample, verdict) or (None, None)
     if style == "text":
         skipped = {}
@@ -215,7 +215,7 @@ async def _dry_run(options: Namespace, session: Session, sample: _Sample) -> int
     selection, view = await session.plan(event.name, given)
     skipped, warnings = selection.skipped | view.held_hooks(event), view.warnings(event)
     warnings += [f"The hook at {hook.place} {why}." for hook, why in selection.undecided.items()]
-    warnings += [*sample.warnings, *_host_warnings(session)]
+    warnings += [*sample.warnings, *_host_warnings(session, event.name)]
     if objection := _rule_objection(session, sample, Verdict(event.name)):
         warnings.append(objection[1])
     if style == "text":
@@ -233,10 +233,11 @@ async def _dry_run(options: Namespace, session: Session, sample: _Sample) -> int
     return 0
 
 
-def _host_warnings(session: Session) -> list[str]:
-    """The host's caveat, and one for each file in force with hooks for events that the host never fires."""
+def _host_warnings(session: Session, event: str) -> list[str]:
+    """The host's caveat, the hooks that it has not approved, and those for events that it never fires."""
     host = session.conversation.host
     warnings = [host.caveat] if host.caveat else []
+    warnings += session.configuration.view().layers.approval_notes(event)
     for file in session.configuration.view().layers.files:
         if names := dict.fromkeys(each.event for each in file.lost if each.event in host.dormant_events):
             events = listed(names, "and")

@@ -12,6 +12,8 @@ from hook_lsp.syntax.tree import Edit
 
 def add_entries(source: Source, text: str, event: str, entries: list[Json]) -> str:
     """Adds entries under an event. `text` must load, and `entries` come from `entries_for`."""
+    if source.format == "toml":
+        return _add_to_toml(source, text, event, entries)
     for field in settings_of(source.host, source.scope, source.format):
         if field.required and not ((root := parse_json(text).root) and root.get(field.name)):
             text = edits.assign(text, (field.name,), field.default)
@@ -27,3 +29,11 @@ def add_entries(source: Source, text: str, event: str, entries: list[Json]) -> s
         return edits.apply(text, [edits.replace(text, node, entries)])
     additions = [edits.append(text, node, entry) for entry in entries]
     return edits.apply(text, [Edit(additions[0].span, "".join(each.text for each in additions))])
+
+
+def _add_to_toml(source: Source, text: str, event: str, entries: list[Json]) -> str:
+    from hook_lsp.syntax.toml import parser, tables  # the grammar is slow to import
+
+    if (new := tables.extend(parser.parse_toml(text), ("hooks", event), entries)) is None:
+        raise InputError(f"{source.path}: hooks.{event} is not a list. Fix that first: nothing was changed.")
+    return new

@@ -24,8 +24,12 @@ def rename(tree: Tree, node: Node, name: str | None) -> Fixes:
     """Gives a member another key, unless its object already has that one."""
     if not (name and node.key and node.parent) or node.parent.get(name):
         return ()
-    edit = Edit(node.key.span, format_named(tree.format).write_key(name))
-    return (Fix(f"Rename to {quoted(name)}", (edit,), safe=same_letters(node.key.text, name)),)
+    changes: tuple[Edit, ...] = (Edit(node.key.span, format_named(tree.format).write_key(name)),)
+    if _has_headings(tree, node):
+        from hook_lsp.syntax.toml import tables
+
+        changes = tables.rename(tree, node, name)
+    return (Fix(f"Rename to {quoted(name)}", changes, same_letters(node.key.text, name)),) if changes else ()
 
 
 def splice(
@@ -38,17 +42,29 @@ def splice(
 
 
 def replace(tree: Tree, node: Node, value: Any, title: str, *, safe: bool = False) -> Fixes:
+    if _has_headings(tree, node):
+        from hook_lsp.syntax.toml import tables
+
+        return _fix(title, tables.replace(tree, node, value), safe)
     if not (_whole(tree, node) and _is_writable(value)):
         return ()
     return (Fix(title, (format_named(tree.format).replace(tree.text, node, value),), safe),)
 
 
 def remove(tree: Tree, node: Node, title: str, *, safe: bool = False) -> Fixes:
+    if node.parent and _has_headings(tree, node.parent):
+        from hook_lsp.syntax.toml import tables
+
+        return _fix(title, tables.remove(tree, node), safe)
     sound = node.parent and _whole(tree, node.parent) and format_named(tree.format).can_remove(node)
     return (Fix(title, (edits.remove(node),), safe),) if sound else ()
 
 
 def add(tree: Tree, parent: Node, key: str | None, value: Any, title: str, *, safe: bool = False) -> Fixes:
+    if key and _has_headings(tree, parent):
+        from hook_lsp.syntax.toml import tables
+
+        return _fix(title, tables.add(tree, parent, key, value), safe)
     if not (_whole(tree, parent) and _is_writable(value)):
         return ()
     return (Fix(title, (format_named(tree.format).append(tree.text, parent, value, key),), safe),)
@@ -105,3 +121,12 @@ def _is_writable(value: Any) -> bool:
 
 def _whole(tree: Tree, node: Node) -> bool:
     return format_named(tree.format).is_editable(tree, node)
+
+
+def _has_headings(tree: Tree, node: Node) -> bool:
+    """Whether it is a part of a TOML file that is not written in one piece."""
+    return tree.format == "toml" and not _whole(tree, node)
+
+
+def _fix(title: str, edit: Edit | None, safe: bool) -> Fixes:
+    return (Fix(title, (edit,), safe),) if edit else ()

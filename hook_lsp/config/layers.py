@@ -51,6 +51,12 @@ class Layers:
         review = self._review(hook)
         return review.reason if review and not review.is_off else None
 
+    def approval_notes(self, event: str | None = None) -> list[str]:
+        """For whoever runs hooks by hand: those in force here that the agent itself would skip."""
+        hooks = (each for name, own in self.hooks.items() if event in (None, name) for each in own)
+        found = ((hook, self.unapproved(hook)) for hook, reason in hooks if reason is None)
+        return [f"{hook.place}: {why} hook-lsp runs it anyway." for hook, why in found if why]
+
     def _review(self, hook: Hook) -> Review | None:
         file = Settings(hook.source.path, hook.source.scope, {})
         return self.host.review(self.settings, file, hook.event, hook.handler)

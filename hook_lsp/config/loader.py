@@ -256,7 +256,8 @@ class Loader:
             elif node.kind != "missing":
                 fatal = bool(misplaced_guard(self.host, node))
                 fixes = edits.replace(self.tree, node, [node.data()], "Wrap in a list", safe=True)
-                problem = f'{name} must be a list of groups: [{{"hooks": […]}}]'
+                example = f"[[hooks.{name}]]" if self.tree.format == "toml" else '[{"hooks": […]}]'
+                problem = f"{name} must be a list of groups: {example}"
                 fixes = fixes if is_group(node) or (self.host.layout != "grouped" and node.children) else ()
                 self._lose(node, node.label, "invalid-structure", problem, fixes, fatal=fatal)
 

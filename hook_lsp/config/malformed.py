@@ -12,7 +12,7 @@ from hook_lsp.syntax.tree import Node, Span, Tree
 
 def why_no_group(tree: Tree, node: Node, handlers: Node | None) -> tuple[Span, str, edits.Fixes]:
     """The place of the fault, the fault, and its fixes. `handlers` is what stands for the group's list."""
-    span, fixes = node.label, edits.Fixes()
+    span, fixes, typo = node.label, edits.Fixes(), None
     problem = 'A group must be an object with a list of handlers: {"hooks": [{"type": "command", …}]}'
     if handlers:
         span, problem = handlers.label, '"hooks" must be a list of handlers'
@@ -32,6 +32,8 @@ def why_no_group(tree: Tree, node: Node, handlers: Node | None) -> tuple[Span, s
         matcher = {"matcher": handler.pop("matcher")} if "matcher" in handler else {}
         problem = 'A handler must stand in a group: {"hooks": [HANDLER]}'
         fixes = edits.replace(tree, node, {**matcher, "hooks": [handler]}, "Wrap in a group", safe=True)
+    if tree.format == "toml" and len(path := node.path()) == 3 and not typo:
+        problem = f"Each handler needs a heading of its own: [[hooks.{path[1]}.hooks]]"
     return span, problem, fixes
 
 

@@ -24,6 +24,8 @@ class Outcome:
     stopped: bool = False
     ours: bool = False
     """The failure is hook-lsp's own, such as one of its limits. The host might have got an answer."""
+    had_mark: bool = False
+    """Stdout began with a byte order mark, which `stdout` leaves out."""
 
 
 @dataclass(frozen=True)

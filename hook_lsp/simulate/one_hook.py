@@ -87,7 +87,9 @@ class SavedFile:
             selection, _ = await session.plan(event.name, given)
             if not selection.chosen:
                 return Verdict(event.name, warnings=[selection.skipped[hook]])
-            return await session.dispatch_and_wait(event.name, given)
+            verdict = await session.dispatch_and_wait(event.name, given)
+            verdict.warnings += Layers(hook.host, alone).approval_notes(event.name)
+            return verdict
 
     async def _trusted_files(self, person: Person) -> list[HookFile]:
         host, project, restricted = (

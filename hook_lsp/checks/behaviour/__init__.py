@@ -16,6 +16,8 @@ from hook_lsp.checks.behaviour.findings import ScriptFinding, finding
 from hook_lsp.checks.behaviour.inputs import input_findings, variable_findings
 from hook_lsp.checks.behaviour.needs import need_findings
 from hook_lsp.checks.behaviour.outputs import output_findings
+from hook_lsp.checks.behaviour.patches import patch_findings
+from hook_lsp.checks.behaviour.plain_text import plain_text_findings
 from hook_lsp.checks.behaviour.programs import Program, programs
 from hook_lsp.checks.behaviour.responses import Response, responses
 from hook_lsp.checks.behaviour.rewrites import conflict_findings, first_rewrite
@@ -89,12 +91,13 @@ def _findings(
     yield from swallowed_findings(program)
     yield from comparison_findings(program, len(uses) > 1)
     yield from input_findings(program, by_event, len(uses) > 1)
+    yield from patch_findings(program)
     yield from variable_findings(context, program, hook_code, len(by_event) > 1)
 
 
 def _answer_findings(program: Program, hook_code: str) -> Iterator[ScriptFinding]:
     """What is wrong with the program's output and exit codes. Each print has one finding at most."""
-    invalid = list(output_findings(program))
+    invalid = [*output_findings(program), *plain_text_findings(program)]
     reported = {found.fact for found in invalid}
     invalid += [found for found in unintended_block_findings(program) if found.fact not in reported]
     valid = [

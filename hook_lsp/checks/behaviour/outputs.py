@@ -89,6 +89,8 @@ def _plain_context(program: Program) -> Iterator[ScriptFinding]:
 
 def _misread(hook: Hook, fields: Json) -> str | None:
     host, event = hook.host, hook.event
+    if fault := host.output_fault(event, fields):
+        return f"{host.title} rejects this output, and none of it counts: {fault}.{_advice(hook, fields)}"
     lost: list[str] = []
     # A wrong value explains the missing ones better than they explain it.
     if wrong := sorted(mismatches(event.output_shape, fields), key=lambda mismatch: mismatch.missing):

@@ -157,6 +157,10 @@ class _Line:
                 f"Write {reference(self.hook.host, unset.meant or name)}",
                 renames[:1] if self.context.tree.format == "frontmatter" else renames,
             )
+            if unset.text:
+                wholes = (each for each in _READ.finditer(text) if name in each.groups())
+                parts = [self._write(Span(*each.span()), unset.text) for each in wholes]
+                fixes = edits.together(f"Write {unset.text}", parts)
             breaks_path = re.match(rf"""(?:\w+ )?"?\$\{{?{name}\}}?"?/[^;&|]*$""", text)
             severity: Severity = "error" if breaks_path and len(self.script.commands) == 1 else "warning"
             is_set = rf'(?:test|\[\[?) (?:-n )?"\$\{{?{name}\}}?"(?: \]\]?)?'

@@ -8,6 +8,7 @@ from hook_lsp.checks.consequences import consequence
 from hook_lsp.checks.scripts.sites import CallSite
 from hook_lsp.checks.variables import reference
 from hook_lsp.config import edits
+from hook_lsp.hosts.foreign import REPOSITORY_ROOT
 from hook_lsp.model.files import Scope
 from hook_lsp.model.finding import Finding, Severity
 from hook_lsp.scripts.interpreters import exit_without_script
@@ -23,6 +24,7 @@ def relative_path(site: CallSite) -> Iterator[Finding]:
     holds = "root" if is_in_plugin or source.scope is Scope.PLUGIN else "project"
     variable = next((each.name for each in hook.host.variables if each.holds == holds), None)
     if variable is None:
+        yield from _from_any_folder(site)
         return
     if is_in_plugin and not site.is_optional:
         message = (
@@ -37,6 +39,18 @@ def relative_path(site: CallSite) -> Iterator[Finding]:
             message += f" After one cd the script is not found, {consequence(hook, code, site.stderr(127))}."
         severity: Severity = "warning" if is_guard else "information"
         yield Finding(call.span, "relative-path", severity, message, None, _anchor(site, variable))
+
+
+def _from_any_folder(site: CallSite) -> Iterator[Finding]:
+    """For a file that also loads when the agent starts in a folder below."""
+    source, name = site.hook.source, site.call.name
+    if not (source.location and source.location.is_inherited and source.project):
+        return
+    if site.context.exists(source.project / ".git") and site.context.exists(source.project / name):
+        message = f"This path is not found when {source.host.title} starts in a subfolder."
+        meant = f'"{REPOSITORY_ROOT}"/{name.removeprefix("./")}'
+        fixes = site.rewrite(name, meant, "Start it at the repository's root", whole=True)
+        yield Finding(site.call.span, "relative-path", "information", message, None, fixes)
 
 
 def _can_refuse(site: CallSite) -> bool:

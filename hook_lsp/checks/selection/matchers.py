@@ -8,7 +8,7 @@ from hook_lsp.base.text import did_you_mean, listed, quoted
 from hook_lsp.checks.context import Context
 from hook_lsp.checks.handler_keys import option_key
 from hook_lsp.checks.selection import patterns
-from hook_lsp.checks.selection.names import ENDINGS, NoMatch, dead_name
+from hook_lsp.checks.selection.names import ENDINGS, NoMatch, dead_name, mcp_respelt
 from hook_lsp.checks.selection.patterns import Alternative
 from hook_lsp.checks.selection.rules import check_rule
 from hook_lsp.config import edits
@@ -225,12 +225,16 @@ class _Check:
     def _why_dead(self, text: str) -> NoMatch | None:
         if self.matcher.kind == "names":
             return dead_name(self.context, self.event, text)
-        if self._selects(pattern := f"(?:{text})") or self.host.regex.error(pattern):
+        flags = "".join(re.findall(r"\(\?[a-zA-Z-]+\)", self.matcher.regex))  # they reach past a bar
+        if self._selects(pattern := f"{flags}(?:{text})") or self.host.regex.error(pattern):
             return None
-        if foreign := re.search(r"(?<!\\)\\[AZz]", text):
+        foreign = re.search(r"(?<!\\)\\[AZz]", text)
+        if foreign and self._read(f"({foreign[0]})x").selects(f"{foreign[0][1]}x"):
             meant = re.sub(r"\\[Zz]", "$", text.replace(r"\A", "^"))
             return NoMatch(f"In {self.host.regex.NAME}, {foreign[0]} is just a letter.", meant)
         mcp = self.host.mcp
+        if self.event.on_tool and (hyphen := mcp_respelt(self.host, text)):
+            return hyphen
         if self.event.on_tool and (respelt := mcp_pattern_meant(text, self.host)):
             return NoMatch(f"{self.host.title} names an MCP tool {mcp.name('SERVER', 'TOOL')}.", respelt)
         if self.event.on_tool and mcp.prefix and not mcp.separator and mcp.prefix in text:

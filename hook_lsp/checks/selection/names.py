@@ -91,6 +91,8 @@ def _dead_tool(host: Host, name: str, extra: tuple[str, ...]) -> NoMatch | None:
     if name in host.retired_tools:
         return NoMatch(f"{opening}.", tool_meant(name, host), harmless=True)
     mcp = host.mcp
+    if respelt := mcp_respelt(host, name):
+        return respelt
     if (parts := mcp.split(name)) and parts[1] and (parts[0] or not mcp.separator):
         return None
     if found := re.fullmatch(r"mcp(?:[-_:.]{1,2}((?:(?!__)[\w-])*?)_*)?", name, re.IGNORECASE):
@@ -108,6 +110,16 @@ def _dead_tool(host: Host, name: str, extra: tuple[str, ...]) -> NoMatch | None:
     if tool_owner(name, host):
         return NoMatch(f"{opening}.", harmless=True)
     return _not_a_tool(host, name)
+
+
+def mcp_respelt(host: Host, text: str) -> NoMatch | None:
+    """For an MCP tool's name, or the start of one, with a hyphen that the host turns into an underscore."""
+    mcp = host.mcp
+    found = re.match(rf"\^?{re.escape(mcp.prefix)}\w*-\w[\w-]*", text)
+    if not (found and re.match(mcp.unsafe, "-")):
+        return None
+    meant = found[0].replace("-", "_") + text[found.end() :]
+    return NoMatch(f"{host.title} writes a hyphen in the name of an MCP tool as an underscore.", meant)
 
 
 def _not_a_tool(host: Host, name: str) -> NoMatch | None:

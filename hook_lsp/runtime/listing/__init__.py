@@ -25,17 +25,21 @@ def list_projects(conversations: Iterable[Conversation], encoding: str = "utf-16
         ours = Configuration(conversation).view()
         agents = Configuration(replace(conversation, trusted=True)).view() if ours.distrust else ours
         views.append((agents, ours))
-    return _listing(views, encoding)
+    return _listing(views, encoding, by_agent=True)
 
 
 def list_conversation(view: View, encoding: str) -> Listing:
     """Lists what hook-lsp does in a conversation that it runs the hooks of."""
-    return _listing([(view, view)], encoding)
+    return _listing([(view, view)], encoding, by_agent=False)
 
 
-def _listing(views: list[tuple[View, View]], encoding: str) -> Listing:
+def _listing(views: list[tuple[View, View]], encoding: str, *, by_agent: bool) -> Listing:
     faults = Faults()
-    hooks = [each for agents, ours in views for each in listed_hooks(agents, ours, faults, encoding)]
+    hooks = [
+        each
+        for agents, ours in views
+        for each in listed_hooks(agents, ours, faults, encoding, by_agent=by_agent)
+    ]
     rules = [each for agents, _ in views for each in listed_rules(agents, faults, encoding)]
     warnings = [each for agents, ours in views for each in _warnings(agents, ours)]
     return Listing(hooks, list(dict.fromkeys([*warnings, *faults.warnings])), rules)

@@ -33,11 +33,11 @@ class ListedHook:
     skipped: str | None
     """Why it is not in force where hook-lsp runs the hooks, which takes trust into account."""
     state: State
-    """For the agent. A hook is `skipped` by a setting or as a duplicate, and `dead` by a mistake."""
+    """For the agent. `skipped` is by a setting, as a duplicate or until approved, and `dead` by a mistake."""
     reason: str | None
     """Why it is not `active`."""
     problems: list[str]
-    """The errors and warnings of an `active` hook."""
+    """The errors and warnings of a hook that is `active`, or only waits for approval."""
     plugin: str | None
 
 
@@ -51,8 +51,13 @@ _NOT_ABOUT_HOOK = ("duplicate-key", "hooks-disabled")
 """The first is about a value that lost. The second is judged without a conversation's own settings."""
 
 
-def listed_hooks(agents: View, ours: View, faults: Faults, encoding: str) -> Iterator[ListedHook]:
-    """`agents` has the files as the agent loads them, and `ours` as hook-lsp does."""
+def listed_hooks(
+    agents: View, ours: View, faults: Faults, encoding: str, *, by_agent: bool
+) -> Iterator[ListedHook]:
+    """`agents` has the files as the agent loads them, and `ours` as hook-lsp does.
+
+    `by_agent` says that the agent itself runs the hooks, and so its own approval counts.
+    """
     theirs, own = _statuses(agents), _statuses(ours)
     files = {file.source: file for view in (agents, ours) for file in (*view.layers.files, *view.held)}
     for file in files.values():
@@ -63,6 +68,8 @@ def listed_hooks(agents: View, ours: View, faults: Faults, encoding: str) -> Ite
             if fatal := next((each.message for each in found if each.disables), None):
                 status, skipped, found = _Status("dead", fatal), skipped or fatal, []
             problems = [each.message for each in _findings(faults, file, hook)] if found else []
+            if by_agent and status == _ACTIVE and (unapproved := agents.layers.unapproved(hook)):
+                status = _Status("skipped", unapproved)
             yield _listed(hook, status, skipped, problems, encoding)
         yield from _lost(file, encoding)
 

@@ -61,6 +61,7 @@ class Report:
         files = dict.fromkeys(each.case.file for each in self.results)
         texts = [f"{file.path}:{each.line}: {each.message}" for file in files for each in file.warnings]
         texts += [text for each in self.plan.views.values() for text in each.warnings()]
+        texts += [text for each in self.plan.views.values() for text in each.layers.approval_notes()]
         texts += filter(None, (each.case.host.caveat for each in self.results))
         return list(dict.fromkeys(texts))
 
