@@ -5,6 +5,9 @@ from typing import Literal
 from hook_lsp.base.frozen import frozen
 from hook_lsp.model.files import Scope
 
+REPOSITORY = "$(git rev-parse --show-toplevel 2>/dev/null || pwd)"
+"""The project's folder in a shell line, on a host that has no variable for it."""
+
 
 @frozen
 class Variable:

@@ -31,7 +31,7 @@ def check(context: Context) -> Iterator[Finding]:
 
 def group_findings(context: Context, group: Group) -> list[Finding]:
     node = group.matcher_node
-    if node is None or node.damaged:
+    if node is None or node.damaged or group.document.source.dialect:  # there, the host rewrites it first
         return []
     try:
         return list(_Check(context, group, node).findings())
