@@ -1,12 +1,15 @@
 """Rewrites a command so that another host's shell runs the same program with the same arguments."""
 
+import os
 import re
 import shlex
 from collections.abc import Iterable, Mapping
 
 from hook_lsp.model.host import Host
 
+REPOSITORY = "$(git rev-parse --show-toplevel 2>/dev/null || pwd)"
 _QUOTED = r"""\\.|'[^']*'|"(?:\\.|[^"\\])*\""""
+_NOTHING = "(?!)"
 _REFERENCE = r"\$(?:\{\w+\}|[A-Za-z_]\w*)"
 
 
@@ -16,13 +19,29 @@ def rename_variables(text: str, names: Mapping[str, str]) -> str:
 
 def shell_line(words: Iterable[str], host: Host) -> str:
     """Joins a program and its arguments. The placeholders that `host` fills in become quoted variables."""
+    if not host.fills_arguments:
+        return " ".join(_shell_word(word, _NOTHING) for word in words)
     names = "|".join(each.name for each in host.variables if each.is_path)
     return " ".join(_shell_word(word, rf"\$\{{(?:{names})\}}") for word in words)
 
 
-def with_exports(line: str, env: Mapping[str, str]) -> str:
-    assignments = " ".join(f"{name}={_shell_word(value, _REFERENCE)}" for name, value in env.items())
+def with_exports(line: str, env: Mapping[str, str], *, fills: bool) -> str:
+    """`fills` says that a `$NAME` in a value stood for that variable."""
+    reference = _REFERENCE if fills else _NOTHING
+    assignments = " ".join(f"{name}={_shell_word(value, reference)}" for name, value in env.items())
     return f"export {assignments}; {line}"
+
+
+def in_folder(line: str, folder: str, host: Host) -> str:
+    """`folder` is absolute, or starts at the project, which `host` has a variable for."""
+    root = "" if os.path.isabs(folder) else f'"${{{host.project_variable}}}"/'
+    return f"cd {root}{_shell_word(folder, _NOTHING)} || exit; {line}"
+
+
+def from_repository(line: str, names: Iterable[str]) -> str:
+    """For a host that has no variable for the project's folder. `names` are the old host's."""
+    name = f"(?:{'|'.join(names)})"
+    return re.sub(rf"\${name}\b|\$\{{{name}(?::-[^{{}}]*)?\}}", REPOSITORY, line)
 
 
 def quote_pasted(line: str, host: Host) -> str:

@@ -8,7 +8,7 @@ from hook_lsp.base.frozen import frozen
 from hook_lsp.base.text import listed, quoted
 from hook_lsp.base.wire import Json
 from hook_lsp.config.hooks import Hook
-from hook_lsp.config.layouts import in_time_units
+from hook_lsp.config.layouts import MATCHER, in_time_units
 from hook_lsp.config.sources import Source
 from hook_lsp.convert import commands
 from hook_lsp.convert.matchers import MatcherTranslation, NoCounterpart, translate_condition
@@ -32,6 +32,8 @@ class Translated:
 
 def as_it_is(hook: Hook) -> Translated:
     handler = hook.node.data() | hook.handler.written | {"type": hook.type.name}
+    if hook.node is hook.group.node:
+        handler.pop(MATCHER, None)
     return Translated(read_matcher(hook.host, hook.event, hook.group.matcher), handler)
 
 
@@ -40,7 +42,7 @@ def translate(hook: Hook, target: Source) -> list[Translated]:
     host, event = target.host, _event(hook, target.host)
     if hook.type.name not in event.handler_types:
         raise NoCounterpart(f"{host.title} runs no {quoted(hook.type.name)} handlers on {event.name}.")
-    matcher = MatcherTranslation(as_it_is(hook).matcher, host, event)
+    matcher = MatcherTranslation(_matcher(hook, host), host, event)
     texts, handler = matcher.texts(), _HandlerTranslation(hook, target, event)
     data = handler.data()
     notes = (*matcher.notes, *handler.notes, *_event_notes(hook, host, event))
@@ -57,6 +59,18 @@ def lacking_variables(hook: Hook, target: Source, event: Event) -> dict[str, str
     }
 
 
+def _matcher(hook: Hook, host: Host) -> Matcher:
+    """A hook on an event for one tool becomes a hook on the general event, for that tool."""
+    own, kind = as_it_is(hook).matcher, hook.event.accompanies
+    if not (kind and (general := hook.host.event_of(kind))):
+        return own
+    if hook.event.matches and own.kind != "everything":
+        raise NoCounterpart(f"{host.title} cannot select a call by its {hook.event.matches}.")
+    if hook.event.fixed_subject and own.text:
+        MatcherTranslation(own, host, hook.event).texts()  # raises if it selects nothing
+    return read_matcher(hook.host, general, hook.event.tool_matcher)
+
+
 def _event(hook: Hook, host: Host) -> Event:
     event = event_counterpart(hook.event, host)
     if event is None:
@@ -65,13 +79,18 @@ def _event(hook: Hook, host: Host) -> Event:
         raise NoCounterpart(
             f"{host.title} has no {hook.event.name}, and {event.name} would run it too often."
         )
-    return event
+    # Of an event's spellings, the one whose input the hook's scripts are likeliest to understand.
+    spellings = [event, *(each for each in host.events.values() if each.spelling_of == event.name)]
+    keys = hook.event.input_shape.by_name.keys()
+    return max(spellings, key=lambda each: len(keys & each.input_shape.by_name.keys()))
 
 
 def _event_notes(hook: Hook, host: Host, event: Event) -> Iterator[str]:
     old = hook.event
     if old.block and not event.block and not hook.is_async:
         yield f"In {host.title}, a {event.name} hook cannot block."
+    if event.block and event.block.by_any_failure and not (hook.fails_closed or hook.is_async):
+        yield f"In {host.title}, a {event.name} hook that fails blocks the action."
     if old.plain_stdout == "context" and event.plain_stdout != "context":
         yield f"In {host.title}, plain stdout of a {event.name} hook does not reach the model."
     compacts_otherwise = old.kind is EventKind.BEFORE_COMPACT and old.name != event.name
@@ -88,9 +107,9 @@ class _HandlerTranslation:
         self._hook, self._target, self._host, self._event = hook, target, target.host, event
         self._type = target.host.handler_types[hook.type.name]
         self._values: dict[str, Any] = {
-            role: hook.handler.written[field.name]
-            for role, field in hook.type.by_option.items()
-            if field.name in hook.handler.written
+            field.role: hook.handler.written[field.name]
+            for field in reversed(hook.type.fields)
+            if field.role and field.name in hook.handler.written
         }
         """The handler's values by `Option`. The steps below change them."""
         self.notes: list[str] = []
@@ -101,6 +120,7 @@ class _HandlerTranslation:
         self._once()
         self._timeout()
         self._label()
+        self._on_failure()
         if self._hook.command:
             self._command(self._hook.command)
         return self._written()
@@ -149,26 +169,56 @@ class _HandlerTranslation:
             if old in self._values and not self._has(old) and self._has(new):
                 self._values.setdefault(new, self._values.pop(old))
 
+    def _on_failure(self) -> None:
+        if self._event.block and self._event.block.by_any_failure and not self._has(Option.ON_FAILURE):
+            self._values.pop(Option.ON_FAILURE, None)
+        elif Option.ON_FAILURE in self._values and (field := self._type.by_option.get(Option.ON_FAILURE)):
+            word = "block" if self._hook.handler.blocks_on_failure else "continue"
+            old = self._hook.type.by_option[Option.ON_FAILURE]
+            if field.shape.choices.keys() != old.shape.choices.keys():
+                self._values[Option.ON_FAILURE] = field.word_for(word)
+
+    def _shell(self, command: Command) -> None:
+        """A host has PowerShell under a key of its own, behind a switch, or not at all."""
+        host, values = self._host, self._values
+        if command.powershell and command.args is None:
+            values.pop(Option.POWERSHELL, None)
+            if not (self._has(Option.SHELL) or self._has(Option.POWERSHELL)):
+                key = self._key(Option.SHELL if Option.SHELL in values else Option.POWERSHELL)
+                raise NoCounterpart(f"{host.title} has no {key}, so {host.shell} would run it.")
+            values[Option.SHELL] = "powershell"
+        if not self._has(Option.SHELL):
+            values.pop(Option.SHELL, None)
+
     def _command(self, command: Command) -> None:
         old, host, values, line = self._hook.host, self._host, self._values, command.line
-        if not self._has(Option.SHELL):
-            if command.powershell and command.args is None:
-                raise NoCounterpart(
-                    f"{host.title} has no {self._key(Option.SHELL)}, so {host.shell} would run it."
-                )
-            values.pop(Option.SHELL, None)
-        if command.args is not None and not self._has(Option.ARGS):
+        self._shell(command)
+        moves = bool(command.folder) and not self._has(Option.FOLDER)
+        keeps_args = self._has(Option.ARGS) and old.fills_arguments and host.fills_arguments and not moves
+        if command.args is not None and not keeps_args:
             line = commands.shell_line([line, *values.pop(Option.ARGS)], old)
         elif command.in_posix_shell and old is not host:
             line = commands.quote_pasted(line, old)
-        if not self._has(Option.ENV) and values.pop(Option.ENV, None):
+        fills_env = old.setting_text("$A", {"A": ""}) != "$A"
+        keeps_env = self._has(Option.ENV) and not any("$" in each for each in command.env.values())
+        if not keeps_env and values.pop(Option.ENV, None):
             if odd := [name for name in command.env if not re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII)]:
                 raise NoCounterpart(f"A shell cannot export {quoted(odd[0])}.")
-            line = commands.with_exports(line, command.env)
+            line = commands.with_exports(line, command.env, fills=fills_env)
+        if moves:
+            values.pop(Option.FOLDER, None)
+            line = commands.in_folder(line, command.folder, old)
+        elif command.folder:
+            values[Option.FOLDER] = command.folder
         lacking = lacking_variables(self._hook, self._target, self._event)
         renames = {name: new for name, new in lacking.items() if new}
         line = commands.rename_variables(line, renames)
-        values[Option.COMMAND] = line = line if old is host else commands.brace_pasted(line, host)
+        if old.project_variable and not host.project_variable and not command.powershell:
+            line = commands.from_repository(line, [x.name for x in old.variables if x.holds == "project"])
+        line = line if old is host else commands.brace_pasted(line, host)
+        is_apart = command.powershell and command.args is None and not self._has(Option.SHELL)
+        values.pop(Option.COMMAND if is_apart else "", None)
+        values[Option.POWERSHELL if is_apart else Option.COMMAND] = line
         if Option.ARGS in values:
             values[Option.ARGS] = [commands.rename_variables(each, renames) for each in values[Option.ARGS]]
         if host.setting_text(line, {}) != old.setting_text(line, {}):
@@ -194,7 +244,9 @@ class _HandlerTranslation:
                 lacking.append(quoted(name))
         if lacking:
             self.notes.append(f"{self._host.title} has no {listed(lacking)}.")
-        if hook.fails_closed and not self._has(Option.ON_FAILURE):
+        blocks_anyway = self._event.block and self._event.block.by_any_failure
+        is_kept = self._has(Option.ON_FAILURE) and Option.ON_FAILURE in self._values
+        if hook.fails_closed and not (is_kept or blocks_anyway):
             self.notes.append("If the hook crashes or times out there, the action goes ahead.")
         return data | {
             new_fields[role].name: each for role, each in self._values.items() if role in new_fields

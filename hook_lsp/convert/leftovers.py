@@ -28,10 +28,13 @@ def leftovers(context: Context, hook: Hook, target: Source, event: Event) -> Ite
     host, variables = target.host, lacking_variables(hook, target, event)
     if hook.host.setting(Setting.ENV) and not host.setting(Setting.ENV):
         variables |= {name: None for env in context.layers.values(Setting.ENV) for name in env}
+    replaced = {each.name for each in hook.host.variables if each.holds == "project"}
     scripts = {script.path.name: script.text for script in context.scripts(hook)}
     for where, text in {"The command": hook.label, **scripts}.items():
         words = set(re.findall(r"\w+", text))
         for old, new in variables.items():
+            if where not in scripts and old in replaced:
+                continue
             if old in words and (new is None or (where in scripts and new not in words)):
                 instead = f" It sets ${new}." if new else ""
                 yield f"{where} reads ${old}, which {host.title} does not set.{instead}"
@@ -45,11 +48,13 @@ def leftovers(context: Context, hook: Hook, target: Source, event: Event) -> Ite
 
 
 def _tool_names(hook: Hook, host: Host, event: Event, text: str) -> Iterator[str]:
-    if not event.on_tool:
+    if not (event.on_tool and hook.event.on_tool):
         return
     words = set(re.findall(r"(?<![.\w])\w+", text))  # `text.replace(…)` names no tool
-    for old in hook.host.tools:
-        new = tool_counterpart(old, hook.host, host)
+    told = host.matcher_values(event)
+    for old in hook.host.matcher_values(hook.event):
+        same = tool_counterpart(old, hook.host, host) if hook.host.tool(old) else None
+        new = next((each for each in host.names_of(same) if each in told), same) if same else None
         if new and old in words and new not in words:
             yield f"mentions {old}. In {host.title}, {event.matches} is {quoted(new)}."
     for word in sorted(words) if hook.host.mcp != host.mcp else ():
@@ -76,9 +81,9 @@ def _outputs(hook: Hook, host: Host, event: Event, words: set[str]) -> Iterator[
     old, new = (
         [(member.path, word) for member, word in each.ways_to("block")] for each in (hook.event, event)
     )
-    used = [(path, word) for path, word in old if {*path, word} <= words]
-    if used and new and not any({*path, word} <= words for path, word in new):
-        was, now = (f'"{".".join(path)}": "{word}"' for path, word in (used[0], new[0]))
+    used, kept = ([x for x in ways if {*x[0], str(x[1]).lower()} <= words] for ways in (old, new))
+    if used and new and not kept:
+        was, now = (f'"{".".join(path)}": {quoted(word)}' for path, word in (used[0], new[0]))
         yield f"blocks with {was}, which blocks nothing in {host.title}. Print {now}."
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from hook_lsp.base.text import listed, quoted
 from hook_lsp.convert.mcp import translate_mcp
+from hook_lsp.convert.tools import tool_names
 from hook_lsp.matching.matchers import Matcher, RunawayMatcher, read_matcher
 from hook_lsp.matching.rules import read_rule
 from hook_lsp.model.counterparts import tool_counterpart
@@ -57,12 +58,15 @@ class MatcherTranslation:
         if old.kind == "names" and not old.names:
             raise NoCounterpart("Its matcher names nothing.")
         if old.kind == "everything":
-            return [old.text.strip()]
+            return [old.text.strip() if self._read(old.text).kind in ("everything", "ignored") else ""]
         try:
-            return self._from_ignored() if old.kind == "ignored" else self._from_selective()
+            texts = self._from_ignored() if old.kind == "ignored" else self._from_selective()
         except RunawayMatcher as error:
             cause = "is past hook-lsp's limits" if error.is_long else "backtracks for too long"
             raise NoCounterpart(f"Its matcher {cause}.") from None
+        if error_text := next(filter(None, (self._read(each).error for each in texts)), None):
+            raise NoCounterpart(f"{self.host.regex.NAME} rejects its matcher: {error_text}.")
+        return texts
 
     def _from_ignored(self) -> list[str]:
         """Translates an ignored matcher.
@@ -71,7 +75,7 @@ class MatcherTranslation:
         """
         old = self.matcher
         if not self.event.matches:
-            return [old.text]
+            return [old.text if self._read(old.text).kind == "ignored" else ""]
         causes = _causes(old.host, old.event)
         words = [word for cause in causes if (word := self.event.word_for(cause))]
         is_narrower = words and len(words) < len(self.host.matcher_values(self.event))
@@ -79,13 +83,17 @@ class MatcherTranslation:
 
     def _from_selective(self) -> list[str]:
         old = self.matcher
+        if old.event.fixed_subject:
+            if not old.selects(old.event.fixed_subject):
+                raise NoCounterpart("Its matcher selects nothing.")
+            return [""]
         if not _same_subject(old.event, self.event):
             words = [old.event.word_for(cause) for cause in _causes(self.host, self.event)]
             if words and not self.event.matches and all(word and old.selects(word) for word in words):
                 return [""]
             raise NoCounterpart(f"{self.host.title} cannot select {self.event.name} by {old.event.matches}.")
         names = exact_names(old)
-        if odd := [name for name in names if not re.fullmatch(r"[\w -]+", name)]:
+        if odd := [name for name in names if not re.fullmatch(r"[\w :-]+", name)]:
             raise NoCounterpart(f"{old.host.title} compares {quoted(odd[0])} as plain text, so it never ran.")
         if names and not (old.kind == "regex" and self._mcp(old.regex) != old.regex):
             return self._names(names)
@@ -97,24 +105,26 @@ class MatcherTranslation:
             return [self._exact_mcp_names(names)]
         return self._fragments() if re.fullmatch(_WORDS, old.regex, re.ASCII) else [self._regex()]
 
-    def _new_name(self, name: str) -> str | None:
-        """Gives a name's counterpart, or None if the new host is not known to have one."""
+    def _new_names(self, name: str) -> list[str]:
+        """Gives a name's counterparts. There are none if the new host is not known to have one."""
         old = self.matcher
         if self.event.on_tool:
-            return tool_counterpart(name, old.host, self.host) or (None if old.host.tool(name) else name)
+            if old.host.mcp.split(name):
+                self._note_servers(name)
+            return tool_names(name, old.host, self.host, self.event)
         values = self.event.matched.shape if self.event.matched else None
         lacking = values and values.choices and not values.open and name not in values.choices
-        return None if lacking and name in old.host.matcher_values(old.event) else name
+        return [] if lacking and name in old.host.matcher_values(old.event) else [name]
 
     def _renamed(self, names: list[str]) -> list[str]:
-        lacking = [name for name in names if self._new_name(name) is None]
+        lacking = [name for name in names if not self._new_names(name)]
         uncertain = self.event.on_tool and not self.host.knows_all("tools")
         if lacking and uncertain:
             self.notes.append(f"Whether {self.host.title} has {listed(lacking)} is undocumented.")
         elif lacking:
             self.notes.append(f"{self.host.title} fires no {self.event.name} for {listed(lacking)}.")
-        new = (self._new_name(name) or (name if uncertain else None) for name in names)
-        return list(dict.fromkeys(filter(None, new)))
+        new = (each for name in names for each in self._new_names(name) or ([name] if uncertain else []))
+        return list(dict.fromkeys(new))
 
     def _names(self, old_names: tuple[str, ...]) -> list[str]:
         names = self._renamed(list(old_names))
@@ -154,6 +164,8 @@ class MatcherTranslation:
     def _regex(self) -> str:
         old, new_values = self.matcher, self.host.matcher_values(self.event)
         text = self._mcp(old.regex)
+        if not self._read("b.").selects("abc"):  # the new host compares it with the whole name
+            text = _anywhere(text, is_begun=text != old.regex)
         text = text if self._read(text).kind == "regex" else f"(?:{text})"
         known = old.host.matcher_values(old.event)
         selected = old.select(known)
@@ -167,14 +179,26 @@ class MatcherTranslation:
         return f"{text}|{_whole(missing)}" if missing else text
 
     def _mcp(self, pattern: str) -> str:
-        return translate_mcp(pattern, self.matcher.host.mcp, self.host.mcp) if self.event.on_tool else pattern
+        new = translate_mcp(pattern, self.matcher.host.mcp, self.host.mcp) if self.event.on_tool else pattern
+        if new != pattern:
+            self._note_servers(pattern)
+        elif self.event.on_tool and not self.matcher.host.mcp.prefix and self.matcher.host.mcp.split(pattern):
+            example = self.host.mcp.name("SERVER", "TOOL")
+            self.notes.append(f"If {quoted(self.matcher.text)} is for MCP tools, rewrite it for {example}.")
+        return new
+
+    def _note_servers(self, text: str) -> None:
+        if self.matcher.host.mcp.separator and not self.host.mcp.separator:
+            self.notes.append(
+                f"{self.host.title} names no server, so {quoted(text)} now selects on every one."
+            )
 
     def _read(self, text: str) -> Matcher:
         return read_matcher(self.host, self.event, text)
 
 
 def _same_subject(old: Event, new: Event) -> bool:
-    if not (old.matched and new.matched):
+    if not (old.matched and new.matched) or new.fixed_subject:
         return old.matches == new.matches
     return old.matches == new.matches or (
         old.matched.role is not None and old.matched.role is new.matched.role
@@ -187,6 +211,14 @@ def _causes(host: Host, event: Event) -> list[str]:
     if member is None or member.field.shape.open or not host.knows_all("inputs"):
         return []
     return [member.field.terms.get(word, word) for word in member.field.shape.choices]
+
+
+def _anywhere(pattern: str, *, is_begun: bool) -> str:
+    """Fits each whole name in which the pattern is found. `is_begun` says that it is found at the start."""
+    if "|" in pattern:
+        return f".*(?:{pattern}).*"
+    before = "" if is_begun or pattern.startswith(("^", ".*")) else ".*"
+    return before + pattern + ("" if pattern.endswith(("$", ".*")) else ".*")
 
 
 def _whole(names: list[str]) -> str:

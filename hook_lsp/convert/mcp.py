@@ -6,19 +6,33 @@ from hook_lsp.model.tool import McpNaming
 
 
 def translate_mcp(pattern: str, old: McpNaming, new: McpNaming) -> str:
-    if old == new:
+    if old == new or not old.prefix:  # without a prefix, nothing marks such a name
         return pattern
-    tokens = re.findall(rf"\\.|\[(?:\\.|[^\]\\])*\]|{old.prefix}|{old.separator}|.", pattern, re.DOTALL)
+    marks = "|".join(filter(None, (old.prefix, old.separator)))
+    tokens = re.findall(rf"\\.|\[(?:\\.|[^\]\\])*\]|{marks}|.", pattern, re.DOTALL)
     index = 0
     while old.prefix in tokens[index:]:
         start = tokens.index(old.prefix, index)
         index = _end_of_alternative(tokens, start)
-        name = tokens[start + 1 : index]
-        separator = new.separator
-        if len(old.separator) < len(separator) and not _has_one_reading(name, old.separator):
-            separator = f"(?:{old.separator}|{separator})"
-        tokens[start:index] = [new.prefix, *(separator if each == old.separator else each for each in name)]
+        tokens[start:index] = [new.prefix + _name(tokens[start + 1 : index], old, new)]
+        index = start + 1
     return "".join(tokens)
+
+
+def _name(tokens: list[str], old: McpNaming, new: McpNaming) -> str:
+    """What follows the prefix."""
+    text, separator = "".join(tokens), new.separator
+    if not old.separator:
+        return f".*{separator}{text}"
+    if old.separator not in tokens:
+        if not separator:
+            return ".*"
+        return text if new.prefix else f"{text.removesuffix('.*')}.*{separator}.*"
+    if not separator:
+        return "".join(tokens[tokens.index(old.separator) + 1 :])
+    if len(old.separator) < len(separator) and not _has_one_reading(tokens, old.separator):
+        separator = f"(?:{old.separator}|{separator})"
+    return "".join(separator if each == old.separator else each for each in tokens)
 
 
 def _has_one_reading(tokens: list[str], separator: str) -> bool:

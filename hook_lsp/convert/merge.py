@@ -1,6 +1,7 @@
 """Merges imported hooks into the target file's text. Nothing here writes a file."""
 
 from collections import Counter
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -11,9 +12,11 @@ from hook_lsp.checks import check
 from hook_lsp.checks.context import Context
 from hook_lsp.checks.options import Options, options_for
 from hook_lsp.config.additions import add_entries
-from hook_lsp.config.hooks import Group, HookFile
+from hook_lsp.config.hooks import Group, Hook, HookFile
+from hook_lsp.config.layers import Layers
 from hook_lsp.config.layouts import MATCHER, entries_for
 from hook_lsp.config.loader import load
+from hook_lsp.convert.dead import is_fatal, why_dead
 from hook_lsp.convert.hooks import Translated, as_it_is, translate
 from hook_lsp.convert.leftovers import leftovers
 from hook_lsp.convert.matchers import NoCounterpart, exact_names
@@ -21,9 +24,11 @@ from hook_lsp.matching.matchers import Matcher, RunawayMatcher
 from hook_lsp.model.finding import Finding
 from hook_lsp.model.handler import Option
 from hook_lsp.model.host import Host
+from hook_lsp.syntax.tree import Span
 
 _TUNING = (Option.NAME, Option.STATUS, Option.TIMEOUT, Option.ONCE, Option.ASYNC, Option.ON_FAILURE)
 """A hook that differs only in these options counts as present. Added again, it might run twice."""
+Excuse = Callable[[Hook], str | None]
 
 
 @dataclass
@@ -36,50 +41,148 @@ class Merge:
     """The hooks that stay behind, each with the reason."""
     notes: list[str] = field(default_factory=list)
     """How the imported hooks differ from their originals."""
+    shared: list[Hook] = field(default_factory=list)
+    """Those of the present hooks that the new host runs from the old one's file."""
+    dead: list[str] = field(default_factory=list)
+    """Why hooks would not do their job on the new host."""
+    unread: list[str] = field(default_factory=list)
+    """The hooks for which that could not be told."""
 
 
-def merge(source: HookFile, target: HookFile) -> Merge:
-    for file in (source, target):
+@dataclass
+class _Entry:
+    """What one of the old groups becomes."""
+
+    hooks: list[Hook] = field(default_factory=list)
+    handlers: list[Json] = field(default_factory=list)
+
+
+def merge(sources: Sequence[HookFile], target: HookFile, passes_over: Excuse = lambda _hook: None) -> Merge:
+    """`passes_over` gives the reason for a hook that the caller does not want imported."""
+    for file in (*sources, target):
         if file.dropped:
             raise InputError(f"{file.dropped} Fix that first: nothing was imported.")
-    result, context = Merge(target), Context(source, Options())
-    result.left = [f"{lost.document.place(lost.node.start)}: {lost.reason}" for lost in source.lost]
-    if reason := context.layers.switched_off(source):
-        result.left += [f"{hook.place}: It is switched off. {reason}" for hook in source.hooks]
-        return result
-    entries: dict[str, list[Json]] = {}
-    for (group, matcher), handlers in _new_handlers(context, target, result).items():
-        selectors = _selectors(group, matcher.host, matcher.text)
-        entries.setdefault(matcher.event.name, []).extend(entries_for(matcher.host, handlers, selectors))
-    text = target.document.tree.text
-    for event, new in entries.items():
-        text = add_entries(target.source, text, event, new)
-    result.file = load(target.source, text)
-    if len(result.file.hooks) != len(target.hooks) + result.added or result.file.dropped:
-        raise InputError(f"{target.source.host.title} would not load the result: nothing was imported.")
-    places = result.file.document.place
-    result.notes += [
-        f"{places(each.span.start)}: {each.message} [{each.code}]"
-        for each in _new_findings(source, target, result.file)
-    ]
+    result = Merge(target)
+    for source in sources:
+        _merge_file(Context(source, Options()), result, passes_over)
     return result
 
 
-def _new_handlers(
-    context: Context, target: HookFile, result: Merge
-) -> dict[tuple[Group, Matcher], list[Json]]:
-    """Gives the handlers to add, by their old group and their new matcher."""
-    there = [as_it_is(hook) for hook in target.hooks]
+def _merge_file(context: Context, result: Merge, passes_over: Excuse) -> None:
+    source, target = context.file, result.file
+    result.left += [f"{lost.document.place(lost.node.start)}: {lost.reason}" for lost in source.lost]
+    if reason := context.layers.switched_off(source):
+        result.left += [f"{hook.place}: It is switched off. {reason}" for hook in source.hooks]
+        return
+    layers = Context(target, Options()).layers
+    shared = _run_in_place(context, layers, result)
+    entries = _new_entries(context, [x for x in source.hooks if x not in shared], layers, result, passes_over)
+    result.file = _with_entries(target, entries)
+    # An event's new hooks stand at the end of its list, in the order of the entries.
+    pairs: list[tuple[Hook, Hook]] = []
+    for event in dict.fromkeys(matcher.event for _, matcher in entries):
+        old = [
+            hook for (_, matcher), each in entries.items() if matcher.event is event for hook in each.hooks
+        ]
+        pairs += zip(
+            old, [each for each in result.file.hooks if each.event is event][-len(old) :], strict=True
+        )
+    _judge(context, result.file, pairs, _new_findings(source, target, result.file), result)
+
+
+def _with_entries(target: HookFile, entries: dict[tuple[Group, Matcher], _Entry]) -> HookFile:
+    by_event: dict[str, list[Json]] = {}
+    for (group, matcher), entry in entries.items():
+        selectors = _selectors(group, matcher.host, matcher.text)
+        by_event.setdefault(matcher.event.name, []).extend(
+            entries_for(matcher.host, entry.handlers, selectors)
+        )
+    text = target.document.tree.text
+    for event, new in by_event.items():
+        text = add_entries(target.source, text, event, new)
+    file = load(target.source, text) if entries else target
+    if file.dropped or len(file.hooks) != len(target.hooks) + sum(
+        len(each.hooks) for each in entries.values()
+    ):
+        why = next((each.message for each in file.findings if each.disables), "")
+        raise InputError(f"{target.source.host.title} would not load the result: nothing was imported. {why}")
+    return file
+
+
+def _run_in_place(context: Context, layers: Layers, result: Merge) -> list[Hook]:
+    """The hooks that the new host loads from the old one's file. A copy of those would run twice."""
+    source = context.file
+    same = next((each for each in layers.files if each.source.path == source.source.path), None)
+    if same is None:
+        return []
+    if same.dropped:
+        result.notes.append(
+            f"{layers.host.title} drops {source.source.path} today. Once that is fixed, it runs those hooks "
+            f"and their copies too. {same.dropped}"
+        )
+        return []
+    theirs = {hook.node.start: hook for hook in same.hooks}
+    pairs = [(hook, theirs[hook.node.start]) for hook in source.hooks if hook.node.start in theirs]
+    known = {(each.code, each.span) for each in _findings(source)}
+    _judge(
+        context,
+        same,
+        pairs,
+        [x for x in _findings(same) if is_fatal(x) and (x.code, x.span) not in known],
+        result,
+    )
+    result.present += len(pairs)
+    result.shared += [hook for hook, _ in pairs]
+    return [hook for hook, _ in pairs]
+
+
+def _judge(
+    context: Context, file: HookFile, pairs: list[tuple[Hook, Hook]], findings: list[Finding], result: Merge
+) -> None:
+    """Checks each hook's scripts as the new host would run them. `pairs` have the old hook and the new."""
+    after, unexplained = Context(file, Options()), list(findings)
+    unchecked = check(file, options_for(file.source.path)).unchecked if pairs else ()
+    for old in dict.fromkeys(hook for hook, _ in pairs):
+        new = [each for hook, each in pairs if hook is old]
+        fatal = [each for each in findings if is_fatal(each) and any(_is_about(each.span, x) for x in new)]
+        unexplained = [each for each in unexplained if each not in fatal]
+        reasons = [f"{each.message} [{each.code}]" for each in fatal] or why_dead(context, old, after, new)
+        result.dead += [f"{old.place}: {each}" for each in dict.fromkeys(reasons)]
+        result.unread += [
+            f"{old.place}: {each.reason}"
+            for each in unchecked
+            if old.command and _is_about(each.span, new[0])
+        ]
+    if not file.source.is_borrowed:
+        result.notes += [f"{file.document.place(x.span.start)}: {x.message} [{x.code}]" for x in unexplained]
+
+
+def _is_about(span: Span, hook: Hook) -> bool:
+    nodes = filter(None, (hook.node, hook.group.matcher_node))
+    return any(each.start <= span.start < each.end for each in nodes)
+
+
+def _new_entries(
+    context: Context, hooks: list[Hook], layers: Layers, result: Merge, passes_over: Excuse
+) -> dict[tuple[Group, Matcher], _Entry]:
+    """Gives what to add, by the old group and the new matcher."""
+    target = result.file
+    # A teammate has none of the person's own files, so only those of the target's scope count.
+    files = [each for each in layers.files if each.source.scope is target.source.scope and not each.dropped]
+    running = [hook for file in files if file.source.path != context.file.source.path for hook in file.hooks]
+    there = [as_it_is(hook) for hook in running]
     # An earlier import in the other direction may have spelt a hook otherwise than this one would.
     returned = []
-    for hook in target.hooks:
+    for hook in running:
         with suppress(NoCounterpart):
             returned += translate(hook, context.file.source)
-    handlers: dict[tuple[Group, Matcher], list[Json]] = {}
-    for hook in context.file.hooks:
+    entries: dict[tuple[Group, Matcher], _Entry] = {}
+    for hook in hooks:
         try:
             if reason := context.layers.disabled(hook):
                 raise NoCounterpart(f"It is switched off. {reason}")
+            if reason := passes_over(hook):
+                raise NoCounterpart(reason)
             translations = translate(hook, target.source)
         except NoCounterpart as error:
             result.left.append(f"{hook.place}: {error}")
@@ -94,18 +197,20 @@ def _new_handlers(
             else:
                 result.added += 1
                 there.append(new)
-                handlers.setdefault((hook.group, new.matcher), []).append(new.handler)
+                entry = entries.setdefault((hook.group, new.matcher), _Entry())
+                entry.hooks.append(hook)
+                entry.handlers.append(new.handler)
                 notes += [*new.notes, *leftovers(context, hook, target.source, new.matcher.event)]
                 if hook.group.is_sequential and not _has_sequences(target.source.host):
                     notes.append(
                         f"{target.source.host.title} runs an event's hooks all at once, not in order."
                     )
         result.notes += [f"{hook.place}: {note}" for note in dict.fromkeys(notes)]
-    return handlers
+    return entries
 
 
 def _has_sequences(host: Host) -> bool:
-    return any(each.role is Option.SEQUENTIAL for each in host.group_fields)
+    return host.runs_in_sequence or any(each.role is Option.SEQUENTIAL for each in host.group_fields)
 
 
 def _selectors(group: Group, host: Host, matcher: str) -> Json:
@@ -117,6 +222,8 @@ def _selectors(group: Group, host: Host, matcher: str) -> Json:
         for name, node in members.items()
         if node is not group.handler_list and name not in old ^ new
     }
+    if host.layout != "grouped":  # one such host refuses an empty matcher
+        return {MATCHER: matcher} if matcher else {}
     return kept | {MATCHER: matcher} if matcher or group.matcher_node else kept
 
 
@@ -132,7 +239,7 @@ def _is_one_handler(one: Translated, other: Translated) -> bool:
     return all(
         one.handler.get(each.name, each.default) == other.handler.get(each.name, each.default)
         for each in kind.fields
-        if each.name in kind.identity and each.role not in _TUNING
+        if (each.name in kind.identity or each.role is Option.COMMAND) and each.role not in _TUNING
     )
 
 
@@ -156,13 +263,16 @@ def _differences(new: Translated, same: Translated) -> list[str]:
     return [f"It is there already with another {listed(names, 'and')}, which stays."] if names else []
 
 
+def _findings(file: HookFile) -> list[Finding]:
+    return check(file, options_for(file.source.path)).findings
+
+
 def _new_findings(source: HookFile, before: HookFile, after: HookFile) -> list[Finding]:
     """Gives the findings that the import adds, without the hints that the source file had too."""
-    options = options_for(after.source.path)
-    familiar = {each.code for each in check(source, options).findings}
-    old = Counter((each.code, each.message) for each in check(before, options).findings)
+    familiar = {each.code for each in _findings(source)}
+    old = Counter((each.code, each.message) for each in _findings(before))
     new = []
-    for finding in check(after, options).findings:
+    for finding in _findings(after):
         old[finding.code, finding.message] -= 1
         matters = finding.severity in ("error", "warning") or finding.code not in familiar
         if matters and old[finding.code, finding.message] < 0:
