@@ -6,8 +6,8 @@ import shlex
 from collections.abc import Iterable, Mapping
 
 from hook_lsp.model.host import Host
+from hook_lsp.model.variable import REPOSITORY
 
-REPOSITORY = "$(git rev-parse --show-toplevel 2>/dev/null || pwd)"
 _QUOTED = r"""\\.|'[^']*'|"(?:\\.|[^"\\])*\""""
 _NOTHING = "(?!)"
 _REFERENCE = r"\$(?:\{\w+\}|[A-Za-z_]\w*)"

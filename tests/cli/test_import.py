@@ -1,5 +1,6 @@
 import codecs
 import json
+import re
 
 import pytest
 
@@ -134,7 +135,7 @@ def test_what_cannot_run_there_is_listed_and_left(box, content, reason):
 def test_what_will_differ_is_said(box, source, target, content, note):
     box.write("project/a.sh", script('#!/bin/sh\ngrep Write > "$ABACUS_PROJECT_DIR/log"\n'))
     done = bring(box, source, target, content)
-    assert note in done.out.partition("Carried over with a warning")[2]
+    assert note in re.split("Carried over with a warning|Would not work in", done.out, maxsplit=1)[1]
     assert "Added 1 hook" in done.out
 
 

@@ -64,8 +64,9 @@ def test_a_guard_holds_once_on_the_new_host(box, source, target):
         if (box.root / file_of(one)).exists():
             assert "Added 0 hooks" in bring(box, one, other)
     box.write("project/hook-tests.toml", TESTS)
-    done = box.cli("test", "--trust", "--host", target)
-    assert (done.code, len(box.ran())) == (0, 3), done.out
+    results = box.cli("test", "--trust", "--host", target, "--format", "json").json["results"]
+    assert [each["outcome"] == "block" for each in results] == [True, True, False]
+    assert len(box.ran()) == 3
 
 
 @pytest.mark.parametrize(
@@ -78,7 +79,7 @@ def test_a_guard_holds_once_on_the_new_host(box, source, target):
         ("abacus", "PreToolUse", "", "copilot", "PreToolUse", None),
         ("abacus", "Stop", "ignored", "cursor", "stop", None),
         ("gemini", "BeforeTool", "write_file", "codex", "PreToolUse", "apply_patch"),
-        ("codex", "PreToolUse", "apply_patch", "claude", "PreToolUse", "Edit|Write"),
+        ("codex", "PreToolUse", "apply_patch", "claude", "PreToolUse", "Write|Edit"),
         ("codex", "PostToolUse", "Edit", "gemini", "AfterTool", "^(write_file|replace)$"),
         ("copilot", "preToolUse", "bash|view", "claude", "PreToolUse", "Bash|Read"),
         ("copilot", "agentStop", None, "codex", "Stop", None),
