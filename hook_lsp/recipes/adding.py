@@ -1,7 +1,7 @@
 """Adds a recipe's script, hooks and tests to a project. All of it is worked out before any is written."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import combinations
@@ -14,17 +14,19 @@ from hook_lsp.base.storage import check_writable, rewrite
 from hook_lsp.base.text import closest, did_you_mean, listed, quoted
 from hook_lsp.base.wire import Json
 from hook_lsp.config.additions import add_entries
+from hook_lsp.config.checkouts import folders_above
 from hook_lsp.config.discovery import TEST_FILE
 from hook_lsp.config.hooks import Hook, HookFile
+from hook_lsp.config.layers import Layers
 from hook_lsp.config.loader import load
-from hook_lsp.config.sources import Source, location_path
+from hook_lsp.config.sources import Source, files_at, location_path
 from hook_lsp.config.test_files import parse_test_file
 from hook_lsp.config.test_format import writing
 from hook_lsp.config.test_format.reader import test_nodes
 from hook_lsp.hosts import DEFAULT_HOST, HOSTS
 from hook_lsp.model.files import Scope
 from hook_lsp.model.host import Host
-from hook_lsp.recipes.catalog import RECIPES, Recipe
+from hook_lsp.recipes.catalog import RECIPES, Recipe, own_locations
 from hook_lsp.syntax.json.edits import apply
 
 
@@ -68,12 +70,29 @@ def plan(name: str, project: Path, named: Sequence[Host] = ()) -> Addition:
     script = _add_script(addition, project)
     for host in addition.hosts:
         _add_hook(addition, _settings(host, project), script)
+    addition.notes += _host_notes(addition.hosts, project)
     _add_tests(addition, project / TEST_FILE)
     return addition
 
 
 def settings_path(host: Host, project: Path) -> Path:
-    return project / next(each.path for each in host.locations if each.scope is Scope.PROJECT)
+    """The host's usual file, unless the project keeps its hooks in another of a fixed name."""
+    usual, *others = own_locations(host)
+    for other in () if os.path.exists(project / usual.new_path) or "*" in usual.path else others:
+        with suppress(InputError):
+            if _load(host, project / other.new_path, project).hooks:
+                return project / other.new_path
+    return project / usual.new_path
+
+
+def _host_notes(hosts: Sequence[Host], project: Path) -> Iterator[str]:
+    paths = {settings_path(each, project): each for each in hosts}
+    for host in hosts:
+        borrowed = (
+            project / each.path for each in host.locations if each.is_borrowed and each.scope.in_project
+        )
+        for path in filter(paths.__contains__, borrowed):
+            yield f"{host.title} also runs the hooks of {path}, so it may run this one twice."
 
 
 def _require_own_files(paths: Mapping[Host, Path]) -> None:
@@ -93,11 +112,9 @@ def _require_own_files(paths: Mapping[Host, Path]) -> None:
 def _hosts_of(project: Path) -> list[Host]:
     """A host's folder alone counts only where no host has settings."""
     hosts = HOSTS.values()
-    with_files = [
-        host
-        for host in hosts
-        if any(each.scope.in_project and os.path.exists(project / each.path) for each in host.locations)
-    ]
+    own = ((host, x) for host in hosts for x in host.locations if x.scope.in_project and not x.is_borrowed)
+    found = (host for host, each in own if any(map(os.path.exists, files_at(host, each, project))))
+    with_files = list(dict.fromkeys(found))
     return with_files or [host for host in hosts if os.path.isdir(project / host.folder)] or [DEFAULT_HOST]
 
 
@@ -133,15 +150,19 @@ def _add_hook(addition: Addition, file: HookFile, script: str) -> None:
     recipe, source, old = addition.recipe, file.source, file.document.tree.text
     if file.dropped:
         raise InputError(f"{file.dropped} Fix that first: nothing was changed.")
-    [(event, entries)] = recipe.file(source.host, script)["hooks"].items()
+    above = folders_above(source.project) if source.project and not source.host.project_variable else []
+    below = source.project.relative_to(above[0]) if source.project and above else Path()
+    [(event, entries)] = recipe.file(source.host, (below / script).as_posix())["hooks"].items()
     others = [each for each in file.hooks if each.event.name == event]
     # The person may have tuned its matcher or its command since.
     if any(script in _line(each) for each in others):
         return
     new = add_entries(source, old, event, entries)
-    if len(load(source, new).hooks) != len(file.hooks) + 1:
+    if len((added := load(source, new)).hooks) != len(file.hooks) + 1:
         raise InputError(f"{source.host.title} would not load the new hook in {source.path}.")
     addition.change(source.path, old, new)
+    if Layers(source.host, (added,)).approval_notes():
+        addition.notes.append(f"{source.host.title} skips the new hook until you approve it there.")
     addition.notes += [
         f"{each.place}: This looks like an earlier form of the recipe. Remove it, or both will run."
         for each in others
@@ -177,7 +198,10 @@ def _line(hook: Hook) -> str:
 
 
 def _settings(host: Host, project: Path) -> HookFile:
-    path = settings_path(host, project)
+    return _load(host, settings_path(host, project), project)
+
+
+def _load(host: Host, path: Path, project: Path) -> HookFile:
     return load(Source(host, path, Scope.PROJECT, project), _text(path))
 
 

@@ -1,5 +1,6 @@
 """The ready-made hooks. Each has a script and its tests in `hosts/recipes/`, as they use the hosts' words."""
 
+import re
 import tomllib
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,17 +9,19 @@ from string import Template
 from hook_lsp import hosts
 from hook_lsp.base.frozen import frozen
 from hook_lsp.base.wire import Json
+from hook_lsp.config.discovery import TEST_FILE
 from hook_lsp.config.layouts import MATCHER, entries_for, handler_data
 from hook_lsp.matching.matchers import read_matcher
-from hook_lsp.model.event import Event, EventKind
+from hook_lsp.model.event import Event, EventKind, Role
+from hook_lsp.model.files import KnownFile, Scope
 from hook_lsp.model.handler import Option
 from hook_lsp.model.host import Host
 from hook_lsp.model.output import Effect
+from hook_lsp.model.payload import Payload
 from hook_lsp.model.tool import Argument, Tool, ToolKind
+from hook_lsp.model.variable import REPOSITORY
 
 _FOLDER = Path(hosts.__file__).with_name("recipes")
-_REPOSITORY = "$(git rev-parse --show-toplevel 2>/dev/null || pwd)"
-"""For a host that has no variable for the project."""
 
 
 @frozen
@@ -38,7 +41,7 @@ class Recipe:
         if event is None or self.needs is None:
             return event is not None
         if self.needs is Effect.DECISION:
-            return bool(event.block and event.block.by_exit)
+            return bool(event.block and (event.block.by_exit or event.ways_to("block")))
         return bool(event.outputs_for(self.needs))
 
     @property
@@ -47,20 +50,34 @@ class Recipe:
 
     def script_path(self, host: Host) -> str:
         """Below the project. The scripts find the project two folders up."""
-        return f"{host.folder}/hooks/{self.name}.py"
+        return f"{own_locations(host)[0].path.partition('/')[0]}/hooks/{self.name}.py"
 
     def tests(self, host: Host) -> list[Json]:
         """The first shows the hook at work, as it is the hook's sample too."""
+        from hook_lsp.syntax.toml.edits import inline  # the grammar is slow to import
+
         text = (_FOLDER / f"{self.name}.toml").read_text(encoding="utf-8")
-        write = host.tool_of(ToolKind.WRITE)
-        text = Template(text).substitute(event=self._event(host).name, write=write and write.name)
+        event, write = self._event(host), host.tool_of(ToolKind.WRITE)
+        assert write
+        is_counted = (
+            Role.CONTINUED in event.roles and "number" in event.roles[Role.CONTINUED].field.shape.kinds
+        )
+        written = write.arguments({Argument.PATH: TEST_FILE, Argument.CONTENT: ""})
+        inputs: dict[str, dict[Role, object]] = {
+            "written": {Role.TOOL: write.name, Role.ARGUMENTS: written},
+            "started": {Role.CAUSE: event.word_for("startup")},
+            "continued": {Role.CONTINUED: 1 if is_counted else True},
+        }
+        values = {name: inline(Payload.of(event, each).data) for name, each in inputs.items()}
+        text = Template(text).substitute(values, event=event.name, write=write.name)
         return [
             each for each in tomllib.loads(text)["test"] if "read" not in each or host.tool_of(ToolKind.READ)
         ]
 
     def command(self, host: Host, script_path: str) -> str:
-        folder = f"${{{host.project_variable}}}" if host.project_variable else _REPOSITORY
-        line = f'python3 "{folder}/{script_path}"'
+        folder = f"${{{host.project_variable}}}" if host.project_variable else REPOSITORY
+        path = re.sub(r'["$`\\]', r"\\\g<0>", script_path)
+        line = f'python3 "{folder}/{path}"'
         # A guard also refuses if it cannot start.
         return f"{line} || exit 2" if self.event is EventKind.BEFORE_TOOL else line
 
@@ -78,13 +95,24 @@ class Recipe:
         return {"hooks": {event.name: entries_for(host, [handler_data(host, values)], selectors)}}
 
     def _is_for(self, tool: Tool) -> bool:
-        """A guard of the shell is for every tool that runs a command."""
-        return tool.kind in self.tools or (ToolKind.SHELL in self.tools and bool(tool.key(Argument.COMMAND)))
+        if ToolKind.SHELL in self.tools:
+            return bool(tool.key(Argument.COMMAND))
+        # A guard of files is also for a shell that can apply a patch, and for a tool that deletes.
+        is_guard = self.event is EventKind.BEFORE_TOOL
+        changes_files = tool.patches or (
+            tool.kind is None and tool.access == "edit" and tool.key(Argument.PATH)
+        )
+        return any(map(tool.does, self.tools)) or (is_guard and bool(changes_files))
 
     def _event(self, host: Host) -> Event:
         event = host.event_of(self.event)
         assert event
         return event
+
+
+def own_locations(host: Host) -> list[KnownFile]:
+    """The project's shared files that are the host's own, the usual one first."""
+    return [each for each in host.locations if each.scope is Scope.PROJECT and not each.is_borrowed]
 
 
 def _matcher(host: Host, event: Event, names: Sequence[str]) -> str:

@@ -118,14 +118,22 @@ def force_pushes(line, variables):
     return False
 
 
+def refuse(event, reason):
+    is_copilot = "toolName" in event
+    if is_copilot:  # it takes the reason only from here
+        print(json.dumps({"permissionDecision": "deny", "permissionDecisionReason": reason}))
+    print(reason, file=sys.stderr)
+    sys.exit(2)
+
+
 try:
     event = json.load(sys.stdin.buffer)
+    tool, call = event.get("toolName") or event.get("tool_name"), event.get("toolArgs") or event["tool_input"]
     # A Monitor call may follow a socket, and then has no command.
-    is_empty = event.get("tool_name") == "Monitor" and "command" not in event["tool_input"]
-    refuses = not is_empty and force_pushes(event["tool_input"]["command"] + "\n", {})
+    is_empty = tool == "Monitor" and "command" not in call
+    refuses = not is_empty and force_pushes(call["command"] + "\n", {})
 except Exception as error:
     print(f"Refused, as no-force-push could not read the call: {error!r}", file=sys.stderr)
     sys.exit(2)
 if refuses:
-    print("Do not force-push. Push a new commit, or ask the person to do it.", file=sys.stderr)
-    sys.exit(2)
+    refuse(event, "Do not force-push. Push a new commit, or ask the person to do it.")

@@ -8,7 +8,8 @@ from urllib.parse import unquote
 
 # These hold no secrets, by custom.
 TEMPLATES = (".example", ".sample", ".template", ".dist")
-SEARCH_TOOLS = ("Grep", "grep_search")
+SEARCH_TOOLS = ("Grep", "grep_search", "grep", "rg")
+HEADER = r"\*\*\* (?:Add File|Update File|Delete File|Move to): (.+)"
 
 
 def is_secret(name):
@@ -26,21 +27,48 @@ def is_secret_file(path, folder):
     return False
 
 
-def touches_secret(event):
-    call, folder = event["tool_input"], event.get("cwd") or "."
-    if event.get("tool_name") not in SEARCH_TOOLS:
-        return is_secret_file(call["file_path"], folder)
+def patched_files(patch):
+    """Codex and Copilot trim these lines, and Codex drops the tabs and carriage returns in a path."""
+    headers = (re.fullmatch(HEADER, line.strip(), re.DOTALL) for line in patch.split("\n"))
+    return [re.sub(r"[\t\r]", "", each[1]) for each in headers if each]
+
+
+def searches_secret(call, folder):
     globs = call.get("glob") or call.get("include_pattern") or ""
     names = [each.strip("*") for each in re.split(r"[\s,{}]", globs) if not each.startswith("!")]
-    where = call.get("path") or call.get("dir_path") or "."
-    return is_secret_file(where, folder) or any(is_secret(os.path.basename(each)) for each in names)
+    where = call.get("path") or call.get("paths") or call.get("dir_path") or "."
+    places = where if isinstance(where, list) else [where]
+    is_named = any(is_secret(os.path.basename(each)) for each in names)
+    return is_named or any(is_secret_file(each, folder) for each in places)
+
+
+def touches_secret(event):
+    call, folder = event.get("toolArgs") or event["tool_input"], event.get("cwd") or "."
+    tool = event.get("toolName") or event.get("tool_name")
+    if tool in SEARCH_TOOLS:
+        return searches_secret(call, folder)
+    if isinstance(call, str):
+        paths = patched_files(call)
+    elif tool in ("apply_patch", "Bash", "bash"):  # a command can apply a patch too
+        paths = patched_files(call["command"])
+    else:
+        paths = [call["file_path"] if "file_path" in call else call["path"]]
+    return any(is_secret_file(each, folder) for each in paths)
+
+
+def refuse(event, reason):
+    is_copilot = "toolName" in event
+    if is_copilot:  # it takes the reason only from here
+        print(json.dumps({"permissionDecision": "deny", "permissionDecisionReason": reason}))
+    print(reason, file=sys.stderr)
+    sys.exit(2)
 
 
 try:
-    refuses = touches_secret(json.load(sys.stdin.buffer))
+    event = json.load(sys.stdin.buffer)
+    refuses = touches_secret(event)
 except Exception as error:
     print(f"Refused, as protect-env could not read the call: {error!r}", file=sys.stderr)
     sys.exit(2)
 if refuses:
-    print("Leave .env files alone: they hold secrets. Ask the person, or use .env.example.", file=sys.stderr)
-    sys.exit(2)
+    refuse(event, "Leave .env files alone: they hold secrets. Ask the person, or use .env.example.")
