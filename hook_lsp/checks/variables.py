@@ -12,11 +12,12 @@ from hook_lsp.base.text import closest, did_you_mean, listed
 from hook_lsp.checks.context import Context
 from hook_lsp.config.hooks import Hook
 from hook_lsp.hosts import HOSTS
-from hook_lsp.hosts.foreign import REPOSITORY_ROOT, USER_VARIABLES
+from hook_lsp.hosts.foreign import USER_VARIABLES
 from hook_lsp.model.event import Role
 from hook_lsp.model.files import Setting
 from hook_lsp.model.host import Host
 from hook_lsp.model.tool import Argument, ToolKind
+from hook_lsp.model.variable import REPOSITORY
 from hook_lsp.shell.parsing import Script, ancestors, source
 
 _PREFIX = rf"(?:{'|'.join(name.upper() for name in HOSTS)})_(?:CODE_)?"
@@ -116,10 +117,8 @@ def _explain(hook: Hook, name: str) -> Unset | None:
                 return None  # that host runs this file too
             meant = next((each.name for each in given if each.holds == theirs.holds), None)
             if theirs.holds == "project" and meant is None:
-                advice = f"It has none for the project: write {REPOSITORY_ROOT}."
-                return Unset(
-                    f"{opening}, which is a variable of {other.title}. {advice}", text=REPOSITORY_ROOT
-                )
+                advice = f"It has none for the project: write {REPOSITORY}."
+                return Unset(f"{opening}, which is a variable of {other.title}. {advice}", text=REPOSITORY)
             return Unset(f"{opening}, which is a variable of {other.title}.{did_you_mean(meant)}", meant)
     if name in ("workspaceFolder", "workspaceRoot"):
         return Unset(f"{opening}, which belongs to an editor's settings.{did_you_mean(project)}", project)

@@ -8,7 +8,7 @@ from typing import Any
 from hook_lsp.base.shapes import UNKNOWN, Mismatch
 from hook_lsp.base.text import closest, letters, quoted
 from hook_lsp.model.finding import Fix
-from hook_lsp.syntax.formats import format_named
+from hook_lsp.syntax.formats import format_named, tables_of
 from hook_lsp.syntax.json import edits
 from hook_lsp.syntax.tree import Edit, Node, Tree
 
@@ -25,9 +25,7 @@ def rename(tree: Tree, node: Node, name: str | None) -> Fixes:
     if not (name and node.key and node.parent) or node.parent.get(name):
         return ()
     changes: tuple[Edit, ...] = (Edit(node.key.span, format_named(tree.format).write_key(name)),)
-    if _has_headings(tree, node):
-        from hook_lsp.syntax.toml import tables
-
+    if tables := tables_of(tree, node):
         changes = tables.rename(tree, node, name)
     return (Fix(f"Rename to {quoted(name)}", changes, same_letters(node.key.text, name)),) if changes else ()
 
@@ -42,9 +40,7 @@ def splice(
 
 
 def replace(tree: Tree, node: Node, value: Any, title: str, *, safe: bool = False) -> Fixes:
-    if _has_headings(tree, node):
-        from hook_lsp.syntax.toml import tables
-
+    if tables := tables_of(tree, node):
         return _fix(title, tables.replace(tree, node, value), safe)
     if not (_whole(tree, node) and _is_writable(value)):
         return ()
@@ -52,18 +48,14 @@ def replace(tree: Tree, node: Node, value: Any, title: str, *, safe: bool = Fals
 
 
 def remove(tree: Tree, node: Node, title: str, *, safe: bool = False) -> Fixes:
-    if node.parent and _has_headings(tree, node.parent):
-        from hook_lsp.syntax.toml import tables
-
+    if node.parent and (tables := tables_of(tree, node.parent)):
         return _fix(title, tables.remove(tree, node), safe)
     sound = node.parent and _whole(tree, node.parent) and format_named(tree.format).can_remove(node)
     return (Fix(title, (edits.remove(node),), safe),) if sound else ()
 
 
 def add(tree: Tree, parent: Node, key: str | None, value: Any, title: str, *, safe: bool = False) -> Fixes:
-    if key and _has_headings(tree, parent):
-        from hook_lsp.syntax.toml import tables
-
+    if key and (tables := tables_of(tree, parent)):
         return _fix(title, tables.add(tree, parent, key, value), safe)
     if not (_whole(tree, parent) and _is_writable(value)):
         return ()
@@ -121,11 +113,6 @@ def _is_writable(value: Any) -> bool:
 
 def _whole(tree: Tree, node: Node) -> bool:
     return format_named(tree.format).is_editable(tree, node)
-
-
-def _has_headings(tree: Tree, node: Node) -> bool:
-    """Whether it is a part of a TOML file that is not written in one piece."""
-    return tree.format == "toml" and not _whole(tree, node)
 
 
 def _fix(title: str, edit: Edit | None, safe: bool) -> Fixes:

@@ -111,8 +111,6 @@ FIELDS = {
     "tools": Option.MATCHER,
     "when": Option.CONDITION,
 }
-REPOSITORY_ROOT = "$(git rev-parse --show-toplevel)"
-"""What a hook writes for the project's folder, on a host that has no variable for it."""
 PLUGIN_OPTION_PREFIX = "CLAUDE_PLUGIN_OPTION_"
 USER_VARIABLES = (
     "CURSOR_TRANSCRIPT_PATH",

@@ -26,6 +26,27 @@ class Format(Protocol):
         """Replaces a part of a string in place. None where the whole string has to be written again."""
 
 
+class Tables(Protocol):
+    """The edits of a node that is not written in one piece. Each gives nothing where it cannot be sure."""
+
+    def rename(self, tree: Tree, node: Node, name: str) -> tuple[Edit, ...]: ...
+
+    def replace(self, tree: Tree, table: Node, value: Any) -> Edit | None: ...
+
+    def remove(self, tree: Tree, node: Node) -> Edit | None: ...
+
+    def add(self, tree: Tree, table: Node, key: str, value: Any) -> Edit | None: ...
+
+
+def tables_of(tree: Tree, node: Node) -> Tables | None:
+    """None for a node that its `Format` edits. Only TOML has others: tables with headings."""
+    if tree.format != "toml" or format_named("toml").is_editable(tree, node):
+        return None
+    from hook_lsp.syntax.toml import tables
+
+    return tables
+
+
 def format_named(name: FormatName) -> Format:
     if name == "json":
         return json_edits

@@ -97,6 +97,7 @@ def _has_text(fields: Json, shape: Shape) -> bool:
 def _known(fields: Json, shape: Shape | None, event: str) -> Json:
     """Drops the unknown values. Those whose presence alone has an effect get a stand-in."""
     stand_ins: dict[str | None, Any] = {Effect.EVENT: event, Effect.INPUT: {}, Effect.CONTEXT: SOME_TEXT}
+    stand_ins[Effect.REASON] = SOME_TEXT  # some hosts drop a block that has none
     own = {each.field.name: each.field for each in shape.members if not each.path[1:]} if shape else {}
     known: Json = {}
     for name, value in fields.items():

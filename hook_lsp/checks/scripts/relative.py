@@ -8,9 +8,9 @@ from hook_lsp.checks.consequences import consequence
 from hook_lsp.checks.scripts.sites import CallSite
 from hook_lsp.checks.variables import reference
 from hook_lsp.config import edits
-from hook_lsp.hosts.foreign import REPOSITORY_ROOT
 from hook_lsp.model.files import Scope
 from hook_lsp.model.finding import Finding, Severity
+from hook_lsp.model.variable import REPOSITORY
 from hook_lsp.scripts.interpreters import exit_without_script
 
 
@@ -48,7 +48,7 @@ def _from_any_folder(site: CallSite) -> Iterator[Finding]:
         return
     if site.context.exists(source.project / ".git") and site.context.exists(source.project / name):
         message = f"This path is not found when {source.host.title} starts in a subfolder."
-        meant = f'"{REPOSITORY_ROOT}"/{name.removeprefix("./")}'
+        meant = f'"{REPOSITORY}"/{name.removeprefix("./")}'
         fixes = site.rewrite(name, meant, "Start it at the repository's root", whole=True)
         yield Finding(site.call.span, "relative-path", "information", message, None, fixes)
 
