@@ -32,7 +32,7 @@ class Copilot(Host):
     name = "copilot"
     title = "Copilot CLI"
     docs = ("https://docs.github.com/en/copilot/reference/hooks-reference",)
-    incomplete = ("tools",)
+    incomplete = ()
 
     folder = ".copilot"
     locations = sources.LOCATIONS
@@ -64,6 +64,7 @@ class Copilot(Host):
     runs_in_sequence = True
     fills_arguments = False
     allow_beats_rules = True
+    takes_extra_arguments = True
     checks_rewrites = True
     text_limit = None
     continuations = 8

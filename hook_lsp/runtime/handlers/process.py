@@ -1,6 +1,7 @@
 """The one place where a hook's process is started."""
 
 import asyncio
+import codecs
 import errno
 import os
 import signal
@@ -69,7 +70,7 @@ def finished(code: int | None, stdout: bytearray, stderr: bytearray) -> Outcome:
     out, err = (data[:MAX_OUTPUT].decode("utf-8-sig", "replace") for data in (stdout, stderr))
     if len(stdout) > MAX_OUTPUT and code != 2 and out.lstrip().startswith("{"):
         return Outcome(code, out, err, f"printed JSON past the limit of {MAX_OUTPUT >> 20} MiB", ours=True)
-    return Outcome(code, out, err)
+    return Outcome(code, out, err, had_mark=stdout.startswith(codecs.BOM_UTF8))
 
 
 async def end_group(leader: int, exited: Callable[[], Awaitable[object]]) -> None:
