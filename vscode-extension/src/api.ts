@@ -11,7 +11,7 @@ export interface HookLspApi {
 }
 
 export type Json = Record<string, unknown>;
-export type Host = "abacus" | "claude" | "hipmmcode" | "gemini";
+export type Host = "abacus" | "claude" | "hipmmcode" | "gemini" | "codex" | "copilot" | "cursor";
 export type PermissionMode = "default" | "acceptEdits" | "plan" | "auto" | "dontAsk" | "bypassPermissions";
 
 export interface SessionOptions {

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from hook_lsp.hosts import HOSTS
 from tests.support import ABACUS_USER, CLAUDE, CLAUDE_USER, command, hooks, together
 
 HELD = "until [ -e go ]; do sleep 0.05; done"
@@ -89,7 +90,7 @@ def test_run_completes_and_asks_for_what_is_left_out(box, nvim):
         "HookLsp run Stop ": ["abacus", "claude"],
         "HookLsp run Stop claude ": [],
         "HookLsp list ": [],
-        "HookLsp connect ": ["abacus", "claude", "hipmmcode", "gemini"],
+        "HookLsp connect ": list(HOSTS),
         "HookLsp connect claude --r": ["--remove", "--run"],
         "HookLsp connect claude --run a": ["abacus"],
     }.items():
