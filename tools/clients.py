@@ -3,12 +3,13 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
-from pathlib import Path, PureWindowsPath
+from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from hook_lsp.base.text import listed
 from hook_lsp.hosts import HOSTS
 from hook_lsp.hosts.manifests import FILES
-from hook_lsp.model.files import Scope
+from hook_lsp.model.files import KnownFile, Scope
+from hook_lsp.model.host import Host
 
 ROOT = Path(__file__).parent.parent
 _NOTICE = "Generated from the host tables by `make schemas`."
@@ -42,24 +43,42 @@ def generate() -> dict[str, str]:
 
 def _tables() -> dict[str, list[str]]:
     hosts = HOSTS.values()
-    places = [(host, each) for host in hosts for each in host.locations]
+    places = [(host, each) for host in hosts for each in _own_locations(host)]
     manifests = [host.plugin_manifest for host in hosts if host.plugin_manifest]
     frontmatter = [glob for host in hosts for each in host.attachments for glob in _FRONTMATTER.get(each, ())]
+    personal = [each.path for _, each in places if not each.scope.in_project]
+    others = [each for each in personal if "/" in each or not each.endswith(".json")]
     tables: dict[str, Iterable[str]] = {
         "folders": (host.folder for host in hosts),
         "rootVariables": ["HOOK_LSP_MANAGED_DIR", *(name for host in hosts for name in host.root_variables)],
         "homeVariables": (host.home_variable for host in hosts if host.home_variable),
-        "userFiles": (each.path for _, each in places if each.scope is Scope.USER),
-        "markers": [*(each.path for _, each in places if each.scope.in_project), *manifests, *_OWN_FILES],
+        "userFiles": (each.new_path for _, each in places if each.scope is Scope.USER),
+        "markers": [*(_marker(each) for _, each in places if each.scope.in_project), *manifests, *_OWN_FILES],
         "ownFiles": _OWN_FILES,
+        "tomlFiles": (PurePosixPath(each.path).name for _, each in places if each.path.endswith(".toml")),
+        # Where a project keeps its hook files.
+        "hookFolders": (_folder(each) for _, each in places if each.scope.in_project),
         "manifests": manifests,
         "anywhere": _anywhere(),
         # Any JSON file, as the server also reports hooks in a file that the host never reads.
-        "inConfigFolder": ["*.json", "hooks/*.json", *frontmatter],
+        "inConfigFolder": ["*.json", "hooks/*.json", *frontmatter, *others],
         # A manifest can name a hook file of any name.
         "inPlugin": ["**/*.json", *frontmatter],
     }
     return {name: sorted(set(values)) for name, values in tables.items()}
+
+
+def _own_locations(host: Host) -> list[KnownFile]:
+    return [each for each in host.locations if not each.is_borrowed]
+
+
+def _folder(location: KnownFile) -> str:
+    return str(PurePosixPath(location.new_path).parent)
+
+
+def _marker(location: KnownFile) -> str:
+    """A path that the clients can test for: the file, or else the folder of a pattern."""
+    return _folder(location) if "*" in location.path else location.path
 
 
 def _anywhere() -> Iterator[str]:
@@ -68,7 +87,7 @@ def _anywhere() -> Iterator[str]:
             yield "**/hooks/hooks.json"
         for name in FILES.get(host, {}).values():
             yield f"**/{host.plugin_manifest}/{name}"
-        for each in host.locations:
+        for each in _own_locations(host):
             if each.is_known_by_name or each.scope.in_project:
                 yield f"**/{each.path}"
             elif each.scope is Scope.MANAGED:
@@ -101,6 +120,7 @@ def _lua(tables: dict[str, list[str]]) -> str:
         "rootVariables",
         "markers",
         "ownFiles",
+        "tomlFiles",
         "manifests",
         "anywhere",
         "inConfigFolder",

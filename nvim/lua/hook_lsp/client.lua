@@ -96,7 +96,7 @@ local function configure()
     cmd = connect,
     filetypes = vim.iter({ hosts.languages, hosts.script_languages, 'toml' }):flatten():totable(),
     root_dir = function(buffer, attach)
-      local is_wanted = vim.bo[buffer].filetype == 'toml' and paths.is_own_file or paths.may_hold_hooks
+      local is_wanted = vim.bo[buffer].filetype == 'toml' and paths.is_wanted_toml or paths.may_hold_hooks
       if scripts.is_script(buffer) then
         scripts.attach_if_run(buffer)
       elseif is_wanted(vim.api.nvim_buf_get_name(buffer)) then

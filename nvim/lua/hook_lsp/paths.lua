@@ -29,13 +29,16 @@ local function is_config_folder(folder)
     end)
 end
 
+--- Whether a TOML file is one of hook-lsp's own, or may hold an agent's hooks.
 ---@param path string
 ---@return boolean
-function M.is_own_file(path)
-  return vim.list_contains(hosts.own_files, vim.fs.basename(path))
+function M.is_wanted_toml(path)
+  local name = vim.fs.basename(path)
+  return vim.list_contains(hosts.own_files, name)
+    or vim.list_contains(hosts.toml_files, name) and M.may_hold_hooks(path)
 end
 
----@param path string Of a JSON or Markdown file.
+---@param path string
 ---@return boolean
 function M.may_hold_hooks(path)
   path = vim.fs.normalize(path, { expand_env = false })

@@ -21,7 +21,10 @@ export class Client extends LanguageClient {
         documentSelector: [
           ...[...HOSTS.languages, ...HOSTS.scriptLanguages].map((language) => ({ scheme: "file", language })),
           // By name, as VS Code has no language for TOML by itself.
-          ...HOSTS.ownFiles.map((name) => ({ scheme: "file", pattern: `**/${name}` })),
+          ...[...HOSTS.ownFiles, ...HOSTS.tomlFiles].map((name) => ({
+            scheme: "file",
+            pattern: `**/${name}`,
+          })),
         ],
         outputChannel: log,
         middleware: {},

@@ -7,6 +7,7 @@ import { homedir } from "node:os";
 import * as path from "node:path";
 import { Disposable, languages, RelativePattern, type TextDocument, window, workspace } from "vscode";
 import { HOSTS } from "../hosts";
+import { HOOK_FILES } from "../patterns";
 import type { Server } from "./server";
 
 const fromEnvironment = (names: string[]) =>
@@ -28,14 +29,17 @@ function parents(file: string): string[] {
 
 /** The Neovim plugin has the same rule. The server has the last word on what is a hook file. */
 function mayHoldHooks(document: TextDocument): boolean {
-  if (document.uri.scheme !== "file" || !HOSTS.languages.includes(document.languageId)) return false;
+  const { uri, languageId } = document;
+  const mayBeRead =
+    HOSTS.languages.includes(languageId) || HOSTS.tomlFiles.includes(path.basename(uri.fsPath));
+  if (uri.scheme !== "file" || !mayBeRead) return false;
   const matches = (globs: string[], base?: string) =>
     globs.some((glob) =>
       languages.match({ pattern: base ? new RelativePattern(base, glob) : glob }, document),
     );
   return (
     matches(HOSTS.anywhere) ||
-    parents(document.uri.fsPath).some(
+    parents(uri.fsPath).some(
       (folder) =>
         (isConfigFolder(folder) && matches(HOSTS.inConfigFolder, folder)) ||
         (has(folder, HOSTS.manifests) && matches(HOSTS.inPlugin, folder)) ||
@@ -84,12 +88,7 @@ export function wakeWhenNeeded(server: Server): Disposable {
   }
 
   check();
-  const files = workspace.createFileSystemWatcher(
-    `**/{${HOSTS.folders.join()}}{,/*.json}`,
-    false,
-    true,
-    true,
-  );
+  const files = workspace.createFileSystemWatcher(HOOK_FILES, false, true, true);
   return Disposable.from(
     files,
     files.onDidCreate(check),

@@ -1,7 +1,7 @@
 /** The hook tests in the Testing view, and when they are out of date. */
 import * as path from "node:path";
 import { Disposable, type TestController, TestRunProfileKind, tests, type Uri, workspace } from "vscode";
-import { HOSTS } from "../hosts";
+import { HOOK_FILES } from "../patterns";
 import { log } from "../log";
 import type { Server } from "../server/server";
 import { listTests } from "../server/tests";
@@ -84,7 +84,7 @@ export function showTests(server: Server): Disposable {
   const files = workspace.createFileSystemWatcher(`**/${FILE_NAME}`, false, false, true);
   const anything = workspace.createFileSystemWatcher("**", false, true, false);
   // A test runs on the hosts that the project has files for.
-  const settings = workspace.createFileSystemWatcher(`**/{${HOSTS.folders.join()}}{,/*.json}`, false, true);
+  const settings = workspace.createFileSystemWatcher(HOOK_FILES, false, true);
   return Disposable.from(
     files,
     anything,

@@ -94,7 +94,8 @@ interface Looks {
 
 function entryRow(entry: Listed, { label, description, icon, facts, problems }: Looks): Row {
   const command = { title: "Open", command: "hookLsp.openSource", arguments: [entry.source] };
-  const notes = entry.state === "active" ? problems : [`${STATES[entry.state].title}: ${entry.reason}`];
+  const state = entry.state === "active" ? [] : [`${STATES[entry.state].title}: ${entry.reason}`];
+  const notes = [...state, ...problems];
   const origin = `From: ${placeOf(entry.source)} (${entry.scope})`;
   const tooltip = printable([...facts, origin, ...notes].filter(Boolean).join("\n"));
   const iconPath = entry.state === "active" ? icon : STATES[entry.state].icon;

@@ -1,6 +1,6 @@
 /** The Hooks side bar, and when it is out of date. */
 import { commands, Disposable, EventEmitter, window, workspace } from "vscode";
-import { HOSTS } from "../hosts";
+import { HOOK_FILES } from "../patterns";
 import { didChange } from "../server/protocol";
 import type { Server } from "../server/server";
 import { hookRows } from "./hooksView";
@@ -11,7 +11,7 @@ import { showTree } from "./tree";
 export function showViews(server: Server): Disposable {
   const stale = new EventEmitter<void>();
   const refresh = () => stale.fire();
-  const files = workspace.createFileSystemWatcher(`**/{${HOSTS.folders.join()}}/*.json`);
+  const files = workspace.createFileSystemWatcher(HOOK_FILES);
   return Disposable.from(
     showTree("hookLsp.hooks", server, stale.event, hookRows),
     showTree("hookLsp.runs", server, stale.event, runRows),
