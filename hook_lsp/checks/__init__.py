@@ -54,7 +54,7 @@ def check(
 
     context = Context(file, options or Options(), buffers)
     with (memo or Memo()).use():
-        contexts = [context, *map(context.for_host, file.source.other_hosts)]
+        contexts = [context, *map(context.for_host, filter(context.is_read_by, file.source.other_hosts))]
         found = _for_every_host(contexts)
         silencer = Silencer(file.source.path, context.tree, context.options)
         kept = silencer.unsilenced(found)
@@ -89,4 +89,4 @@ def _for_every_host(contexts: list[Context]) -> list[Finding]:
         return all_findings(contexts[0])
     from hook_lsp.checks.shared_files import merge_findings
 
-    return merge_findings({each.file: all_findings(each) for each in contexts})
+    return merge_findings({each: all_findings(each) for each in contexts})

@@ -17,7 +17,7 @@ from hook_lsp.checks.script_files import ScriptFile
 from hook_lsp.config.hooks import Hook, HookFile
 from hook_lsp.config.layers import Layers
 from hook_lsp.config.loader import load
-from hook_lsp.config.settings_sources import settings_files, settings_sources
+from hook_lsp.config.settings_sources import is_in_use, settings_files, settings_paths, settings_sources
 from hook_lsp.config.sources import Source
 from hook_lsp.model.host import Host
 from hook_lsp.scripts.invocations import Invocation, calls
@@ -41,6 +41,15 @@ class Context(Disk):
     def for_host(self, host: Host) -> Context:
         """The same text as another host loads it."""
         return Context(load(replace(self.file.source, host=host), self.tree), self.options, self.buffers)
+
+    def is_read_by(self, host: Host) -> bool:
+        """A host that only borrows this file counts where the project has a file of that host's own."""
+        source = replace(self.file.source, host=host)
+        if not source.is_borrowed:
+            return True
+        for path in settings_paths(host, source.project):
+            self.exists(path)
+        return is_in_use(host, source.project, personal=False)
 
     def on_path(self, program: str) -> bool:
         if program not in self._on_path:

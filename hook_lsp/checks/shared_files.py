@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import get_args
 
+from hook_lsp.checks.borrowed_files import with_borrower
+from hook_lsp.checks.context import Context
 from hook_lsp.config.hooks import HookFile
 from hook_lsp.model.finding import Finding, Fix, Related, Severity
 from hook_lsp.model.host import Host
@@ -12,8 +14,17 @@ from hook_lsp.syntax.tree import Span
 _RANK = get_args(Severity).index
 
 
-def merge_findings(by_file: Mapping[HookFile, list[Finding]]) -> list[Finding]:
-    """`by_file` has the same text as each host loads it."""
+def merge_findings(by_host: Mapping[Context, list[Finding]]) -> list[Finding]:
+    """`by_host` has the same text as each host loads it."""
+    owners = {each.file: found for each, found in by_host.items() if not each.file.source.is_borrowed}
+    merged = _among_owners(owners) if len(owners) > 1 else [x for found in owners.values() for x in found]
+    for context, found in by_host.items():
+        if context.file.source.is_borrowed:
+            merged = with_borrower(merged, next(iter(owners)).source.host, context, found)
+    return merged
+
+
+def _among_owners(by_file: Mapping[HookFile, list[Finding]]) -> list[Finding]:
     in_use = {group.node.path()[1] for file in by_file for group in file.groups}
     same: dict[tuple[Span, str, tuple[Related, ...]], dict[Host, Finding]] = {}
     for file, findings in by_file.items():

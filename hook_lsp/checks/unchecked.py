@@ -13,6 +13,7 @@ from hook_lsp.checks.disk import MAX_SCRIPT
 from hook_lsp.checks.script_files import ScriptFile
 from hook_lsp.config.failures import failure
 from hook_lsp.config.hooks import Hook
+from hook_lsp.hosts.foreign import command_keys
 from hook_lsp.model.finding import Finding, Unchecked
 from hook_lsp.model.handler import McpCall, Option, Post, Question
 from hook_lsp.scripts.facts import Launch
@@ -59,8 +60,8 @@ def coverage(contexts: Sequence[Context], findings: Sequence[Finding]) -> Covera
             reasons = [failed.message] if failed else _reasons(context, hook, is_reported)
             span = (hook.handler.node_of(Option.COMMAND) or hook.node).span
             by_handler.setdefault(hook.node, []).extend(Unchecked(span, printable(each)) for each in reasons)
-    file = contexts[0].file
-    for node in (each.node for each in file.lost if each.node.get("command") or each.node.get("type")):
+    file, keys = contexts[0].file, {"type", *command_keys()} if contexts[0].file.lost else set()
+    for node in (each.node for each in file.lost if keys & each.node.members().keys()):
         # In a file that loads, a finding says that the host skips this handler, and that is its verdict.
         unread = [Unchecked(node.span, "The handler could not be loaded.")] if file.dropped else []
         by_handler.setdefault(node, unread)

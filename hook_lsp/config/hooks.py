@@ -193,7 +193,7 @@ class HookFile:
     @cached_property
     def settings(self) -> Mapping[str, Any]:
         root = self.document.tree.root
-        usable = root and not self.dropped and not self.source.scope.attached
+        usable = root and root.kind == "object" and not self.dropped and not self.source.scope.attached
         return root.data() if root and usable else {}
 
     def permission(self, name: str) -> Any:

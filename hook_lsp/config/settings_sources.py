@@ -50,9 +50,10 @@ def is_in_use(host: Host, project: Path | None, *, personal: bool = True) -> boo
 
 
 def _is_sign(path: Path, location: KnownFile) -> bool:
-    """Other tools keep files in a folder named `hooks` too."""
+    """Other tools keep files in a folder named `hooks` too, and most personal settings have no hooks."""
+    is_plain = location.scope.in_project and "*" not in location.path
     with suppress(InputError):
-        return os.path.exists(path) and ("*" not in location.path or '"hooks"' in read_text(path))
+        return os.path.exists(path) and (is_plain or '"hooks"' in read_text(path))
     return True
 
 

@@ -138,7 +138,10 @@ def identify(path: Path, text: str, host: Host | None = None) -> Source | None:
             return in_folder
         hosts = plugin_hosts(path.parent.parent, text)
         return Source(hosts[0], path, Scope.PLUGIN, other_hosts=tuple(hosts[1:])) if hosts else None
-    return next((each for each in readings if not each.is_borrowed), None)
+    found = list(readings)
+    owner = next((each for each in found if not each.is_borrowed), None)
+    borrowers = tuple(dict.fromkeys(each.host for each in found if each.is_borrowed and each.project))
+    return replace(owner, other_hosts=borrowers) if owner and borrowers else owner
 
 
 def entry_source(source: Source, node: Node) -> Source:

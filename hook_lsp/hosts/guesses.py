@@ -10,9 +10,20 @@ from hook_lsp.model.tool import Argument
 
 _ERROR = ("tool_response", "tool_error", "error_message", "error")
 INPUTS: Mapping[str | None, tuple[str, ...]] = {
-    Role.TOOL: ("tool", "name"),
-    Role.ARGUMENTS: ("input", "params", "parameters", "args", "arguments", "tool_args", "tool_params"),
-    Role.RESULT: ("tool_result", "tool_output", "result", "output", "response"),
+    Role.TOOL: ("tool", "name", "tool_name", "toolName"),
+    Role.ARGUMENTS: (
+        "input",
+        "params",
+        "parameters",
+        "args",
+        "arguments",
+        "tool_args",
+        "tool_params",
+        "tool_input",
+        "toolInput",
+        "toolArgs",
+    ),
+    Role.RESULT: ("tool_result", "tool_response", "tool_output", "result", "output", "response"),
     Role.PROMPT: ("user_prompt", "user_message", "user_input", "message", "text", "content", "input"),
     Role.EVENT: ("event", "event_name", "event_type", "hook_event", "hook_type", "hook_name"),
     Role.AGENT_TYPE: ("agent_name", "subagent_type", "subagent_name"),
@@ -33,7 +44,17 @@ SHELL_RESULTS: Mapping[str, str] = {
 }
 """What people expect in the result of a shell command, each with the field that may hold it instead."""
 ARGUMENTS: Mapping[str, tuple[str, ...]] = {
-    Argument.PATH: ("path", "file", "filename", "filePath", "filepath", "file_paths", "files", "command"),
+    Argument.PATH: (
+        "path",
+        "file_path",
+        "file",
+        "filename",
+        "filePath",
+        "filepath",
+        "file_paths",
+        "files",
+        "command",
+    ),
     Argument.COMMAND: ("cmd", "script", "file_path"),
     Argument.CONTENT: ("new_string", "contents", "file_text", "text"),
     Argument.NEW_TEXT: ("content", "new_str", "new_text", "new_content"),

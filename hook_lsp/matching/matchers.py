@@ -27,6 +27,7 @@ class Matcher:
     kind: MatcherKind
     regex: str = ""
     names: tuple[str, ...] = ()
+    is_whole: bool = False
 
     @property
     def error(self) -> str | None:
@@ -44,7 +45,7 @@ class Matcher:
         hits, engine = set(self.names), self.host.regex
         if self.kind == "regex":
             names = tuple(name for each in aliases.values() for name in each)
-            found = engine.search(self.regex, names)
+            found = engine.search(f"^(?:{self.regex})$" if self.is_whole else self.regex, names)
             if found is None:
                 message = f"the matcher {quoted(self.text)} {engine.why_undecided(self.regex)}"
                 raise RunawayMatcher(message, is_long=len(self.regex) > engine.MAX_LENGTH)

@@ -9,6 +9,8 @@ class Pattern(NamedTuple):
     kind: MatcherKind
     regex: str = ""
     names: tuple[str, ...] = ()
+    is_whole: bool = False
+    """The regex must match all of a name."""
 
 
 class RegexEngine(Protocol):

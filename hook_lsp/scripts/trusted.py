@@ -13,7 +13,7 @@ from hook_lsp.base.files import absolute
 from hook_lsp.config.checkouts import folders_above
 from hook_lsp.config.hooks import Hook
 from hook_lsp.scripts.interpreters import SCRIPT_NAME
-from hook_lsp.scripts.invocations import Invocation, Resolver
+from hook_lsp.scripts.invocations import Invocation, Resolver, start_folder
 from hook_lsp.scripts.templates import HOLE
 from hook_lsp.shell import parsing
 from hook_lsp.shell.inline import SHELLS
@@ -45,7 +45,7 @@ def project_scripts(hook: Hook) -> set[Path]:
     text = " ".join([command.line, *(command.args or ())])
     for word in _loose_words(text) | _loose_words(resolver.filled(text)):
         # Whatever stands before the path, such as $(git rev-parse --show-toplevel), may be the project.
-        for base in (project, top, hook.source.root):
+        for base in (project, top, hook.source.root, start_folder(hook)):
             for path in (absolute(word, base), absolute(word.lstrip("/"), base)):
                 if SCRIPT_NAME.search(word) or posix.is_marked_executable(path):
                     found.add(path)

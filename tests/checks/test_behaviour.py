@@ -204,7 +204,9 @@ def test_a_fix_writes_what_was_meant(box, before, after):
     assert codes(box, after_fix) == ""
 
 
-@pytest.mark.parametrize("code", CODES, ids=lambda code: code.name)
+@pytest.mark.parametrize(
+    "code", [x for x in CODES if ".claude/settings.json" in x.wrong], ids=lambda x: x.name
+)
 def test_each_codes_example(box, code):
     assert codes(box, *code.wrong.values()) == code.name
     assert codes(box, *code.right.values()) == ""

@@ -62,8 +62,8 @@ def test_every_form_gives_the_same_findings(box, code):
     for name, form in FORMS.items():
         has_mark = name == "bom" or name.startswith("utf-16")
         found = findings(box, save(box, code, name, form), name)
-        if has_mark and next(iter(code.wrong)).startswith(".gemini/"):
-            assert found[0][:2] == ("syntax-error", "error"), name  # Gemini CLI reads plain UTF-8 alone
+        if has_mark and next(iter(code.wrong)).startswith((".gemini/", ".github/")):
+            assert found[0][:2] == ("syntax-error", "error"), name  # their hosts read plain UTF-8 alone
         elif name.startswith(REJECTED_MARKS.get(code.name, ())):
             assert any(each[0] == "syntax-error" and "byte order mark" in each[4] for each in found), name
         else:

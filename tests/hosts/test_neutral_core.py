@@ -13,6 +13,7 @@ EXAMPLES = {*PACKAGE.glob("checks/*/codes.py"), PACKAGE / "checks/codes/loading.
 """These hold nothing but finding codes, whose examples are real hook files."""
 FILES = sorted({path for path in PACKAGE.rglob("*.py") if PACKAGE / "hosts" not in path.parents} - EXAMPLES)
 OURS = {"session_id", "updatedInput", "updatedToolOutput", "updatedPermissions", "sessionTitle", "stopReason"}
+OURS |= {"sessionId", "toolCallId"}
 """Names in hook-lsp's own protocol, or in ACP, that a vendor happens to use too."""
 OURS_TOO = {"toolName", "ruleContent", "session_title", "command_name"}
 """The keys of a rule in `updatedPermissions`, a field of `Verdict`, and a node of the shell grammar."""

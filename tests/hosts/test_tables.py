@@ -4,6 +4,8 @@ import jsonschema
 import pytest
 
 from hook_lsp.hosts import HOSTS
+from hook_lsp.model.event import Role
+from hook_lsp.model.payload import Payload
 from tests.samples import RICH
 from tests.support import BASH, ROOT, command, hooks
 from tools.schemas import generate
@@ -49,9 +51,11 @@ def test_the_config_schema_tells_good_from_bad():
 @pytest.mark.parametrize(("host", "event"), EVENTS)
 def test_every_event_can_be_fired_and_its_input_fits_its_schema(box, host, event):
     extra = box.write("home/extra.json", hooks(event, "cat >> ran"))
-    given = BASH if HOSTS[host].events[event].on_tool else {}
+    fired = HOSTS[host].events[event]
+    call = {Role.TOOL: BASH["tool_name"], Role.ARGUMENTS: BASH["tool_input"]}
+    given = Payload.of(fired, call).data if fired.on_tool else {}
     verdict = box.verdict(event, given, "--host", host, "--settings", extra)
     [payload] = map(json.loads, box.ran())
-    assert payload["hook_event_name"] == event
+    assert Payload(fired, payload).get(Role.EVENT) == (event if Role.EVENT in fired.roles else None)
     jsonschema.validate(payload, schema(f"{host}/{event}.input"))
     jsonschema.validate(verdict, schema("hooks/dispatch.result"))

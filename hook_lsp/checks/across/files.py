@@ -21,7 +21,7 @@ def check(context: Context) -> Iterator[Finding]:
 def unread(file: HookFile) -> Finding:
     """For a file that only looks like one of the host's."""
     host, root = file.source.host, file.document.tree.root
-    read = next(each.path for each in host.locations if each.scope.in_project)
+    read = next(each.path.replace("**/", "") for each in host.locations if each.scope.in_project)
     span = root.follow(("hooks",)).label if root else Span(0, 1)
     message = f'{why_unread(host)} Hooks belong under "hooks" in {read}.'
     if not host.knows_all("files"):

@@ -12,6 +12,7 @@ from hook_lsp.checks.behaviour.approvals import approval_findings
 from hook_lsp.checks.behaviour.comparisons import comparison_findings
 from hook_lsp.checks.behaviour.decisions import computed_exit_findings, decision_findings
 from hook_lsp.checks.behaviour.defects import defect_findings
+from hook_lsp.checks.behaviour.failing import failure_findings
 from hook_lsp.checks.behaviour.findings import ScriptFinding, finding
 from hook_lsp.checks.behaviour.inputs import input_findings, variable_findings
 from hook_lsp.checks.behaviour.needs import need_findings
@@ -89,6 +90,7 @@ def _findings(
     yield from defect_findings(context, program)
     yield from need_findings(context, program)
     yield from swallowed_findings(program)
+    yield from failure_findings(program)
     yield from comparison_findings(program, len(uses) > 1)
     yield from input_findings(program, by_event, len(uses) > 1)
     yield from patch_findings(program)

@@ -43,6 +43,15 @@ CODES = (
         _file("PreToolUse", _GUARD, "Bash"),
     ),
     Code(
+        "blocks-by-accident",
+        "A guard fails on ordinary calls, and its host blocks on any failure.",
+        "Before a tool call, Copilot CLI takes every exit code but 0 for a refusal. A script that ends in "
+        "`TEST && exit 2` exits with 1 when the test is false. One that decodes `toolArgs` a second time "
+        "crashes, as that field is an object.",
+        {".github/hooks/guard.json": one_hook("preToolUse", "grep -q -e --force && exit 2")},
+        {".github/hooks/guard.json": one_hook("preToolUse", "grep -q -e --force && exit 2; exit 0")},
+    ),
+    Code(
         "swallowed-block",
         "A guard exits with 2, and the host gets another exit code.",
         "The host sees the code of whatever ran last, so `|| true`, `; exit 0` or a pipe after a guard "

@@ -11,7 +11,7 @@ from hook_lsp.checks.behaviour.fixes import script_fix
 from hook_lsp.checks.behaviour.programs import Program
 from hook_lsp.checks.behaviour.responses import responses
 from hook_lsp.checks.behaviour.tools import selected_names, selected_tools
-from hook_lsp.checks.selection.names import misspelt
+from hook_lsp.checks.selection.names import misspelt, sent_name
 from hook_lsp.hosts import guesses
 from hook_lsp.hosts.foreign import tool_meant
 from hook_lsp.model.event import Role
@@ -33,10 +33,12 @@ def comparison_findings(program: Program, is_shared: bool) -> Iterator[ScriptFin
     ]
     if not tests or guesses.names_other_agent(code, hook.host):
         return
-    accepted, sent = {word for each in tests for word in each.words}, selected_names(hook)
+    accepted = {word for each in tests for word in each.words}
+    sent = [sent_name(hook.host, hook.event, name) for name in selected_names(hook)]
     for test in filter(program.is_for_event, tests):
         for word in test.words:
-            meant = _meant(hook.host, word)
+            own = word if word in hook.host.tools else _meant(hook.host, word)
+            meant = own and sent_name(hook.host, hook.event, own)
             # The right name may also stand in a table or a pattern, which is no comparison.
             if meant in sent and meant not in accepted and not re.search(rf"""["'|(^]{meant}["'|)$]""", code):
                 message = (
@@ -46,7 +48,7 @@ def comparison_findings(program: Program, is_shared: bool) -> Iterator[ScriptFin
                 source = with_word(test.place.source, word, meant)
                 yield ScriptFinding(test, _CODE, message, script_fix(f"Write {quoted(meant)}", test, source))
     if not is_shared and hook.host.knows_all("tools") and selected_tools(hook) and accepted.isdisjoint(sent):
-        yield from _not_selected(program, tests[0])
+        yield from _not_selected(program, tests[0], sent)
 
 
 @lru_cache(maxsize=1024)
@@ -60,16 +62,16 @@ def _meant(host: Host, word: str) -> str:
     return tool.name if (tool := host.tool(name)) else ""
 
 
-def _not_selected(program: Program, test: Comparison) -> Iterator[ScriptFinding]:
+def _not_selected(program: Program, test: Comparison, sent: list[str]) -> Iterator[ScriptFinding]:
     """Reports a program that answers only for tools that its matcher leaves out."""
     hook = program.hook
-    names = [word for word in test.words if word in hook.host.tools]
+    names = [word for word in test.words if word in hook.host.matcher_values(hook.event)]
     answers = [each.fact for each in responses(program) if not each.verdict.goes_ahead or each.has_text]
     if answers and all(
         any(requires(condition, name) for condition in fact.conditions for name in names) for fact in answers
     ):
         message = (
             f"The script answers only for {listed(names)}, and this hook runs only for "
-            f"{listed(selected_names(hook))}. Make the matcher and this test agree."
+            f"{listed(dict.fromkeys(sent))}. Make the matcher and this test agree."
         )
         yield ScriptFinding(test, _CODE, message)

@@ -215,6 +215,8 @@ def _reason_on_stdout(response: Response) -> ScriptFinding | None:
         return None
     if not is_refusal(hook, response.code) or exit_rules.takes_reason_from_stdout(hook):
         return None
+    if not exit_rules.takes_reason_from_stderr(hook):
+        return _lost_reason(program, ending)
     opening = (
         f"After exit {response.code}, {hook.host.title} takes the reason from stderr, "
         f"so the {block.heard_by} never sees"
@@ -236,6 +238,20 @@ def _reason_on_stdout(response: Response) -> ScriptFinding | None:
         f"{opening} this text on stdout. {advice_for(program).use_stderr}",
         fix,
     )
+
+
+def _lost_reason(program: Program, ending: Exit) -> ScriptFinding | None:
+    """For a host that blocks on the exit code, and takes a reason only from JSON."""
+    hook = program.hook
+    if not ending.said or any(each.text.lstrip().startswith(("{", HOLE)) for each in ending.said):
+        return None
+    member, word = hook.event.ways_to("block")[0]
+    reason = hook.event.outputs_for(Effect.REASON)[0]
+    message = (
+        f"This blocks, but {hook.host.title} does not tell the model why. "
+        f"To give a reason, print {json.dumps(reason.put(output_with(hook.event, member, word), '...'))}."
+    )
+    return ScriptFinding(ending, "unheard-output", message, severity="information")
 
 
 def _stop_loop(response: Response, hook_code: str) -> ScriptFinding | None:

@@ -30,7 +30,12 @@ def is_refusal(hook: Hook, code: int | None) -> bool:
 
 def blocking_code(hook: Hook) -> int:
     """The lowest exit code that says no. 0 for a host that takes a no only as JSON."""
-    return next((code for code in range(1, 256) if is_refusal(hook, code)), 0)
+    codes = (code for code in range(1, 256) if is_refusal(hook, code))
+    return next((code for code in codes if not read(hook, code, stderr=SOME_TEXT).failure), 0)
+
+
+def takes_reason_from_stderr(hook: Hook) -> bool:
+    return SOME_TEXT in (read(hook, blocking_code(hook), stderr=SOME_TEXT).refusal or "")
 
 
 def takes_reason_from_stdout(hook: Hook) -> bool:
@@ -51,10 +56,16 @@ def reads_json_on_stderr(hook: Hook) -> bool:
 
 def how_to_refuse(hook: Hook) -> str:
     event = hook.event
-    if event.block and event.block.by_exit:
+    if event.block and event.block.by_exit and takes_reason_from_stderr(hook):
         return f"To block, print the reason on stderr and exit {blocking_code(hook)}."
     if event.block and (ways := event.ways_to("block")):
-        return f"To refuse, print {json.dumps(output_with(event, *ways[-1]))} and exit 0."
+        output = output_with(event, *ways[-1])
+        reasons = [
+            each for each in event.outputs_for(Effect.REASON) if each.path[:-1] == ways[-1][0].path[:-1]
+        ]
+        if reasons and read(hook, 0, json.dumps(output)).ignored:  # it does not count without one
+            return f"To refuse, print {json.dumps(reasons[0].put(output, '...'))} and exit 0."
+        return f"To refuse, print {json.dumps(output)} and exit 0."
     return f"Nothing blocks {event.name} on {hook.host.title}: a guard belongs on an earlier event."
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 
+from hook_lsp.base.shapes import Shape
 from hook_lsp.base.text import closest, listed, quoted
 from hook_lsp.checks.behaviour.conditions import requires
 from hook_lsp.checks.behaviour.findings import ScriptFinding
@@ -12,7 +13,7 @@ from hook_lsp.checks.behaviour.routing import is_only_for_event
 from hook_lsp.checks.behaviour.tools import input_key, selected_tools
 from hook_lsp.checks.context import Context
 from hook_lsp.checks.variables import never_set
-from hook_lsp.hosts import HOSTS, guesses
+from hook_lsp.hosts import DEFAULT_HOST, HOSTS, guesses
 from hook_lsp.model.event import Event, EventKind, Role
 from hook_lsp.model.finding import Severity
 from hook_lsp.model.host import Host
@@ -97,15 +98,25 @@ def _wrong(
     result, arguments = event.roles.get(Role.RESULT), event.roles.get(Role.ARGUMENTS)
     if result and result.path[:-1] == path[:1] and path[1] in guesses.RESULT_PARTS:
         return None if path[:2] == result.path else (path[:2], result.path)
-    if not (arguments and arguments.path == path[:1] and all(tool.subject for tool in tools)) or by_tool:
+    if not (arguments and arguments.path == path[:1]):
         return None
-    if any(path[1] in tool.input.by_name for tool in tools):
+    shapes = _input_shapes(host, arguments.field.shape, [] if by_tool else tools, path[1])
+    if any(path[1] in each.by_name for each in shapes):
         return None
     roles = [role for role, names in guesses.ARGUMENTS.items() if path[1] in names]
-    meant = next(
-        (tool.input.by_role[role] for role in roles for tool in tools if role in tool.input.by_role), None
-    )
+    meant = next((each.by_role[role] for role in roles for each in shapes if role in each.by_role), None)
     return (path[:2], (path[0], *meant.path)) if meant else None
+
+
+def _input_shapes(host: Host, own: Shape, tools: list[Tool], key: str) -> list[Shape]:
+    """The known inputs that a key may be read from. `own` is the event's own shape for them."""
+    if own.fields:
+        return [own]
+    if tools and all(tool.subject for tool in tools):
+        return [tool.input for tool in tools]
+    # Whatever the tool, a key of the default host's is a leftover if none of this host's tools has it.
+    is_copied = any(tool.subject and tool.subject[1] == key for tool in DEFAULT_HOST.tools.values())
+    return [tool.input for tool in host.tools.values()] if is_copied else []
 
 
 def _probes_result(program: Program, read: set[FieldPath]) -> bool:
@@ -161,7 +172,7 @@ def _finding(
     host, event = program.hook.host, program.hook.event
     if not wrong[1:]:
         owner = f"{host.title}'s {event.name} input"
-    elif wrong[0] == input_key(program.hook, Role.ARGUMENTS):
+    elif wrong[0] == input_key(program.hook, Role.ARGUMENTS) and tools:
         owner = f"The input of {listed(tool.name for tool in tools)}"
     elif shell:
         owner = f"The result of {shell.name}"

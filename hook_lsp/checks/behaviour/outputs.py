@@ -115,7 +115,9 @@ def _misread(hook: Hook, fields: Json) -> str | None:
 
 def _wrapper(event: Event) -> Field | None:
     """The output field that holds the event's own fields, for a host that nests them."""
-    return next((each for each in event.output_shape.fields if each.shape.fields), None)
+    return next(
+        (each for each in event.output_shape.fields if each.shape.fields and each not in event.outputs), None
+    )
 
 
 def _wrapped(event: Event, fields: Json) -> Json:
@@ -134,9 +136,24 @@ def _output_keys(hook: Hook) -> set[str]:
     return {each.field.name for shape in shapes for each in shape.members if len(each.path) < 3}
 
 
+def _is_misplaced_wrapper(hook: Hook, name: str) -> bool:
+    """Whether the key nests an event's own fields, though only on the host's other events."""
+    wrappers = filter(None, map(_wrapper, hook.host.events.values()))
+    return _wrapper(hook.event) is None and any(each.name == name for each in wrappers)
+
+
+def _tag_keys(hook: Hook) -> set[str]:
+    return {
+        each.field.name for event in hook.host.events.values() for each in event.outputs_for(Effect.EVENT)
+    }
+
+
 def _advice(hook: Hook, fields: Json) -> str:
     event, wrapper = hook.event, _wrapper(hook.event)
     names = [*fields, *_wrapped(event, fields)]
+
+    if nested := next((name for name in fields if _is_misplaced_wrapper(hook, name)), None):
+        return f" On {event.name}, what is inside {nested} belongs at the top level."
 
     def write(*places: Member) -> str:
         example = json.dumps(output_with(event, places[-1], "…"), ensure_ascii=False)
@@ -185,6 +202,8 @@ def _meant_for_host(hook: Hook, fields: Json) -> Json:
     is_alone = len(fields.keys() - top.keys()) == 1
 
     def matters(name: str, value: object) -> bool:
+        if isinstance(value, dict) and _is_misplaced_wrapper(hook, name):
+            return any(matters(*pair) for pair in value.items() if pair[0] not in _tag_keys(hook))
         if meant := closest(name, anywhere, 0.9):
             return meant not in said and meant not in spare and value != ""
         if effect := _borrowed(hook, name):
@@ -274,6 +293,11 @@ def _corrected(hook: Hook, fields: Json) -> Json:
     """The output with each key under the name, and at the depth, at which the host reads it."""
     event, wrapper = hook.event, _wrapper(hook.event)
     members = [each for each in event.output_shape.members if len(each.path) < 3]
+    for name, inner in fields.items():
+        if isinstance(inner, dict) and _is_misplaced_wrapper(hook, name):
+            fields = {
+                key: each for key, each in (fields | inner).items() if key not in (name, *_tag_keys(hook))
+            }
     given = [((), name, value) for name, value in fields.items() if not (wrapper and name == wrapper.name)]
     inside = [((wrapper.name,), *pair) for pair in _wrapped(event, fields).items()] if wrapper else []
     corrected: Json = {}

@@ -19,7 +19,7 @@ from hook_lsp.checks.script_files import ScriptFile
 from hook_lsp.config.hooks import Hook
 from hook_lsp.scripts.facts import Behaviour, Condition, Exit, Fact, LanguageName, Launch, Print, Read, Stream
 from hook_lsp.scripts.interpreters import interpreted
-from hook_lsp.scripts.invocations import path_variables, received_text, shell_script
+from hook_lsp.scripts.invocations import path_variables, received_text, shell_script, start_folder
 from hook_lsp.scripts.languages import read_program
 from hook_lsp.scripts.languages.shell.programs import program_text
 from hook_lsp.scripts.surroundings import Start, Surroundings
@@ -159,7 +159,7 @@ class _Finder:
         self.context, self.hook, self.variables = context, hook, path_variables(hook)
         self.start = Start(
             interpreter=hook.host.shell.rpartition("/")[2],
-            cwd=hook.source.project,
+            cwd=start_folder(hook),
             variables=tuple(self.variables.items()),
         )
         self.scripts = 0

@@ -29,7 +29,8 @@ def matched_names(group: Group) -> tuple[str, ...]:
 def selected_tools(hook: Hook) -> list[Tool]:
     """The selected tools, or none unless they are all the host's own."""
     tools = [hook.host.tool(name) for name in selected_names(hook)]
-    is_open = hook.host.mcp.prefix.rstrip("_") in hook.group.matcher or not hook.host.knows_all("inputs")
+    mark = hook.host.mcp.prefix.rstrip("_") or hook.host.mcp.separator
+    is_open = mark in hook.group.matcher or not hook.host.knows_all("inputs")
     return [tool for tool in tools if tool] if all(tools) and not is_open else []
 
 

@@ -61,7 +61,11 @@ def _unexpanded(context: Context, hook: Hook, node: Node, *, is_program: bool) -
     found = VARIABLE.match(node.text)
     name = found[1] or found[2] if found else ""
     code, fixes = "exec-form", edits.Fixes()
-    if found and name in paths:
+    if not hook.host.fills_arguments and (found or node.text.startswith("~/")):
+        message = (
+            f"{_OPENING} to expand {found[0] if found else '~'}, and {hook.host.title} fills in nothing."
+        )
+    elif found and name in paths:
         if found[1]:
             return
         message = f"{_OPENING} to expand {found[0]}. {hook.host.title} fills it in when it has braces."

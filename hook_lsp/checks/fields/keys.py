@@ -13,7 +13,7 @@ from hook_lsp.config import edits
 from hook_lsp.config.hooks import Group, Hook, HookFile
 from hook_lsp.config.layouts import MATCHER, in_time_units, settings_of
 from hook_lsp.config.manifests import declarations
-from hook_lsp.hosts.foreign import FIELDS, SWITCHES, command_fields, is_note
+from hook_lsp.hosts.foreign import FIELDS, SWITCHES, command_fields, command_keys, is_note
 from hook_lsp.model.finding import Cost, Finding, Related, Severity
 from hook_lsp.model.handler import Option
 from hook_lsp.syntax.tree import Node, Tree
@@ -38,6 +38,7 @@ def check(context: Context) -> Iterator[Finding]:
         yield from _group_keys(group)
     for hook in file.hooks:
         yield from _handler_keys(hook)
+        yield from _unused_arguments(hook)
 
 
 def _repeated(file: HookFile, root: Node) -> Iterator[Finding]:
@@ -55,7 +56,7 @@ def _repeated(file: HookFile, root: Node) -> Iterator[Finding]:
             if winner is node or (parent is root and node.name not in ours) or node.name_span in told:
                 continue
             line = file.document.lines.position(node.name_span.start)[0]
-            loses_hooks = any(each.get("command") or each.get("type") for each in node.walk())
+            loses_hooks = any(each.get(key) for each in node.walk() for key in ("type", *command_keys()))
             cost: Cost = "hook" if loses_hooks and node.data() != winner.data() else None
             effect = "so the hooks there never run" if cost else "and ignores that one"
             message = (
@@ -147,6 +148,20 @@ def _handler_keys(hook: Hook) -> Iterator[Finding]:
             yield from _unknown(hook.group, node, f"a {hook.type.name} handler", known)
 
 
+def _unused_arguments(hook: Hook) -> Iterator[Finding]:
+    """For a host that passes arguments to only one of its kinds of command."""
+    field = hook.type.by_option.get(Option.ARGS)
+    node, command = hook.node.get(field.name) if field else None, hook.handler.node_of(Option.COMMAND)
+    if node and node.children and command and hook.command and hook.command.args is None:
+        message = (
+            f"{hook.host.title} ignores {quoted(node.name)} beside {quoted(command.name)}, "
+            f"so {_IF_IGNORED[Option.ARGS]}."
+        )
+        yield Finding(
+            node.name_span, "misplaced-field", "warning", message, "hook", _join_arguments(hook.group, node)
+        )
+
+
 def _unknown(group: Group, node: Node, where: str, known: list[str]) -> Iterator[Finding]:
     host, tree, name = group.document.source.host, group.document.tree, node.name or ""
     if is_note(name):
@@ -180,8 +195,14 @@ def _unknown(group: Group, node: Node, where: str, known: list[str]) -> Iterator
 
 
 def _join_arguments(group: Group, node: Node) -> edits.Fixes:
-    tree, key = group.document.tree, option_key(group.document.source.host, Option.COMMAND)
-    command, words = node.parent.get(key) if node.parent and key else None, node.data()
+    tree, fields = (
+        group.document.tree,
+        group.document.source.host.handler_types["command"].fields_for(Option.COMMAND),
+    )
+    command, words = (
+        next(filter(None, ((node.parent or node).get(x.name) for x in fields)), None),
+        node.data(),
+    )
     # Quotes would keep a variable from being filled in.
     if not (command and isinstance(words, list) and all(isinstance(w, str) and "$" not in w for w in words)):
         return ()

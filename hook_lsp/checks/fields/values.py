@@ -26,8 +26,19 @@ def check(context: Context) -> Iterator[Finding]:
         yield from _timeout(context, hook)
         for node, why in _ignored_options(hook):
             yield _ineffective(context, node, why)
+        yield from _literal_variables(hook)
         if isinstance(post := hook.handler.action, Post):
             yield from _http(context, hook, post)
+
+
+def _literal_variables(hook: Hook) -> Iterator[Finding]:
+    env = hook.handler.node_of(Option.ENV)
+    if env is None or hook.host.docs_only or hook.host.setting_text("$A", {"A": ""}) != "$A":
+        return
+    for node in env.children:
+        if found := re.search(r"\$\{?[A-Z_]\w+", node.text):
+            message = f"{hook.host.title} fills in no variable here, so the hook gets this text as it is."
+            yield Finding(node.part(*found.span()), "unset-variable", "warning", message)
 
 
 def _timeout(context: Context, hook: Hook) -> Iterator[Finding]:

@@ -5,13 +5,19 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from hook_lsp.base import posix
 from hook_lsp.base.text import closest, did_you_mean, quoted
-from hook_lsp.checks.consequences import blocks
+from hook_lsp.checks.consequences import blocks, consequence
+from hook_lsp.checks.context import Context
 from hook_lsp.checks.scripts.sites import CallSite
 from hook_lsp.checks.scripts.templates import template
+from hook_lsp.config.hooks import Hook
 from hook_lsp.model.finding import FileChange, Finding, Fix, Severity
+from hook_lsp.model.handler import Option
 from hook_lsp.scripts.interpreters import SCRIPT_NAME, exit_without_script
+from hook_lsp.scripts.invocations import start_folder
 from hook_lsp.shell.parsing import source
+from hook_lsp.syntax.tree import Node
 
 _BUILTINS = re.compile(
     r"[.:\[]+|alias|break|cd|command|continue|declare|disown|echo|eval|exec|exit|export|false|getopts|hash|let|local"
@@ -20,6 +26,22 @@ _BUILTINS = re.compile(
 )
 _BUILT = {"node_modules", ".venv", "venv", "dist", "build", "target", "vendor"}
 _MAKES_FILES = ("chmod", "cp", "mv", "ln", "curl", "wget", "make", "tee", "install")
+
+
+def cannot_begin(context: Context, hook: Hook, command: Node) -> Finding | None:
+    """A handler whose own folder or shell is missing, so that nothing in its command is reached."""
+    node, folder = hook.handler.node_of(Option.FOLDER), start_folder(hook)
+    outcome = f"The hook cannot start, {consequence(hook, None)}."
+    if node and folder and not (context.exists(folder) and os.path.isdir(folder)):
+        why = " No variable is filled in here." if re.search("^~|[$]", node.text) else ""
+        message = f"There is no folder {quoted(node.text)}.{why} {outcome}"
+        severity: Severity = "warning" if os.path.isabs(node.text) else "error"
+        return Finding(node.span, "missing-script", severity, message, "hook")
+    if command is hook.handler.node_of(Option.POWERSHELL) and posix.IS_POSIX and not context.on_path("pwsh"):
+        key = quoted(hook.type.by_option[Option.COMMAND].name)
+        message = f"With no {key} beside it, this needs pwsh, which is not on this machine's PATH. {outcome}"
+        return Finding(command.span, "missing-program", "warning", message, "hook")
+    return None
 
 
 def missing_program(site: CallSite) -> Iterator[Finding]:

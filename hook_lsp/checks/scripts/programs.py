@@ -7,7 +7,7 @@ from itertools import islice
 from hook_lsp.base import posix
 from hook_lsp.checks.context import Context
 from hook_lsp.checks.script_files import ScriptFile
-from hook_lsp.checks.scripts.missing import missing_program, missing_script
+from hook_lsp.checks.scripts.missing import cannot_begin, missing_program, missing_script
 from hook_lsp.checks.scripts.relative import relative_path
 from hook_lsp.checks.scripts.sites import CallSite
 from hook_lsp.checks.scripts.starts import cannot_start
@@ -20,6 +20,9 @@ def check(context: Context) -> Iterator[Finding]:
     for hook in context.file.hooks:
         node, script = hook.handler.node_of(Option.COMMAND), shell_script(hook)
         if node is None or node.damaged or (script and script.root.has_error):
+            continue
+        if no_start := cannot_begin(context, hook, node):
+            yield no_start
             continue
         for call in context.calls(hook):
             # A host may fill in what the shell's quotes would keep as it is.

@@ -8,7 +8,7 @@ from hook_lsp.base.text import did_you_mean, listed, quoted
 from hook_lsp.checks.context import Context
 from hook_lsp.checks.handler_keys import option_key
 from hook_lsp.checks.selection import patterns
-from hook_lsp.checks.selection.names import ENDINGS, NoMatch, dead_name, mcp_respelt
+from hook_lsp.checks.selection.names import ENDINGS, NoMatch, dead_name, mcp_respelt, sent_name
 from hook_lsp.checks.selection.patterns import Alternative
 from hook_lsp.checks.selection.rules import check_rule
 from hook_lsp.config import edits
@@ -219,6 +219,8 @@ class _Check:
 
     def _matters(self, part: Alternative, why: NoMatch) -> bool:
         """Another host's name for a tool is harmless only beside this host's name for it."""
+        if why.meant and self.host.tool(part.text) and self.matcher.selects(why.meant):
+            return False
         is_foreign = tool_owner(part.text.strip("^$"), self.host) is not None
         return not why.harmless or bool(is_foreign and why.meant and not self.matcher.selects(why.meant))
 
@@ -236,7 +238,10 @@ class _Check:
         if self.event.on_tool and (hyphen := mcp_respelt(self.host, text)):
             return hyphen
         if self.event.on_tool and (respelt := mcp_pattern_meant(text, self.host)):
-            return NoMatch(f"{self.host.title} names an MCP tool {mcp.name('SERVER', 'TOOL')}.", respelt)
+            return NoMatch(
+                f"{self.host.title} names an MCP tool {mcp.name('SERVER', 'TOOL')}.",
+                respelt if respelt != ".*" else None,
+            )
         if self.event.on_tool and mcp.prefix and not mcp.separator and mcp.prefix in text:
             return None  # any name may follow
         starred = re.sub(r"(?<!\.)\*", ".*", text)
@@ -245,10 +250,11 @@ class _Check:
             return NoMatch("In a regular expression, any text is written .*", starred)
         field = self.event.matched
         if name := _NAME.fullmatch(text):
-            why = dead_name(self.context, self.event, name[1])
+            why = dead_name(self.context, self.event, name[1], "regex")
             # Unless it is anchored, the name of a server is found in the names of its tools.
             is_prefix = not self.node.text.endswith("$") or ".*" in text
-            is_mcp = name[1].startswith(mcp.prefix) or mcp.prefix.startswith(name[1])
+            starts_alike = name[1].startswith(mcp.prefix) or mcp.prefix.startswith(name[1])
+            is_mcp = starts_alike if mcp.prefix else mcp.separator in name[1]
             return None if is_prefix and is_mcp else why
         if field and field.shape.choices and not field.shape.open:
             return dead_name(self.context, self.event, text)
@@ -257,7 +263,8 @@ class _Check:
     def _aimed_at_input(self, text: str) -> NoMatch | None:
         how = f"with {quoted(self.condition_key)}" if self.condition_key else "in the hook"
         advice = f"A matcher is compared with the tool's name alone: filter by its input {how}."
-        if character := patterns.impossible_character(text):
+        unusual = sent_name(self.host, self.event, self.host.mcp.name("a", "b"))
+        if (character := patterns.impossible_character(text)) and character not in unusual:
             return NoMatch(f"No tool has {quoted(character)} in its name. {advice}", certain=False)
         tool = re.match(r"\^?(\w+)(?:\.[*+]|[:\[])\W*\w", text)
         is_file = re.fullmatch(rf"(?:\.\*)?\.(?:{ENDINGS}|env)\$?", text)
@@ -281,6 +288,7 @@ class _Check:
         return meant if meant != text and sound else None
 
     def _never(self, why: NoMatch) -> Finding:
+        why = replace(why, meant=".*") if why.meant == "*" and self._read("*").error else why
         fixes = (
             edits.replace(self.tree, self.node, why.meant, f"Write {quoted(why.meant)}") if why.meant else ()
         )

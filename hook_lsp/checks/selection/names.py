@@ -12,9 +12,11 @@ from hook_lsp.base.text import did_you_mean, listed, quoted
 from hook_lsp.checks.context import Context
 from hook_lsp.config.edits import same_letters
 from hook_lsp.config.roots import config_root
-from hook_lsp.hosts.foreign import tool_meant, tool_owner
+from hook_lsp.hosts.foreign import mcp_pattern_meant, tool_meant, tool_owner
 from hook_lsp.model.event import Event, Role
 from hook_lsp.model.host import Host
+from hook_lsp.model.matcher import MatcherKind
+from hook_lsp.model.payload import Payload
 
 PROGRAMS = frozenset(
     [
@@ -59,12 +61,26 @@ class NoMatch:
         return self.why + did_you_mean(self.meant)
 
 
-def dead_name(context: Context, event: Event, name: str) -> NoMatch | None:
+def dead_name(context: Context, event: Event, name: str, kind: MatcherKind = "names") -> NoMatch | None:
     if event.on_tool and event.matched and not event.matched.shape.choices:
+        if tool := context.host.tool(name):
+            return _renamed_tool(context.host, event, tool.name, name, kind)
         return _dead_tool(context.host, name, context.options.tools)
     if event.matched and event.matched.role is Role.AGENT_TYPE:
         return _dead_subagent(context, event, name)
     return _dead_value(context.host, event, name)
+
+
+def sent_name(host: Host, event: Event, tool: str) -> str:
+    """What a hook of that event is told for one of the host's own tool names."""
+    return host.payload_for(event, Payload.of(host.spellings(event)[0], {Role.TOOL: tool})).tool or tool
+
+
+def _renamed_tool(host: Host, event: Event, tool: str, name: str, kind: MatcherKind) -> NoMatch | None:
+    """For a name of a real tool, which this event may know by another."""
+    names = host.matched_names(event, sent_name(host, host.spellings(event)[0], tool), kind)
+    why = f"On {event.name}, {host.title} compares this with {quoted(names[0])}, never with {quoted(name)}."
+    return None if name in names else NoMatch(why, names[0])
 
 
 def _dead_subagent(context: Context, event: Event, name: str) -> NoMatch | None:
@@ -95,10 +111,13 @@ def _dead_tool(host: Host, name: str, extra: tuple[str, ...]) -> NoMatch | None:
         return respelt
     if (parts := mcp.split(name)) and parts[1] and (parts[0] or not mcp.separator):
         return None
+    if not mcp.prefix and (meant := mcp_pattern_meant(name, host)):
+        return NoMatch(f"{host.title} names an MCP tool {mcp.name('SERVER', 'TOOL')}.", meant)
     if found := re.fullmatch(r"mcp(?:[-_:.]{1,2}((?:(?!__)[\w-])*?)_*)?", name, re.IGNORECASE):
         why = f"{quoted(name)} is not a whole tool name: those are {mcp.name('SERVER', 'TOOL')}."
-        return NoMatch(why, f"{mcp.prefix}{found[1] + mcp.separator if found[1] else ''}.*")
-    if name.startswith(mcp.prefix):
+        pattern = f"{mcp.prefix}{found[1] + mcp.separator if found[1] else ''}.*"
+        return NoMatch(why, None if pattern == ".*" else pattern)
+    if mcp.prefix and name.startswith(mcp.prefix):
         return None
     known = [*(each for tool in host.tools for each in host.names_of(tool)), *extra]
     if meant := misspelt(name, known):

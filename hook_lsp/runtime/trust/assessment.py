@@ -19,7 +19,7 @@ from hook_lsp.base.wire import Json
 from hook_lsp.config.hooks import HookFile
 from hook_lsp.config.loader import load
 from hook_lsp.config.roots import config_root
-from hook_lsp.config.sources import Source
+from hook_lsp.config.sources import Source, identify
 from hook_lsp.hosts import HOSTS
 from hook_lsp.matching.rules import read_rule
 from hook_lsp.model.files import Scope
@@ -158,7 +158,7 @@ def assess(
     now = {name: _entry(file) for name, file in ours.items()}
     error = None
     try:
-        agreed, *earlier = trusted_versions(project, host.name)
+        agreed, *earlier = (_with_borrowed(each, ours) for each in trusted_versions(project, host.name))
     except InputError as damage:
         agreed, earlier, error = {}, [], str(damage)
 
@@ -178,6 +178,25 @@ def assess(
         and not any(_is_broken(source, file) for source, file in files.items() if needs_trust(source))
     )
     return Trust(host, project, now, agreed, holds, error, restricted, earlier)
+
+
+def _with_borrowed(version: Version, files: Mapping[str, HookFile | None]) -> Version:
+    """Trust in another host's file carries over, as long as this host runs nothing else from it."""
+    result = dict(version)
+    for name, file in files.items():
+        if not (file and file.source.is_borrowed and file.source.project):
+            continue
+        owner = identify(file.source.path, file.document.tree.text)
+        agreed = trusted_versions(file.source.project, owner.host.name)[0].get(name) if owner else None
+        if owner is None or agreed is None:
+            continue
+        theirs = load(replace(file.source, host=owner.host), file.document.tree)
+        is_covered = {each.node for each in file.hooks} <= {each.node for each in theirs.hooks}
+        if is_covered and set(_scripts(file)) <= set(_scripts(theirs)) and _matches(agreed, _entry(theirs)):
+            result[name] = _entry(file)
+        else:
+            result.setdefault(name, agreed)  # so that its guards count as held back
+    return result
 
 
 def is_agreed_mode(file: HookFile) -> bool:

@@ -9,8 +9,8 @@ from hook_lsp.base.frozen import frozen
 from hook_lsp.config.discovery import candidates
 from hook_lsp.config.hooks import HookFile
 from hook_lsp.config.loader import load
+from hook_lsp.config.settings_sources import hosts_in_use
 from hook_lsp.config.sources import identify, may_hold_hooks
-from hook_lsp.hosts import HOSTS
 from hook_lsp.runtime.configuration import Configuration
 from hook_lsp.runtime.conversation import Conversation
 from hook_lsp.runtime.trust.assessment import Trust, assess, is_agreed_mode, name_of, needs_trust
@@ -26,7 +26,7 @@ class Review:
 
 def review(project: Path, *, restricted: bool = False) -> Review:
     attached, result = _attachments(project), Review([], [])
-    for host in HOSTS.values():
+    for host in hosts_in_use(project, personal=False):
         configuration = Configuration(Conversation(host, project))
         files = configuration.files
         result.dropped.extend(f.dropped for f in files.values() if f and f.dropped and needs_trust(f.source))

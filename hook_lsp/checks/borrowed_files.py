@@ -1,0 +1,89 @@
+"""What a second host makes of a file that was written for another: only what costs a hook or a guard."""
+
+import re
+from dataclasses import replace
+
+from hook_lsp.checks.context import Context
+from hook_lsp.config.hooks import Group
+from hook_lsp.model.event import EventKind
+from hook_lsp.model.finding import Finding
+from hook_lsp.model.handler import Option
+from hook_lsp.model.host import Host
+
+_DEAD_GUARD = ("cannot-block", "dead-comparison", "dead-matcher", "invalid-output", "invalid-regex")
+_NO_INPUT, _FAILS = "unknown-input", "blocks-by-accident"
+
+
+def with_borrower(known: list[Finding], owner: Host, context: Context, found: list[Finding]) -> list[Finding]:
+    """`known` are the owner's findings. `context` has the file as the borrower loads it, and `found` its."""
+    faults = [each for each in known if each.severity in ("error", "warning")]
+    own_events = {each.span for each in faults if each.code.endswith("-event")}
+    groups = {group.node.path()[1]: group for group in context.file.groups}
+    events = {node.name_span for group in groups.values() if (node := group.node.parent) and node.name}
+    # An event that only the borrower knows is there for the borrower.
+    result = [each for each in known if each.span not in own_events & events]
+    relayed = _relayed(context, owner)
+    for each in found:
+        if each.severity not in ("error", "warning") or any(_is_same_cause(each, other) for other in faults):
+            continue
+        group = next((x for x in context.file.groups if x.node.start <= each.span.start < x.node.end), None)
+        if kept := _rated(each, owner, group, relayed):
+            result.append(_reworded(kept, owner, context.host))
+    return result
+
+
+def _is_same_cause(one: Finding, other: Finding) -> bool:
+    return one.span == other.span and (one.code, one.related) == (other.code, other.related)
+
+
+def _relayed(context: Context, owner: Host) -> set[EventKind | None]:
+    """The events for which the borrower's own files start the relay, which runs the owner's hooks itself."""
+    relay = re.compile(rf"\brelay\b.*--run[ =]{owner.name}\b")
+    hooks = (hook for entries in context.layers.hooks.values() for hook, why_not in entries if not why_not)
+    shared = (hook for hook in hooks if hook.source.scope.in_project and not hook.source.is_borrowed)
+    return {hook.event.kind for hook in shared if relay.search(hook.label)}
+
+
+def _rated(
+    found: Finding, owner: Host, group: Group | None, relayed: set[EventKind | None]
+) -> Finding | None:
+    """None for what the file's author need not hear, such as a key that the borrower passes over."""
+    if found.disables == "file":
+        return None if EventKind.BEFORE_TOOL in relayed else found
+    if group is None:
+        return None
+    is_guard = bool(group.event.block and group.event.block.is_gate)
+    if is_guard and (found.code == _FAILS or _is_lost_option(found, owner, group)):  # relay or not
+        return replace(found, severity="warning")
+    if group.event.kind in relayed:
+        return None
+    # A matcher may well name a tool that only the owner has. The names of MCP tools differ, though.
+    if found.code == "dead-matcher" and found.severity != "error" and owner.mcp.prefix not in group.matcher:
+        return None
+    if is_guard and (found.code in (*_DEAD_GUARD, _NO_INPUT) or found.disables):
+        return replace(found, severity="warning")
+    return replace(found, severity="information") if found.code == _NO_INPUT else None
+
+
+def _is_lost_option(found: Finding, owner: Host, group: Group) -> bool:
+    """Whether it is about a field without which a guard refuses calls that it was never meant to see."""
+    fields = owner.handler_types["command"].by_option
+    keys = [fields[option].name for option in (Option.ARGS, Option.CONDITION) if option in fields]
+    return any(node.name in keys and node.name_span == found.span for node in group.node.walk())
+
+
+def _reworded(found: Finding, owner: Host, borrower: Host) -> Finding:
+    """Advice for the borrower would break the hook for the owner, so the relay is offered in its place."""
+
+    def told(message: str) -> str:
+        cause = re.sub(r" (?:Did you mean|Read|Compare with|Write) [^ ].*$", "", message)
+        advice = f"`hook-lsp connect {borrower.name} --run {owner.name}` makes it work there."
+        is_helped = found.code not in ("unknown-field", "misplaced-field", _FAILS)
+        return f"{borrower.title} runs this file too. {cause}{f' {advice}' if is_helped else ''}"
+
+    return replace(
+        found,
+        message=told(found.message),
+        fixes=found.fixes if (found.code, found.disables) == ("invalid-value", "file") else (),
+        in_script=tuple(replace(each, message=told(each.message), fixes=()) for each in found.in_script),
+    )
