@@ -13,7 +13,7 @@ from hook_lsp.base.files import read_text
 from hook_lsp.base.storage import rewrite
 from hook_lsp.cli.conversations import project_folder
 from hook_lsp.cli.diffs import show_diff
-from hook_lsp.cli.terminal import say, section, short_paths, shown
+from hook_lsp.cli.terminal import say, section, shown
 from hook_lsp.config.hooks import Hook, HookFile
 from hook_lsp.config.layers import Layers
 from hook_lsp.config.loader import load
@@ -155,8 +155,8 @@ def _steps(
     where = "" if run else " in your editor's terminal"
     asks = ", and trust this folder if it asks" if target.source.scope.in_project else ""
     steps.append(f"Start {host.title} anew{where}{asks}.")
-    if unapproved := next(filter(None, map(layers.unapproved, relays(target))), None):
-        steps.append(short_paths(unapproved))
+    if any(map(layers.unapproved, relays(target))):
+        steps.append(f"Approve the relay's hooks there, with /hooks. Until then {host.title} skips them.")
     if shared:
         steps.append(
             f"Commit {shown(target.source.path)}. Each colleague needs hook-lsp, and the same steps."

@@ -6,12 +6,12 @@ from hook_lsp.base.text import counted, listed
 from hook_lsp.config.hooks import Hook
 from hook_lsp.matching.matchers import read_matcher
 from hook_lsp.model.counterparts import event_counterpart
-from hook_lsp.model.event import Event, EventKind
+from hook_lsp.model.event import Event, EventKind, Role
 from hook_lsp.model.host import Host
 from hook_lsp.model.output import Effect
 from hook_lsp.model.tool import Tool, ToolKind
-from hook_lsp.relay.command import relay_command
 from hook_lsp.relay.entries import relayed_events
+from hook_lsp.relay.excuses import never_relayed
 from hook_lsp.relay.fired import borrows
 from hook_lsp.runtime.handlers.agent import needs_agent
 
@@ -33,7 +33,8 @@ class Coverage:
         self._events: dict[Event, Event] = {}
         """The caller's event for each of the run host's that the relay fires."""
         for own in relayed_events(caller, run):
-            theirs = (event_counterpart(own, run), *map(run.event_of, own.also_fires_for))
+            others = own.also_fires_for if Role.ERROR in own.roles else ()  # or they cannot be told apart
+            theirs = (event_counterpart(own, run), *map(run.event_of, others))
             self._events |= {each: own for each in theirs if each and each not in self._events}
         for each in run.events.values():
             if each.accompanies and (general := caller.event_of(each.accompanies)):
@@ -59,7 +60,7 @@ class Coverage:
 
     def never_runs(self, hook: Hook) -> str | None:
         """Why one of the run host's hooks would be dead, if it would."""
-        if relay_command(hook) or hook.source.is_borrowed:
+        if never_relayed(hook):
             return None
         if hook.event not in self._events:
             return f"{self._caller.title} has no event like {hook.event.name}."
@@ -124,17 +125,20 @@ class Coverage:
     def _overlap(self) -> Iterator[str]:
         caller, run = self._caller.title, self._run.title
         yield (
-            f"{caller} also runs some of {run}'s files itself, with payloads of its own. The relay "
-            "runs their guards once more, and leaves their other hooks to it."
+            f"{caller} also runs some of {run}'s files itself. The relay runs their guards once more. "
+            f"Their other hooks are left to {caller}, which has its own payloads and may ignore their output."
         )
-        if (
-            (event := self._caller.event_of(EventKind.BEFORE_TOOL))
-            and event.block
-            and event.block.by_any_failure
-        ):
+        event = self._caller.event_of(EventKind.BEFORE_TOOL)
+        if event and event.block and event.block.by_any_failure:
             yield (
-                f"A guard that crashes in {caller}'s own run refuses the call, and an allow there lifts "
-                "its deny rules. `hook-lsp test` shows both runs."
+                "In that run an allow lifts deny rules, and a guard that crashes refuses the call, as many do "
+                "on a patch, whose input is a string."
+            )
+        if event and any(each.is_borrowed and each.is_strict for each in self._caller.locations):
+            name = (self._run.event_of(EventKind.BEFORE_TOOL) or event).name
+            yield (
+                f'To leave all to the relay, add {{"matcher": "", "hooks": []}} under {name} in {run}\'s file. '
+                f"{caller} then skips that file."
             )
 
 

@@ -2,18 +2,16 @@
 
 from dataclasses import replace
 
-from hook_lsp.base.frozen import frozen
 from hook_lsp.base.wire import Json
-from hook_lsp.config.hooks import Hook
 from hook_lsp.config.layers import Layers
 from hook_lsp.model.event import EventKind, Role
 from hook_lsp.model.host import Host
 from hook_lsp.model.output import Effect
 from hook_lsp.model.payload import Payload
 from hook_lsp.model.verdict import Outcome, Verdict
-from hook_lsp.relay.command import relay_command
+from hook_lsp.relay.excuses import Excuses, never_relayed
 from hook_lsp.relay.fired import Fired
-from hook_lsp.relay.overlap import Overlap, mentions, selects
+from hook_lsp.relay.overlap import Overlap, selects
 from hook_lsp.relay.translation import Translation, joined
 from hook_lsp.runtime.session import Session
 from hook_lsp.verdicts.merge import merge
@@ -47,7 +45,7 @@ class Crossing:
         verdict = joined(verdicts) if verdicts[1:] else verdicts[0]
         return self._with_lent_keys(parts[0], verdict) if parts == [whole] else verdict
 
-    async def dispatch(self, given: Payload, excuse: "Excuses") -> Verdict:
+    async def dispatch(self, given: Payload, excuse: Excuses) -> Verdict:
         return await self.session.dispatch(given.event.name, given.data, excuse)
 
     async def _put(self, part: Translation) -> Verdict:
@@ -69,7 +67,7 @@ class Crossing:
         held = Layers(self._run, tuple(view.held)).hooks
         for payload in payloads:
             for hook, why_not in held.get(payload.event.name, ()):
-                if hook.is_guard and not (why_not or _is_elsewhere(hook)) and selects(hook, payload):
+                if hook.is_guard and not (why_not or never_relayed(hook)) and selects(hook, payload):
                     return (
                         f"A {self._run.title} hook guards this call, and cannot run. "
                         f"{view.distrust.warning} That is for the person to do, not the agent."
@@ -91,50 +89,10 @@ class Crossing:
         return replace(verdict, updated_input=given.arguments | lent) if lent else verdict
 
 
-@frozen
-class Excuses:
-    """Says why the relay leaves out a hook that the event selects."""
-
-    session: Session
-    overlap: Overlap
-    part: Translation
-
-    def __call__(self, hook: Hook) -> str | None:
-        if reason := _is_elsewhere(hook):
-            return reason
-        if (self.part.is_in_command or self.overlap.runs_too(hook)) and not self._must_see(hook):
-            what = "may report this patch again" if self.part.is_in_command else "runs it itself"
-            return f"It guards nothing, and {self.part.caller.title} {what}."
-        return None
-
-    def _must_see(self, hook: Hook) -> bool:
-        if not hook.is_guard:
-            return False
-        # The readers of scripts are slow to import.
-        from hook_lsp.checks.behaviour.refusals import may_print_refusal, may_refuse
-        from hook_lsp.checks.context import Context
-        from hook_lsp.checks.options import Options
-
-        rewrites = any(mentions(hook, each.field.name) for each in hook.event.outputs_for(Effect.INPUT))
-        if rewrites and self.part.payload().arguments != self.part.given.arguments:
-            return True
-        file = next(
-            (each for each in self.session.configuration.view().layers.files if hook in each.hooks), None
-        )
-        context = Context(file, Options()) if file else None
-        return context is None or may_refuse(context, hook) or may_print_refusal(context, hook)
-
-
 def can_warn(host: Host) -> bool:
     """Whether the host is known to show a hook's message about a call that goes ahead."""
     event = host.event_of(EventKind.BEFORE_TOOL)
     return bool(event and event.outputs_for(Effect.MESSAGE)) and not host.docs_only
-
-
-def _is_elsewhere(hook: Hook) -> str | None:
-    if hook.source.is_borrowed:
-        return "Its file is another agent's."
-    return "It is a relay itself." if relay_command(hook) else None
 
 
 def output_for(fired: Fired, verdict: Verdict) -> Json | None:

@@ -1,0 +1,57 @@
+"""Why the relay leaves out a hook that an event selects."""
+
+from hook_lsp.base.frozen import frozen
+from hook_lsp.config.hooks import Hook
+from hook_lsp.model.output import Effect
+from hook_lsp.relay.command import relay_command
+from hook_lsp.relay.overlap import Overlap, mentions
+from hook_lsp.relay.translation import Translation
+from hook_lsp.runtime.session import Session
+
+
+def never_relayed(hook: Hook) -> str | None:
+    if hook.source.is_borrowed:
+        return "Its file is another agent's."
+    return "It is a relay itself." if relay_command(hook) else None
+
+
+@frozen
+class Excuses:
+    session: Session
+    overlap: Overlap
+    part: Translation
+
+    def __call__(self, hook: Hook) -> str | None:
+        if reason := never_relayed(hook):
+            return reason
+        if (self.part.is_in_command or self.overlap.runs_too(hook)) and not self._is_worth_two_runs(hook):
+            what = "may report this patch again" if self.part.is_in_command else "runs it itself"
+            return f"It guards nothing, and {self.part.caller.title} {what}."
+        return None
+
+    def _is_worth_two_runs(self, hook: Hook) -> bool:
+        """Ahead of an action, any doubt is enough. Later, it takes a no that the caller would not hear."""
+        own = self.part.given.event.block
+        is_unheard = hook.event.block and not hook.is_async and not (own and own.by_exit)
+        if not (hook.is_guard or is_unheard):
+            return False
+        # The readers of scripts are slow to import.
+        from hook_lsp.checks.behaviour.programs import programs
+        from hook_lsp.checks.behaviour.refusals import may_print_refusal, may_refuse, refusals
+        from hook_lsp.checks.context import Context
+        from hook_lsp.checks.options import Options
+        from hook_lsp.scripts.facts import Exit
+
+        files = self.session.configuration.view().layers.files
+        if (file := next((each for each in files if hook in each.hooks), None)) is None:
+            return hook.is_guard
+        context = Context(file, Options())
+        if not hook.is_guard:
+            return any(isinstance(x, Exit) for each in programs(context, hook) for x in refusals(each))
+        return (
+            may_refuse(context, hook) or may_print_refusal(context, hook) or self._rewrites_other_keys(hook)
+        )
+
+    def _rewrites_other_keys(self, hook: Hook) -> bool:
+        rewrites = any(mentions(hook, each.field.name) for each in hook.event.outputs_for(Effect.INPUT))
+        return rewrites and self.part.payload().arguments != self.part.given.arguments
