@@ -131,14 +131,14 @@ class Coverage:
         event = self._caller.event_of(EventKind.BEFORE_TOOL)
         if event and event.block and event.block.by_any_failure:
             yield (
-                "In that run an allow lifts deny rules, and a guard that crashes refuses the call, as many do "
-                "on a patch, whose input is a string."
+                "In that run an allow lifts deny rules, and a guard that crashes refuses the call, "
+                "as many do on a patch, whose input is a string."
             )
         if event and any(each.is_borrowed and each.is_strict for each in self._caller.locations):
             name = (self._run.event_of(EventKind.BEFORE_TOOL) or event).name
             yield (
-                f'To leave all to the relay, add {{"matcher": "", "hooks": []}} under {name} in {run}\'s file. '
-                f"{caller} then skips that file."
+                f'To leave all to the relay, add {{"matcher": "", "hooks": []}} under {name} '
+                f"in {run}'s file. {caller} then skips that file."
             )
 
 

@@ -21,7 +21,8 @@ from hook_lsp.model.payload import Payload
 from hook_lsp.model.verdict import Location, Outcome, Verdict
 from hook_lsp.relay.client import named_event
 from hook_lsp.relay.command import RelayCommand, relay_command
-from hook_lsp.relay.crossing import Crossing, Excuses, output_for
+from hook_lsp.relay.crossing import Crossing, output_for
+from hook_lsp.relay.excuses import Excuses
 from hook_lsp.relay.fired import Fired, read_event
 from hook_lsp.relay.overlap import Overlap
 from hook_lsp.runtime.history import locate_hook
