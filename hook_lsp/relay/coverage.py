@@ -1,12 +1,15 @@
 """What holds of one host's hooks on another, and what does not, in sentences made from their tables."""
 
+import json
 from collections.abc import Iterator
 
 from hook_lsp.base.text import counted, listed
 from hook_lsp.config.hooks import Hook
+from hook_lsp.config.layouts import MATCHER, entries_for, handler_data
 from hook_lsp.matching.matchers import read_matcher
 from hook_lsp.model.counterparts import event_counterpart
 from hook_lsp.model.event import Event, EventKind, Role
+from hook_lsp.model.handler import Option
 from hook_lsp.model.host import Host
 from hook_lsp.model.output import Effect
 from hook_lsp.model.tool import Tool, ToolKind
@@ -136,10 +139,10 @@ class Coverage:
             )
         if event and any(each.is_borrowed and each.is_strict for each in self._caller.locations):
             name = (self._run.event_of(EventKind.BEFORE_TOOL) or event).name
-            yield (
-                f'To leave all to the relay, add {{"matcher": "", "hooks": []}} under {name} '
-                f"in {run}'s file. {caller} then skips that file."
+            [entry] = entries_for(
+                self._run, [handler_data(self._run, {Option.COMMAND: "true"})], {MATCHER: ""}
             )
+            yield f"{caller} skips that file, and leaves all to the relay, if {name} has {json.dumps(entry)}."
 
 
 def _carries(event: Event, effect: Effect) -> bool:

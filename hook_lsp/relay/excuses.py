@@ -48,10 +48,10 @@ class Excuses:
         context = Context(file, Options())
         if not hook.is_guard:
             return any(isinstance(x, Exit) for each in programs(context, hook) for x in refusals(each))
-        return (
-            may_refuse(context, hook) or may_print_refusal(context, hook) or self._rewrites_other_keys(hook)
-        )
+        return may_refuse(context, hook) or may_print_refusal(context, hook) or self._loses_rewrite(hook)
 
-    def _rewrites_other_keys(self, hook: Hook) -> bool:
+    def _loses_rewrite(self, hook: Hook) -> bool:
+        """Whether the caller's own run may rewrite keys that its tool does not read."""
+        part = self.part
         rewrites = any(mentions(hook, each.field.name) for each in hook.event.outputs_for(Effect.INPUT))
-        return rewrites and self.part.payload().arguments != self.part.given.arguments
+        return rewrites and (part.caller.docs_only or part.payload().arguments != part.given.arguments)

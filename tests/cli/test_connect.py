@@ -13,7 +13,8 @@ from tests.support import ABACUS, ABACUS_USER, BASH, CLAUDE, CLAUDE_USER, comman
 
 LOCAL = "project/.claude/settings.local.json"
 FILES = {"claude": LOCAL, "abacus": ABACUS, "hipmmcode": "project/.hipmmcode/settings.json"}
-FILES["gemini"] = "project/.gemini/settings.json"
+FILES |= {"gemini": "project/.gemini/settings.json", "copilot": "project/.github/hooks/hook-lsp.json"}
+FILES |= {"codex": "project/.codex/hooks.json", "cursor": "project/.cursor/hooks.json"}
 UNTIMED = ("Notification", "PostToolUse", "PostToolUseFailure", "Stop")
 MINE = together(hooks("Notification", "echo mine"), hooks("Stop", "echo stop >> ran", model="é"))
 
@@ -60,13 +61,58 @@ def test_the_command_that_it_writes_runs_the_other_hosts_guard(box, start):
 @pytest.mark.parametrize(
     ("host", "run"), [*itertools.permutations(HOSTS, 2), ("claude", None), ("abacus", None)]
 )
-def test_check_finds_nothing_in_what_it_writes(box, host, run):
-    assert box.cli("connect", host, *(["--run", run] if run else [])).code == 0
-    events = HOSTS[host].events.items()
-    shared = {name for name, event in events if run and event.kind and HOSTS[run].event_of(event.kind)}
-    wanted = {"PermissionRequest", *UNTIMED, *shared}
-    assert handlers(box, FILES[host]).keys() == wanted & HOSTS[host].events.keys()
-    assert box.findings(FILES[host]) == []
+def test_what_it_writes_is_sound_stable_and_removable(box, host, run):
+    for where in ([], ["--shared"]):
+        flags = [host, *(["--run", run] if run else []), *where]
+        assert box.cli("connect", *flags).code == 0
+        assert box.cli("check", "--format", "json").json["findings"] == []
+        assert "has the relay already" in box.cli("connect", *flags).out
+        assert "Removed" in box.cli("connect", host, "--remove", *where).out
+        assert not [each for each in box.project.rglob("*") if each.is_file()]
+
+
+@pytest.mark.parametrize("host", FILES)
+def test_each_event_that_both_have_gets_one_entry(box, host):
+    run = "abacus" if host == "claude" else "claude"
+    box.cli("connect", host, "--run", run)
+    entries = json.loads((box.root / FILES[host]).read_text())["hooks"]
+    kinds = [HOSTS[host].events[name].kind for name in entries]
+    wanted = {
+        each.kind for each in HOSTS[host].events.values() if each.kind and HOSTS[run].event_of(each.kind)
+    }
+    assert sorted(filter(None, kinds)) == sorted(wanted)
+    assert {len(each) for each in entries.values()} == {1}
+
+
+def test_it_says_what_will_hold_and_what_is_next(box):
+    box.write(CLAUDE, together(hooks("PreToolUse", "exit 2", matcher="Read"), hooks("Notification", "true")))
+    out = box.cli("connect", "codex", "--run", "claude").out
+    for text in (
+        "Tools: Bash, Write, Edit,",
+        "Tools that Codex does not report: Read,",
+        "An ask becomes a block",
+        "Permission rules and the mode: only Codex's own count.",
+        "Codex reports no call like Read.",
+        "Codex has no event like Notification.",
+        "Run `hook-lsp trust`",
+        "with /hooks",
+    ):
+        assert text in out
+    box.cli("trust", "--yes")
+    out = box.cli("connect", "gemini", "--run", "claude").out
+    assert not any(each in out for each in ("An ask", "will not run", "hook-lsp trust", "/hooks"))
+
+
+def test_the_teams_entries_do_not_give_way_to_this_machines(box):
+    box.cli("connect", "gemini", "--run", "claude", "--shared")
+    before = (box.root / FILES["gemini"]).read_bytes()
+    done = box.cli("connect", "gemini")
+    assert (done.code, "--shared" in done.err, (box.root / FILES["gemini"]).read_bytes()) == (2, True, before)
+
+
+def test_remove_without_shared_points_to_the_teams_file(box):
+    box.cli("connect", "claude", "--run", "gemini", "--shared")
+    assert ".claude/settings.json has the relay." in box.cli("connect", "claude", "--remove").out
 
 
 def test_a_hook_behind_the_relay_has_time(box):
