@@ -26,7 +26,7 @@ def call_for(run: Host, caller: Host, tool: Tool | None, given: Payload, matcher
         )
     if not caller.knows_all("inputs"):
         arguments = _with_path(tool, arguments)
-    if (edit := _edit_without_tool(tool, arguments, caller, run)) and (call := edit_call(run, edit)):
+    if (edit := _edit_without_tool(tool, arguments, run)) and (call := edit_call(run, edit)):
         return call[0], arguments | call[1]
     return translate_call(tool.name, arguments, caller, run)
 
@@ -71,14 +71,12 @@ def _with_path(tool: Tool, arguments: Json) -> Json:
     return next((arguments | {key: arguments[each]} for each in keys if each in arguments), arguments)
 
 
-def _edit_without_tool(tool: Tool, arguments: Json, caller: Host, run: Host) -> FileEdit | None:
+def _edit_without_tool(tool: Tool, arguments: Json, run: Host) -> FileEdit | None:
     """A deletion, or a change by a caller that has one tool for writing and changing."""
     if tool.access != "edit" or not isinstance(path := tool.get(arguments, Argument.PATH), str):
         return None
     if tool.kind is None:
         return None if run.tool(tool.name) else FileEdit("delete", path)
-    editor = run.tool_of(ToolKind.EDIT)
-    if editor and not caller.tool_of(ToolKind.EDIT) and tool.kind is ToolKind.WRITE:
-        old, new = (editor.get(arguments, role) for role in (Argument.OLD_TEXT, Argument.NEW_TEXT))
-        return FileEdit("change", path, old, new) if isinstance(old, str) and isinstance(new, str) else None
-    return None
+    old, new = (tool.get(arguments, role) for role in (Argument.OLD_TEXT, Argument.NEW_TEXT))
+    is_change = tool.kind is ToolKind.WRITE and isinstance(old, str) and isinstance(new, str)
+    return FileEdit("change", path, old, new) if is_change else None

@@ -80,8 +80,6 @@ class Coverage:
 
     def _sees(self, tool: Tool) -> bool:
         kind = ToolKind.WRITE if tool.kind is ToolKind.PATCH else tool.kind
-        if kind is ToolKind.EDIT and self._caller.tool_of(ToolKind.WRITE):
-            return True
         return bool(self._caller.tool_of(kind) if kind else self._caller.tool(tool.name))
 
     def _missing(self) -> Iterator[str]:

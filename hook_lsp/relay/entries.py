@@ -1,6 +1,5 @@
 """The relay's entries in a settings file. Nothing here writes a file."""
 
-import json
 import shlex
 import sys
 from collections.abc import Mapping
@@ -124,8 +123,6 @@ def with_entries(file: HookFile, wanted: Mapping[str, Json]) -> HookFile:
         raise InputError(f"{file.dropped} Fix that first: nothing was changed.")
     present = {hook.event.name for hook in relays(file) if _is_wanted(hook, wanted)}
     text = file.document.tree.text
-    if wanted and not text.strip() and (blank := blank_file(file.source.host)):
-        text = f"{json.dumps(blank, indent=2)}\n"
     for event, handler in wanted.items():
         if event not in present:
             text = add_entries(file.source, text, event, entries_for(file.source.host, [handler], {}))

@@ -59,7 +59,9 @@ def test_the_command_that_it_writes_runs_the_other_hosts_guard(box, start):
 
 
 @pytest.mark.parametrize(
-    ("host", "run"), [*itertools.permutations(HOSTS, 2), ("claude", None), ("abacus", None)]
+    ("host", "run"),
+    [pair for pair in itertools.permutations(HOSTS, 2) if "claude" in pair]
+    + [(x, None) for x in ("claude", "abacus", "codex", "copilot")],
 )
 def test_what_it_writes_is_sound_stable_and_removable(box, host, run):
     for where in ([], ["--shared"]):

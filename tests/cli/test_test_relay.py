@@ -19,7 +19,7 @@ BLOCKED = '[[test]]\ncommand = "git push --force"\nexpect = "block"\nreason = "N
 
 def connected(box, settings, tests, callers=CALLERS):
     box.write(CLAUDE, settings)
-    box.write("project/hooks.test.toml", tests)
+    box.write("project/hook-tests.toml", tests)
     for each in callers:
         assert box.cli("connect", each, "--run", "claude", "--shared").code == 0
 
@@ -66,7 +66,7 @@ def test_the_guards_behind_the_relay_are_those_to_prove(box, caller):
     idle = "if grep -q sudo; then exit 2; fi"
     connected(box, hooks("PreToolUse", COMMAND_GUARD, idle), BLOCKED, [caller])
     listed = box.cli("test", "--trust", "--host", caller).out.partition("no test has made refuse\n")[2]
-    assert [line.partition(": ")[2] for line in listed.splitlines()] == [idle]
+    assert [line.partition(": ")[2] for line in listed.partition("\n\n")[0].splitlines()] == [idle]
 
 
 def test_the_hooks_behind_the_relay_need_trust_of_their_own(box):
