@@ -1,6 +1,7 @@
 """The files of one conversation, taken together: which hooks are in force, and why the rest are not."""
 
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from hook_lsp.base.frozen import frozen_by_identity
@@ -54,8 +55,15 @@ class Layers:
     def approval_notes(self, event: str | None = None) -> list[str]:
         """For whoever runs hooks by hand: those in force here that the agent itself would skip."""
         hooks = (each for name, own in self.hooks.items() if event in (None, name) for each in own)
-        found = ((hook, self.unapproved(hook)) for hook, reason in hooks if reason is None)
-        return [f"{hook.place}: {why} hook-lsp runs it anyway." for hook, why in found if why]
+        alike: dict[tuple[Path, str], list[Hook]] = {}
+        for hook, reason in hooks:
+            if reason is None and (why := self.unapproved(hook)):
+                alike.setdefault((hook.source.path, why), []).append(hook)
+        return [
+            f"{first.place}: {why} hook-lsp runs it anyway."
+            + (f" The same goes for {len(rest)} more in that file." if rest else "")
+            for (_, why), (first, *rest) in alike.items()
+        ]
 
     def _review(self, hook: Hook) -> Review | None:
         file = Settings(hook.source.path, hook.source.scope, {})

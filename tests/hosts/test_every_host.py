@@ -3,14 +3,13 @@
 import json
 import shlex
 from dataclasses import replace
-from itertools import permutations
 
 import pytest
 
 from hook_lsp import open_conversation
+from hook_lsp.config.additions import add_entries
 from hook_lsp.config.layouts import MATCHER, entries_for, handler_data
 from hook_lsp.config.loader import load
-from hook_lsp.config.settings_sources import settings_sources
 from hook_lsp.hosts import HOSTS
 from hook_lsp.model.event import EventKind, Role
 from hook_lsp.model.files import Scope
@@ -19,19 +18,14 @@ from hook_lsp.model.output import Effect
 from hook_lsp.model.payload import Payload
 from hook_lsp.model.tool import Argument, ToolKind
 from hook_lsp.model.verdict import Outcome, Verdict
-from hook_lsp.relay.client import WORDS
-from hook_lsp.relay.events import SETTLING, SHOWN
+from hook_lsp.relay.places import relay_file
 from hook_lsp.verdicts.judge import judge
 from hook_lsp.verdicts.reply import reply
 from tests.agents.acp.agent import shell
 from tests.agents.acp.rig import start_rig
-from tests.support import prints
+from tests.relaying import answers
 
 every_host = pytest.mark.parametrize("host", HOSTS.values(), ids=list(HOSTS))
-every_pair = pytest.mark.parametrize(
-    ("caller", "run"), list(permutations(HOSTS.values(), 2)), ids=lambda x: x.name
-)
-GUARD = "if grep -q forbidden; then echo Not that. >&2; exit 2; fi"
 RULES = [{"type": "addRules", "rules": [{"toolName": "A"}], "behavior": "allow", "destination": "session"}]
 FIELDS = {
     Effect.CONTEXT: {"context": ["Mind the tests."]},
@@ -47,14 +41,15 @@ SAMPLES = {"string": "x", "boolean": True, "array": [], "object": {}}
 
 
 def user_file(box, host, event, line, matcher=None):
-    source = next(each for each in settings_sources(host, box.project) if each.scope is Scope.USER)
+    source = relay_file(host, box.project, Scope.USER)
     handler = handler_data(host, {Option.COMMAND: line, Option.TIMEOUT: 30})
     entries = entries_for(host, [handler], {MATCHER: matcher} if matcher else {})
-    return source, json.dumps({"hooks": {event.name: entries}})
+    return source, add_entries(source, "", event.name, entries)
 
 
-def install(box, host, line=GUARD):
+def install(box, host):
     event, tool = host.event_of(EventKind.BEFORE_TOOL), host.tool_of(ToolKind.SHELL)
+    line = f"if grep -q forbidden; then {answers(box, host, 'block', 'Not that.')}\nfi"
     source, text = user_file(box, host, event, line, tool.name)
     return box.write(source.path, text)
 
@@ -72,7 +67,8 @@ def decode(box, host, payload, outcome):
 
 
 def relayed(box, caller, payload, *flags):
-    done = box.process("relay", "--host", caller.name, *flags, stdin=json.dumps(payload.data))
+    flags = ("--host", caller.name, "--event", payload.event.name, *flags)
+    done = box.process("relay", *flags, stdin=json.dumps(payload.data))
     return decode(box, caller, payload, Outcome(done.code, done.out, done.err))
 
 
@@ -106,24 +102,6 @@ async def test_a_guard_blocks_through_acp(box, host):
     assert (answers, rig.editor.questions) == (["no", "once"], [])
 
 
-@every_pair
-def test_a_guard_blocks_through_the_relay(box, caller, run):
-    install(box, run)
-    verdict = relayed(box, caller, shell_call(box, caller, "echo forbidden"), "--run", run.name)
-    assert (verdict.decision, verdict.reason) == ("block", "Not that.")
-
-
-@every_pair
-def test_a_rewrite_comes_back_through_the_relay(box, caller, run):
-    new = shell_call(box, run, "echo new")
-    install(box, run, prints(reply(run, new, Verdict(new.event.name, updated_input=new.arguments))))
-    verdict = relayed(box, caller, shell_call(box, caller, "echo old"), "--run", run.name)
-    assert (verdict.decision, verdict.updated_input) == (
-        "none",
-        shell_call(box, caller, "echo new").arguments,
-    )
-
-
 @every_host
 def test_a_failure_of_the_relay_blocks_a_call(box, host):
     payload = shell_call(box, host, "ls")
@@ -146,12 +124,13 @@ def verdicts_for(event):
             continue
         reasons = {each.path[:-1]: each.variant for each in event.outputs_for(Effect.REASON)}
         words = {None, *((member.path[-1], word) for member, word in ways)}
-        has_reason = decision != "none" and reasons.get(ways[-1][0].path[:-1]) in words
+        has_reason = decision != "none" and reasons.get(ways[-1][0].path[:-1], ()) in words
         plain = Verdict(event.name, decision, "Because." if has_reason else None)
         yield plain
         for effect, values in FIELDS.items():
             is_a_block = effect is Effect.CONTEXT and keeps_working
             fits = any(each.variant in words for each in event.outputs_for(effect))
+            fits = fits and not (effect is Effect.INPUT and decision == "block")
             if fits and not is_a_block and decision != "defer":
                 yield replace(plain, **values)
         for member in event.outputs_for(Effect.EXTRA) if decision == "none" else ():
@@ -179,13 +158,3 @@ def test_fix_leaves_a_valid_file_alone(box, host):
     before = path.read_bytes()
     assert box.cli("check", "--fix", path).code == 0
     assert path.read_bytes() == before
-
-
-def test_the_relay_clients_words_are_those_of_the_tables():
-    events = [event for host in HOSTS.values() for event in host.events.values()]
-    assert {each.roles[Role.EVENT].path for each in events} == {(WORDS["eventKey"],)}
-    assert {each.roles[Role.CWD].path for each in events} == {(WORDS["cwdKey"],)}
-    assert {each.name for each in events if each.kind is EventKind.BEFORE_TOOL} == set(WORDS["guards"])
-    asking = [host for host in HOSTS.values() if host.event_of(EventKind.PERMISSION_REQUEST)]
-    settling = {host.event_of(kind).name for host in asking for kind in SETTLING}
-    assert {each.name for each in events if each.kind in SHOWN} | settling == set(WORDS["forEditor"])

@@ -30,11 +30,16 @@ _READ = 2000
 
 
 def faults(case: Case, found: CallOutcome, relayed: list[Relayed]) -> list[str]:
-    fired = [(case.host.events[each.event], each) for each in found.verdicts]
-    fired += [(each.event, each.verdict) for each in relayed]
-    texts = [
-        text for event, verdict in fired for run in verdict.runs for text in _of_run(event, verdict, run)
+    runs = [(each.event, each.verdict, run) for each in relayed for run in each.verdict.runs]
+    # Where the relay has run a hook, the host's own run of it matters only if it refuses.
+    repeated = {run.source for _, _, run in runs}
+    runs += [
+        (case.host.events[verdict.event], verdict, run)
+        for verdict in found.verdicts
+        for run in verdict.runs
+        if run.source not in repeated or run.decision == "block"
     ]
+    texts = [text for each in runs for text in _of_run(*each)]
     return list(dict.fromkeys([*texts, *_unasked(case, found)]))
 
 
