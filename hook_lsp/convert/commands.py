@@ -5,8 +5,8 @@ import re
 import shlex
 from collections.abc import Iterable, Mapping
 
-from hook_lsp.hosts.foreign import REPOSITORY_ROOT
 from hook_lsp.model.host import Host
+from hook_lsp.model.variable import REPOSITORY
 
 _QUOTED = r"""\\.|'[^']*'|"(?:\\.|[^"\\])*\""""
 _NOTHING = "(?!)"
@@ -41,7 +41,7 @@ def in_folder(line: str, folder: str, host: Host) -> str:
 def from_repository(line: str, names: Iterable[str]) -> str:
     """For a host that has no variable for the project's folder. `names` are the old host's."""
     name = f"(?:{'|'.join(names)})"
-    return re.sub(rf"\${name}\b|\$\{{{name}(?::-[^{{}}]*)?\}}", REPOSITORY_ROOT, line)
+    return re.sub(rf"\${name}\b|\$\{{{name}(?::-[^{{}}]*)?\}}", REPOSITORY, line)
 
 
 def quote_pasted(line: str, host: Host) -> str:

@@ -123,7 +123,7 @@ def test_events_and_matchers(box, source, event, matcher, target, new_event, new
             "abacus",
             command('ls "$CLAUDE_PROJECT_DIR"'),
             "codex",
-            {"command": 'ls "$(git rev-parse --show-toplevel)"'},
+            {"command": 'ls "$(git rev-parse --show-toplevel 2>/dev/null || pwd)"'},
         ),
     ],
 )

@@ -22,7 +22,6 @@ CLAUDE_FILES = tuple(
         scope,
         path,
         "Claude Code's hooks, which Cursor runs too.",
-        is_base=True,
         is_borrowed=True,
         in_home=scope is Scope.USER,
         dialect=_DIALECT,
