@@ -18,6 +18,7 @@ from hook_lsp.base.shapes import (
 )
 from hook_lsp.model.event import Block, Event, EventKind, Role
 from hook_lsp.model.output import Effect
+from hook_lsp.model.tool import Argument
 
 _COMMON = (
     always("sessionId", "Identifies the conversation.", role=Role.SESSION),
@@ -108,7 +109,16 @@ _EVENTS = (
         (
             always("hookName", "The event that fired.", one_of(permissionRequest="In both spellings.")),
             _TOOL.but(doc="What needs permission. Every change to a file is `edit`."),
-            always("toolInput", "The `command`, or a `file_path` and a `diff`.", OBJECT, Role.ARGUMENTS),
+            always(
+                "toolInput",
+                "What the permission is for. For an MCP tool, its arguments.",
+                record(
+                    maybe("command", "The command line.", role=Argument.COMMAND),
+                    maybe("file_path", "The file, as an absolute path.", role=Argument.PATH),
+                    maybe("diff", "The change to the file."),
+                ),
+                Role.ARGUMENTS,
+            ),
             always("permissionSuggestions", "Rules that would allow the call.", LIST),
         ),
         (
@@ -356,8 +366,8 @@ def _pascal_case(event: Event) -> Event:
     time = always("timestamp", "When it fired, in ISO 8601.", role=Role.TIME)
     named = always("hook_event_name", "The event that fired.", role=Role.EVENT)
     return twin.but(
-        common_inputs=tuple(time if each.role is Role.TIME else _snake_case(each) for each in _COMMON),
-        inputs=(*map(_snake_case, event.inputs), named),
+        common_inputs=(named, *(time if each.role is Role.TIME else _snake_case(each) for each in _COMMON)),
+        inputs=tuple(map(_snake_case, event.inputs)),
         matches=event.matched and _snake_case(event.matched).name,
         output_shape=record(*event.outputs, *([_WRAPPER] if event.kind is EventKind.BEFORE_TOOL else [])),
     )

@@ -18,8 +18,7 @@ def read_matcher(event: Event, text: str) -> Pattern:
         return Pattern("everything")
     if re.fullmatch(r"[\w|]+", text, re.ASCII):
         return Pattern("names", names=tuple(filter(None, text.split("|"))))
-    whole = f"^(?:{text})$"
-    return Pattern("invalid" if javascript.error(whole) else "regex", whole)
+    return Pattern("invalid" if javascript.error(f"^(?:{text})$") else "regex", text, is_whole=True)
 
 
 def matched_names(event: Event, names: tuple[str, ...], subject: str, kind: MatcherKind) -> tuple[str, ...]:

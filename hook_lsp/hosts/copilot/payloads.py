@@ -33,7 +33,8 @@ def payload_for(host: Host, event: Event, payload: Payload) -> Payload:
 
 
 def _renamed(data: Json, old: Shape, new: Shape) -> Json:
-    twins = {each.name: (each, twin) for each, twin in zip(old.fields, new.fields, strict=False)}
+    sides = ([each for each in shape.fields if each.role is not Role.EVENT] for shape in (old, new))
+    twins = {each.name: (each, twin) for each, twin in zip(*sides, strict=True)}
     result = {}
     for key, value in data.items():
         if key not in twins:
@@ -64,10 +65,12 @@ def _as_permission(host: Host, payload: Payload) -> Payload:
         return payload.but({Role.TOOL: "/".join(parts)}) if parts else payload
     if command := tool.get(arguments, Argument.COMMAND):
         return payload.but({Role.ARGUMENTS: {"command": command}})
-    if tool.access != "edit" or not isinstance(name := tool.get(arguments, Argument.PATH), str):
+    if tool.access != "edit":
         return payload
-    old = tool.get(arguments, Argument.OLD_TEXT)
-    new = tool.get(arguments, Argument.NEW_TEXT) or tool.get(arguments, Argument.CONTENT)
+    values = next((x.values for x in tool.edits(arguments)), {x: tool.get(arguments, x) for x in Argument})
+    if not isinstance(name := values[Argument.PATH], str):
+        return payload.but({Role.TOOL: "edit"})
+    old, new = values.get(Argument.OLD_TEXT), values.get(Argument.NEW_TEXT) or values.get(Argument.CONTENT)
     lines = [
         f"{sign}{line}\n" for sign, text in (("-", old), ("+", new)) for line in str(text or "").splitlines()
     ]
