@@ -5,11 +5,13 @@ Its rule files and sandbox settings are not read.
 """
 
 import os
+import re
 from pathlib import Path
 
 from hook_lsp.base.wire import Json
 from hook_lsp.model.permissions import Ruling
-from hook_lsp.model.tool import Tool, ToolKind
+from hook_lsp.model.tool import Argument, Tool, ToolKind
+from hook_lsp.shell.lines import read_line
 
 _READ_ONLY = (".git", ".codex", ".agents")
 
@@ -19,10 +21,17 @@ def ruling(tool: Tool | None, arguments: Json, mode: str, project: Path) -> Ruli
         return Ruling("allow")
     if tool is None or tool.interactive:
         return Ruling("ask")
+    if isinstance(command := tool.get(arguments, Argument.COMMAND), str) and _forces_removal(command):
+        return Ruling("ask", "Codex asks before `rm -f`.")
     edits = tool.edits(arguments) if tool.kind is ToolKind.PATCH else []
     if any(not _is_writable(project, each.path) for each in edits):
         return Ruling("ask", "Codex asks before a patch changes what its sandbox protects.")
     return Ruling("allow")
+
+
+def _forces_removal(command: str) -> bool:
+    removals = (part.argv for part in read_line(command).parts if part.argv and part.argv[0] == "rm")
+    return any(re.fullmatch(r"-[a-zA-Z]*f[a-zA-Z]*|--force", word) for argv in removals for word in argv)
 
 
 def _is_writable(project: Path, name: str) -> bool:

@@ -20,10 +20,10 @@ def read_outcome(event: Event, outcome: Outcome) -> Reading:
         if outcome.exit_code == 2 and event.block and reason:
             return Reading(refusal=reason, ignored=ignored)
         failure = f"exited with {outcome.exit_code}"
-        if outcome.exit_code == 2:
-            silent = " and wrote no reason to stderr, without which Codex blocks nothing"
-            failure += silent if event.block else f", which does not block {event.name}"
-        return Reading(failure=failure, ignored=ignored)
+        if outcome.exit_code == 2 and event.block:
+            failure += " and wrote no reason to stderr, without which Codex blocks nothing"
+        refusal = reason if outcome.exit_code == 2 and not event.block else None
+        return Reading(failure=failure, refusal=refusal, ignored=ignored)
     if not text:
         return Reading()
     if Effect.MESSAGE in event.ignores:
@@ -44,7 +44,7 @@ def _read_json(event: Event, text: str) -> Reading:
     except TooDeep as error:
         return Reading(failure=f"printed output that hook-lsp rejects: {error}", ours=True)
     except ValueError as error:
-        return _rejected(f"it starts with {text[0]} and is not valid JSON ({error})")
+        return _rejected(f"it is not valid JSON ({error})" if text[0] == "{" else "text may not start with [")
     if not isinstance(fields, dict):
         return _rejected("it is a list, and not an object")
     if why := outputs.malformed(event, fields):

@@ -49,7 +49,7 @@ def fingerprint(event: Event, handler: Handler) -> str:
     if isinstance(handler.action, Command):
         meaning["async"] = (node := handler.node.get("async")) is not None and node.value is True
     else:
-        meaning["input"] = written.get("input", {})
+        meaning["input"] = _as_hashed(written.get("input", {}))
     limit = written.get("additionalContextLimit", CONTEXT_LIMIT)
     if limit != CONTEXT_LIMIT and event.outputs_for(Effect.CONTEXT):
         meaning["additionalContextLimit"] = limit
@@ -59,6 +59,15 @@ def fingerprint(event: Event, handler: Handler) -> str:
         whole["matcher"] = matcher.value
     text = json.dumps(whole, ensure_ascii=False, separators=(",", ":"), sort_keys=True, default=str)
     return f"sha256:{hashlib.sha256(text.encode(errors='replace')).hexdigest()}"
+
+
+def _as_hashed(value: Any) -> Any:
+    """Codex passes a tool's input through TOML, where its JSON library writes each number as a table."""
+    if isinstance(value, dict):
+        return {key: _as_hashed(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return list(map(_as_hashed, value))
+    return {"$serde_json::private::Number": str(value)} if type(value) in (int, float) else value
 
 
 def _is_trusted(projects: Json, folder: Path) -> bool:

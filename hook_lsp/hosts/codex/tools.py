@@ -2,17 +2,19 @@
 
 import os
 
-from hook_lsp.base.shapes import LIST, maybe, needs, record
+from hook_lsp.base.shapes import LIST, STRING, maybe, needs, record
 from hook_lsp.hosts.codex import patches
 from hook_lsp.model.event import EventKind, Role
 from hook_lsp.model.payload import Payload
 from hook_lsp.model.tool import Argument, Tool, ToolKind
 
 _BOOKKEEPING = {
-    "wait_agent": "Waits for a subagent.",
-    "send_input": "Sends a subagent more to do.",
-    "resume_agent": "Picks up a subagent that was closed.",
-    "close_agent": "Ends a subagent.",
+    # A hook sees these with their namespace in front, and nothing between the two.
+    "multi_agent_v1wait_agent": "Waits for a subagent.",
+    "multi_agent_v1send_input": "Sends a subagent more to do.",
+    "multi_agent_v1resume_agent": "Picks up a subagent that was closed.",
+    "multi_agent_v1close_agent": "Ends a subagent.",
+    "tool_search": "Looks for tools that the model has not been shown yet.",
     "list_agent_models": "Lists the models that a subagent can have.",
     "get_goal": "Reads the goal of the conversation.",
     "create_goal": "Sets a goal for the conversation.",
@@ -31,6 +33,7 @@ TOOLS = (
             maybe("description", "On PermissionRequest, why the model asks.", role=Argument.DESCRIPTION),
         ),
         ToolKind.SHELL,
+        STRING,
         patches=patches,
     ),
     Tool(
