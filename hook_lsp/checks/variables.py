@@ -11,7 +11,7 @@ from hook_lsp.base.frozen import frozen
 from hook_lsp.base.text import closest, did_you_mean, listed
 from hook_lsp.checks.context import Context
 from hook_lsp.config.hooks import Hook
-from hook_lsp.hosts import HOSTS
+from hook_lsp.hosts import DEFAULT_HOST, HOSTS
 from hook_lsp.hosts.foreign import USER_VARIABLES
 from hook_lsp.model.event import Role
 from hook_lsp.model.files import Setting
@@ -111,13 +111,13 @@ def _explain(hook: Hook, name: str) -> Unset | None:
         where = listed(own.events, "and") if own.events else f"the hooks of a {listed(own.scopes)}"
         return Unset(f"{host.title} sets ${name} only for {where}, so it is empty here.")
     opening = f"{host.title} never sets ${name}"
-    for other in HOSTS.values():
+    for other in (DEFAULT_HOST, *HOSTS.values()):
         if theirs := next((each for each in other.variables if each.name == name), None):
             if any(each.is_borrowed and each.base_of(hook.source.path) for each in other.locations):
                 return None  # that host runs this file too
             meant = next((each.name for each in given if each.holds == theirs.holds), None)
             if theirs.holds == "project" and meant is None:
-                advice = f"It has none for the project: write {REPOSITORY}."
+                advice = f"It has none for the project. In a shell, write {REPOSITORY}."
                 return Unset(f"{opening}, which is a variable of {other.title}. {advice}", text=REPOSITORY)
             return Unset(f"{opening}, which is a variable of {other.title}.{did_you_mean(meant)}", meant)
     if name in ("workspaceFolder", "workspaceRoot"):

@@ -59,6 +59,18 @@ def folders_above(project: Path) -> list[Path]:
     return folders[top:0:-1]
 
 
+def inherited_folders(project: Path, config_folder: str) -> list[Path]:
+    """The folders from the repository's root down to the project.
+
+    In a linked worktree, each that has a config folder stands for the same one in the main checkout.
+    """
+    top, *_ = folders = [*folders_above(project), project]
+    root = main_checkout(project, config_folder) if os.path.isfile(top / ".git") else None
+    if root is None or root == _real(top):
+        return folders
+    return [root / x.relative_to(top) if os.path.isdir(x / config_folder) else x for x in folders]
+
+
 def _main_worktree(top: Path) -> Path | None:
     own, shared = git_folders(top)
     # A `.git` file can point anywhere, so the repository must point back.

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import read_text
-from hook_lsp.config.checkouts import folders_above, main_checkout
+from hook_lsp.config.checkouts import inherited_folders, main_checkout
 from hook_lsp.config.installed import find_installed
 from hook_lsp.config.loader import load
 from hook_lsp.config.sources import Source, files_at, location_path
@@ -18,9 +18,9 @@ from hook_lsp.model.host import Host
 
 def _places(host: Host, project: Path | None) -> Iterator[tuple[Path, KnownFile]]:
     inherited = [each for each in host.locations if each.is_inherited]
-    for folder in folders_above(project) if project and inherited else ():
+    for folder in inherited_folders(project, host.folder) if project and inherited else ():
         yield from ((folder / each.path, each) for each in inherited)
-    for location in host.locations:
+    for location in (each for each in host.locations if not each.is_inherited):
         yield from ((path, location) for path in files_at(host, location, project))
         if project and location.at_checkout and (root := main_checkout(project, host.folder)):
             yield root / location.path, location

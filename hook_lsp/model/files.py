@@ -64,7 +64,7 @@ class KnownFile:
     at_checkout: bool = False
     """It is also read at the root of the project's main checkout, and that file overrides the project's."""
     is_inherited: bool = False
-    """It is also read in each folder above the project, from the repository's root down."""
+    """It is read in each folder from the repository's root down. A linked worktree gets the main one's."""
     is_vital: bool = False
     """The host does not start while this file is broken."""
     is_base: bool = False

@@ -221,6 +221,10 @@ def _reason_on_stdout(response: Response) -> ScriptFinding | None:
         f"After exit {response.code}, {hook.host.title} takes the reason from stderr, "
         f"so the {block.heard_by} never sees"
     )
+    if not exit_rules.blocks_without_reason(hook):
+        opening = (
+            f"{hook.host.title} blocks on exit {response.code} only with a reason on stderr, and never sees"
+        )
     if "stderr" in ending.streams and any(launch.streams[1] == "stdout" for launch in program.launches):
         return ScriptFinding(
             ending, "reason-on-stdout", f"{opening} it once 2>&1 has sent it to stdout. Remove the 2>&1."

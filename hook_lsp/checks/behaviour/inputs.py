@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 
-from hook_lsp.base.shapes import Shape
+from hook_lsp.base.shapes import STRING, Shape
 from hook_lsp.base.text import closest, listed, quoted
 from hook_lsp.checks.behaviour.conditions import requires
 from hook_lsp.checks.behaviour.findings import ScriptFinding
@@ -22,6 +22,7 @@ from hook_lsp.scripts.facts import FieldPath, Read
 from hook_lsp.scripts.templates import HOLE
 
 _HAS_DEFAULT = re.compile(r"""(?:\|\||\?\?|//|\bor|,) *["']\w+["']""")
+_TYPE_TEST = re.compile(r"isinstance|typeof|\btype *[=!]=")
 
 
 def input_findings(program: Program, events: Collection[Event], is_shared: bool) -> Iterator[ScriptFinding]:
@@ -114,17 +115,22 @@ def _input_shapes(host: Host, own: Shape, tools: list[Tool], key: str) -> list[S
         return [own]
     if tools and all(tool.subject for tool in tools):
         return [tool.input for tool in tools]
+    if (writer := host.tool_of(ToolKind.WRITE)) and writer.kind is ToolKind.PATCH:
+        return []  # there is no other key to suggest, and `patch_findings` says so
     # Whatever the tool, a key of the default host's is a leftover if none of this host's tools has it.
     is_copied = any(tool.subject and tool.subject[1] == key for tool in DEFAULT_HOST.tools.values())
     return [tool.input for tool in host.tools.values()] if is_copied else []
 
 
 def _probes_result(program: Program, read: set[FieldPath]) -> bool:
-    """Whether it tries several names for a part of the result, and also reads parts that are there."""
+    """Whether it tries several names for a part of the result, and is ready for what is really there."""
     result = program.hook.event.roles.get(Role.RESULT)
     keys = {path[1] for path in read if result and path[1:] and path[0] == result.path[0]}
     guessed = keys & guesses.SHELL_RESULTS.keys()
-    return len(guessed) > 1 and keys != guessed
+    is_text = (shell := program.hook.host.tool_of(ToolKind.SHELL)) is not None and shell.output is STRING
+    return (len(guessed) > 1 and keys != guessed) or (
+        is_text and bool(_TYPE_TEST.search(program.behaviour.code))
+    )
 
 
 def _only_shell(program: Program, read: Read, tools: list[Tool], is_shared: bool) -> Tool | None:
@@ -142,6 +148,8 @@ def _not_in_result(event: Event, shell: Tool | None, path: FieldPath) -> tuple[F
     result = event.roles.get(Role.RESULT)
     if not (shell and result and path[:1] == result.path[:1] and path[1:]):
         return None
+    if shell.output is STRING and not result.path[1:]:
+        return (path[:2], ()) if path[1] in (*guesses.SHELL_RESULTS, *guesses.RESULT_PARTS) else None
     known = (event.input_shape.by_name[path[0]].shape if result.path[1:] else shell.output).by_name
     if not known or path[1] in known or path[1] not in guesses.SHELL_RESULTS:
         return None

@@ -85,7 +85,7 @@ class CheckedCall:
     @cached_property
     def path(self) -> Path | None:
         """The path that a file tool works on."""
-        if not (self.tool and self.access in ("read", "edit")):
+        if not (self.tool and self.access in ("read", "edit")) or self.kind is ToolKind.PATCH:
             return None
         name = self.get(Argument.PATH) if self.tool.key(Argument.PATH) else self.get(Argument.FOLDER) or "."
         if not _is_path(name):
@@ -97,6 +97,12 @@ class CheckedCall:
             path = path / os.path.expanduser(start) / ("../" * pattern[len(start) :].count(".."))
         return path
 
+    @cached_property
+    def patched(self) -> list[Path]:
+        """The files that a patch changes, be it the call's own or one in its command."""
+        names = [each.path for each in self.tool.edits(self.arguments)] if self.tool else []
+        return [self.folder / each for each in names] if all(map(_is_path, names)) else []
+
     @property
     def unreadable(self) -> str | None:
         """The argument that the rules go by, where it is missing or of no use."""
@@ -104,6 +110,8 @@ class CheckedCall:
             return None
         if (folder := self.get(Argument.FOLDER)) and not _is_path(folder):
             return tool.key(Argument.FOLDER)
+        if self.kind is ToolKind.PATCH:
+            return None if self.patched else tool.key(Argument.PATCH)
         if self.access in ("read", "edit"):
             return None if self.path else tool.key(Argument.PATH)
         needs_command = tool.subject and not isinstance(self.get(Argument.COMMAND), str)
@@ -111,7 +119,7 @@ class CheckedCall:
 
     @cached_property
     def writes(self) -> list[Path]:
-        own = [self.path] if self.path and self.access == "edit" else []
+        own = [self.path] if self.path and self.access == "edit" else self.patched
         loose = effects.loose_redirects(self.line, self.folder) if self.line else []
         return [*own, *loose, *(path for step in self.all_steps for path in step.writes)]
 

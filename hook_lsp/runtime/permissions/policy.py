@@ -109,6 +109,8 @@ class Policy:
             if "mode" in grounds and not allowable.is_literal(line):
                 return None
             return "rule" if "rule" in grounds else "mode"
+        if self.call.patched:
+            return "mode" if edits and not self._outside(self.call.patched) else None
         if self.call.path and self.call.access:
             if self._rules_allow([self.call.path], self.call.access):
                 return "rule"
