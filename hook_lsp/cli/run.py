@@ -34,7 +34,7 @@ from hook_lsp.runtime.ports import Nobody, Unattended
 from hook_lsp.runtime.runtime import open_runtime
 from hook_lsp.runtime.session import Session
 from hook_lsp.simulate.firing import manual_session
-from hook_lsp.simulate.samples import sample_input, with_arguments
+from hook_lsp.simulate.samples import companion_input, sample_input, with_arguments
 from hook_lsp.simulate.stray_keys import stray_keys
 
 
@@ -117,9 +117,12 @@ def _event_input(options: Namespace, conversation: Conversation, event: Event) -
     file = options.file and str(absolute(options.file, project))
     values = {Argument.COMMAND: options.command, Argument.PATH: file}
     if arguments := {role: value for role, value in values.items() if value is not None}:
-        if not event.on_tool:
+        if event.accompanies:
+            given |= companion_input(host, event, project, arguments)
+        elif event.on_tool:
+            given = with_arguments(host, Payload(event, given), project, arguments).data
+        else:
             raise InputError(f"--command and --file describe a tool call, and {event.name} is not about one.")
-        given = with_arguments(host, Payload(event, given), project, arguments).data
     sample = sample_input(host, event, project, given)
     return sample, stray_keys(host, event, sample) if options.input else []
 

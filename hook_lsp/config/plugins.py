@@ -47,7 +47,9 @@ def is_for_others_too(root: Path) -> bool:
 
 def _is_another_tools(root: Path) -> bool:
     """A hidden folder, such as `.cursor`, holds the settings of the tool that it is named after."""
-    return root.name.startswith(".") and all(root.name != each.folder for each in HOSTS.values())
+    return root.name.startswith(".") and all(
+        root.name != each.folder for each in HOSTS.values() if Scope.PLUGIN in each.attachments
+    )
 
 
 def _is_installed(host: Host, root: Path) -> bool:

@@ -128,7 +128,7 @@ def identify(path: Path, text: str, host: Host | None = None) -> Source | None:
     if (own := _in_plugin(path, host)) and (host or plugin_files.bears_on_hooks(own.host, path, text)):
         return own
     unread = _unread(path)
-    if unread and host in (None, unread.host) and any(f'"{name}"' in text for name in unread.host.events):
+    if unread and host in (None, unread.host) and _names_event(unread.host, text):
         return unread
     if host:
         return next(_readings(host, path), None) or loose_source(host, path)
@@ -171,6 +171,14 @@ def why_unread(host: Host) -> str:
     if host.knows_all("files"):
         return f"{host.title} never reads this file, so none of its hooks run."
     return f"Whether {host.title} reads this file is undocumented, and hook-lsp runs none of its hooks."
+
+
+def _names_event(host: Host, text: str) -> bool:
+    """An event that is a plain word, such as `stop`, counts only as the key of a list."""
+    return any(
+        re.search(rf'"{name}"\s*:\s*\[', text) if name.islower() else f'"{name}"' in text
+        for name in host.events
+    )
 
 
 def _unread(path: Path) -> Source | None:

@@ -6,6 +6,7 @@ from pathlib import Path
 from hook_lsp.base.shapes import Field
 from hook_lsp.base.wire import Json
 from hook_lsp.config.hooks import Hook
+from hook_lsp.matching.matchers import read_matcher
 from hook_lsp.model.event import Event, Role
 from hook_lsp.model.host import Host
 from hook_lsp.model.payload import Payload
@@ -35,6 +36,7 @@ def sample_input(host: Host, event: Event, project: Path, given: Json) -> Json:
         Role.NEW_CWD: str(project),
     }
     values = {f.name: examples.get(f.role) if f.role else _ELICITATION.get(f.name) for f in event.inputs}
+    values |= companion_input(host, event, project, {})
     sample = Payload(event, {name: value for name, value in values.items() if value is not None} | given)
     if event.on_tool and not _has_arguments(event, given):
         sample = sample.but({Role.ARGUMENTS: _sample_arguments(host.tool(sample.tool), project)})
@@ -48,6 +50,17 @@ def sample_for(hook: Hook, project: Path, given: Json) -> Json:
     if event.on_tool and not _has_arguments(event, given) and sample.tool == Payload(event, subject).tool:
         sample = sample.but({Role.ARGUMENTS: sample.arguments | matching_arguments(hook, project)})
     return sample.data
+
+
+def companion_input(host: Host, event: Event, project: Path, values: Mapping[Argument, str]) -> Json:
+    """For an event that accompanies another: its own fields for a call with these values, or a sample one."""
+    if not (event.accompanies and (general := host.event_of(event.accompanies))):
+        return {}
+    tools = read_matcher(host, general, event.tool_matcher).select(
+        [*host.tools, host.mcp.name("server", "tool")]
+    )
+    call = with_arguments(host, Payload.of(general, {Role.TOOL: tools[0]}), project, values)
+    return next(each.data for each in host.companions(call) if each.event is event)
 
 
 def with_arguments(host: Host, given: Payload, project: Path, values: Mapping[Argument, str]) -> Payload:

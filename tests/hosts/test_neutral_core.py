@@ -15,8 +15,8 @@ FILES = sorted({path for path in PACKAGE.rglob("*.py") if PACKAGE / "hosts" not 
 OURS = {"session_id", "updatedInput", "updatedToolOutput", "updatedPermissions", "sessionTitle", "stopReason"}
 OURS |= {"sessionId", "toolCallId"}
 """Names in hook-lsp's own protocol, or in ACP, that a vendor happens to use too."""
-OURS_TOO = {"toolName", "ruleContent", "session_title", "command_name"}
-"""The keys of a rule in `updatedPermissions`, a field of `Verdict`, and a node of the shell grammar."""
+OURS_TOO = {"toolName", "ruleContent", "session_title", "updated_input", "command_name"}
+"""The keys of a rule in `updatedPermissions`, two fields of `Verdict`, and a node of the shell grammar."""
 
 
 def vendor_words():
