@@ -82,6 +82,8 @@ class Session:
         """Fires an event, and then those that the host fires for the same call. The verdict is of all."""
         verdicts = [await self._dispatch(given)]
         verdicts += [await self._dispatch(each) for each in self.companions(given, verdicts[0])]
+        for later in verdicts[1:]:  # each event repeats what is wrong with the files
+            later.warnings = [each for each in later.warnings if each not in verdicts[0].warnings]
         return merge(self.conversation.host, given.event, verdicts) if verdicts[1:] else verdicts[0]
 
     def companions(self, given: Payload, verdict: Verdict) -> Sequence[Payload]:

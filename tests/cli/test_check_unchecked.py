@@ -158,11 +158,7 @@ FLAT = {"version": 1, "hooks": {"beforeShellExecution": [{"command": "./guard.sh
 @pytest.mark.parametrize(
     ("name", "content", "words"),
     [
-        (".cursor/hooks.json", FLAT, "Cursor"),
-        (".cursor/hooks.json", "{ broken", "Cursor"),
-        (".codex/hooks.json", hooks("Stop", "true"), "Codex"),
-        (".github/hooks/audit.json", FLAT, "Copilot"),
-        (".github/hooks/hooks.json", FLAT, "Copilot"),
+        (".windsurf/hooks.json", "{ broken", "Windsurf"),
         (".windsurf/hooks.json", FLAT, "Windsurf"),
         (".newcomer/settings.json", hooks("Stop", "true"), "no agent"),
         ("plugin/hooks/hooks.json", FLAT, "no agent"),
@@ -170,7 +166,7 @@ FLAT = {"version": 1, "hooks": {"beforeShellExecution": [{"command": "./guard.sh
         (".cursor-plugin/plugin.json", {"hooks": ["./hooks/hooks.json", "./more.json"]}, "manifest"),
         (".cursor-plugin/plugin.json", {"hooks": "./hooks/hooks.json"}, None),
         (".claude-plugin/plugin.json", {"name": "tidy"}, None),
-        (".cursor/hooks.json", {"version": 1, "hooks": {}}, None),
+        (".windsurf/hooks.json", {"version": 1, "hooks": {}}, None),
         (".vscode/settings.json", {"editor.tabSize": 2}, None),
         ("src/hooks/hooks.json", ["useState"], None),
     ],

@@ -43,7 +43,7 @@ STOP = json.dumps(hooks("Stop", "true"))
         ("project/.gemini/settings.json", "", None, ("gemini", "project")),
         ("home/.gemini/extensions/a/hooks/hooks.json", STOP, None, ("gemini", "plugin")),
         ("project/hooks/hooks.json", '{"useState": true}', None, None),
-        ("project/.github/hooks/hooks.json", STOP, None, None),
+        ("project/.github/hooks/hooks.json", STOP, None, ("copilot", "project")),
         ("project/.any/hooks/hooks.json", STOP, None, None),
         ("project/.any/hooks/hooks.json", STOP, ".any/.claude-plugin/plugin.json", ("claude", "plugin")),
     ],
