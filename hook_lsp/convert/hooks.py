@@ -42,6 +42,8 @@ def translate(hook: Hook, target: Source) -> list[Translated]:
     host, event = target.host, _event(hook, target.host)
     if hook.type.name not in event.handler_types:
         raise NoCounterpart(f"{host.title} runs no {quoted(hook.type.name)} handlers on {event.name}.")
+    if hook.type.asks_model and not (hook.event.block or event.block):
+        raise NoCounterpart(f"On {event.name}, a {quoted(hook.type.name)} handler would decide nothing.")
     matcher = MatcherTranslation(_matcher(hook, host), host, event)
     texts, handler = matcher.texts(), _HandlerTranslation(hook, target, event)
     data = handler.data()

@@ -144,6 +144,7 @@ def test_handlers(box, source, handler, target, expected):
             "claude",
             "by its command",
         ),
+        ("copilot", flat(sessionStart={"type": "prompt", "prompt": "/init"}), "cursor", "decide nothing"),
         ("cursor", flat(afterAgentThought="true"), "claude", "never fires afterAgentThought"),
         ("claude", hooks("PreToolUse", "true", matcher="^(?!Read)"), "codex", "rejects its matcher"),
         ("claude", hooks("PreToolUse", command("true", if_="Bash(rm *)")), "codex", 'has no "if"'),

@@ -171,3 +171,22 @@ def test_each_command_says_that_it_follows_the_docs(box):
     for arguments in (["list"], ["test", "--trust"], ["run", "beforeShellExecution", "--trust"]):
         assert CAVEAT in box.cli(*arguments).out, arguments
     assert CAVEAT in json.dumps(fire(box, "stop")["warnings"])
+
+
+def test_run_takes_a_command_or_a_file_for_the_narrower_events(box):
+    box.write("project/.env", "KEY=1")
+    box.write(
+        CURSOR, flat(beforeShellExecution="jq -r .command >> ran", beforeReadFile="jq -r .content >> ran")
+    )
+    box.cli("run", "beforeShellExecution", "--trust", "--command", "git push")
+    box.cli("run", "beforeReadFile", "--trust", "--file", ".env")
+    assert box.ran() == ["git push", "KEY=1"]
+
+
+async def test_a_shell_guard_that_has_lost_its_trust_is_not_passed_over(box):
+    box.write(CURSOR, flat(beforeShellExecution=DENY))
+    assert box.cli("trust", "--yes").code == 0
+    box.write(CURSOR, flat(beforeShellExecution="true"))
+    async with open_conversation("cursor", box.project, permission_mode="bypassPermissions") as talk:
+        shell, read = await talk.authorize("Shell", {"command": "ls"}), await talk.authorize("Read", {})
+    assert (shell.allowed, read.allowed) == (False, True)

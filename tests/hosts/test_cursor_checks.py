@@ -94,3 +94,10 @@ def test_a_fix(box, before, after):
 
 def test_claude_codes_file_may_use_its_variable(box):
     assert codes(box, hooks("Stop", 'echo "$CURSOR_PROJECT_DIR" >> log'), CLAUDE) == []
+
+
+def test_a_scripts_own_config_is_no_hook_file(box):
+    box.write("project/.cursor/hooks/config.json", {"stop": True})
+    box.write("project/.cursor/hooks/hooks.json", flat(stop="true"))
+    found = box.cli("check", "--format", "json").json["findings"]
+    assert [(each["path"], each["code"]) for each in found] == [(".cursor/hooks/hooks.json", "unread-file")]

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from hook_lsp.config.layers import Layers
+from hook_lsp.config.layouts import entries_for
 from hook_lsp.config.sources import identify
 from hook_lsp.hosts import HOSTS
 from hook_lsp.model.payload import Payload
@@ -10,12 +11,15 @@ from hook_lsp.runtime.conversation import Conversation
 from hook_lsp.runtime.payload import build_payload
 from hook_lsp.runtime.selection import select
 from hook_lsp.simulate.one_hook import SavedFile
-from tests.support import CLAUDE, command, hooks
+from tests.support import CLAUDE, command
 
 
 async def sample(box, event, matcher=None, host="claude", **fields):
     """The sample event, once the runtime's own matching has accepted it."""
-    path = box.write(CLAUDE, hooks(event, command("true", **fields), matcher=matcher))
+    entries = entries_for(
+        HOSTS[host], [command("true", **fields)], {} if matcher is None else {"matcher": matcher}
+    )
+    path = box.write(CLAUDE if host == "claude" else "project/other.json", {"hooks": {event: entries}})
     saved = SavedFile(identify(path, "", HOSTS[host]), [], "utf-16")
     [hook] = saved.file.hooks
     given, conversation = saved.sample(hook, None).input, Conversation(hook.host, box.project)
@@ -71,4 +75,4 @@ async def test_every_event_of_every_host(box, host):
     for event in host.events.values():
         value = [*host.matcher_values(event), None][-2:][0]
         given = await sample(box, event.name, value, host.name)
-        assert value is None or given[event.matches] == value
+        assert value is None or Payload(event, given).subject == value

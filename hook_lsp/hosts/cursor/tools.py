@@ -3,7 +3,7 @@
 from hook_lsp.base.shapes import maybe, needs, record
 from hook_lsp.model.tool import Argument, Tool, ToolKind
 
-_PATH = maybe("file_path", "The file. The key is assumed from `beforeReadFile`.", role=Argument.PATH)
+_PATH = needs("file_path", "The file. The key is assumed from `beforeReadFile`.", role=Argument.PATH)
 
 TOOLS = (
     Tool(
@@ -31,7 +31,7 @@ TOOLS = (
     Tool(
         "Grep",
         "Searches inside files.",
-        record(maybe("pattern", "What to look for. The key is assumed.", role=Argument.PATTERN)),
+        record(needs("pattern", "What to look for. The key is assumed.", role=Argument.PATTERN)),
         ToolKind.GREP,
         access="read",
     ),
