@@ -188,5 +188,8 @@ async def test_a_shell_guard_that_has_lost_its_trust_is_not_passed_over(box):
     assert box.cli("trust", "--yes").code == 0
     box.write(CURSOR, flat(beforeShellExecution="true"))
     async with open_conversation("cursor", box.project, permission_mode="bypassPermissions") as talk:
-        shell, read = await talk.authorize("Shell", {"command": "ls"}), await talk.authorize("Read", {})
+        shell, read = (
+            await talk.authorize("Shell", {"command": "ls"}),
+            await talk.authorize("Read", {"file_path": "a"}),
+        )
     assert (shell.allowed, read.allowed) == (False, True)
