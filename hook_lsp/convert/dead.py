@@ -12,7 +12,15 @@ from hook_lsp.model.event import Role
 from hook_lsp.model.finding import Finding
 from hook_lsp.scripts.facts import FieldPath
 
-_CODES = {"cannot-block", "dead-comparison", "exit-one", "invalid-output", "unknown-input", "unset-variable"}
+_CODES = {
+    "blocks-by-accident",
+    "cannot-block",
+    "dead-comparison",
+    "exit-one",
+    "invalid-output",
+    "unknown-input",
+    "unset-variable",
+}
 """The findings after which a hook runs, and its answer is lost or wrong."""
 
 

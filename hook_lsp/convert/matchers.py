@@ -50,6 +50,10 @@ class MatcherTranslation:
     event: Event
     notes: list[str] = field(default_factory=list)
 
+    def __post_init__(self) -> None:
+        if (old := self.matcher).is_whole:
+            self.matcher = replace(old, regex=f"^(?:{old.regex})$", is_whole=False)
+
     def texts(self) -> list[str]:
         """Gives several matchers where the target compares a matcher with one value by equality."""
         old = self.matcher
@@ -164,7 +168,7 @@ class MatcherTranslation:
     def _regex(self) -> str:
         old, new_values = self.matcher, self.host.matcher_values(self.event)
         text = self._mcp(old.regex)
-        if not self._read("b.").selects("abc"):  # the new host compares it with the whole name
+        if self._read(text).is_whole:
             text = _anywhere(text, is_begun=text != old.regex)
         text = text if self._read(text).kind == "regex" else f"(?:{text})"
         known = old.host.matcher_values(old.event)

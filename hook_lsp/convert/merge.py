@@ -124,13 +124,16 @@ def _run_in_place(context: Context, layers: Layers, result: Merge) -> list[Hook]
     theirs = {hook.node.start: hook for hook in same.hooks}
     pairs = [(hook, theirs[hook.node.start]) for hook in source.hooks if hook.node.start in theirs]
     known = {(each.code, each.span) for each in _findings(source)}
-    _judge(
-        context,
-        same,
-        pairs,
-        [x for x in _findings(same) if is_fatal(x) and (x.code, x.span) not in known],
-        result,
-    )
+    serious = [each for each in _findings(same) if each.severity in ("error", "warning")]
+    new = [
+        x for x in serious if (x.code, x.span) not in known and any(_is_about(x.span, h) for _, h in pairs)
+    ]
+    _judge(context, same, pairs, new, result)
+    result.unread += [
+        f"{old.place}: Whether {layers.host.title} translates the MCP name in its matcher is undocumented."
+        for old, _ in pairs
+        if same.source.dialect and old.event.on_tool and old.host.mcp.prefix in old.group.matcher
+    ]
     result.present += len(pairs)
     result.shared += [hook for hook, _ in pairs]
     return [hook for hook, _ in pairs]
@@ -153,8 +156,7 @@ def _judge(
             for each in unchecked
             if old.command and _is_about(each.span, new[0])
         ]
-    if not file.source.is_borrowed:
-        result.notes += [f"{file.document.place(x.span.start)}: {x.message} [{x.code}]" for x in unexplained]
+    result.notes += [f"{file.document.place(x.span.start)}: {x.message} [{x.code}]" for x in unexplained]
 
 
 def _is_about(span: Span, hook: Hook) -> bool:

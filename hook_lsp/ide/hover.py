@@ -122,7 +122,7 @@ def _matcher(host: Host, event: Event, text: str) -> str:
             return (
                 f"Selects a `{event.matches}` that is exactly {listed(map(code, matcher.names))}.\n\n{body}"
             )
-    where = "found anywhere in" if matcher.regex in text else "which must fit all of"  # the host anchors it
+    where = "which must fit all of" if matcher.is_whole else "found anywhere in"
     opening = f"A {host.regex.NAME} regular expression, {where} `{event.matches}`."
     try:
         selected = [code(name) for name in matcher.select(known)]

@@ -82,6 +82,7 @@ def test_a_guard_holds_once_on_the_new_host(box, source, target):
         ("codex", "PreToolUse", "apply_patch", "claude", "PreToolUse", "Write|Edit"),
         ("codex", "PostToolUse", "Edit", "gemini", "AfterTool", "^(write_file|replace)$"),
         ("copilot", "preToolUse", "bash|view", "claude", "PreToolUse", "Bash|Read"),
+        ("copilot", "preToolUse", "web_.*", "gemini", "BeforeTool", "^(?:web_.*)$|^google_web_search$"),
         ("copilot", "agentStop", None, "codex", "Stop", None),
         ("cursor", "preToolUse", "MCP:query", "claude", "PreToolUse", "mcp__.*__query"),
         ("cursor", "beforeShellExecution", None, "claude", "PreToolUse", "Bash"),
@@ -187,6 +188,14 @@ def test_only_what_cursor_does_not_load_from_claudes_file_is_copied(box):
     assert list(written(box, "cursor")) == ["postToolUseFailure"]
     assert "echo a" in part(out, "Not copied, as Cursor already runs them")
     assert "Would not work" not in out
+
+
+def test_what_cursor_makes_of_claudes_own_keys_is_said(box):
+    out = bring(
+        box, "claude", "cursor", hooks("PreToolUse", command("true", async_=True), matcher="mcp__a__b")
+    )
+    assert '"async"' in part(out, "Carried over with a warning")
+    assert "MCP name" in part(out, "Not checked")
 
 
 def test_a_file_that_copilot_drops_is_copied_with_a_warning(box):

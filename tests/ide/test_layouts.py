@@ -11,7 +11,10 @@ from hook_lsp.ide.completion import complete
 from hook_lsp.ide.hints import hints
 from hook_lsp.ide.hover import hover
 from hook_lsp.ide.navigation import links, outline
+from hook_lsp.ide.scripts import HookScript
+from hook_lsp.ide.scripts import complete as complete_script
 from hook_lsp.ide.snippets import plain
+from hook_lsp.scripts.surroundings import Surroundings
 from tests.support import script
 
 FLAT, MIXED, TOML = ".cursor/hooks.json", ".github/hooks/a.json", ".codex/config.toml"
@@ -136,6 +139,21 @@ def test_a_path_is_completed_inside_a_toml_string(box):
 )
 def test_hover(box, name, marked, expected):
     assert expected in hover(loaded(box, name, marked.replace("$0", "")), marked.index("$0")).markdown
+
+
+@pytest.mark.parametrize(
+    ("name", "event", "line", "expected"),
+    [
+        (FLAT, "beforeShellExecution", "jq -r '.$0'", "command"),
+        (FLAT, "beforeShellExecution", """echo '{"permission": "$0"}'""", "ask"),
+        (FLAT, "beforeSubmitPrompt", """echo '{"$0"}'""", "continue"),
+        (MIXED, "preToolUse", "jq -r '.$0'", "toolName"),
+    ],
+)
+def test_a_script_is_offered_its_hosts_words(box, name, event, line, expected):
+    hooks, marked = loaded(box, name, under(event, '{"command": "./a.sh"}')).hooks, f"#!/bin/sh\n{line}\n"
+    text = HookScript(box.project / "a.sh", marked.replace("$0", ""), "shell", hooks, Surroundings())
+    assert expected in [each.label for each in complete_script(text, marked.index("$0"))]
 
 
 def shape_of(symbols):

@@ -12,7 +12,7 @@ from hook_lsp.checks.behaviour.refusals import refusals
 from hook_lsp.model.verdict import Outcome
 from hook_lsp.scripts.templates import HOLE
 
-_CODE = "invalid-output"
+_CODE = "blocks-by-accident"
 
 
 def unintended_block_findings(program: Program) -> Iterator[ScriptFinding]:
