@@ -23,8 +23,10 @@ from hook_lsp.service import messages
 from hook_lsp.service.methods import Methods
 from hook_lsp.service.params import WIRE
 from hook_lsp.service.service import REQUESTS
+from hook_lsp.syntax.json.parser import parse_json
 
 _DIALECT = "https://json-schema.org/draft/2020-12/schema"
+_UNKNOWN_KEY = {"unknown": True}
 _FROM_SERVER = {
     "hooks/didStart": messages.RunNotice,
     "hooks/didFinish": messages.RunNotice,
@@ -48,6 +50,8 @@ def generate() -> dict[str, str]:
         for event in host.events.values():
             for side, shape in (("input", event.input_shape), ("output", event.output_shape)):
                 schemas[f"{host.name}/{event.name}.{side}"] = {"description": event.doc, **_shape(shape)}
+            if host.output_fault(event, _UNKNOWN_KEY):
+                _close(schemas[f"{host.name}/{event.name}.output"])
     return {
         f"{name}.json": json.dumps(
             {"$schema": _DIALECT, **schema, "title": name}, indent=2, ensure_ascii=False
@@ -57,8 +61,18 @@ def generate() -> dict[str, str]:
     }
 
 
+def _close(schema: Json) -> None:
+    """Forbids the keys that it does not name, also in the objects inside."""
+    if "properties" in schema:
+        schema["additionalProperties"] = False
+        for each in schema["properties"].values():
+            _close(each)
+
+
 def _config(host: Host) -> Json:
     schema = _shape(file_shape(host, Scope.PROJECT))
+    if any(host.rejections(parse_json(json.dumps(_UNKNOWN_KEY)))):
+        schema["additionalProperties"] = False
     events = schema["properties"]["hooks"]
     # Most events take the same handlers, so each distinct one is written once.
     handlers: list[Json] = []
@@ -125,7 +139,7 @@ def _shape(shape: Shape) -> Json:
                 variant["required"] = [shape.tag, *variant.get("required", ())]
         return {"oneOf": list(variants.values())}
     parts = {
-        "type": shape.kinds[0] if len(shape.kinds) == 1 else list(shape.kinds),
+        "type": "integer" if shape.whole else shape.kinds[0] if len(shape.kinds) == 1 else list(shape.kinds),
         "examples" if shape.open else "enum": list(shape.choices),
         "const": shape.only,
         "pattern": shape.url and URL_PATTERN,
@@ -134,7 +148,7 @@ def _shape(shape: Shape) -> Json:
         "items" if "array" in shape.kinds else "additionalProperties": shape.items and _shape(shape.items),
     }
     return {key: value for key, value in parts.items() if value} | (
-        {"exclusiveMinimum": 0} if shape.positive else {}
+        {"exclusiveMinimum": 0} if shape.positive else {"minimum": 0} if shape.whole else {}
     )
 
 

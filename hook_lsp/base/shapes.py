@@ -43,6 +43,8 @@ class Shape:
     """The field whose value picks one of the variants."""
     variants: Mapping[str, Shape] = field(default_factory=dict)
     positive: bool = False
+    whole: bool = False
+    """A number must be 0 or more, fit in 64 bits, and be written without a point."""
     url: bool = False
     only: int | None = None
     """The one number that is valid, as for the version of a format."""
@@ -82,6 +84,8 @@ class Shape:
             return listed(map(quoted, self.choices))
         if self.only is not None:
             return f"the number {self.only}"
+        if self.whole:
+            return "a whole number from 0 up, without a point"
         if self.positive:
             return "a number above 0"
         if self.url:
@@ -155,6 +159,7 @@ ANY = Shape()
 STRING = Shape(("string",))
 NUMBER = Shape(("number",))
 POSITIVE = Shape(("number",), positive=True)
+WHOLE = Shape(("number",), whole=True)
 BOOLEAN = Shape(("boolean",))
 OBJECT = Shape(("object",))
 LIST = Shape(("array",))
@@ -236,6 +241,8 @@ def _fits(shape: Shape, value: Any) -> bool:
     kind = kind_of(value)
     if shape.kinds and kind not in shape.kinds:
         return False
+    if kind == "number" and shape.whole:
+        return isinstance(value, int) and 0 <= value < 2**63
     if kind == "number":
         return (not shape.positive or value > 0) and shape.only in (None, value)
     if kind == "string" and shape.url:

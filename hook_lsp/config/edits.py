@@ -88,6 +88,8 @@ def retype(tree: Tree, node: Node, mismatch: Mismatch) -> Fixes:
         safe = meant is not UNKNOWN and same_letters(found, meant)
     elif isinstance(found, str) and "number" in shape.kinds and re.fullmatch(r"[1-9]\d{0,8}s?", found):
         meant = int(found.removesuffix("s"))
+    elif isinstance(found, float) and shape.whole and 0 <= found < 2**53:
+        meant, safe = math.ceil(found), found.is_integer()
     elif isinstance(found, str) and "boolean" in shape.kinds and found.lower() in ("true", "false"):
         meant = found.lower() == "true"
     elif (

@@ -124,6 +124,9 @@ def handler_data(host: Host, values: Mapping[Option, object]) -> Json:
 
 def in_time_units(host: Host, seconds: float) -> float:
     units = round(seconds / host.time_unit, 6)
+    field = host.handler_types["command"].by_option.get(Option.TIMEOUT)
+    if field and field.shape.whole:
+        return math.ceil(min(units, 2**53))
     return int(units) if math.isfinite(units) and units == int(units) else units
 
 

@@ -12,7 +12,7 @@ from hook_lsp.model.event import Event, EventKind, Role
 from hook_lsp.model.host import Host
 from hook_lsp.model.payload import Payload
 from hook_lsp.model.permissions import MODES
-from hook_lsp.model.tool import Argument, ToolKind
+from hook_lsp.model.tool import Argument, FileEdit, ToolKind
 from hook_lsp.model.verdict import Verdict
 from hook_lsp.simulate.samples import sample_input
 
@@ -123,6 +123,8 @@ def _arguments(host: Host, payload: Payload, portable: _Portable) -> Json:
 def _neutral_call(host: Host, payload: Payload, portable: _Portable) -> Json | None:
     """The call in words that every host has, unless they would leave out an argument."""
     tool = host.tool(payload.tool)
+    if tool and tool.kind is ToolKind.PATCH:
+        return _neutral_patch(tool.edits(payload.arguments), portable)
     if not (tool and tool.kind and tool.kind in _SUBJECTS and tool is host.tool_of(tool.kind)):
         return None
     kind, role = _SUBJECTS[tool.kind]
@@ -135,6 +137,13 @@ def _neutral_call(host: Host, payload: Payload, portable: _Portable) -> Json | N
     content = rest.pop(tool.key(Argument.CONTENT) or tool.key(Argument.NEW_TEXT) or "", None)
     is_whole = not rest and isinstance(subject, str) and isinstance(content, str | None)
     return {kind: subject, "content": content} if is_whole else None
+
+
+def _neutral_patch(edits: list[FileEdit], portable: _Portable) -> Json | None:
+    """Only a patch that adds one file says no more than a `write` does."""
+    if [each.action for each in edits] != ["write"]:
+        return None
+    return {"write": portable.relative(edits[0].path), "content": portable.inside(edits[0].new_text) or None}
 
 
 def _expectation(host: Host, event: Event, verdict: Verdict) -> Expectation:

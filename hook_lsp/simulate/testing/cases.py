@@ -49,11 +49,20 @@ class Case:
 
     def argument(self, role: Argument) -> str | None:
         value = self.tool.get(self.payload.arguments, role) if self.tool else None
+        value = self._patched.get(role, value)
         return value if isinstance(value, str) else None
 
     def with_argument(self, role: Argument, value: str) -> "Case":
-        arguments = self.payload.arguments | (self.tool.arguments({role: value}) if self.tool else {})
+        values = self._patched | {role: value}
+        arguments = self.payload.arguments | (self.tool.arguments(values) if self.tool else {})
         return replace(self, payload=self.payload.but({Role.ARGUMENTS: arguments}))
+
+    @property
+    def _patched(self) -> dict[Argument, object]:
+        """The path and the texts of the patch that stands for the test's `write` or `edit`."""
+        tool = self.tool if self.test.kind in ("write", "edit") else None
+        edits = tool.edits(self.payload.arguments) if tool else []
+        return edits[0].values if edits else {}
 
     def moved_to(self, cwd: Path) -> "Case":
         """Some agents never leave the project, and name a folder with each command."""
