@@ -139,6 +139,25 @@ def test_a_test_sends_a_patch_and_follows_one_through_the_shell(box):
     }
 
 
+def test_a_saved_patch_is_a_write_and_has_variations(box):
+    box.write(JSON, hooks("PreToolUse", GUARD.replace("secret", "'File: /.*secret'"), matcher="Write"))
+    box.verdict("PreToolUse", {}, "--file", box.project / "secret", "--save-test")
+    assert tomllib.loads((box.project / "hook-tests.toml").read_text())["test"] == [
+        {"write": "secret", "expect": "block"}
+    ]
+    results = box.cli("test", "--trust", "--vary", "--format", "json").json["results"]
+    assert {each["variation"]: each["passed"] for each in results} == {
+        None: True,
+        "by a relative path": False,
+    }
+
+
+def test_an_imported_timeout_is_whole(box):
+    box.write("project/.claude/settings.json", hooks("Stop", command("true", timeout=2.5)))
+    assert box.cli("import", "--from", "claude", "--to", "codex").code == 0
+    assert json.loads((box.root / JSON).read_text()) == hooks("Stop", command("true", timeout=3))
+
+
 def test_trust_covers_a_script_in_a_folder_above(box):
     box.write("project/.git/HEAD", "")
     box.write(JSON, hooks("PreToolUse", command('sh "$(git rev-parse --show-toplevel)/guard.sh"')))

@@ -138,9 +138,9 @@ class Codex(Host):
         return read_outcome(event, outcome)
 
     def output_fault(self, event: Event, fields: Json) -> str | None:
-        from hook_lsp.hosts.codex import outputs
+        from hook_lsp.hosts.codex.outputs import fault
 
-        return outputs.malformed(event, fields) or outputs.unsupported(event, fields)
+        return fault(event, fields)
 
     def fit_output(self, output: Json) -> Json:
         from hook_lsp.hosts.codex.outputs import fit

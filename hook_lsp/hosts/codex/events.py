@@ -193,9 +193,13 @@ _EVENTS = (
     ),
 )
 
+_SHARED = (*_TURN, _MODE, *_IN_SUBAGENT)
+"""Most events have these, and they say nothing about the event itself."""
+
 EVENTS = tuple(
     each.but(
-        common_inputs=_COMMON,
+        inputs=tuple(field for field in each.inputs if field not in _SHARED),
+        common_inputs=(*_COMMON, *(field for field in each.inputs if field in _SHARED)),
         output_shape=outputs.shape_of(each),
         shows_stderr=False,
         handler_types=("command",) if each.kind is EventKind.SESSION_END else ("command", "mcp_tool"),

@@ -4,7 +4,7 @@ from hook_lsp.base.json_values import TooDeep, parse
 from hook_lsp.base.wire import Json
 from hook_lsp.hosts.codex import outputs
 from hook_lsp.model.event import BEFORE_CALL, Event, EventKind
-from hook_lsp.model.output import Effect, Reading
+from hook_lsp.model.output import Reading
 from hook_lsp.model.verdict import Outcome
 
 _JSON_ONLY = ("Stop", "SubagentStop", "Interrupt")
@@ -26,7 +26,7 @@ def read_outcome(event: Event, outcome: Outcome) -> Reading:
         return Reading(failure=failure, refusal=refusal, ignored=ignored)
     if not text:
         return Reading()
-    if Effect.MESSAGE in event.ignores:
+    if not outputs.is_read(event):
         return Reading(ignored=[("stdout", f"Codex does not read it on {event.name}.")])
     if text.startswith(("{", "[")):
         return _read_json(event, text)

@@ -1,12 +1,12 @@
 """Codex's types of handler."""
 
-from hook_lsp.base.shapes import BOOLEAN, NUMBER, OBJECT, STRING, Field, maybe, needs, one_of
+from hook_lsp.base.shapes import BOOLEAN, OBJECT, STRING, WHOLE, Field, maybe, needs, one_of
 from hook_lsp.base.wire import Json
 from hook_lsp.model.handler import HandlerType, Option
 
 CONTEXT_LIMIT = 2500
 _EVERY_TYPE = (
-    maybe("timeout", "Whole seconds after which the hook is stopped.", NUMBER, Option.TIMEOUT),
+    maybe("timeout", "Whole seconds after which the hook is stopped.", WHOLE, Option.TIMEOUT),
     maybe("statusMessage", "Shown to the person while the hook runs.", role=Option.STATUS),
     Field(
         "onFailure",
@@ -37,7 +37,7 @@ COMMAND = HandlerType(
         ),
         Field(
             "additionalContextLimit",
-            NUMBER,
+            WHOLE,
             "The tokens of context past which the model gets a preview and a file. 0 lifts the limit.",
             default=CONTEXT_LIMIT,
         ),

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping
 
-from hook_lsp.base.shapes import BOOLEAN, NUMBER, STRING, UNKNOWN, Field, Shape, mismatches
+from hook_lsp.base.shapes import BOOLEAN, STRING, Field, Shape, mismatches
 from hook_lsp.base.text import quoted
 from hook_lsp.base.wire import Json
 from hook_lsp.hosts.codex import handlers, switches
@@ -15,7 +15,6 @@ from hook_lsp.syntax.tree import Node, Tree
 _TYPES = {each.name: each for each in (handlers.COMMAND, handlers.MCP_TOOL)}
 _ROOT_KEYS = ("hooks", "description")
 _NEVER_BLOCK = ("SessionEnd", "PreModelRequest", "PostModelRequest")
-_LARGEST = 2**63 - 1
 
 
 def rejections(tree: Tree, events: Mapping[str, Event]) -> Iterator[Rejection]:
@@ -88,12 +87,7 @@ def _field(node: Node, field: Field) -> Iterator[Rejection]:
     if node.kind == "null" and field.name in handlers.NULLABLE:
         return
     yield from _typed(node, field.shape)
-    is_number = field.shape is NUMBER and node.kind == "number"
-    if is_number and not (isinstance(node.value, int) and 0 <= node.value <= _LARGEST):
-        meant = -int(-node.value // 1) if 0 < node.value <= _LARGEST else None
-        problem = f"{quoted(field.name)} must be a whole number from 0 up, written without a point"
-        yield Rejection(node, node.span, "invalid-value", problem, meant)
-    elif HALF_PAIR.search(node.text):
+    if HALF_PAIR.search(node.text):
         yield Rejection(
             node, node.span, "invalid-value", f"{quoted(field.name)} holds half of a surrogate pair"
         )
@@ -103,7 +97,7 @@ def _field(node: Node, field: Field) -> Iterator[Rejection]:
 
 def _typed(node: Node, shape: Shape) -> Iterator[Rejection]:
     for mismatch in mismatches(shape, node.data(), (node.name,) if node.name else ()):
-        yield Rejection(node, node.label, "invalid-value", str(mismatch), UNKNOWN)
+        yield Rejection(node, node.label, "invalid-value", str(mismatch))
 
 
 def _repeated(holder: Node, known: Collection[str]) -> Iterator[Rejection]:

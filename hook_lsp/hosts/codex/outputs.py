@@ -87,6 +87,14 @@ def shape_of(event: Event) -> Shape:
     )
 
 
+def is_read(event: Event) -> bool:
+    return Effect.MESSAGE not in event.ignores
+
+
+def fault(event: Event, fields: Json) -> str | None:
+    return (malformed(event, fields) or unsupported(event, fields)) if is_read(event) else None
+
+
 def malformed(event: Event, fields: Json) -> str | None:
     """Why Codex cannot decode the output. A value may be `UNKNOWN`."""
     return next(_faults(event, event.output_shape, fields, ()), None)

@@ -49,7 +49,7 @@ def touches_secret(event):
         return searches_secret(call, folder)
     if isinstance(call, str):
         paths = patched_files(call)
-    elif tool in ("apply_patch", "Bash", "bash"):  # a command can apply a patch too
+    elif "command" in call:  # a patch, or a command that may apply one
         paths = patched_files(call["command"])
     else:
         paths = [call["file_path"] if "file_path" in call else call["path"]]
