@@ -163,7 +163,7 @@ class _HandlerTranslation:
         if hook.handler.timeout is None:
             if hook.timeout > self._host.default_timeout(self._event, self._type):
                 self._values[Option.TIMEOUT] = in_time_units(self._host, min(hook.timeout, limit))
-        elif hook.host.time_unit != self._host.time_unit:
+        else:
             self._values[Option.TIMEOUT] = in_time_units(self._host, hook.handler.timeout)
 
     def _label(self) -> None:
