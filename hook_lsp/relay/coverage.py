@@ -108,6 +108,8 @@ class Coverage:
         if theirs.ways_to("allow") and (self._caller.allow_beats_rules or not own.ways_to("allow")):
             why = "would lift its deny rules" if self._caller.allow_beats_rules else "has no such answer"
             yield f"An allow spares no prompt, as {title} {why}."
+        if self._caller.allow_beats_rules and (asked := self._run.event_of(EventKind.PERMISSION_REQUEST)):
+            yield f"{asked.name} also fires for calls that {title} runs without a prompt."
         if theirs.outputs_for(Effect.INPUT) and not own.outputs_for(Effect.INPUT):
             yield f"A rewrite becomes a block, as {title} takes none."
         elif any(each.tool_of(ToolKind.PATCH) for each in (self._caller, self._run)):

@@ -70,10 +70,9 @@ def entries(host: Host, run: Host | None, *, shared: bool = False) -> dict[str, 
         if shared and guards:
             options["untrusted"] = "block"
         waits = run or event.kind is EventKind.PERMISSION_REQUEST
+        line = shared_line(options, _if_missing(host, run, event)) if shared else local_line(options)
         values = {
-            Option.COMMAND: shared_line(options, _if_missing(host, run, event))
-            if shared
-            else local_line(options),
+            Option.COMMAND: line,
             Option.TIMEOUT: (event.max_timeout or _PATIENCE) if waits else None,
             Option.ON_FAILURE: "block" if guards else None,
         }
@@ -139,10 +138,8 @@ def _is_wanted(hook: Hook, wanted: Mapping[str, Json]) -> bool:
     """The first release's entries did not fail closed. They are left as they are."""
     handler, on_failure = wanted.get(hook.event.name, {}), hook.type.by_option.get(Option.ON_FAILURE)
     released = {key: value for key, value in handler.items() if not on_failure or key != on_failure.name}
-    return not hook.group.matcher and hook.node.data() in (
-        handler,
-        *([released] if hook.host in FIRST_CHOICES else []),
-    )
+    forms = (handler, released) if hook.host in FIRST_CHOICES else (handler,)
+    return not hook.group.matcher and hook.node.data() in forms
 
 
 def _surplus(file: HookFile, wanted: Mapping[str, Json]) -> Hook | None:

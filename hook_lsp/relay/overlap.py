@@ -17,7 +17,7 @@ from hook_lsp.config.layers import Layers
 from hook_lsp.config.loader import load
 from hook_lsp.config.settings_sources import settings_files
 from hook_lsp.matching.matchers import RunawayMatcher, read_matcher
-from hook_lsp.model.event import EventKind
+from hook_lsp.model.event import EventKind, Role
 from hook_lsp.model.host import Host
 from hook_lsp.model.payload import Payload
 from hook_lsp.relay.command import relay_command
@@ -82,11 +82,14 @@ class Overlap:
         return [each for each in hooks if each.source.is_borrowed]
 
     def _selected(self, kind: EventKind | None) -> list[Hook]:
-        return [each for each in self._hooks if kind and each.event.kind is kind and self._selects(each)]
-
-    def _selects(self, hook: Hook) -> bool:
-        payload = hook.host.payload_for(hook.event, self._fired.payload)
-        return selects(hook, payload)
+        """Those for this event, or for another event of the same call."""
+        caller, payload = self._fired.caller, self._fired.payload
+        if kind is None or (event := caller.event_of(kind)) is None:
+            return []
+        if kind is not self._fired.kind:
+            payload = Payload.of(event, {role: payload.get(role) for role in (Role.TOOL, Role.ARGUMENTS)})
+        hooks = (each for each in self._hooks if each.event.kind is kind)
+        return [each for each in hooks if selects(each, caller.payload_for(each.event, payload))]
 
 
 def selects(hook: Hook, payload: Payload) -> bool:

@@ -1,19 +1,16 @@
 """Handles an event that `hook-lsp relay` has passed on from a real agent."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
 import anyio
 import anyio.to_thread
 
-from hook_lsp.base.errors import InputError
 from hook_lsp.base.wire import Json
 from hook_lsp.hosts import HOSTS
-from hook_lsp.matching.rules import Rule
-from hook_lsp.model.event import EventKind, Role
+from hook_lsp.model.event import EventKind
 from hook_lsp.model.host import Host
 from hook_lsp.model.verdict import Verdict
 from hook_lsp.relay.crossing import RELAYED, Crossing, output_for
@@ -22,15 +19,8 @@ from hook_lsp.relay.fired import Fired, read_event
 from hook_lsp.relay.overlap import Overlap
 from hook_lsp.rpc import sockets
 from hook_lsp.runtime.announcer import notable, notice
-from hook_lsp.runtime.configuration import Configuration
 from hook_lsp.runtime.conversation import Conversation, new_id
 from hook_lsp.runtime.once import SharedOnce
-from hook_lsp.runtime.permissions.call import CheckedCall
-from hook_lsp.runtime.permissions.grants import Grants
-from hook_lsp.runtime.permissions.offer import Offer, covering_entries, offer_of, would_allow
-from hook_lsp.runtime.permissions.policy import Policy
-from hook_lsp.runtime.permissions.prompt import ALLOW_ONCE, ALWAYS_ALLOW, DENY, build_prompt
-from hook_lsp.runtime.permissions.updates import destination, expect_update
 from hook_lsp.runtime.ports import Person, Unattended
 from hook_lsp.runtime.runtime import FAREWELL_SECONDS, Runtime
 from hook_lsp.runtime.session import Session
@@ -76,7 +66,9 @@ class Relay:
         if is_open and asks_in_editor(fired.caller) and PROXIED not in env and not fired.is_ours:
             verdict = await self._ask(fired, verdict)
         if verdict.decision == "allow" and verdict.updated_permissions:
-            await self._keep_trust(fired, verdict.updated_permissions)
+            from hook_lsp.relay.prompts import keep_trust
+
+            await keep_trust(self._person, fired, verdict.updated_permissions)
         return output_for(fired, verdict)
 
     async def close(self) -> None:
@@ -87,10 +79,8 @@ class Relay:
 
     async def _run(self, fired: Fired, host: Host, *, needs_trust: bool) -> Verdict:
         session = self._session(host, fired)
-        spent, verdict = (
-            session.conversation.spent,
-            await Crossing(fired, session, needs_trust=needs_trust).verdict(),
-        )
+        verdict = await Crossing(fired, session, needs_trust=needs_trust).verdict()
+        spent = session.conversation.spent
         # The person is looking at the agent's terminal, and there may be no editor.
         verdict.messages += [text for topic, text in notable(verdict) if spent.claim(topic)]
         if fired.kind is EventKind.SESSION_END:
@@ -130,64 +120,11 @@ class Relay:
             self._retiring.remove(session)
 
     async def _ask(self, fired: Fired, verdict: Verdict) -> Verdict:
-        name, arguments = fired.payload.get(Role.TOOL), fired.payload.get(Role.ARGUMENTS)
-        if not (isinstance(name, str) and isinstance(arguments, dict)):
-            event = fired.payload.event
-            keys = (event.roles[role].field.name for role in (Role.TOOL, Role.ARGUMENTS))
-            raise InputError(f"{event.name} needs a {' and a '.join(keys)}.")
-        call = CheckedCall(fired.caller, name, arguments, fired.cwd)
-        if call.tool and call.tool.interactive:
-            return verdict
-        answer, offer, reason = None, None, f"{fired.caller.title} asks for permission, in {fired.cwd}."
+        from hook_lsp.relay.prompts import ask  # a guard's call needs none of the permission code
+
         with anyio.CancelScope() as self._prompts[fired]:
             try:
-                offer = await anyio.to_thread.run_sync(_offer, fired, call, abandon_on_cancel=True)
-                prompt = build_prompt(fired.session_id, call, reason, verdict.runs, offer)
-                answer = await self._person.permit(prompt)
+                verdict = await ask(self._person, fired, verdict)
             finally:
                 del self._prompts[fired]
-        if answer == DENY:
-            return replace(verdict, decision="block", reason="The person refused this call.")
-        if offer and answer == ALWAYS_ALLOW:
-            self._person.tell("info", f"Asked {fired.caller.title} to add {offer.text}.")
-            return replace(verdict, decision="allow", updated_permissions=offer.entries)
-        return replace(verdict, decision="allow") if answer == ALLOW_ONCE else verdict
-
-    async def _keep_trust(self, fired: Fired, entries: list[Json]) -> None:
-        """Keeps the project trusted when the agent saves the rules that it is given."""
-        for entry in _allowing(entries):
-            if source := destination(entry, Conversation(fired.caller, fired.project)):
-                try:
-                    await anyio.to_thread.run_sync(expect_update, entry, source)
-                except InputError as error:
-                    self._person.tell("warning", f"You may be asked to trust {source.path} again: {error}")
-
-
-def _offer(fired: Fired, call: CheckedCall) -> Offer | None:
-    """The agent's own allow rules, which may cover more than this call, or else the narrowest."""
-    suggestions = fired.payload.get(Role.SUGGESTIONS)
-    if not isinstance(suggestions, list):
-        return None  # the agent leaves them out where an ask rule or a hook asks
-    # The agent obeys the project's rules whether or not hook-lsp trusts them, and nothing is run here.
-    conversation = Conversation(fired.caller, fired.project, trusted=True)
-    conversation.cwd, conversation.mode = fired.cwd, fired.payload.text(Role.MODE) or "default"
-    policy = Policy(conversation, Configuration(conversation).view(), Grants(may_bypass=False), call)
-    if not would_allow(policy, [Rule(call.name)]):
-        return None  # not even the widest rule would help
-    return offer_of(list(_allowing(suggestions)) or covering_entries(policy), conversation)
-
-
-def _allowing(entries: list[Json]) -> Iterator[Json]:
-    """The well-formed entries that add allow rules."""
-    for entry in entries:
-        match entry:
-            case {"type": "addRules", "behavior": "allow", "rules": [_, *_] as rules}:
-                if all(map(_is_rule, rules)):
-                    yield entry
-
-
-def _is_rule(rule: object) -> bool:
-    match rule:
-        case {"toolName": str(), **rest}:
-            return isinstance(rest.get("ruleContent"), str | None)
-    return False
+        return verdict
