@@ -145,6 +145,10 @@ class Copilot(Host):
 
         return with_text_result(verdict)
 
+    def always_requests(self, tool_name: str) -> bool:
+        tool = self.tool(tool_name)
+        return tool is None or tool.access in (None, "edit")
+
     def own_ruling(self, tool_name: str, arguments: Json, mode: str, project: Path) -> Ruling:
         from hook_lsp.hosts.copilot.approval import ruling
 

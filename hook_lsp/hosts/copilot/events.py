@@ -78,10 +78,14 @@ _NEW_INPUT = Field("modifiedArgs", OBJECT, "Replaces the whole input of the call
 _DECISION = (
     Field(
         "decision",
-        one_of(block="Blocks, if there is a `reason`.", allow="Undoes an earlier hook's block."),
+        one_of(
+            block="Blocks, if there is a `reason`.",
+            allow="Undoes an earlier hook's block.",
+            approve="The same as `allow`.",
+        ),
         "The hook's answer.",
         role=Effect.DECISION,
-        terms={"block": "block", "allow": "allow"},
+        terms={"block": "block", "allow": "allow", "approve": "allow"},
     ),
     Field("reason", STRING, "Goes with `decision`.", role=Effect.REASON),
 )

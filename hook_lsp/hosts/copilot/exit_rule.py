@@ -32,6 +32,8 @@ def read_outcome(event: Event, outcome: Outcome) -> Reading:
         if "{" in outcome.stdout:
             reading.ignored.append(("the output", "It must be one JSON document, with no other text."))
     if isinstance(value, dict):
+        if outcome.exit_code == 2 and isinstance(nested := value.get(_WRAPPER), dict):
+            nested.pop("permissionDecisionReason", None)  # then only the reason at the top level is told
         reading.fields = _fields(event, value, reading)
     if outcome.exit_code == 2:
         _exit_2(event, outcome.stderr.strip(), reading)
@@ -55,10 +57,10 @@ def _fields(event: Event, printed: Json, reading: Reading) -> Json:
         with suppress(ValueError):
             printed = printed | {"modifiedArgs": parse(text)}
     fields = usable_fields(event.output_shape, printed, reading)
-    if _WRAPPER in event.output_shape.by_name:
-        for name in fields.get(_WRAPPER, ()):
-            if name in event.output_shape.by_name[_WRAPPER].shape.by_name:
-                fields.pop(_TOP_LEVEL_NAMES.get(name, name), None)
+    wrapper, nested = event.output_shape.by_name.get(_WRAPPER), printed.get(_WRAPPER)
+    if wrapper and isinstance(nested, dict):  # even a value that it cannot use hides the one outside
+        for name in (each for each in wrapper.shape.by_name if nested.get(each) is not None):
+            fields.pop(_TOP_LEVEL_NAMES.get(name, name), None)
     if (
         "decision" in event.output_shape.by_name
         and fields.get("decision") == "block"

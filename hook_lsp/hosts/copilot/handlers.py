@@ -1,6 +1,7 @@
 """Copilot CLI's handlers: their fields, their variables, and the combinations that it refuses."""
 
 import re
+import sys
 from collections.abc import Iterator
 
 from hook_lsp.base.shapes import POSITIVE, STRING, STRINGS, Field, Shape
@@ -24,8 +25,11 @@ _TIMEOUTS = (
     ),
     Field("timeout", POSITIVE, "Stands in for `timeoutSec`.", role=Option.TIMEOUT),
 )
-_LINES = ("bash", "command", "powershell")
-_FOR_VS_CODE = {"linux": "Linux", "osx": "macOS", "windows": "Windows"}
+_OWN_SYSTEM, _OTHER_SYSTEM = ("osx", "linux") if sys.platform == "darwin" else ("linux", "osx")
+_SYSTEMS = {"linux": "Linux", "osx": "macOS"}
+_LINES = (_OWN_SYSTEM, "bash", "command", "powershell", "windows")
+"""The first of these that a handler has is the one that runs."""
+_EMPTY_MATCHER = Refusal(("matcher",), "A matcher must not be empty. To select everything, leave it out")
 _FIRST_WORD = re.compile(r"""\s*(["']?)([^\s"'$`\\;&|<>()*?~=]*/[^\s"'$`\\;&|<>()*?]+)\1(?:\s|$)""")
 
 TYPES = (
@@ -34,17 +38,23 @@ TYPES = (
         "Runs a program, with the event as JSON on its stdin.",
         (
             Field("bash", STRING, "A line for bash, on Linux and macOS.", role=Option.COMMAND),
+            *(
+                Field(
+                    key,
+                    STRING,
+                    f"Replaces `bash` on {name}.",
+                    role=Option.COMMAND if key == _OWN_SYSTEM else None,
+                )
+                for key, name in _SYSTEMS.items()
+            ),
             Field("command", STRING, "Stands in for `bash` and `powershell`.", role=Option.COMMAND),
             Field("exec", STRING, "A program, started with `args` and no shell.", role=Option.COMMAND),
             Field("args", STRINGS, "The arguments of `exec`. No variable is filled in.", role=Option.ARGS),
             Field("powershell", STRING, "A line for PowerShell, on Windows.", role=Option.POWERSHELL),
+            Field("windows", STRING, "Stands in for `powershell`.", role=Option.POWERSHELL),
             Field("cwd", STRING, "Where it starts, from the project's root.", role=Option.FOLDER),
             Field("env", _TEXTS, "More variables. A `$NAME` in a value stays as it is.", role=Option.ENV),
             *_TIMEOUTS,
-            *(
-                Field(key, Shape(), f"The command on {system}, for Copilot in VS Code. The CLI ignores it.")
-                for key, system in _FOR_VS_CODE.items()
-            ),
         ),
         timeout=30,
         identity=(*_LINES, "exec", "args"),
@@ -77,8 +87,12 @@ TYPES = (
 
 
 def coerce(handler: Json) -> Json:
-    """Only `exec` has arguments, and the host's own variables cannot be replaced."""
+    """Leaves the command for this system. Only `exec` has arguments, and the host's variables stay."""
     result = dict(handler)
+    if _OWN_SYSTEM in result and isinstance(result.get("bash"), str):
+        del result["bash"]
+    if _OTHER_SYSTEM in result and result.keys().isdisjoint((*_LINES, "exec")):
+        result["bash"] = "false"  # it loads, and fails for want of a command
     if "exec" in result:
         result.setdefault("args", [])
     elif isinstance(result.get("args"), list):
@@ -92,12 +106,12 @@ def coerce(handler: Json) -> Json:
 def group_refusals(event: Event, group: Json) -> Iterator[Refusal]:
     inherits = any(isinstance(each, dict) and "matcher" not in each for each in group["hooks"])
     if event.matches and inherits and group.get("matcher") == "":
-        yield Refusal(("matcher",), "A matcher must not be empty. To select everything, leave it out")
+        yield _EMPTY_MATCHER
 
 
 def refusals(event: Event, handler: Json) -> Iterator[Refusal]:
     if event.matches and not handler.get("matcher", True):
-        yield Refusal(("matcher",), "A matcher must not be empty. To select everything, leave it out")
+        yield _EMPTY_MATCHER
     kind, lines = handler.get("type", "command"), [key for key in _LINES if key in handler]
     if kind == "http" and event.kind in BEFORE_CALL and not handler["url"].lower().startswith("https:"):
         yield Refusal(("url",), f"On {event.name}, the URL must start with https://", is_removable=False)
@@ -105,11 +119,10 @@ def refusals(event: Event, handler: Json) -> Iterator[Refusal]:
         return
     if "exec" in handler and lines:
         yield Refusal((lines[0],), f'"{lines[0]}" cannot stand beside "exec"')
-    elif not lines and "exec" not in handler:
-        if handler.keys() & _FOR_VS_CODE.keys():
-            yield Refusal((), "Only Copilot in VS Code reads this handler's commands", is_for_others=True)
-        else:
-            yield Refusal((), 'A handler needs "bash", "command", "powershell" or "exec"')
+    elif lines and not handler[lines[0]].strip():
+        yield Refusal((lines[0],), "The command is empty", is_removable=len(lines) > 1)
+    elif not lines and handler.keys().isdisjoint(("exec", _OTHER_SYSTEM)):
+        yield Refusal((), 'A handler needs "bash", "command", "powershell" or "exec"')
 
 
 def made_executable(line: str) -> str | None:

@@ -20,7 +20,9 @@ DISABLE_ALL = Field(
 
 
 def _settings(scope: Scope, path: str, doc: str) -> KnownFile:
-    return KnownFile(scope, path, doc, is_strict=True, ignored_settings=(VERSION.name,))
+    return KnownFile(
+        scope, path, doc, is_strict=True, forgives=("null-event",), ignored_settings=(VERSION.name,)
+    )
 
 
 _PROJECT_SETTINGS = (
@@ -39,7 +41,7 @@ LOCATIONS = (
     KnownFile(Scope.USER, "hooks/**/*.json", "Hooks for every project."),
     replace(
         _settings(Scope.USER, "settings.json", "Your settings for every project."),
-        forgives=("comment", "trailing-comma", "byte-order-mark"),
+        forgives=("comment", "trailing-comma", "byte-order-mark", "null-event"),
     ),
     KnownFile(Scope.PROJECT, ".github/hooks/**/*.json", "Hooks for this project."),
     *_PROJECT_SETTINGS,
