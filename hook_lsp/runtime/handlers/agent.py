@@ -58,7 +58,7 @@ async def evaluate(
 def _model_outcome(hook: Hook, question: Question, answer: Json) -> Outcome:
     block, is_prompt, reason = hook.event.block, hook.type.name == "prompt", answer.get("reason", "")
     if answer["ok"] or (is_prompt and answer.get("impossible") and block and block.keeps_working):
-        return Outcome(0)
+        return Outcome(0, "{}" if hook.fails_closed else "")  # there, silence may count as a failure
     ends_turn = is_prompt and block and block.prompt_ends_turn and not question.goes_on
     output, places = {}, hook.event.output_shape.by_role
     if ends_turn:
