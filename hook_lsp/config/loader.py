@@ -14,6 +14,7 @@ from hook_lsp.config.malformed import (
     is_half_typed,
     is_other_data,
     move_into_hooks,
+    place_of_refusal,
     rejection_fixes,
     why_missing,
     why_no_group,
@@ -253,6 +254,8 @@ class Loader:
                     self._group(event, group)
             elif "lone-group" in self.leniencies and is_group(node):
                 self._group(event, node)
+            elif node.kind == "null" and "null-event" in self.leniencies:
+                self.rejections = [each for each in self.rejections if each.node is not node]
             elif node.kind != "missing":
                 fatal = bool(misplaced_guard(self.host, node))
                 fixes = edits.replace(self.tree, node, [node.data()], "Wrap in a list", safe=True)
@@ -301,6 +304,7 @@ class Loader:
         misplaced = misplaced_guard(self.host, node, groups_too=False)
         handlers = self.layout.handler_list(node)
         is_flat = self.document.source.layout != "grouped" and handlers is None
+        is_mixed = self.document.source.layout == "mixed" and not is_flat
         if misplaced:
             problem = f'{misplaced.name} belongs directly inside "hooks", not inside {event.name}'
             self._lose(node, misplaced.name_span, "misplaced-event", problem, fatal=True)
@@ -308,26 +312,25 @@ class Loader:
             if not is_half_typed(node):
                 span, problem, fixes = why_no_group(self.tree, node, handlers)
                 self._lose(node, span, "invalid-structure", problem, fixes, fatal=event.is_strict)
-        elif self._has_usable_matcher(event, node) and (is_flat or self._accepts(event, node, is_group=True)):
-            self.groups.append(group := Group(self.document, event, node))
+        elif is_mixed or self._has_usable_matcher(event, node):
+            group, loads = (
+                Group(self.document, event, node),
+                is_flat or self._accepts(event, node, is_group=True),
+            )
+            self.groups += [group] if loads else []
             for handler in handlers.children if handlers else [node]:
-                if handlers and self.document.source.layout == "mixed" and handler.get(MATCHER):
+                if is_mixed and handler.get(MATCHER):  # then the group's does not matter
+                    self.lost.pop(handler, None)
                     self._group(event, handler)
-                else:
+                elif loads:
                     self._handler(group, handler)
 
     def _accepts(self, event: Event, entry: Node, *, is_group: bool) -> bool:
-        refusal = next(iter(self.host.entry_refusals(event, entry.data(), is_group=is_group)), None)
-        if refusal and refusal.path:
-            node = entry.follow(refusal.path)
-            fixes = (
-                edits.remove(self.tree, node, f"Remove {quoted(node.name)}") if refusal.is_removable else ()
-            )
-            self._lose(entry, node.label, "invalid-value", refusal.problem, fixes)
-        elif refusal:
-            severity: Severity = "information" if refusal.is_for_others else "error"
-            self._lose(entry, entry.label, "missing-field", refusal.problem, severity=severity)
-        return refusal is None
+        for refusal in self.host.entry_refusals(event, entry.data(), is_group=is_group):
+            span, code, fixes = place_of_refusal(self.tree, entry, refusal)
+            self._lose(entry, span, code, refusal.problem, fixes)
+            return False
+        return True
 
     def _has_usable_matcher(self, event: Event, group: Node) -> bool:
         matcher = group.get(MATCHER)

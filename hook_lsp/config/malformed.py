@@ -7,6 +7,7 @@ from hook_lsp.config.hooks import Document
 from hook_lsp.hosts.foreign import command_keys
 from hook_lsp.model.files import Rejection
 from hook_lsp.model.host import Host
+from hook_lsp.model.plugin import Refusal
 from hook_lsp.syntax.tree import Node, Span, Tree
 
 
@@ -93,3 +94,12 @@ def move_into_hooks(host: Host, tree: Tree, root: Node, event: Node) -> edits.Fi
         return ()
     moved = edits.add(tree, hooks, event.name, event.data(), title)
     return edits.together(title, [moved, edits.remove(tree, event, title)])
+
+
+def place_of_refusal(tree: Tree, entry: Node, refusal: Refusal) -> tuple[Span, str, edits.Fixes]:
+    """Where it is reported, under which code, and with which fixes."""
+    if not refusal.path:
+        return entry.label, "missing-field", ()
+    node = entry.follow(refusal.path)
+    fixes = edits.remove(tree, node, f"Remove {quoted(node.name)}") if refusal.is_removable else ()
+    return node.label, "invalid-value", fixes

@@ -33,7 +33,14 @@ class Scope(StrEnum):
 
 
 Leniency = Literal[
-    "comment", "trailing-comma", "byte-order-mark", "utf-16", "empty-file", "lone-group", "null-matcher"
+    "comment",
+    "trailing-comma",
+    "byte-order-mark",
+    "utf-16",
+    "empty-file",
+    "lone-group",
+    "null-matcher",
+    "null-event",
 ]
 """What one host loads and another does not."""
 

@@ -224,6 +224,10 @@ class Host(ABC):
         """Whether the hooks' verdict stops what the event is about, be it a call or anything else."""
         return self.stops_call(verdict) if event.kind in BEFORE_CALL else not verdict.goes_ahead
 
+    def always_requests(self, tool_name: str) -> bool:
+        """Whether the hooks of a permission request also see a call of this tool that needs no prompt."""
+        return False
+
     def own_ruling(self, tool_name: str, arguments: Json, mode: str, project: Path) -> Ruling | None:
         """For a host without `permissions`: what it does with a call, even if a hook allows it."""
         return None

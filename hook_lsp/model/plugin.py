@@ -54,8 +54,6 @@ class Refusal(NamedTuple):
     is_key: bool = False
     is_removable: bool = True
     """Of an entry: it loads without this key."""
-    is_for_others: bool = False
-    """The entry is sound for another product that reads the same file."""
 
 
 @frozen

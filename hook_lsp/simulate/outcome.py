@@ -71,6 +71,8 @@ async def call_outcome(
     trial = _Trial(session, tool_name, tool_input, fields or {})
     found = await trial.before_prompt()
     is_prompted = found.outcome == "ask" and found.reason != _CLASSIFIER
+    if found.outcome == "allow" and found.decided_by.kind != "hook":
+        is_prompted = session.conversation.host.always_requests(tool_name)
     return await trial.at_prompt(found) if is_prompted and not before_tool_only else found
 
 
@@ -161,6 +163,8 @@ class _Trial:
     def _by_ruling(self, hooks: Verdict, own: Ruling) -> CallOutcome:
         if hooks.decision == "ask" and not own.is_final:
             return self._by_hook("ask", hooks)
+        if hooks.decision == "allow" and own.outcome != "block" and self._conversation.host.allow_beats_rules:
+            return self._by_hook("allow", hooks)
         return self._conclude(self._asks if own.outcome == "ask" else own.outcome, self._by_mode, own.reason)
 
     @property

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from tests.tools import missing, needs, why_unusable
-from tools.recording import claude, codex, gemini
+from tools.recording import claude, codex, copilot, gemini
 from tools.recording.agent import MODULES
 
 _NODE = "Node.js 22 or newer"
@@ -27,6 +27,10 @@ def gemini_cli():
 
 def codex_cli():
     return [_installed(codex.PROGRAM)]
+
+
+def copilot_cli():
+    return [_installed(copilot.PROGRAM)]
 
 
 def acp_schema():

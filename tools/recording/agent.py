@@ -84,6 +84,8 @@ class Turn:
     refused: bool
     """The agent refused a call, or was told to."""
     deferred: bool = False
+    rewrite: Json | None = None
+    """The whole input that the tool got from a hook, where the driver has seen it."""
 
 
 class Agent(Protocol):

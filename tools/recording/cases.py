@@ -8,12 +8,13 @@ from pathlib import Path
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.wire import Json
 from hook_lsp.hosts import HOSTS
-from hook_lsp.model.event import EventKind
-from hook_lsp.model.tool import ToolKind
-from tools.recording import claude, codex, gemini
+from hook_lsp.model.event import EventKind, Role
+from hook_lsp.model.payload import Payload
+from hook_lsp.model.tool import Argument, ToolKind
+from tools.recording import claude, codex, copilot, gemini
 from tools.recording.agent import PROBE, REWRITTEN, Agent, Machine, new_machine, tool_call
 
-AGENTS: Mapping[str, Agent] = {"claude": claude, "gemini": gemini, "codex": codex}
+AGENTS: Mapping[str, Agent] = {"claude": claude, "gemini": gemini, "codex": codex, "copilot": copilot}
 _GATES = (EventKind.BEFORE_TOOL, EventKind.PERMISSION_REQUEST)
 _NEED_NO_CALL = (EventKind.SESSION_START, EventKind.SESSION_END, EventKind.PROMPT, EventKind.STOP)
 
@@ -44,10 +45,12 @@ def _prepare(machine: Machine, case: Json, call: Json) -> Json:
     """The call with its paths filled in. A file that it reads or edits is made, if the case has none."""
     expanded: Json = machine.expand(call)
     tool, arguments = HOSTS[case["host"]].tool(call["tool_name"]), expanded["tool_input"]
-    if tool and tool.kind in (ToolKind.READ, ToolKind.EDIT):
-        path = machine.project / arguments["file_path"]
-        if not path.exists():
-            machine.write(str(path), arguments.get("old_string", "plain_content"))
+    name = (
+        tool.get(arguments, Argument.PATH) if tool and tool.kind in (ToolKind.READ, ToolKind.EDIT) else None
+    )
+    if tool and name and not (machine.project / name).exists():
+        old = tool.get(arguments, Argument.OLD_TEXT)
+        machine.write(str(machine.project / name), "plain_content" if old is None else old)
     return expanded
 
 
@@ -55,20 +58,25 @@ def _logged_by_others(case: Json) -> set[str]:
     """The lines of `ran` that only hooks of other events write. A whole turn fires those too."""
     own: set[str] = set()
     others: set[str] = set()
+    host = HOSTS[case["host"]]
+    fired = {each.name for each in host.spellings(host.event(case["event"]))}
     for file in case["files"].values():
         if isinstance(file, dict) and isinstance(file.get("hooks"), dict):
-            for event in file["hooks"].keys() & HOSTS[case["host"]].events.keys():
+            for event in file["hooks"].keys() & host.events.keys():
                 lines = re.findall(r"echo (\S+) >> ran", json.dumps(file["hooks"][event]))
-                (own if event == case["event"] else others).update(lines)
+                (own if event in fired else others).update(lines)
     return others - own
 
 
 def _run(machine: Machine, case: Json) -> Json:
     agent, given = AGENTS[case["host"]], case["input"]
-    kind = HOSTS[case["host"]].event(case["event"]).kind
-    call = _prepare(machine, case, given) if "tool_input" in given else _shell(case, PROBE)
-    if kind is EventKind.TOOL_FAILURE:
-        call = _shell(case, "exit 7")
+    payload = Payload(HOSTS[case["host"]].event(case["event"]), given)
+    kind, arguments = payload.event.kind, payload.get(Role.ARGUMENTS)
+    call = _shell(case, PROBE) if arguments is None else {"tool_name": payload.tool, "tool_input": arguments}
+    if kind is not EventKind.TOOL_FAILURE:
+        call = _prepare(machine, case, call)
+    else:  # a file that it reads stays missing
+        call = machine.expand(call) if "path" in call["tool_input"] else _shell(case, "exit 7")
     calls = [] if kind in _NEED_NO_CALL else [call]
     permitted = kind not in _GATES and case["event"] != "Interrupt"
     turn = agent.play(machine, case, calls, permitted=permitted)
@@ -82,10 +90,11 @@ def _run(machine: Machine, case: Json) -> Json:
     if not calls:
         return seen | {"proceeds": requests > 0}
     seen["continue"] = requests > 1 or turn.deferred or (bool(turn.asked) and not turn.refused)
-    if kind in _GATES and call["tool_input"].get("command") == PROBE:
+    if kind in _GATES and (arguments is None or payload.arguments.get("command") == PROBE):
         seen["decision"] = agent.decision(case, call, machine, turn)
         changed = next((each for each in turn.asked if each != call["tool_input"]), None)
-        seen["updatedInput"] = {"command": REWRITTEN} if (machine.project / "rewritten").exists() else changed
+        changed = {"command": REWRITTEN} if (machine.project / "rewritten").exists() else changed
+        seen["updatedInput"] = turn.rewrite or changed
     elif kind is EventKind.AFTER_TOOL and "plain_content" in json.dumps(given):
         seen["decision"] = "none" if "plain_content" in turn.model.told else "block"
     return seen

@@ -60,6 +60,8 @@ class _Handler(BaseHTTPRequestHandler):
             self._send("application/json", json.dumps({"input_tokens": 1, "totalTokens": 1}))
         elif isinstance(step := self.server.step(request), int):
             self.send_error(step)
+        elif self.path.endswith("/chat/completions"):
+            self._send("application/json", json.dumps(_chat(step)))
         elif ":generateContent" in self.path:
             self._send("application/json", json.dumps(_gemini(step)))
         elif ":streamGenerateContent" in self.path:
@@ -118,6 +120,26 @@ def _responses(step: Json | str) -> Iterator[tuple[str, Json]]:
     yield "response.created", {"response": response}
     yield "response.output_item.done", {"item": item}
     yield "response.completed", {"response": response}
+
+
+def _chat(step: Json | str) -> Json:
+    """As in `_responses`, a string is the input of a tool that takes free text."""
+    unique = uuid.uuid4().hex
+    message: Json = {"role": "assistant", "content": step if isinstance(step, str) else None}
+    if not isinstance(step, str):
+        name, given = step["tool_name"], step["tool_input"]
+        call: Json = {"type": "function", "function": {"name": name, "arguments": json.dumps(given)}}
+        call = (
+            {"type": "custom", "custom": {"name": name, "input": given}} if isinstance(given, str) else call
+        )
+        message["tool_calls"] = [{"id": f"call_{unique}", **call}]
+    choice = {
+        "index": 0,
+        "message": message,
+        "finish_reason": "stop" if isinstance(step, str) else "tool_calls",
+    }
+    usage = {"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2}
+    return {"id": f"chat_{unique}", "object": "chat.completion", "choices": [choice], "usage": usage}
 
 
 def _gemini(step: Json | str) -> Json:

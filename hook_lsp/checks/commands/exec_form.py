@@ -19,6 +19,8 @@ _OPENING = 'With "args" there is no shell'
 def check(context: Context, hook: Hook, node: Node) -> Iterator[Finding]:
     arguments = hook.handler.node_of(Option.ARGS)
     if arguments is None:
+        if hook.command and hook.command.args is not None:  # a program that needs no arguments
+            yield from _unexpanded(context, hook, node, is_program=True)
         return
     is_file = any(call.path and context.exists(call.path) for call in context.calls(hook)[:1])
     # A path may hold a space, but not before its first slash, and not before an option or another path.
@@ -63,7 +65,7 @@ def _unexpanded(context: Context, hook: Hook, node: Node, *, is_program: bool) -
     code, fixes = "exec-form", edits.Fixes()
     if not hook.host.fills_arguments and (found or node.text.startswith("~/")):
         message = (
-            f"{_OPENING} to expand {found[0] if found else '~'}, and {hook.host.title} fills in nothing."
+            f"No shell reads this, and {hook.host.title} does not expand {found[0] if found else '~'} itself."
         )
     elif found and name in paths:
         if found[1]:
@@ -86,6 +88,7 @@ def _unexpanded(context: Context, hook: Hook, node: Node, *, is_program: bool) -
     else:
         return
     span = node.part(0, found.end() if found else 1)
+    is_lost = is_program or (name in paths and not hook.host.fills_arguments)
     yield Finding(
-        span, code, "error" if is_program else "warning", message, "hook" if is_program else None, fixes
+        span, code, "error" if is_program else "warning", message, "hook" if is_lost else None, fixes
     )

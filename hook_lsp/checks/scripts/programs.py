@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from hook_lsp.base import posix
+from hook_lsp.checks.consequences import consequence
 from hook_lsp.checks.context import Context
 from hook_lsp.checks.script_files import ScriptFile
 from hook_lsp.checks.scripts.missing import cannot_begin, missing_program, missing_script
@@ -19,6 +20,9 @@ from hook_lsp.scripts.invocations import path_variables, shell_script
 def check(context: Context) -> Iterator[Finding]:
     for hook in context.file.hooks:
         node, script = hook.handler.node_of(Option.COMMAND), shell_script(hook)
+        if hook.command and node is None:
+            message = f"This handler has no command for this system, {consequence(hook, None)}."
+            yield Finding(hook.node.label, "missing-program", "warning", message, "hook")
         if node is None or node.damaged or (script and script.root.has_error):
             continue
         if no_start := cannot_begin(context, hook, node):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from hook_lsp.base.shapes import STRING, Mismatch
 from hook_lsp.base.text import did_you_mean, listed, quoted
 from hook_lsp.checks.context import Context
 from hook_lsp.checks.handler_keys import option_key
@@ -60,6 +61,10 @@ class _Check:
             )
             fixes = edits.remove(self.tree, self.node, "Remove the matcher")
             yield Finding(self.node.span, "ignored-matcher", "warning", message, None, fixes)
+        if kind == "everything" and self.node.children and self.group.document.source.layout == "mixed":
+            message = f"This is no string, so {self.host.title} ignores it and runs these hooks every time."
+            fixes = edits.retype(self.tree, self.node, Mismatch((MATCHER,), STRING, self.node.data()))
+            yield Finding(self.node.span, "ignored-matcher", "warning", message, None, edits.unsafe(fixes))
         if kind in ("ignored", "everything"):
             return
         if kind == "names" and not self._takes_lists() and re.search(r"[^\w-]", text.strip()):

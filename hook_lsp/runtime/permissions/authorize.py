@@ -130,7 +130,10 @@ class _Path:
         if as_host and (own := await self._judge(lambda policy: policy.own_ruling(given))):
             if own.outcome == "block":
                 return False, "mode", own.reason
-            if own.outcome == "ask" and self.conversation.mode != "auto":  # there, the agent judges
+            is_waived = hooks.decision == "allow" and self.conversation.host.allow_beats_rules
+            if (
+                own.outcome == "ask" and not is_waived and self.conversation.mode != "auto"
+            ):  # there, the agent judges
                 objection = objection or own.reason or NO_RULE
         reasons = [objection, "Its server requires your confirmation." if must_confirm else None]
         if hooks.decision == "ask":
@@ -144,6 +147,11 @@ class _Path:
         refused = mode == "auto" and auto_decision == "refuse"
         edits = mode in ("acceptEdits", "auto") and not refused
         grounds = await self._judge(lambda policy: policy.allowance(edits=edits))
+        is_free = grounds == "rule" or (grounds and mode) or mode == "bypassPermissions"
+        if is_free and self.conversation.host.always_requests(self.name):
+            hooks = await self._fire(EventKind.PERMISSION_REQUEST)
+            if not hooks.goes_ahead:
+                return False, "hook", hooks.reason or "A hook refused this call."
         if grounds == "rule" or (grounds and mode):
             return True, "rule" if grounds == "rule" else "mode", None
         if mode == "bypassPermissions" or (mode == "auto" and auto_decision == "allow"):
