@@ -36,10 +36,3 @@ def translate_call(name: str, arguments: Json, source: Host, target: Host) -> tu
     stray = {key: value for key, value in arguments.items() if key not in keys}
     own = {keys[key]: value for key, value in arguments.items() if key in keys}
     return name if source is target else new.name, stray | own
-
-
-def edit_calls(name: str, arguments: Json, source: Host, target: Host) -> list[tuple[str, Json]]:
-    """A call of the target's for each file that this one changes by a patch. Paths stay as they are."""
-    tool = source.tool(name)
-    edits = [(target.tool_of(each.kind), each) for each in (tool.edits(arguments) if tool else ())]
-    return [(own.name, own.arguments(edit.values)) for own, edit in edits if own]
