@@ -80,7 +80,10 @@ class Coverage:
 
     def _sees(self, tool: Tool) -> bool:
         kind = ToolKind.WRITE if tool.kind is ToolKind.PATCH else tool.kind
-        return bool(self._caller.tool_of(kind) if kind else self._caller.tool(tool.name))
+        if kind is None:
+            return self._caller.tool(tool.name) is not None
+        # Of two tools for one job, the relay always names the first.
+        return self._run.tool_of(kind) is tool and self._caller.tool_of(kind) is not None
 
     def _missing(self) -> Iterator[str]:
         caller, run = self._caller, self._run
