@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from dataclasses import field, replace
 from fnmatch import fnmatch
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from hook_lsp.base.files import absolute
@@ -184,12 +184,40 @@ def _names_event(host: Host, text: str) -> bool:
 def _unread(path: Path) -> Source | None:
     """A file in a host's folder with a name that people guess, and that is none of its locations."""
     folder = path.parent.parent if path.parent.name == "hooks" else path.parent
-    host = next((each for each in HOSTS.values() if each.folder == folder.name), None)
-    if host is None or not _GUESSED_NAME.fullmatch(path.name) or _is_plugin(host, folder):
+    host = _hosts_by_folder().get(folder.name)
+    if host is None or path.suffix == ".md" or _is_plugin(host, folder):
         return None
-    if any(each.scope is not Scope.PLUGIN for each in _readings(host, path)):
-        return None
-    return Source(host, path, Scope.FLAG, folder.parent, is_read=False)
+    scopes = {each.scope for each in _readings(host, path)} - {Scope.PLUGIN}
+    # A copy of the user's folder, for a host that keeps a project's files elsewhere.
+    is_copy = scopes == {Scope.USER} and not _is_in_projects(host) and _is_in_repository(host, folder)
+    # Other tools keep their files in a folder such as .github too.
+    is_guess = _GUESSED_NAME.fullmatch(path.name) if folder.name == host.folder else path.stem == "hooks"
+    is_unread = is_copy or (is_guess and not scopes)
+    return Source(host, path, Scope.FLAG, folder.parent, is_read=False) if is_unread else None
+
+
+@cache
+def _hosts_by_folder() -> dict[str, Host]:
+    """By each folder that holds files of the host's own, in a project or in the home folder."""
+    own = (
+        (x, host)
+        for host in HOSTS.values()
+        for x in host.locations
+        if x.scope.in_project and not x.is_borrowed
+    )
+    return {x.path.partition("/")[0]: host for x, host in own} | {
+        host.folder: host for host in HOSTS.values()
+    }
+
+
+def _is_in_projects(host: Host) -> bool:
+    return any(each.scope.in_project and each.path.startswith(f"{host.folder}/") for each in host.locations)
+
+
+def _is_in_repository(host: Host, folder: Path) -> bool:
+    return os.path.exists(folder.parent / ".git") and os.path.realpath(folder) != os.path.realpath(
+        config_root(host)
+    )
 
 
 def _in_plugin(path: Path, only: Host | None = None) -> Source | None:

@@ -56,6 +56,6 @@ class Payload:
         value = self.event.fixed_subject or self.data.get(self.event.matches or "")
         if not isinstance(value, str):
             return ""
-        if self.event.matches_after:
-            return f"{self.data.get(self.event.matches_after, '')}/{value}"
+        if self.event.matches_after and (first := self.data.get(self.event.matches_after)):
+            return f"{first}/{value}"
         return os.path.basename(value) if self.event.matches_file_name else value

@@ -193,7 +193,7 @@ class McpNaming:
         """The server and the tool. None if this is not the name of an MCP tool."""
         if not self.prefix:  # only the separator tells, and a server's name is the likelier to hold one too
             server, _, tool = name.rpartition(self.separator)
-            return (server, tool) if server else None
+            return (server, tool) if server and "__" not in server else None  # that is a longer naming
         rest = name.removeprefix(self.prefix)
         server, _, tool = rest.partition(self.separator) if self.separator else ("", "", rest)
         return (server, tool) if name.startswith(self.prefix) else None

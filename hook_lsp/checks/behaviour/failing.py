@@ -11,6 +11,7 @@ from hook_lsp.shell.parsing import Script, source
 
 CODE = "blocks-by-accident"
 _REFUSES = re.compile(r"\bexit [1-9]|\bdeny\b")
+_TESTS = ("[", "[[", "test", "grep", "egrep", "fgrep", "rg")
 _TESTS_TYPE = re.compile(r"isinstance|typeof|\btype *[=(]|\btry\b|fromjson\?")
 
 
@@ -35,7 +36,10 @@ def _ends_in_test(program: Program) -> Iterator[ScriptFinding]:
         or not _REFUSES.search(source(last.children[-1]))
     ):
         return
-    if any(each.type == "||" for each in last.children[0].children):
+    before = last.children[0]
+    tests = (each for each in script.commands if each.name in _TESTS)
+    has_test = any(before.start_byte <= each.node.start_byte < before.end_byte for each in tests)
+    if not has_test or any(each.type == "||" for each in before.children):
         return
     span = script.span(last)
     place = Place(program.text.count("\n", 0, span.start), source(last), span)

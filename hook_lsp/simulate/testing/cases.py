@@ -97,6 +97,8 @@ def _is_in_own_words(case: Case) -> bool:
     checks = (test.expect, test.reason and "reason", test.context and "context") if test.event else ()
     # A tool that no table has may be a new one of any host.
     owners = [each for each in HOSTS.values() if each.tool(name) or each.mcp.split(name)] if name else []
+    if name not in case.host.matcher_values(event) and any(name in each.tools for each in owners):
+        owners = [each for each in owners if name in each.tools]  # here it is only an alias of theirs
     if test.event and test.input and not test.input.keys() & event.input_shape.by_name.keys():
         namesakes = (each.events[test.event] for each in HOSTS.values() if test.event in each.events)
         if any(test.input.keys() <= each.input_shape.by_name.keys() for each in namesakes):
