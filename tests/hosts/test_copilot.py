@@ -137,6 +137,15 @@ def test_other_files_in_the_folder_get_no_finding(box, text):
     assert (report["findings"], box.verdict("preToolUse", TOUCH)["warnings"]) == ([], [])
 
 
+@pytest.mark.parametrize("name", [".github/hooks.json", ".copilot/hooks/a.json", ".copilot/hooks.json"])
+def test_a_file_in_a_place_that_only_looks_right_is_reported(box, name):
+    box.write("project/.git/HEAD", "")
+    box.write(f"project/{name}", flat("preToolUse", "true"))
+    [found] = box.cli("check", "--format", "json").json["findings"]
+    assert (found["code"], found["disables"]) == ("unread-file", "file")
+    assert found["message"].endswith(".github/hooks/*.json.")
+
+
 def test_a_file_for_copilot_in_vs_code_is_sound(box):
     handler = {
         "type": "command",
@@ -169,6 +178,9 @@ def test_a_file_for_copilot_in_vs_code_is_sound(box):
         ("preToolUse", "jq -r '.toolArgs | fromjson | .path' >> log", ["blocks-by-accident"]),
         ("preToolUse", """if [ "$(jq -r .toolName)" = Bash ]; then exit 2; fi""", ["dead-comparison"]),
         ("PreToolUse", """if [ "$(jq -r .tool_name)" = Bash ]; then exit 2; fi""", []),
+        ("preToolUse", "echo Blocked >&2 && exit 2", []),
+        ("preToolUse", "[ -f lock ] && { echo Blocked >&2; exit 2; }", ["blocks-by-accident"]),
+        ("preToolUse", "[ -f lock ] && exit 2; exit 0", []),
         ("preToolUse", "if grep -q rm; then echo Blocked >&2; exit 1; fi", []),
         ("preToolUse", prints({"hookSpecificOutput": {"permissionDecision": "deny"}}), ["invalid-output"]),
         ("PreToolUse", prints({"hookSpecificOutput": {"permissionDecision": "deny"}}), []),
@@ -177,7 +189,7 @@ def test_a_file_for_copilot_in_vs_code_is_sound(box):
             prints({"additionalContext": "a", "hookSpecificOutput": {"additionalContext": "a"}}),
             [],
         ),
-        ("permissionRequest", "echo checking", ["invalid-output"]),
+        ("permissionRequest", "echo checking", ["blocks-by-accident"]),
         ("agentStop", "make test >&2 || exit 2", ["cannot-block"]),
     ],
 )
@@ -191,6 +203,18 @@ def test_firing_the_pascal_case_event_fires_both_spellings(box):
     box.write(OWN, config)
     box.verdict("PreToolUse", {"tool_name": "Write", "tool_input": {"path": "a"}})
     assert box.ran() == ['["create",{"path":"a"}]', "Write"]
+
+
+def test_a_hook_test_in_claude_codes_words_is_not_put_to_copilot(box):
+    box.write(CLAUDE, hooks("PreToolUse", "exit 2", matcher="Write|mcp__my-db__add"))
+    box.write(OWN, flat("preToolUse", "exit 2", matcher="create"))
+    tests = [("Write", "file_path"), ("mcp__my-db__add", "row"), ("create", "path")]
+    table = '[[test]]\ntool = "{}"\ninput = {{ {} = "a" }}\nexpect = "block"\n'
+    box.write("project/hook-tests.toml", "".join(table.format(*each) for each in tests))
+    results = box.cli("test", "--trust", "--format", "json").json["results"]
+    assert sorted((each["host"], each["passed"]) for each in results) == [("claude", True)] * 2 + [
+        ("copilot", True)
+    ]
 
 
 def test_a_deny_after_an_ask_is_not_lost(box):
