@@ -78,6 +78,8 @@ class Recipe:
         folder = f"${{{host.project_variable}}}" if host.project_variable else REPOSITORY
         path = re.sub(r'["$`\\]', r"\\\g<0>", script_path)
         line = f'python3 "{folder}/{path}"'
+        if self.event is EventKind.STOP:  # or a missing script would keep the agent working
+            return f"{line} || exit 1"
         # A guard also refuses if it cannot start.
         return f"{line} || exit 2" if self.event is EventKind.BEFORE_TOOL else line
 

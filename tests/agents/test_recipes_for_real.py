@@ -9,16 +9,16 @@ import pytest
 from hook_lsp.config.test_files import read_test_file
 from hook_lsp.hosts import HOSTS
 from hook_lsp.model.event import EventKind, Role
-from hook_lsp.model.payload import Payload
+from hook_lsp.model.payload import BARE_INPUT, Payload
 from hook_lsp.model.tool import Argument, ToolKind
 from hook_lsp.recipes.catalog import RECIPES
-from tests.agents.real import claude_code, gemini_cli
+from tests.agents.real import claude_code, codex_cli, copilot_cli, gemini_cli
 from tests.support import script
-from tools.recording import agent, claude, gemini
+from tools.recording import agent, claude, codex, copilot, gemini
 
 AGENTS = {"claude": (claude, claude_code), "gemini": (gemini, gemini_cli)}
 TOOLS = {"command": ToolKind.SHELL, "read": ToolKind.READ, "write": ToolKind.WRITE, "edit": ToolKind.EDIT}
-STAND_IN = '#!/bin/sh\necho "${0##*/} $*" >> "<project>/ran"\n'
+STAND_IN = '#!/bin/sh\necho "${0##*/} $*" >> "<project>/ran"\n[ "$1" != rev-parse ]\n'
 
 
 def call(host, kind, subject, content=None):
@@ -67,16 +67,20 @@ class Conversation:
         return json.dumps(text, ensure_ascii=False)[1:-1] in self.turn.model.told
 
 
-@pytest.mark.parametrize("name", AGENTS)
-def test_the_real_agent_does_what_the_tests_report(box, monkeypatch, name):
-    host = HOSTS[name]
-    AGENTS[name][1]()
+def add_recipes(box, monkeypatch, name):
     for program in ("git", "prettier", "make"):
         box.write(f"bin/{program}", script(STAND_IN))
     monkeypatch.setenv("PATH", str(box.root / "bin"), prepend=":")
     assert shutil.which("git") == str(box.root / "bin/git")
     for recipe in RECIPES:
         assert box.cli("add", recipe, "--host", name).code == 0
+
+
+@pytest.mark.parametrize("name", AGENTS)
+def test_the_real_agent_does_what_the_tests_report(box, monkeypatch, name):
+    host = HOSTS[name]
+    AGENTS[name][1]()
+    add_recipes(box, monkeypatch, name)
     path = box.project / "hook-tests.toml"
     if name == "gemini":  # headless, it can ask nobody
         path.write_text(path.read_text().replace("[[test]]", '[[test]]\nmode = "bypassPermissions"'))
@@ -114,3 +118,41 @@ def test_the_real_agent_does_what_the_tests_report(box, monkeypatch, name):
         "git push --follow-tags",
     }
     assert f"prettier --write --ignore-unknown {box.project}/new.ts" in box.ran()
+
+
+@pytest.mark.parametrize(
+    ("name", "driver", "needed", "kind"),
+    [
+        ("codex", codex, codex_cli, ToolKind.PATCH),
+        ("copilot", copilot, copilot_cli, ToolKind.PATCH),
+        ("copilot", copilot, copilot_cli, ToolKind.WRITE),
+    ],
+    ids=["codex", "copilot-patch", "copilot-create"],
+)
+def test_the_recipes_hold_where_edits_may_be_patches(box, monkeypatch, name, driver, needed, kind):
+    needed()
+    add_recipes(box, monkeypatch, name)
+    host, tool = HOSTS[name], HOSTS[name].tool_of(kind)
+
+    def write(file):
+        arguments = tool.arguments({Argument.PATH: str(box.project / file), Argument.CONTENT: "new"})
+        return {"tool_name": tool.name, "tool_input": arguments.get(BARE_INPUT, arguments)}
+
+    pushes = [call(host, ToolKind.SHELL, line) for line in ("git push -f", "git push origin")]
+    case = {"env": {"PATH": os.environ["PATH"], "HOOK_TEST_COMMAND": "make test; echo 1 failed; false"}}
+    calls = [*pushes, write(".env"), write(".e\tnv" if tool.patches else ".env.local"), write("new.ts")]
+    told = driver.play(agent.Machine(box.root), case, calls, permitted=True).model.told
+    assert [each.name for each in box.project.iterdir() if each.name.startswith((".e", "new"))] == ["new.ts"]
+    assert [each for each in box.ran() if each.startswith(("git push", "prettier", "make"))] == [
+        "git push origin",
+        f"prettier --write --ignore-unknown {box.project}/new.ts",
+        "make test",
+    ]
+    said = (
+        "Do not force-push",
+        "Leave .env files alone",
+        "formatter left new.ts",
+        "git status says",
+        "1 failed",
+    )
+    assert [each for each in said if each not in told] == []

@@ -109,3 +109,10 @@ def test_the_demo_catches_a_weak_guard_and_mends_it():
     assert done.returncode == 0, done
     before, after = done.stdout.split("$ hook-lsp add")
     assert ("git push -uf origin main" in before, "FAIL" in before, "FAIL" in after) == (True, True, False)
+
+
+def test_a_missing_script_lets_the_agent_stop(box):
+    assert box.cli("add", "test-before-stop", "--host", "codex").code == 0
+    (box.project / ".codex/hooks/test-before-stop.py").unlink()
+    verdict = box.verdict("Stop", {})
+    assert (verdict["decision"], [each["status"] for each in verdict["runs"]]) == ("none", ["failed"])
