@@ -23,7 +23,7 @@ from hook_lsp.model.payload import Payload
 from hook_lsp.model.permissions import Permissions, Ruling
 from hook_lsp.model.plugin import Plugin, Refusal
 from hook_lsp.model.tool import McpNaming, Tool, ToolKind
-from hook_lsp.model.variable import Variable as Variable
+from hook_lsp.model.variable import Variable
 
 if TYPE_CHECKING:
     from hook_lsp.model.finding import Finding
