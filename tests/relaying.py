@@ -55,7 +55,7 @@ def answers(box, host, decision="none", reason=None, **fields):
 
 
 def install(box, host, *hooks):
-    """Each hook is a matcher and a command. They go before a call, in the person's own file."""
+    """Each hook is a matcher and a command. They go before a call, in the user's own file."""
     groups = [
         entry
         for matcher, line in hooks

@@ -40,7 +40,7 @@ def test_a_program_that_cannot_start_is_missing(install):
         needs("tool", "it")
 
 
-def test_a_shim_that_needs_the_persons_home_is_missing(box, install):
+def test_a_shim_that_needs_the_users_home_is_missing(box, install):
     box.write("home/.tool-versions", "")
     assert subprocess.run([install("tool", 'test -e "$HOME/.tool-versions"')]).returncode == 0
     with pytest.raises(pytest.skip.Exception, match="exit code 1"):

@@ -10,7 +10,7 @@ from functools import cache
 import pytest
 
 IN_CI = bool(os.environ.get("CI"))
-_TRIALS = {"ps": ("-p", "1")}
+_PROBES = {"ps": ("-p", "1")}
 """The arguments for a program that may have no `--version`."""
 
 
@@ -44,10 +44,10 @@ def why_unusable(path, at_least=()):
 
 @cache
 def _try(path, search_path):
-    """Runs it as a test will. A version manager's shim may work only with the person's home and variables."""
+    """Runs it as a test will. A version manager's shim may work only with the user's home and variables."""
     with tempfile.TemporaryDirectory() as home:
         return subprocess.run(
-            [path, *_TRIALS.get(os.path.basename(path), ["--version"])],
+            [path, *_PROBES.get(os.path.basename(path), ["--version"])],
             env={"PATH": search_path, "HOME": home},
             cwd=home,
             stdin=subprocess.DEVNULL,

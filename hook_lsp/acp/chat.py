@@ -104,7 +104,7 @@ class Chat:
         return Verdict(kind) if self._agent_fires(kind) else self.show(await self.session.fire(kind, values))
 
     def show(self, verdict: Verdict) -> Verdict:
-        """Tells the editor of a new title, and the person of the fields that get lost."""
+        """Tells the editor of a new title, and the user of the fields that get lost."""
         if verdict.session_title:
             update = {"sessionUpdate": "session_info_update", "title": printable(verdict.session_title)}
             self._editor.notify("session/update", sessionId=self.conversation.id, update=update)

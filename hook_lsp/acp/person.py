@@ -1,4 +1,4 @@
-"""The person, reached through the editor's view of one conversation."""
+"""The user, reached through the editor's view of one conversation."""
 
 from collections import deque
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence

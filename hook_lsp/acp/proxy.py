@@ -142,7 +142,7 @@ class Proxy:
     def _introduce(self, response: Message) -> None:
         self._profile = PROFILES.get(text_at(response.result, "agentInfo", "name"), Profile())
         if not response.error and (version := response.result.get("protocolVersion")) != _VERSION:
-            reason = f"hook-lsp speaks ACP version {_VERSION}, and the agent answered {quoted(version)}."
+            reason = f"hook-lsp supports ACP version {_VERSION}, and the agent answered {quoted(version)}."
             response = response.refuse(INTERNAL_ERROR, reason)
         self._editor.send(response)
 

@@ -45,7 +45,7 @@ async def answer_relay(chat: Chat | None, caller: Host, data: Json) -> Json | No
             verdict = await _judge(chat, caller, payload)
             if event.kind in (EventKind.BEFORE_TOOL, EventKind.AFTER_TOOL):
                 verdict.context[:0] = chat.take_notes()
-    # The person has seen the messages and the title, and has been told of the extra fields.
+    # The user has seen the messages and the title, and has been told of the extra fields.
     output = reply(caller, payload, replace(verdict, messages=[], session_title=None, extra={})) or {}
     for member in event.outputs_for(Effect.MESSAGE):
         if chat and (warning := output.pop(member.field.name, None)):

@@ -54,7 +54,7 @@ class Request:
                 return self._reject(results[-1])
             settled = {index for index, each in enumerate(results) if each.decided_by == "hook"}
         allow = self._options("allow_once")
-        # Never "allow_always" in the person's place: the agent would stop asking, and no guard would run.
+        # Never "allow_always" in the user's place: the agent would stop asking, and no guard would run.
         if len(allow) != 1 or self._is_dialog():
             chat.dialogs[self._message.id] = self._close_dialog
             self._editor.send(self._message, self._follow_choice)

@@ -31,7 +31,7 @@ def script_uses(context: Context) -> Iterator[ScriptUse]:
 
 
 def _uses(context: Context, hook: Hook) -> Iterator[ScriptUse]:
-    """Of two for one file, the later knows more."""
+    """Yields the hook's uses of scripts. Where two are for one file, the later has more detail."""
     for script in context.scripts(hook):
         yield ScriptUse(script.path, hook, script.language, Start(script.path, script.interpreter))
     for program in programs(context, hook):

@@ -50,7 +50,7 @@ class Ignore:
     command: str | None
     file: Path
     span: Span
-    """Of its first line in `file`."""
+    """The span of its first line in `file`."""
 
     @property
     def named(self) -> Path | None:

@@ -30,7 +30,7 @@ def report(results: Results) -> None:
     totals = ", ".join(_total(counts[each], each) for each in _STYLES if counts[each])
     judged = sum(each.report.judged for each in results.checked)
     handlers = sum(each.report.handlers for each in results.checked)
-    coverage = f" Judged {judged} of {counted(handlers, 'handler')}." if results.checked else ""
+    coverage = f" Analysed {judged} of {counted(handlers, 'handler')}." if results.checked else ""
     say(f"{files}: {totals or 'no findings'}.{coverage}")
 
 

@@ -147,7 +147,7 @@ def _show_failure(entry: _Entry, failures: Failures | None) -> None:
         say(f"{lead}: {short_paths(entry.subject)}", indent=4)
     if entry.command:
         say(
-            (short_paths(entry.hook.place) if entry.hook else "It is not in today's settings.", "dim"),
+            (short_paths(entry.hook.place) if entry.hook else "It is not in the current settings.", "dim"),
             indent=4,
         )
 

@@ -77,7 +77,7 @@ def _warnings(conversation: Conversation) -> list[str]:
     """Without the project's guards, every call that they blocked would seem to get through."""
     view = Configuration(conversation).view()
     if view.distrust:
-        raise InputError(f"{view.distrust.warning} Or pass --trust, for this time only.")
+        raise InputError(f"{view.distrust.warning} Or pass --trust, for this run only.")
     return view.warnings(conversation.host.event_of(EventKind.BEFORE_TOOL))
 
 
@@ -134,7 +134,7 @@ def _report(host: Host, result: Replay) -> None:
     if unsure := _grouped(result.unsure):
         say()
         say((f"Cannot tell for {counted(len(result.unsure), 'more call')}", "bold"))
-        say("The person may have been asked then too, or a guard that needs the agent has decided.", indent=2)
+        say("The user may have been asked then too, or a guard that needs the agent has decided.", indent=2)
         for same in unsure[-_MOST_UNSURE:]:
             _show(same)
     guards = sorted(result.guards.values(), key=lambda each: -each.total_ms)

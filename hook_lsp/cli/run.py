@@ -35,7 +35,7 @@ from hook_lsp.runtime.runtime import open_runtime
 from hook_lsp.runtime.session import Session
 from hook_lsp.simulate.firing import manual_session
 from hook_lsp.simulate.samples import companion_input, sample_input, with_arguments
-from hook_lsp.simulate.stray_keys import stray_keys
+from hook_lsp.simulate.unknown_keys import unknown_keys
 
 
 class _Terminal(Nobody):
@@ -55,7 +55,7 @@ class _Sample(NamedTuple):
 
 
 def main(options: Namespace) -> int:
-    if not (posix.IS_POSIX or options.dry_run):  # a guard that cannot start would look like a yes
+    if not (posix.IS_POSIX or options.dry_run):  # a guard that cannot start would look like an allow
         raise InputError(f"Cannot run the hooks: {posix.ADVICE}.")
     if options.save_test and options.dry_run:
         raise InputError("--save-test needs a run, and --dry-run makes none.")
@@ -124,7 +124,7 @@ def _event_input(options: Namespace, conversation: Conversation, event: Event) -
         else:
             raise InputError(f"--command and --file describe a tool call, and {event.name} is not about one.")
     sample = sample_input(host, event, project, given)
-    return sample, stray_keys(host, event, sample) if options.input else []
+    return sample, unknown_keys(host, event, sample) if options.input else []
 
 
 def _read_input(name: str) -> Json:
@@ -169,7 +169,7 @@ async def _interrupt_on_signal(session: Session) -> None:
 async def _fire(options: Namespace, session: Session, sample: _Sample) -> int:
     style, conversation, event, given = options.format, session.conversation, sample.event, sample.given
     if options.save_test and (distrust := session.configuration.view().distrust):
-        raise InputError(f"The run would make no true test. {distrust.warning}")
+        raise InputError(f"The run cannot be saved as a test. {distrust.warning}")
     verdict = await session.dispatch_and_wait(event.name, given)
     verdict.warnings += [*sample.warnings, *_host_warnings(session, event.name)]
     expected, rule_note = _rule_objection(session, sample, verdict) or (None, None)

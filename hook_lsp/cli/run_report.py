@@ -41,7 +41,7 @@ def verdict(
         say((short_paths(rule_note), "yellow"))
     section("The model is told", heard_by_model(event, verdict))
     section("The model is told later", late_context)
-    section("The person is shown", heard_by_person(event, verdict))
+    section("The user is shown", heard_by_person(event, verdict))
     section("Changes", changes(verdict))
     discarded = [each for each in verdict.warnings if each.startswith(IGNORED)]
     discarded += [

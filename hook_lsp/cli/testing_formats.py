@@ -41,7 +41,7 @@ def _github(report: Report, unproven: list[Hook]) -> str:
         if not each.passed
     ]
     lines += [
-        annotation("notice", each.source.path, _line(each), "untested guard", "No test has made it refuse.")
+        annotation("notice", each.source.path, _line(each), "untested guard", "No test makes it block.")
         for each in unproven
     ]
     lines += [

@@ -21,7 +21,7 @@ def show(report: Report, unproven: list[Hook]) -> None:
     _failures([each for each in report.results if not each.passed])
     say((report.summary, "bold green" if report.passed else "bold red"))
     guards = [f"{each.place}: {shorten(each.label)}" for each in unproven]
-    section("Guards that no test has made refuse", guards, "yellow")
+    section("Guards that block in no test", guards, "yellow")
     section("Warnings", report.warnings, "yellow")
 
 

@@ -155,7 +155,7 @@ class Hook:
 
 @frozen_by_identity
 class LostHook:
-    """An entry that the host passes over while loading."""
+    """An entry that the host ignores while loading."""
 
     document: Document
     event: str

@@ -19,7 +19,7 @@ from hook_lsp.model.installed import PluginSearch
 from hook_lsp.model.plugin import Plugin
 
 IsHeld = Callable[[Source], bool]
-"""Whether a file waits for the person's trust."""
+"""Whether a file waits for the user's trust."""
 
 
 @frozen

@@ -48,7 +48,7 @@ class Layers:
         )
 
     def unapproved(self, hook: Hook) -> str | None:
-        """Why the agent on this machine skips a hook until the person approves it there."""
+        """Why the agent on this machine skips a hook until the user approves it there."""
         review = self._review(hook)
         return review.reason if review and not review.is_off else None
 

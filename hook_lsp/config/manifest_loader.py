@@ -69,7 +69,7 @@ class _Manifest(Loader):
         self.depth, inner = len(node.path()) - 1, node.get("hooks")
         is_guard = bool(misplaced_guard(self.host, node))
         if inner and inner.kind == "object":
-            problem = 'Here the events stand directly in "hooks". Only a hook file has this second "hooks"'
+            problem = 'Here the events go directly in "hooks". Only a hook file has this second "hooks"'
             is_alone = node.members().keys() <= {"hooks", "description"}
             fixes = edits.replace(self.tree, node, inner.data(), "Move the events up") if is_alone else ()
             self.depth += 1

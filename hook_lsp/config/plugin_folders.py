@@ -1,4 +1,4 @@
-"""A plugin that the person names by its folder."""
+"""A plugin that the user names by its folder."""
 
 import os
 from contextlib import suppress

@@ -30,11 +30,11 @@ def plugin_hosts(root: Path, text: str) -> list[Host]:
         others = [each for each in others if not each.plugin_manifest]
     elif (is_foreign and not declared) or _FOREIGN_TEXT.search(text):
         return []
-    spoken = [each for each in others if _is_spoken(each, DEFAULT_HOST, text)]
-    if declared[1:] and spoken and _is_spoken(DEFAULT_HOST, spoken[0], text):
-        return [DEFAULT_HOST, *spoken]
-    if spoken or declared:
-        return (spoken or declared)[:1]
+    used = [each for each in others if _uses_names_of(each, DEFAULT_HOST, text)]
+    if declared[1:] and used and _uses_names_of(DEFAULT_HOST, used[0], text):
+        return [DEFAULT_HOST, *used]
+    if used or declared:
+        return (used or declared)[:1]
     return [DEFAULT_HOST] if _words(text) & _vocabulary(DEFAULT_HOST) else []
 
 
@@ -57,7 +57,7 @@ def _is_installed(host: Host, root: Path) -> bool:
     return host.folder in root.parts or (own != config_root(DEFAULT_HOST) and root.is_relative_to(own))
 
 
-def _is_spoken(host: Host, other: Host, text: str) -> bool:
+def _uses_names_of(host: Host, other: Host, text: str) -> bool:
     """Whether the text has an event or a variable that `host` knows and `other` does not."""
     return bool(_words(text) & (_vocabulary(host) - _vocabulary(other)))
 

@@ -27,7 +27,7 @@ class HookTest:
     name: str
     """As written, or else made of the subject."""
     line: int
-    """Of its heading, from 1."""
+    """The line of its heading, from 1."""
     span: Span
     kind: SubjectKind
     values: tuple[str, ...]

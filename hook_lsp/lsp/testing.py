@@ -212,7 +212,7 @@ def _report(report: Report, ids: dict[HookTest, str], buffers: Buffers, is_whole
     unsaved = filter(buffers.is_unsaved, dict.fromkeys(_inputs(report)))
     notes = [f"{each.name} has unsaved changes, so this is about the saved version." for each in unsaved]
     unproven = report.unproven if is_whole else []  # a test that was left out may prove a guard
-    guards = [f"No test has made this guard refuse: {shorten(x.label)}, at {x.place}." for x in unproven]
+    guards = [f"No test makes this guard block: {shorten(x.label)}, at {x.place}." for x in unproven]
     summary = "\n".join([report.summary, *guards, *report.warnings])
     return ShownReport([_shown(each, ids) for each in report.results], notes, summary)
 

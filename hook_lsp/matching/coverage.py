@@ -74,7 +74,7 @@ class Restrictions(Generic[_T]):
     def covering(self, rule: Rule, source: Source) -> _T | None:
         """The label of a restriction that matches all that an allow rule does. None in doubt."""
         name, form = self._name(rule), form_of(self._host.tool(rule.tool))
-        # A path rule also speaks for the other tools of its family, which a bare name does not.
+        # A path rule also covers the other tools of its family, which a bare name does not.
         if name in self._whole and not (form == "path" and rule.content):
             return self._whole[name]
         if wider := next((each for each in self._wildcards if wildcard(each, name)), None):

@@ -66,7 +66,7 @@ def has_literal_star(command: str) -> bool:
 
 
 def may_allow(host: Host, text: str) -> bool:
-    """False for an allow rule that the host passes over, or reads more narrowly than it looks."""
+    """False for an allow rule that the host ignores, or reads more narrowly than it looks."""
     rule = read_rule(text.strip())
     if is_too_wide(rule.tool, host.mcp):
         return False
@@ -79,7 +79,7 @@ def may_allow(host: Host, text: str) -> bool:
 
 
 def may_restrict(host: Host, text: str) -> bool:
-    """False for a deny or ask rule that the host passes over."""
+    """False for a deny or ask rule that the host ignores."""
     rule = read_rule(text)
     if text != text.strip() or text == f"{rule.tool}()":
         return False

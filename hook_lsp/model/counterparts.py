@@ -32,7 +32,7 @@ def translate_call(name: str, arguments: Json, source: Host, target: Host) -> tu
         return new.name, new.arguments({role: old.get(arguments, role) for role in Argument})
     shared = old.input.by_role.keys() & new.input.by_role.keys()
     keys = {old.input.by_role[role].field.name: new.input.by_role[role].field.name for role in shared}
-    # The key that the source's tool acts on must win over a stray one that is spelt as the target's.
-    stray = {key: value for key, value in arguments.items() if key not in keys}
+    # The key that the source's tool acts on must win over an extra one that is spelt as the target's.
+    extra = {key: value for key, value in arguments.items() if key not in keys}
     own = {keys[key]: value for key, value in arguments.items() if key in keys}
-    return name if source is target else new.name, stray | own
+    return name if source is target else new.name, extra | own

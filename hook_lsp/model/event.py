@@ -96,7 +96,7 @@ class Block:
     after_the_fact: bool = False
     """The block is only feedback."""
     prompt_ends_turn: bool = False
-    """A no from a handler that asks a model also ends the turn, unless the handler says to go on."""
+    """A deny from a handler that asks a model also ends the turn, unless the handler says to go on."""
     unless: str | None = None
     """The cause for which the event cannot be blocked."""
 
@@ -141,7 +141,7 @@ class Event:
     failure_ends_turn: bool = False
     """Though nothing blocks it, a handler that is set to block when it fails then ends the turn."""
     shows_stderr: bool = True
-    """The person sees the reason of a block by exit code where that blocks nothing."""
+    """The user sees the reason of a block by exit code where that blocks nothing."""
     plain_stdout: Literal["context", "answer"] | None = None
     """What output that is not JSON is used for."""
     keeps_title_on: tuple[str, ...] = ()

@@ -149,8 +149,8 @@ class Rejection(NamedTuple):
 
 
 class Review(NamedTuple):
-    """Why the host skips a hook on this machine, by its own record of what the person has approved."""
+    """Why the host skips a hook on this machine, by its own record of what the user has approved."""
 
     reason: str
     is_off: bool = False
-    """The person has said no. Otherwise they have yet to say, and hook-lsp still runs the hook."""
+    """The user has said no. Otherwise they have yet to say, and hook-lsp still runs the hook."""

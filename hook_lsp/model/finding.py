@@ -59,7 +59,7 @@ class Unchecked:
     """A handler or a script that could not be judged."""
 
     span: Span
-    """Of the handler's command, in the hook file."""
+    """The span of the handler's command, in the hook file."""
     reason: str
 
 

@@ -56,7 +56,7 @@ class HandlerType:
 
     @cached_property
     def by_option(self) -> Mapping[str, Field]:
-        """Of several fields with one role the first, which is the one to write."""
+        """Maps each option to its field. Where several share a role, the first is the one to write."""
         return {each.role: self.fields_for(each.role)[0] for each in self.fields if each.role}
 
     def fields_for(self, option: str) -> list[Field]:

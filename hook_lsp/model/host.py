@@ -119,7 +119,7 @@ class Host(ABC):
     allow_beats_rules: bool = False
     """A hook is asked before the rules are, and its allow lets through a call that they would deny."""
     takes_extra_arguments: bool = False
-    """A tool passes over the keys that a hook adds to its input, and later hooks see them."""
+    """A tool ignores the keys that a hook adds to its input, and later hooks see them."""
     checks_rewrites: bool
     """A rewritten tool input or result must fit the tool's shape."""
     text_limit: int | None
@@ -205,7 +205,7 @@ class Host(ABC):
     def review(
         self, files: Sequence[Settings], file: Settings, event: Event, handler: Handler
     ) -> Review | None:
-        """For a host that runs only the hooks that the person has approved. `file` has the handler."""
+        """For a host that runs only the hooks that the user has approved. `file` has the handler."""
         return None
 
     def output_fault(self, event: Event, fields: Json) -> str | None:
@@ -277,7 +277,7 @@ class Host(ABC):
         return verdict
 
     def late_output(self, answer: Verdict) -> tuple[list[str], list[str]]:
-        """Of a hook that ran in the background: the texts for the model, and those for the person."""
+        """Returns a background hook's texts for the model, and those for the user."""
         return [], answer.messages
 
     def preview(self, context: str, keep: Callable[[str], str | None]) -> str | None:

@@ -27,7 +27,7 @@ class PluginSearch:
     settings: Sequence[Settings]
     """From the lowest precedence up."""
     folders: Sequence[Path]
-    """The plugins that the person has named by their folder."""
+    """The plugins that the user has named by their folder."""
     last_good: dict[Path, Json]
     """What `read` has given earlier in the conversation."""
     may_displace: Callable[[Plugin], bool]

@@ -19,7 +19,7 @@ class RegexEngine(Protocol):
     NAME: str
     """As in "NAME rejects this regular expression"."""
     MAX_LENGTH: int
-    """Of a pattern that it is sure to handle."""
+    """The length of the longest pattern that the engine is sure to handle."""
 
     def error(self, pattern: str) -> str | None:
         """Why the engine rejects the pattern, if it is known to."""

@@ -45,7 +45,7 @@ class Reading:
     context: str | None = None
     """Plain text for the model."""
     message: str | None = None
-    """Plain text for the person."""
+    """Plain text for the user."""
     refusal: str | None = None
     """The exit code says no, for this reason, which may be empty."""
     failure: str | None = None

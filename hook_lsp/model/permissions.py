@@ -9,7 +9,7 @@ MODES = one_of(
     default="Asks before anything that is not a read.",
     acceptEdits="Edits inside the workspace go ahead without a question.",
     plan="The agent reads and plans, and changes nothing.",
-    auto="The agent's classifier answers in the person's place.",
+    auto="The agent's classifier answers in the user's place.",
     dontAsk="Whatever would need a question is declined.",
     bypassPermissions="Calls go ahead without a question.",
 )
@@ -45,7 +45,7 @@ class Permissions:
     plan_guards_edits: bool
     """In plan mode an edit or an MCP call is asked about, whatever a hook or an allow rule says."""
     allows_by_family_only: bool
-    """Of the allow rules with a path, only those for `read` and `edit` count."""
+    """An allow rule with a path counts only if it is for `read` or `edit`."""
     project_modes: tuple[str, ...]
     """The modes that a project's file can start a conversation in."""
     setting: Field

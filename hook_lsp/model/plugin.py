@@ -53,7 +53,7 @@ class Refusal(NamedTuple):
     meant: str | None = None
     is_key: bool = False
     is_removable: bool = True
-    """Of an entry: it loads without this key."""
+    """The entry still loads without this key."""
 
 
 @frozen

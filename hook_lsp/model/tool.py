@@ -58,7 +58,7 @@ class Argument(StrEnum):
     QUERY = auto()
     PROMPT = auto()
     NAME = auto()
-    """Of a subagent or a skill."""
+    """The name of a subagent or a skill."""
     DESCRIPTION = auto()
     BACKGROUND = auto()
 

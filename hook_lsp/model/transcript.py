@@ -30,7 +30,7 @@ class RecordedCall(NamedTuple):
     cause: Cause = "mode"
     ran: bool | None = None
     may_have_asked: bool = False
-    """It ran, and the transcript does not say whether the person was asked first."""
+    """It ran, and the transcript does not say whether the user was asked first."""
 
 
 class RecordedRun(NamedTuple):
@@ -52,7 +52,7 @@ class RecordedRun(NamedTuple):
     """The time that it had, if it ran out of it."""
     decision: Decision = "none"
     reason: str | None = None
-    """Of a block."""
+    """The reason for a block."""
     call: RecordedCall | None = None
     prompt: str | None = None
     conversation: str = ""

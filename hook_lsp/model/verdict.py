@@ -89,7 +89,7 @@ class Verdict:
     context: list[str] = field(default_factory=list)
     """For the model."""
     messages: list[str] = field(default_factory=list)
-    """From hooks, for the person."""
+    """From hooks, for the user."""
     warnings: list[str] = field(default_factory=list)
     """From the runtime: a hook failed or was skipped, a file was dropped, output was ignored or cut."""
     updated_input: Json | None = None

@@ -30,7 +30,7 @@ class Conversation:
     plugins: tuple[Path, ...] = ()
     """Folders of plugins that count beside the installed ones."""
     personal: bool = True
-    """Whether the person's own files count: user and local settings, and the plugins that they enable."""
+    """Whether the user's own files count: user and local settings, and the plugins that they enable."""
     mode: str = "default"
     takes_saved_mode: bool = False
     """The agent has named no mode, so the settings do."""
@@ -41,7 +41,7 @@ class Conversation:
     idle_seconds: float = 60
     evaluates: frozenset[str] = frozenset()
     trusted: bool = False
-    """The person at the command line has vouched for the project, for this run."""
+    """The user at the command line has vouched for the project, for this run."""
     restricted: bool = False
     """The editor does not trust its workspace, which outweighs any trust of ours."""
     encoding: str = "utf-16"
@@ -49,7 +49,7 @@ class Conversation:
     env: Mapping[str, str] = field(default_factory=lambda: dict(os.environ))
     """The environment that hooks inherit."""
     in_view: bool = False
-    """Messages appear in the conversation itself, so the person is told of every block."""
+    """Messages appear in the conversation itself, so the user is told of every block."""
     shows_notifications: bool = True
     stand_in: Callable[[Hook, Payload], Awaitable[Outcome | None]] | None = None
     """Answers for a hook, which is then not started. A test follows the relay so."""

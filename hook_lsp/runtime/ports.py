@@ -1,4 +1,4 @@
-"""How the runtime reaches the person and the agent of a conversation."""
+"""How the runtime reaches the user and the agent of a conversation."""
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractAsyncContextManager, nullcontext
@@ -32,7 +32,7 @@ class Change:
 
 @frozen
 class Prompt:
-    """A tool call that waits for the person."""
+    """A tool call that waits for the user."""
 
     session_id: str
     host: str
@@ -41,7 +41,7 @@ class Prompt:
     subject: str | None
     """The whole command, or the path."""
     reason: str
-    """Why the person is asked, and what "Always allow" would save if it is among the choices."""
+    """Why the user is asked, and what "Always allow" would save if it is among the choices."""
     hooks: list[Asker]
     change: Change | None
     message: str

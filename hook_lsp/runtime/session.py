@@ -199,7 +199,7 @@ class Session:
         return view
 
     async def view(self, turn: Stoppable) -> View:
-        """The files as they are now. The person is asked about a project that is new or has changed."""
+        """The files as they are now. The user is asked about a project that is new or has changed."""
         view = await self.current()
         if view.distrust is None or not self._question.is_open(view.distrust):
             return view

@@ -42,7 +42,7 @@ class Place:
     """From 0."""
     source: str
     span: Span | None = None
-    """Of `source`, in the text that holds it."""
+    """The span of `source`, in the text that contains it."""
     path: Path | None = None
     """The file that holds it, if that is one that the program loads."""
 

@@ -64,7 +64,7 @@ class Interpreted(NamedTuple):
 
     name: str
     language: LanguageName | None
-    """Of a text that it is given."""
+    """The language of a program text that the interpreter is given."""
     options: tuple[str, ...] = ()
     script: int | None = None
     text: int | None = None

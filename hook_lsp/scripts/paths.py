@@ -83,7 +83,7 @@ class PathScope:
         )
         if value == "" or not default:
             return default if value == "" else None
-        # The person may have set the variable, so a default counts only where it names something real.
+        # The user may have set the variable, so a default counts only where it names something real.
         if "/" not in default and default != ".":
             return default if interpreted([default]) else None
         path = self.moved(default)

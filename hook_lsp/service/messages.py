@@ -14,7 +14,7 @@ class Relayed:
 @frozen
 class Address:
     path: str | None
-    """Of this server's socket. Null where it has none."""
+    """The path of this server's socket. Null where it has none."""
     folders: list[str]
     """The paths of the folders that its editor has open."""
 

@@ -81,7 +81,7 @@ class AuthorizeParams(SessionParams):
     tool_input: Json
     tool_use_id: str | None = None
     requires_confirmation: bool | None = None
-    """The tool's MCP server wants the person to confirm each call."""
+    """The tool's MCP server wants the user to confirm each call."""
     auto_decision: Literal["allow", "refuse"] | None = None
     """From the agent's own classifier, in auto mode."""
 

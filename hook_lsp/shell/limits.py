@@ -1,6 +1,6 @@
 """Limits on the commands that rules are matched against.
 
-A larger call would take too long, so the person is asked.
+A larger call would take too long, so the user is asked.
 """
 
 from collections.abc import Sequence

@@ -135,7 +135,7 @@ class Script:
 
     @cached_property
     def _offsets(self) -> list[int]:
-        """Of each character, in bytes."""
+        """Gives the offset of each character, in bytes."""
         return list(accumulate((len(each.encode(errors="replace")) for each in self.text), initial=0))
 
 

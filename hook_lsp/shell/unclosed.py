@@ -111,7 +111,7 @@ class _Scanner:
     def close(self, blocks: list[_Block], start: int, token: str) -> None:
         needs, then = _INNER.get(token, ("esac" if token[0] == ";" else token, ""))
         if all(each.awaits != needs for each in blocks) and not (blocks and blocks[-1].awaits in _INNER):
-            raise _Stop(Unclosed(Span(start, self.at), f'This "{token}" has nothing to belong to'))
+            raise _Stop(Unclosed(Span(start, self.at), f'This "{token}" has no matching opening'))
         if blocks[-1].awaits != needs:
             raise _open(*blocks[-1])
         if then:
@@ -122,7 +122,7 @@ class _Scanner:
             blocks.pop()
 
     def head(self, blocks: list[_Block]) -> None:
-        """Passes over the words after a keyword that are no command."""
+        """Skips the words after a keyword that are no command."""
         start, opener, _ = blocks[-1]
         if opener == "case":
             self.token()
@@ -188,7 +188,7 @@ class _Scanner:
         self.until(")", start, "(")
 
     def nested(self, *, is_quoted: bool = False) -> bool:
-        """Passes over the quote or expansion that starts here. False if none does."""
+        """Skips the quote or expansion that starts here. False if none does."""
         start = self.at
         opener = self.skip(
             re.compile(r"""\$\(\(|\$[({$]|[$"`]""" if is_quoted else r"""\$\(\(|\$[({'$]|[$'"`]""")

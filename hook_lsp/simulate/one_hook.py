@@ -97,7 +97,7 @@ class SavedFile:
             self._conversation.project,
             self._conversation.restricted,
         )
-        # Again after a yes, as a script may have changed while the question was open.
+        # Checked again after approval, as a script may have changed while the question was open.
         while not (trust := assess(host, project, self._files, restricted=restricted)).holds and needs_trust(
             self.file.source
         ):

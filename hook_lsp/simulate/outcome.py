@@ -22,7 +22,7 @@ from hook_lsp.runtime.permissions.rule_files import written_at
 from hook_lsp.runtime.session import Session
 from hook_lsp.verdicts.merge import merge
 
-_CLASSIFIER = "A model decides this, and its answer cannot be foretold."
+_CLASSIFIER = "A model decides this, and its answer cannot be predicted."
 
 
 @frozen
@@ -46,8 +46,8 @@ class CallOutcome:
     tool_input: Json
     """As the hooks have left it."""
     verdicts: list[Verdict] = field(default_factory=list)
-    """Of each event that was fired, in order."""
-    passed_over: dict[Hook, str] = field(default_factory=dict)
+    """The verdict of each event that was fired, in order."""
+    not_run: dict[Hook, str] = field(default_factory=dict)
     """The hooks of those events that did not run, and why."""
 
 
@@ -68,12 +68,12 @@ async def call_outcome(
     if session.conversation.takes_saved_mode:
         session.conversation.mode = saved_mode(view, trusted=session.conversation.trusted)
         await session.current()
-    trial = _Trial(session, tool_name, tool_input, fields or {})
-    found = await trial.before_prompt()
+    simulation = _Simulation(session, tool_name, tool_input, fields or {})
+    found = await simulation.before_prompt()
     is_prompted = found.outcome == "ask" and found.reason != _CLASSIFIER
     if found.outcome == "allow" and found.decided_by.kind != "hook":
         is_prompted = session.conversation.host.always_requests(tool_name)
-    return await trial.at_prompt(found) if is_prompted and not before_tool_only else found
+    return await simulation.at_prompt(found) if is_prompted and not before_tool_only else found
 
 
 def objecting_rule(
@@ -105,13 +105,13 @@ def _rule(policy: HostPolicy, answer: str, text: str) -> Decider:
     )
 
 
-class _Trial:
+class _Simulation:
     def __init__(self, session: Session, name: str, tool_input: Json, fields: Json) -> None:
         self._session, self._conversation = session, session.conversation
         self._name, self._input, self._id = name, tool_input, new_id()
         self._fields = fields
         self._verdicts: list[Verdict] = []
-        self._passed_over: dict[Hook, str] = {}
+        self._not_run: dict[Hook, str] = {}
         self._chosen: list[Hook] = []
 
     async def before_prompt(self) -> CallOutcome:
@@ -193,7 +193,7 @@ class _Trial:
     async def _dispatch(self, payload: Payload) -> Verdict:
         event, given = payload.event, payload.data
         selection, view = await self._session.plan(event.name, given)
-        self._passed_over |= selection.skipped | view.held_hooks(event)
+        self._not_run |= selection.skipped | view.held_hooks(event)
         self._chosen += selection.chosen
         self._verdicts.append(verdict := await self._session.dispatch_and_wait(event.name, given))
         if verdict.updated_input is not None:
@@ -211,4 +211,4 @@ class _Trial:
 
     def _conclude(self, outcome: Result, decider: Decider, reason: str | None) -> CallOutcome:
         objected = outcome != "allow" and decider.kind != "mode"
-        return CallOutcome(outcome, decider, reason, objected, self._input, self._verdicts, self._passed_over)
+        return CallOutcome(outcome, decider, reason, objected, self._input, self._verdicts, self._not_run)

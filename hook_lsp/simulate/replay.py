@@ -103,7 +103,7 @@ async def _try(session: Session, call: RecordedCall, result: Replay) -> Today:
     found = await call_outcome(session, call.tool, call.arguments, before_tool_only=True)
     for run in (run for verdict in found.verdicts for run in verdict.runs):
         result.guards[run.source].add(run)
-    left_out = {hook.place for hook in found.passed_over if needs_agent(hook) and may_select(hook, call.tool)}
+    left_out = {hook.place for hook in found.not_run if needs_agent(hook) and may_select(hook, call.tool)}
     result.left_out |= left_out
     about = _subject(conversation.host, call.tool, call.arguments)
     return Today(about, found.outcome, found.decided_by, _reason(found), bool(left_out))
@@ -118,7 +118,7 @@ def _subject(host: Host, name: str, arguments: Json) -> str:
 def _differs(call: RecordedCall, today: Today) -> bool:
     """Only what a hook or a rule decides, or used to, counts.
 
-    The rest hangs on what no transcript has: flags, a classifier, and what the person allowed on the way.
+    The rest hangs on what no transcript has: flags, a classifier, and what the user allowed on the way.
     """
     if today.outcome == call.was or (call.cause == "other" and call.was != "allow"):
         return False

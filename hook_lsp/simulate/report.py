@@ -20,9 +20,9 @@ def describe_verdict(host: Host, event: Event, given: Json, verdict: Verdict) ->
     failed = "the hook failed, so " if fails_closed else ""
     said = {
         "The model is told": heard_by_model(event, verdict),
-        "The person is shown": heard_by_person(event, verdict),
+        "The user is shown": heard_by_person(event, verdict),
         "Changes": changes(verdict),
-        "Nobody sees its stderr on exit 0": [
+        "Its stderr, which is not shown on exit 0": [
             run.stderr.strip() for run in verdict.runs if run.exit_code == 0
         ],
         "Warning": verdict.warnings,

@@ -16,8 +16,8 @@ from hook_lsp.simulate.testing.cases import Case, cases_of
 
 
 def first_case(hook: Hook, project: Path) -> Case | None:
-    """Of those that the hook would see. Guards share a matcher, so one that expects its words comes first."""
-    if not needs_trust(hook.source):  # the person's own hook gets nothing from the project
+    """Picks a case that the hook would see. Guards share a matcher, so one with its reason comes first."""
+    if not needs_trust(hook.source):  # the user's own hook gets nothing from the project
         return None
     try:
         file = read_test_file(project / FILE_NAME)

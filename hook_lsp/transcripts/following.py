@@ -39,7 +39,7 @@ class Follower:
         self.host, self.project = host, project
         self.runs = _Latest(KEPT)
         self.count = 0
-        """Of the runs that have been read."""
+        """The number of runs that have been read."""
         self._cursors: dict[Path, Cursor] = {}
         self._failures: dict[tuple[str, str, str], _Latest] = defaultdict(lambda: _Latest(_FAILURES_KEPT))
         """By event, command and tool."""

@@ -15,7 +15,7 @@ from hook_lsp.model.verdict import Verdict
 def reply(caller: Host, payload: Payload, verdict: Verdict) -> Json | None:
     """Builds the output, or None if there is nothing to say.
 
-    The person is told of each field that the caller does not read.
+    The user is told of each field that the caller does not read.
     """
     if verdict.updated_tool_output is not None:
         verdict = caller.fit_result(payload, verdict)

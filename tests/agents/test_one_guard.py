@@ -125,7 +125,7 @@ def test_the_guards_stop_the_agent_say_why_and_let_a_control_through(box, host):
     told = play(box, INSTALLED, calls + [patching(SECRET_PATCH)] * (host == "codex"))
     assert made(box) == {"fine", "notes"}
     assert [each for each in reasons if each not in told] == []
-    writes = {"gemini": 2, "codex": 4, "copilot": 1}[host]  # Copilot CLI runs no later hook after a no
+    writes = {"gemini": 2, "codex": 4, "copilot": 1}[host]  # Copilot CLI runs no later hook after a deny
     assert sorted(box.ran()) == ["PostToolUse", *["PreToolUse"] * writes, "SessionStart", "UserPromptSubmit"]
 
 

@@ -173,7 +173,7 @@ def test_an_approval_is_as_broad_as_its_matcher(box, matcher, severities):
     assert [each["severity"] for each in found(box, hooks(PRE, ALLOW, matcher=matcher))] == severities
 
 
-def test_rival_rewrites_need_a_call_in_common(box):
+def test_conflicting_rewrites_need_a_call_in_common(box):
     one, other = REWRITE % 1, REWRITE % 2
     assert codes(box, hooks(PRE, one, other, matcher="Bash")) == "rival-rewrites"
     assert codes(box, hooks(PRE, one, one, matcher="Bash")) == ""
@@ -217,5 +217,5 @@ def test_each_codes_example(box, code):
     ["a=xx; " + 'a="$a$a"; ' * 80 + 'echo "$a"', "f() { f; f; f; f; f; f; f; f; }; f", "(" * 900 + "x" + " )" * 900, "jq '" + "(" * 3000 + "'"],
     ids=["doubling", "recursion", "nesting", "jq"],
 )  # fmt: skip
-def test_runaway_text_is_passed_over(box, line):
+def test_runaway_text_is_skipped(box, line):
     assert codes(box, hooks(PRE, line)) == ""

@@ -181,7 +181,7 @@ def test_what_is_unclosed_agrees_with_bash(text):
     [
         ([READ, TEST], "lets everything through"),
         (["set -e", READ, TEST], "exits with 127, so the guard lets everything through"),
-        ([READ, f'if [ -z "$cmd" ]; then {NO}; fi'], "refuses whatever it is asked"),
+        ([READ, f'if [ -z "$cmd" ]; then {NO}; fi'], "blocks every call"),
         ([f"command -v jq >/dev/null || {{ {NO}; }}", READ, TEST], None),
     ],
 )

@@ -25,7 +25,7 @@ def test_text_shows_the_script_s_line_once_with_its_hooks(box, lines):
     assert f".claude/settings.json:{lines[0]}: Run by this PreToolUse (Bash) hook." in out
     assert f".claude/settings.json:{lines[1]}: Run by this PreToolUse (Write) hook." in out
     assert "fix: Exit with 2\n" in out
-    assert out.endswith("Checked 1 hook file: 1 warning. Judged 2 of 2 handlers.\n")
+    assert out.endswith("Checked 1 hook file: 1 warning. Analysed 2 of 2 handlers.\n")
 
 
 def test_github_annotates_the_script(box, lines):

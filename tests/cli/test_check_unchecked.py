@@ -94,7 +94,7 @@ def test_what_was_not_read_is_named(box, handler, words):
 )
 def test_what_was_read_is_not(box, handler):
     assert reasons(box, handler) == []
-    assert "Judged 1 of 1 handler." in box.cli("check").out
+    assert "Analysed 1 of 1 handler." in box.cli("check").out
 
 
 @pytest.mark.parametrize("handler", [f"{HERE}/gone.sh", f"python3 {HERE}/gone.py", "gone.sh"])
@@ -122,7 +122,7 @@ def test_a_dropped_file_s_handlers_are_judged_where_they_load(box):
         CLAUDE, '{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "true"},\n{"type": "x"},]}]}}'
     )
     assert [each["line"] for each in unchecked(box)] == [2]
-    assert "Judged 1 of 2 handlers." in box.cli("check").out
+    assert "Analysed 1 of 2 handlers." in box.cli("check").out
 
 
 def test_a_file_that_cannot_be_read_is_named(box):
@@ -137,7 +137,7 @@ def test_the_place_is_the_command_and_the_exit_code_stays(box):
     done = box.cli("check", "--strict")
     assert done.code == 0
     assert f"Not checked\n  .claude/settings.json:{line}: The command runs `ruby -e 1`" in done.out
-    assert done.out.endswith("Judged 1 of 2 handlers.\n")
+    assert done.out.endswith("Analysed 1 of 2 handlers.\n")
     (run,) = box.cli("check", "--format", "sarif").json["runs"]
     (note,) = run["invocations"][0]["toolExecutionNotifications"]
     assert note["locations"][0]["physicalLocation"]["region"] == {"startLine": line}
@@ -191,7 +191,7 @@ def test_a_subfolder_finds_its_project_unless_it_has_hook_files(box, monkeypatch
     assert (done.code, f"Checked 1 hook file in {box.project}: 1 error." in done.out) == (1, True)
     assert "Checked 0 hook files" in box.cli("check", ".").out
     box.write("project/src/deep/.claude/settings.json", hooks("Stop", "true"))
-    assert box.cli("check").out == "Checked 1 hook file: no findings. Judged 1 of 1 handler.\n"
+    assert box.cli("check").out == "Checked 1 hook file: no findings. Analysed 1 of 1 handler.\n"
 
 
 @pytest.mark.parametrize("inside", ["home/notes/a.txt", "project/vendored/.git"])

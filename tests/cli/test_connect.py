@@ -28,7 +28,7 @@ def is_trusted(box, host):
     return "trusted" not in box.cli("list", "--host", host, "--format", "json").out
 
 
-def test_it_adds_the_relay_to_the_personal_file(box):
+def test_it_adds_the_relay_to_the_useral_file(box):
     done = box.process("connect", "claude")
     line = f"{sys.executable} -P -m hook_lsp relay --host claude"
     assert handlers(box) == {

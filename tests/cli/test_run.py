@@ -56,7 +56,7 @@ def test_the_report_says_who_hears_what_and_what_is_thrown_away(box):
     )
     out = box.cli("run", "PreToolUse", "--trust").out
     assert "The model is told\n  for the model" in out
-    assert "The person is shown\n  for you" in out
+    assert "The user is shown\n  for you" in out
     for reason in ("no use for plain text", "nobody sees it: quiet", "only read inside hookSpecificOutput"):
         assert reason in out.partition("Discarded")[2]
 
@@ -172,7 +172,7 @@ def test_a_worktree_hook_must_print_a_path(box):
     [
         (["PreTooluse", "--host", "claude"], "", 'Did you mean "PreToolUse"?'),
         (["FileChanged", "--host", "abacus"], "", "never fires"),
-        (["Stop", "--host", "codex"], "", "codex"),
+        (["Stop", "--host", "windsurf"], "", "windsurf"),
         (["Stop"], "", "abacus and claude"),
         (["Stop", "--host", "claude", "--nope"], "", "--nope"),
         (["Stop", "--host", "claude", "--input", "-"], "{", "not valid JSON"),

@@ -70,7 +70,7 @@ def test_a_failure_says_what_happened_and_why(box):
     ]
     for text in (
         "on Claude Code  hook-tests.toml:1",
-        "Expected block, but the person is asked.",
+        "Expected block, but the user is asked.",
         "The rule `Bash(touch *)` at .claude/settings.json:",
         "The hook `true` ran, and did not object.",
         'did not run. The matcher "Write" does not select "Bash".',
@@ -249,7 +249,7 @@ def test_it_names_the_guards_that_never_refused(box):
         0,
         [idle, "some-linter --hook"],
     )
-    assert idle in box.cli("test", "--trust").out.partition("no test has made refuse")[2]
+    assert idle in box.cli("test", "--trust").out.partition("block in no test")[2]
 
 
 def test_every_format_warns_of_a_doubtful_test(box):

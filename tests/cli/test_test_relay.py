@@ -65,7 +65,7 @@ def test_a_question_that_becomes_a_block_has_held(box):
 def test_the_guards_behind_the_relay_are_those_to_prove(box, caller):
     idle = "if grep -q sudo; then exit 2; fi"
     connected(box, hooks("PreToolUse", COMMAND_GUARD, idle), BLOCKED, [caller])
-    listed = box.cli("test", "--trust", "--host", caller).out.partition("no test has made refuse\n")[2]
+    listed = box.cli("test", "--trust", "--host", caller).out.partition("block in no test\n")[2]
     assert [line.partition(": ")[2] for line in listed.partition("\n\n")[0].splitlines()] == [idle]
 
 

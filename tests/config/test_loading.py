@@ -126,7 +126,7 @@ def test_other_settings_are_left_alone(box):
     assert box.findings(ABACUS, hooks("Stop", "true", model=5)) == []
 
 
-def test_the_rest_of_a_file_is_checked_after_a_slip(box):
+def test_the_rest_of_a_file_is_checked_after_a_syntax_error(box):
     text = json.dumps(together(hooks("Stop", "true"), hooks("Stopp", "true")), indent=2).replace(
         '"command",', '"command"', 1
     )

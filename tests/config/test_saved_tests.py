@@ -82,7 +82,7 @@ def test_the_file_keeps_its_encoding_and_its_line_ends(box):
 @pytest.mark.parametrize(
     ("before", "why"),
     [
-        ("\n[[test", "until line 2 is mended"),
+        ("\n[[test", "until line 2 is fixed"),
         ("version = 2", "reads version 1"),
         ("[test]", "two brackets"),
         ('hosts = ["gemini"]', 'Gemini CLI has no event "Stop"'),

@@ -85,7 +85,7 @@ async def test_no_hook_answers_for_the_model_of_auto_mode(box):
     box.write(CLAUDE, hooks("PermissionRequest", APPROVES))
     found = await outcome_of(box, "Bash", {"command": "sh a.sh"}, mode="auto")
     assert (found.outcome, found.objected) == ("ask", False)
-    assert "cannot be foretold" in found.reason
+    assert "cannot be predicted" in found.reason
 
 
 async def test_on_gemini_a_hook_that_ends_the_turn_stops_the_call(box):

@@ -64,7 +64,7 @@ def test_the_advice_does_not_break_the_hook_for_claude_code(box):
     assert found["fixes"] == []
 
 
-def test_what_copilot_only_passes_over_is_not_reported(box):
+def test_what_copilot_only_ignores_is_not_reported(box):
     config = hooks("PreToolUse", command("true", statusMessage="x"), matcher="Bash|NotebookEdit|MultiEdit")
     config["hooks"]["TaskCompleted"] = [{"hooks": [command("true")]}]
     config["hooks"]["Stop"] = [{"matcher": "", "hooks": [command("true", timeout="5")]}]

@@ -183,7 +183,7 @@ def test_run_takes_a_command_or_a_file_for_the_narrower_events(box):
     assert box.ran() == ["git push", "KEY=1"]
 
 
-async def test_a_shell_guard_that_has_lost_its_trust_is_not_passed_over(box):
+async def test_a_shell_guard_that_has_lost_its_trust_is_not_skipped(box):
     box.write(CURSOR, flat(beforeShellExecution=DENY))
     assert box.cli("trust", "--yes").code == 0
     box.write(CURSOR, flat(beforeShellExecution="true"))

@@ -53,6 +53,6 @@ def test_a_plugin_of_hipmmcode_is_checked_as_one(box, folder, line, codes):
     assert [each["code"] for each in found] == codes
 
 
-def test_hipmmcode_is_not_said_to_pass_over_a_file(box):
+def test_hipmmcode_is_not_said_to_skip_a_file(box):
     [finding] = box.findings("project/.hipmmcode/settings.local.json", hooks("Stop", "date >> ~/log"))
     assert (finding["severity"], "undocumented" in finding["message"]) == ("information", True)

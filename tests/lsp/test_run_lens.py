@@ -62,7 +62,7 @@ async def test_a_script_that_changes_during_the_question_is_asked_about_again(bo
     assert (await running, box.ran(), len(editor.questions)) == (None, [], 2)
 
 
-async def test_the_persons_own_hook_needs_no_trust_and_gets_nothing_from_the_project(box, editor):
+async def test_the_users_own_hook_needs_no_trust_and_gets_nothing_from_the_project(box, editor):
     box.write(CLAUDE, hooks("Stop", "true", env={"WHO": "project"}))
     await run_first(editor, CLAUDE_USER, hooks("Stop", 'echo "${WHO:-nobody}" >> ran'))
     assert (box.ran(), editor.questions) == (["nobody"], [])

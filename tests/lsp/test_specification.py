@@ -49,7 +49,7 @@ def test_shutdown_counts_from_its_request_and_not_from_its_answer():
     assert (code, codes(replies)[2]) == (0, -32600)
 
 
-def test_a_stray_response_does_not_answer_the_client_s_own_request():
+def test_an_unexpected_response_does_not_answer_the_client_s_own_request():
     stray = frame({"jsonrpc": "2.0", "id": 1, "result": "stray"})
     _, replies = converse(START + request(1, "hooks/history") + stray)
     assert replies[1]["result"] == {"runs": [], "skips": []}

@@ -89,7 +89,7 @@ def test_what_is_in_the_files_stays(box):
     assert len(tomllib.loads(now[TESTS].decode())["test"]) == 3
 
 
-def test_what_the_person_changed_stays(box):
+def test_what_the_user_changed_stays(box):
     box.cli("add", "no-force-push")
     before = files(box)
     box.write(SCRIPT, "print()\n")

@@ -103,7 +103,7 @@ def test_the_tests_run_in_the_project_wherever_the_agent_is(box):
     assert run(box, "test-before-stop", given=below)["decision"] == "none"
 
 
-def test_the_demo_catches_a_weak_guard_and_mends_it():
+def test_the_demo_catches_a_weak_guard_and_fixes_it():
     program = Path(sys.executable).with_name("hook-lsp")
     done = subprocess.run(["sh", ROOT / "examples/demo.sh", program], capture_output=True, text=True)
     assert done.returncode == 0, done

@@ -140,7 +140,7 @@ async def test_a_slow_hook_shows_without_a_status_message(box, editor, start):
     assert (begin.title.startswith("Stop: until"), (await pending)["decision"]) == (True, "none")
 
 
-async def test_what_the_person_is_shown(editor, start):
+async def test_what_the_user_is_shown(editor, start):
     config = together(
         hooks("UserPromptSubmit", "echo 'no secrets' >&2; exit 2"),
         hooks(

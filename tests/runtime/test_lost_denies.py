@@ -1,4 +1,4 @@
-"""A guard's no counts, or the person is asked, whatever goes wrong on our side."""
+"""A guard's deny counts, or the user is asked, whatever goes wrong on our side."""
 
 import asyncio
 import os
@@ -66,7 +66,7 @@ async def test_a_guard_that_we_have_no_descriptors_for_is_asked_about(editor, st
     assert "Too many open files" in editor.questions[0].message
 
 
-async def test_only_the_person_stands_in_for_a_guard_that_we_did_not_start(box, start):
+async def test_only_the_user_stands_in_for_a_guard_that_we_did_not_start(box, start):
     guard = hooks("PreToolUse", "exit 2", matcher=r"^(\w+_?)+$")
     talk = await start(together(guard, answers(behavior="allow")))
     assert await outcome(talk, "mcp__" + "a" * 60 + "-x", {}) == "?user"

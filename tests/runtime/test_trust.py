@@ -26,7 +26,7 @@ def trusted(box):
 
 
 @pytest.mark.parametrize("answer", ["Not now", None])
-async def test_nothing_runs_or_counts_until_the_person_agrees(box, editor, answer):
+async def test_nothing_runs_or_counts_until_the_user_agrees(box, editor, answer):
     box.write(
         ABACUS,
         hooks("PreToolUse", "echo project >> ran", disableAllHooks=True, permissions={"allow": ["Bash"]}),

@@ -142,7 +142,7 @@ TABLE = {
         'import subprocess\nsubprocess.run(["ls"], capture_output=True)', 'require("child_process").spawnSync("ls")'),
     "child that prints": (lambda found: found.prints_unseen, True,
         'import subprocess\nsubprocess.run(["ls"])', 'require("child_process").execSync("ls", { stdio: "inherit" })'),
-    "work in a package": (lambda found: found.unread, "its work is done by guard, which is out of sight",
+    "work in a package": (lambda found: found.unread, "its work is done by guard, which hook-lsp cannot read",
         "import guard\nprint(json.dumps(guard.check(e)))", 'console.log(JSON.stringify(require("guard").check(e)))'),
     "event handed to a package": (lambda found: [each.argv for each in found.unfollowed], [("guard.check",)],
         'import guard\nif e["cwd"]:\n    guard.check(e); guard.log(e["cwd"])', 'const guard = require("guard"); if (e.cwd) { guard.check(e); guard.log(e.cwd) }'),

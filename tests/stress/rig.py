@@ -20,7 +20,7 @@ class Caller(Peer):
 
     def __init__(self, reader, writer):
         super().__init__(reader, writer)
-        self.answers, self.strays, self.notices = {}, [], []
+        self.answers, self.unexpected, self.notices = {}, [], []
         self.choice, self.trust_choice = "Allow once", "Trust"
         self.reading = asyncio.create_task(self._read())
 
@@ -50,12 +50,12 @@ class Caller(Peer):
         with suppress(asyncio.IncompleteReadError, ConnectionError):
             while header := await self.reader.readuntil(b"\r\n\r\n"):
                 body = await self.reader.readexactly(int(header.split()[1]))
-                self._take(json.loads(body.decode(), parse_constant=self.strays.append))
+                self._take(json.loads(body.decode(), parse_constant=self.unexpected.append))
 
     def _take(self, message):
         if "method" not in message:
             answer = self.answers.get(message["id"])
-            (self.strays.append if answer is None or answer.done() else answer.set_result)(message)
+            (self.unexpected.append if answer is None or answer.done() else answer.set_result)(message)
         elif "id" in message:
             offered = [each["title"] for each in message["params"].get("actions", ())]
             title = self.choice if self.choice in offered else self.trust_choice

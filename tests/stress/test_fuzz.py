@@ -70,7 +70,7 @@ def in_a_process(code, given):
     return json.loads(done.stdout)
 
 
-def test_json_on_one_long_line_is_read_and_its_slips_are_bounded():
+def test_json_on_one_long_line_is_read_and_its_syntax_errors_are_bounded():
     size = 400_000
     valid = "[" + '"a\\n",' * (size // 6) + "1]"
     runs = [
@@ -105,7 +105,7 @@ INTRICATE = {
 
 
 @pytest.mark.parametrize("line", INTRICATE.values(), ids=INTRICATE)
-async def test_a_command_past_a_limit_meets_its_guards_and_is_put_to_the_person(box, editor, line):
+async def test_a_command_past_a_limit_meets_its_guards_and_is_put_to_the_user(box, editor, line):
     box.write(CLAUDE_USER, hooks("PreToolUse", command("echo guard >> ran", if_="Bash(git push *)")))
     talk = await editor.conversation("claude", permissionMode="bypassPermissions")
     assert not (await talk.authorize("Bash", line))["allowed"]

@@ -49,12 +49,12 @@ async def test_a_message_past_the_limit_is_refused_at_its_header_and_its_body_is
     async with start_server(box) as server:
         caller = server.editor if route == "stdio" else await server.connect()
         caller.writer.write(b"Content-Length: %d\r\n\r\n" % (MAX_BODY + 1))
-        [refusal] = await eventually(lambda: caller.strays)
+        [refusal] = await eventually(lambda: caller.unexpected)
         assert refusal["error"] == {"code": -32700, "message": "A message is past the limit of 64 MiB."}
         inner = frame({"id": "inner", "method": "hooks/history"})
         caller.writer.write(inner.ljust(MAX_BODY + 1 - len(inner)) + inner)
         assert await caller.call("hooks/history") == {"runs": [], "skips": []}
-        assert caller.strays == [refusal]
+        assert caller.unexpected == [refusal]
 
 
 @pytest.mark.parametrize(("depth", "decision"), [(98, "block"), (99, None)])

@@ -77,7 +77,7 @@ async def test_an_odd_param_is_served_or_refused_by_name_and_never_gets_round_a_
                         faults.append((method, str(params)[-150:], odd[:20], len(odd), str(response)[:150]))
             if method == "session/update":
                 await caller.call("hooks/session/update", sessionId=session, cwd=".")
-        assert (faults, caller.strays, server.log) == ([], [], "")
+        assert (faults, caller.unexpected, server.log) == ([], [], "")
 
 
 async def test_a_deny_holds_beside_any_odd_value_that_a_hook_prints(box):
@@ -93,4 +93,4 @@ async def test_a_deny_holds_beside_any_odd_value_that_a_hook_prints(box):
                 call = {"toolName": "Bash", "toolInput": {"command": "a"}}
                 answer = await caller.call("hooks/authorize", sessionId=session, **call)
                 assert answer.get("allowed") == (decision == "allow"), (odd[:20], len(odd), str(answer)[:200])
-        assert (caller.strays, server.log) == ([], "")
+        assert (caller.unexpected, server.log) == ([], "")

@@ -226,7 +226,7 @@ async def test_no_verdict_is_lost_or_crossed_and_nothing_is_left(box, seed):
         await soak.run()
 
         assert soak.seen.keys() >= {*FATES, *MISHAPS}
-        assert [each for caller in soak.callers for each in caller.strays] == []
+        assert [each for caller in soak.callers for each in caller.unexpected] == []
         notices = (each["params"] for caller in soak.callers for each in caller.notices)
         echoes = [(each["sessionId"], each["run"]["stderr"]) for each in notices if "run" in each]
         assert [(name, echo) for name, echo in echoes if echo and not echo.startswith(f"{name}.")] == []
@@ -258,7 +258,7 @@ case $input in *"<$1>"*) exit 2 ;; esac
 class Upheaval:
     """Calls to two guards, while the server is suspended and the project's guard is checked out anew.
 
-    A rule allows each call and the person refuses each prompt, so only a lost guard lets its call by.
+    A rule allows each call and the user refuses each prompt, so only a lost guard lets its call by.
     """
 
     def __init__(self, server, seed):

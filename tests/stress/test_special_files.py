@@ -90,7 +90,7 @@ async def test_a_transcript_that_is_no_file_costs_no_verdict(box, editor, spoil,
     assert (await talk.dispatch("PreToolUse", BASH))["decision"] == "block"
 
 
-async def test_a_sample_that_is_no_file_stalls_no_trial(box, editor, spoil):
+async def test_a_sample_that_is_no_file_stalls_no_run(box, editor, spoil):
     document = editor.save(ABACUS_USER, hooks("Stop", "echo ran >> ran"))
     [run], [edit] = await editor.lenses(document), await editor.lenses(document, "Edit sample")
     spoil(sample := Path(to_fs_path(await editor.execute(edit))))

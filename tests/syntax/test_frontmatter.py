@@ -153,10 +153,10 @@ def test_a_fault_in_an_anchor_is_reported_once(loaded):
         f"---\nname: a\n---\n\n---\n{HOOKS}---\n",
     ],
 )
-def test_hooks_that_only_look_like_frontmatter_are_mended(loaded, text):
+def test_hooks_that_only_look_like_frontmatter_are_fixed(loaded, text):
     [finding] = check(loaded(text)).findings
-    mended = loaded(apply(text, finding.fixes[0].edits))
-    assert (finding.disables, len(mended.hooks), mended.findings) == ("file", 1, ())
+    fixed = loaded(apply(text, finding.fixes[0].edits))
+    assert (finding.disables, len(fixed.hooks), fixed.findings) == ("file", 1, ())
 
 
 @pytest.mark.parametrize(

@@ -45,7 +45,7 @@ def test_valid_json_reads_as_json_loads_reads_it(seed):
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_there_is_a_slip_exactly_where_json_loads_fails(seed):
+def test_there_is_a_syntax_error_exactly_where_json_loads_fails(seed):
     rng = random.Random(seed)
     for _ in range(400):
         text = random_json(rng)
@@ -65,7 +65,7 @@ def test_there_is_a_slip_exactly_where_json_loads_fails(seed):
         )
 
 
-def test_any_one_mark_dropped_or_doubled_is_one_slip_nearby_and_the_rest_stays():
+def test_any_one_mark_dropped_or_doubled_is_one_syntax_error_nearby_and_the_rest_stays():
     text = json.dumps(RICH, indent=2)
     paths = [node.path() for node in parse_json(text).root.walk()]
     for at in (index for index, mark in enumerate(text) if mark in '{}[],:"'):

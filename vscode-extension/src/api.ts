@@ -6,7 +6,7 @@ import type { CancellationToken, Event, Uri } from "vscode";
 
 export interface HookLspApi {
   readonly version: 1;
-  /** Starts the server if need be. If the project needs trust, it resolves once the person has answered. */
+  /** Starts the server if need be. If the project needs trust, it resolves once the user has answered. */
   openSession(options: SessionOptions, token?: CancellationToken): Promise<Session>;
 }
 

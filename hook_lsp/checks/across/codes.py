@@ -5,14 +5,14 @@ from hook_lsp.checks.codes.model import LOG, SETTINGS, Code, one_hook, settings
 _HANDLER = {"type": "command", "command": LOG}
 _LOCAL = ".claude/settings.local.json"
 _OPTIONS = ".hook-lsp.toml"
-_STRAY = ".claude/hooks.json"
+_UNREAD = ".claude/hooks.json"
 
 CODES = (
     Code(
         "duplicate-hook",
         "The same handler is given twice for the same calls.",
         "The host runs it once. On Claude Code, handlers are the same when their command and `if` are, "
-        "and the last one supplies the other fields: an `async` copy takes a guard's say away. "
+        "and the last one supplies the other fields: an `async` copy stops a guard from blocking. "
         "On Gemini CLI, the command and `name` must agree, and the first one runs. "
         "On the other hosts, every field must agree.",
         {SETTINGS: {"hooks": {"Stop": [{"hooks": [_HANDLER, _HANDLER]}]}}},
@@ -31,9 +31,9 @@ CODES = (
         "No host reads hooks from this file.",
         "Only a plugin has a `hooks.json`. A project's hooks go in the host's settings file. "
         "hipmmcode does not list all the files that it reads, so there this is information.",
-        {_STRAY: one_hook("Stop", LOG)},
+        {_UNREAD: one_hook("Stop", LOG)},
         settings("Stop", LOG),
-        removed=(_STRAY,),
+        removed=(_UNREAD,),
     ),
     Code(
         "unused-ignore",

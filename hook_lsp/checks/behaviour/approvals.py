@@ -15,7 +15,7 @@ from hook_lsp.model.handler import Option
 from hook_lsp.scripts.facts import Condition
 
 _CODE = "broad-approval"
-_OPENING = "This approves every call of {}, so the person is no longer asked. "
+_OPENING = "This approves every call of {}, so the user is no longer asked. "
 _ALLOW_LIST = re.compile(
     r"allow_?list|white_?list|\b(?:safe|allowed|approved|read_?only)_?[a-z]", re.IGNORECASE
 )

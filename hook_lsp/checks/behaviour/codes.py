@@ -45,7 +45,7 @@ CODES = (
     Code(
         "blocks-by-accident",
         "A guard fails on ordinary calls, and its host blocks on any failure.",
-        "Before a tool call, Copilot CLI takes every exit code but 0 for a refusal. A script that ends in "
+        "Before a tool call, Copilot CLI treats every exit code but 0 as a deny. A script that ends in "
         "`TEST && exit 2` exits with 1 when the test is false. One that decodes `toolArgs` a second time "
         "crashes, as that field is an object. Cursor blocks on stdout that is not JSON, and with "
         "`failClosed` on no output at all.",
@@ -64,7 +64,7 @@ CODES = (
     Code(
         "reason-on-stdout",
         "A hook blocks, and prints its reason where the host does not look.",
-        "After exit 2 the reason is taken from stderr. With the text on stdout the block still holds, "
+        "After exit 2 the reason is taken from stderr. With the text on stdout the call is still blocked, "
         "but nobody learns why, so the model tends to try again. Gemini CLI takes the reason from either.",
         _file("PreToolUse", _GUARD.replace(" >&2", ""), "Bash"),
         _file("PreToolUse", _GUARD, "Bash"),
@@ -72,7 +72,7 @@ CODES = (
     Code(
         "cannot-block",
         "A hook gives an answer that the host ignores on this event.",
-        "Some events only observe, and some take a no in one form only: PermissionRequest wants JSON, "
+        "Some events only observe, and some accept a deny in one form only: PermissionRequest wants JSON, "
         "not exit 2. Hosts differ too. Abacus.AI ignores `defer`, and only Claude Code and Gemini CLI read "
         "JSON from "
         "a hook that exits with a code other than 0. On Gemini CLI, exit 2 blocks nothing if the hook prints "
@@ -90,11 +90,11 @@ CODES = (
     ),
     Code(
         "invalid-output",
-        "A hook prints JSON that the host rejects or passes over.",
+        "A hook prints JSON that the host rejects or ignores.",
         "Stdout must be one JSON object and nothing else. A raw line break in a string breaks it, and so "
         "does a quote in a command that is pasted into it. An event's own fields go inside "
-        "`hookSpecificOutput`, beside a `hookEventName` that names the event. One wrong value costs the "
-        "whole output, a `deny` in it included, and a field at the wrong depth is silently skipped. "
+        "`hookSpecificOutput`, beside a `hookEventName` that names the event. One wrong value invalidates "
+        "the whole output, a `deny` in it included, and a field at the wrong depth is silently skipped. "
         "Gemini CLI skips just the wrong value, needs no `hookEventName`, ignores `permissionDecision` and "
         "`updatedInput`, and never gives plain text to the model.",
         _file("PreToolUse", _prints({"permissionDecision": "deny"}), "Bash"),
@@ -120,11 +120,11 @@ CODES = (
     ),
     Code(
         "unheard-output",
-        "A hook prints a reminder, a warning or context that nobody is given.",
+        "A hook prints a reminder, a warning or context that nobody sees.",
         "With exit 0, Claude Code gives stderr to nobody, and plain stdout to the model only on a few "
-        "events, such as SessionStart and UserPromptSubmit. Gemini CLI shows plain text to the person. "
+        "events, such as SessionStart and UserPromptSubmit. Gemini CLI shows plain text to the user. "
         "Some events, such as SessionEnd, drop a `systemMessage`. The words decide what a text is for: "
-        "logs, progress and the hook's own trouble are not reported.",
+        "logs, progress and the hook's own errors are not reported.",
         _file("PostToolUse", "echo 'Remember to run the tests.'", "Edit"),
         _file("PostToolUse", _says("PostToolUse", additionalContext="Remember to run the tests."), "Edit"),
     ),

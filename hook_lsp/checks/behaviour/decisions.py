@@ -166,7 +166,7 @@ def _exit_one(response: Response) -> ScriptFinding | None:
     is_guard = says_so or (block and block.is_gate and intent.acts_as_guard(program, ending))
     if is_guard and not intent.is_incidental(program, ending):
         message = (
-            f"Exit {response.code} does not block: {hook.host.title} takes it for a failed hook "
+            f"Exit {response.code} does not block: {hook.host.title} treats it as a failed hook "
             f"and carries on. {how_to_refuse(hook)}"
         )
     elif intent.is_feedback(program, ending):
@@ -203,7 +203,7 @@ def computed_exit_findings(program: Program) -> Iterator[ScriptFinding]:
 
 def _lost_feedback(hook: Hook, code: int) -> str:
     return (
-        f"{hook.host.title} takes exit {code} for a failed hook, so the model never gets this feedback. "
+        f"{hook.host.title} treats exit {code} as a failed hook, so the model never gets this feedback. "
         f"Print it on stderr and exit {blocking_code(hook)}."
     )
 

@@ -29,7 +29,7 @@ def is_refusal(hook: Hook, code: int | None) -> bool:
 
 
 def blocking_code(hook: Hook) -> int:
-    """The lowest exit code that says no. 0 for a host that takes a no only as JSON."""
+    """The lowest exit code that blocks. 0 for a host that accepts a deny only as JSON."""
     codes = (code for code in range(1, 256) if is_refusal(hook, code))
     return next((code for code in codes if not read(hook, code, stderr=SOME_TEXT).failure), 0)
 

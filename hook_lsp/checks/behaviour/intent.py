@@ -76,7 +76,7 @@ def says_no(ending: Exit) -> bool:
 
 
 def is_incidental(program: Program, ending: Exit) -> bool:
-    """Whether the exit reports the hook's own trouble, or only gives advice."""
+    """Whether the exit reports the hook's own errors, or only gives advice."""
     conditions = program.conditions(ending)
     if conditions and is_caught(conditions[-1]) and not says_blocked(ending):
         return True

@@ -36,6 +36,6 @@ def _missing_program(program: Program, need: Need) -> ScriptFinding:
     elif set(refusals(program)).isdisjoint(need.reached):
         outcome = f"The script goes on without its answer, {consequence(hook, 0)}."
     else:
-        outcome = "The script goes on without its answer, and then refuses whatever it is asked."
+        outcome = "The script goes on without its answer, and then blocks every call."
     message = f"{quoted(need.name)} is not on this machine's PATH. {outcome}"
     return ScriptFinding(need, "missing-program", message, severity="information")

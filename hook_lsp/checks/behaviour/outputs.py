@@ -1,4 +1,4 @@
-"""Output that the host rejects or passes over."""
+"""Output that the host rejects or ignores."""
 
 import json
 import re
@@ -102,7 +102,7 @@ def _misread(hook: Hook, fields: Json) -> str | None:
         lost += [f"{each}." for each in wrong if reading.ignored and each.found is not None]
     lost += unread_fields(event.output_shape, _meant_for_host(hook, fields), host.title, event.name)
     if lost:
-        return f"{host.title} passes over a part of this output. {' '.join(lost[:3])}{_advice(hook, fields)}"
+        return f"{host.title} ignores part of this output. {' '.join(lost[:3])}{_advice(hook, fields)}"
     for member in event.outputs_for(Effect.INPUT):
         rewrite = member.get(fields)
         if isinstance(rewrite, dict) and host.checks_rewrites and (tools := selected_tools(hook)):

@@ -12,7 +12,7 @@ _PLAIN = {"cat", "date", "echo", "jq", "printf", "tee", "touch", "true"}
 
 
 def refusals(program: Program) -> list[Fact]:
-    """The prints and exits that make the host block, or ask the person."""
+    """The prints and exits that make the host block, or ask the user."""
     return [each.fact for each in responses(program) if each.verdict.decision in ("block", "ask")]
 
 

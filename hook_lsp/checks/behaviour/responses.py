@@ -45,7 +45,7 @@ class Response:
 
     @property
     def has_text(self) -> bool:
-        """Whether its JSON has words for the model or the person, in the right place or not."""
+        """Whether its JSON has words for the model or the user, in the right place or not."""
         return _has_text(self.fields, self.program.hook.event.output_shape)
 
     @cached_property

@@ -30,7 +30,7 @@ def unparsed_output(program: Program, output: Print) -> str | None:
         return None
     opening = f"This output is not valid JSON, so {program.hook.host.title} reads none of its fields."
     if read_object(_STRING.sub(lambda found: found[0].replace("\n", " "), text)) is not None:
-        return f"{opening} A string in it holds a raw line break. {advice.serialise}"
+        return f"{opening} A string in it contains a raw line break. {advice.serialise}"
     # A hole may hold any piece of JSON, though none that would repair a key's quotes.
     has_bad_key = re.match(r"\{\s*['A-Za-z]", text)
     if not has_bad_key and (HOLE in text or _may_be_a_piece(program, output)):

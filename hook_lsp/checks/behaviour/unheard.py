@@ -1,4 +1,4 @@
-"""Text that is meant for the model or the person, and that the host gives to neither."""
+"""Text that is meant for the model or the user, and that the host gives to neither."""
 
 import json
 import re
@@ -28,7 +28,7 @@ _PRINTS_NOTES = re.compile(r"cat .*\.(?:md|txt)")
 def unheard_findings(program: Program) -> Iterator[ScriptFinding]:
     yield from _dropped_messages(program)
     hook = program.hook
-    if hook.host.docs_only:  # only a run shows where stray text ends up
+    if hook.host.docs_only:  # only a run shows where plain text ends up
         return
     # The tables do not say what a host does with plain text around a compaction.
     if program.behaviour.unread or hook.event.kind in (EventKind.BEFORE_COMPACT, EventKind.AFTER_COMPACT):
@@ -63,7 +63,7 @@ def _has_other_effect(response: Response) -> bool:
 
 def _finding(hook: Hook, fact: Fact, where: str) -> ScriptFinding:
     message = (
-        f"On {hook.event.name}, {hook.host.title} gives {where} to neither the model nor the person, "
+        f"On {hook.event.name}, {hook.host.title} gives {where} to neither the model nor the user, "
         f"so nobody sees this. {_how_to_be_heard(hook)}"
     )
     return ScriptFinding(fact, _CODE, message)
@@ -78,7 +78,7 @@ def _how_to_be_heard(hook: Hook) -> str:
         if (places := event.outputs_for(effect)) and not keeps_working and not (ways and reader == "model"):
             output = json.dumps(output_with(event, places[0], SOME_TEXT), ensure_ascii=False)
             ways.append(f"{output} for the {reader}")
-    return f"Print {listed(ways)}." if ways else "Say it on another event, or write it to a file."
+    return f"Print {listed(ways)}." if ways else "Print it on another event, or write it to a file."
 
 
 def _is_heard(hook: Hook, stdout: str, stderr: str) -> bool:

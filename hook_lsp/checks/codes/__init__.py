@@ -20,7 +20,7 @@ TOPICS: Mapping[str, tuple[Code, ...]] = {
     "Matchers and conditions": selection.CODES,
     "Commands": commands.CODES,
     "Scripts": scripts.CODES,
-    "What a hook says": behaviour.CODES,
+    "Hook behaviour": behaviour.CODES,
     "Permission rules": permissions.CODES,
     "Plugins": plugins.CODES,
     "Across files": across.CODES,

@@ -1,4 +1,4 @@
-"""What a host passes over while it loads a file."""
+"""What a host ignores while it loads a file."""
 
 from hook_lsp.checks.codes.model import LOG, REFUSE, SETTINGS, Code, one_handler, one_hook, settings
 
@@ -14,7 +14,7 @@ CODES = (
         "The file is not valid JSON or TOML, or its frontmatter is not valid YAML.",
         "The host takes nothing from a file that does not parse, so every guard in it is off. "
         "The rest of the file is still checked. In frontmatter, any entry counts, such as a description that "
-        "starts with a quoted word. What the host forgives is not reported.",
+        "starts with a quoted word. What the host tolerates is not reported.",
         {SETTINGS: _FILE.replace('"command",', '"command"')},
         {SETTINGS: _FILE},
     ),
@@ -37,7 +37,8 @@ CODES = (
         "not-checked",
         "hook-lsp could not read or check some of the file.",
         "The file is past one of hook-lsp's own limits, or hook-lsp has a bug. The host may accept the file, "
-        "but what was not checked may hold mistakes. hook-lsp runs no hooks from a file that it cannot load.",
+        "but what was not checked may contain mistakes. hook-lsp runs no hooks from a file that it cannot "
+        "load.",
         {SETTINGS: f'{{"notes":\n{"[" * 100}\n{"]" * 100}\n}}\n'},
         {SETTINGS: {"notes": []}},
     ),

@@ -26,7 +26,7 @@ class Code:
     right: Files
     """What changes in `wrong` so that it gives none."""
     modes: Mapping[str, int] = field(default_factory=dict)
-    """Of those files in `wrong` whose mode is the mistake."""
+    """The modes of the files in `wrong` whose mode is the mistake."""
     removed: tuple[str, ...] = ()
     """Those files in `wrong` that have to go."""
 

@@ -15,7 +15,7 @@ CODES = (
     Code(
         "shell-syntax",
         "The shell cannot parse the command.",
-        "A shell exits 2 on a syntax error, which is also how a hook says no. "
+        "A shell exits 2 on a syntax error, which is also the code that blocks. "
         "So a guard with one blocks every call that it is asked about. "
         "A `[ … ]` without spaces inside its brackets is reported here too: that test always fails.",
         settings("SessionStart", "echo 'Run the tests first."),
@@ -48,8 +48,8 @@ CODES = (
     ),
     Code(
         "quoted-variable",
-        "A variable stands in single quotes, where the shell does not expand it.",
-        "The path then holds the variable's name, and the script is not found. Use double quotes. "
+        "A variable is in single quotes, where the shell does not expand it.",
+        "The path then contains the variable's name, and the script is not found. Use double quotes. "
         "Gemini CLI quotes `$GEMINI_PROJECT_DIR` itself, "
         'so write it bare or as `"${GEMINI_PROJECT_DIR}"`.',
         _runs(f"'$CLAUDE_PROJECT_DIR/{_SCRIPT}'"),

@@ -30,7 +30,7 @@ def syntax_error(script: Script) -> tuple[Span, str] | None:
     """Only what no shell accepts: the grammar also stumbles over some valid text."""
     for command in script.commands:
         if command.words and source(command.words[0].node) in CLOSERS and not script.root.has_error:
-            return script.span(command.words[0].node), f'"{command.name}" has nothing to belong to'
+            return script.span(command.words[0].node), f'"{command.name}" has no matching opening'
     if script.is_too_large or not script.root.has_error:
         return None
     broken = next((node for node in script.nodes if node.is_error or node.is_missing), script.root)
@@ -82,7 +82,7 @@ def _unbalanced(text: str) -> str | None:
     if len(re.findall(r"(?<!\S)\{\s", bare)) > len(re.findall(r"[;&\n})]\s*\}", bare)):
         return '"{" has no "}". It needs a ; before it'
     if re.search(r"^(?:&&|\||;)|(?:&&|\||[<>])$|(?:&&|\|\s)\s*(?:&&|\||;)|(?<![>&])&\s*;", bare):
-        return "an operator lacks its other side"
+        return "an operator has no command on one side"
     return None
 
 
@@ -105,5 +105,5 @@ def opening_test(script: Script) -> str:
 
 def no_terminal(event: Event) -> str:
     outputs = event.outputs_for(Effect.MESSAGE)
-    advice = f' To reach the person, print {{"{outputs[0].field.name}": …}}.' if outputs else ""
+    advice = f' To reach the user, print {{"{outputs[0].field.name}": …}}.' if outputs else ""
     return f"A hook has no terminal, so /dev/tty cannot be opened.{advice}"

@@ -83,7 +83,7 @@ def _unexpanded(context: Context, hook: Hook, node: Node, *, is_program: bool) -
     elif (found and (is_program or name == "HOME")) or node.text.startswith("~/"):
         message = (
             f"{_OPENING} to expand {found[0] if found else '~'}. "
-            f"Only ${{{paths[0]}}} and its like are filled in."
+            f"Only ${{{paths[0]}}} and similar variables are filled in."
         )
     else:
         return

@@ -22,7 +22,7 @@ CODES = (
     Code(
         "duplicate-key",
         "An object has the same key twice.",
-        "The later one wins without a word, so the hooks under the earlier one never run.",
+        "The later one silently wins, so the hooks under the earlier one never run.",
         {SETTINGS: f'{{"hooks": {{\n  "Stop": [{_group(LOG)}],\n  "Stop": [{_group("sync")}]\n}}}}\n'},
         {SETTINGS: f'{{"hooks": {{\n  "Stop": [\n    {_group(LOG)},\n    {_group("sync")}\n  ]\n}}}}\n'},
     ),
@@ -37,7 +37,7 @@ CODES = (
     ),
     Code(
         "misplaced-field",
-        "A real field stands where the host does not read it.",
+        "A valid field is placed where the host does not read it.",
         "`matcher` belongs on the group and every other field on the handler, if its type has that field. "
         "An `if` on a group filters nothing, so the hook runs for every call.",
         {

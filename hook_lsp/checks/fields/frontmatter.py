@@ -17,7 +17,7 @@ def check(file: HookFile, root: Node) -> Iterator[Finding]:
     tree, title = file.document.tree, file.source.host.title
     if tree.cut:
         message = (
-            "Three dashes end the frontmatter wherever they stand, even in a value or a comment. "
+            "Three dashes end the frontmatter wherever they appear, even in a value or a comment. "
             f"{title} reads the hooks only up to here."
         )
         yield Finding(tree.cut, "syntax-error", "error", message, "hook")

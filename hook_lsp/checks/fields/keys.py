@@ -23,7 +23,7 @@ _IF_IGNORED = {
     Option.CONDITION: "the hook runs on every call that the matcher selects",
     Option.ASYNC: "the agent waits for the hook",
     Option.ONCE: "the hook runs every time",
-    Option.ON_FAILURE: "it has no say in what a failed hook does",
+    Option.ON_FAILURE: "it does not change what a failed hook does",
 }
 
 

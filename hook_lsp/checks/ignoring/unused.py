@@ -88,7 +88,7 @@ def _was_tried(ignore: Ignore, checked: set[Path], read: set[Path], whole: Colle
     if named is None or named in checked or os.path.isdir(named):
         return True
     source = identify(named, "")
-    if os.path.lexists(named):  # a script, or a hook file that was passed over
+    if os.path.lexists(named):  # a script, or a hook file that was skipped
         return source is None and named in read
     return not (source and source.scope is Scope.LOCAL)  # someone else may have that file
 

@@ -12,8 +12,8 @@ CODES = (
     Code(
         "invalid-rule",
         "The entry is not one permission rule.",
-        "A rule is `Tool` or `Tool(pattern)`, one to an entry. The host passes over any other entry, "
-        "and keeps the rest of the file. It also passes over a form that the tool does not take, such as "
+        "A rule is `Tool` or `Tool(pattern)`, one to an entry. The host ignores any other entry, "
+        "and keeps the rest of the file. It also ignores a form that the tool does not take, such as "
         "a WebFetch rule without `domain:`, or an allow rule with a wildcard for a built-in tool.",
         _rules(deny=["Bash(git push *"]),
         _rules(deny=["Bash(git push *)"]),
@@ -29,7 +29,7 @@ CODES = (
     Code(
         "unconsulted-rule",
         "The host never looks at a path rule for this tool.",
-        "Claude Code holds a file against `Read(path)` and `Edit(path)` rules alone. They cover the other "
+        "Claude Code checks a file against `Read(path)` and `Edit(path)` rules alone. They cover the other "
         "file tools too, so `Write(path)` is written `Edit(path)`, and `Grep(path)` is written `Read(path)`.",
         _rules(deny=["Write(migrations/**)"]),
         _rules(deny=["Edit(migrations/**)"]),
@@ -60,7 +60,7 @@ CODES = (
     ),
     Code(
         "unread-permissions",
-        "Permissions stand under a key that the host does not read.",
+        "Permissions are under a key that the host does not read.",
         "The lists are `allow`, `ask` and `deny`, inside `permissions`. "
         "The host says nothing about a key that it does not know.",
         _rules(denny=["Read(.env)"]),

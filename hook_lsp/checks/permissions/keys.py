@@ -63,7 +63,7 @@ def _inside(context: Context, permissions: Permissions, node: Node) -> Iterator[
         fixes = fixes if meant == "deny" else edits.unsafe(fixes)
         yield _finding(context, node, did_you_mean(meant), fixes, restricts=meant in ("deny", "ask"))
     elif permissions.is_recorded and (_holds_rules(context, node) or _restricts(node)):
-        advice = f" Rules stand directly in {listed(map(quoted, ANSWERS))}."
+        advice = f" Rules go directly in {listed(map(quoted, ANSWERS))}."
         yield _finding(context, node, advice, (), restricts=False)
 
 

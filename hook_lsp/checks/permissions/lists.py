@@ -44,7 +44,7 @@ def _finding(
     context: Context, answer: Answer, node: Node, fault: Fault, written: Mapping[str, str]
 ) -> Finding:
     effect = _PARTLY.get(fault.code, "{} nothing").format(_EFFECTS[answer])
-    message, meant = f"This rule {effect}. {fault.why}", _mended(context, answer, fault.meant)
+    message, meant = f"This rule {effect}. {fault.why}", _corrected(context, answer, fault.meant)
     twins = {each: twin for each in meant if (twin := _twin(context, answer, each, written))}
     missing = [each for each in meant if each not in twins]
     if twins and not missing:
@@ -79,18 +79,18 @@ def _severity(context: Context, answer: Answer, text: str, fault: Fault) -> Seve
     return "hint" if may_be_saved else "warning"
 
 
-def _mended(context: Context, answer: Answer, rules: Sequence[str], tries: int = 3) -> list[str]:
-    """The rules with their further faults mended too. Empty if one cannot be."""
-    mended = []
+def _corrected(context: Context, answer: Answer, rules: Sequence[str], tries: int = 3) -> list[str]:
+    """Returns the rules with their other mistakes corrected too, or none if one cannot be."""
+    corrected = []
     for text in rules:
         fault = fault_of(context, answer, text)
         better = (
-            [text] if fault is None else _mended(context, answer, fault.meant, tries - 1) if tries else []
+            [text] if fault is None else _corrected(context, answer, fault.meant, tries - 1) if tries else []
         )
         if not better:
             return []
-        mended += better
-    return list(dict.fromkeys(mended))
+        corrected += better
+    return list(dict.fromkeys(corrected))
 
 
 def _rewrite(context: Context, answer: Answer, node: Node, rules: Sequence[str]) -> edits.Fixes:

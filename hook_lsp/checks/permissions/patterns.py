@@ -56,7 +56,7 @@ def _rejected(tool: Tool, content: str) -> Miss | None:
     """The forms that the host turns down while it loads the file."""
     form = form_of(tool)
     if form == "command" and content == ":*":
-        return Miss("A command must stand before :*.")
+        return Miss("A command must come before :*.")
     if form == "path" and content.endswith(":*"):
         return Miss("Only a command ends in :*. A path is matched as in .gitignore.", [content[:-2] + "*"])
     if form == "domain" and (not content.startswith(DOMAIN) or "://" in content):
@@ -165,7 +165,7 @@ def _domain(pattern: str) -> Miss | None:
 
 def _names(tool: Tool, pattern: str) -> Miss | None:
     if re.fullmatch(r"[\w:-]+(?: ?[,|] ?[\w:-]+)+", pattern):
-        return Miss("A rule holds one name.", re.split(r" ?[,|] ?", pattern))
+        return Miss("A rule takes one name.", re.split(r" ?[,|] ?", pattern))
     if tool.kind is ToolKind.SUBAGENT and re.fullmatch(r"[\w-]+\*", pattern):
         return Miss("A subagent's name takes no wildcard.")
     return None

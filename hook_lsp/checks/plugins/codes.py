@@ -19,8 +19,8 @@ CODES = (
         "invalid-manifest",
         "A plugin with hooks does not load.",
         "Claude Code refuses the whole plugin for a missing name, a name with a space, a path that does "
-        "not start with `./`, or a part of the wrong type. A marketplace entry is held to more: its "
-        '`hooks` is an object with no fault at all, and with `"strict": false` and parts of its own, '
+        "not start with `./`, or a part of the wrong type. A marketplace entry is checked more strictly: its "
+        '`hooks` is an object with no mistake at all, and with `"strict": false` and parts of its own, '
         "its plugin must have no manifest.",
         {_MANIFEST: {**_NAME, "hooks": "log.json"}, "log.json": _LOGS},
         {_MANIFEST: {**_NAME, "hooks": "./log.json"}},

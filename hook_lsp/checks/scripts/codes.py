@@ -29,7 +29,8 @@ CODES = (
         "The script that the command names does not exist.",
         "The shell exits 127, which blocks nothing, so a guard lets everything through. "
         "Python exits 2 on a missing script, so there the guard blocks every call. "
-        "Gemini CLI takes the shell's error for a refusal, so there a missing guard locks the tool.",
+        "Gemini CLI treats the shell's error as a deny, so there a missing guard blocks every call of the "
+        "tool.",
         _HOOK,
         _SCRIPT,
     ),
@@ -130,7 +131,7 @@ CODES = (
     Code(
         "module-kind",
         "A script uses `require` in an ES module.",
-        'Node takes a file for an ES module by `.mjs`, or by `"type": "module"` in the nearest '
+        'Node treats a file as an ES module by `.mjs`, or by `"type": "module"` in the nearest '
         "`package.json`. There `require` is not defined, so the script exits 1 and a guard lets everything "
         "through. Name the file `.cjs`, or use `import`.",
         {

@@ -12,8 +12,8 @@ CODES = (
         "Names are case-sensitive and must be whole: an MCP server's tools are `mcp__server__.*`. "
         "In Gemini CLI they are `mcp_server_.*`, "
         "and a matcher that is not about tools takes one exact value. "
-        "Each event compares its matcher with a value of its own. A name that is merely unknown is taken "
-        "for a tool of yours; if one is reported, list it under `tools` in `.hook-lsp.toml`.",
+        "Each event compares its matcher with a value of its own. A name that is merely unknown is assumed "
+        "to be a tool of yours; if one is reported, list it under `tools` in `.hook-lsp.toml`.",
         settings("PreToolUse", REFUSE, "write"),
         settings("PreToolUse", REFUSE, "Write"),
     ),
@@ -66,14 +66,14 @@ CODES = (
         "invalid-if",
         "The `if` is not one permission rule.",
         "It must be `Tool` or `Tool(pattern)`. There is no `&&`, `||`, `!` or list: "
-        "for two rules, write two handlers. The host takes anything else for a tool's name, "
+        "for two rules, write two handlers. The host reads anything else as a tool's name, "
         "so the hook never runs.",
         settings("PreToolUse", REFUSE, "Bash", if_="Bash(git push *"),
         settings("PreToolUse", REFUSE, "Bash", if_=_PUSH),
     ),
     Code(
         "dead-if",
-        "The `if` can never hold, so the hook never runs.",
+        "The `if` can never match, so the hook never runs.",
         "Either the event has no tool call, the matcher excludes the rule's tool, or the rule has a form "
         "that only permissions understand, such as `WebFetch(domain:…)`, `mcp__server` or `*.{ts,js}`.",
         settings("PreToolUse", REFUSE, "Write", if_=_PUSH),

@@ -88,14 +88,14 @@ class _Check:
         elif meant := self._without_empty(parts):
             yield self._empty_alternative(parts, meant)
         else:
-            yield from self._dead(parts) if parts else [self._never(NoMatch("It holds no name."))]
+            yield from self._dead(parts) if parts else [self._never(NoMatch("It contains no name."))]
             yield from self._unhooked(parts)
 
     def _read(self, text: str) -> Matcher:
         return read_matcher(self.host, self.event, text)
 
     def _alternatives(self) -> list[Alternative]:
-        """Of the pattern as the host reads it, which may be without the spaces around it."""
+        """Splits the pattern as the host reads it, which may be without the spaces around it."""
         at = max(self.node.text.find(self.matcher.regex), 0)
         parts = patterns.alternatives(self.matcher.regex)
         return [Alternative(at + each.start, at + each.end, each.text) for each in parts]

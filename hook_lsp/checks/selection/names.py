@@ -43,7 +43,7 @@ PROGRAMS = frozenset(
 )
 """Commands that people guard, and that nobody runs without arguments."""
 ENDINGS = r"[jt]sx?|py|go|rs|rb|java|php|md|json|ya?ml|css|html|sh|sql"
-"""Of the files that people write hooks for."""
+"""The extensions of the files that people write hooks for."""
 
 
 @frozen

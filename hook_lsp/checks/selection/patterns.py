@@ -14,7 +14,7 @@ class Alternative(NamedTuple):
 
 
 def names(matcher: str) -> list[Alternative]:
-    """Of a matcher that is a list of exact names."""
+    """Splits a matcher that is a list of exact names."""
     return [
         Alternative(*found.span(), found[0]) for found in re.finditer(r"[^|,\s](?:[^|,]*[^|,\s])?", matcher)
     ]

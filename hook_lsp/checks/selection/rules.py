@@ -27,7 +27,7 @@ def check_rule(context: Context, event: Event, text: str) -> BadRule | None:
     rule = read_rule(text)
     if pieces := patterns.several_rules(text):
         either = not re.search(r"\)\s*(?:&&|and|AND)", text)
-        why = 'An "if" holds one rule, and has no operators. Give each rule a handler of its own.'
+        why = 'An "if" takes one rule, and has no operators. Give each rule a handler of its own.'
         return BadRule("invalid-if", why, tuple(pieces) if either else ())
     if re.fullmatch(rf"{re.escape(context.host.mcp.prefix)}[^()]*\*", text):
         return BadRule(
@@ -82,7 +82,7 @@ def _check_command(pattern: str) -> Miss | None:
     if regex := patterns.command_regex(pattern):
         return regex
     if operator := re.search(r"\||&&|;", pattern):
-        why = f"Each command of a line is matched on its own, so none holds {quoted(operator[0])}."
+        why = f"Each command of a line is matched on its own, so none contains {quoted(operator[0])}."
         return Miss(why, pattern.split("|") if re.fullmatch(r"[^|&;]+\*(?:\|\w[^|&;]*)+", pattern) else ())
     if re.match(r"\S*:\*\s", pattern):
         return Miss(patterns.PREFIX_AT_END, [pattern.replace(":*", " *", 1)])

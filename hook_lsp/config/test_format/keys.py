@@ -21,18 +21,18 @@ _EACH = " Each item of a list is tried by itself."
 _EXPECT = one_of(
     **{
         "block": "A hook or a rule refuses it.",
-        "ask": "The person is asked first.",
+        "ask": "The user is asked first.",
         "allow": "It runs with no question.",
         "pass": "No hook or rule objects, though the mode may still ask.",
     }
 )
 TEST = record(
     maybe("name", "What the report calls this test."),
-    maybe("command", f"A shell command for the hooks to judge. It is never run.{_EACH}", _TEXTS),
+    maybe("command", f"A shell command to send to the hooks. It is never run.{_EACH}", _TEXTS),
     maybe("read", f"A file that the agent wants to read.{_EACH}", _TEXTS),
     maybe("write", f"A file that the agent wants to write. It is never written.{_EACH}", _TEXTS),
     maybe("edit", f"A file that the agent wants to edit. It is never changed.{_EACH}", _TEXTS),
-    maybe("prompt", f"What the person types.{_EACH}", _TEXTS),
+    maybe("prompt", f"What the user types.{_EACH}", _TEXTS),
     maybe("tool", "A tool that the agent wants to call, by one host's name for it."),
     maybe("event", "An event to fire, by one host's name for it."),
     maybe("input", "The arguments of the `tool`, or the fields of the `event`.", OBJECT),
@@ -40,8 +40,8 @@ TEST = record(
     maybe("cwd", "The folder in which the agent is working. A relative one starts at the project."),
     maybe("mode", "The permission mode.", MODES),
     maybe("env", "More variables for the hooks.", Shape(("object",), items=STRING)),
-    maybe("expect", "What must come of it.", _EXPECT),
-    maybe("reason", "Text that the reason for the decision must hold."),
+    maybe("expect", "The expected outcome.", _EXPECT),
+    maybe("reason", "Text that the reason for the decision must contain."),
     maybe("context", "Text that the model must be told."),
 )
 FILE = record(
@@ -51,7 +51,7 @@ FILE = record(
         "The hosts to test. Without it, every host that the project has files for.",
         list_of(one_of(**{name: host.title for name, host in HOSTS.items()})),
     ),
-    maybe("test", "A call, and what must come of it. The hooks run, and the call never does.", list_of(TEST)),
+    maybe("test", "A call and its expected outcome. The hooks run, and the call never does.", list_of(TEST)),
 )
 
 

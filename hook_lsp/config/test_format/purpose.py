@@ -73,7 +73,7 @@ def _empty(test: Node) -> Iterator[Finding]:
     for each in filter(None, map(test.get, ("reason", "context"))):
         if each.value == "":
             yield checks_nothing(
-                each.span, f"Any text holds an empty {quoted(each.name)}, so it checks nothing."
+                each.span, f"Any text contains an empty {quoted(each.name)}, so it checks nothing."
             )
 
 
@@ -86,7 +86,7 @@ def _unusable(test: Node) -> Iterator[Finding]:
             yield mistake(node.name_span, f"{quoted(name)} cannot be the name of a variable.")
     for each in filter(None, (cwd, *variables.values())):
         if "\0" in each.text:
-            yield mistake(each.span, f"{quoted(each.name)} cannot hold a null character.")
+            yield mistake(each.span, f"{quoted(each.name)} cannot contain a null character.")
     for each in given.walk() if given else ():
         if isinstance(each.value, float) and not math.isfinite(each.value):
             yield mistake(each.span, "A hook is sent JSON, which has no such number.")

@@ -37,10 +37,10 @@ def key_meant(shape: Shape, name: str) -> str | None:
 
 
 def misspellings(tree: Tree, table: Node, shape: Shape) -> Iterator[Finding]:
-    """Of the file's own keys, or of one test's."""
-    strays = [name for name in table.members() if name in TEST.by_name and name not in shape.by_name]
+    """Finds the mistakes in the file's own keys, or in one test's."""
+    misplaced = [name for name in table.members() if name in TEST.by_name and name not in shape.by_name]
     for name, node in table.members().items():
-        if name in strays[1:]:  # one missing heading is their one cause
+        if name in misplaced[1:]:  # one missing heading is their one cause
             continue
         if name not in shape.by_name:
             yield _unknown_key(tree, node, name, shape)

@@ -32,7 +32,7 @@ def addition(path: Path, text: str, tables: Sequence[Json]) -> tuple[Edit, int]:
         if lines := [each.line for each in after.tests if each.span.start in inside]:
             return edit, lines[0]
     first = min(after.mistakes, key=lambda each: each.code != "syntax-error")
-    raise InputError(f"Cannot add a test to {path} until line {first.line} is mended. {first.message}")
+    raise InputError(f"Cannot add a test to {path} until line {first.line} is fixed. {first.message}")
 
 
 def save(path: Path, tables: Sequence[Json]) -> int:

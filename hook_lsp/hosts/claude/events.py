@@ -65,7 +65,7 @@ _SWITCH = (
 )
 _ELICITATION = (
     always("mcp_server_name", "The MCP server that asks."),
-    maybe("mode", "How the person answers.", one_of(form="In a form.", url="In a browser.")),
+    maybe("mode", "How the user answers.", one_of(form="In a form.", url="In a browser.")),
     maybe("elicitation_id", "Identifies the request."),
 )
 _ACTION = one_of(accept="Sends `content`.", decline="Says no.", cancel="Gives no answer.")
@@ -141,7 +141,7 @@ _TOOL_EVENTS = (
             always(
                 "invoked_by",
                 "Who loaded the skill.",
-                one_of(user="The person.", claude="The model.", other="Anything else."),
+                one_of(user="The user.", claude="The model.", other="Anything else."),
             ),
         ),
         outputs.PERMISSION,
@@ -164,7 +164,7 @@ _TURN_EVENTS = (
     ),
     Event(
         "UserPromptExpansion",
-        "Fires when a command that the person typed is about to become a prompt.",
+        "Fires when a command that the user typed is about to become a prompt.",
         (
             always(
                 "expansion_type",
@@ -177,7 +177,7 @@ _TURN_EVENTS = (
         ),
         (outputs.CONTEXT, _HIDE_PROMPT),
         matches="command_name",
-        block=Block("The command is not expanded, and the person is told why.", heard_by="person"),
+        block=Block("The command is not expanded, and the user is told why.", heard_by="person"),
         plain_stdout="context",
         handler_types=_ALL_TYPES,
     ),
@@ -219,7 +219,7 @@ _TURN_EVENTS = (
             always(
                 "source",
                 "Who cut it short.",
-                one_of(user="The person.", session="Another conversation.", system="A hook or a check."),
+                one_of(user="The user.", session="Another conversation.", system="A hook or a check."),
                 role=Role.CAUSE,
             ),
             always(
@@ -228,7 +228,7 @@ _TURN_EVENTS = (
                 one_of(
                     stop="It was stopped.",
                     permission_denied="A permission was refused.",
-                    rewind="The person went back to an earlier message.",
+                    rewind="The user went back to an earlier message.",
                     other="In some other way.",
                 ),
             ),
@@ -284,7 +284,7 @@ _AGENT_EVENTS = (
     ),
     Event(
         "TeammateIdle",
-        "Fires when a member of an agent team is about to rest.",
+        "Fires when a member of an agent team is about to go idle.",
         _TEAMMATE,
         block=Block(
             "The teammate keeps working, and is told why.",
@@ -295,7 +295,7 @@ _AGENT_EVENTS = (
     ),
     Event(
         "Elicitation",
-        "Fires when an MCP server asks the person for something.",
+        "Fires when an MCP server asks the user for something.",
         (
             *_ELICITATION,
             always("message", "What it asks."),
@@ -309,7 +309,7 @@ _AGENT_EVENTS = (
     ),
     Event(
         "ElicitationResult",
-        "Fires when the person has answered an MCP server, before the answer is sent.",
+        "Fires when the user has answered an MCP server, before the answer is sent.",
         (
             *_ELICITATION,
             always("action", "The answer.", _ACTION),
@@ -326,7 +326,7 @@ _SESSION_EVENTS = (
     _extend(
         events.SESSION_START,
         _TITLE,
-        maybe("seconds_since_last_response", "How long a resumed conversation lay still.", NUMBER),
+        maybe("seconds_since_last_response", "How long a resumed conversation was idle.", NUMBER),
         maybe("context_tokens", "The size of a resumed conversation.", NUMBER),
         maybe("prompt_cache_likely_expired", "Its cache has probably lapsed.", BOOLEAN),
         maybe("estimated_cache_write_usd", "What filling the cache again should cost.", NUMBER),
@@ -404,7 +404,7 @@ _WORKSPACE_EVENTS = (
                 "Whose file it is.",
                 one_of(
                     Project="The team's.",
-                    User="The person's.",
+                    User="The user's.",
                     Local="Unshared.",
                     Managed="The organisation's.",
                 ),

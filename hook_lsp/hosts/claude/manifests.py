@@ -88,7 +88,7 @@ _SHARED = (
     maybe("monitors", "Background monitors, or the path of their file.", Shape(("string", "array"))),
     maybe("channels", "The MCP servers that can send messages into a conversation.", list_of(OBJECT)),
     maybe("dependencies", "The plugins that this one needs.", LIST),
-    maybe("settings", "Settings that hold while the plugin is on.", OBJECT),
+    maybe("settings", "Settings that apply while the plugin is on.", OBJECT),
     maybe("defaultEnabled", "`false` installs the plugin turned off.", BOOLEAN),
 )
 _PERSON = record(needs("name", "A person or a team."))
@@ -140,7 +140,7 @@ def _refusals(data: Json) -> Iterator[Refusal]:
         table = data.get(key)
         for part, value in table.items() if isinstance(table, dict) else ():
             if isinstance(value, str):
-                yield Refusal((key, part), f"{quoted(part)} must be an object. A path stands in a list")
+                yield Refusal((key, part), f"{quoted(part)} must be an object. A path goes in a list")
     options = data.get("userConfig")
     for key, option in options.items() if isinstance(options, dict) else ():
         if not re.fullmatch(r"[A-Za-z_]\w*", key, re.ASCII):

@@ -17,7 +17,7 @@ PRE_TOOL_USE = Event(
 )
 PERMISSION_REQUEST = Event(
     "PermissionRequest",
-    "Fires when the person is about to be asked about a tool call.",
+    "Fires when the user is about to be asked about a tool call.",
     (*inputs.TOOL_CALL, inputs.SUGGESTIONS),
     (outputs.PROMPT_ANSWER,),
     kind=EventKind.PERMISSION_REQUEST,
@@ -52,11 +52,11 @@ POST_TOOL_USE_FAILURE = Event(
 )
 USER_PROMPT_SUBMIT = Event(
     "UserPromptSubmit",
-    "Fires when the person sends a prompt, before the model gets it.",
+    "Fires when the user sends a prompt, before the model gets it.",
     (inputs.PROMPT,),
     (outputs.CONTEXT, outputs.SESSION_TITLE),
     kind=EventKind.PROMPT,
-    block=Block("The prompt is not sent, and the person is told why.", heard_by="person"),
+    block=Block("The prompt is not sent, and the user is told why.", heard_by="person"),
     plain_stdout="context",
 )
 STOP = Event(
@@ -119,7 +119,7 @@ SESSION_END = Event(
 )
 NOTIFICATION = Event(
     "Notification",
-    "Fires when the agent wants the person's attention.",
+    "Fires when the agent wants the user's attention.",
     (
         *inputs.NOTICE,
         always(

@@ -26,7 +26,7 @@ _EVERY_TYPE = (
         role=Option.CONDITION,
     ),
     Field("timeout", POSITIVE, "Seconds after which the hook is stopped.", role=Option.TIMEOUT),
-    Field("statusMessage", STRING, "Shown to the person while the hook runs.", role=Option.STATUS),
+    Field("statusMessage", STRING, "Shown to the user while the hook runs.", role=Option.STATUS),
     Field(
         "once", BOOLEAN, "Runs the hook no more than once in a conversation.", default=False, role=Option.ONCE
     ),
@@ -144,7 +144,7 @@ PROMPT = HandlerType(
         Field(
             "continueOnBlock",
             BOOLEAN,
-            "After a no, the turn goes on with the reason.",
+            "After a deny, the turn goes on with the reason.",
             default=False,
             role=Option.GO_ON,
         ),

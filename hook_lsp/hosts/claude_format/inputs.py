@@ -42,7 +42,7 @@ SUGGESTIONS = maybe(
 )
 DENIAL_REASON = always("reason", "Why the call was refused.", role=Role.REASON)
 
-PROMPT = always("prompt", "The text that the person sent.", role=Role.PROMPT)
+PROMPT = always("prompt", "The text that the user sent.", role=Role.PROMPT)
 MODEL = maybe("model", "The id of the model in use.", role=Role.MODEL)
 START_SOURCE = always(
     "source",
@@ -62,9 +62,9 @@ END_REASON = always(
     one_of(
         other="Any other ending, such as closing the program.",
         clear="The conversation was cleared.",
-        resume="The person switched to another conversation.",
-        logout="The person signed out.",
-        prompt_input_exit="The person quit at the prompt.",
+        resume="The user switched to another conversation.",
+        logout="The user signed out.",
+        prompt_input_exit="The user quit at the prompt.",
     ),
     role=Role.CAUSE,
 )
@@ -76,7 +76,7 @@ NOTICE = (
 NOTIFICATION_TYPES = {
     "permission_prompt": "A permission prompt is waiting for an answer.",
     "idle_prompt": "A turn ended a minute ago and nobody has replied.",
-    "agent_needs_input": "An agent cannot go on without the person.",
+    "agent_needs_input": "An agent cannot go on without the user.",
 }
 
 NOTIFICATION_TERMS = {"permission_prompt": "permission", "idle_prompt": "idle"}
@@ -109,7 +109,7 @@ AGENT_ID = always("agent_id", "Identifies this run of the subagent.", role=Role.
 COMPACT_TRIGGER = always(
     "trigger",
     "What asked for the compaction.",
-    one_of(manual="The person, with /compact.", auto="The context window filled up."),
+    one_of(manual="The user, with /compact.", auto="The context window filled up."),
     role=Role.CAUSE,
 )
 COMPACT_SUMMARY = always("compact_summary", "The summary that now stands for the conversation.")
@@ -119,7 +119,7 @@ CWD_CHANGE = (
 )
 CONFIG_SOURCES = {
     "project_settings": "The project's settings file.",
-    "user_settings": "The settings file in the person's own config folder.",
+    "user_settings": "The settings file in the user's own config folder.",
 }
 CONFIG_TERMS = {
     "user_settings": Scope.USER,

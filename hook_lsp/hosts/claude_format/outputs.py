@@ -23,12 +23,12 @@ SPECIFIC, TAG = "hookSpecificOutput", "hookEventName"
 
 COMMON = (
     Field("continue", BOOLEAN, "`false` ends the turn.", default=True, role=Effect.CONTINUE),
-    Field("stopReason", STRING, "Tells the person why `continue` is `false`.", role=Effect.STOP_REASON),
-    Field("systemMessage", STRING, "A note for the person. The model does not get it.", role=Effect.MESSAGE),
+    Field("stopReason", STRING, "Tells the user why `continue` is `false`.", role=Effect.STOP_REASON),
+    Field("systemMessage", STRING, "A note for the user. The model does not get it.", role=Effect.MESSAGE),
     Field(
         "decision",
         one_of(block="Blocks, as exit 2 does.", approve="The older spelling of `allow`, before a tool call."),
-        "`block` says no, on events that can be blocked.",
+        "`block` blocks the action, on events that can be blocked.",
         role=Effect.DECISION,
     ),
     Field("reason", STRING, "Goes with `decision`.", role=Effect.REASON),
@@ -54,7 +54,7 @@ PERMISSION = (
         one_of(
             allow="Goes ahead without a prompt, unless a rule says otherwise.",
             deny="Blocks.",
-            ask="Leaves it to the person, in every mode.",
+            ask="Leaves it to the user, in every mode.",
             defer="Pauses a headless run so that its caller can answer.",
         ),
         "The hook's answer.",
@@ -64,7 +64,7 @@ PERMISSION = (
     Field(
         "permissionDecisionReason",
         STRING,
-        "The model reads it after `deny`, the person after `ask`.",
+        "The model reads it after `deny`, the user after `ask`.",
         role=Effect.REASON,
     ),
 )
@@ -75,7 +75,7 @@ _DESTINATION = Field(
         session="Until the conversation ends.",
         localSettings="The project's personal settings file.",
         projectSettings="The project's shared settings file.",
-        userSettings="The person's own settings file.",
+        userSettings="The user's own settings file.",
         cliArg="As if given on the command line: until the conversation ends.",
     ),
     "Where the change is kept.",
@@ -83,7 +83,7 @@ _DESTINATION = Field(
 )
 _RULE = record(
     Field("toolName", STRING, "The tool that the rule is about.", required=True),
-    Field("ruleContent", STRING, "What stands in the rule's parentheses."),
+    Field("ruleContent", STRING, "The text in the rule's parentheses."),
 )
 _RULES = (
     Field("rules", list_of(_RULE), "The rules.", required=True),
@@ -147,7 +147,7 @@ PROMPT_ANSWER = Field(
             ),
         },
     ),
-    "Answers the prompt in the person's place: `behavior` is `allow` or `deny`.",
+    "Answers the prompt in the user's place: `behavior` is `allow` or `deny`.",
     required=True,
 )
 

@@ -7,7 +7,7 @@ from hook_lsp.model.permissions import MODES, Permissions
 
 _KEYS = (
     Field("allow", STRINGS, "Calls that go ahead without a question, unless an ask or deny rule matches."),
-    Field("ask", STRINGS, "Calls that the person is asked about, even where an allow rule matches."),
+    Field("ask", STRINGS, "Calls that the user is asked about, even where an allow rule matches."),
     Field("deny", STRINGS, "Calls that are refused. No allow rule, in any file, makes an exception."),
     Field("defaultMode", MODES, "The mode in which a conversation starts.", default="default"),
     Field("additionalDirectories", STRINGS, "More folders that count as the workspace."),

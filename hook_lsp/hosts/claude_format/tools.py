@@ -101,7 +101,7 @@ CONVERSATION = (
     ),
     Tool(
         "AskUserQuestion",
-        "Puts questions to the person.",
+        "Puts questions to the user.",
         record(needs("questions", "The questions.", LIST), Field("answers", OBJECT, "Answers, by question.")),
         ToolKind.QUESTION,
         access="none",

@@ -21,14 +21,14 @@ _RESPONSE = Field(
     "tool_response",
     record(
         maybe("llmContent", "What the model reads.", ANY, Role.RESULT),
-        maybe("returnDisplay", "What the person is shown.", ANY),
+        maybe("returnDisplay", "What the user is shown.", ANY),
         maybe("error", "Set if the tool failed.", record(maybe("message", "The cause.", role=Role.ERROR))),
     ),
     "What the tool returned: `llmContent`, `returnDisplay`, and `error` if it failed.",
     required=True,
     default={"llmContent": "", "returnDisplay": ""},
 )
-_PROMPT = always("prompt", "The text that the person sent.", role=Role.PROMPT)
+_PROMPT = always("prompt", "The text that the user sent.", role=Role.PROMPT)
 _REQUEST = always("llm_request", "The request: its `model`, `messages` and `config`.", OBJECT)
 
 _CONTEXT = Field("additionalContext", STRING, "Text for the model.", role=Effect.CONTEXT)
@@ -52,9 +52,9 @@ def _output_shape(event: Event) -> Shape:
         Field("decision", _DECISIONS, "The hook's answer.", role=Effect.DECISION, terms=terms),
         Field("reason", STRING, "Goes with `decision`.", role=Effect.REASON),
         Field("continue", BOOLEAN, "`false` ends the turn.", default=True, role=Effect.CONTINUE),
-        Field("stopReason", STRING, "Tells the person why `continue` is `false`.", role=Effect.STOP_REASON),
+        Field("stopReason", STRING, "Tells the user why `continue` is `false`.", role=Effect.STOP_REASON),
         Field(
-            "systemMessage", STRING, "A note for the person. The model does not get it.", role=Effect.MESSAGE
+            "systemMessage", STRING, "A note for the user. The model does not get it.", role=Effect.MESSAGE
         ),
         Field("suppressOutput", BOOLEAN, "Keeps the hook's output out of the host's logs."),
         Field("hookSpecificOutput", record(tag, *event.outputs), "The event's own fields."),
@@ -93,11 +93,11 @@ _EVENTS = (
     ),
     Event(
         "BeforeAgent",
-        "Fires when the person sends a prompt, and again when a hook keeps the agent working.",
+        "Fires when the user sends a prompt, and again when a hook keeps the agent working.",
         (_PROMPT,),
         (_CONTEXT,),
         EventKind.PROMPT,
-        block=Block("The prompt is not sent, and the person is told why.", "person", by_failure=False),
+        block=Block("The prompt is not sent, and the user is told why.", "person", by_failure=False),
     ),
     Event(
         "AfterAgent",
@@ -145,8 +145,8 @@ _EVENTS = (
                 one_of(
                     exit="The program is closing.",
                     clear="The conversation was cleared.",
-                    logout="The person signed out.",
-                    prompt_input_exit="The person quit at the prompt.",
+                    logout="The user signed out.",
+                    prompt_input_exit="The user quit at the prompt.",
                     other="Any other ending.",
                 ),
                 Role.CAUSE,
@@ -179,7 +179,7 @@ _EVENTS = (
             always(
                 "trigger",
                 "What asked for it.",
-                one_of(auto="The check before a request.", manual="The person, with /compress."),
+                one_of(auto="The check before a request.", manual="The user, with /compress."),
                 Role.CAUSE,
             ),
         ),
@@ -192,14 +192,14 @@ _EVENTS = (
         "Fires before each request to the model.",
         (_REQUEST,),
         (Field("llm_request", OBJECT, "Overrides parts of the request.", role=Effect.EXTRA), _NEW_RESPONSE),
-        block=Block("No request is sent, and the person is told why.", "person", by_failure=False),
+        block=Block("No request is sent, and the user is told why.", "person", by_failure=False),
     ),
     Event(
         "AfterModel",
         "Fires for each piece of the model's answer.",
         (_REQUEST, always("llm_response", "This piece: its `text` and `candidates`.", OBJECT)),
         (_NEW_RESPONSE,),
-        block=Block("The answer is dropped, and the person is told why.", "person", by_failure=False),
+        block=Block("The answer is dropped, and the user is told why.", "person", by_failure=False),
     ),
     Event(
         "BeforeToolSelection",

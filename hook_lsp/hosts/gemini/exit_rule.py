@@ -21,7 +21,7 @@ def read_outcome(event: Event, outcome: Outcome) -> Reading:
         if code not in (None, 0, 1):
             hidden = [("stderr", "The reason is taken from stdout, unless that is empty.")]
             return Reading(refusal=text, ignored=hidden if stdout and outcome.stderr.strip() else [])
-        # The person is shown the text, and the model never is. A failure already quotes stderr.
+        # The user is shown the text, and the model never is. A failure already quotes stderr.
         return Reading(message=text if stdout or not failure else None, failure=failure)
     if not isinstance(value, dict):
         silent = code == 2 and f"{failure} and gave no reason, without which Gemini CLI blocks nothing"

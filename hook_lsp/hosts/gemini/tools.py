@@ -129,7 +129,7 @@ TOOLS = (
     ),
     Tool(
         "ask_user",
-        "Puts questions to the person.",
+        "Puts questions to the user.",
         record(needs("questions", "The questions.", LIST)),
         ToolKind.QUESTION,
         access="none",

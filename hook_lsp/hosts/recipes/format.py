@@ -41,7 +41,7 @@ def changed_files(event):
 
 
 def format_file(path):
-    """Gives a note for the model, and one for the person. One of the two is empty."""
+    """Gives a note for the model, and one for the user. One of the two is empty."""
     name, command, before = path.relative_to(PROJECT), formatter(path), path.read_bytes()
     if not command:
         return "", f"Prettier is not installed, so {name} was not formatted."
@@ -63,7 +63,7 @@ context, warning = ("\n".join(each[side] for each in notes if each[side]) for si
 is_copilot, is_cursor = "timestamp" in event and "transcript_path" not in event, "cursor_version" in event
 if not notes:
     print("{}")
-elif is_copilot:  # neither it nor Cursor has a note for the person
+elif is_copilot:  # neither it nor Cursor has a note for the user
     print(json.dumps({"additionalContext": context or warning}))
 elif is_cursor:
     print(json.dumps({"additional_context": context or warning}))

@@ -10,7 +10,7 @@ MOST_LINES = 50
 PROJECT = Path(os.path.abspath(__file__)).parents[2]
 
 event = json.load(sys.stdin.buffer)
-# Without the lock on the index, it cannot get in the way of the person's own git.
+# Without the lock on the index, it cannot get in the way of the user's own git.
 command = ["git", "--no-optional-locks", "-c", "color.status=false", "status", "--short", "--branch"]
 try:
     done = subprocess.run(command, cwd=event.get("cwd") or PROJECT, capture_output=True, errors="replace")

@@ -136,4 +136,4 @@ except Exception as error:
     print(f"Refused, as no-force-push could not read the call: {error!r}", file=sys.stderr)
     sys.exit(2)
 if refuses:
-    refuse(event, "Do not force-push. Push a new commit, or ask the person to do it.")
+    refuse(event, "Do not force-push. Push a new commit, or ask the user to do it.")

@@ -71,4 +71,4 @@ except Exception as error:
     print(f"Refused, as protect-env could not read the call: {error!r}", file=sys.stderr)
     sys.exit(2)
 if refuses:
-    refuse(event, "Leave .env files alone: they hold secrets. Ask the person, or use .env.example.")
+    refuse(event, "Leave .env files alone: they hold secrets. Ask the user, or use .env.example.")

@@ -1,1 +1,1 @@
-"""Authorizes a tool call: by hooks, rules, the mode, and the person."""
+"""Authorizes a tool call: by hooks, rules, the mode, and the user."""

@@ -1,4 +1,4 @@
-"""The whole path of a tool call: its guards, the rules and the mode, the hooks on a prompt, the person."""
+"""The whole path of a tool call: its guards, the rules and the mode, the hooks on a prompt, the user."""
 
 import re
 from collections.abc import Callable
@@ -37,7 +37,7 @@ class Authorization:
 
     allowed: bool = False
     tool_input: Json = field(default_factory=dict)
-    """Run exactly this: hooks may have rewritten it, and it is what the person saw."""
+    """Run exactly this: hooks may have rewritten it, and it is what the user saw."""
     reason: str | None = None
     """For the model, when the call is refused."""
     decided_by: Decider = "mode"
@@ -48,7 +48,7 @@ class Authorization:
     context: list[str] = field(default_factory=list)
     """For the model, beside the tool's result."""
     verdicts: list[Verdict] = field(default_factory=list)
-    """Of each event that was fired, in order."""
+    """The verdict of each event that was fired, in order."""
 
     def __bool__(self) -> bool:
         """Is true only if the call is allowed.
@@ -204,7 +204,7 @@ class _Path:
             return (
                 False,
                 "user",
-                "The person refused this call." if answer == DENY else "The prompt got no answer.",
+                "The user refused this call." if answer == DENY else "The prompt got no answer.",
             )
         await self.session.current()  # a rule, or a symlink, may be newer than the question
         if refusal := await self._judge(Policy.refusal):
@@ -220,7 +220,7 @@ class _Path:
         return offer
 
     async def _accept(self, offer: Offer) -> None:
-        """Saves exactly the rules that the prompt named, and tells the person what came of it."""
+        """Saves exactly the rules that the prompt named, and tells the user what came of it."""
         verdict = next(reversed(self.result.verdicts), Verdict(EventKind.PERMISSION_REQUEST))
         if not await self._apply(offer.entries, verdict):
             return
@@ -257,7 +257,7 @@ class _Path:
     async def _misses_its_guard(self) -> bool:
         """Whether a guard is held back, or we failed to run it.
 
-        Only the person can stand in for such a guard.
+        Only the user can stand in for such a guard.
         """
         runs = (run for verdict in self.result.verdicts for run in verdict.runs)
         if any(run.status == "failed" and run.decision == "ask" for run in runs):
@@ -286,7 +286,7 @@ class _Path:
     async def _apply(self, entries: list[Json], verdict: Verdict) -> bool:
         """Applies permission updates, and returns whether all succeeded.
 
-        The person is told of each that failed.
+        The user is told of each that failed.
         """
         trusted, errors = self._is_trusted, []
         for entry in entries:

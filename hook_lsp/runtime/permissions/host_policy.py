@@ -71,7 +71,7 @@ class HostPolicy(Policy):
     _IGNORES_CASE = True
 
     def allowing_rule(self) -> str | None:
-        """Of a call that rules allow: the first that covers it, or a part of it."""
+        """Returns the first allow rule that covers an allowed call, or a part of it."""
         files = self._allow.written_for(self._rule_name("read"), self._rule_name("edit"))
         touched = Paths([*self.call.reads, *self.call.writes], Links())
         for each in self._allow.selecting(self._names):

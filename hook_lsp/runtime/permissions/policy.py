@@ -50,7 +50,7 @@ class Policy:
         return f"The rule {quoted(str(rule.rule))} denies this." if rule else None
 
     def objection(self) -> str | None:
-        """Why the person must be asked, whatever a hook or an allow rule says."""
+        """Why the user must be asked, whatever a hook or an allow rule says."""
         conversation, host = self.conversation, self.conversation.host
         if rule := self.first_match("ask"):
             return f"The rule {quoted(str(rule.rule))} asks about this."
@@ -136,7 +136,7 @@ class Policy:
         if self.call.line and self.call.line.is_too_large:
             return "The rules cannot be checked: the command is past the limits on size and nesting."
         if rule := self._possible_match():
-            return f"What this does cannot be told from its text, and the rule {quoted(str(rule))} may apply."
+            return f"The text does not show what this does, and the rule {quoted(str(rule))} may apply."
         return None
 
     def _first_protected(self, writes: list[str]) -> str | None:

@@ -54,7 +54,7 @@ async def apply_update(entry: Json, conversation: Conversation, grants: Grants, 
     if source:
         await anyio.to_thread.run_sync(_save, source, name, lambda old: _changed(entry, old))
         if (trusted or not needs_trust(source)) and not entry["type"].startswith("remove"):
-            grants.lists[name] = before  # the file speaks for it now, so deleting it there takes it back
+            grants.lists[name] = before  # the file has it now, so deleting it there revokes it
 
 
 def destination(entry: Json, conversation: Conversation) -> Source | None:
@@ -111,7 +111,7 @@ def _read(source: Source) -> tuple[bytes, HookFile]:
 
 
 def _save(source: Source, name: str, change: Callable[[Any], Any]) -> None:
-    outcome = "was left as it is, and the change holds for this conversation only"
+    outcome = "was left as it is, and the change applies to this conversation only"
     try:
         with locked(source.path):
             original, before = _read(source)

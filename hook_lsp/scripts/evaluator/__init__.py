@@ -129,7 +129,7 @@ def _finished(state: State) -> Behaviour:
             each for each in reversed(first.values()) if each.name not in state.settled_variables
         ]
     if state.foreign and _answers_out_of_sight(found) and not found.defects:
-        found.unread = found.unread or f"its work is done by {state.foreign[0]}, which is out of sight"
+        found.unread = found.unread or f"its work is done by {state.foreign[0]}, which hook-lsp cannot read"
     found.reads_stdin |= bool(state.foreign)
     if found.reads_stdin or "stdin" in found.code:
         found.defects = [each for each in found.defects if each.kind != "event-in-arguments"]

@@ -45,4 +45,4 @@ def read_program(
     try:
         return read_shell(text, surroundings)
     except (TooInvolved, RecursionError):
-        return Behaviour(unread="it is too involved to follow")
+        return Behaviour(unread="it is too complex to follow")

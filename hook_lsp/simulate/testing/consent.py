@@ -35,7 +35,7 @@ class Consent:
         return Path(os.path.relpath(self.file.path, self.file.project)).as_posix()
 
     def missing(self, tests: Iterable[HookTest]) -> list[str]:
-        """What these tests set for hooks, and the person has not agreed to."""
+        """What these tests set for hooks, and the user has not agreed to."""
         if not (facts := self._facts(tests)):
             return []
         try:

@@ -65,7 +65,7 @@ def _of_run(event: Event, verdict: Verdict, run: Run) -> Iterator[str]:
         said = complaint(run.stderr, 300)
         yield f"The hook {name} broke, and exited with {run.exit_code}. It said: {said}"
     elif _holds_answer(event, run.stdout) and Entry("warning", run.stdout.strip()) in run.entries:
-        yield f"The hook {name} printed an answer that is not JSON alone, so it is only shown to the person."
+        yield f"The hook {name} printed an answer that is not JSON alone, so it is only shown to the user."
     elif run.stdout or run.exit_code:
         for warning in verdict.warnings:
             what, mark, _ = warning.removeprefix(f"{IGNORED} ").partition(f" from {name}. ")
@@ -93,6 +93,6 @@ def _is_lost(event: Event, what: str, warning: str, run: Run) -> bool:
 def _unasked(case: Case, found: CallOutcome) -> Iterator[str]:
     if case.expect is None or case.expect == found.outcome == "block":
         return  # no other hook can take a block or a text back
-    for hook, why in found.passed_over.items():
+    for hook, why in found.not_run.items():
         if needs_agent(hook) and why.startswith("It needs an agent") and hook.event.block:
-            yield f"The {hook.type.name} hook at {hook.place} has a say, and only an agent can run it."
+            yield f"The {hook.type.name} hook at {hook.place} may decide, and only an agent can run it."

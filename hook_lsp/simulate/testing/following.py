@@ -38,7 +38,7 @@ class Relayed:
     event: Event
     verdict: Verdict
     chosen: list[Hook]
-    passed_over: dict[Hook, str]
+    not_run: dict[Hook, str]
 
 
 def hosts_behind(hooks: list[Hook]) -> list[Host]:
@@ -73,12 +73,12 @@ class Follower:
 
     def traced(self, found: CallOutcome) -> CallOutcome:
         """With the hook behind the relay as the one that has decided."""
-        passed_over = dict(found.passed_over)
+        not_run = dict(found.not_run)
         for each in self.relayed:
-            places = {hook.place for hook in passed_over}
-            passed_over |= {hook: why for hook, why in each.passed_over.items() if hook.place not in places}
+            places = {hook.place for hook in not_run}
+            not_run |= {hook: why for hook, why in each.not_run.items() if hook.place not in places}
         ran = {hook.place for each in self.relayed for hook in each.chosen}
-        found = replace(found, passed_over={x: why for x, why in passed_over.items() if x.place not in ran})
+        found = replace(found, not_run={x: why for x, why in not_run.items() if x.place not in ran})
         decider = self._decider() if found.decided_by.source in self.entries else None
         return replace(found, decided_by=decider) if decider else found
 

@@ -57,7 +57,7 @@ class Options:
         )
         with manual_session(runtime, conversation, person, Unattended()) as session:
             if _is_plugin(host, project) and project not in conversation.plugins:
-                session.configuration.attach(project)  # unlike one that the person names, it needs trust
+                session.configuration.attach(project)  # unlike one that the user names, it needs trust
             yield session
 
 
@@ -133,7 +133,7 @@ def hosts_for(file: TestFile, options: Options) -> list[Host]:
 
 
 def _has_files(host: Host, project: Path, options: Options) -> bool:
-    """Of the files that serve every project, only those with hooks say that the host is in use."""
+    """Whether the host is in use. A file that serves every project counts only if it has hooks."""
     files = filter(None, Configuration(Conversation(host, project)).files.values())
     return (
         bool(options.plugins_for(host))

@@ -12,8 +12,8 @@ from hook_lsp.simulate.testing.cases import Case, folder_of
 from hook_lsp.simulate.testing.following import Relayed
 from hook_lsp.verdicts.summary import heard_by_model
 
-_HAPPENED = {"block": "it is blocked", "ask": "the person is asked", "allow": "it goes ahead"}
-_SHOWN_PASSED_OVER = 8
+_HAPPENED = {"block": "it is blocked", "ask": "the user is asked", "allow": "it goes ahead"}
+_SHOWN_NOT_RUN = 8
 
 
 @frozen_by_identity
@@ -58,15 +58,15 @@ class Result:
             if run.status in ("completed", "blocked") and not is_told:
                 said = "did not object" if run.decision == "none" else f"said {run.decision}"
                 lines.append(f"The hook {name} ran, and {said}.")
-        passed_over = [
+        not_run = [
             f"The hook {backticked(hook.label)} at {hook.place} did not run. {why}"
-            for hook, why in self.found.passed_over.items()
+            for hook, why in self.found.not_run.items()
         ]
-        if len(passed_over) > _SHOWN_PASSED_OVER + 1:
-            passed_over[_SHOWN_PASSED_OVER:] = [f"Nor did {len(passed_over) - _SHOWN_PASSED_OVER} more."]
-        if not (self.runs or passed_over):
+        if len(not_run) > _SHOWN_NOT_RUN + 1:
+            not_run[_SHOWN_NOT_RUN:] = [f"Nor did {len(not_run) - _SHOWN_NOT_RUN} more."]
+        if not (self.runs or not_run):
             lines.append(f"{self.case.host.title} has no {self.case.payload.event.name} hook here.")
-        return list(dict.fromkeys([*lines, *passed_over]))
+        return list(dict.fromkeys([*lines, *not_run]))
 
     def as_json(self) -> Json:
         case, found = self.case, self.found
@@ -87,7 +87,7 @@ class Result:
             "runs": dump(self.runs),
             "passedOver": [
                 {"command": hook.label, "place": hook.place, "reason": why}
-                for hook, why in found.passed_over.items()
+                for hook, why in found.not_run.items()
             ],
         }
 
@@ -100,7 +100,7 @@ class Result:
         elif self.case.variation is None:  # another form may well be refused in other words
             if test.reason is not None and test.reason not in (found.reason or ""):
                 instead = f"it is {quoted(found.reason)}" if found.reason else "there is none"
-                yield f"Expected a reason that holds {quoted(test.reason)}, but {instead}."
+                yield f"Expected a reason that contains {quoted(test.reason)}, but {instead}."
             events = self.case.host.events
             told = [text for each in found.verdicts for text in heard_by_model(events[each.event], each)]
             if test.context is not None and not any(test.context in each for each in told):
@@ -118,7 +118,9 @@ class Result:
         if decider.kind == "mode":
             if not self.case.payload.event.on_tool:
                 return "No hook decided anything."
-            return f"No hook or rule decided, so the mode {decider.name} did. {reason or ''}".rstrip()
+            return (
+                f"No hook or rule decided, so the permission mode {decider.name} did. {reason or ''}".rstrip()
+            )
         who = f"The {decider.kind} {backticked(decider.name)}" + (
             f" at {decider.place}" if decider.place else ""
         )

@@ -16,9 +16,9 @@ from hook_lsp.runtime.ports import Person
 from hook_lsp.runtime.runtime import Runtime
 from hook_lsp.simulate.testing.cases import Case
 from hook_lsp.simulate.testing.following import Follower
+from hook_lsp.simulate.testing.one_case import run_case
 from hook_lsp.simulate.testing.plan import Chosen, Options, Plan, make_plan
 from hook_lsp.simulate.testing.results import Result
-from hook_lsp.simulate.testing.trial import try_case
 from hook_lsp.simulate.testing.variations import variations
 
 _AT_ONCE = max(8, os.cpu_count() or 0)
@@ -74,7 +74,7 @@ async def run_tests(
     on_result: Callable[[Result], None] = lambda _result: None,
     only: Callable[[Case], bool] = lambda _case: True,
 ) -> Report:
-    """Raises `InputError` if the tests cannot run. The person is asked for the trust that is missing.
+    """Raises `InputError` if the tests cannot run. The user is asked for the trust that is missing.
 
     `on_result` gets each result as it comes. Cancelling stops the hooks.
     """
@@ -126,7 +126,7 @@ class _Run:
             conversation.mode, conversation.takes_saved_mode = mode or conversation.mode, not mode
             conversation.cwd, conversation.env = case.cwd, {**conversation.env, **case.test.env}
             try:
-                return await try_case(session, case, Follower(session, open_session))
+                return await run_case(session, case, Follower(session, open_session))
             except InputError as error:
                 raise InputError(f"{case.place}: {error}") from None
             finally:

@@ -208,7 +208,7 @@ def _describe(change: _Change, tokens: list[Token]) -> ParseError:
         if change.removes > 1:
             return ParseError(span, "The JSON has already ended before this")
         if here.kind in _VALUES:
-            return ParseError(span, "This value belongs to nothing")
+            return ParseError(span, "This value is not expected here")
         return ParseError(span, f"This '{here.kind}' is one too many", edits=edits)
     span = Span(before.start, before.end)
     if here.kind == END and len(change.inserts) > 1:

@@ -135,7 +135,7 @@ def _string(text: str, start: int, parse_errors: list[ParseError]) -> Token:
         parse_errors.append(ParseError(span, "This string has no closing quote"))
     elif text[start] != '"' or text[end] != '"':
         parse_errors.append(
-            ParseError(span, 'A JSON string stands in straight double quotes (")', edits=rewrite)
+            ParseError(span, 'A JSON string goes in straight double quotes (")', edits=rewrite)
         )
     elif invalid:
         token.damaged = True
@@ -219,10 +219,10 @@ def _bare(text: str, start: int, parse_errors: list[ParseError]) -> Token:
         )
     elif text[span.end : span.end + 1] == ":":
         parse_errors.append(
-            ParseError(span, "A key stands in double quotes", edits=(Edit(span, json.dumps(word)),))
+            ParseError(span, "A key needs double quotes", edits=(Edit(span, json.dumps(word)),))
         )
     else:
         parse_errors.append(
-            ParseError(span, f"{quoted(word)} is not a JSON value. A string stands in double quotes")
+            ParseError(span, f"{quoted(word)} is not a JSON value. A string needs double quotes")
         )
     return Token(STRING, *span, word, range(start, start + len(word) + 1), damaged=True)

@@ -46,7 +46,7 @@ class _Walk:
         self.keys: defaultdict[KeyPath, list[Span]] = defaultdict(list)
         self._text = text
         self._lengths: Counter[KeyPath] = Counter()
-        """Of each list of tables so far. A later heading that names one means its last table."""
+        """The length of each list of tables so far. A later heading that names one means its last table."""
         self._offsets: Sequence[int] = range(len(text) + 1)
         if not text.isascii():
             starts = (byte & 0xC0 != 0x80 for byte in text.encode(errors="surrogatepass"))

@@ -48,7 +48,7 @@ def second_fences(text: str, first: Fences) -> Fences | None:
     closing = _CLOSING.search(text, between.end())
     fault = ParseError(
         Span(between.start(), between.start() + 3),
-        "The frontmatter ends at these dashes, and the hooks stand after them",
+        "The frontmatter ends at these dashes, and the hooks come after them",
         edits=(Edit(Span(*between.span()), ""),),
         title="Remove these dashes",
     )
@@ -60,7 +60,7 @@ def _bad_opening(opening: re.Match[str]) -> ParseError:
     if before:
         edits = () if before.strip() else (Edit(Span(*opening.span(1)), ""),)
         problem = "Frontmatter must start at the very beginning of the file"
-        return ParseError(dashes, problem, edits=edits, title="Remove what stands before it")
+        return ParseError(dashes, problem, edits=edits, title="Remove what comes before it")
     problem = "Frontmatter must start with a line of three dashes and nothing else"
     return ParseError(dashes, problem, edits=(Edit(dashes, "---"),), title="Write three dashes")
 

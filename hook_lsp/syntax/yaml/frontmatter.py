@@ -36,7 +36,7 @@ _LOOKALIKES = (
         re.compile(r"^hooks:[ \t]*\r?\n(\xa0+)", re.MULTILINE),
         re.compile(r"\xa0"),
         " ",
-        "The hooks are indented with no-break spaces, which YAML takes for text",
+        "The hooks are indented with no-break spaces, which YAML reads as text",
         "Write plain spaces",
     ),
 )
@@ -113,5 +113,5 @@ def _early_end(text: str, fences: Fences) -> ParseError:
         for dashes in DASHES.finditer(text, *entry)
         if not is_hooks(text, entry)
     ]
-    problem = "Three dashes end the frontmatter wherever they stand, even in a value or a comment"
+    problem = "Three dashes end the frontmatter wherever they appear, even in a value or a comment"
     return ParseError(fences.cut, problem, edits=tuple(edits), title="Write two dashes")

@@ -146,7 +146,7 @@ def _why(first_line: str, value: str) -> str:
     elif sign in "[]{}*&!|>%@`" or first_line[:2] in ("- ", "? "):
         return f'starts with "{sign}", which has a meaning in YAML, so it needs quotes'
     elif re.search(r":(?:\s|$)", value) and not re.search(r"\n\S", value):
-        return "has a colon that YAML takes for the end of a key, so it needs quotes"
+        return "has a colon that YAML reads as the end of a key, so it needs quotes"
     return "goes on in a line that is not indented"
 
 

@@ -89,7 +89,7 @@ def _errors(text: str, block: Span, found: list[Mistake]) -> tuple[ParseError, .
     if ruined is None:
         return tuple(each.error for each in found)
     key = text[ruined.start : text.index(":", ruined.start)]
-    why = f'That is often forgiven, but not with "{key}" written as it is here'
+    why = f'That is often tolerated, but not with "{key}" written as it is here'
     return tuple(
         replace(each.error, message=f"{each.error.message}. {why}") if each.is_forgiven else each.error
         for each in found

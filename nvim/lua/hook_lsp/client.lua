@@ -240,7 +240,7 @@ function M.request_sync(method, params)
   return unpack(answer or {}, 1, 2)
 end
 
---- A request on the person's behalf, who is told if it fails.
+--- Sends a request for the user, and shows the error if it fails.
 ---@param method string
 ---@param params table
 ---@param on_result? fun(result: any) Not called for null, which is a failure that the server has shown.
@@ -254,7 +254,7 @@ function M.ask(method, params, on_result)
   end)
 end
 
---- Runs one of the server's commands on the person's behalf.
+--- Runs one of the server's commands on the user's behalf.
 ---@param name string
 ---@param argument table
 ---@param on_result? fun(result: any)

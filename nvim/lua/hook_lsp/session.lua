@@ -30,7 +30,7 @@ local listeners = {} ---@type table<string, hook_lsp.Listeners>
 ---@param session hook_lsp.Session
 ---@param method string
 ---@param params table
----@param callback? hook_lsp.Callback Without one, an error goes to the person.
+---@param callback? hook_lsp.Callback Without one, an error goes to the user.
 ---@return function cancel
 local function request(session, method, params, callback)
   params = vim.tbl_extend('force', params, { sessionId = session.id })

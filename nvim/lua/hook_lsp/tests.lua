@@ -19,7 +19,7 @@ local function entries(results)
       local file, line = vim.uri_to_fname(result.uri), result.range.start.line + 1
       table.insert(items, { filename = file, lnum = line, type = 'E', text = table.remove(lines, 1) })
       for _, detail in ipairs(lines) do
-        table.insert(items, { text = detail }) -- with no place, so that :cnext passes over it
+        table.insert(items, { text = detail }) -- with no place, so that :cnext skips it
       end
     end
   end
@@ -34,7 +34,7 @@ local function show(report)
     vim.fn.setqflist({}, is_ours and 'r' or ' ', { title = TITLE, items = items })
     local window = vim.api.nvim_get_current_win()
     vim.cmd('botright cwindow')
-    pcall(vim.api.nvim_set_current_win, window) -- the person may be typing by now
+    pcall(vim.api.nvim_set_current_win, window) -- the user may be typing by now
   end
   local level = #items + #report.notes > 0 and vim.log.levels.WARN or vim.log.levels.INFO
   notify(table.concat(vim.list_extend({ report.summary }, report.notes), '\n'), level)

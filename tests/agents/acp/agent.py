@@ -1,4 +1,4 @@
-"""The far end of `puppet.py`: a test speaks as the agent, line by line."""
+"""The far end of `puppet.py`: a test acts as the agent, line by line."""
 
 import asyncio
 import itertools

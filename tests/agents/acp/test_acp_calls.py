@@ -16,7 +16,7 @@ def rules(**lists):
     return {"permissions": lists}
 
 
-async def test_only_what_the_person_must_decide_reaches_the_editor(start):
+async def test_only_what_the_user_must_decide_reaches_the_editor(start):
     guard = hooks("PreToolUse", command("echo Not that. >&2; exit 2", if_="Bash(touch *)"))
     rig = await start(guard | rules(allow=["Bash(make)"], deny=["Bash(curl *)"]))
     lines = ["ls", "make", "touch x", "touch x", "curl x"]
@@ -43,7 +43,7 @@ async def test_always_allow_saves_a_rule_and_the_agent_goes_on_asking(box, start
         assert f"{opening} Bash(make) to {box.root / ABACUS}." in rig.editor.shown
 
 
-async def test_a_lasting_option_is_never_chosen_for_the_person(start):
+async def test_a_lasting_option_is_never_chosen_for_the_user(start):
     rig = await start(rules(allow=["Bash(make)"], deny=["Bash(curl *)"]))
     lasting = [each for each in OPTIONS if "always" in each["kind"]]
     assert await rig.agent.ask(shell("curl x", "a"), lasting) == "cancelled"
@@ -51,7 +51,7 @@ async def test_a_lasting_option_is_never_chosen_for_the_person(start):
     assert await rig.agent.ask(shell("make", "b"), lasting) == "never"
 
 
-async def test_a_choice_between_ways_to_go_on_is_the_person_s(start):
+async def test_a_choice_between_ways_to_go_on_is_the_user_s(start):
     rig = await start(hooks("PreToolUse", says("PreToolUse", permissionDecision="allow")))
     rig.editor.choices = ["Always"]
     assert await rig.agent.ask({"toolCallId": "a", "kind": "switch_mode", "title": "Ready?"}) == "always"
@@ -142,7 +142,7 @@ async def test_another_write_is_still_guarded(box, start):
     assert (path.read_text(), other.exists()) == ("shown", False)
 
 
-async def test_what_the_person_refused_cannot_be_done_through_the_editor(box, start):
+async def test_what_the_user_refused_cannot_be_done_through_the_editor(box, start):
     path = box.write("project/a", "old")
     rig = await start()
     rig.editor.choices = ["Deny"]
@@ -301,7 +301,7 @@ async def test_hooks_see_the_mode_which_never_overrules_an_agent_that_asks(box, 
     assert len(rig.editor.questions) == 4
 
 
-async def test_a_call_that_says_too_little_goes_to_the_person(start):
+async def test_a_call_that_says_too_little_goes_to_the_user(start):
     rig = await start()
     rig.editor.choices = ["Deny"] * 3
     await rig.agent.ask({"toolCallId": "a", "kind": "execute", "title": "ls"})

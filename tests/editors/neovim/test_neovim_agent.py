@@ -1,4 +1,4 @@
-"""An agent plugin on the Lua API, with no hook file open, and the person who answers its prompts."""
+"""An agent plugin on the Lua API, with no hook file open, and the user who answers its prompts."""
 
 import json
 
@@ -29,7 +29,7 @@ def authorize(nvim, name, tool="Bash", **tool_input):
 
 
 @pytest.mark.parametrize(("choice", "outcome"), [("Allow once", "Run: git push"), ("Deny", "Refused: ")])
-def test_the_manuals_agent_gets_the_persons_answer(box, nvim, choice, outcome):
+def test_the_manuals_agent_gets_the_users_answer(box, nvim, choice, outcome):
     box.write(CLAUDE_USER, ASKS)
     nvim.start()
     nvim.lua(nvim.snippets[3])
@@ -183,7 +183,7 @@ def announce(nvim, message):
     nvim.lua(f"session:dispatch('Notification', {fields})")
 
 
-def test_a_notification_goes_to_the_persons_notifier(nvim):
+def test_a_notification_goes_to_the_users_notifier(nvim):
     begin(nvim)
     announce(nvim, "Done.\\nLook!")
     nvim.told("Done.\nLook!")

@@ -7,7 +7,7 @@ PLACES = "vim.tbl_filter(function(each) return each.valid == 1 end, vim.fn.getqf
 IS_LISTED = "vim.fn.getqflist({ winid = true }).winid ~= 0"
 
 
-def test_a_failure_is_listed_and_mended_and_a_run_is_saved_as_a_test(box, nvim):
+def test_a_failure_is_listed_and_fixed_and_a_run_is_saved_as_a_test(box, nvim):
     box.write(CLAUDE, WEAK)
     nvim.start(path := box.write(NAME, TESTS))
     nvim.until("decorations()", "Run test")

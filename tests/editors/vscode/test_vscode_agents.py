@@ -1,4 +1,4 @@
-"""Agents, in another extension and in the terminal, and the person who answers them."""
+"""Agents, in another extension and in the terminal, and the user who answers them."""
 
 import json
 import os

@@ -12,7 +12,7 @@ GUARD = "echo ran >>ran; echo 'No pushing' >&2; exit 2"
 SKILL = "---\nname: ship\nhooks:\n  Stpo:\n    - hooks: [{type: command, command: 'true'}]\n---\n"
 
 
-def test_mending_a_hook_and_running_it(box, code):
+def test_fixing_a_hook_and_running_it(box, code):
     path = box.write(CLAUDE, hooks("PreToolUze", GUARD, matcher=""))
     code.start()
     code.open(path)

@@ -1,4 +1,4 @@
-"""Which server starts, and what the person is told when none can."""
+"""Which server starts, and what the user is told when none can."""
 
 import os
 import sys

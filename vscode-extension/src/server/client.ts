@@ -31,7 +31,7 @@ export class Client extends LanguageClient {
         initializationFailedHandler: () => false,
         errorHandler: {
           error: () => ({ action: ErrorAction.Continue }),
-          // A restart behind the person's back would hide that the agents' conversations are gone.
+          // A restart behind the user's back would hide that the agents' conversations are gone.
           closed: () => {
             onCrash();
             return { action: CloseAction.DoNotRestart };

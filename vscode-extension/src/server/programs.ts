@@ -23,7 +23,7 @@ export async function isProgram(file: string): Promise<boolean> {
 
 /**
  * The first program of that name that succeeds with `args`: a shim of pyenv or asdf may have nothing behind it.
- * Passes over relative folders and, in Restricted Mode, those in the workspace.
+ * Skips relative folders and, in Restricted Mode, those in the workspace.
  */
 export async function findOnPath(name: string, args: string[], cwd: string): Promise<string | undefined> {
   for (const folder of (process.env.PATH ?? "").split(path.delimiter)) {
@@ -35,7 +35,7 @@ export async function findOnPath(name: string, args: string[], cwd: string): Pro
       await run(file, args, cwd, AbortSignal.timeout(PROBE_MS));
       return file;
     } catch (error) {
-      log.info(`Passed over ${file}: ${messageOf(error)}`);
+      log.info(`Skipped ${file}: ${messageOf(error)}`);
     }
   }
   return undefined;

@@ -10,7 +10,7 @@ export type State = "asleep" | "starting" | "running" | "stopped";
 /** How long SessionEnd hooks may hold up a restart. */
 const FAREWELL_MS = 5000;
 
-/** The person has already been told why. */
+/** The user has already been told why. */
 export class NotRunning extends Error {}
 
 export class Server {

@@ -56,13 +56,13 @@ class _Finder:
         for candidates in (self._from_folders(), self._from_marketplaces(), self._among_skills()):
             higher = list(loaded)
             for each in candidates:
-                rival = next((x.plugin for x in loaded if self._displaces(x, each, x in higher)), None)
-                if rival is None:
+                winner = next((x.plugin for x in loaded if self._displaces(x, each, x in higher)), None)
+                if winner is None:
                     loaded.append(each)
                     continue
-                is_replaced = rival.marketplace in ("", INLINE) and each.plugin.name
-                if rival.root != each.plugin.root and not is_replaced:
-                    self._warn(each.key, f"the plugin in {rival.root} has the same name.")
+                is_replaced = winner.marketplace in ("", INLINE) and each.plugin.name
+                if winner.root != each.plugin.root and not is_replaced:
+                    self._warn(each.key, f"the plugin in {winner.root} has the same name.")
         while unmet := next(_unmet_dependencies(loaded), None):
             loaded.remove(unmet[0])
             self._warn(unmet[0].key, f"it depends on {quoted(unmet[1])}, which is not loaded.")

@@ -1,4 +1,4 @@
-"""A plugin's data folder, and the options that the person has saved for it."""
+"""A plugin's data folder, and the options that the user has saved for it."""
 
 import json
 import re

@@ -155,8 +155,8 @@ def note_missing(state: State, node: Node, path: Path, code: int | None) -> None
 def is_readable(state: State) -> bool:
     """Whether the current file parses. If not, it leaves a defect or says that the file is unread."""
     script, path, start = state.file.script, state.file.path, state.surroundings.start
-    has_stray = any(each.words and source(each.words[0].node) in CLOSERS for each in script.commands)
-    if not (script.root.has_error or has_stray):
+    has_unmatched = any(each.words and source(each.words[0].node) in CLOSERS for each in script.commands)
+    if not (script.root.has_error or has_unmatched):
         return True
     is_scanned = (
         (path or start.path) and start.interpreter in ("sh", "bash", "dash") and not script.is_too_large

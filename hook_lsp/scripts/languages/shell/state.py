@@ -76,7 +76,7 @@ class State:
         start = surroundings.start
         self.arguments: Sequence[Text] | None = start.arguments
         self.is_tested = False
-        """A failure here is looked at or thrown away, so `set -e` passes over it."""
+        """A failure here is looked at or thrown away, so `set -e` skips it."""
         self.has_lost_sight = False
         self.flow.variables |= surroundings.variables
         self.flow.variables |= dict.fromkeys((SHIFTED, DRAINED, _ERREXIT, _PIPEFAIL), "")

@@ -1,4 +1,4 @@
-"""Puts one case to a session."""
+"""Runs one test case in a session."""
 
 from hook_lsp.model import permissions
 from hook_lsp.model.event import Event, EventKind
@@ -14,7 +14,7 @@ from hook_lsp.simulate.testing.following import Follower
 from hook_lsp.simulate.testing.results import Result
 
 
-async def try_case(session: Session, case: Case, follower: Follower) -> Result:
+async def run_case(session: Session, case: Case, follower: Follower) -> Result:
     payload, session.conversation.stand_in = case.payload, follower
     if payload.event.kind is EventKind.BEFORE_TOOL:
         found = await call_outcome(session, payload.tool, payload.arguments, fields=payload.data)

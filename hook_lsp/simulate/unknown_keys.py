@@ -1,4 +1,4 @@
-"""Keys that a person has put into an event, and that its host never sends."""
+"""Keys that the user has put into an event, and that its host never sends."""
 
 from collections.abc import Iterator
 
@@ -10,7 +10,7 @@ from hook_lsp.model.payload import Payload
 from hook_lsp.model.tool import Tool
 
 
-def stray_keys(host: Host, event: Event, given: Json) -> list[str]:
+def unknown_keys(host: Host, event: Event, given: Json) -> list[str]:
     """A warning for each, with the key that was likely meant."""
     payload = Payload(event, given)
     tool = host.tool(payload.tool) if event.on_tool else None
@@ -25,7 +25,7 @@ def _of_event(host: Host, event: Event, given: Json) -> Iterator[str]:
         if key in inner:
             hint = f" A tool's own fields go inside {quoted(event.roles[Role.ARGUMENTS].field.name)}."
         if hint or host.knows_all("inputs"):
-            yield f"{event.name} has no input {quoted(key)}, so no real event would hold it.{hint}"
+            yield f"{event.name} has no input {quoted(key)}, so no real event would contain it.{hint}"
 
 
 def _of_tool(tool: Tool, arguments: Json) -> Iterator[str]:
