@@ -15,7 +15,15 @@ def main(argv: Sequence[str] | None = None) -> int:
     _open_closed_streams()
     if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows has a code page, with few characters
         sys.stdout.reconfigure(errors="backslashreplace")
-    run, failure = _start() if argv is None else _choose(list(argv))
+    if argv is not None:
+        return _run(*_choose(list(argv)))
+    try:
+        return _run(*_start())
+    finally:
+        gc.freeze()  # the process is ending, and Python would first collect every module, class and table
+
+
+def _run(run: Callable[[], int], failure: int) -> int:
     try:
         code = run()
         sys.stdout.flush()
@@ -82,7 +90,7 @@ def _choose(arguments: list[str]) -> tuple[Callable[[], int], int]:
 def _parse(arguments: list[str]) -> tuple[Callable[[], int], int]:
     from hook_lsp.cli.arguments import build_parser
 
-    options, unknown = build_parser().parse_known_args(arguments)
+    options, unknown = build_parser(arguments[0] if arguments else "").parse_known_args(arguments)
     if unknown:
         options.parser.error(f"unrecognized arguments: {' '.join(unknown)}")
     module = importlib.import_module(f"hook_lsp.cli.{options.module}")

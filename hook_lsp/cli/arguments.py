@@ -2,7 +2,8 @@
 
 import argparse
 import sys
-from typing import NoReturn
+from collections.abc import Callable
+from typing import NamedTuple, NoReturn
 
 from hook_lsp import __version__
 from hook_lsp.hosts import HOSTS
@@ -17,103 +18,84 @@ class _Parser(argparse.ArgumentParser):
         self.exit(self.failure, f"{self.prog}: {message}\n")
 
 
-def build_parser() -> argparse.ArgumentParser:
+class _Command(NamedTuple):
+    summary: str
+    add_options: Callable[[_Parser], None]
+    module: str | None = None
+    epilog: str | None = None
+    failure: int = _Parser.failure
+
+
+def build_parser(first_word: str) -> argparse.ArgumentParser:
+    """If the command line starts with a subcommand, the parser has no other: each takes time to build."""
     parser = _Parser(prog="hook-lsp", description="Checks and runs the hooks of coding agents.")
     parser.add_argument("--version", action="version", version=f"hook-lsp {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-
-    def command(name: str, summary: str, module: str | None = None, epilog: str | None = None) -> _Parser:
+    for name in [first_word] if first_word in _COMMANDS else _COMMANDS:
+        summary, add_options, module, epilog, failure = _COMMANDS[name]
         # An abbreviation that works today would break when a later release adds an option.
         sub = commands.add_parser(name, help=summary, description=summary, epilog=epilog, allow_abbrev=False)
         sub.set_defaults(module=module or name, parser=sub)
-        return sub
+        sub.failure = failure
+        add_options(sub)
+    return parser
 
-    serve = command("serve", "Run the language server and hook runtime.")
-    serve.add_argument("--stdio", action="store_true", help="talk on stdin and stdout, which is the default")
-    serve.add_argument("--clientProcessId", help=argparse.SUPPRESS)  # LSP's initialize says the same
-    serve.add_argument(
+
+def _serve(parser: _Parser) -> None:
+    parser.add_argument("--stdio", action="store_true", help="talk on stdin and stdout, which is the default")
+    parser.add_argument("--clientProcessId", help=argparse.SUPPRESS)  # LSP's initialize says the same
+    parser.add_argument(
         "--restricted", action="store_true", help="count no project's hooks, even trusted ones"
     )
 
-    _check(
-        command(
-            "check",
-            "Find the mistakes in hook files.",
-            epilog="Exits 1 on an error, 2 if it could not check.",
-        )
-    )
 
-    explain = command("explain", "Say what a finding means, with an example.")
-    explain.add_argument("code", nargs="?", metavar="CODE", help="such as dead-matcher (default: list them)")
+def _explain(parser: _Parser) -> None:
+    parser.add_argument("code", nargs="?", metavar="CODE", help="such as dead-matcher (default: list them)")
 
-    run = command(
-        "run",
-        "Fire one event and print the verdict.",
-        epilog="Exits 0 to go ahead, 2 if blocked, 1 if it could not run.",
-    )
-    run.failure = 1
-    _run(run)
 
-    _test(
-        command(
-            "test",
-            "Run the tests in hook-tests.toml: the hooks run, and the calls do not.",
-            "testing",
-            epilog="Exits 0 if all pass, 1 if one fails, 2 if it could not run.",
-        )
-    )
+def _list(parser: _Parser) -> None:
+    _conversation(parser, "every host")
+    parser.add_argument("--format", choices=("text", "json"), default="text")
 
-    listing = command("list", "Show the hooks in force, and why any is skipped.", "listing")
-    _conversation(listing, "every host")
-    listing.add_argument("--format", choices=("text", "json"), default="text")
 
-    _recorded(command("history", "Show what the hooks did in the real agent, from its transcripts."))
-    replay = command(
-        "replay",
-        "Put the tool calls of past conversations to today's guards and rules. No call runs.",
-        epilog="Exits 0 whatever would change, 2 if it could not run.",
-    )
-    _recorded(replay)
-    replay.add_argument("--trust", action="store_true", help="count the project's own files, this time only")
+def _replay(parser: _Parser) -> None:
+    _recorded(parser)
+    parser.add_argument("--trust", action="store_true", help="count the project's own files, this time only")
 
-    trust = command("trust", "Show a project's hooks and permissions, and record that you trust them.")
-    trust.add_argument("project", nargs="?", default=".", metavar="DIR")
-    answer = trust.add_mutually_exclusive_group()
+
+def _trust(parser: _Parser) -> None:
+    parser.add_argument("project", nargs="?", default=".", metavar="DIR")
+    answer = parser.add_mutually_exclusive_group()
     answer.add_argument("--yes", action="store_true", help="do not ask")
     answer.add_argument("--revoke", action="store_true", help="take the trust back")
 
-    add = command("add", "Add a ready-made hook to a project, with its script and its tests.")
-    add.add_argument("recipe", nargs="?", metavar="RECIPE", help="such as no-force-push (default: list them)")
-    add.add_argument(
+
+def _add(parser: _Parser) -> None:
+    parser.add_argument(
+        "recipe", nargs="?", metavar="RECIPE", help="such as no-force-push (default: list them)"
+    )
+    parser.add_argument(
         "--host", action="append", default=[], choices=HOSTS, help="default: every host with files here"
     )
-    add.add_argument("--project", metavar="DIR", help="default: the nearest at or above this folder")
-    add.add_argument("--dry-run", action="store_true", help="show the changes, and write nothing")
+    parser.add_argument("--project", metavar="DIR", help="default: the nearest at or above this folder")
+    parser.add_argument("--dry-run", action="store_true", help="show the changes, and write nothing")
 
-    _import(
-        command("import", "Copy one host's hooks to another, and say what will not carry over.", "importing")
-    )
-    _connect(command("connect", "Make an agent reach your editor, and obey another agent's hooks."))
-    relay = command(
-        "relay",
-        "As a hook of an agent: show its notifications and permission prompts in your editor.",
-        epilog="`hook-lsp connect` adds it to an agent's settings.",
-    )
-    relay.failure = 1  # 2 would block
-    relay.add_argument("--host", choices=HOSTS, help="the agent that calls it (default: by the environment)")
-    relay.add_argument("--run", choices=HOSTS, help="also run this host's hooks")
-    relay.add_argument("--event", metavar="NAME", help="the event, where the agent's JSON does not name it")
-    relay.add_argument(
+
+def _relay(parser: _Parser) -> None:
+    parser.add_argument("--host", choices=HOSTS, help="the agent that calls it (default: by the environment)")
+    parser.add_argument("--run", choices=HOSTS, help="also run this host's hooks")
+    parser.add_argument("--event", metavar="NAME", help="the event, where the agent's JSON does not name it")
+    parser.add_argument(
         "--untrusted",
         choices=("warn", "block"),
         help="what to do with a call whose guards are not trusted yet (default: warn, if the agent can)",
     )
-    relay.add_argument("--socket", metavar="PATH", help="use this server, and block tool calls without it")
+    parser.add_argument("--socket", metavar="PATH", help="use this server, and block tool calls without it")
 
-    acp = command("acp", "Give hooks to an ACP agent: start it behind a proxy, from your editor.")
-    acp.add_argument("--host", choices=HOSTS, required=True, help="whose hooks and permissions apply")
-    acp.add_argument("agent", nargs="+", metavar="AGENT", help="the agent's own command, after --")
-    return parser
+
+def _acp(parser: _Parser) -> None:
+    parser.add_argument("--host", choices=HOSTS, required=True, help="whose hooks and permissions apply")
+    parser.add_argument("agent", nargs="+", metavar="AGENT", help="the agent's own command, after --")
 
 
 def _check(parser: _Parser) -> None:
@@ -225,3 +207,44 @@ def _run(parser: _Parser) -> None:
     event.add_argument("--file", metavar="PATH", help="the file that the tool works on")
     event.add_argument("--prompt", metavar="TEXT", help="what the person sent")
     event.add_argument("--match", metavar="VALUE", help="whatever this event's matchers are compared with")
+
+
+_COMMANDS = {
+    "serve": _Command("Run the language server and hook runtime.", _serve),
+    "check": _Command(
+        "Find the mistakes in hook files.", _check, epilog="Exits 1 on an error, 2 if it could not check."
+    ),
+    "explain": _Command("Say what a finding means, with an example.", _explain),
+    "run": _Command(
+        "Fire one event and print the verdict.",
+        _run,
+        epilog="Exits 0 to go ahead, 2 if blocked, 1 if it could not run.",
+        failure=1,
+    ),
+    "test": _Command(
+        "Run the tests in hook-tests.toml: the hooks run, and the calls do not.",
+        _test,
+        module="testing",
+        epilog="Exits 0 if all pass, 1 if one fails, 2 if it could not run.",
+    ),
+    "list": _Command("Show the hooks in force, and why any is skipped.", _list, module="listing"),
+    "history": _Command("Show what the hooks did in the real agent, from its transcripts.", _recorded),
+    "replay": _Command(
+        "Put the tool calls of past conversations to today's guards and rules. No call runs.",
+        _replay,
+        epilog="Exits 0 whatever would change, 2 if it could not run.",
+    ),
+    "trust": _Command("Show a project's hooks and permissions, and record that you trust them.", _trust),
+    "add": _Command("Add a ready-made hook to a project, with its script and its tests.", _add),
+    "import": _Command(
+        "Copy one host's hooks to another, and say what will not carry over.", _import, module="importing"
+    ),
+    "connect": _Command("Make an agent reach your editor, and obey another agent's hooks.", _connect),
+    "relay": _Command(
+        "As a hook of an agent: show its notifications and permission prompts in your editor.",
+        _relay,
+        epilog="`hook-lsp connect` adds it to an agent's settings.",
+        failure=1,  # 2 would block
+    ),
+    "acp": _Command("Give hooks to an ACP agent: start it behind a proxy, from your editor.", _acp),
+}

@@ -16,7 +16,6 @@ from hook_lsp.base.cache import Memo
 from hook_lsp.base.files import absolute
 from hook_lsp.checks import Report, check
 from hook_lsp.cli.check_files import Target, targets
-from hook_lsp.cli.check_formats import FORMATS
 from hook_lsp.cli.check_progress import Progress
 from hook_lsp.cli.check_report import report
 from hook_lsp.cli.check_results import Checked, NotChecked, Results, note
@@ -40,6 +39,8 @@ def main(options: Namespace) -> int:
     if options.format == "text":
         report(results)
     else:
+        from hook_lsp.cli.check_formats import FORMATS  # its fingerprints load OpenSSL
+
         sys.stdout.write(FORMATS[options.format](results))
     failing = ("error", "warning") if options.strict else ("error",)
     return 2 if results.errors else int(any(x.finding.severity in failing for x in results.in_hook_files()))
