@@ -65,9 +65,16 @@ def _unchecked(unchecked: list[NotChecked]) -> None:
     say()
 
 
-def _finding(located: Located) -> None:
-    from rich.cells import cell_len  # most checks find nothing
+def _columns(text: str) -> int:
+    """How wide a terminal shows the text."""
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len  # slow to import
 
+    return cell_len(text)
+
+
+def _finding(located: Located) -> None:
     finding = located.finding
     (line, start), (end_line, end) = map(located.lines.position, finding.span)
     style, text = _STYLES[finding.severity], located.lines.line(line)
@@ -87,8 +94,8 @@ def _finding(located: Located) -> None:
     say((gutter, "dim"), before.lstrip() + marked + after, indent=2)
     say(
         ("| ".rjust(len(gutter)), "dim"),
-        " " * cell_len(before.lstrip()),
-        ("^" * max(cell_len(marked), 1), style),
+        " " * _columns(before.lstrip()),
+        ("^" * max(_columns(marked), 1), style),
         indent=2,
     )
     for related in finding.related[:_MAX_LISTED]:

@@ -3,13 +3,14 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from hook_lsp.base.frozen import frozen
 from hook_lsp.base.wire import Json
 
 Decision = Literal["none", "allow", "ask", "defer", "block"]
 Status = Literal["running", "completed", "blocked", "failed", "stopped"]
 
 
-@dataclass(frozen=True)
+@frozen
 class Outcome:
     """How a handler of any type ended."""
 

@@ -3,31 +3,31 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any, Literal
 
+from hook_lsp.base.frozen import frozen_by_identity
 from hook_lsp.syntax.tree import Span
 
 Binding = Literal["block", "function", "existing"]
 """The scope in which an assignment puts a name."""
 
 
-@dataclass(eq=False, slots=True)
+@frozen_by_identity
 class Node:
     span: Span
 
 
-@dataclass(eq=False, slots=True)
+@frozen_by_identity
 class Constant(Node):
     value: Any
 
 
-@dataclass(eq=False, slots=True)
+@frozen_by_identity
 class Name(Node):
     name: str
 
 
-@dataclass(eq=False, slots=True)
+@frozen_by_identity
 class Member(Node):
     owner: Node
     key: Node
@@ -35,24 +35,24 @@ class Member(Node):
     """It is looked up on the object and not among its items, in a language that tells the two apart."""
 
 
-@dataclass(eq=False, slots=True)
+@frozen_by_identity
 class Object(Node):
     """An object, or a pattern that takes one apart. An entry without a key is spread."""
 
     entries: Sequence[tuple[Node | None, Node]]
 
 
-@dataclass(eq=False, slots=True)
+@frozen_by_identity
 class Array(Node):
     items: Sequence[Node]
 
 
-@dataclass(eq=False, slots=True)
+@frozen_by_identity
 class Spread(Node):
     value: Node
 
 
-@dataclass(eq=False, slots=True)
+@frozen_by_identity
 class Default(Node):
     """A parameter or a part of a pattern, with the value that it takes when it is given none."""
 
@@ -60,12 +60,12 @@ class Default(Node):
     value: Node
 
 
-@dataclass(eq=False, slots=True)
+@frozen_by_identity
 class Template(Node):
     parts: Sequence[Node]
 
 
-@dataclass(eq=False, slots=True)
+@frozen_by_identity
 class Operation(Node):
     """`+`, `+=`, `%`, `/`, `not`, `==`, `in` or `instanceof`. Any other gives an unknown value."""
 
@@ -73,14 +73,14 @@ class Operation(Node):
     operands: Sequence[Node]
 
 
-@dataclass(eq=False, slots=True)
+@frozen_by_identity
 class Logical(Node):
     operator: Literal["and", "or", "??"]
     left: Node
     right: Node
 
 
-@dataclass(eq=False, slots=True)
+@frozen_by_identity
 class Call(Node):
     callee: Node
     arguments: Sequence[Node]
@@ -88,7 +88,7 @@ class Call(Node):
     is_new: bool = False
 
 
-@dataclass(eq=False, slots=True)
+@frozen_by_identity
 class Function(Node):
     parameters: Sequence[Node]
     body: Node
@@ -99,20 +99,20 @@ class Function(Node):
     is_cached: bool = False
 
 
-@dataclass(eq=False, slots=True)
+@frozen_by_identity
 class Class(Node):
     base: Node | None
     members: Object
 
 
-@dataclass(eq=False, slots=True)
+@frozen_by_identity
 class Assign(Node):
     target: Node
     value: Node
     binding: Binding
 
 
-@dataclass(eq=False, slots=True)
+@frozen_by_identity
 class Block(Node):
     """Its value is that of its last node."""
 
@@ -121,7 +121,7 @@ class Block(Node):
     ends_break: bool = False
 
 
-@dataclass(eq=False, slots=True)
+@frozen_by_identity
 class Arm:
     test: Node
     body: Node
@@ -129,7 +129,7 @@ class Arm:
     """The test as text, where the source does not spell it out."""
 
 
-@dataclass(eq=False, slots=True)
+@frozen_by_identity
 class If(Node):
     """A whole chain of tests, a switch or a conditional expression."""
 
@@ -138,7 +138,7 @@ class If(Node):
     is_expression: bool = False
 
 
-@dataclass(eq=False, slots=True)
+@frozen_by_identity
 class Loop(Node):
     """It goes through the items of `head` if it has a target, and else runs while `head` holds."""
 
@@ -151,7 +151,7 @@ class Loop(Node):
     """Its value is the list of the body's values."""
 
 
-@dataclass(eq=False, slots=True)
+@frozen_by_identity
 class Catch(Node):
     target: Node | None
     body: Node
@@ -161,7 +161,7 @@ class Catch(Node):
     """It catches the exception by which the program exits, and does not pass that on."""
 
 
-@dataclass(eq=False, slots=True)
+@frozen_by_identity
 class Try(Node):
     body: Node
     handlers: Sequence[Node]
@@ -171,28 +171,28 @@ class Try(Node):
     """`final` runs after an exit too, and exits with 0."""
 
 
-@dataclass(eq=False, slots=True)
+@frozen_by_identity
 class Return(Node):
     value: Node | None
 
 
-@dataclass(eq=False, slots=True)
+@frozen_by_identity
 class Throw(Node):
     value: Node
 
 
-@dataclass(eq=False, slots=True)
+@frozen_by_identity
 class Break(Node):
     pass
 
 
-@dataclass(eq=False, slots=True)
+@frozen_by_identity
 class Import(Node):
     module: str
     member: str | None = None
 
 
-@dataclass(eq=False, slots=True)
+@frozen_by_identity
 class Unknown(Node):
     """Its value is not followed, but its parts run."""
 

@@ -1,5 +1,7 @@
 from dataclasses import field, replace
 
+import pytest
+
 from hook_lsp.base.frozen import frozen, frozen_by_identity
 
 
@@ -31,3 +33,37 @@ def test_equality_by_identity():
 
 def test_a_class_shows_its_fields_and_gains_no_docstring():
     assert (repr(Pixel(1)), Pixel.__doc__) == ("Pixel(x=1, colour='red')", None)
+
+
+def test_arguments_are_taken_as_by_a_dataclass():
+    @frozen
+    class Row:
+        name: str
+        line: int = field(kw_only=True)
+        cells: list[str] = field(default_factory=list)
+
+    with pytest.raises(TypeError, match=r"Row.__init__.* 'line'"):
+        Row("a")
+    first, second = Row("a", line=1), Row("b", line=2)
+    assert (first.cells, first.cells is second.cells) == ([], False)
+    assert vars(Row("c", ["x"], line=3)) == {"name": "c", "line": 3, "cells": ["x"]}
+
+
+def test_a_plain_subclass_can_make_the_first_instance():
+    @frozen
+    class Base:
+        x: int
+
+    class Derived(Base):
+        pass
+
+    assert (Derived(1).x, Base(2).x) == (1, 2)
+
+
+def test_a_post_init_is_refused_and_not_skipped():
+    @frozen
+    class Checked:
+        def __post_init__(self): ...
+
+    with pytest.raises(TypeError, match="needs @dataclass"):
+        Checked()

@@ -1,6 +1,7 @@
 """Lowers Python to the shared tree."""
 
 import re
+from dataclasses import replace
 from functools import cache
 
 import tree_sitter_python
@@ -232,8 +233,8 @@ class PythonLowering(Lowering):
         body = [self.field(node, "body"), self.lower(clauses.get("else_clause"))]
         handlers = [self._handler(each) for each in parts(node) if each.type == "except_clause"]
         # `sys.exit` raises an exception, which only the first handler that fits it gets.
-        for each in [each for each in handlers if not each.classes or "SystemExit" in each.classes][1:]:
-            each.forgets_exit = False
+        later = [each for each in handlers if not each.classes or "SystemExit" in each.classes][1:]
+        handlers = [replace(each, forgets_exit=False) if each in later else each for each in handlers]
         final = clauses.get("finally_clause")
         steps = [step for block in parts(final) for step in parts(block)]
         replaces = bool(steps and _EXITS_WELL.fullmatch(self.text(steps[-1])))
@@ -307,16 +308,17 @@ class PythonLowering(Lowering):
 
     def on_decorated_definition(self, node: Node) -> tree.Node:
         definition = self.field(node, "definition")
-        if isinstance(definition, tree.Assign):
-            for each in reversed(parts(node)[:-1]):
-                if re.match(r"@(?:\w+\.)?(?:(?:cached_)?property|setter)", self.text(each)):
-                    definition.value = self.nothing(each)
-                elif re.match(r"@(?:\w+\.)?(?:lru_)?cache\b", self.text(each)):
-                    if isinstance(definition.value, tree.Function):
-                        definition.value.is_cached = True
-                elif not _TRANSPARENT.match(self.text(each)):
-                    definition.value = tree.Call(self.span(each), self.first(each), [definition.value])
-        return definition
+        if not isinstance(definition, tree.Assign):
+            return definition
+        value = definition.value
+        for each in reversed(parts(node)[:-1]):
+            if re.match(r"@(?:\w+\.)?(?:(?:cached_)?property|setter)", self.text(each)):
+                value = self.nothing(each)
+            elif re.match(r"@(?:\w+\.)?(?:lru_)?cache\b", self.text(each)):
+                value = replace(value, is_cached=True) if isinstance(value, tree.Function) else value
+            elif not _TRANSPARENT.match(self.text(each)):
+                value = tree.Call(self.span(each), self.first(each), [value])
+        return replace(definition, value=value)
 
     def on_class_definition(self, node: Node) -> tree.Node:
         span, members = self.span(node), []
