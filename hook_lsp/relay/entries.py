@@ -10,6 +10,7 @@ from hook_lsp.config.additions import add_entries
 from hook_lsp.config.hooks import Hook, HookFile
 from hook_lsp.config.layouts import MATCHER, entries_for, handler_data
 from hook_lsp.config.loader import load
+from hook_lsp.config.relay_command import MODULE, local_line, relay_command, shared_line
 from hook_lsp.hosts import FIRST_CHOICES
 from hook_lsp.model.counterparts import event_counterpart
 from hook_lsp.model.event import Event, EventKind, Role
@@ -18,7 +19,6 @@ from hook_lsp.model.host import Host
 from hook_lsp.model.payload import Payload
 from hook_lsp.model.verdict import Verdict
 from hook_lsp.relay.client import EVENT_KEY
-from hook_lsp.relay.command import MODULE, local_line, relay_command, shared_line
 from hook_lsp.relay.events import SETTLING, SHOWN, asks_in_editor
 from hook_lsp.syntax.json import edits
 from hook_lsp.syntax.tree import Node

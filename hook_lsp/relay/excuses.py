@@ -2,8 +2,8 @@
 
 from hook_lsp.base.frozen import frozen
 from hook_lsp.config.hooks import Hook
+from hook_lsp.config.relay_command import relay_command
 from hook_lsp.model.output import Effect
-from hook_lsp.relay.command import relay_command
 from hook_lsp.relay.overlap import Overlap, mentions
 from hook_lsp.relay.translation import Translation
 from hook_lsp.runtime.session import Session

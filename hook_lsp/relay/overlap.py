@@ -15,12 +15,12 @@ from hook_lsp.base.wire import Json
 from hook_lsp.config.hooks import Hook, HookFile
 from hook_lsp.config.layers import Layers
 from hook_lsp.config.loader import load
+from hook_lsp.config.relay_command import relay_command
 from hook_lsp.config.settings_sources import settings_files
 from hook_lsp.matching.matchers import RunawayMatcher, read_matcher
 from hook_lsp.model.event import EventKind, Role
 from hook_lsp.model.host import Host
 from hook_lsp.model.payload import Payload
-from hook_lsp.relay.command import relay_command
 from hook_lsp.relay.fired import Fired, borrows
 
 _OF_A_CALL = (EventKind.BEFORE_TOOL, EventKind.AFTER_TOOL, EventKind.TOOL_FAILURE)

@@ -14,13 +14,13 @@ import anyio
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.frozen import frozen
 from hook_lsp.config.hooks import Hook, HookFile
+from hook_lsp.config.relay_command import RelayCommand, relay_command
 from hook_lsp.hosts import HOSTS, host_named
 from hook_lsp.model.event import Event
 from hook_lsp.model.host import Host
 from hook_lsp.model.payload import Payload
 from hook_lsp.model.verdict import Location, Outcome, Verdict
 from hook_lsp.relay.client import named_event
-from hook_lsp.relay.command import RelayCommand, relay_command
 from hook_lsp.relay.crossing import Crossing, output_for
 from hook_lsp.relay.excuses import Excuses
 from hook_lsp.relay.fired import Fired, read_event
