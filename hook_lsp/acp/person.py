@@ -13,7 +13,7 @@ from hook_lsp.base.text import printable, shorten
 from hook_lsp.base.wire import Json
 from hook_lsp.runtime.conversation import new_id
 from hook_lsp.runtime.permissions.prompt import ALLOW_ONCE, ALWAYS_ALLOW, NO_RULE, without_offer
-from hook_lsp.runtime.ports import Level, Prompt
+from hook_lsp.runtime.ports import Level, Prompt, chosen
 from hook_lsp.runtime.trust.prompt import REVIEW, TRUST
 
 PERMISSION = "session/request_permission"
@@ -91,7 +91,7 @@ class AcpPerson:
         )
         choice = text_at(response.result, "outcome", "optionId")
         is_chosen = text_at(response.result, "outcome", "outcome") == "selected"
-        return choice if is_chosen and choice in choices else None
+        return chosen(self, choice, choices) if is_chosen else None
 
     @contextmanager
     def _row(self, title: str, status: str) -> Iterator[Json]:

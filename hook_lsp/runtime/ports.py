@@ -7,6 +7,7 @@ from typing import Literal, Protocol
 
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.frozen import frozen
+from hook_lsp.base.text import listed, quoted
 from hook_lsp.base.wire import Json
 from hook_lsp.model.verdict import Location, Run
 
@@ -63,6 +64,20 @@ class Person(Protocol):
         """Asks whether a tool call may run, and returns as `ask` does."""
 
     async def show(self, path: Path) -> None: ...
+
+
+def wrong_answer(answer: object, choices: Sequence[str]) -> str | None:
+    """Returns the error for an answer that is none of the choices. None is valid: it dismisses the prompt."""
+    if answer is None or answer in choices:
+        return None
+    return f"The answer to a prompt must be {listed(map(quoted, choices))}, not {quoted(answer)}."
+
+
+def chosen(person: Person, answer: object, choices: Sequence[str]) -> str | None:
+    """Returns the choice that a client sent. Any other answer is shown as an error, and grants nothing."""
+    if error := wrong_answer(answer, choices):
+        person.tell("error", error)
+    return next((each for each in choices if each == answer), None)
 
 
 class Nobody:

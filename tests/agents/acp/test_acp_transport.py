@@ -219,3 +219,12 @@ async def test_the_agent_gets_its_own_arguments_and_the_mark(box):
     ) as editor:
         assert await editor.exit_code() == 0
     assert json.loads(editor.lines[0]) == ["--host", "--", "x", "abacus"]
+
+
+async def test_an_option_that_was_not_offered_is_an_error(start):
+    rig = await start()
+    asked = rig.agent.start_asking(shell("touch x"))
+    [question] = await eventually(lambda: rig.editor.questions)
+    rig.editor.send(id=question["id"], result={"outcome": {"outcome": "selected", "optionId": "once"}})
+    assert await rig.agent.outcome(asked) == "no"
+    assert 'not "once"' in str(rig.editor.updates("agent_message_chunk"))
