@@ -51,6 +51,8 @@ class Conversation:
     in_view: bool = False
     """Messages appear in the conversation itself, so the user is told of every block."""
     shows_notifications: bool = True
+    anchors_paths: bool = False
+    """A hook that names a file by its path from the project starts there, wherever the call acts."""
     stand_in: Callable[[Hook, Payload], Awaitable[Outcome | None]] | None = None
     """Answers for a hook, which is then not started. A test follows the relay so."""
 
