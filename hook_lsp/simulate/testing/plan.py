@@ -8,7 +8,7 @@ from pathlib import Path
 
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.frozen import frozen
-from hook_lsp.base.text import listed
+from hook_lsp.base.text import listed, quoted
 from hook_lsp.config.hooks import Hook
 from hook_lsp.config.plugin_folders import hosts_of, require_plugin
 from hook_lsp.config.settings_sources import hosts_in_use
@@ -162,6 +162,11 @@ def _cases(plan: Plan, file: TestFile, test: HookTest, hosts: list[Host]) -> lis
     if not cases:
         titles = listed(each.title for each in hosts)
         problem = f"The test checks nothing: it asks for a tool, an event or an answer that {titles} lacks."
+        if test.kind == "read":
+            problem = (
+                f"The test checks nothing: {titles} has no read tool, and reads files in the shell. "
+                f"Test command = {quoted(f'cat {test.values[0]}')} in its place."
+            )
         if plan.options.hosts and cases_of(file, test, file.hosts or HOSTS.values()):
             problem = None  # it is for a host that was not chosen
     if problem:
