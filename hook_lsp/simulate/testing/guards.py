@@ -8,9 +8,9 @@ from hook_lsp.checks.context import Context
 from hook_lsp.checks.options import Options
 from hook_lsp.config.hooks import Hook
 from hook_lsp.config.layers import Layers
+from hook_lsp.config.relay_command import relay_command
 from hook_lsp.model.host import Host
 from hook_lsp.model.verdict import Location
-from hook_lsp.relay.command import relay_command
 from hook_lsp.runtime.history import locate_hook
 from hook_lsp.simulate.testing.faults import has_crashed
 from hook_lsp.simulate.testing.results import Result
