@@ -31,6 +31,11 @@ def shorten(text: str, limit: int = 80) -> str:
     return line if len(line) <= limit else line[: limit - 1] + "…"
 
 
+def cut(text: str, limit: int) -> str:
+    """The start of a long output, with a last line that says how much is missing."""
+    return text if len(text) <= limit else f"{text[:limit]}\n… ({len(text) - limit:,} more characters)"
+
+
 def complaint(stderr: str, limit: int) -> str:
     """What a program said as it failed. A stack trace would leave no room for the error."""
     return shorten(_STACK.sub("", stderr[:100_000]), limit)

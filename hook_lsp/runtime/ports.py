@@ -32,6 +32,17 @@ class Change:
 
 
 @frozen
+class Replacement:
+    """The texts of an edit whose result is not certain."""
+
+    uri: str
+    old: str
+    new: str
+    reason: str
+    """Why there is no `Change`."""
+
+
+@frozen
 class Prompt:
     """A tool call that waits for the user."""
 
@@ -48,6 +59,7 @@ class Prompt:
     message: str
     """All of it as plain text."""
     choices: list[str]
+    replacement: Replacement | None = None
 
 
 class Person(Protocol):

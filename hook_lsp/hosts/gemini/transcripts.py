@@ -8,6 +8,7 @@ from pathlib import Path
 
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import read_text
+from hook_lsp.base.text import cut
 from hook_lsp.base.wire import Json
 from hook_lsp.model.transcript import (
     MAX_TEXT,
@@ -89,4 +90,4 @@ def _error(entry: Json) -> str:
 
 def _block(call: RecordedCall, event: str, reason: str) -> RecordedRun:
     run = RecordedRun(call.id, call.time, event, "blocked")
-    return run._replace(decision="block", reason=reason[:MAX_TEXT], call=call)
+    return run._replace(decision="block", reason=cut(reason, MAX_TEXT), call=call)

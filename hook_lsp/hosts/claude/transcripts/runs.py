@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 
+from hook_lsp.base.text import cut
 from hook_lsp.base.wire import Json
 from hook_lsp.model.transcript import MAX_TEXT, RecordedRun, UnknownShape, optional, required, time_of
 
@@ -138,11 +139,11 @@ def _unescaped(found: re.Match[str]) -> str:
 
 
 def _cut(text: str | None) -> str | None:
-    return text and text[:MAX_TEXT]
+    return text and cut(text, MAX_TEXT)
 
 
 def _stderr(text: str | None) -> str | None:
-    return text and _NOT_THE_HOOKS_WORDS.sub("", text[:MAX_TEXT])
+    return text and _NOT_THE_HOOKS_WORDS.sub("", cut(text, MAX_TEXT))
 
 
 def _milliseconds(data: Json, key: str) -> int | None:
