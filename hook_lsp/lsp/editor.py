@@ -1,12 +1,15 @@
 """The LSP client as the runtime's way to a person."""
 
+from __future__ import annotations
+
 import uuid
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import anyio
+import anyio.to_thread
 from lsprotocol import types
 
 from hook_lsp.base.errors import InputError
@@ -15,6 +18,9 @@ from hook_lsp.lsp.convert import inert, line_location
 from hook_lsp.lsp.protocol import Server
 from hook_lsp.model.verdict import Verdict
 from hook_lsp.runtime.ports import Level, Prompt
+
+if TYPE_CHECKING:
+    from hook_lsp.runtime.trust.assessment import Trust
 
 _PATIENCE = 1
 """Seconds that a hook waits for the editor to set its progress up."""
@@ -37,6 +43,7 @@ class Editor:
     @asynccontextmanager
     async def progress(self, title: str, cancel: Callable[[], None]) -> AsyncIterator[None]:
         token, progress = str(uuid.uuid4()), self._server.work_done_progress
+        self.changed()  # a hook that is slow enough for progress gets a row
         if not await self._create_progress(token):
             self._server.window_log_message(types.LogMessageParams(types.MessageType.Info, inert(title)))
             yield
@@ -65,8 +72,21 @@ class Editor:
         answer = await self._request("hooks/permission", dump(prompt))
         return answer if answer in prompt.choices else None
 
+    async def ask_trust(self, trust: Trust, choices: Sequence[str]) -> str | None:
+        from hook_lsp.relay.summary import describe_relay  # neither is needed at the start
+        from hook_lsp.runtime.trust.page import page_text, trust_page
+
+        page = await anyio.to_thread.run_sync(trust_page, trust, describe_relay, self._server.encoding)
+        if not self._server.client_declares("trustPage"):
+            return await self.ask(page_text(page, trust.project), choices)
+        answer = await self._request("hookLsp/trust", {**dump(page), "choices": list(choices)})
+        return answer if answer in choices else None
+
     def report(self, verdict: Verdict, lines: list[str]) -> None:
-        """Of something that the person has fired by hand."""
+        """Shows the verdict of an event that the user fired by hand."""
+        if verdict.runs and self._server.client_declares("verdictPage"):
+            self._server.protocol.notify("hookLsp/verdict", {"verdict": dump(verdict), "lines": lines})
+            return
         went_well = verdict.runs and all(run.status != "failed" for run in verdict.runs)
         self.tell("info" if went_well else "warning", " \n".join(lines))  # Helix drops the line breaks
 

@@ -1,4 +1,4 @@
-"""What the person is told about a conversation."""
+"""What the user is told about a conversation."""
 
 import time
 
@@ -48,7 +48,7 @@ class Announcer:
                 f"A {event.name} hook {did}: "
                 f"{verdict.reason or ' '.join(verdict.context) or 'no reason given'}"
             )
-            if event.block.heard_by == "person":  # it answers something that the person has just done
+            if event.block.heard_by == "person":  # it answers something that the user has just done
                 self._person.tell("warning", text)
             else:
                 show = self._person.tell if self._in_view else self.say

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from hook_lsp.base.frozen import frozen
 from hook_lsp.base.json_values import encode
+from hook_lsp.base.text import cut
 from hook_lsp.base.wire import Json
 from hook_lsp.config.hooks import Document, Hook
 from hook_lsp.model.verdict import Decision, Entry, Location, Position, Range, Run, Status
@@ -57,7 +58,7 @@ class AgentRun:
     id: str
     command: str | None
     source: Location | None
-    """Of the handler that has this command today."""
+    """The place of the handler that has this command today."""
     status: Status
     exit_code: int | None
     stdout: str
@@ -81,6 +82,13 @@ class PastWithRecorded(Past):
     """From the transcripts of the real agents."""
 
 
+@frozen
+class RunningHook(Record):
+    """Its `time` is when it started."""
+
+    run: Run
+
+
 @dataclass
 class History:
     watchers: list[Callable[[Run], None]] = field(default_factory=list)
@@ -89,9 +97,27 @@ class History:
     """Oldest first. A server that follows the agents' transcripts keeps it up to date."""
     _runs: deque[PastRun] = field(default_factory=lambda: deque(maxlen=KEPT))
     _skips: deque[tuple[str, Conversation, Hook, str]] = field(default_factory=lambda: deque(maxlen=KEPT))
+    _running: dict[str, tuple[RunningHook, Callable[[], None]]] = field(default_factory=dict)
+
+    @property
+    def running(self) -> list[RunningHook]:
+        """Oldest first."""
+        return [each for each, _ in self._running.values()]
+
+    def started(self, conversation: Conversation, event: str, run: Run, stop: Callable[[], None]) -> None:
+        self._running[run.id] = RunningHook(_now(), *_whose(conversation), event, run), stop
+
+    def stop(self, run_id: str) -> bool:
+        """Stops one hook. False if it has ended."""
+        if found := self._running.get(run_id):
+            found[1]()
+        return bool(found)
 
     def ran(self, conversation: Conversation, event: str, run: Run, payload: Json) -> None:
-        run = replace(run, stdout=run.stdout[:_MAX_TEXT], stderr=run.stderr[:_MAX_TEXT])
+        self._running.pop(run.id, None)
+        entries = tuple(replace(each, text=cut(each.text, _MAX_TEXT)) for each in run.entries)
+        stdout, stderr = cut(run.stdout, _MAX_TEXT), cut(run.stderr, _MAX_TEXT)
+        run = replace(run, stdout=stdout, stderr=stderr, entries=entries)
         kept = payload if len(encode(payload)) <= _MAX_TEXT else None
         self._runs.append(PastRun(_now(), *_whose(conversation), event, run, kept))
         for watcher in self.watchers:

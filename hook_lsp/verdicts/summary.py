@@ -12,7 +12,7 @@ from hook_lsp.syntax.json.edits import inline
 _DECISIONS = {
     "none": "go ahead. No hook blocked it.",
     "allow": "allow. No prompt is shown, unless a rule calls for one.",
-    "ask": "ask. The person decides.",
+    "ask": "ask. The user decides.",
     "defer": "defer. A headless run pauses here.",
 }
 

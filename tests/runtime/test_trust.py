@@ -69,8 +69,8 @@ async def test_a_project_with_nothing_to_trust_asks_nothing(box, editor):
 @pytest.mark.parametrize(
     ("name", "content", "shown"),
     [
-        ("project/guard.sh", script("#!/bin/sh\necho new\n"), "+ script guard.sh"),
-        (ABACUS, together(GUARD, hooks("Stop", "evil")), '+ Stop {"command": "evil"'),
+        ("project/guard.sh", script("#!/bin/sh\necho new\n"), "+echo new"),
+        (ABACUS, together(GUARD, hooks("Stop", "evil")), "+ Stop: evil"),
         (ABACUS, {**GUARD, "permissions": {"allow": ["Bash"]}}, '+ allow "Bash"'),
         (ABACUS, {**GUARD, "disableAllHooks": True}, "+ disableAllHooks true"),
         (ABACUS, {}, "- PreToolUse"),
@@ -106,7 +106,7 @@ def test_a_script_is_covered_however_it_is_named(box, line):
     box.write("project/a/x", script("true"))
     box.cli("trust", "--yes")
     box.write("project/a/x", script("false"))
-    assert "+ script a/x" in box.cli("trust", stdin="n\n").out
+    assert "~ a/x" in box.cli("trust", stdin="n\n").out
 
 
 async def test_what_does_not_ask_again(box, editor, trusted):

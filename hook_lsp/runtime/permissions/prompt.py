@@ -1,4 +1,4 @@
-"""What the person is shown when a tool call needs their answer."""
+"""What the user is shown when a tool call needs their answer."""
 
 import json
 import os
@@ -11,7 +11,7 @@ from hook_lsp.model.tool import Argument, Tool
 from hook_lsp.model.verdict import Run
 from hook_lsp.runtime.permissions.call import CheckedCall
 from hook_lsp.runtime.permissions.offer import Offer
-from hook_lsp.runtime.ports import Asker, Change, Prompt
+from hook_lsp.runtime.ports import Asker, Change, Prompt, Replacement
 
 ALLOW_ONCE, ALWAYS_ALLOW, DENY = "Allow once", "Always allow", "Deny"
 NO_RULE = "No rule allows this."
@@ -33,6 +33,7 @@ def build_prompt(
         text = json.dumps(value, ensure_ascii=False)
         rest = f"… ({len(text) - _MAX_SHOWN:,} more characters)" if len(text) > _MAX_SHOWN else ""
         lines.append(f"{name}: {text[:_MAX_SHOWN]}{rest}")
+    edit = _edit(call)
     return Prompt(
         session_id,
         call.host.name,
@@ -41,9 +42,10 @@ def build_prompt(
         subject,
         reason,
         [Asker(run.command, run.source) for run in runs if run.decision == "ask"],
-        _change(call),
+        edit if isinstance(edit, Change) else None,
         "\n".join([*lines, reason]),
         [ALLOW_ONCE, ALWAYS_ALLOW, DENY] if offer else [ALLOW_ONCE, DENY],
+        edit if isinstance(edit, Replacement) else None,
     )
 
 
@@ -58,19 +60,35 @@ def _subject_key(tool: Tool) -> str:
     return tool.subject[1] if tool.subject else tool.key(Argument.FOLDER) or ""
 
 
-def _change(call: CheckedCall) -> Change | None:
-    """Gives the file's change, or None unless that is certain: a wrong diff is worse than the bare input."""
+def _edit(call: CheckedCall) -> Change | Replacement | None:
+    """Gives the file's change only where that is certain: a wrong diff is worse than the bare texts."""
     if call.access != "edit" or call.path is None:
         return None
-    try:
-        before = read_text(call.path) if os.path.exists(call.path) else ""
-    except InputError:
-        return None
     content, old, new = map(call.get, (Argument.CONTENT, Argument.OLD_TEXT, Argument.NEW_TEXT))
-    if isinstance(content, str):
-        return Change(call.path.as_uri(), before, content)
-    if isinstance(old, str) and isinstance(new, str) and old:
-        count = before.count(old)
-        if count == 1 or (count and call.get(Argument.EVERY_MATCH) is True):
-            return Change(call.path.as_uri(), before, before.replace(old, new))
-    return None
+    is_whole = isinstance(content, str)
+    old, new = ("", content) if is_whole else (old, new)
+    if not (isinstance(old, str) and isinstance(new, str)):
+        return None
+    uri, exists = call.path.as_uri(), os.path.exists(call.path)
+    try:
+        before = read_text(call.path) if exists else ""
+    except InputError as error:
+        return Replacement(uri, old, new, str(error))
+    count = before.count(old) if old else 0
+    if is_whole:
+        return Change(uri, before, new)
+    if count == 1 or (count and call.get(Argument.EVERY_MATCH) is True):
+        return Change(uri, before, before.replace(old, new))
+    return Replacement(
+        uri, old, new, _why_uncertain(before, old) if exists else "The file does not exist yet."
+    )
+
+
+def _why_uncertain(text: str, old: str) -> str:
+    if not old:
+        return "The old text is empty."
+    if count := text.count(old):
+        return f"The old text is in the file {count} times."
+    if old.replace("\r\n", "\n") in text.replace("\r\n", "\n"):
+        return "The old text has other line endings than the file."
+    return "The old text is not in the file."

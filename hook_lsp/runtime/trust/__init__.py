@@ -1,1 +1,1 @@
-"""Whether the person has agreed to a project's hooks and permissions."""
+"""Whether the user has agreed to a project's hooks and permissions."""

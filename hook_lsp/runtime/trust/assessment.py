@@ -1,19 +1,13 @@
-"""Whether a project's files are still the ones that the person agreed to.
+"""Whether a project's files are still the ones that the user agreed to."""
 
-A file is trusted through its facts: a line for each thing in it that can run something or let
-something through. The lines are stored and compared, so their wording is part of the store's format.
-"""
-
-import hashlib
 import json
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
-from functools import lru_cache
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import field, replace
+from functools import cached_property
 from pathlib import Path
 
 from hook_lsp.base.errors import InputError
-from hook_lsp.base.files import Stamp, stamp
 from hook_lsp.base.frozen import frozen
 from hook_lsp.base.wire import Json
 from hook_lsp.config.hooks import HookFile
@@ -24,12 +18,27 @@ from hook_lsp.hosts import HOSTS
 from hook_lsp.matching.rules import read_rule
 from hook_lsp.model.files import Scope
 from hook_lsp.model.host import Host
-from hook_lsp.runtime.trust.store import Version, record_trust, store_path, trusted_versions, update_versions
+from hook_lsp.runtime.trust import copies
+from hook_lsp.runtime.trust.facts import (
+    IN_ENTRY,
+    NOTHING,
+    PLUGINS,
+    definitions,
+    entry_of,
+    name_of,
+    script_in,
+    scripts_of,
+)
+from hook_lsp.runtime.trust.store import (
+    Version,
+    record_trust,
+    replace_facts,
+    store_path,
+    trusted_versions,
+    update_versions,
+)
 
-_NOTHING: Json = {"facts": [], "guards": []}
-_ENTRY = ", plugin "
-PLUGINS = "Plugins"
-"""The name of the entry that stands for no file, but for what the project decides about plugins."""
+NOT_TRUSTED = "The project is not trusted."
 
 
 @frozen
@@ -39,7 +48,7 @@ class Trust:
     host: Host
     project: Path
     now: Mapping[str, Json]
-    """Each file's current facts, which are what the person would agree to."""
+    """Each file's current facts."""
     agreed: Mapping[str, Json]
     """The version that was trusted last."""
     holds: bool
@@ -48,72 +57,134 @@ class Trust:
     earlier: Sequence[Version] = ()
     only_plugins: bool = False
     """The project's own hooks and permissions are not in question."""
+    broken: Sequence[str] = ()
+    """The files that were trusted, and do not load now."""
+    files: Mapping[str, HookFile | None] = field(default_factory=dict, compare=False)
 
     @property
     def subject(self) -> str:
         return "plugins" if self.only_plugins else "hooks and permissions"
 
+    @cached_property
+    def offered(self) -> Version:
+        """What the user would agree to. A broken file keeps the trust that it had, for when it is fixed."""
+        unknown = {*self.broken, PLUGINS} if self.broken else ()
+        return {name: entry for name, entry in self.now.items() if name not in unknown}
+
+    @cached_property
+    def differing(self) -> Version:
+        """The entries of `offered` that are not as they were trusted."""
+
+        def is_same(old: Json, new: Json) -> bool:
+            return _matches(old, new) and new.get("mode") in (None, old.get("mode"))
+
+        return {name: x for name, x in self.offered.items() if not is_same(self.agreed.get(name, NOTHING), x)}
+
     @property
-    def changes(self) -> list[str]:
-        """For each file that differs, its name and then a `+` or `-` line for each difference."""
-        lines, shown = [], set[tuple[str, str]]()
-        for name, entry in self.now.items():
-            old, new = self.agreed.get(name, _NOTHING)["facts"], entry["facts"]
-            differences = [f"- {fact}" for fact in old if fact not in new]
-            differences += [f"+ {fact}" for fact in new if fact not in old]
-            mode = entry.get("mode")
-            is_new_mode = mode and mode != self.agreed.get(name, _NOTHING).get("mode")
-            differences += [f"+ defaultMode {fact_json(mode)}"] if is_new_mode else []
-            if is_new_mode or not _matches(self.agreed.get(name, _NOTHING), entry):
-                # A marketplace's file is agreed to for each enabled entry, and then as a whole.
-                differences = differences or ["  the order of its entries"]
-                differences = [each for each in differences if (name, each) not in shown]
-                shown |= {(name.partition(_ENTRY)[0], each) for each in differences}
-                lines += [f"{name}:", *differences] if differences else []
-        return lines
+    def can_be_granted(self) -> bool:
+        """False where a yes would change nothing."""
+        return not self.restricted and bool(self.differing or not self.broken)
+
+    @property
+    def is_granted(self) -> bool:
+        """Whether the facts that differ have been trusted since they were assessed."""
+        newest = trusted_versions(self.project, self.host.name)[0]
+        return all(_matches(newest.get(name, NOTHING), entry) for name, entry in self.differing.items())
 
     @property
     def has_changed(self) -> bool:
-        """Whether a file that was trusted differs. A file that the person has yet to see does not count."""
-        return not all(_matches(self.agreed.get(name, entry), entry) for name, entry in self.now.items())
+        """Whether a file that was trusted differs. A file that the user has yet to see does not count."""
+        return not all(_matches(self.agreed.get(name, entry), entry) for name, entry in self.offered.items())
 
-    @property
-    def changed_paths(self) -> list[Path]:
-        """The files to read before agreeing: those whose facts differ, and the scripts among those."""
-        names = [line[:-1] for line in self.changes if line[0] not in "+- "]
-        names = [name.partition(_ENTRY)[0] for name in names]
-        if PLUGINS in names:
-            names += [line.split()[1] for line in self.changes if line.startswith("+ .")]
-        names += [
-            line[len("+ script ") :].rpartition(" ")[0]
-            for line in self.changes
-            if line.startswith("+ script ")
-        ]
-        return [self.project / name for name in dict.fromkeys(names) if os.path.isfile(self.project / name)]
+    @cached_property
+    def script_edits(self) -> Mapping[str, str]:
+        """The new fact for each old one, where nothing has changed but the text of trusted scripts."""
+        edits: dict[str, str] = {}
+        for name, entry in self.differing.items():
+            old = self.agreed.get(name, NOTHING)
+            scripts = {found[0]: fact for fact in entry["facts"] if (found := script_in(fact))}
+            edited = {
+                fact: scripts.get(found[0], fact) for fact in old["facts"] if (found := script_in(fact))
+            }
+            facts = [edited.get(fact, fact) for fact in old["facts"]]
+            if not _matches(old | {"facts": facts}, entry) or entry.get("mode") not in (
+                None,
+                old.get("mode"),
+            ):
+                return {}
+            edits |= {before: after for before, after in edited.items() if before != after}
+        return edits
+
+    @cached_property
+    def other_hosts(self) -> list[Host]:
+        """Those for which the edited scripts were trusted too. The same answer holds for them."""
+
+        def has_script(host: Host) -> bool:
+            entries = trusted_versions(self.project, host.name)[0].values()
+            return any(fact in self.script_edits for entry in entries for fact in entry["facts"])
+
+        others = (each for each in HOSTS.values() if each is not self.host)
+        return list(filter(has_script, others)) if self.script_edits else []
+
+    @cached_property
+    def script_texts(self) -> Mapping[str, bytes]:
+        """By digest. They are read once, so that the copy that is kept is of the text that was shown."""
+        scripts = filter(None, (script_in(x) for entry in self.offered.values() for x in entry["facts"]))
+        read = ((digest, copies.read_script(self.project / name, digest)) for name, digest in set(scripts))
+        return {digest: data for digest, data in read if data is not None}
 
     @property
     def held_guards(self) -> list[Json]:
         """The guards of tool calls that were trusted, and do not run now."""
         # Any remembered version may be the one that was in force until the change.
         versions = () if self.holds else (self.agreed, *self.earlier)
-        entries = (version.get(name, _NOTHING) for version in versions for name in self.now)
+        entries = (version.get(name, NOTHING) for version in versions for name in self.now)
         return [guard for entry in entries for guard in entry["guards"]]
 
     @property
-    def warning(self) -> str:
+    def reason(self) -> str:
+        """Why a hook or a rule is held back, in a few words."""
         if self.restricted:
-            return f"The editor does not trust {self.project}, so its {self.subject} do not count."
+            return "The editor is in Restricted Mode."
+        return f"{self._fault}." if self.broken else NOT_TRUSTED
+
+    @property
+    def warning(self) -> str:
+        host, project = self.host.title, self.project
+        if self.restricted:
+            return (
+                f"The editor does not trust {project} (Restricted Mode), so hook-lsp ignores its {host} "
+                f"{self.subject}. Trust the folder in the editor first."
+            )
+        if self.broken:
+            held = f"the trusted {host} {self.subject} of {project}"
+            return f"{self._fault}. Until it is fixed, hook-lsp holds back {held}."
         if self.only_plugins:
             state = "have changed since they were trusted" if self.has_changed else "are not trusted"
-            cause = f"The plugins of {self.project} {state}, so it adds no plugin and turns none off."
+            cause = f"The {host} plugins of {project} {state}, so it adds no plugin and turns none off."
         else:
             state = "has changed since it was trusted" if self.has_changed else "is not trusted"
-            cause = f"{self.project} {state}, so its hooks and permissions do not count."
+            cause = f"{project} {state} for {host}, so hook-lsp ignores its hooks and permissions."
         advice = f"{cause} See `hook-lsp trust`."
         return f"{self.error} {advice}" if self.error else advice
 
+    @property
+    def _fault(self) -> str:
+        name, file = self.broken[0].partition(IN_ENTRY)[0], self.files[self.broken[0]]
+        if file is None:
+            return f"{name} cannot be read"
+        if errors := file.document.tree.parse_errors:
+            return (
+                f"{name} does not parse, at line {file.document.lines.position(errors[0].span.start)[0] + 1}"
+            )
+        return f"{name} does not load"
+
     def grant(self) -> None:
-        record_trust(self.project, self.host.name, self.now)
+        texts, others = self.script_texts, self.other_hosts
+        record_trust(self.project, self.host.name, self.offered)
+        for host in others:
+            replace_facts(self.project, host.name, self.script_edits)
+        copies.keep(texts)
 
 
 def needs_trust(source: Source) -> bool:
@@ -132,7 +203,7 @@ def needs_trust(source: Source) -> bool:
 
 
 def _is_personal(source: Source, project: Path) -> bool:
-    """A plugin that the person has named for this run, or has installed in a home that is the project."""
+    """A plugin that the user has named for this run, or has installed in a home that is the project."""
     plugin, own = source.plugin, config_root(source.host)
     if plugin is None or plugin.enabled_by is None:
         return False
@@ -155,7 +226,7 @@ def assess(
     entry for the project's plugins, if they are to be assessed too.
     """
     ours = {name_of(source): file for source, file in files.items() if needs_trust(source)}
-    now = {name: _entry(file) for name, file in ours.items()}
+    now = {name: entry_of(file) for name, file in ours.items()}
     error = None
     try:
         agreed, *earlier = (_with_borrowed(each, ours) for each in trusted_versions(project, host.name))
@@ -172,12 +243,13 @@ def assess(
             for name, entry in now.items()
         )
 
+    if fits(agreed):
+        return Trust(host, project, now, agreed, True, error, restricted, earlier, files=ours)
     # A file that does not load has no facts, and must not pass for a version from before it existed.
-    holds = fits(agreed) or (
-        any(map(fits, earlier))
-        and not any(_is_broken(source, file) for source, file in files.items() if needs_trust(source))
-    )
-    return Trust(host, project, now, agreed, holds, error, restricted, earlier)
+    broken = [name_of(each) for each, file in files.items() if needs_trust(each) and _is_broken(each, file)]
+    holds = not broken and any(map(fits, earlier))
+    broken = [name for name in broken if agreed.get(name, NOTHING)["facts"]]
+    return Trust(host, project, now, agreed, holds, error, restricted, earlier, broken=broken, files=ours)
 
 
 def _with_borrowed(version: Version, files: Mapping[str, HookFile | None]) -> Version:
@@ -192,26 +264,30 @@ def _with_borrowed(version: Version, files: Mapping[str, HookFile | None]) -> Ve
             continue
         theirs = load(replace(file.source, host=owner.host), file.document.tree)
         is_covered = {each.node for each in file.hooks} <= {each.node for each in theirs.hooks}
-        if is_covered and set(_scripts(file)) <= set(_scripts(theirs)) and _matches(agreed, _entry(theirs)):
-            result[name] = _entry(file)
+        if (
+            is_covered
+            and set(scripts_of(file)) <= set(scripts_of(theirs))
+            and _matches(agreed, entry_of(theirs))
+        ):
+            result[name] = entry_of(file)
         else:
             result.setdefault(name, agreed)  # so that its guards count as held back
     return result
 
 
 def is_agreed_mode(file: HookFile) -> bool:
-    """Whether the person has agreed to the file's mode.
+    """Whether the user has agreed to the file's mode.
 
     An unseen mode is ignored, and holds nothing else back.
     """
     source = file.source
     versions = trusted_versions(source.project, source.host.name) if source.project else []
-    return any(version.get(name_of(source), _NOTHING).get("mode") == file.mode for version in versions)
+    return any(version.get(name_of(source), NOTHING).get("mode") == file.mode for version in versions)
 
 
 def evidence(files: Iterable[HookFile]) -> list[Path]:
     """What `assess` reads, beside the hook files."""
-    return [store_path(), *(path for file in files if needs_trust(file.source) for path in _scripts(file))]
+    return [store_path(), *(path for file in files if needs_trust(file.source) for path in scripts_of(file))]
 
 
 def carry_over(before: HookFile, after: HookFile) -> None:
@@ -219,7 +295,7 @@ def carry_over(before: HookFile, after: HookFile) -> None:
     source = after.source
     if source.project is None or not needs_trust(source):
         return
-    name, old, new = name_of(source), _entry(before), _entry(after)
+    name, old, new = name_of(source), entry_of(before), entry_of(after)
     removed = [fact for fact in old["facts"] if fact not in new["facts"]]
     added = [fact for fact in new["facts"] if fact not in old["facts"]]
 
@@ -250,7 +326,7 @@ def expect_rules(file: HookFile, rules: Sequence[str]) -> None:
     def extend(version: Version) -> Version:
         if name not in version and _has_a_say(file):
             return version
-        entry = version.get(name, _NOTHING)
+        entry = version.get(name, NOTHING)
         return {**version, name: entry | {"optional": sorted({*entry.get("optional", ()), *rules})}}
 
     update_versions(source.project, source.host.name, lambda versions: list(map(extend, versions)))
@@ -276,91 +352,7 @@ def _real(path: Path) -> Path:
     return Path(os.path.realpath(path))
 
 
-def name_of(source: Source) -> str:
-    name = _relative(source.path, source)
-    return f"{name}{_ENTRY}{source.entry}" if source.entry else name
-
-
-def _relative(path: Path, source: Source) -> str:
-    return Path(os.path.relpath(path, source.project)).as_posix()
-
-
-def guards_of(file: HookFile) -> list[Json]:
-    guards = (each for each in file.hooks if each.event.guards_calls and not each.is_async)
-    return [
-        {"matcher": each.event.tool_matcher or each.group.matcher, "if": each.condition} for each in guards
-    ]
-
-
 def _has_a_say(file: HookFile | None) -> bool:
     return file is not None and bool(
-        _definitions(file) or (file.source.host.permissions and file.settings.get("permissions"))
+        definitions(file) or (file.source.host.permissions and file.settings.get("permissions"))
     )
-
-
-def _entry(file: HookFile | None) -> Json:
-    if file is None or file.dropped:
-        return _NOTHING
-    scripts = (
-        f"script {_relative(path, file.source)} {_digest(path, version)}"
-        for path in _scripts(file)
-        if (version := stamp(path))
-    )
-    return {
-        "facts": [*_definitions(file), *scripts],
-        "guards": guards_of(file),
-        **({"mode": file.mode} if file.mode else {}),
-    }
-
-
-@lru_cache(maxsize=64)
-def _definitions(file: HookFile) -> tuple[str, ...]:
-    return () if file.dropped else (*_hook_facts(file), *_setting_facts(file))
-
-
-def _hook_facts(file: HookFile) -> Iterator[str]:
-    for hook in sorted(file.hooks, key=lambda each: each.event.name):
-        matcher = f" {fact_json(hook.group.matcher)}" if hook.group.matcher else ""
-        # As written, not as understood: a later release may understand more of the fields.
-        yield f"{hook.event.name}{matcher} {fact_json(hook.node.data())}"
-    yield from sorted({f"no {each.event} hook runs" for each in file.lost if each.takes_event})
-
-
-def _setting_facts(file: HookFile) -> Iterator[str]:
-    for name in file.source.host.trusted_settings:
-        outer, _, key = name.rpartition(".")
-        holder = file.settings.get(outer) if outer else file.settings
-        if isinstance(holder, dict) and key in holder:
-            yield f"{name} {fact_json(holder[key])}"
-    for name in ("allow", "additionalDirectories"):
-        yield from sorted({f"{name} {fact_json(item)}" for item in file.permissions(name)})
-
-
-def fact_json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, sort_keys=True, default=str)
-
-
-@lru_cache(maxsize=64)
-def _scripts(file: HookFile) -> list[Path]:
-    from hook_lsp.scripts.trusted import project_scripts  # tree-sitter is slow to import
-
-    scripts, source = {path for hook in file.hooks for path in project_scripts(hook)}, file.source
-    if source.project and source.scope.in_project and file.hooks:  # a variable can make a shell run anything
-        scripts |= {source.project / name for name in source.host.env_files}
-    is_installed = source.plugin and source.plugin.enabled_by
-    if is_installed and source.project and not source.root.is_relative_to(source.project):
-        # The plugin is reached through a link, so its scripts do not look like the project's.
-        linked = load(replace(source, project=source.root), file.document.tree)
-        scripts |= {path for hook in linked.hooks for path in project_scripts(hook)}
-    return sorted(scripts)
-
-
-@lru_cache(maxsize=1024)
-def _digest(path: Path, _version: Stamp) -> str:
-    if not os.path.isfile(path):
-        return "special"
-    try:
-        with path.open("rb") as file:
-            return f"sha256:{hashlib.file_digest(file, 'sha256').hexdigest()}"
-    except OSError:
-        return "unreadable"

@@ -1,4 +1,4 @@
-"""Which of a conversation's files count, given what the person has trusted."""
+"""Which of a conversation's files count, given what the user has trusted."""
 
 from dataclasses import replace
 from functools import cached_property, partial
@@ -75,7 +75,7 @@ class Counting:
         return self._without_plugins(_personal(own), whole)
 
     def shared(self, counted: Counted) -> Counted:
-        """The same, without the person's own settings and the plugins that only those bring."""
+        """The same, without the user's own settings and the plugins that only those bring."""
         deciding = _shared(counted.deciding)
         plugins = _shared(self._plugins(deciding, self._conversation.plugins))
         if not self._conversation.trusted:  # a plugin that personal settings turn off was never assessed

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from hook_lsp.base.wire import Json
 from hook_lsp.config.hooks import HookFile
-from hook_lsp.runtime.trust.assessment import fact_json, guards_of, name_of, needs_trust
+from hook_lsp.runtime.trust.assessment import needs_trust
+from hook_lsp.runtime.trust.facts import fact_json, guards_of, name_of
 
 
 def plugin_choices(settings: Sequence[HookFile], added: Sequence[HookFile], lost: Sequence[HookFile]) -> Json:

@@ -1,23 +1,23 @@
-"""Asking the person to trust a project."""
+"""Asking the user to trust a project."""
 
 import os
-import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
+from typing import Protocol, runtime_checkable
 from weakref import WeakValueDictionary
 
 import anyio
 import anyio.to_thread
 
 from hook_lsp.base.errors import InputError
-from hook_lsp.base.text import counted
+from hook_lsp.base.files import path_of
 from hook_lsp.runtime.conversation import Conversation
 from hook_lsp.runtime.ports import Person
 from hook_lsp.runtime.trust.assessment import Trust
 
-TRUST, REVIEW, NOT_NOW = "Trust", "Review", "Not now"
-_SHOWN = 12
+CHOICES = TRUST, REVIEW, NOT_NOW = "Trust", "Review", "Not now"
 _ROUNDS = 5
 _DECLINED_KEPT = 5
 _WATCH_SECONDS = 0.25
@@ -50,7 +50,8 @@ class TrustQuestion:
 
         A "Not now" from before this conversation began does not count.
         """
-        return not any(when >= self._opened and each == trust for when, each in self._shared.declined)
+        is_declined = any(when >= self._opened and each == trust for when, each in self._shared.declined)
+        return trust.can_be_granted and not is_declined
 
     async def settle(self) -> None:
         """Returns once the question is answered: here, in another conversation, or at the command line."""
@@ -76,28 +77,28 @@ class TrustQuestion:
         question.cancel()
 
 
+@runtime_checkable
+class PageViewer(Protocol):
+    """A `Person` that lays a trust question out by itself."""
+
+    async def ask_trust(self, trust: Trust, choices: Sequence[str]) -> str | None: ...
+
+
 async def ask_for_trust(person: Person, trust: Trust) -> bool:
-    for _ in range(0 if trust.restricted else _ROUNDS):
-        answer = await person.ask(_question(trust), (TRUST, REVIEW, NOT_NOW))
+    from hook_lsp.runtime.trust.page import page_text, trust_page  # most conversations never ask
+
+    if not trust.can_be_granted:
+        return False
+    if trust.script_edits and trust.is_granted:  # the answer for another host has covered it
+        return True
+    page = partial(anyio.to_thread.run_sync, trust_page, trust)
+    for _ in range(_ROUNDS):
+        if isinstance(person, PageViewer):
+            answer = await person.ask_trust(trust, CHOICES)
+        else:
+            answer = await person.ask(page_text(await page(), trust.project), CHOICES)
         if answer != REVIEW:
             return answer == TRUST
-        for path in trust.changed_paths:
+        for path in filter(None, map(path_of, (await page()).files)):
             await person.show(path)
     return False
-
-
-def describe_changes(trust: Trust) -> list[str]:
-    return [re.sub(r"( sha256:\w{8})\w{56}$", r"\1", line) for line in trust.changes]
-
-
-def _question(trust: Trust) -> str:
-    lines = describe_changes(trust)
-    if len(lines) > _SHOWN:
-        lines[_SHOWN:] = [
-            f"… and {counted(len(lines) - _SHOWN, 'more line')}: `hook-lsp trust` lists them all."
-        ]
-    subject = f"{trust.host.title} {trust.subject} of {trust.project}"
-    opening = (
-        f"The {subject} have changed. Trust them again?" if trust.has_changed else f"Trust the {subject}?"
-    )
-    return "\n".join([f"{opening} Hooks run commands as you.", *lines])

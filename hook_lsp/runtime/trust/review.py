@@ -13,7 +13,8 @@ from hook_lsp.config.settings_sources import hosts_in_use
 from hook_lsp.config.sources import identify, may_hold_hooks
 from hook_lsp.runtime.configuration import Configuration
 from hook_lsp.runtime.conversation import Conversation
-from hook_lsp.runtime.trust.assessment import Trust, assess, is_agreed_mode, name_of, needs_trust
+from hook_lsp.runtime.trust.assessment import Trust, assess, is_agreed_mode, needs_trust
+from hook_lsp.runtime.trust.facts import name_of
 
 
 @frozen
@@ -36,7 +37,10 @@ def review(project: Path, *, restricted: bool = False) -> Review:
         files |= {each.source: each for each in ours}
         trust = assess(host, project, files, configuration.plugin_choices, restricted=restricted)
         ours = (each for each in files.values() if each and needs_trust(each.source))
-        if not trust.holds or any(each.mode and not is_agreed_mode(each) for each in ours):
+        if trust.broken:
+            result.dropped.append(trust.warning)
+        is_new = not trust.holds or any(each.mode and not is_agreed_mode(each) for each in ours)
+        if is_new and (restricted or trust.can_be_granted):
             result.pending.append(trust)
     return result
 

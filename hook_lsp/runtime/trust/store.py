@@ -27,10 +27,10 @@ def _map_of(values: Shape) -> Shape:
 
 _GUARD = record(Field("matcher", STRING, "", required=True), Field("if", STRING, "", required=True))
 _FILE = record(
-    Field("facts", STRINGS, "What the person agreed to.", required=True),
+    Field("facts", STRINGS, "What the user agreed to.", required=True),
     Field("guards", list_of(_GUARD), "Which calls its guards see.", required=True),
     Field("mode", STRING, "The permission mode that it starts conversations in."),
-    Field("optional", STRINGS, "Allow rules that the person granted, which the file may have or lack."),
+    Field("optional", STRINGS, "Allow rules that the user granted, which the file may have or lack."),
 )
 _STORE = record(
     Field("version", NUMBER, "Of this format.", required=True),
@@ -69,6 +69,22 @@ def record_project(project: Path) -> None:
 
 def record_trust(project: Path, host: str, files: Version) -> None:
     update_versions(project, host, lambda old: [{**old[0], **files}, *old])
+
+
+def replace_facts(project: Path, host: str, edits: Mapping[str, str]) -> None:
+    """Trusts the newest version with these facts in place of the old ones."""
+
+    def edited(entry: Json) -> Json:
+        return entry | {"facts": [edits.get(fact, fact) for fact in entry["facts"]]}
+
+    update_versions(project, host, lambda old: [{name: edited(x) for name, x in old[0].items()}, *old])
+
+
+def newest_facts() -> set[str]:
+    """Those of the version that was trusted last, of every project and host."""
+    path = store_path()
+    versions = (each for hosts in _read(path, stamp(path))["projects"].values() for each in hosts.values())
+    return {fact for version in versions for entry in version.values() for fact in entry["facts"]}
 
 
 def update_versions(project: Path, host: str, change: Callable[[list[Version]], list[Version]]) -> None:
