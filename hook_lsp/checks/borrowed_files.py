@@ -1,10 +1,15 @@
 """What a second host makes of a file that was written for another: only what costs a hook or a guard."""
 
+import json
 import re
 from dataclasses import replace
 
+from hook_lsp.base.wire import Json
 from hook_lsp.checks.context import Context
+from hook_lsp.config import edits
 from hook_lsp.config.hooks import Group
+from hook_lsp.config.layouts import MATCHER, entries_for, handler_data
+from hook_lsp.config.relay_command import relay_command
 from hook_lsp.model.event import EventKind
 from hook_lsp.model.finding import Finding
 from hook_lsp.model.handler import Option
@@ -28,8 +33,30 @@ def with_borrower(known: list[Finding], owner: Host, context: Context, found: li
             continue
         group = next((x for x in context.file.groups if x.node.start <= each.span.start < x.node.end), None)
         if kept := _rated(each, owner, group, relayed):
-            result.append(_reworded(kept, owner, context.host))
+            kept = _reworded(kept, owner, context.host)
+            is_curable = EventKind.BEFORE_TOOL in relayed and can_opt_out(context.host)
+            result.append(_with_opt_out(kept, owner, context, group) if group and is_curable else kept)
     return result
+
+
+def can_opt_out(borrower: Host) -> bool:
+    """Whether it skips a whole file for `opt_out`, which leaves all the hooks there to the relay."""
+    return any(each.is_borrowed and each.is_strict for each in borrower.locations)
+
+
+def opt_out(owner: Host) -> Json:
+    """A group for the event before a tool call, which does nothing on the owner."""
+    [entry] = entries_for(owner, [handler_data(owner, {Option.COMMAND: "true"})], {MATCHER: ""})
+    return entry
+
+
+def _with_opt_out(found: Finding, owner: Host, context: Context, group: Group) -> Finding:
+    if group.event.kind is not EventKind.BEFORE_TOOL or group.node.parent is None:
+        return found
+    title, entry = context.host.title, opt_out(owner)
+    advice = f"To make {title} skip this file and leave it to the relay, add the group {json.dumps(entry)}."
+    fixes = edits.add(group.document.tree, group.node.parent, None, entry, "Leave this file to the relay")
+    return replace(found, message=f"{found.message} {advice}", fixes=fixes)
 
 
 def _is_same_cause(one: Finding, other: Finding) -> bool:
@@ -38,10 +65,9 @@ def _is_same_cause(one: Finding, other: Finding) -> bool:
 
 def _relayed(context: Context, owner: Host) -> set[EventKind | None]:
     """The events for which the borrower's own files start the relay, which runs the owner's hooks itself."""
-    relay = re.compile(rf"\brelay\b.*--run[ =]{owner.name}\b")
     hooks = (hook for entries in context.layers.hooks.values() for hook, why_not in entries if not why_not)
-    shared = (hook for hook in hooks if hook.source.scope.in_project and not hook.source.is_borrowed)
-    return {hook.event.kind for hook in shared if relay.search(hook.label)}
+    own = (hook for hook in hooks if hook.source.scope.in_project and not hook.source.is_borrowed)
+    return {hook.event.kind for hook in own if (relay := relay_command(hook)) and relay.run == owner.name}
 
 
 def _rated(

@@ -4,12 +4,11 @@ import json
 from collections.abc import Iterator
 
 from hook_lsp.base.text import counted, listed
+from hook_lsp.checks.borrowed_files import can_opt_out, opt_out
 from hook_lsp.config.hooks import Hook
-from hook_lsp.config.layouts import MATCHER, entries_for, handler_data
 from hook_lsp.matching.matchers import read_matcher
 from hook_lsp.model.counterparts import event_counterpart
 from hook_lsp.model.event import Event, EventKind, Role
-from hook_lsp.model.handler import Option
 from hook_lsp.model.host import Host
 from hook_lsp.model.output import Effect
 from hook_lsp.model.tool import Tool, ToolKind
@@ -55,7 +54,7 @@ class Coverage:
         yield from self._decisions()
         yield from self._outputs()
         if self._run.permissions:
-            yield f"Permission rules and the mode: only {self._caller.title}'s own count."
+            yield f"Permission rules and the mode: only {self._caller.title}'s own apply."
         if borrows(self._caller, self._run):
             yield from self._overlap()
         if caveat := self._caller.caveat or self._run.caveat:
@@ -140,11 +139,8 @@ class Coverage:
                 "In that run an allow lifts deny rules, and a guard that crashes refuses the call, "
                 "as many do on a patch, whose input is a string."
             )
-        if event and any(each.is_borrowed and each.is_strict for each in self._caller.locations):
-            name = (self._run.event_of(EventKind.BEFORE_TOOL) or event).name
-            [entry] = entries_for(
-                self._run, [handler_data(self._run, {Option.COMMAND: "true"})], {MATCHER: ""}
-            )
+        if event and can_opt_out(self._caller):
+            name, entry = (self._run.event_of(EventKind.BEFORE_TOOL) or event).name, opt_out(self._run)
             yield f"{caller} skips that file, and leaves all to the relay, if {name} has {json.dumps(entry)}."
 
 

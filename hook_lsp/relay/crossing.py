@@ -43,7 +43,7 @@ class Crossing:
             if event.block and event.block.is_gate and fired.caller.stops(event, verdicts[-1]):
                 break
         verdict = joined(verdicts) if verdicts[1:] else verdicts[0]
-        return self._with_lent_keys(parts[0], verdict) if parts == [whole] else verdict
+        return self._with_lent_keys(whole, verdict) if parts == [whole] else verdict
 
     async def dispatch(self, given: Payload, excuse: Excuses) -> Verdict:
         return await self.session.dispatch(given.event.name, given.data, excuse)
@@ -51,13 +51,26 @@ class Crossing:
     async def _put(self, part: Translation) -> Verdict:
         conversation, given = self.session.conversation, part.payload(Role.CWD)
         conversation.cwd, conversation.env = part.folder, {**self.fired.env, RELAYED: self.fired.session_id}
+        # At home a hook starts in the project until the agent moves. Here any call may name a folder.
+        conversation.anchors_paths = True
         excuses = Excuses(self.session, self._overlap, part)
         verdicts = [await self.dispatch(given, excuses)]
         fired = [given, *self.session.companions(given, verdicts[0])]
         verdicts += [await self.dispatch(each, excuses) for each in fired[1:]]
         if self._needs_trust and (refusal := self._untrusted(fired)):
             verdicts.append(Verdict(given.event.name, "block", refusal))
-        return merge(self._run, given.event, verdicts) if verdicts[1:] else verdicts[0]
+        verdict = merge(self._run, given.event, verdicts) if verdicts[1:] else verdicts[0]
+        if verdict.updated_input is not None and self._is_rewritten_again(part, verdict):
+            return replace(verdict, updated_input=None)
+        return verdict
+
+    def _is_rewritten_again(self, part: Translation, verdict: Verdict) -> bool:
+        """Whether the caller's own run of the hooks makes the same rewrite, which must not apply twice."""
+        if self.fired.kind is not EventKind.BEFORE_TOOL or not part.is_read_alike:
+            return False
+        keys = [each.field.name for each in part.payload().event.outputs_for(Effect.INPUT)]
+        rewriters = {run.command for run in verdict.runs if any(key in run.stdout for key in keys)}
+        return bool(rewriters) and rewriters <= self._overlap.labels
 
     def _untrusted(self, payloads: list[Payload]) -> str | None:
         """Why a call is refused that a guard would see, if only the project were trusted."""

@@ -52,6 +52,5 @@ class Excuses:
 
     def _loses_rewrite(self, hook: Hook) -> bool:
         """Whether the caller's own run may rewrite keys that its tool does not read."""
-        part = self.part
         rewrites = any(mentions(hook, each.field.name) for each in hook.event.outputs_for(Effect.INPUT))
-        return rewrites and (part.caller.docs_only or part.payload().arguments != part.given.arguments)
+        return rewrites and not self.part.is_read_alike

@@ -59,7 +59,7 @@ class Overlap:
 
     def runs_too(self, hook: Hook) -> bool:
         """For a hook of the run host. It goes by the command, as another file may repeat that."""
-        return hook.label in self._labels
+        return hook.label in self.labels
 
     def missed_keys(self, arguments: Json) -> Json:
         """Those of a call's translated arguments that the caller's own run of a hook would look for."""
@@ -69,7 +69,8 @@ class Overlap:
         return {key: value for key, value in unseen.items() if any(mentions(each, key) for each in hooks)}
 
     @cached_property
-    def _labels(self) -> set[str]:
+    def labels(self) -> set[str]:
+        """The commands of the run host's hooks that the caller starts itself."""
         return {each.label for each in self._borrowed(self._fired.kind)}
 
     @cached_property

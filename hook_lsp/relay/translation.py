@@ -35,6 +35,8 @@ class Translation:
     """Those of the run host's hooks. They tell how it spells the names of MCP servers."""
     edit: FileEdit | None = None
     """The one file of a patch that this is about."""
+    root: str | None = None
+    """The one place that this is about, of a search that lists several."""
 
     @cached_property
     def event(self) -> Event | None:
@@ -60,15 +62,25 @@ class Translation:
     def keeps_shape(self) -> bool:
         """Whether the two tools' inputs differ in nothing but their keys."""
         tool = self.run.tool(self._call[0])
-        is_whole = self.edit is None and not self._is_bare
+        is_whole = self.edit is None and self.root is None and not self._is_bare
         return is_whole and (not (tool and self._tool) or tool.kind is self._tool.kind)
 
+    @property
+    def is_read_alike(self) -> bool:
+        """Whether the two hosts are known to give a hook the same input."""
+        return not self.caller.docs_only and self.payload().arguments == self.given.arguments
+
     def parts(self) -> list["Translation"]:
-        """One for each file of a patch. Raises `InputError` for a patch that names none, and might run."""
-        editor, is_ahead = self.run.tool_of(ToolKind.WRITE), self.given.event.kind in BEFORE_CALL
+        """One for each place of a search, or each file of a patch.
+
+        Raises `InputError` for a patch that names no file, and might run.
+        """
+        tool, editor = self._tool, self.run.tool_of(ToolKind.WRITE)
+        if tool and isinstance(roots := tool.get(self.given.arguments, Argument.FOLDER), list):
+            return [replace(self, root=str(each)) for each in roots or ["."]]
         if editor is None or editor.kind is ToolKind.PATCH:
             return [self]
-        tool = self._tool
+        is_ahead = self.given.event.kind in BEFORE_CALL
         edits = [replace(self, edit=each) for each in (tool.edits(self.given.arguments) if tool else ())]
         if not self._is(ToolKind.PATCH):
             return [self, *edits] if is_ahead else [self]
@@ -124,8 +136,12 @@ class Translation:
 
     @cached_property
     def _call(self) -> Call:
+        given, tool = self.given, self._tool
+        if tool and self.root is not None:
+            one_place = given.arguments | tool.arguments({Argument.FOLDER: self.root})
+            given = given.but({Role.ARGUMENTS: one_place})
         call = edit_call(self.run, self.edit) if self.edit else None
-        call = call or call_for(self.run, self.caller, self._tool, self.given, self.matchers)
+        call = call or call_for(self.run, self.caller, tool, given, self.matchers)
         return with_full_path(self.run, call, self.folder)
 
     def _fits(self, role: Role) -> bool:

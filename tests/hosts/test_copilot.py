@@ -83,6 +83,45 @@ def test_a_guard_that_the_relay_makes_hold_is_not_reported(box):
     assert serious(box, CLAUDE) == []
 
 
+READS = "import json, sys\ndata = json.load(sys.stdin)\n"
+LOOKS_UP = 'if data["tool_input"].get("file_path") == "/a": sys.exit(2)\n'
+ASSIGNS = "input=$(cat)\nfile=$(echo \"$input\" | jq -r '.tool_input.file_path // empty'){}\n"
+REFUSES = 'if [ "$file" = /a ]; then echo No. >&2; exit 2; fi\n'
+
+
+@pytest.mark.parametrize(
+    ("program", "text", "matcher", "crashes"),
+    [
+        ("python3", READS + LOOKS_UP, "Edit|Write", True),
+        (
+            "python3",
+            f'{READS}if data["tool_name"] not in ("Edit", "Write"): sys.exit(0)\n{LOOKS_UP}',
+            "*",
+            True,
+        ),
+        ("python3", READS + LOOKS_UP, "Write", False),
+        ("python3", f'{READS}if data["tool_name"] != "Write": sys.exit(0)\n{LOOKS_UP}', "*", False),
+        ("python3", f'{READS}if isinstance(data["tool_input"], str): sys.exit(0)\n{LOOKS_UP}', "*", False),
+        ("python3", f"{READS}try:\n  {LOOKS_UP}except Exception: pass\n", "Edit", False),
+        ("bash", f"set -euo pipefail\n{ASSIGNS.format('')}{REFUSES}", "Edit", True),
+        ("bash", f"set -e\n{ASSIGNS.format(' || true')}{REFUSES}", "Edit", False),
+        ("bash", ASSIGNS.format("") + REFUSES, "Edit", False),
+    ],
+)
+def test_a_guard_that_crashes_on_a_patch_is_reported_and_left_to_the_relay(
+    box, program, text, matcher, crashes
+):
+    box.write("project/guard", text)
+    box.write(CLAUDE, hooks("PreToolUse", f'{program} "$CLAUDE_PROJECT_DIR/guard"', matcher=matcher))
+    tool = {"toolName": "apply_patch", "toolArgs": "*** Begin Patch\n*** Add File: b\n+x\n*** End Patch\n"}
+    assert (box.verdict("preToolUse", tool, "--host", "copilot")["decision"] == "block") is crashes
+    box.cli("connect", "copilot", "--run", "claude", "--shared")
+    found = serious(box, CLAUDE)
+    assert [(each["code"], each["fixes"][0]["title"]) for each in found] == [
+        ("blocks-by-accident", "Leave this file to the relay")
+    ] * crashes
+
+
 def test_a_project_of_claude_codes_alone_never_hears_of_copilot(box):
     box.write("home/.copilot/settings.json", {"theme": "dark"})
     box.write(CLAUDE, hooks("PreToolUse", "exit 2", matcher="Bash"))

@@ -82,6 +82,52 @@ async def test_a_patch_in_a_command_meets_the_guards_of_files_and_no_other_hook(
     assert (verdict.reason, box.ran()) == ("Not that file.", [])
 
 
+ADD = patch("*** Add File: a", "+x")
+
+
+@pytest.mark.parametrize(
+    ("line", "path"),
+    [
+        (f"(cd sub && ls); apply_patch <<'EOF'\n{ADD}EOF", "a"),
+        (f"(cd sub && apply_patch <<'EOF'\n{ADD}EOF\n)", "sub/a"),
+        (f"cd sub; ls; cd -; apply_patch '{ADD}'", "a"),
+        (f"cd \"$(git rev-parse --show-toplevel)\" && apply_patch '{ADD}'", "a"),
+        ("printf '%s\\n' '*** Begin Patch' \\\n '*** Add File: a' '+x' '*** End Patch' | apply_patch", "a"),
+        (f"printf {json.dumps(ADD)} | apply_patch", "a"),
+        ("{ echo '*** Begin Patch'; echo '*** Delete File: a'; echo '*** End Patch'; } | apply_patch", "a"),
+    ],
+)
+def test_a_patch_is_found_however_the_command_puts_it_together(line, path):
+    assert [each.path for each in CODEX.tool("Bash").edits({"command": line})] == [path]
+
+
+@pytest.mark.parametrize("tool", ["grep", "rg", "glob"])
+async def test_a_guard_sees_each_place_that_copilot_searches(box, tool):
+    guard = 'if [ "$(jq -r .tool_input.path)" = secret ]; then exit 2; fi'
+    box.write(CLAUDE_USER, hooks("PreToolUse", guard, matcher="Grep|Glob"))
+    for paths, decision in (("secret", "block"), (["a", "secret"], "block"), (["a", "b"], "none")):
+        payload = named_call(box, COPILOT, tool, {"pattern": "x", "paths": paths})
+        assert (await relayed(box, COPILOT, CLAUDE_CODE, payload)).decision == decision
+
+
+@pytest.mark.parametrize(("line", "folder"), [("sh hooks/guard.sh", ""), ("pwd >&2; exit 2", "sub")])
+async def test_a_relative_script_is_found_wherever_a_command_runs(box, line, folder):
+    box.write("project/hooks/guard.sh", "pwd >&2; exit 2")
+    (box.project / "sub").mkdir()
+    in_project(box, hooks("PreToolUse", line))
+    payload = shell(box, CODEX, "ls").but({Role.CWD: str(box.project / "sub")})
+    assert (await relayed(box, CODEX, CLAUDE_CODE, payload)).reason == str(box.project / folder)
+
+
+@pytest.mark.parametrize(("file", "rewrites"), [(CLAUDE, False), (CLAUDE_USER, True)])
+async def test_the_relay_leaves_a_rewrite_to_copilots_own_run_of_the_guard(box, file, rewrites):
+    rewrite = says("PreToolUse", updatedInput={"command": "nice ls"})
+    box.write(file, hooks("PreToolUse", f"if grep -q force; then exit 2; fi; {rewrite}", matcher="Bash"))
+    box.cli("trust", "--yes")
+    verdict = await relayed(box, COPILOT, CLAUDE_CODE, shell(box, COPILOT, "ls"))
+    assert verdict.updated_input == ({"command": "nice ls"} if rewrites else None)
+
+
 async def test_an_allow_of_writing_does_not_cover_deleting(box):
     box.write(
         CLAUDE_USER, hooks("PermissionRequest", says("PermissionRequest", decision={"behavior": "allow"}))

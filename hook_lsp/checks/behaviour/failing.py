@@ -1,24 +1,37 @@
-"""Guards that fail on ordinary calls, on a host where any failure blocks."""
+"""Guards that fail on ordinary calls, where a failure blocks."""
 
+import json
 import re
 from collections.abc import Iterator
 
+from hook_lsp.checks.behaviour.conditions import has_value, requires
+from hook_lsp.checks.behaviour.exit_rules import output_with
 from hook_lsp.checks.behaviour.findings import ScriptFinding, ScriptFix
 from hook_lsp.checks.behaviour.programs import Program
+from hook_lsp.checks.behaviour.refusals import refusals
+from hook_lsp.checks.behaviour.tools import selected_names
 from hook_lsp.model.event import Role
-from hook_lsp.scripts.facts import Fact, Place
+from hook_lsp.model.tool import ToolKind
+from hook_lsp.model.verdict import Outcome
+from hook_lsp.scripts.facts import Fact, Place, Read
 from hook_lsp.shell.parsing import Script, source
 
 CODE = "blocks-by-accident"
 _REFUSES = re.compile(r"\bexit [1-9]|\bdeny\b")
 _TESTS = ("[", "[[", "test", "grep", "egrep", "fgrep", "rg")
 _TESTS_TYPE = re.compile(r"isinstance|typeof|\btype *[=(]|\btry\b|fromjson\?")
+_READY_FOR_TEXT = re.compile(
+    r"isinstance|\btype *[=(]|Begin Patch|\bexcept *:|\bexcept\b.*\b(?:Exception|AttributeError|TypeError)\b"
+)
+_STOPS_AT_ERROR = re.compile(r"^\s*set +(?:-[a-z]*e|-o errexit)", re.MULTILINE)
+_ASSIGNS_JQ = re.compile(r"""\s*\w+="?\$\((?:[^|]*\| *)?jq (?:[^|?;&]|\| *(?=[\w.][^']*'))*\)"?\s*""")
 
 
 def failure_findings(program: Program) -> Iterator[ScriptFinding]:
     block = program.hook.event.block
     if block and block.by_any_failure and all(launch.is_last for launch in program.launches):
         yield from _ends_in_test(program) if program.language == "shell" else ()
+        yield from _crashes_on_patch(program) if program.hook.event.takes_bare_input else ()
     if program.hook.event.takes_bare_input:
         yield from _decoded_twice(program)
 
@@ -63,3 +76,50 @@ def _decoded_twice(program: Program) -> Iterator[ScriptFinding]:
             cost = ", and a hook that fails blocks the call" if block and block.by_any_failure else ""
             message = f"{key} is an object already, so decoding it fails{cost}. Read it as it is."
             yield ScriptFinding(read, CODE if cost else "unknown-input", message)
+
+
+def _crashes_on_patch(program: Program) -> Iterator[ScriptFinding]:
+    """The patch is the whole input, a string, and the guard looks up a key in it."""
+    hook, code = program.hook, program.behaviour.code
+    tool, path = hook.host.tool_of(ToolKind.PATCH), hook.event.roles[Role.ARGUMENTS].path
+    if not (tool and tool.name in selected_names(hook)) or _READY_FOR_TEXT.search(code):
+        return
+    name = tool.aliases[0] if hook.event.spelling_of else tool.name
+    for read in program.reads:
+        is_reached = all(requires(each, name) or has_value(each) for each in program.conditions(read))
+        if read.paths[0][:1] == path and read.paths[0][1:] and is_reached and _is_fatal(program, read):
+            message = (
+                f"With a model that edits by {tool.name}, {path[0]} is a string, so this fails. "
+                f"{hook.host.title} then refuses every edit."
+            )
+            yield ScriptFinding(read, CODE, message)
+            return
+
+
+def _is_fatal(program: Program, read: Read) -> bool:
+    """Whether a key of a string ends the program. In JavaScript it is only undefined."""
+    if program.language != "shell" or read.place.path:
+        return program.language == "python"
+    line = "".join(program.text.split("\n")[read.place.line : read.place.line + 1])
+    return bool(_STOPS_AT_ERROR.search(program.behaviour.code) and _ASSIGNS_JQ.fullmatch(line))
+
+
+def silence_findings(program: Program) -> Iterator[ScriptFinding]:
+    if not program.owns_stdout or program.behaviour.unread:
+        return
+    hook, event = program.hook, program.hook.event
+    if not (hook.fails_closed and program.is_quiet):
+        return
+    if not hook.host.read_outcome(event, Outcome(0), fails_closed=True).failure:
+        return
+    yes = event.ways_to("none")
+    answer = json.dumps(output_with(event, *yes[0]) if yes else {})
+    opening = f"The hook fails closed, and {hook.host.title} counts no output as a failure"
+    silent = [each for each in program.exits if each.code == 0 and "stdout" not in each.streams]
+    for ending in silent:
+        yield ScriptFinding(ending, CODE, f"{opening}, so this exit blocks. Print {answer} first.")
+    noes = [] if silent else refusals(program)
+    says_more = any(each.stream == "stdout" and each not in noes for each in program.behaviour.prints)
+    if noes and all(map(program.conditions, noes)) and not says_more:
+        message = f"{opening}. It answers only here, so it blocks everything else too. Print {answer} then."
+        yield ScriptFinding(noes[0], CODE, message)

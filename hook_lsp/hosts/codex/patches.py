@@ -74,14 +74,37 @@ def in_command(line: str) -> list[FileEdit]:
     """Codex takes over a lone here-document. In any other command, `apply_patch` is a program on the PATH."""
     if _BEGIN not in line or not _PROGRAM.search(line):
         return []
-    folder, edits = "", []
+    folders, edits = [""], []
     before, *parts = line.split(_BEGIN)
     for part in parts:
-        for found in _CD.finditer(before):
-            folder = posixpath.join(folder, found[1] or found[2] or found[3] or "")
-        edits += [replace(each, path=posixpath.join(folder, each.path)) for each in read(part)]
-        before = part.partition("\n*** End Patch")[2]
+        for found in _CD.finditer(_without_subshells(before)):
+            name = found[1] or found[2] or found[3] or ""
+            if name == "-":
+                folders.append(folders[-2:][0])
+            elif "$" not in name:  # or the text does not tell, and the usual case is the project's root
+                folders.append(posixpath.join(folders[-1], name))
+        text = part if read(part) else _as_lines(part)
+        edits += [replace(each, path=posixpath.join(folders[-1], each.path)) for each in read(text)]
+        before = text.partition("\n*** End Patch")[2]
     return edits
+
+
+def _without_subshells(text: str) -> str:
+    """A `cd` does not outlast the parentheses around it."""
+    parts = [[""]]
+    for piece in re.split(r"([()])", text):
+        if piece == "(":
+            parts.append([])
+        elif piece == ")" and parts[1:]:
+            parts.pop()
+        else:
+            parts[-1].append(piece)
+    return "".join(piece for part in parts for piece in part)
+
+
+def _as_lines(text: str) -> str:
+    """The rest of a patch that `printf` or `echo` puts together from quoted words and escapes."""
+    return re.sub(r"""\\n|['"](?:\s+|\s*(?:;|&&)?\s*echo\s+)['"]""", "\n", text.replace("\\\n", " "))
 
 
 def taken_over(line: str) -> tuple[str, str] | None:

@@ -28,7 +28,7 @@ def ruling(tool: Tool, arguments: Json, mode: str, project: Path) -> Ruling:
         return Ruling("allow" if _only_reads(command, project) else "ask")
     named = (
         tool.get(arguments, Argument.PATH)
-        or arguments.get("paths")
+        or tool.get(arguments, Argument.FOLDER)
         or [x.path for x in tool.edits(arguments)]
     )
     if not all(_is_inside(project, each) for each in (named if isinstance(named, list) else [named])):

@@ -6,7 +6,7 @@ from hook_lsp.model.payload import BARE_INPUT
 from hook_lsp.model.tool import Argument, Tool, ToolKind
 
 _PATH = needs("path", "The file, as the model wrote it: the path may be relative.", role=Argument.PATH)
-_ROOTS = maybe("paths", "Where to search: a path, or a list of them.", ANY)
+_ROOTS = maybe("paths", "Where to search: a path, or a list of them.", ANY, role=Argument.FOLDER)
 _SHELL_ID = needs("shellId", "Which shell.")
 _COMMAND = record(
     needs("command", "The command line.", role=Argument.COMMAND),
