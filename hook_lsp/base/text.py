@@ -5,15 +5,17 @@ import json
 import re
 from collections.abc import Iterable, Mapping
 
+from hook_lsp.base.lazy import Regex
+
 # Terminal controls, bidirectional overrides and lone surrogates.
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNPRINTABLE = Regex("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 # Python's frames, and Node's with the line of source that it starts with.
-_STACK = re.compile(
+_STACK = Regex(
     r"^Traceback \(most recent call last\):\n(?:  .*\n)+"
     r"|^    at .*\n|^\S+:\d+\n.*\n[ \t]*\^+\n|^Node\.js v[\d.]+$",
     re.MULTILINE,
 )
-VARIABLE = re.compile(r"\$(?:\{([A-Za-z_]\w*)\}|([A-Za-z_]\w*))")
+VARIABLE = Regex(r"\$(?:\{([A-Za-z_]\w*)\}|([A-Za-z_]\w*))")
 
 
 def fill_placeholders(text: str, values: Mapping[str, str]) -> str:

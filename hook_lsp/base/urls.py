@@ -2,7 +2,9 @@
 
 import re
 
-_PLAINLY_VALID = re.compile(
+from hook_lsp.base.lazy import Regex
+
+_PLAINLY_VALID = Regex(
     r"https?://(?!.*xn--)(?:127\.0\.0\.1|(?:[a-z0-9-]+\.)*[a-z][a-z0-9-]*)(?::[0-5]?[0-9]{1,4})?(?:/.*)?"
 )
 

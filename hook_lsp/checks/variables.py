@@ -8,6 +8,7 @@ from fnmatch import fnmatchcase
 from tree_sitter import Node
 
 from hook_lsp.base.frozen import frozen
+from hook_lsp.base.lazy import Regex
 from hook_lsp.base.text import closest, did_you_mean, listed
 from hook_lsp.checks.context import Context
 from hook_lsp.config.hooks import Hook
@@ -38,11 +39,11 @@ _FROM_INPUT: dict[str, Role | Argument | None] = {
     r"(?:SUB)?AGENT_(?:NAME|TYPE)": Role.AGENT_TYPE,
 }
 # Without a host's prefix, only these are too specific to be the user's own.
-_BARE = re.compile(r"TOOL_(?:NAME|INPUT|OUTPUT|RESULT|RESPONSE|USE_ID|ARGS)(?:_\w+)?|HOOK_EVENT_NAME")
+_BARE = Regex(r"TOOL_(?:NAME|INPUT|OUTPUT|RESULT|RESPONSE|USE_ID|ARGS)(?:_\w+)?|HOOK_EVENT_NAME")
 _TOOL_INPUTS = (Argument.PATH, Role.TOOL, Role.ARGUMENTS, Role.RESULT)
 _SPACED = "/a b"
-_PROJECT = re.compile(r"(?:PROJECT|WORKSPACE|WORKING|REPO)(?:_(?:DIR|DIRECTORY|ROOT|PATH|FOLDER))?|CWD")
-_PLUGIN = re.compile(r"PLUGINS?(?:_(?:DIR|DIRECTORY|PATH|FOLDER|HOME))?")
+_PROJECT = Regex(r"(?:PROJECT|WORKSPACE|WORKING|REPO)(?:_(?:DIR|DIRECTORY|ROOT|PATH|FOLDER))?|CWD")
+_PLUGIN = Regex(r"PLUGINS?(?:_(?:DIR|DIRECTORY|PATH|FOLDER|HOME))?")
 
 
 @frozen

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import Stamp, absolute, read_text, stamp
+from hook_lsp.base.lazy import Regex
 from hook_lsp.base.wire import Json
 from hook_lsp.config import manifests
 from hook_lsp.config.manifests import manifest_kind, manifest_path, named_paths, saved
@@ -17,8 +18,8 @@ from hook_lsp.model.files import Scope
 from hook_lsp.model.host import Host
 from hook_lsp.model.plugin import Key
 
-_FRONTMATTER_HOOKS = re.compile(r"---\s*\n(?:(?!---).*\n)*?hooks:")
-_SAMPLE = re.compile(r"example|sample|template|snippet|settings|schema", re.IGNORECASE)
+_FRONTMATTER_HOOKS = Regex(r"---\s*\n(?:(?!---).*\n)*?hooks:")
+_SAMPLE = Regex(r"example|sample|template|snippet|settings|schema", re.IGNORECASE)
 
 
 class Part(NamedTuple):

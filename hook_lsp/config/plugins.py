@@ -4,6 +4,7 @@ import os
 import re
 from pathlib import Path
 
+from hook_lsp.base.lazy import Regex
 from hook_lsp.base.text import VARIABLE
 from hook_lsp.config.roots import config_root
 from hook_lsp.hosts import DEFAULT_HOST, HOSTS, other_agents
@@ -13,7 +14,7 @@ from hook_lsp.model.host import Host
 PLUGIN_HOOKS = Path("hooks/hooks.json")
 # Agents that hook-lsp has no tables for.
 _FOREIGN_MANIFESTS = ("qwen-extension.json", ".cursor-plugin", ".codex-plugin")
-_FOREIGN_TEXT = re.compile(r'"version"\s*:\s*1\b')
+_FOREIGN_TEXT = Regex(r'"version"\s*:\s*1\b')
 
 
 def plugin_hosts(root: Path, text: str) -> list[Host]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 
+from hook_lsp.base.lazy import Regex
 from hook_lsp.model.event import Role
 from hook_lsp.model.host import Host
 from hook_lsp.model.output import Effect
@@ -71,7 +72,7 @@ OUTPUTS: Mapping[str, Effect] = {
     "updatedInput": Effect.INPUT,
 }
 """Output keys that one host reads, and that scripts carry over to the others."""
-OUTPUT_KEY = re.compile(
+OUTPUT_KEY = Regex(
     r"\b(?:hookSpecificOutput|(?:permissionD|d)ecision|continue|systemMessage|additionalContext)\W{0,2}:"
 )
 """Shows that a text is meant as a hook's JSON output."""
@@ -82,7 +83,7 @@ TEXT_KEYS = frozenset({"message", "output", "text", "content", "result", "prompt
 """Keys of a script's own whose text may also be a log."""
 NO, YES = frozenset({"block", "deny"}), frozenset({"approve", "allow"})
 
-HOST_TEST = re.compile(r"PLUGIN_ROOT|CLAUDECODE|ABACUS_|HIPMMCODE_|(?:^|\$\{?)(?i:host|platform|harness)\b")
+HOST_TEST = Regex(r"PLUGIN_ROOT|CLAUDECODE|ABACUS_|HIPMMCODE_|(?:^|\$\{?)(?i:host|platform|harness)\b")
 """A condition by which a script finds out which agent runs it."""
 _AGENTS = {
     # A cursor is also a thing in terminals and databases, so that word counts only as a name.

@@ -2,10 +2,11 @@
 
 import re
 
+from hook_lsp.base.lazy import Regex
 from hook_lsp.scripts.facts import Condition, Defect, Place
 
-_KEY = re.compile(r'"(\w+)\\?"')
-_UP_TO_QUOTE = re.compile(r'\[\^\\?"\]\\?[*+]|\.[*+]\?\\?\)?(?:\(\?=)?"')
+_KEY = Regex(r'"(\w+)\\?"')
+_UP_TO_QUOTE = Regex(r'\[\^\\?"\]\\?[*+]|\.[*+]\?\\?\)?(?:\(\?=)?"')
 
 
 def cut_at_quote(pattern: str, place: Place, conditions: tuple[Condition, ...], advice: str) -> list[Defect]:

@@ -4,10 +4,11 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from hook_lsp.base.lazy import Regex
 from hook_lsp.scripts.facts import LanguageName
 from hook_lsp.shell.inline import shell_start
 
-SCRIPT_NAME = re.compile(r"\.(?:sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|lua|ps1)$", re.IGNORECASE)
+SCRIPT_NAME = Regex(r"\.(?:sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|lua|ps1)$", re.IGNORECASE)
 
 
 class _Syntax(NamedTuple):
@@ -40,8 +41,8 @@ _INTERPRETERS = {
     ),
     r"source|\.": _Syntax(None, ""),
 }
-_RUNNERS = re.compile(r"(?:uv|poetry|pipenv|pdm) run|(?:pnpm|npm|yarn) (?:exec|dlx)|bun x|npx|bunx|pnpm|yarn")
-_RUNNER_VALUED = re.compile(
+_RUNNERS = Regex(r"(?:uv|poetry|pipenv|pdm) run|(?:pnpm|npm|yarn) (?:exec|dlx)|bun x|npx|bunx|pnpm|yarn")
+_RUNNER_VALUED = Regex(
     r"-[pw]|--(?:with(?:-editable|-requirements)?|project|directory|python|package|extra|(?:only-|no-)?group"
     r"|env-file|(?:default-|extra-)?index(?:-url)?|cache-dir|config-file|color|prefix)"
 )

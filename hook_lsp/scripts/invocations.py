@@ -9,6 +9,7 @@ from pathlib import Path
 
 from hook_lsp.base.files import absolute
 from hook_lsp.base.frozen import frozen
+from hook_lsp.base.lazy import Regex
 from hook_lsp.base.text import fill_placeholders
 from hook_lsp.config.hooks import Hook
 from hook_lsp.model.handler import Option
@@ -21,7 +22,7 @@ from hook_lsp.shell.parsing import Command, Script, Word
 from hook_lsp.shell.wrappers import layers
 from hook_lsp.syntax.tree import Node, Span
 
-_POWERSHELL_WORD = re.compile(r""""([^"`]*)"|'([^']*)'|[^\s"'`]+""")
+_POWERSHELL_WORD = Regex(r""""([^"`]*)"|'([^']*)'|[^\s"'`]+""")
 
 
 @frozen

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from hook_lsp.base.lazy import Regex
 from hook_lsp.scripts.facts import Lookup, Place
 from hook_lsp.shell.parsing import Script, source
 
 _NAME = r"[A-Z][A-Z0-9_]+\w*"
-_EXPANSION = re.compile(rf"\s*\$\{{?({_NAME})(?:(:?[-=+])(.*)\}}|.*)", re.DOTALL)
+_EXPANSION = Regex(rf"\s*\$\{{?({_NAME})(?:(:?[-=+])(.*)\}}|.*)", re.DOTALL)
 _EMPTY = ("", '""', "''", "{}", None)
 
 

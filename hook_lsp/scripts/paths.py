@@ -10,12 +10,13 @@ from pathlib import Path
 from tree_sitter import Node
 
 from hook_lsp.base.frozen import frozen
+from hook_lsp.base.lazy import Regex
 from hook_lsp.scripts.interpreters import interpreted
 from hook_lsp.scripts.templates import HOLE
 from hook_lsp.shell import parsing
 from hook_lsp.shell.parsing import Piece, Word, source
 
-_EXPANSION = re.compile(r"\s*\$\{(\w+)(?:\[0\])?(?:(:?[-=?]|%/\*(?=\})|%/(?=\})).*)?\}", re.DOTALL)
+_EXPANSION = Regex(r"\s*\$\{(\w+)(?:\[0\])?(?:(:?[-=?]|%/\*(?=\})|%/(?=\})).*)?\}", re.DOTALL)
 _MAX_DEPTH = 8
 
 

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Sequence
 
+from hook_lsp.base.lazy import Regex
 from hook_lsp.shell.wrappers import layers
 
-_TOOLS = re.compile(
+_TOOLS = Regex(
     # The shell's own
     r"[:\[]+|alias|cd|command|declare|disown|echo|exec|exit|export|false|getopts|hash|kill|let|local|mapfile|popd"
     r"|printf|pushd|pwd|read|readonly|set|shift|shopt|test|trap|true|type|typeset|ulimit|umask|unset|wait"
@@ -22,17 +23,17 @@ _TOOLS = re.compile(
     r"|markdownlint(?:-cli2?)?|mypy|oxlint|php-cs-fixer|phpstan|pint|prettier|pylint|pyright|pytest|rspec|rubocop"
     r"|ruff|rustfmt|shellcheck|shfmt|stylelint|swiftformat|swiftlint|tsc|vitest|hook[-_]lsp"
 )
-_SUBCOMMANDS = re.compile(
+_SUBCOMMANDS = Regex(
     r"(?:(?:cargo|go|deno|dotnet|dart|mix|terraform) (?:build|check|clippy|fmt|format|lint|test|vet)"
     r"|(?:npm|pnpm|yarn|bun|pip3?|uv|poetry|bundle) (?:audit|ci|install|sync|test)"
     r"|(?:source|\.) \S*(?:/activate|\.env)|\S+ --version)(?: .*)?",
     re.DOTALL,
 )
-_RUNNER = re.compile(
+_RUNNER = Regex(
     r"(?:npx|bunx|uvx|(?:pnpm|yarn|npm|bundle) (?:exec|dlx)|(?:uv|poetry|pipenv|pipx) run|pnpm|yarn"
     r"|python[\d.]*(?: -\w)*? -m)(?: -\S*)* "
 )
-_INSTALLED = re.compile(r"(?s).*/\.?s?bin/")
+_INSTALLED = Regex(r"(?s).*/\.?s?bin/")
 
 
 def is_plain_tool(argv: Sequence[str]) -> bool:

@@ -4,13 +4,12 @@ import re
 
 from tree_sitter import Node
 
+from hook_lsp.base.lazy import Regex
 from hook_lsp.shell.inline import shell_start
 from hook_lsp.shell.parsing import Command, Script, ancestors, source
 from hook_lsp.shell.wrappers import layers
 
-_KEEPS_STATUS = re.compile(
-    r"\$\?|PIPESTATUS|pipefail|errexit|lastpipe|\b(?:zsh|trap)\b|(?:\bset|^#!.*sh) +-\w*e"
-)
+_KEEPS_STATUS = Regex(r"\$\?|PIPESTATUS|pipefail|errexit|lastpipe|\b(?:zsh|trap)\b|(?:\bset|^#!.*sh) +-\w*e")
 _MAY_RUN_AGAIN = ("function_definition", "command_substitution", "do_group")
 _MUTE = ("true", ":", "echo", "printf", "tee", "cat", "head", "tail", "logger")
 

@@ -5,13 +5,14 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from hook_lsp.base.lazy import Regex
 from hook_lsp.base.shapes import UNKNOWN
 
 HOLE = "\ufffc"
 MAX_TEXT = 20_000
-_STRING_OR_HOLE = re.compile(rf'"(?:[^"\\]|\\.)*"|{HOLE}+', re.DOTALL)
+_STRING_OR_HOLE = Regex(rf'"(?:[^"\\]|\\.)*"|{HOLE}+', re.DOTALL)
 _ESCAPES = {"n": "\n", "t": "\t", "\\": "\\"}
-_DIRECTIVE = re.compile(r"%(?:%|[-+ #\d.]*[a-zA-Z])")
+_DIRECTIVE = Regex(r"%(?:%|[-+ #\d.]*[a-zA-Z])")
 
 
 def bounded(text: str) -> str:

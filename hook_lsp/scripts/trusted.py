@@ -10,6 +10,7 @@ from pathlib import Path
 
 from hook_lsp.base import posix
 from hook_lsp.base.files import absolute
+from hook_lsp.base.lazy import Regex
 from hook_lsp.config.checkouts import folders_above
 from hook_lsp.config.hooks import Hook
 from hook_lsp.scripts.interpreters import SCRIPT_NAME
@@ -21,15 +22,15 @@ from hook_lsp.shell.parsing import Command, Script, Word
 from hook_lsp.shell.wrappers import layers
 from hook_lsp.syntax.tree import Node
 
-_INTERPRETER = re.compile(
+_INTERPRETER = Regex(
     rf"{'|'.join(SHELLS)}|python[\d.]*|node|ruby|perl|php|pwsh|powershell(?:\.exe)?|source|\."
 )
-_RUNNER = re.compile(
+_RUNNER = Regex(
     r"(?:(?:uv|deno|poetry|pipenv) run|bun"
     r"|(?:(?:npx|bunx|pnpm(?: exec| dlx)?)(?: -y| --yes)? )?(?:tsx|ts-node)) "
 )
 # These make an interpreter take its program from somewhere other than a file.
-_INLINE = re.compile(r"-[A-Za-z]{0,3}[cm]|-[ps]|--eval|--print|-Command|-")
+_INLINE = Regex(r"-[A-Za-z]{0,3}[cm]|-[ps]|--eval|--print|-Command|-")
 
 
 def project_scripts(hook: Hook) -> set[Path]:

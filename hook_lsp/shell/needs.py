@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from hook_lsp.base.lazy import Regex
 from hook_lsp.shell.parsing import Command, Script, Word, source
 
 _BASH_NODES = {
@@ -18,9 +19,9 @@ _BASH_NODES = {
 }
 _BASH_TOKENS = ("[[", "&>", "&>>", "|&", "function", "declare", "typeset")
 _BASH_COMMANDS = ("source", "pushd", "popd", "shopt", "mapfile", "readarray", "let", "disown")
-_BASH_READ = re.compile(r"-r?[adnNst]r?")
+_BASH_READ = Regex(r"-r?[adnNst]r?")
 _BASH_VARIABLES = ("BASH_SOURCE", "BASH_REMATCH", "PIPESTATUS")
-_BASH_EXPANSION = re.compile(r"\s*\$\{(?:!\w|\w+(?:[/^,]|:[\d ]))")
+_BASH_EXPANSION = Regex(r"\s*\$\{(?:!\w|\w+(?:[/^,]|:[\d ]))")
 
 
 def bash_only(script: Script) -> Iterator[tuple[Node, str]]:

@@ -14,10 +14,11 @@ from tree_sitter import Language, Node, Parser
 
 from hook_lsp.base.cache import memoized
 from hook_lsp.base.frozen import frozen
+from hook_lsp.base.lazy import Regex
 from hook_lsp.syntax.tree import Span
 
 COMMANDS = ("command", "declaration_command", "unset_command", "test_command")
-_BRACES = re.compile(r"\{(?=[^{}\s]*\})[^{}\s]*?(?:,|\.\.)")
+_BRACES = Regex(r"\{(?=[^{}\s]*\})[^{}\s]*?(?:,|\.\.)")
 _MAX_BYTES = 256 * 1024
 _MAX_NODES = 20_000
 _MAX_DEPTH = 200

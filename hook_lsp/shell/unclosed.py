@@ -7,15 +7,16 @@ import re
 from contextlib import suppress
 from typing import NamedTuple
 
+from hook_lsp.base.lazy import Regex
 from hook_lsp.syntax.tree import Span
 
-_GAP = re.compile(r"(?:[ \t]|\\\n|#.*)*")
-_OPERATOR = re.compile(r";;&?|;&|<<<|<<-?|[<>]\(|&>|[<>][&|]?|\([ \t]*\)|\(\(|[\n;&|()]")
-_PLAIN = re.compile(r"""(?:[^\s;&|()<>\\'"`$]|\\.?|\r)*""", re.DOTALL)
-_IN_QUOTES = re.compile(r'(?:[^\\"`$]|\\.?)*', re.DOTALL)
-_IN_BRACES = re.compile(r"""(?:[^\\'"`$}]|\\.?)*""", re.DOTALL)
+_GAP = Regex(r"(?:[ \t]|\\\n|#.*)*")
+_OPERATOR = Regex(r";;&?|;&|<<<|<<-?|[<>]\(|&>|[<>][&|]?|\([ \t]*\)|\(\(|[\n;&|()]")
+_PLAIN = Regex(r"""(?:[^\s;&|()<>\\'"`$]|\\.?|\r)*""", re.DOTALL)
+_IN_QUOTES = Regex(r'(?:[^\\"`$]|\\.?)*', re.DOTALL)
+_IN_BRACES = Regex(r"""(?:[^\\'"`$}]|\\.?)*""", re.DOTALL)
 _FLAT = {"'": r"'[^']*'", "`": r"`(?:[^`\\]|\\.)*`", "$'": r"\$'(?:[^'\\]|\\.)*'"}
-_LEAVES = re.compile(r"^(?:exit\b|exec +(?!\d*[<>&]))", re.MULTILINE)
+_LEAVES = Regex(r"^(?:exit\b|exec +(?!\d*[<>&]))", re.MULTILINE)
 """The shell never reads what follows these."""
 _AWAITS = {"if": "then", "for": "do", "select": "do", "while": "do", "until": "do", "case": "esac", "{": "}"}
 _INNER = {"then": ("then", "fi"), "elif": ("fi", "then"), "else": ("fi", "fi"), "do": ("do", "done")}
@@ -60,7 +61,7 @@ class _Scanner:
         self.text, self.at = text, 0
         self.heredocs: list[tuple[str, str]] = []
 
-    def skip(self, pattern: re.Pattern[str]) -> str:
+    def skip(self, pattern: Regex) -> str:
         found = pattern.match(self.text, self.at)
         self.at = found.end() if found else self.at
         return found[0] if found else ""
@@ -131,7 +132,7 @@ class _Scanner:
         elif opener in ("for", "select"):
             if self.token()[1] == "((":
                 self.arithmetic()
-            if re.compile(r"[^\n;]*[;\s]*\{\s").match(self.text, self.at):  # bash takes { } for do and done
+            if Regex(r"[^\n;]*[;\s]*\{\s").match(self.text, self.at):  # bash takes { } for do and done
                 raise _Stop
 
     def pattern(self, blocks: list[_Block]) -> None:
@@ -147,7 +148,7 @@ class _Scanner:
 
     def until(self, closer: str, start: int, opener: str) -> None:
         while (token := self.token()[1]) != closer:
-            if token == "=~" and (rest := re.compile(r".*?\s(?=\]\])").match(self.text, self.at)):
+            if token == "=~" and (rest := Regex(r".*?\s(?=\]\])").match(self.text, self.at)):
                 self.at = rest.end()
             elif not token:
                 # After a broken [[, bash stops with whatever status it had.
@@ -155,7 +156,7 @@ class _Scanner:
 
     def arithmetic(self) -> None:
         depth = 2
-        for found in re.compile(r"""[()'"]""").finditer(self.text, self.at):
+        for found in Regex(r"""[()'"]""").finditer(self.text, self.at):
             if found[0] in "'\"":
                 break
             depth += 1 if found[0] == "(" else -1
@@ -167,9 +168,7 @@ class _Scanner:
     def skip_heredocs(self) -> None:
         for operator, name in self.heredocs:
             indent = r"\t*" if operator == "<<-" else ""
-            end = re.compile(rf"^{indent}{re.escape(name)}(?:$|(?=\)))", re.MULTILINE).search(
-                self.text, self.at
-            )
+            end = Regex(rf"^{indent}{re.escape(name)}(?:$|(?=\)))", re.MULTILINE).search(self.text, self.at)
             self.at = end.end() if end else len(self.text)
         self.heredocs = []
 
@@ -190,12 +189,10 @@ class _Scanner:
     def nested(self, *, is_quoted: bool = False) -> bool:
         """Skips the quote or expansion that starts here. False if none does."""
         start = self.at
-        opener = self.skip(
-            re.compile(r"""\$\(\(|\$[({$]|[$"`]""" if is_quoted else r"""\$\(\(|\$[({'$]|[$'"`]""")
-        )
+        opener = self.skip(Regex(r"""\$\(\(|\$[({$]|[$"`]""" if is_quoted else r"""\$\(\(|\$[({'$]|[$'"`]"""))
         if opener in _FLAT:
             self.at = start
-            if not self.skip(re.compile(_FLAT[opener], re.DOTALL)):
+            if not self.skip(Regex(_FLAT[opener], re.DOTALL)):
                 raise _open(start, opener, opener)
         elif opener == "$((":
             self.arithmetic()

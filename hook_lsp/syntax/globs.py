@@ -2,14 +2,16 @@
 
 import re
 
+from hook_lsp.base.lazy import Regex
+
 _STAR = "[^/]*"
 _GLOBSTARS = {"(?:.+/)?": "(?:.+?/)??", "(?:/.+)?": "(?:/.+?)??"}
 """The regexes for `**` at the start and further on, each with the form that takes as few
 folders as it can.
 """
-_AT_GLOBSTAR = re.compile(f"({'|'.join(map(re.escape, _GLOBSTARS))})")
-_CLASS = re.compile(r"\\.|(\[\^?)(\]?(?:\\.|[^\]\\])*)\]", re.DOTALL)
-_RANGE = re.compile(r"(\\.|.)(?:-(\\.|.))?", re.DOTALL)
+_AT_GLOBSTAR = Regex(f"({'|'.join(map(re.escape, _GLOBSTARS))})")
+_CLASS = Regex(r"\\.|(\[\^?)(\]?(?:\\.|[^\]\\])*)\]", re.DOTALL)
+_RANGE = Regex(r"(\\.|.)(?:-(\\.|.))?", re.DOTALL)
 
 
 def compile_glob(expression: str, *, exact_case: bool = True) -> re.Pattern[str]:

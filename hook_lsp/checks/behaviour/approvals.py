@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from hook_lsp.base.lazy import Regex
 from hook_lsp.base.text import quoted
 from hook_lsp.checks.behaviour import intent
 from hook_lsp.checks.behaviour.conditions import has_value, matched, requires
@@ -16,15 +17,11 @@ from hook_lsp.scripts.facts import Condition
 
 _CODE = "broad-approval"
 _OPENING = "This approves every call of {}, so the user is no longer asked. "
-_ALLOW_LIST = re.compile(
-    r"allow_?list|white_?list|\b(?:safe|allowed|approved|read_?only)_?[a-z]", re.IGNORECASE
-)
-_DENY_LIST = re.compile(
-    r"danger|forbid|banned|(?:deny|black|block)_?list|blocked_?[a-z]|\bbad\b", re.IGNORECASE
-)
-_RESULT = re.compile(r"[\W\s]*(?:not |-[nz] )?\W*[\w.?]+(?:\([\w.]*\))?\W*")
+_ALLOW_LIST = Regex(r"allow_?list|white_?list|\b(?:safe|allowed|approved|read_?only)_?[a-z]", re.IGNORECASE)
+_DENY_LIST = Regex(r"danger|forbid|banned|(?:deny|black|block)_?list|blocked_?[a-z]|\bbad\b", re.IGNORECASE)
+_RESULT = Regex(r"[\W\s]*(?:not |-[nz] )?\W*[\w.?]+(?:\([\w.]*\))?\W*")
 """A test that only looks at what other code has found out."""
-_SEARCH = re.compile(r"(?:\[.*?\]|[\w.]+)\.(?:find|some|search|test)\(|any\(")
+_SEARCH = Regex(r"(?:\[.*?\]|[\w.]+)\.(?:find|some|search|test)\(|any\(")
 
 
 def approval_findings(program: Program, responses: list[Response]) -> Iterator[ScriptFinding]:

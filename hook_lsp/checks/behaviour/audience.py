@@ -2,6 +2,7 @@
 
 import re
 
+from hook_lsp.base.lazy import Regex
 from hook_lsp.checks.behaviour import intent
 from hook_lsp.checks.behaviour.conditions import is_caught, matched
 from hook_lsp.checks.behaviour.programs import Program
@@ -9,8 +10,8 @@ from hook_lsp.scripts.facts import Condition, Print
 from hook_lsp.scripts.templates import HOLE
 
 
-def _any_of(*patterns: str) -> re.Pattern[str]:
-    return re.compile("|".join(patterns), re.IGNORECASE | re.MULTILINE)
+def _any_of(*patterns: str) -> Regex:
+    return Regex("|".join(patterns), re.IGNORECASE | re.MULTILINE)
 
 
 _OPENING = r"^(?:\W*\[[^\]\n]*\])?[^\w\n]*"
@@ -38,16 +39,16 @@ _OWN_TROUBLE = _any_of(
     r"\b(?:please|to|consider) (?:install|set|export|configur|enable)|\binstall (?:it|with)\b",
 )
 _MAY_BE_TROUBLE = _any_of(r"\b(?:failed|error|unknown|unexpected|install|pars(?:e|ing)|invalid|transcript)")
-_PROGRESS = re.compile(
+_PROGRESS = Regex(
     rf"{_OPENING}(?!warning|missing|breaking|\w*thing)[a-z]+ing\b[^\n.!:]*(?:[.…:]*\s*$|:)"
     r"|.*\b(?:sent|saved|logged|written|recorded)\W*$",
     re.IGNORECASE,
 )
 _ALL_CLEAR = _any_of(r"\b(?:no|0|without) (?:\w+ )?(?:warning|issue|finding|problem|alert|error)|[✓✔✅]")
-_LOG_LINE = re.compile(rf"\s*(?:\[{HOLE}\]|{HOLE} +[-\[]|\W*(?:debug|info|trace|log)\b)", re.IGNORECASE)
-_NOT_FOR_READING = re.compile(r"^\w*log(?:ger|ging)?\.|\\(?:033|e|x1b|u001b)\]", re.IGNORECASE)
+_LOG_LINE = Regex(rf"\s*(?:\[{HOLE}\]|{HOLE} +[-\[]|\W*(?:debug|info|trace|log)\b)", re.IGNORECASE)
+_NOT_FOR_READING = Regex(r"^\w*log(?:ger|ging)?\.|\\(?:033|e|x1b|u001b)\]", re.IGNORECASE)
 """In the source of a print: a logger, or a code for the terminal."""
-_DEBUGGING = re.compile(r"DEBUG|VERBOSE|(?:^|\.)(?:debug|verbose)$")
+_DEBUGGING = Regex(r"DEBUG|VERBOSE|(?:^|\.)(?:debug|verbose)$")
 
 
 def is_for_reader(program: Program, output: Print) -> bool:

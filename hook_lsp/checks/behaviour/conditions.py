@@ -2,16 +2,17 @@
 
 import re
 
+from hook_lsp.base.lazy import Regex
 from hook_lsp.scripts.facts import Condition, Fact
 
-_NEGATION = re.compile(
+_NEGATION = Regex(
     r"(?<![\w)\]])!(?!!)|!=|\bnot\b|-z |-ne |\bis None\b|grep(?: +-\w+)* +-\w*v"
     r"|(?:===?|-eq) *(?:0|null|undefined|false|False|-1|''|\"\")"
 )
-_DOUBLE_NEGATION = re.compile(r"(?:!==?|-ne|is not) *(?:0|null|undefined|None|-1|''|\"\")|! +-z |!!")
-_STRING = re.compile(r"""'[^']+'|"[^"]+"|(?<=[(\s!])/(?:\\.|[^/\s])(?:\\.|[^/\n])*/""")
-_JOINED = re.compile(r"&&|\|\||\b(?:and|or)\b")
-_EMPTINESS = re.compile(r"""[\[\s(]*(?:!|not |-z )\s*["${]*[\w.?]+[}"\s\])]*""")
+_DOUBLE_NEGATION = Regex(r"(?:!==?|-ne|is not) *(?:0|null|undefined|None|-1|''|\"\")|! +-z |!!")
+_STRING = Regex(r"""'[^']+'|"[^"]+"|(?<=[(\s!])/(?:\\.|[^/\s])(?:\\.|[^/\n])*/""")
+_JOINED = Regex(r"&&|\|\||\b(?:and|or)\b")
+_EMPTINESS = Regex(r"""[\[\s(]*(?:!|not |-z )\s*["${]*[\w.?]+[}"\s\])]*""")
 
 
 def is_caught(test: Condition) -> bool:

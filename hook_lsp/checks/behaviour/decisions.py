@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 
+from hook_lsp.base.lazy import Regex
 from hook_lsp.base.shapes import UNKNOWN
 from hook_lsp.base.text import listed, quoted
 from hook_lsp.checks.behaviour import exit_rules, intent
@@ -23,12 +24,12 @@ from hook_lsp.scripts.facts import Exit, Print
 from hook_lsp.scripts.templates import HOLE
 
 # A count or a marker file of its own.
-_OWN_LIMIT = re.compile(
+_OWN_LIMIT = Regex(
     r"iteration|attempt|retries|counter|marker|sentinel|(?:state|flag|lock)_?(?:file|path)"
     r"|\btouch\b|\bunlink|\brm +-f |\brmSync\b",
     re.IGNORECASE,
 )
-_BUILDS_JSON = re.compile(r"decision|json\.(?:dump|stringify)|jq +-\w*n", re.IGNORECASE)
+_BUILDS_JSON = Regex(r"decision|json\.(?:dump|stringify)|jq +-\w*n", re.IGNORECASE)
 
 
 def decision_findings(response: Response, hook_code: str) -> Iterator[ScriptFinding]:

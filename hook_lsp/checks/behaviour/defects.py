@@ -1,9 +1,9 @@
 """Findings for the defects that a language's reader has found, with what each one costs on this host."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from hook_lsp.base.lazy import Regex
 from hook_lsp.base.text import quoted
 from hook_lsp.checks.behaviour.exit_rules import SOME_TEXT
 from hook_lsp.checks.behaviour.findings import ScriptFinding, ScriptFix
@@ -34,7 +34,7 @@ _RULES: dict[DefectKind, _Rule] = {
     "early-exit": _Rule("early-exit"),
 }
 _FREE_TEXT = (Argument.COMMAND, Argument.CONTENT, Argument.NEW_TEXT, Argument.PROMPT)
-_NO_STRING = re.compile(r"true|false|null|-?[\d.]+")
+_NO_STRING = Regex(r"true|false|null|-?[\d.]+")
 
 
 def defect_findings(context: Context, program: Program) -> Iterator[ScriptFinding]:

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 
+from hook_lsp.base.lazy import Regex
 from hook_lsp.checks.behaviour.conditions import has_value, requires
 from hook_lsp.checks.behaviour.exit_rules import output_with
 from hook_lsp.checks.behaviour.findings import ScriptFinding, ScriptFix
@@ -17,14 +18,14 @@ from hook_lsp.scripts.facts import Fact, Place, Read
 from hook_lsp.shell.parsing import Script, source
 
 CODE = "blocks-by-accident"
-_REFUSES = re.compile(r"\bexit [1-9]|\bdeny\b")
+_REFUSES = Regex(r"\bexit [1-9]|\bdeny\b")
 _TESTS = ("[", "[[", "test", "grep", "egrep", "fgrep", "rg")
-_TESTS_TYPE = re.compile(r"isinstance|typeof|\btype *[=(]|\btry\b|fromjson\?")
-_READY_FOR_TEXT = re.compile(
+_TESTS_TYPE = Regex(r"isinstance|typeof|\btype *[=(]|\btry\b|fromjson\?")
+_READY_FOR_TEXT = Regex(
     r"isinstance|\btype *[=(]|Begin Patch|\bexcept *:|\bexcept\b.*\b(?:Exception|AttributeError|TypeError)\b"
 )
-_STOPS_AT_ERROR = re.compile(r"^\s*set +(?:-[a-z]*e|-o errexit)", re.MULTILINE)
-_ASSIGNS_JQ = re.compile(r"""\s*\w+="?\$\((?:[^|]*\| *)?jq (?:[^|?;&]|\| *(?=[\w.][^']*'))*\)"?\s*""")
+_STOPS_AT_ERROR = Regex(r"^\s*set +(?:-[a-z]*e|-o errexit)", re.MULTILINE)
+_ASSIGNS_JQ = Regex(r"""\s*\w+="?\$\((?:[^|]*\| *)?jq (?:[^|?;&]|\| *(?=[\w.][^']*'))*\)"?\s*""")
 
 
 def failure_findings(program: Program) -> Iterator[ScriptFinding]:

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from hook_lsp.base.frozen import frozen
+from hook_lsp.base.lazy import Regex
 from hook_lsp.base.text import printable, shorten
 from hook_lsp.checks.behaviour.locations import locate
 from hook_lsp.checks.behaviour.programs import Program
@@ -15,7 +16,7 @@ from hook_lsp.scripts.facts import Fact, Place
 from hook_lsp.syntax.json import edits
 from hook_lsp.syntax.tree import Edit, Node, Span
 
-_QUOTING = re.compile(r"""['"`$\\]""")
+_QUOTING = Regex(r"""['"`$\\]""")
 
 
 @frozen

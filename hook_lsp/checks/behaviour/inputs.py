@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 
+from hook_lsp.base.lazy import Regex
 from hook_lsp.base.shapes import STRING, Shape
 from hook_lsp.base.text import closest, listed, quoted
 from hook_lsp.checks.behaviour.conditions import requires
@@ -21,8 +22,8 @@ from hook_lsp.model.tool import Tool, ToolKind
 from hook_lsp.scripts.facts import FieldPath, Read
 from hook_lsp.scripts.templates import HOLE
 
-_HAS_DEFAULT = re.compile(r"""(?:\|\||\?\?|//|\bor|,) *["']\w+["']""")
-_TYPE_TEST = re.compile(r"isinstance|typeof|\btype *[=!]=")
+_HAS_DEFAULT = Regex(r"""(?:\|\||\?\?|//|\bor|,) *["']\w+["']""")
+_TYPE_TEST = Regex(r"isinstance|typeof|\btype *[=!]=")
 
 
 def input_findings(program: Program, events: Collection[Event], is_shared: bool) -> Iterator[ScriptFinding]:

@@ -2,6 +2,7 @@
 
 import re
 
+from hook_lsp.base.lazy import Regex
 from hook_lsp.checks.behaviour.conditions import is_caught, matched
 from hook_lsp.checks.behaviour.exit_rules import blocking_code
 from hook_lsp.checks.behaviour.programs import Program
@@ -11,8 +12,8 @@ from hook_lsp.model.event import Role
 from hook_lsp.scripts.facts import Condition, Exit, Fact, Print
 
 
-def _words(pattern: str) -> re.Pattern[str]:
-    return re.compile(rf"\b(?:{pattern})", re.IGNORECASE)
+def _words(pattern: str) -> Regex:
+    return Regex(rf"\b(?:{pattern})", re.IGNORECASE)
 
 
 _BLOCKS = _words(
@@ -30,28 +31,26 @@ _MISHAP = _words(
     r"|unexpected|connection"
 )
 _ADVISES = _words(r"warn|note\b|notice|remind|tip\b|hint|consider|non-blocking|advisory|fyi")
-_SETUP_TEST = re.compile(
+_SETUP_TEST = Regex(
     r"command -v|(?<![.\w])(?:type|hash|cd|source) (?![=!])|\b(?:which|mkdir)[ (]"
     r"|(?:\[|test) +(?:! +)?-[defrxz] |\b(?:exists(?:Sync)?|is_?file|is_?dir)\("
 )
-_MATCHES = re.compile(
+_MATCHES = Regex(
     r"grep|=~|==? *[\"'`]?[*./\w-]|\bin\b|(?i:(?:start|end)swith)"
     r"|(?:search|match|test|contains|includes|some|has|indexOf)\("
 )
-_SEARCHES = re.compile(r"\b(?:find|some|any|search|match|test)\(")
-_VERDICT_NAME = re.compile(
+_SEARCHES = Regex(r"\b(?:find|some|any|search|match|test)\(")
+_VERDICT_NAME = Regex(
     r"\w*(?:issues|violation|problems|danger|block|forbid|protected|sensitive|unsafe)", re.I
 )
-_NOT_A_MATCH = re.compile(r"\b(?:null|None|undefined|typeof)\b|returncode|\.status\b|exitCode|\$\?")
-_SUBJECT = re.compile(
-    r"TOOL_INPUT|FILE_PATH|prompt|stdin|\$\(cat\b|^grep( +-\w+)* +('[^']*'|\"[^\"]*\"|\S+) *$"
-)
+_NOT_A_MATCH = Regex(r"\b(?:null|None|undefined|typeof)\b|returncode|\.status\b|exitCode|\$\?")
+_SUBJECT = Regex(r"TOOL_INPUT|FILE_PATH|prompt|stdin|\$\(cat\b|^grep( +-\w+)* +('[^']*'|\"[^\"]*\"|\S+) *$")
 _CHECK = _words(
     r"(?:p?npm|yarn|bun|make|cargo|go) (?:run )?(?:test|lint|\w*check)|(?:pytest|tsc|eslint|mypy)\b"
     r"|(?:ruff|biome) check|(?:flake8|pylint|shellcheck|clippy|rubocop|golangci)\b"
 )
-_STATUS = re.compile(r"\.(?:returncode|status|exitCode)(?: *(===?|!==?|>) *0)?$")
-_SHELL_STATUS = re.compile(r' (-ne|-gt|-eq|!=|==?) +"?0"? ')
+_STATUS = Regex(r"\.(?:returncode|status|exitCode)(?: *(===?|!==?|>) *0)?$")
+_SHELL_STATUS = Regex(r' (-ne|-gt|-eq|!=|==?) +"?0"? ')
 _FEEDBACK = _words(
     r"fix\b|lint\w*[ _](?:error|issue|fail|problem|found)|(?:type|syntax|compil\w+|typescript) errors?"
     r"|(?:errors?|issues?|problems?|violations?)(?:\(s\))? (?:found|detected|in\b)"
@@ -59,7 +58,7 @@ _FEEDBACK = _words(
     r"|(?:tests?|checks?|build|validation) (?:failed|(?:are )?failing)"
     r"|(?:eslint|ruff|mypy|tsc|clippy|flake8|shellcheck|pytest) (?:\w+ )?(?:fail|found|error|report)"
 )
-_FINDINGS = re.compile(
+_FINDINGS = Regex(
     r"""(?:[\[\s(!]|not |-[nz] |len\()*["${#]*"""
     r"""(?:\w+\.)?\w*(?:issues|violations|problems|warnings|findings)\b""",
     re.IGNORECASE,

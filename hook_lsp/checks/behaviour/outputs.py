@@ -1,9 +1,9 @@
 """Output that the host rejects or ignores."""
 
 import json
-import re
 from collections.abc import Iterator
 
+from hook_lsp.base.lazy import Regex
 from hook_lsp.base.shapes import ANY, UNKNOWN, Field, Member, mismatches
 from hook_lsp.base.text import closest, quoted
 from hook_lsp.base.wire import Json
@@ -23,13 +23,13 @@ from hook_lsp.scripts.facts import Fact, Print
 from hook_lsp.scripts.templates import HOLE, write_json
 
 _CODE = "invalid-output"
-_INVENTED_NO = re.compile(r"block(?:ed)?|deny")
-_INVENTED_YES = re.compile(r"allow(?:ed)?|approved?|permission|action|ok")
+_INVENTED_NO = Regex(r"block(?:ed)?|deny")
+_INVENTED_YES = Regex(r"allow(?:ed)?|approved?|permission|action|ok")
 _SAYS_NOTHING = (None, Effect.CONTINUE, Effect.REASON, Effect.EVENT)
 _CONTEXT_EVENTS = (EventKind.SESSION_START, EventKind.PROMPT)
 _STATUS_KEYS = ("status", "result", "verdict")
-_STATUS = re.compile(r"[a-z_-]+|OK")
-_PRINTS_PROSE = re.compile(r"git (?:status|log|diff|branch)\b.*|cat .*\.(?:md|txt)")
+_STATUS = Regex(r"[a-z_-]+|OK")
+_PRINTS_PROSE = Regex(r"git (?:status|log|diff|branch)\b.*|cat .*\.(?:md|txt)")
 
 
 def output_findings(program: Program) -> Iterator[ScriptFinding]:

@@ -1,8 +1,8 @@
 """A program that looks for a file's path or text, on a host whose edits all come as patches."""
 
-import re
 from collections.abc import Iterator
 
+from hook_lsp.base.lazy import Regex
 from hook_lsp.base.text import quoted
 from hook_lsp.checks.behaviour.findings import ScriptFinding
 from hook_lsp.checks.behaviour.fixes import advice_for
@@ -12,7 +12,7 @@ from hook_lsp.hosts import DEFAULT_HOST, guesses
 from hook_lsp.model.event import Role
 from hook_lsp.model.tool import Argument, ToolKind
 
-_READS_PATCHES = re.compile(r"\*\*\*|\\\*|Begin Patch|(?:Add|Update|Delete)[\w|()? :]*File|(?i:_patch\w*\()")
+_READS_PATCHES = Regex(r"\*\*\*|\\\*|Begin Patch|(?:Add|Update|Delete)[\w|()? :]*File|(?i:_patch\w*\()")
 
 
 def patch_findings(program: Program) -> Iterator[ScriptFinding]:

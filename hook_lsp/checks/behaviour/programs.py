@@ -1,7 +1,6 @@
 """The programs that a hook runs: its command, the text it gives an interpreter, and its scripts."""
 
 import os
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,6 +10,7 @@ from pathlib import Path
 from hook_lsp.base.cache import memoized
 from hook_lsp.base.files import absolute
 from hook_lsp.base.frozen import frozen_by_identity
+from hook_lsp.base.lazy import Regex
 from hook_lsp.base.text import fill_placeholders
 from hook_lsp.checks.behaviour.exit_rules import reads_json_on_stderr
 from hook_lsp.checks.behaviour.routing import is_reached
@@ -28,7 +28,7 @@ from hook_lsp.shell.parsing import Command, parse_shell, source
 
 _MAX_NESTING = 4
 _MAX_SCRIPTS = 24
-_QUIET = re.compile(r"(?s)(?:\[\[?|test|true|false|:|cd|set|touch|sleep|[ef]?grep(?: .*)? -\w*q\w*)(?: .*)?")
+_QUIET = Regex(r"(?s)(?:\[\[?|test|true|false|:|cd|set|touch|sleep|[ef]?grep(?: .*)? -\w*q\w*)(?: .*)?")
 
 
 @frozen_by_identity

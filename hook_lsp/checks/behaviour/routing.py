@@ -4,16 +4,17 @@ import re
 from collections.abc import Sequence
 
 from hook_lsp.base.cache import memoized
+from hook_lsp.base.lazy import Regex
 from hook_lsp.checks.behaviour.conditions import matched, requires
 from hook_lsp.config.hooks import Hook
 from hook_lsp.hosts import guesses
 from hook_lsp.model.host import Host
 from hook_lsp.scripts.facts import Condition
 
-_EVENT = re.compile(r"hook_?event|event_?(?:name|type)", re.IGNORECASE)
-_MODE = re.compile(r"argv|\bargs\.(?!get)|parse_args")
-_POSITIONAL = re.compile(r"\$\{?[1-9@*]")
-_OPTION = re.compile(r"""\bargs\.(\w+)\s*$|(?<![\w-])--([\w-]+)|(?:== *|case .*)["']([\w-]+)["']""")
+_EVENT = Regex(r"hook_?event|event_?(?:name|type)", re.IGNORECASE)
+_MODE = Regex(r"argv|\bargs\.(?!get)|parse_args")
+_POSITIONAL = Regex(r"\$\{?[1-9@*]")
+_OPTION = Regex(r"""\bargs\.(\w+)\s*$|(?<![\w-])--([\w-]+)|(?:== *|case .*)["']([\w-]+)["']""")
 
 
 def is_reached(tests: Sequence[Condition], hook: Hook, arguments: Sequence[str] | None) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 
+from hook_lsp.base.lazy import Regex
 from hook_lsp.checks.behaviour.conditions import implies, is_caught
 from hook_lsp.checks.behaviour.fixes import advice_for
 from hook_lsp.checks.behaviour.programs import Program
@@ -11,7 +12,7 @@ from hook_lsp.model.tool import Argument
 from hook_lsp.scripts.facts import FieldPath, Print
 from hook_lsp.scripts.templates import HOLE, read_object
 
-_STRING = re.compile(r'"(?:[^"\\]|\\.)*"', re.DOTALL)
+_STRING = Regex(r'"(?:[^"\\]|\\.)*"', re.DOTALL)
 _FREE_TEXT = (Role.PROMPT, Role.RESULT, Role.LAST_MESSAGE, Role.ERROR)
 _FREE_ARGUMENTS = (
     Argument.COMMAND,

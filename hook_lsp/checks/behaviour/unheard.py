@@ -1,10 +1,10 @@
 """Text that is meant for the model or the user, and that the host gives to neither."""
 
 import json
-import re
 from collections.abc import Iterator
 from itertools import islice
 
+from hook_lsp.base.lazy import Regex
 from hook_lsp.base.text import listed, quoted
 from hook_lsp.checks.behaviour import exit_rules, intent
 from hook_lsp.checks.behaviour.audience import is_for_reader
@@ -22,7 +22,7 @@ from hook_lsp.scripts.templates import HOLE
 _CODE = "unheard-output"
 _MAX_TEXTS = 40
 """Each text is held against every exit and print, so the rest of a very long script is left alone."""
-_PRINTS_NOTES = re.compile(r"cat .*\.(?:md|txt)")
+_PRINTS_NOTES = Regex(r"cat .*\.(?:md|txt)")
 
 
 def unheard_findings(program: Program) -> Iterator[ScriptFinding]:

@@ -5,6 +5,7 @@ import shlex
 from collections.abc import Iterator
 from dataclasses import replace
 
+from hook_lsp.base.lazy import Regex
 from hook_lsp.base.text import VARIABLE, quoted
 from hook_lsp.checks.commands import dialect, exec_form
 from hook_lsp.checks.consequences import consequence
@@ -24,10 +25,10 @@ from hook_lsp.shell.needs import bash_only, terminal
 from hook_lsp.shell.parsing import Command, Script, Word, source
 from hook_lsp.syntax.tree import Node, Span
 
-_TEMPLATE = re.compile(r"\$\{(tool_(?:input|response)\.[\w.]+)\}|\{\{ ?(tool_[\w.]+|file(?:_path)?) ?\}\}")
-_READ = re.compile(r"\$(?:(\w+)|\{(\w+)(?:[#%][^}]*)?\})")
+_TEMPLATE = Regex(r"\$\{(tool_(?:input|response)\.[\w.]+)\}|\{\{ ?(tool_[\w.]+|file(?:_path)?) ?\}\}")
+_READ = Regex(r"\$(?:(\w+)|\{(\w+)(?:[#%][^}]*)?\})")
 """Not one with a default, as in ${NAME:-x}: its author knows that it may be missing."""
-_OTHER_NOTATION = re.compile(r"\$\((\w+)\)|\$env:(\w+)")
+_OTHER_NOTATION = Regex(r"\$\((\w+)\)|\$env:(\w+)")
 
 
 def check(context: Context) -> Iterator[Finding]:

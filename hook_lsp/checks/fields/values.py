@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from hook_lsp.base.lazy import Regex
 from hook_lsp.base.text import VARIABLE, listed, quoted
 from hook_lsp.checks.context import Context
 from hook_lsp.config import edits
@@ -15,7 +16,7 @@ from hook_lsp.model.finding import Finding, Severity
 from hook_lsp.model.handler import Option, Post
 from hook_lsp.syntax.tree import Node
 
-_DURATION = re.compile(r"\s*(\d{1,9}(?:\.\d+)?)\s*(ms|s|m|)[a-z]*\s*", re.IGNORECASE)
+_DURATION = Regex(r"\s*(\d{1,9}(?:\.\d+)?)\s*(ms|s|m|)[a-z]*\s*", re.IGNORECASE)
 _SECONDS = {"ms": 0.001, "s": 1, "m": 60, "": 1}
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import read_text
+from hook_lsp.base.lazy import Regex
 from hook_lsp.base.storage import rewrite
 from hook_lsp.base.wire import Json
 from hook_lsp.checks.ignoring.subjects import subjects
@@ -22,7 +23,7 @@ from hook_lsp.syntax.json.edits import apply
 from hook_lsp.syntax.toml.edits import append_tables
 from hook_lsp.syntax.tree import Edit
 
-_SURROGATE = re.compile("[\ud800-\udfff]")
+_SURROGATE = Regex("[\ud800-\udfff]")
 
 
 class Entry(NamedTuple):

@@ -2,6 +2,7 @@
 
 import re
 
+from hook_lsp.base.lazy import Regex
 from hook_lsp.base.text import did_you_mean, quoted
 from hook_lsp.checks.context import Context
 from hook_lsp.checks.permissions.entries import Fault
@@ -16,7 +17,7 @@ from hook_lsp.model.permissions import Answer, Permissions
 
 _LONGEST = 1000
 """A longer rule is a command that the host saved, and nobody typed."""
-_SHAPE = re.compile(r"[\w*-]+(?:\(.*(?<!\\)(?:\\\\)*\))?", re.DOTALL)
+_SHAPE = Regex(r"[\w*-]+(?:\(.*(?<!\\)(?:\\\\)*\))?", re.DOTALL)
 
 
 def fault_of(context: Context, answer: Answer, text: str) -> Fault | None:

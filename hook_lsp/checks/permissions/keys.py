@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from hook_lsp.base.lazy import Regex
 from hook_lsp.base.text import closest, did_you_mean, listed, quoted
 from hook_lsp.checks.context import Context
 from hook_lsp.checks.selection.names import misspelt
@@ -13,10 +14,10 @@ from hook_lsp.model.finding import Finding, Severity
 from hook_lsp.model.permissions import ANSWERS, Answer, Permissions
 from hook_lsp.syntax.tree import Node
 
-_GUESSES: dict[Answer, re.Pattern[str]] = {
-    "deny": re.compile(r"den(?:y|ied)|disallow|block|forbid|reject", re.IGNORECASE),
-    "ask": re.compile(r"ask|confirm|prompt|require", re.IGNORECASE),
-    "allow": re.compile(r"allow|approve|permit", re.IGNORECASE),
+_GUESSES: dict[Answer, Regex] = {
+    "deny": Regex(r"den(?:y|ied)|disallow|block|forbid|reject", re.IGNORECASE),
+    "ask": Regex(r"ask|confirm|prompt|require", re.IGNORECASE),
+    "allow": Regex(r"allow|approve|permit", re.IGNORECASE),
 }
 
 

@@ -2,6 +2,7 @@
 
 import re
 
+from hook_lsp.base.lazy import Regex
 from hook_lsp.checks.context import Context
 from hook_lsp.checks.permissions.entries import Fault
 from hook_lsp.checks.selection import rule_patterns as shared
@@ -19,10 +20,10 @@ from hook_lsp.matching.rules import Rule
 from hook_lsp.model.permissions import Answer
 from hook_lsp.model.tool import Tool, ToolKind
 
-_SHORT_AND_PLAIN = re.compile(r"[a-z][\w .:*,|{}-]{1,80}")
+_SHORT_AND_PLAIN = Regex(r"[a-z][\w .:*,|{}-]{1,80}")
 """Allow rules that the host saves are whole commands, in which anything may stand. These were typed."""
 _COMMAND = r"(?:[\w./-]+|(?:git|gh|rm|npm|docker|kubectl) [\w-]+)"
-_SHELLS = re.compile(r"\*?(?:sudo |(?:ba|z|da)?sh\b|python|node\b)")
+_SHELLS = Regex(r"\*?(?:sudo |(?:ba|z|da)?sh\b|python|node\b)")
 
 
 def check_pattern(context: Context, answer: Answer, rule: Rule) -> Fault | None:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from hook_lsp.base import posix
+from hook_lsp.base.lazy import Regex
 from hook_lsp.base.text import closest, did_you_mean, quoted
 from hook_lsp.checks.consequences import blocks, consequence
 from hook_lsp.checks.context import Context
@@ -19,7 +20,7 @@ from hook_lsp.scripts.invocations import start_folder
 from hook_lsp.shell.parsing import source
 from hook_lsp.syntax.tree import Node
 
-_BUILTINS = re.compile(
+_BUILTINS = Regex(
     r"[.:\[]+|alias|break|cd|command|continue|declare|disown|echo|eval|exec|exit|export|false|getopts|hash|let|local"
     r"|mapfile|popd|printf|pushd|pwd|read|readonly|return|set|shift|shopt|source|test|time|trap|true|type|typeset"
     r"|ulimit|umask|unset|wait"

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from hook_lsp.base.lazy import Regex
 from hook_lsp.base.shapes import STRING, Mismatch
 from hook_lsp.base.text import did_you_mean, listed, quoted
 from hook_lsp.checks.context import Context
@@ -22,7 +23,7 @@ from hook_lsp.model.finding import Finding, Severity
 from hook_lsp.model.handler import Option
 from hook_lsp.syntax.tree import Node
 
-_NAME = re.compile(r"\^?([\w-]+)(?:\.?\*)?\$?")
+_NAME = Regex(r"\^?([\w-]+)(?:\.?\*)?\$?")
 
 
 def check(context: Context) -> Iterator[Finding]:

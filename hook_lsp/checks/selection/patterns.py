@@ -3,8 +3,10 @@
 import re
 from typing import NamedTuple
 
-_TOKEN = re.compile(r"\\.|\[(?:\\.|[^\]\\])*\]|\{\d*,?\d*\}|.", re.DOTALL)
-_ENCLOSED = re.compile(r"\^?\((?:\?:)?([^()]*)\)\$?")
+from hook_lsp.base.lazy import Regex
+
+_TOKEN = Regex(r"\\.|\[(?:\\.|[^\]\\])*\]|\{\d*,?\d*\}|.", re.DOTALL)
+_ENCLOSED = Regex(r"\^?\((?:\?:)?([^()]*)\)\$?")
 
 
 class Alternative(NamedTuple):

@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from hook_lsp.base.lazy import Regex
 from hook_lsp.checks.context import Context
 from hook_lsp.checks.selection.names import ENDINGS, PROGRAMS
 
 PREFIX_AT_END = ":* stands for the arguments only at the very end."
-_BETWEEN_RULES = re.compile(r"(?<=\))\s*(?:\|\|?|[,;]|&&|\b(?:or|OR|and|AND)\b|\s)\s*(?=[A-Z]\w*(?:\(|$))")
-_REGEX = re.compile(r"^\^|\\[sbwd.]|\$$|\.[*+]\\|\.\+|\(\w+\|\w+")
+_BETWEEN_RULES = Regex(r"(?<=\))\s*(?:\|\|?|[,;]|&&|\b(?:or|OR|and|AND)\b|\s)\s*(?=[A-Z]\w*(?:\(|$))")
+_REGEX = Regex(r"^\^|\\[sbwd.]|\$$|\.[*+]\\|\.\+|\(\w+\|\w+")
 _ROOT_FOLDERS = ("home", "Users", "Volumes", "etc", "tmp", "var", "usr", "opt", "root", "mnt", "proc")
 
 

@@ -2,13 +2,14 @@
 
 import re
 
+from hook_lsp.base.lazy import Regex
 from hook_lsp.hosts.claude_format.outputs import SPECIFIC, TAG
 from hook_lsp.model.event import Event
 from hook_lsp.model.output import Reading
 from hook_lsp.model.verdict import Outcome
 
-_MISSING_SCRIPT = re.compile(r"no such file|can't open", re.IGNORECASE)
-_ANSI = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
+_MISSING_SCRIPT = Regex(r"no such file|can't open", re.IGNORECASE)
+_ANSI = Regex(r"\x1b\[[0-9;?]*[A-Za-z]")
 
 
 def refine(event: Event, outcome: Outcome, reading: Reading) -> Reading:

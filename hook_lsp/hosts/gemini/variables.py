@@ -5,12 +5,13 @@ import re
 import shlex
 from collections.abc import Mapping
 
+from hook_lsp.base.lazy import Regex
 from hook_lsp.base.text import fill_placeholders
 from hook_lsp.model.files import Scope
 from hook_lsp.model.variable import Variable
 
 _EXTENSION = (Scope.PLUGIN,)
-_AT_LOAD = re.compile(r"\$(?:(\w+)|\{([^}]+?)(?::-([^}]*))?\})", re.ASCII)
+_AT_LOAD = Regex(r"\$(?:(\w+)|\{([^}]+?)(?::-([^}]*))?\})", re.ASCII)
 
 VARIABLES = (
     Variable("GEMINI_PROJECT_DIR", "The folder in which the agent was started.", "project"),

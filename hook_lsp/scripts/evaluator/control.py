@@ -3,6 +3,7 @@
 import re
 from functools import partial
 
+from hook_lsp.base.lazy import Regex
 from hook_lsp.base.shapes import UNKNOWN
 from hook_lsp.scripts import tree
 from hook_lsp.scripts.evaluator import effects
@@ -15,7 +16,7 @@ from hook_lsp.scripts.evaluator.texts import collected_input, text
 from hook_lsp.scripts.evaluator.values import STDIN, Failure, Items, Option, Ref, Scope, Value
 from hook_lsp.scripts.facts import Exit
 
-_REFUSAL = re.compile(r"\b(?:blocked|not allowed|forbidden)", re.IGNORECASE)
+_REFUSAL = Regex(r"\b(?:blocked|not allowed|forbidden)", re.IGNORECASE)
 
 
 def block(state: State, node: tree.Block) -> Value:

@@ -1,9 +1,9 @@
 """What a program does to the world outside it. A language's library is made of these."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from hook_lsp.base.lazy import Regex
 from hook_lsp.base.shapes import UNKNOWN
 from hook_lsp.scripts import tree
 from hook_lsp.scripts.cuts import cut_at_quote
@@ -33,7 +33,7 @@ STDIN_IS_READ = "stdin is read"
 EXIT_CODE = "exit code"
 """The key in the store of the code with which the program ends by itself."""
 _STREAMS: dict[Value, Stream] = {STDOUT: "stdout", STDERR: "stderr"}
-_SCRIPT = re.compile(r"\.(?:sh|bash|py|[cm]?[jt]s)$")
+_SCRIPT = Regex(r"\.(?:sh|bash|py|[cm]?[jt]s)$")
 
 
 def write(state: State, node: tree.Node, target: Value, parts: Sequence[Value]) -> None:

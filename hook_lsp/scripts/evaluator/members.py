@@ -1,8 +1,8 @@
 """Objects and lists: making them, reading their members, and assigning."""
 
-import re
 from collections.abc import Callable, Sequence
 
+from hook_lsp.base.lazy import Regex
 from hook_lsp.base.shapes import UNKNOWN
 from hook_lsp.scripts import tree
 from hook_lsp.scripts.evaluator import effects
@@ -29,7 +29,7 @@ from hook_lsp.scripts.evaluator.values import (
 from hook_lsp.scripts.facts import Input
 from hook_lsp.scripts.templates import HOLE
 
-_EVENT_FIELD = re.compile(
+_EVENT_FIELD = Regex(
     r"(?i)_?(?:file_?(?:path|name)?|tool_?(?:name|input|args)?|bash_?command|command|cmd|(?:user_?)?prompt)"
 )
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from hook_lsp.base.lazy import Regex
 from hook_lsp.base.shapes import UNKNOWN
 from hook_lsp.scripts.evaluator.state import MAX_OPTIONS, State
 from hook_lsp.scripts.evaluator.values import (
@@ -28,7 +29,7 @@ from hook_lsp.scripts.templates import HOLE, bounded, write_json
 _MAX_DEPTH = 5
 _MAX_BLEND, _MAX_PIECES = 2_000, 60
 _FEW = 8
-_PIECE = re.compile(rf"[^{HOLE}]+")
+_PIECE = Regex(rf"[^{HOLE}]+")
 
 
 def text(state: State, value: Value) -> str:

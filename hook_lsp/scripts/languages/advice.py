@@ -7,13 +7,14 @@ import re
 from collections.abc import Callable, Mapping
 
 from hook_lsp.base.frozen import frozen
+from hook_lsp.base.lazy import Regex
 from hook_lsp.base.text import quoted
 from hook_lsp.base.wire import Json
 from hook_lsp.scripts.facts import FieldPath, LanguageName
 from hook_lsp.scripts.languages.literals import first_literal, write_literal
 
 _REASON = "Blocked by a hook."
-_IMPORTS_SYS = re.compile(r"^import (?:\w+, *)*sys\b(?! as)", re.MULTILINE)
+_IMPORTS_SYS = Regex(r"^import (?:\w+, *)*sys\b(?! as)", re.MULTILINE)
 
 
 @frozen

@@ -6,12 +6,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from hook_lsp.base.frozen import frozen
+from hook_lsp.base.lazy import Regex
 from hook_lsp.base.shapes import UNKNOWN
 from hook_lsp.scripts.facts import FieldPath, Input
 from hook_lsp.scripts.templates import HOLE
 
-_TOKEN = re.compile(r"(?:\s|#.*)*(\.\.|\.?[A-Za-z_]\w*|[$@]\w+|\d+(?:\.\d+)?|[=!<>|+*/-]=|//=?|\S|\Z)")
-_STRING_PART = re.compile(r'(?:[^"\\]|\\[^(])*', re.DOTALL)
+_TOKEN = Regex(r"(?:\s|#.*)*(\.\.|\.?[A-Za-z_]\w*|[$@]\w+|\d+(?:\.\d+)?|[=!<>|+*/-]=|//=?|\S|\Z)")
+_STRING_PART = Regex(r'(?:[^"\\]|\\[^(])*', re.DOTALL)
 _ENDS = ("", "|", ")", "]", "}", ";")
 _CONSTANTS = {"true": True, "false": False, "null": None}
 # These bind or change `.` in ways that are not followed.

@@ -6,11 +6,12 @@ from itertools import pairwise
 from typing import Any
 
 from hook_lsp.base.frozen import frozen
+from hook_lsp.base.lazy import Regex
 from hook_lsp.base.wire import Json
 
-_TOKEN = re.compile(r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`(?:\\.|[^`\\])*`|.""", re.DOTALL)
-_MEMBER = re.compile(r"""(["']?)(\w+)\1\s*(?::\s*(.+))?""", re.DOTALL)
-_WORD = re.compile(r"""(["'])(\w+)\1""")
+_TOKEN = Regex(r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`(?:\\.|[^`\\])*`|.""", re.DOTALL)
+_MEMBER = Regex(r"""(["']?)(\w+)\1\s*(?::\s*(.+))?""", re.DOTALL)
+_WORD = Regex(r"""(["'])(\w+)\1""")
 # Comments, regular expressions and broken strings may hold brackets and commas of their own.
 _UNREADABLE = frozenset("/#\"'`")
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from hook_lsp.base.lazy import Regex
 from hook_lsp.base.text import quoted
 from hook_lsp.syntax.tree import Edit, ParseError, Span
 
@@ -27,16 +28,14 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _CLOSERS = {'"': '"', "'": "'", "“": '”“"', "”": '”"', "‘": "’", "`": "`"}  # noqa: RUF001
-_REST_OF_LINE = re.compile(r"[^\r\n]*")
-_AFTER_STRING = re.compile(
+_REST_OF_LINE = Regex(r"[^\r\n]*")
+_AFTER_STRING = Regex(
     r"""[ \t]*(?:[,:}\]{\[]|$)|[ \t]+(?:["'][^\s,}\]]|""|[-\d]|true|false|null|//|/\*)|//"""
 )
-_OPEN_KEY = re.compile(r"""[\w$]+(?=:(?:\s|[\[{"]|$))""")
-_NEXT_KEY = re.compile(r"""(?<![}\] ])[}\] ]*,[ {]*(?="[\w$]+"\s*:)""")
-_BARE = re.compile(
-    r"""[^\r\n"]*?[^\s"]"(?=\s*(?:[,:}\]]|\Z))|(?:[^\r\n,:{}\[\]"/]|/(?![/*]))*[^\s,:{}\[\]"]|."""
-)
-_ESCAPE = re.compile(
+_OPEN_KEY = Regex(r"""[\w$]+(?=:(?:\s|[\[{"]|$))""")
+_NEXT_KEY = Regex(r"""(?<![}\] ])[}\] ]*,[ {]*(?="[\w$]+"\s*:)""")
+_BARE = Regex(r"""[^\r\n"]*?[^\s"]"(?=\s*(?:[,:}\]]|\Z))|(?:[^\r\n,:{}\[\]"/]|/(?![/*]))*[^\s,:{}\[\]"]|.""")
+_ESCAPE = Regex(
     r"""\\(?:u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|["\\/bfnrt])"""
 )
 _LITERALS = {"true": True, "false": False, "null": None, "none": None}

@@ -7,16 +7,17 @@ from functools import cache
 import tree_sitter_python
 from tree_sitter import Language, Node
 
+from hook_lsp.base.lazy import Regex
 from hook_lsp.scripts import tree
 from hook_lsp.scripts.languages.lowering import Lowering, has_token, parts
 from hook_lsp.scripts.templates import HOLE
 from hook_lsp.syntax.tree import Span
 
-_ESCAPE = re.compile(r"\\(x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U000[0-9a-fA-F]{5}|N\{[^}]*\}|.)", re.DOTALL)
+_ESCAPE = Regex(r"\\(x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U000[0-9a-fA-F]{5}|N\{[^}]*\}|.)", re.DOTALL)
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "\n": "", "\\": "\\", "'": "'", '"': '"'}
-_TRANSPARENT = re.compile(r"@(?:\w+\.)?(?:staticmethod|classmethod|dataclass|wraps|unique)\b")
-_EXITS_WELL = re.compile(r"(?:sys\.)?exit\(0?\)")
-_PASSES_EXIT_ON = re.compile(r"\braise\b|\breturn +(?!0\b|None)|\.code\b| = ")
+_TRANSPARENT = Regex(r"@(?:\w+\.)?(?:staticmethod|classmethod|dataclass|wraps|unique)\b")
+_EXITS_WELL = Regex(r"(?:sys\.)?exit\(0?\)")
+_PASSES_EXIT_ON = Regex(r"\braise\b|\breturn +(?!0\b|None)|\.code\b| = ")
 _EQUALITY = {"==": "==", "is": "==", "!=": "==", "is not": "==", "in": "in", "not in": "in"}
 
 

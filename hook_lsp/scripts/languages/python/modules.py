@@ -6,6 +6,7 @@ import sys
 import warnings
 from pathlib import Path
 
+from hook_lsp.base.lazy import Regex
 from hook_lsp.base.shapes import UNKNOWN
 from hook_lsp.scripts import tree
 from hook_lsp.scripts.evaluator import run_file
@@ -18,11 +19,11 @@ from hook_lsp.scripts.templates import HOLE
 
 _SEARCH_PATH = "search path"
 # f-strings that nest quotes, type parameters, t-strings, and `except` without its parentheses.
-_NEWER_SYNTAX = re.compile(
+_NEWER_SYNTAX = Regex(
     r"""\b(?:[fFtT][rR]?|[rR][fFtT])["']"""
     r"""|^\s*(?:type \w+|(?:async )?def \w+\[|class \w+\[|except\*? [\w.]+ *,|lazy )"""
 )
-_HELPER_NAME = re.compile(r"(?:_|hooks?_|guard_)?(?:utils?|helpers?|common|shared|lib)")
+_HELPER_NAME = Regex(r"(?:_|hooks?_|guard_)?(?:utils?|helpers?|common|shared|lib)")
 # They neither print nor exit, and read stdin only if they are handed it.
 _QUIET_PACKAGES = ("dotenv", "yaml", "requests", "httpx", "tomli", "toml", "psutil", "typing_extensions")
 

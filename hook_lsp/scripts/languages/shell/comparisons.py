@@ -5,13 +5,14 @@ from collections.abc import Sequence
 
 from tree_sitter import Node
 
+from hook_lsp.base.lazy import Regex
 from hook_lsp.scripts.facts import Comparison, Input
 from hook_lsp.scripts.languages.shell.state import State
 from hook_lsp.scripts.languages.shell.stdin import note_patterns
 from hook_lsp.scripts.languages.shell.values import Extracted, Text, spelled
 from hook_lsp.scripts.templates import HOLE
 
-_WHOLE_WORDS = re.compile(r"\^(?:\(([\w|]+)\)|(\w+))\$")
+_WHOLE_WORDS = Regex(r"\^(?:\(([\w|]+)\)|(\w+))\$")
 
 
 def note_test(state: State, node: Node, values: Sequence[Text]) -> None:

@@ -7,16 +7,17 @@ from pathlib import Path
 from tree_sitter import Node
 
 from hook_lsp.base.frozen import frozen
+from hook_lsp.base.lazy import Regex
 from hook_lsp.scripts.facts import Condition, Defect, Fact, Input, Need, Place
 from hook_lsp.scripts.languages.shell.state import State
 from hook_lsp.scripts.languages.shell.stdin import GREPS, LOOKS_UP
 from hook_lsp.shell.parsing import ancestors, source
 from hook_lsp.shell.unclosed import CLOSERS, first_unclosed
 
-_NEGATIVE = re.compile(r"(?:^|\s)(?:!=?|-z)\s|==? *(?:\"\"|'')|-eq +0\b(?<!\$\? -eq 0)")
-_FILE_TEST = re.compile(r"-[defrsx] ")
-_MATCH = re.compile(r"grep|=~|\*")
-_READS_STATUS = re.compile(r"(\w+)=\$\?|.*\$\?")
+_NEGATIVE = Regex(r"(?:^|\s)(?:!=?|-z)\s|==? *(?:\"\"|'')|-eq +0\b(?<!\$\? -eq 0)")
+_FILE_TEST = Regex(r"-[defrsx] ")
+_MATCH = Regex(r"grep|=~|\*")
+_READS_STATUS = Regex(r"(\w+)=\$\?|.*\$\?")
 _ENDS_EARLY = "When grep finds nothing, set -e ends the script here, before its later checks."
 _MADE_LATER = {"node_modules", ".venv", "venv", "dist", "build", "target", "vendor"}
 

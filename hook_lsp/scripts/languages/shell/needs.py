@@ -1,12 +1,11 @@
 """Where a script needs bash, or a terminal."""
 
-import re
-
+from hook_lsp.base.lazy import Regex
 from hook_lsp.scripts.facts import BashSyntax, TerminalUse
 from hook_lsp.scripts.languages.shell.state import State
 from hook_lsp.shell.needs import bash_only, terminal
 
-_TERMINAL_FALLBACK = re.compile(r"/dev/tty.*\|\||(?:\bif|\s-[rwec])\s.*/dev/tty")
+_TERMINAL_FALLBACK = Regex(r"/dev/tty.*\|\||(?:\bif|\s-[rwec])\s.*/dev/tty")
 
 
 def note_needs(state: State) -> None:

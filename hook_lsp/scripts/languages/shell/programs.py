@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from hook_lsp.base.frozen import frozen
+from hook_lsp.base.lazy import Regex
 from hook_lsp.base.shapes import UNKNOWN
 from hook_lsp.scripts.facts import Input, LanguageName
 from hook_lsp.scripts.interpreters import interpreted
@@ -14,7 +15,7 @@ from hook_lsp.scripts.templates import HOLE, interpolate, read_object, unescape,
 
 _JQ_PAIRS = ("--arg", "--argjson", "--slurpfile", "--rawfile")
 _JQ_LONG = {"--null-input": "n", "--raw-output": "r"}
-_JQ_PLAIN = re.compile(r"-[rcejnaSM]+|--(?:raw-output|compact-output|exit-status|null-input|sort-keys|tab)")
+_JQ_PLAIN = Regex(r"-[rcejnaSM]+|--(?:raw-output|compact-output|exit-status|null-input|sort-keys|tab)")
 
 
 @frozen

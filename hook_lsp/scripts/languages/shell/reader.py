@@ -8,6 +8,7 @@ from pathlib import Path
 
 from tree_sitter import Node
 
+from hook_lsp.base.lazy import Regex
 from hook_lsp.scripts.facts import Comparison, Condition, Input
 from hook_lsp.scripts.flow import MAX_CALL_DEPTH
 from hook_lsp.scripts.languages.shell.comparisons import note_comparison, note_test
@@ -30,8 +31,8 @@ from hook_lsp.shell.parsing import parse_shell_file, source
 from hook_lsp.shell.wrappers import layers
 
 _SEQUENCES = ("program", "compound_statement", "do_group", "else_clause")
-_RUN_DIRECTLY = re.compile(r'BASH_SOURCE\S* ==? "?\$\{?0|\$\{?0\S* ==? \S*BASH_SOURCE')
-_SUBSTRING = re.compile(r"\$\{(\w+):0?:\d{2,}\}")
+_RUN_DIRECTLY = Regex(r'BASH_SOURCE\S* ==? "?\$\{?0|\$\{?0\S* ==? \S*BASH_SOURCE')
+_SUBSTRING = Regex(r"\$\{(\w+):0?:\d{2,}\}")
 _LOOPS = ("for_statement", "c_style_for_statement", "while_statement")
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from tree_sitter import Node
 
 from hook_lsp.base.frozen import frozen
+from hook_lsp.base.lazy import Regex
 from hook_lsp.scripts.facts import Input, Place, Stream
 from hook_lsp.scripts.flow import Flow
 from hook_lsp.scripts.languages.shell.values import Text, either, joined, spelled
@@ -23,9 +24,7 @@ Sink = Stream | list[Text] | None
 
 # The shell's own state is kept among the variables, so that branches and subshells treat it alike.
 FOLDER, SHIFTED, DRAINED = "<folder>", "<shifted>", "<drained>"
-_INTERPRETER = re.compile(
-    r"""(\w+)=["']?(?:\$\{\w+:-)?(?:\$\((?:command -v|which) )?(python3?|node)(?![\w./-])"""
-)
+_INTERPRETER = Regex(r"""(\w+)=["']?(?:\$\{\w+:-)?(?:\$\((?:command -v|which) )?(python3?|node)(?![\w./-])""")
 _ERREXIT, _PIPEFAIL = "<errexit>", "<pipefail>"
 
 

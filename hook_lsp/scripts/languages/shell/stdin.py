@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from tree_sitter import Node
 
+from hook_lsp.base.lazy import Regex
 from hook_lsp.scripts.cuts import cut_at_quote
 from hook_lsp.scripts.facts import Defect, Input, LanguageName
 from hook_lsp.scripts.languages import read_program
@@ -31,14 +32,14 @@ FILTERS = (
     "xargs",
 )
 LOOKS_UP = r"\b(?:command +-[vV]|which|type(?: +-\w)?|hash) +"
-_NAMES_STDIN = re.compile(r"\b(?:sys|process|Bun|Deno)\.stdin|readFileSync\(\s*(?:0|./dev/stdin)")
-_FROM_ARGUMENT = re.compile(
+_NAMES_STDIN = Regex(r"\b(?:sys|process|Bun|Deno)\.stdin|readFileSync\(\s*(?:0|./dev/stdin)")
+_FROM_ARGUMENT = Regex(
     r'(?i:\w*(?:file|path|cmd|command|tool|input|prompt|payload|json)\w*)="?\$(?:[1*@]|\{1(?::?-)?\})"?'
     r"""|(?:echo|printf +\S+) +"?\$1"? *\| *(?:jq|grep)\b.*"""
     r'|case +"?\$[1*]"? +in\s+\*[".]?\w[^)|*]*\*.*',
     re.DOTALL,
 )
-_EXPECTS_NO_ARGUMENT = re.compile(r"\$#|\bset +(?:--|[^-+ ])|\$\{1:?[-=+][^}]")
+_EXPECTS_NO_ARGUMENT = Regex(r"\$#|\bset +(?:--|[^-+ ])|\$\{1:?[-=+][^}]")
 
 
 def drain(state: State, node: Node) -> None:
