@@ -29,10 +29,14 @@ def candidates(
 
     Links are followed only to what a host loads. `enters` can keep the walk out of a folder.
     """
+    found = chain.from_iterable(candidate_steps(root, enters))
+    return (each for each in found if with_tests or not each.name.endswith(TEST_FILE))
+
+
+def candidate_steps(root: Path, enters: Callable[[str], bool]) -> Iterator[list[Path]]:
+    """`candidates` with tests, for a caller that pauses. A step has files of one folder, or none."""
     walk = _Walk(str(root), enters)
-    for path in chain(walk.tracked(), walk.loaded()):
-        if with_tests or not path.endswith(TEST_FILE):
-            yield Path(path)
+    return (list(map(Path, paths)) for paths in chain(walk.tracked(), walk.loaded()))
 
 
 class _Walk:
@@ -45,21 +49,23 @@ class _Walk:
         """Links to Markdown files. They wait, as their target may be found under its own name."""
         self._targets: set[str] = set()
 
-    def tracked(self) -> Iterator[str]:
+    def tracked(self) -> Iterator[list[str]]:
         """What git would list, and the files directly in a config folder."""
         pending = [(self._root, Ignores.above(Path(self._root)))]
         while pending:
             folder, inherited = pending.pop()
             ignores, is_config = inherited.entering(folder), os.path.basename(folder) in _CONFIG_FOLDERS
             files, subfolders = self._entries(folder)
+            found = []
             for file in files:
                 if not is_config and ignores.covers(file.path):
                     continue
                 if file.name.endswith(".md") and file.is_symlink():
                     self._links.append(file.path)
                 else:
-                    self._found.add(file.path)
-                    yield file.path
+                    found.append(file.path)
+            self._found.update(found)
+            yield found
             if is_config or any(each.name in _MANIFEST_FOLDERS for each in subfolders):
                 self._owners.append(folder)
             for each in reversed(subfolders):
@@ -68,16 +74,20 @@ class _Walk:
                 elif each.name in _CONFIG_FOLDERS and self._enters(each.path):
                     self._owners.append(each.path)
 
-    def loaded(self) -> Iterator[str]:
+    def loaded(self) -> Iterator[list[str]]:
         """What a host loads from behind a link or a `.gitignore`. Of several ways to a file, one is given."""
-        paths = [path for owner in sorted(self._owners, key=_nearest) for path in self._owned(owner)]
+        for path in chain(self._loadable(), self._links):
+            is_new = path not in self._found and self._is_first_way(path)
+            if is_new:
+                self._found.add(path)
+            yield [path] if is_new else []
+
+    def _loadable(self) -> Iterator[str]:
+        for owner in sorted(self._owners, key=_nearest):
+            yield from self._owned(owner)
         above, name = os.path.split(self._root)
         if name in _DEPTHS and _is_config_folder(Path(above)):
-            paths += self._below(self._root, _DEPTHS[name], set())
-        for path in (*paths, *self._links):
-            if path not in self._found and self._is_first_way(path):
-                self._found.add(path)
-                yield path
+            yield from self._below(self._root, _DEPTHS[name], set())
 
     def _owned(self, owner: str) -> Iterator[str]:
         files, subfolders = self._entries(owner)

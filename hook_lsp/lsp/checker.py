@@ -12,8 +12,9 @@ import anyio.to_thread
 from anyio.abc import TaskGroup
 from lsprotocol import types
 
-from hook_lsp.base.buffers import real_path
+from hook_lsp.base.buffers import Buffers, real_path
 from hook_lsp.base.cache import Memo
+from hook_lsp.checks.options import Options
 from hook_lsp.checks.workspace import Result, Workspace, check_file
 from hook_lsp.config.ids import fingerprint
 from hook_lsp.config.nearby import nearby_hook_files
@@ -52,6 +53,11 @@ class Checker:
 
     def is_shown(self, path: Path) -> bool:
         return path in self.diagnostics.shown
+
+    def is_current(self, path: Path) -> bool:
+        """Whether a check would find what the last one found."""
+        known, document = self.workspace.results.get(path), self._documents.hook_files.get(path)
+        return _holds(known, document, self._documents.options(path), self.workspace.buffers)
 
     async def show(self, path: Path) -> None:
         self.diagnostics.shown.add(path)
@@ -133,7 +139,7 @@ class Checker:
         buffers, memo = self.workspace.buffers, self._memos.setdefault(path, Memo())
 
         def work() -> Result:
-            if known and known.is_current(options, buffers) and _has_same_role(known, document):
+            if known and _holds(known, document, options, buffers):
                 return known
             return check_file(path, document.reloaded() if document else None, options, buffers, memo)
 
@@ -176,6 +182,10 @@ class Checker:
 
     def _find_nearby(self, script: Path) -> list[Path]:
         return nearby_hook_files((*script.parents, *self._server.folders))
+
+
+def _holds(known: Result | None, document: OpenHookFile | None, options: Options, buffers: Buffers) -> bool:
+    return known is not None and known.is_current(options, buffers) and _has_same_role(known, document)
 
 
 def _has_same_role(known: Result, document: OpenHookFile | None) -> bool:

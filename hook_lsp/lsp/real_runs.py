@@ -3,21 +3,21 @@
 from __future__ import annotations
 
 import os
-import time
 from collections import defaultdict
-from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import anyio
 import anyio.to_thread
 
+from hook_lsp.base.polling import INTERVAL, next_poll
 from hook_lsp.config.ids import fingerprint
 from hook_lsp.config.roots import config_root
 from hook_lsp.hosts import HOSTS
 from hook_lsp.lsp.checker import contained
 from hook_lsp.lsp.diagnostics import Diagnostics, Failing
 from hook_lsp.lsp.editor import Editor
+from hook_lsp.lsp.pacing import Pace
 from hook_lsp.lsp.protocol import Server
 from hook_lsp.model.host import Host
 from hook_lsp.runtime.history import KEPT
@@ -27,10 +27,7 @@ if TYPE_CHECKING:
     from hook_lsp.transcripts.digest import Digest
     from hook_lsp.transcripts.following import Follower
 
-_STEP_SECONDS = 0.002
-_SHORTEST_REST, _LONGEST_REST = 2, 20
-_REST = 50
-"""A look is repeated only after this many times the work that it took."""
+_SHORTEST_REST, _LONGEST_REST = 2 - INTERVAL, 20
 
 
 class RealRuns:
@@ -45,33 +42,27 @@ class RealRuns:
 
     async def _follow(self) -> None:
         while True:
-            work = 0.0
+            await (pace := Pace(self._server)).give_way()
             with contained("the agents' transcripts"):
-                steps, is_done = self._look(self._server.folders), False
-                while not is_done:
-                    await self._server.lull()
-                    started = time.monotonic()
-                    is_done = await anyio.to_thread.run_sync(_take_some, steps)
-                    work += time.monotonic() - started
+                await self._look(pace)
                 self._publish()
-            await anyio.sleep(min(max(_REST * work, _SHORTEST_REST), _LONGEST_REST))
+            await next_poll(min(max(pace.rest, _SHORTEST_REST), _LONGEST_REST))
 
-    def _look(self, folders: list[Path]) -> Iterator[None]:
+    async def _look(self, pace: Pace) -> None:
         """Nothing is imported for an agent that has never been used, nor for a project without runs."""
         hosts = [each for each in HOSTS.values() if os.path.isdir(config_root(each)) and each.transcripts]
-        followers = {}
-        for key in ((host, folder) for host in hosts for folder in folders):
-            from hook_lsp.transcripts.following import Follower
-
-            followers[key] = self._followers.get(key) or Follower(*key)
-            yield from followers[key].catch_up()
-        digests = {}
+        followers, digests = {}, {}
+        for key in product(hosts, self._server.folders):
+            followers[key] = self._followers.get(key) or await anyio.to_thread.run_sync(_new_follower, *key)
+            for _ in followers[key].catch_up():
+                await pace.step()
         for follower in (each for each in followers.values() if each.count):
-            from hook_lsp.transcripts.digest import Digest
-
-            digests[follower] = self._digests.get(follower) or Digest(follower, self._server.encoding)
-            yield
-            digests[follower].refresh()
+            await pace.step()
+            if digest := self._digests.get(follower):
+                digest.refresh()
+            else:
+                digest = await anyio.to_thread.run_sync(_new_digest, follower, self._server.encoding)
+            digests[follower] = digest
         self._followers, self._digests = followers, digests
 
     def _publish(self) -> None:
@@ -88,7 +79,16 @@ class RealRuns:
             self._editor.changed()
 
 
-def _take_some(steps: Iterator[None]) -> bool:
-    """Whether there are none left."""
-    deadline = time.monotonic() + _STEP_SECONDS
-    return all(time.monotonic() < deadline for _ in steps)
+def _new_follower(host: Host, folder: Path) -> Follower:
+    """Call it in a thread, as the imports take long. The same holds for `_new_digest`."""
+    from hook_lsp.transcripts.following import Follower
+
+    return Follower(host, folder)
+
+
+def _new_digest(follower: Follower, encoding: str) -> Digest:
+    from hook_lsp.transcripts.digest import Digest
+
+    digest = Digest(follower, encoding)
+    digest.refresh()
+    return digest

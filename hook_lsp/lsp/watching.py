@@ -4,31 +4,27 @@ import os
 import time
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
-from itertools import groupby
 from pathlib import Path
 
 import anyio
-import anyio.from_thread
-import anyio.to_thread
 from anyio.abc import TaskGroup
 from lsprotocol import types
 
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import path_of
+from hook_lsp.base.polling import INTERVAL, next_poll, poll_time
 from hook_lsp.checks.exclusion import not_excluded
-from hook_lsp.checks.options import FILE_NAME
-from hook_lsp.config.discovery import TEST_FILE, candidates
+from hook_lsp.checks.options import DEFAULTS, FILE_NAME
+from hook_lsp.config.discovery import TEST_FILE, candidate_steps
 from hook_lsp.config.nearby import nearby_hook_files
 from hook_lsp.config.sources import SUFFIXES, may_hold_hooks
 from hook_lsp.lsp.checker import Checker, contained
 from hook_lsp.lsp.documents import Documents, OpenFile
+from hook_lsp.lsp.pacing import Pace
 from hook_lsp.lsp.protocol import Server
 from hook_lsp.lsp.settings import Settings
 
-_OPEN_POLL_SECONDS = 0.5
 _CLOSED_POLL_SECONDS = 2
-_REST = 50
-"""A poll or a walk is repeated only after this many times its own duration."""
 _CAN_WATCH = "workspace.did_change_watched_files.dynamic_registration"
 _DECIDE_THE_WALK = (FILE_NAME, ".gitignore")
 
@@ -45,6 +41,8 @@ class Watcher:
         """The paths of the editor's events, until they are looked at."""
         self._wake = anyio.Event()
         self._next_walk = 0.0
+        self.polls: list[Callable[[], None]] = []
+        """Each is called with the poll of the open files, and may make a few `stat` calls."""
         server.once_ready.append(self._start)
         settings.watchers.append(self._on_settings)
         documents.watchers.append(self._on_document)
@@ -82,30 +80,39 @@ class Watcher:
     async def _poll_open_files(self) -> None:
         """A few `stat` calls. No editor watches every place that a hook file depends on."""
         while True:
-            await anyio.sleep(_OPEN_POLL_SECONDS)
-            with contained("the open files"):
-                self._documents.reconsider()
+            await next_poll()
+            await (pace := Pace(self._server)).give_way()
+            for poll in (self._documents.reconsider, *self.polls):
+                with contained("the open files"):
+                    poll()
             for path in self._checker.in_use:
-                self._checker.check_soon(path)
+                with contained(path):
+                    if not self._checker.is_current(path):
+                        self._checker.check_soon(path)
+                await pace.step()
 
     async def _follow_workspace(self) -> None:
         while True:
-            await self._server.lull()
-            self._wake, rest = anyio.Event(), 0.0
+            await (pace := Pace(self._server)).give_way()
+            self._wake = anyio.Event()
             with contained("the workspace"):
                 self._drop_removed_folders()
                 self._documents.reconsider()
                 await self._find_files()
-                started = time.monotonic()
-                stale = await anyio.to_thread.run_sync(self._stale_files)
-                rest = _REST * (time.monotonic() - started)
-                for path in stale:
-                    await self._server.lull()
-                    await self._checker.check(path)
-                self._drop_excluded()
+                await self._check_stale_files(pace)
+                await self._drop_excluded(pace)
                 self._checker.settle([each for each in self._folders if _is_project(each)])
-            with anyio.move_on_after(max(rest, _CLOSED_POLL_SECONDS)):
+            with anyio.CancelScope(deadline=poll_time(max(pace.rest, _CLOSED_POLL_SECONDS - INTERVAL))):
                 await self._wake.wait()
+
+    async def _check_stale_files(self, pace: Pace) -> None:
+        workspace = self._checker.workspace
+        await pace.give_way()
+        for path, result in list(workspace.results.items()):
+            await pace.step()
+            if not result.is_current(self._settings.read(path)[0], workspace.buffers):
+                await self._checker.check(path)
+                await pace.give_way()
 
     def _drop_removed_folders(self) -> None:
         before, self._folders = self._folders, self._server.folders
@@ -115,11 +122,12 @@ class Watcher:
                     self._checker.hide(path)
         self._changed.update(set(self._folders).difference(before))
 
-    def _drop_excluded(self) -> None:
+    async def _drop_excluded(self, pace: Pace) -> None:
         """A file that has been open, or that was found before its `exclude` was written."""
         for path, result in list(self._checker.workspace.results.items()):
             if result.options.exclude and self._checker.is_shown(path) and self._is_excluded(path):
                 self._checker.hide(path)
+            await pace.step()
 
     def _is_excluded(self, path: Path) -> bool:
         roots = [each for each in self._folders if each in path.parents]
@@ -135,56 +143,47 @@ class Watcher:
         # A project's own files come first, since the walk of a huge tree takes a while.
         tops = [each for each in self._folders if each in changed]
         nearby = (each for each in nearby_hook_files(tops) if not set(tops).isdisjoint(each.parents))
-        await self._show([each for each in nearby if not self._is_excluded(each)])
-        if changed:
-            walk_started = time.monotonic()
-            found = await anyio.to_thread.run_sync(lambda: list(self._walk(changed)))
-            if is_due or tops:
-                self._next_walk = time.monotonic() + _REST * (time.monotonic() - walk_started)
-            await self._show(found)
+        pace = Pace(self._server)
+        await self._show([each for each in nearby if not self._is_excluded(each)], pace)
+        found = []
+        for path in self._walk(changed):
+            found += [path] if path else []
+            await pace.step()
+        if is_due or tops:
+            self._next_walk = time.monotonic() + pace.rest
+        await self._show(found, pace)
 
-    async def _show(self, paths: list[Path]) -> None:
+    async def _show(self, paths: list[Path], pace: Pace) -> None:
         for path in paths:
-            if not self._checker.is_shown(path):
-                await self._server.lull()
-                if not set(self._server.folders).isdisjoint(path.parents):
-                    await self._checker.show(path)
+            if not self._checker.is_shown(path) and not set(self._server.folders).isdisjoint(path.parents):
+                await self._checker.show(path)
+                await pace.give_way()
 
-    def _walk(self, changed: Collection[Path]) -> Iterator[Path]:
-        """The hook files at and below the changed paths, as `check` would find them from the top."""
+    def _walk(self, changed: Collection[Path]) -> Iterator[Path | None]:
+        """The hook files at and below the changed paths, as `check` would find them from the top.
+
+        Each other step gives None, so that the caller can pause.
+        """
         trees = {each.parent if each.name in _DECIDE_THE_WALK else each for each in changed}
         trees = {each for each in trees if each.suffix in SUFFIXES or os.path.isdir(each)}
         on_the_way = {str(folder) for each in trees for folder in each.parents}
         prefixes = tuple(os.path.join(each, "") for each in trees)
 
         def enters(name: str) -> bool:
-            anyio.from_thread.check_cancelled()  # the server's exit waits for this thread
             return name in on_the_way or os.path.join(name, "").startswith(prefixes)
 
         for root in self._folders:
             if enters(str(root)) and _is_project(root):
                 yield from self._hook_files(root, enters)
 
-    def _hook_files(self, root: Path, enters: Callable[[str], bool]) -> Iterator[Path]:
+    def _hook_files(self, root: Path, enters: Callable[[str], bool]) -> Iterator[Path | None]:
         is_wanted = self._not_excluded(root)
-        found = candidates(root, lambda name: enters(name) and is_wanted(Path(name), True), with_tests=True)
-        for _, group in groupby(found, lambda each: each.parent):
-            siblings = list(group)
-            options, _ = self._settings.read(siblings[0])
-            likely = (
-                each
-                for each in siblings
-                if options.host_of(each) or may_hold_hooks(each) or each.name == TEST_FILE
-            )
-            yield from (each for each in likely if is_wanted(each, False))
-
-    def _stale_files(self) -> list[Path]:
-        workspace = self._checker.workspace
-        return [
-            path
-            for path, result in workspace.results.copy().items()
-            if not result.is_current(self._settings.read(path)[0], workspace.buffers)
-        ]
+        for siblings in candidate_steps(root, lambda name: enters(name) and is_wanted(Path(name), True)):
+            yield None
+            options = self._settings.read(siblings[0])[0] if siblings else DEFAULTS
+            for path in siblings:
+                is_likely = options.host_of(path) or may_hold_hooks(path) or path.name == TEST_FILE
+                yield path if is_likely and is_wanted(path, False) else None
 
 
 def _is_project(folder: Path) -> bool:
