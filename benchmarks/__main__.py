@@ -5,13 +5,13 @@ import sys
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from benchmarks import dispatch, editor, history, memory, processes, rules, scripts
+from benchmarks import dispatch, editor, history, idle, memory, processes, rules, scripts, workspace
 from benchmarks.figures import HEADER, Row
 from benchmarks.sandbox import Sandbox, open_sandbox
 
 _ROWS: dict[str, Callable[[Sandbox], Iterator[Row]]] = {
     "dispatch-1": partial(dispatch.matching, hooks=1, limit=4),
-    "dispatch-10": partial(dispatch.matching, hooks=10, limit=2.5),
+    "dispatch-10": partial(dispatch.matching, hooks=10, limit=2),
     "dispatch-none": dispatch.none_matching,
     "rules-allow": partial(rules.authorize, behavior="allow"),
     "rules-deny": partial(rules.authorize, behavior="deny"),
@@ -19,6 +19,10 @@ _ROWS: dict[str, Callable[[Sandbox], Iterator[Row]]] = {
     "completion-20": partial(editor.completion, handlers=20),
     "completion-200": partial(editor.completion, handlers=200),
     "scaling": editor.scaling,
+    "workspace-findings": workspace.findings,
+    "workspace-typing": workspace.typing,
+    "idle-0": partial(idle.wake_ups, files=0),
+    "idle-20": partial(idle.wake_ups, files=20),
     "script-shell": partial(scripts.scaling, language="shell"),
     "script-python": partial(scripts.scaling, language="Python"),
     "script-javascript": partial(scripts.scaling, language="JavaScript"),

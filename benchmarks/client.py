@@ -31,7 +31,7 @@ class Client:
         self.diagnostics: dict[str, Json] = {}
         """The latest of each file, unless it has been taken."""
         self.capabilities: Json = self.call(
-            "initialize", processId=None, rootUri=sandbox.project.as_uri(), capabilities=_CAPABILITIES
+            "initialize", processId=os.getpid(), rootUri=sandbox.project.as_uri(), capabilities=_CAPABILITIES
         )["capabilities"]
 
     def send(self, data: bytes) -> None:

@@ -12,13 +12,11 @@ from benchmarks.figures import Row, expect, timed
 from benchmarks.sandbox import HOOK_LSP, Sandbox
 from hook_lsp.hosts.claude.transcripts.folders import folder_name
 
-_FILE_BYTES = 10_000_000
-
 
 def history(sandbox: Sandbox) -> Iterator[Row]:
-    runs = sum(_write_conversation(sandbox, number) for number in range(5))
+    runs = sum(write_conversation(sandbox, number) for number in range(5))
     tenth, _ = _measure(sandbox, runs)
-    runs += sum(_write_conversation(sandbox, number) for number in range(5, 50))
+    runs += sum(write_conversation(sandbox, number) for number in range(5, 50))
     whole, megabytes = _measure(sandbox, runs)
     work = f"`hook-lsp history`, 500 MB with {round(runs, -3):,} runs"
     yield Row(work, whole, tenth, "50 MB", 12)
@@ -39,14 +37,14 @@ def _measure(sandbox: Sandbox, runs: int) -> tuple[float, float]:
     return milliseconds, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
 
 
-def _write_conversation(sandbox: Sandbox, number: int) -> int:
+def write_conversation(sandbox: Sandbox, number: int, size: int = 10_000_000, start: float = 1.78e9) -> int:
     """Gives the number of its runs. The conversations overlap in time."""
     folder = sandbox.root / "home/.claude/projects" / folder_name(sandbox.project)
     folder.mkdir(parents=True, exist_ok=True)
     calls = 0
     with (folder / f"{number}.jsonl").open("wb") as file:
-        while file.tell() < _FILE_BYTES:
-            time = datetime.fromtimestamp(1_780_000_000 + number / 100 + calls, UTC).isoformat()
+        while file.tell() < size:
+            time = datetime.fromtimestamp(start + number / 100 + calls, UTC).isoformat()
             for line in _lines(f"toolu_{number}_{calls}", fails=calls % 2 == 1):
                 common = {"uuid": str(uuid.uuid4()), "timestamp": time, "cwd": str(sandbox.project)}
                 file.write(json.dumps(line | common).encode() + b"\n")

@@ -32,25 +32,41 @@ _FOLDER = '"$CLAUDE_PROJECT_DIR"/.claude/hooks'
 
 def write_project(project: Path, handlers: int) -> Path:
     """Returns the settings file. Its one mistake stands in a handler near the middle."""
+    return write(
+        project / ".claude/settings.json", _hooks(project / ".claude/hooks", _FOLDER, range(handlers))
+    )
+
+
+def write_plugin(root: Path, first: int) -> Path:
+    """A manifest, a skill and four handlers, numbered from `first`. Returns the hook file."""
+    write(root / ".claude-plugin/plugin.json", json.dumps({"name": root.name, "version": "1.0.0"}))
+    write(root / "README.md", f"# {root.name}\n")
+    write(root / "skills/review/SKILL.md", "---\nname: review\ndescription: Reviews a change.\n---\n")
+    text = _hooks(root / "scripts", '"${CLAUDE_PLUGIN_ROOT}"/scripts', range(first, first + 4))
+    return write(root / "hooks/hooks.json", text)
+
+
+def _hooks(folder: Path, spelling: str, numbers: range) -> str:
+    """Writes the scripts to `folder`, which the commands spell like that."""
     hooks: dict[str, list[Json]] = {}
-    for number in range(handlers):
-        event, matcher, handler = _handler(project / ".claude/hooks", number)
-        if number == handlers // 8 * 4 + 1:
+    for number in numbers:
+        event, matcher, handler = _handler(folder, spelling, number)
+        if number == numbers[len(numbers) // 8 * 4 + 1]:
             handler |= json.loads(f"{{{MISTAKE}}}")
         group = {"matcher": matcher} if matcher else {}
         hooks.setdefault(event, []).append({**group, "hooks": [{"type": "command", **handler}]})
-    return write(project / ".claude/settings.json", json.dumps({"hooks": hooks}, indent=2) + "\n")
+    return json.dumps({"hooks": hooks}, indent=2) + "\n"
 
 
-def _handler(folder: Path, n: int) -> tuple[str, str, Json]:
+def _handler(folder: Path, spelling: str, n: int) -> tuple[str, str, Json]:
     match n % 4:
         case 0:
             write(folder / f"guard-{n}.sh", _GUARD.format(n=n))
             rule = f"Bash(make area-{n} *)"
-            return "PreToolUse", "Bash", {"command": f"{_FOLDER}/guard-{n}.sh", "if": rule, "timeout": 10}
+            return "PreToolUse", "Bash", {"command": f"{spelling}/guard-{n}.sh", "if": rule, "timeout": 10}
         case 1:
             write(folder / f"review-{n}.py", _REVIEW.format(n=n))
-            return "PostToolUse", "Edit|Write", {"command": f"python3 {_FOLDER}/review-{n}.py"}
+            return "PostToolUse", "Edit|Write", {"command": f"python3 {spelling}/review-{n}.py"}
         case 2:
             command = f"if grep -q 'secret-{n}'; then echo 'Blocked: it holds a secret' >&2; exit 2; fi"
             return "PreToolUse", f"mcp__server{n}__.*", {"command": command}
