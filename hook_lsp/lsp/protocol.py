@@ -33,7 +33,6 @@ _REFRESHES = {
     types.WORKSPACE_CODE_LENS_REFRESH: "workspace.code_lens.refresh_support",
 }
 _FIRST_KINDS = 18
-_LULL_SECONDS, _LONGEST_WAIT = 0.1, 1
 _Kind = TypeVar("_Kind", types.CompletionItemKind, types.SymbolKind)
 logger = logging.getLogger("hook_lsp")
 
@@ -189,12 +188,6 @@ class Server(LanguageServer):
     def folders(self) -> list[Path]:
         """Not from the keys, which pygls has decoded already."""
         return [path for each in self.workspace.folders.values() if (path := path_of(each.uri))]
-
-    async def lull(self) -> None:
-        """Waits a short while for the client to fall silent, so that background work holds up no answer."""
-        deadline = time.monotonic() + _LONGEST_WAIT
-        while (left := min(self.last_heard + _LULL_SECONDS, deadline) - time.monotonic()) > 0:
-            await asyncio.sleep(left)
 
     def notify(self, method: str, params: object) -> None:
         self.protocol.notify(method, params)

@@ -10,6 +10,7 @@ import anyio
 from anyio.abc import TaskGroup
 
 from hook_lsp.base import posix
+from hook_lsp.base.polling import next_poll
 from hook_lsp.lsp.app import create_server
 from hook_lsp.lsp.protocol import Server
 from hook_lsp.rpc import stdio
@@ -74,7 +75,7 @@ def _follow(editor: int | None, server: Server, tasks: TaskGroup) -> None:
 
     async def outlive(pid: int) -> None:
         while posix.is_running(pid):
-            await anyio.sleep(_POLL_SECONDS)
+            await next_poll(_POLL_SECONDS)
         server.protocol.exit()
 
     if editor and posix.is_running(editor):

@@ -11,6 +11,7 @@ import anyio
 from anyio.abc import TaskGroup
 
 from hook_lsp.base.errors import InputError
+from hook_lsp.base.polling import next_poll
 from hook_lsp.base.wire import Json
 from hook_lsp.model.event import EventKind, Role
 from hook_lsp.model.payload import Payload
@@ -31,7 +32,6 @@ from hook_lsp.runtime.trust.assessment import needs_trust
 from hook_lsp.runtime.trust.prompt import TrustQuestion
 from hook_lsp.verdicts.merge import merge, with_late
 
-_WATCH_SECONDS = 0.5
 _SAVE_SECONDS = 0.25
 """How long a file may be gone before it counts as deleted. Vim saves by renaming it away first."""
 
@@ -224,7 +224,7 @@ class Session:
     async def _watch(self) -> None:
         with self._life.scope():
             while True:
-                await anyio.sleep(_WATCH_SECONDS)
+                await next_poll()
                 await self._contained(self._reload)
 
     async def _reload(self) -> None:
