@@ -193,3 +193,13 @@ async def test_a_shell_guard_that_has_lost_its_trust_is_not_skipped(box):
             await talk.authorize("Read", {"file_path": "a"}),
         )
     assert (shell.allowed, read.allowed) == (False, True)
+
+
+@pytest.mark.parametrize(("answer", "decision"), [({"ok": True}, "none"), ({"okay": 1}, "block")])
+async def test_a_prompt_hook_that_fails_closed_blocks_only_without_an_answer(box, editor, answer, decision):
+    entry = {"type": "prompt", "prompt": "Is it safe?", "failClosed": True}
+    box.write("home/.cursor/hooks.json", {"version": 1, "hooks": {"preToolUse": [entry]}})
+    editor.evaluation = answer
+    talk = await editor.conversation("cursor", evaluates=["prompt"])
+    verdict = await talk.dispatch("preToolUse", {"tool_name": "Shell", "tool_input": {"command": "ls"}})
+    assert verdict["decision"] == decision
