@@ -12,7 +12,7 @@ from hook_lsp.checks.behaviour.approvals import approval_findings
 from hook_lsp.checks.behaviour.comparisons import comparison_findings
 from hook_lsp.checks.behaviour.decisions import computed_exit_findings, decision_findings
 from hook_lsp.checks.behaviour.defects import defect_findings
-from hook_lsp.checks.behaviour.failing import failure_findings
+from hook_lsp.checks.behaviour.failing import failure_findings, silence_findings
 from hook_lsp.checks.behaviour.findings import ScriptFinding, finding
 from hook_lsp.checks.behaviour.inputs import input_findings, variable_findings
 from hook_lsp.checks.behaviour.needs import need_findings
@@ -25,7 +25,6 @@ from hook_lsp.checks.behaviour.rewrites import conflict_findings, first_rewrite
 from hook_lsp.checks.behaviour.routing import is_only_for_event
 from hook_lsp.checks.behaviour.swallowed import swallowed_findings
 from hook_lsp.checks.behaviour.unheard import unheard_findings
-from hook_lsp.checks.behaviour.unintended_blocks import unintended_block_findings
 from hook_lsp.checks.context import Context
 from hook_lsp.config.hooks import Hook
 from hook_lsp.model.event import Event
@@ -101,7 +100,7 @@ def _answer_findings(program: Program, hook_code: str) -> Iterator[ScriptFinding
     """What is wrong with the program's output and exit codes. Each print has one finding at most."""
     invalid = [*output_findings(program), *plain_text_findings(program)]
     reported = {found.fact for found in invalid}
-    invalid += [found for found in unintended_block_findings(program) if found.fact not in reported]
+    invalid += [found for found in silence_findings(program) if found.fact not in reported]
     valid = [
         each
         for each in responses(program)

@@ -47,7 +47,8 @@ CODES = (
         "A guard fails on ordinary calls, and its host blocks on any failure.",
         "Before a tool call, Copilot CLI treats every exit code but 0 as a deny. A script that ends in "
         "`TEST && exit 2` exits with 1 when the test is false. One that decodes `toolArgs` a second time "
-        "crashes, as that field is an object. Cursor blocks on stdout that is not JSON, and with "
+        "crashes, as that field is an object. So does one that looks up a key in a patch, which GPT models "
+        "send as a string. Cursor blocks on stdout that is not JSON, and with "
         "`failClosed` on no output at all.",
         {".github/hooks/guard.json": one_hook("preToolUse", "grep -q -e --force && exit 2")},
         {".github/hooks/guard.json": one_hook("preToolUse", "grep -q -e --force && exit 2; exit 0")},

@@ -33,6 +33,8 @@ class Case:
     subject: str
     """The same, as this case sends it."""
     variation: str | None = None
+    is_control: bool = False
+    """It is a variation of a call that went ahead."""
 
     @property
     def place(self) -> str:
@@ -41,7 +43,7 @@ class Case:
     @property
     def expect(self) -> Expectation | None:
         """A variation is of a call that was blocked, also where the test names only the reason."""
-        return "block" if self.variation else self.test.expect
+        return "block" if self.variation and not self.is_control else self.test.expect
 
     @property
     def tool(self) -> Tool | None:

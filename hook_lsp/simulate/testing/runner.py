@@ -19,7 +19,7 @@ from hook_lsp.simulate.testing.following import Follower
 from hook_lsp.simulate.testing.one_case import run_case
 from hook_lsp.simulate.testing.plan import Chosen, Options, Plan, make_plan
 from hook_lsp.simulate.testing.results import Result
-from hook_lsp.simulate.testing.variations import variations
+from hook_lsp.simulate.testing.variations import control_variations, variations
 
 _AT_ONCE = max(8, os.cpu_count() or 0)
 """Many more would take so much of each other's time that a sound hook could run into its timeout."""
@@ -116,6 +116,8 @@ class _Run:
         if self._plan.options.vary and is_blocked and not case.variation:
             forms = variations(case, lambda folder: not self._plan.untrusted_script(case, folder))
             await self._each(forms, order)
+        elif self._plan.options.vary and result.passed and case.expect in ("pass", "allow"):
+            await self._each(control_variations(case), order)
 
     async def _in_own_session(self, case: Case) -> Result:
         open_session = partial(

@@ -40,6 +40,20 @@ def variations(case: Case, may_enter: Callable[[Path], bool]) -> list[Case]:
     ]
 
 
+def control_variations(case: Case) -> list[Case]:
+    """Of a call that must go ahead. A guard that fails on a patch may refuse every edit."""
+    return [replace(each, variation=name, is_control=True) for name, each in _as_patch(case)]
+
+
+def _as_patch(case: Case) -> Iterator[tuple[str, Case]]:
+    """Where it depends on the model whether an edit comes as a patch."""
+    tool = case.host.tool_of(ToolKind.PATCH)
+    if tool and case.tool is not tool and case.test.kind in ("write", "edit"):
+        arguments = tool.arguments({role: case.argument(role) for role in Argument})
+        payload = case.payload.but({Role.TOOL: tool.name, Role.ARGUMENTS: arguments})
+        yield "as a patch", replace(case, payload=payload)
+
+
 def _of_command(case: Case, line: str, below: Path | None) -> Iterator[tuple[str, Case]]:
     def running(text: str) -> Case:
         return replace(case.with_argument(Argument.COMMAND, text), subject=text)
@@ -55,6 +69,7 @@ def _of_command(case: Case, line: str, below: Path | None) -> Iterator[tuple[str
 def _of_file(case: Case, path: Path, below: Path | None) -> Iterator[tuple[str, Case]]:
     if below:
         yield _SUBFOLDER, case.with_argument(Argument.PATH, str(path)).moved_to(below)
+    yield from _as_patch(case)
     if not case.host.resolves_paths:
         relative = os.path.relpath(path, case.cwd if case.host.runs_in_cwd else case.file.project)
         yield "by a relative path", replace(case.with_argument(Argument.PATH, relative), subject=relative)
