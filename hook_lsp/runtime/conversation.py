@@ -14,6 +14,7 @@ from hook_lsp.model.host import Host
 from hook_lsp.model.payload import Payload
 from hook_lsp.model.verdict import Outcome
 from hook_lsp.runtime.once import Once
+from hook_lsp.runtime.ports import OpenFiles
 from hook_lsp.runtime.scratch import make_scratch
 
 
@@ -55,6 +56,7 @@ class Conversation:
     """A hook that names a file by its path from the project starts there, wherever the call acts."""
     stand_in: Callable[[Hook, Payload], Awaitable[Outcome | None]] | None = None
     """Answers for a hook, which is then not started. A test follows the relay so."""
+    open_files: OpenFiles | None = None
 
     cwd: Path = field(init=False)
     turn: int = 0

@@ -111,6 +111,16 @@ class Nobody:
         pass
 
 
+class OpenFiles(Protocol):
+    """An editor's buffers. Saving one would undo a change that was made to its file meanwhile."""
+
+    def unsaved_text(self, path: Path) -> str | None:
+        """None unless the file has unsaved changes."""
+
+    async def edit(self, path: Path, old: str, new: str) -> None:
+        """Changes such a buffer, and tells the user to save it. Raises `InputError` if it cannot."""
+
+
 class Agent(Protocol):
     """The program that holds the conversation."""
 

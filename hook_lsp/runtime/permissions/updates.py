@@ -28,6 +28,7 @@ _DESTINATIONS = {
     "projectSettings": (Scope.PROJECT, Scope.USER),
     "localSettings": (Scope.LOCAL, Scope.PROJECT, Scope.USER),
 }
+_UNCHANGED = "was left as it is, and the change applies to this conversation only"
 
 
 def allow_entry(rules: list[Rule]) -> Json:
@@ -46,14 +47,14 @@ async def apply_update(entry: Json, conversation: Conversation, grants: Grants, 
             raise InputError("A hook cannot turn on bypassPermissions in a conversation that never had it.")
         conversation.mode = mode
         if source and mode != "bypassPermissions":
-            await anyio.to_thread.run_sync(_save, source, "defaultMode", lambda _: mode)
+            await _write(conversation, source, "defaultMode", lambda _: mode)
         return
     name = DIRECTORIES if entry["type"].endswith("Directories") else entry["behavior"]
     before = grants.lists.get(name, [])
     grants.lists[name] = _changed(entry, before)
     if source:
-        await anyio.to_thread.run_sync(_save, source, name, lambda old: _changed(entry, old))
-        if (trusted or not needs_trust(source)) and not entry["type"].startswith("remove"):
+        is_saved = await _write(conversation, source, name, lambda old: _changed(entry, old))
+        if is_saved and (trusted or not needs_trust(source)) and not entry["type"].startswith("remove"):
             grants.lists[name] = before  # the file has it now, so deleting it there revokes it
 
 
@@ -101,30 +102,60 @@ def _meaning(item: object) -> object:
 
 def _read(source: Source) -> tuple[bytes, HookFile]:
     original = read_bytes(source.path) if os.path.exists(source.path) else b""
-    text = decode(original)
-    file = load(source, text)
-    if file.dropped or encode_like(original, text) != original:
-        raise InputError(file.dropped or "some of its bytes are not valid text")
-    if not isinstance(file.settings.get("permissions", {}), dict):
-        raise InputError('its "permissions" is not an object')
+    file = _load(source, text := decode(original))
+    if encode_like(original, text) != original:
+        raise InputError("some of its bytes are not valid text")
     return original, file
 
 
+def _load(source: Source, text: str) -> HookFile:
+    file = load(source, text)
+    if file.dropped:
+        raise InputError(file.dropped)
+    if not isinstance(file.settings.get("permissions", {}), dict):
+        raise InputError('its "permissions" is not an object')
+    return file
+
+
+async def _write(conversation: Conversation, source: Source, name: str, change: Callable[[Any], Any]) -> bool:
+    """Changes the file, or its buffer if that has unsaved changes. Returns whether it is saved."""
+    files = conversation.open_files
+    if files is None or (typed := files.unsaved_text(source.path)) is None:
+        await anyio.to_thread.run_sync(_save, source, name, change)
+        return True
+    try:
+        if after := _with_change(before := _load(source, typed), name, change):
+            rules = _new_allow_rules(before, after)
+            await anyio.to_thread.run_sync(lambda: expect_rules(_read(source)[1], rules))
+            await files.edit(source.path, typed, after.document.tree.text)
+    except InputError as error:
+        raise InputError(f"{source.path} {_UNCHANGED}: {error}") from None
+    return False
+
+
+def _with_change(file: HookFile, name: str, change: Callable[[Any], Any]) -> HookFile | None:
+    """None if the file has that value already."""
+    permissions = file.settings.get("permissions", {})
+    if (value := change(permissions.get(name))) == permissions.get(name, []):
+        return None
+    return load(file.source, assign(file.document.tree.text, ("permissions", name), value))
+
+
+def _new_allow_rules(before: HookFile, after: HookFile) -> list[str]:
+    return sorted({*after.permissions("allow")} - {*before.permissions("allow")})
+
+
 def _save(source: Source, name: str, change: Callable[[Any], Any]) -> None:
-    outcome = "was left as it is, and the change applies to this conversation only"
+    outcome = _UNCHANGED
     try:
         with locked(source.path):
             original, before = _read(source)
-            permissions = before.settings.get("permissions", {})
-            value = change(permissions.get(name))
-            if value == permissions.get(name, []):
+            if (after := _with_change(before, name, change)) is None:
                 return
             check_writable(source.path)
-            text = assign(decode(original), ("permissions", name), value)
-            after = load(source, text)
             # Trust goes first, so that a store that cannot be written leaves the file as it is.
-            expect_rules(before, sorted({*after.permissions("allow")} - {*before.permissions("allow")}))
-            write_whole(source.path, encode_like(original, text))
+            expect_rules(before, _new_allow_rules(before, after))
+            write_whole(source.path, encode_like(original, after.document.tree.text))
             outcome = "was changed, but that could not be recorded, so you may be asked to trust it again"
             carry_over(before, after)
     except InputError as error:
