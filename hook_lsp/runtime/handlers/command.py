@@ -133,8 +133,15 @@ def _start_folder(hook: Hook, payload: Payload, conversation: Conversation) -> P
     has been deleted.
     """
     cwd = [Path(str(payload.get(Role.CWD)))] if hook.host.runs_in_cwd else []
+    if conversation.anchors_paths and _names_project_file(hook, conversation.project):
+        cwd = []
     folders = (*cwd, conversation.project, Path.home())
     return next((each for each in folders if os.path.isdir(each) and os.access(each, os.X_OK)), Path("/"))
+
+
+def _names_project_file(hook: Hook, project: Path) -> bool:
+    words = re.findall(r"[\w./@+-]+", hook.label)
+    return any(not os.path.isabs(each) and os.path.isfile(project / each) for each in words)
 
 
 def _argv(command: Command, paths: dict[str, str], options: Mapping[str, str]) -> list[str]:
