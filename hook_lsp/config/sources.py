@@ -11,6 +11,7 @@ from pathlib import Path
 
 from hook_lsp.base.files import absolute
 from hook_lsp.base.frozen import frozen
+from hook_lsp.base.lazy import cached_property
 from hook_lsp.config import plugin_files
 from hook_lsp.config.manifests import listed_plugin, manifest_kind, saved
 from hook_lsp.config.plugins import PLUGIN_HOOKS, plugin_hosts
@@ -45,7 +46,7 @@ class Source:
     replaced: tuple[str, ...] = ()
     """The events for which the host takes the hooks of the plugin's marketplace entry instead."""
 
-    @property
+    @cached_property
     def location(self) -> KnownFile | None:
         """The host's own description of this file, if it lies where the host looks."""
         ours = (each for each in _locations_named(self.host, self.path.name) if each.scope is self.scope)
