@@ -5,7 +5,7 @@ import json
 import os
 import re
 import stat
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
@@ -61,6 +61,13 @@ class Snapshot:
 
     def __init__(self, paths: Iterable[Path]) -> None:
         self._stamps = {name: stamp(name) for name in map(str, paths)}
+
+    @classmethod
+    def of(cls, stamps: Mapping[Path, Stamp]) -> "Snapshot":
+        """From stamps that were taken earlier."""
+        snapshot = cls(())
+        snapshot._stamps = {str(path): version for path, version in stamps.items()}
+        return snapshot
 
     def add(self, path: Path) -> Stamp:
         return self._stamps.setdefault(str(path), stamp(path))

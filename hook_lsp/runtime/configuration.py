@@ -20,7 +20,7 @@ from hook_lsp.config.sources import Source
 from hook_lsp.model.event import Event
 from hook_lsp.model.files import Scope
 from hook_lsp.runtime.conversation import Conversation
-from hook_lsp.runtime.trust.assessment import Trust, evidence, needs_trust
+from hook_lsp.runtime.trust.assessment import NOT_TRUSTED, Trust, evidence, needs_trust
 from hook_lsp.runtime.trust.counting import Counted, Counting, Files, beyond
 from hook_lsp.runtime.trust.pins import Pins
 from hook_lsp.runtime.trust.store import store_path
@@ -61,6 +61,14 @@ class Configuration:
     def plugin_choices(self) -> Json:
         """The trust store's entry for what the project decides about plugins."""
         return Counting(self._conversation, self._own_files(), partial(self._plugin_files, {})).choices
+
+    @property
+    def disk(self) -> Snapshot:
+        """The files that the current view was made from, whether or not they exist."""
+        disk = Snapshot.of({each.source.path: each.stamp for each in self._readings.values()})
+        for other in (self._plugins.disk, self._view and self._view[1]):
+            disk.include(other or Snapshot(()))
+        return disk
 
     def changes(self) -> list[LoadedFile]:
         """The files that differ from what was last read. They count once they are accepted."""
@@ -194,6 +202,10 @@ class View:
     def file_warnings(self) -> list[str]:
         return [*self.problems, *([self.distrust.warning] if self.distrust else [])]
 
+    @property
+    def held_reason(self) -> str:
+        return self.distrust.reason if self.distrust else NOT_TRUSTED
+
     def held_hooks(self, event: Event | None = None) -> dict[Hook, str]:
         hooks = (
             hook
@@ -201,7 +213,7 @@ class View:
             for hook in file.hooks
             if event in (None, *hook.host.spellings(hook.event))
         )
-        return dict.fromkeys(hooks, "The project is not trusted.")
+        return dict.fromkeys(hooks, self.held_reason)
 
     def _lost(self, event: Event | None) -> Iterator[str]:
         for file in self.layers.files:

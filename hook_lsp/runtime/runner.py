@@ -19,7 +19,7 @@ from hook_lsp.model.verdict import Outcome, Run
 from hook_lsp.runtime.conversation import Conversation, new_id
 from hook_lsp.runtime.handlers.agent import evaluate, needs_agent
 from hook_lsp.runtime.handlers.command import run_command
-from hook_lsp.runtime.handlers.process import NotStarted
+from hook_lsp.runtime.handlers.process import NotStarted, Printed
 from hook_lsp.runtime.handlers.slots import slots
 from hook_lsp.runtime.handlers.timeout import time_limit
 from hook_lsp.runtime.history import History, locate_hook
@@ -69,6 +69,7 @@ class Job:
     failure: str | None = None
     """Why we cannot start it, if that is known beforehand."""
     pins: Pins | None = None
+    printed: Printed = field(default_factory=Printed)
 
 
 @frozen
@@ -89,6 +90,7 @@ class Runner:
         started, answer, outcome = time.monotonic(), None, Outcome(stopped=True)
         try:
             with work.scope() as scope:
+                self.history.started(self.conversation, job.hook.event.name, job.run, scope.cancel)
                 async with nullcontext() if needs_agent(job.hook) else slots(background=job.hook.is_async):
                     started = time.monotonic()
                     outcome = await self._with_progress(job, scope)
@@ -141,7 +143,9 @@ class Runner:
             if (stand_in := self.conversation.stand_in) and (outcome := await stand_in(hook, job.payload)):
                 return outcome
             if isinstance(action := hook.handler.action, Command):
-                return await run_command(hook, action, job.payload, self.conversation, job.layers)
+                return await run_command(
+                    hook, action, job.payload, self.conversation, job.layers, job.printed
+                )
             if isinstance(action, Post):
                 from hook_lsp.runtime.handlers.http import send  # httpx is slow to import
 
@@ -151,12 +155,13 @@ class Runner:
 
     def _report(self, job: Job, outcome: Outcome, answer: Answer, seconds: float) -> None:
         conversation, event = self.conversation, job.hook.event.name
+        stdout, stderr = outcome.stdout or job.printed.stdout, outcome.stderr or job.printed.stderr
         run = replace(
             job.run,
             status=answer.status,
             exit_code=outcome.exit_code,
-            stdout=outcome.stdout[:_MAX_RECORDED],
-            stderr=outcome.stderr[:_MAX_RECORDED],
+            stdout=stdout[:_MAX_RECORDED],
+            stderr=stderr[:_MAX_RECORDED],
             duration_ms=round(seconds * 1000),
             entries=tuple(
                 replace(each, text=each.text[: conversation.host.text_limit]) for each in answer.entries
@@ -165,7 +170,8 @@ class Runner:
             decision=answer.verdict.decision,
         )
         answer.verdict.runs = [run]
-        self.history.ran(conversation, event, run, job.payload.data)
+        whole = replace(run, stdout=stdout, stderr=stderr, entries=tuple(answer.entries))
+        self.history.ran(conversation, event, whole, job.payload.data)  # it marks what it cuts
         self.agent.finished(conversation.id, event, run, job.payload.data)
 
 

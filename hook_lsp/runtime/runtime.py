@@ -11,6 +11,7 @@ import anyio
 from anyio.abc import TaskGroup
 
 from hook_lsp.base.errors import InputError
+from hook_lsp.base.files import Snapshot
 from hook_lsp.base.text import quoted
 from hook_lsp.runtime.conversation import Conversation
 from hook_lsp.runtime.history import History
@@ -30,6 +31,8 @@ class Runtime:
         self.restricted = restricted
         """When set, no project's files are in force."""
         self.history = History()
+        self.listed = Snapshot(())
+        """The files that the listings so far were made from."""
         self.tasks = tasks
         """The task group that owns all background work."""
         self._sessions: dict[str, Session] = {}

@@ -26,7 +26,7 @@ from hook_lsp.model.plugin import Plugin
 from hook_lsp.model.variable import Variable
 from hook_lsp.model.verdict import Outcome
 from hook_lsp.runtime.conversation import Conversation
-from hook_lsp.runtime.handlers.process import NotStarted, run_process
+from hook_lsp.runtime.handlers.process import NotStarted, Printed, run_process
 
 DEPTH_VARIABLE = "HOOK_LSP_DEPTH"
 MAX_DEPTH = 3
@@ -40,7 +40,12 @@ def marker(session_id: object) -> str:
 
 
 async def run_command(
-    hook: Hook, command: Command, payload: Payload, conversation: Conversation, layers: Layers
+    hook: Hook,
+    command: Command,
+    payload: Payload,
+    conversation: Conversation,
+    layers: Layers,
+    printed: Printed,
 ) -> Outcome:
     depth = int(re.sub(r"\D", "", conversation.env.get(DEPTH_VARIABLE, ""))[:9] or 0)
     if depth >= MAX_DEPTH:
@@ -71,7 +76,7 @@ async def run_command(
         argv = [hook.host.shell, "-c", _as_if_executable(hook.host, line, folder)]
     else:
         argv = _argv(command, paths, setup.placeholders)
-    return await run_process(argv, folder, env, encode(payload.data) + b"\n")
+    return await run_process(argv, folder, env, encode(payload.data) + b"\n", printed)
 
 
 def _as_if_executable(host: Host, line: str, folder: Path) -> str:

@@ -9,7 +9,7 @@ import subprocess
 import threading
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import anyio
@@ -29,7 +29,17 @@ class NotStarted(Exception):
     """A hook could not start for a cause on our side, so what it would have answered is unknown."""
 
 
-async def run_process(argv: Sequence[str], cwd: Path, env: Mapping[str, str], stdin: bytes) -> Outcome:
+@dataclass
+class Printed:
+    """The output of a hook that was stopped or timed out. It is only shown: no verdict rests on it."""
+
+    stdout: str = ""
+    stderr: str = ""
+
+
+async def run_process(
+    argv: Sequence[str], cwd: Path, env: Mapping[str, str], stdin: bytes, printed: Printed
+) -> Outcome:
     """Runs a hook's process.
 
     Cancelling ends its whole process group, but a hook that exits by itself keeps its children.
@@ -54,6 +64,10 @@ async def run_process(argv: Sequence[str], cwd: Path, env: Mapping[str, str], st
             await exited.wait()
         except BaseException:
             await end_group(process.pid, exited.wait)
+            out.take()
+            err.take()
+            so_far = finished(None, out.data, err.data)
+            printed.stdout, printed.stderr = so_far.stdout, so_far.stderr
             raise
         if not (out.take() and err.take()):
             with anyio.move_on_after(_LINGER, shield=True):  # it has answered, so its timeout is over
