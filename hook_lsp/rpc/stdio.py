@@ -1,4 +1,4 @@
-"""Stdin and stdout, for a protocol that is spoken on them."""
+"""Stdin and stdout, for a protocol that uses them."""
 
 import os
 from contextlib import suppress

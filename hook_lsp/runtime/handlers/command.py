@@ -128,7 +128,7 @@ def _from_env_file(conversation: Conversation, layers: Layers) -> dict[str, str]
 
     try:
         values = dotenv_values(stream=io.StringIO(read_text(path)), interpolate=False)
-    except InputError:  # such as a virtual environment of that name, which the host passes over too
+    except InputError:  # such as a virtual environment of that name, which the host ignores too
         return {}
     return {name: value for name, value in values.items() if value is not None and "\0" not in name + value}
 
