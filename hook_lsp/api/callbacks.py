@@ -1,4 +1,4 @@
-"""The caller's own code, as the person and the agent that the runtime calls back."""
+"""Adapts the caller's callbacks to the runtime's ports for the user and the agent."""
 
 import logging
 from collections.abc import Awaitable, Callable, Mapping, Sequence
@@ -6,27 +6,31 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from hook_lsp.api.errors import ConversationError
 from hook_lsp.api.values import as_json
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.text import printable
 from hook_lsp.base.wire import Json
-from hook_lsp.runtime.ports import Level, Nobody, Prompt
+from hook_lsp.runtime.ports import Level, Nobody, Prompt, wrong_answer
 
 Evaluator = Callable[[Json, Json], Awaitable[Mapping[str, Any]]]
 logger = logging.getLogger("hook_lsp")
 
 
 class Person:
-    """Whoever watches a conversation in this process. Override what you need: this one refuses everything.
+    """The user of a conversation in this process. Override what you need: the default refuses everything.
 
     Texts come from hooks and models. They have no control characters: show them as plain text.
     """
 
     def tell(self, level: Level, text: str) -> None:
-        """A notification, a hook's message, a block or a failure."""
+        """Shows a notification, a hook's message, a block or a failure."""
 
     async def ask(self, question: str, choices: Sequence[str]) -> str | None:
-        """A permission or trust prompt. Return one of `choices`: anything else refuses."""
+        """Shows a permission or trust prompt. Return one of `choices`, or None to dismiss it, which refuses.
+
+        Any other answer makes the call that asked raise `ConversationError`.
+        """
         return None
 
 
@@ -47,10 +51,14 @@ class PersonPort(Nobody):
 
     async def ask(self, question: str, choices: Sequence[str]) -> str | None:
         try:
-            return await self._person.ask(printable(question), choices)
+            answer = await self._person.ask(printable(question), choices)
         except Exception:
             logger.exception("Person.ask failed")
             return None
+        if error := wrong_answer(answer, choices):
+            # The runtime takes an InputError for "Not now", and would go on without the project's guards.
+            raise ConversationError(error)
+        return answer
 
     async def permit(self, prompt: Prompt) -> str | None:
         return await self.ask(prompt.message, prompt.choices)

@@ -40,7 +40,7 @@ class Conversation:
         requires_confirmation: bool = False,
         auto_decision: Literal["allow", "refuse"] | None = None,
     ) -> Authorization:
-        """Asks the hooks, the rules and the person. Only if it is `allowed`, run its `tool_input`."""
+        """Asks the hooks, the rules and the user. Only if it is `allowed`, run its `tool_input`."""
         return await self._call(
             Authorization,
             "hooks/authorize",
@@ -89,5 +89,14 @@ async def call(route: Route, kind: type[T], method: str, **params: object) -> T:
     except InputError as error:
         raise ConversationError(str(error)) from None
     except Exception as error:  # as a server would answer it
+        if wrong_answer := _own_error(error):
+            raise wrong_answer from None
         raise ConversationError(f"{type(error).__name__}: {error}") from error
     return result
+
+
+def _own_error(error: BaseException) -> ConversationError | None:
+    """Finds the API's own error, which the runtime's task groups may have wrapped."""
+    if isinstance(error, BaseExceptionGroup):
+        return next(filter(None, map(_own_error, error.exceptions)), None)
+    return error if isinstance(error, ConversationError) else None

@@ -33,7 +33,7 @@ class Route:
         return hook_lsp.open_conversation(host, self.box.project, **where, **options)
 
     async def run(self, program, *arguments, env=None):
-        """A program that finds the editor by itself. With no editor, the person's answers are typed in."""
+        """A program that finds the editor by itself. With no editor, the user's answers are typed in."""
         typed = "" if self.socket else "".join(f"{each}\n" for each in self.person.answers)
         with anyio.fail_after(120):
             done = await anyio.run_process(

@@ -31,11 +31,38 @@ class Agreeable(hook_lsp.Person):
         return self.answers.pop(0) if self.answers else choices[0]
 
 
-@pytest.mark.parametrize("person", [None, Broken(), Agreeable("yes", True)])
+@pytest.mark.parametrize("person", [None, Broken(), Agreeable(None, None)])
 async def test_without_an_answer_nothing_is_trusted_or_allowed(box, person):
     box.write(ABACUS, hooks("PreToolUse", "echo yes >> ran"))
     async with open_conversation("abacus", ".", person=person) as conversation:
         assert not (await conversation.authorize(*TOUCH)).allowed
+    assert box.ran() == []
+
+
+@pytest.mark.parametrize("answer", ["yes", "allow once", "", True, False, "Trust", ["Allow once"]])
+async def test_an_answer_that_is_none_of_the_choices_is_an_error(answer):
+    async with open_conversation("abacus", ".", person=Agreeable(answer, "Allow once")) as conversation:
+        with pytest.raises(ConversationError, match=r'must be "Allow once", .*"Deny".*, not '):
+            await conversation.authorize(*TOUCH)
+        assert (await conversation.authorize(*TOUCH)).allowed
+
+
+async def test_always_allow_is_an_error_where_it_is_not_offered():
+    async with open_conversation("abacus", ".", person=Agreeable("Always allow")) as conversation:
+        with pytest.raises(ConversationError, match='"Allow once" or "Deny", not "Always allow"'):
+            await conversation.authorize(*TOUCH, requires_confirmation=True)
+
+
+async def test_a_wrong_answer_about_trust_lets_no_call_past_the_guards(box):
+    options = {"person": Agreeable("y", "y", "y"), "permission_mode": "bypassPermissions"}
+    async with open_conversation("abacus", ".", **options) as conversation:
+        box.write(ABACUS, hooks("PreToolUse", "echo yes >> ran; exit 2"))
+        calls = (conversation.authorize(*TOUCH) for _ in range(2))
+        results = await asyncio.gather(*calls, return_exceptions=True)
+    assert [type(each) for each in results] == [ConversationError] * 2
+    with pytest.raises(ConversationError, match=r'^The answer to a prompt must be "Trust", .*not "y"'):
+        async with open_conversation("abacus", ".", **options):
+            pass
     assert box.ran() == []
 
 
