@@ -40,7 +40,8 @@ class Terminal(hook_lsp.Person):
 
     async def ask(self, question: str, choices: Sequence[str]) -> str | None:
         print(f"{question}\nType one of: {', '.join(choices)}", file=sys.stderr)
-        return (await anyio.to_thread.run_sync(sys.stdin.readline, abandon_on_cancel=True)).strip()
+        typed = (await anyio.to_thread.run_sync(sys.stdin.readline, abandon_on_cancel=True)).strip()
+        return typed if typed in choices else None  # None dismisses the prompt, which refuses
 
 
 async def ask_model(http: httpx.AsyncClient, messages: list[Json]) -> list[Json]:
@@ -131,7 +132,7 @@ def joined(*texts: str | None) -> str:
 async def main() -> None:
     parser = argparse.ArgumentParser(description="A coding agent that obeys hooks.")
     parser.add_argument("prompt")
-    parser.add_argument("--host", choices=("abacus", "claude"), default="abacus", help="whose hooks to obey")
+    parser.add_argument("--host", choices=("abacus", "claude"), default="claude", help="whose hooks to obey")
     options = parser.parse_args()
     for name in ("ANTHROPIC_BASE_URL", "ANTHROPIC_API_KEY", "ANTHROPIC_MODEL"):
         if name not in os.environ:
@@ -142,6 +143,8 @@ async def main() -> None:
         httpx.AsyncClient(base_url=os.environ["ANTHROPIC_BASE_URL"], headers=headers, timeout=600) as http,
         hook_lsp.open_conversation(options.host, ".", socket=editor, person=Terminal()) as conversation,
     ):
+        if conversation.warnings:  # such as an untrusted project, whose guards would not run
+            raise hook_lsp.ConversationError("Nothing was run, as some hooks are not loaded.")
         await turn(conversation, http, options.prompt)
 
 

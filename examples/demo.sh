@@ -6,7 +6,7 @@ HOME=$(mktemp -d) || exit 1
 trap 'rm -rf "$HOME"' EXIT
 cp -R "$(dirname "$0")/project" "$HOME" && cd "$HOME/project" || exit 1
 export HOME HOOK_LSP_MANAGED_DIR="$HOME/managed"
-unset CLAUDE_CONFIG_DIR
+unset CLAUDE_CONFIG_DIR CODEX_HOME COPILOT_HOME GEMINI_CLI_HOME HIPMMCODE_CONFIG_DIR HIPMMCODE_HOME
 
 expect() { # the exit code, the command as it is shown, and its arguments
   code=$1
@@ -17,10 +17,14 @@ expect() { # the exit code, the command as it is shown, and its arguments
 }
 
 expect 1 check check
-expect 2 "run PreToolUse --trust --command 'cd app && git push --force'" \
-  run PreToolUse --host claude --trust --command 'cd app && git push --force'
 
-printf '\n# That guard looks sound, and it blocked the call. A test finds the force push that it misses.\n'
+printf '\n# The guard against force pushes has no finding, but a test shows a push that it misses.\n'
 expect 1 "test --trust" test --trust
 expect 0 "add no-force-push" add no-force-push
-expect 0 "test --trust" test --trust
+
+printf '\n# The other six agents can run the same guard, unchanged.\n'
+for host in abacus hipmmcode gemini codex copilot cursor; do
+  echo "\$ hook-lsp connect $host --run claude >/dev/null"
+  "$hook_lsp" connect "$host" --run claude >/dev/null || exit 1
+done
+expect 0 "test --trust -k 'No force'" test --trust -k 'No force'

@@ -8,7 +8,7 @@ from tests.support import ROOT
 
 PAGES = [
     ROOT / "README.md",
-    *ROOT.glob("docs/*.md"),
+    *ROOT.glob("docs/**/*.md"),
     *ROOT.glob("[!.]*/README.md"),
     *ROOT.glob("tests/*/*.md"),
 ]

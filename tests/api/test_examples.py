@@ -5,7 +5,7 @@ import re
 import pytest
 
 from tests.agents.mock_model import MockModel
-from tests.support import ABACUS_USER, ROOT, command, hooks, says, together
+from tests.support import ABACUS_USER, CLAUDE, CLAUDE_USER, ROOT, command, hooks, says, together
 
 GUARD = hooks("PreToolUse", command("echo no touching >&2; exit 2", if_="Bash(touch *)"))
 FREE = {"hooks": {}, "permissions": {"allow": ["Bash", "Write"]}}
@@ -18,7 +18,7 @@ def uses(tool, **arguments):
 async def converse(route, *script):
     with MockModel(*script) as model:
         env = {"ANTHROPIC_BASE_URL": model.url, "ANTHROPIC_API_KEY": "dummy", "ANTHROPIC_MODEL": "mock"}
-        code, output = await route.run(ROOT / "examples/agent.py", "Do it.", env=env)
+        code, output = await route.run(ROOT / "examples/agent.py", "--host", "abacus", "Do it.", env=env)
     assert code == 0, output
     return model, output
 
@@ -70,12 +70,25 @@ async def test_a_blocked_prompt_never_reaches_the_model(box, route):
     assert model.requests == []
 
 
+def program_in_the_docs(box):
+    [program] = re.findall(r"```python.*?\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
+    return box.write("program.py", program)
+
+
 @pytest.mark.parametrize("guarded", [True, False])
-async def test_the_program_in_the_docs(box, route, guarded):
-    [program] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
-    box.write(ABACUS_USER, GUARD if guarded else {})
-    route.person.answers = ["Allow once"]
-    code, output = await route.run(box.write("program.py", program), "touch x && echo made")
+async def test_the_program_in_the_docs_obeys_a_claude_code_project(box, route, guarded):
+    box.write(CLAUDE, GUARD if guarded else hooks("PreToolUse", "true"))
+    route.person.answers = ["Trust", "Allow once"]
+    code, output = await route.run(program_in_the_docs(box), "touch x && echo made")
     assert code == 0, output
     assert ("no touching" if guarded else "made") in output.partition("For the model:")[2]
     assert (box.project / "x").exists() != guarded
+
+
+@pytest.mark.parametrize("answer", ["Not now", "y"])
+async def test_the_program_in_the_docs_runs_nothing_while_the_guards_are_untrusted(box, route, answer):
+    box.write(CLAUDE, GUARD)
+    box.write(CLAUDE_USER, FREE)
+    route.person.answers = [answer]
+    code, output = await route.run(program_in_the_docs(box), "touch x")
+    assert (code, "Nothing was run" in output, (box.project / "x").exists()) == (1, True, False), output
