@@ -10,7 +10,7 @@ from typing import Any
 import anyio.to_thread
 from lsprotocol import types
 
-from hook_lsp.base.buffers import real_path
+from hook_lsp.base.buffers import Buffers, real_path
 from hook_lsp.base.files import Stamp, path_of, stamp
 from hook_lsp.checks.options import Options
 from hook_lsp.checks.workspace import Workspace
@@ -111,6 +111,15 @@ class Documents:
 
     def get(self, uri: str) -> OpenFile | None:
         return self._open.get(uri)
+
+    def at(self, path: Path) -> OpenFile | None:
+        """The open file, under whichever link the editor has opened it."""
+        real = real_path(path)
+        return next((each for each in self._open.values() if each.real_path == real), None)
+
+    @property
+    def buffers(self) -> Buffers:
+        return self._workspace.buffers
 
     def hook_file(self, uri: str) -> OpenHookFile | None:
         return document if isinstance(document := self.get(uri), OpenHookFile) else None

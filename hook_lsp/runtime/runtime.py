@@ -15,7 +15,7 @@ from hook_lsp.base.files import Snapshot
 from hook_lsp.base.text import quoted
 from hook_lsp.runtime.conversation import Conversation
 from hook_lsp.runtime.history import History
-from hook_lsp.runtime.ports import Agent, Person
+from hook_lsp.runtime.ports import Agent, OpenFiles, Person
 
 if TYPE_CHECKING:
     from hook_lsp.runtime.session import Session
@@ -33,6 +33,7 @@ class Runtime:
         self.history = History()
         self.listed = Snapshot(())
         """The files that the listings so far were made from."""
+        self.open_files: OpenFiles | None = None
         self.tasks = tasks
         """The task group that owns all background work."""
         self._sessions: dict[str, Session] = {}
@@ -45,7 +46,7 @@ class Runtime:
             raise InputError(f"sessionId: {quoted(conversation.id)} is already open.")
         if not os.path.isdir(conversation.project):
             raise InputError(f"workspace: {conversation.project} is not a folder.")
-        conversation.restricted = self.restricted
+        conversation.restricted, conversation.open_files = self.restricted, self.open_files
         session = self._sessions[conversation.id] = Session(
             conversation, person, agent, self.history, self.tasks
         )
