@@ -1,4 +1,4 @@
-"""The handlers that the checks could not judge, and why."""
+"""The handlers that the checks could not analyse, and why."""
 
 import os
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,4 @@
-"""Findings that say the same thing, taken together for a person to read."""
+"""Findings that say the same thing, taken together for the user to read."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Findings for a person, each with the line that it is about."""
+"""Findings for the user, each with the line that it is about."""
 
 from collections import Counter
 

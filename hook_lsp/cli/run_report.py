@@ -1,4 +1,4 @@
-"""`run`, for a person."""
+"""`run`, for the user."""
 
 import sys
 

@@ -1,4 +1,4 @@
-"""Output for a person. Whatever came from a file or a hook is shown as plain text."""
+"""Output for the user. Whatever came from a file or a hook is shown as plain text."""
 
 import os
 import sys

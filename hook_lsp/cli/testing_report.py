@@ -1,4 +1,4 @@
-"""`test`, for a person."""
+"""`test`, for the user."""
 
 from itertools import groupby
 

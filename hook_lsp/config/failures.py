@@ -1,4 +1,4 @@
-"""The finding for a fault of our own, so that what was not read is never called sound."""
+"""The finding for a bug in hook-lsp, so that what was not read is never reported as correct."""
 
 from hook_lsp.base.text import printable, shorten
 from hook_lsp.model.finding import Cost, Finding

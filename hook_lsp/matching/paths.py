@@ -23,7 +23,7 @@ class PathPattern:
     """`//` is the file system's root, `~` home, `/` the rule's root, and `.` the current folder."""
     glob: str
     literals: tuple[str, ...]
-    """The case-folded text between its wildcards, longest first. A path that fits holds each."""
+    """The case-folded text between its wildcards, longest first. A path that matches contains each."""
 
     def folder(self, cwd: str, root: str) -> str:
         """The folder that the anchor stands for."""

@@ -81,7 +81,7 @@ class Role(StrEnum):
 
 @frozen
 class Block:
-    """How a hook says no to an event, and what comes of it."""
+    """How a hook blocks an event, and what happens then."""
 
     effect: str
     heard_by: Literal["model", "person", "nobody"] = "model"
@@ -161,7 +161,7 @@ class Event:
 
     @property
     def roles(self) -> Mapping[str, Member]:
-        """Where the payload holds each `Role` that it has."""
+        """Where the payload keeps each `Role` that it has."""
         return self.input_shape.by_role
 
     @cached_property

@@ -1,4 +1,4 @@
-"""Where a host looks for hooks, and the settings that stand beside them."""
+"""Where a host looks for hooks, and the settings beside them."""
 
 from collections.abc import Mapping
 from enum import StrEnum, auto
@@ -153,4 +153,4 @@ class Review(NamedTuple):
 
     reason: str
     is_off: bool = False
-    """The user has said no. Otherwise they have yet to say, and hook-lsp still runs the hook."""
+    """The user has declined. Otherwise they have not answered yet, and hook-lsp still runs the hook."""

@@ -1,4 +1,4 @@
-"""What is wrong with a file, what that costs, and how to fix it."""
+"""What is wrong with a file, what that disables, and how to fix it."""
 
 from dataclasses import field
 from pathlib import Path
@@ -24,7 +24,7 @@ class Fix:
     title: str
     edits: tuple[Edit, ...] = ()
     safe: bool = False
-    """The intent is beyond doubt, so the fix may be applied unasked."""
+    """The intent is unambiguous, so `--fix` may apply it."""
     file: FileChange | None = None
 
 

@@ -47,7 +47,7 @@ class Reading:
     message: str | None = None
     """Plain text for the user."""
     refusal: str | None = None
-    """The exit code says no, for this reason, which may be empty."""
+    """The exit code blocks, for this reason, which may be empty."""
     failure: str | None = None
     """Why the hook counts as failed, as the rest of "The hook …"."""
     ours: bool = False

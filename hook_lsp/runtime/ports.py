@@ -93,7 +93,7 @@ def chosen(person: Person, answer: object, choices: Sequence[str]) -> str | None
 
 
 class Nobody:
-    """Stands in where there is no person. It never answers, which counts as a refusal."""
+    """Stands in where there is no user. It never answers, which counts as a refusal."""
 
     def progress(self, title: str, cancel: Callable[[], None]) -> AbstractAsyncContextManager[None]:
         return nullcontext()
@@ -135,7 +135,7 @@ class Agent(Protocol):
 
 
 class Unattended:
-    """Stands in for the agent, when a person fires an event by hand."""
+    """Stands in for the agent, when the user fires an event by hand."""
 
     def started(self, session_id: str, event: str, run: Run, payload: Json) -> None:
         pass

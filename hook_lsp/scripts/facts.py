@@ -205,7 +205,7 @@ class Behaviour:
     code: str = ""
     """The program and the files that it loads, without comments."""
     reads_stdin: bool = False
-    """It reads stdin, or code that is out of sight may."""
+    """It reads stdin, or code that cannot be read may."""
     prints_unseen: bool = False
     """Code that the reader does not follow may print too."""
     exits_unseen: bool = False

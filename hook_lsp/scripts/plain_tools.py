@@ -1,4 +1,4 @@
-"""Well-known programs that do their own job, and take no notice of a hook's event."""
+"""Well-known programs that do their own job, and ignore a hook's event."""
 
 import re
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Puts recorded tool calls to today's guards and rules."""
+"""Runs the current guards and rules on recorded tool calls."""
 
 import os
 from collections import defaultdict

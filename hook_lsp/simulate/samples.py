@@ -1,4 +1,4 @@
-"""Builds a plausible event, for a person who fires one by hand."""
+"""Builds a plausible event, for the user who fires one by hand."""
 
 from collections.abc import Mapping
 from pathlib import Path

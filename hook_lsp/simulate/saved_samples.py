@@ -1,4 +1,4 @@
-"""Keeps the sample events that a person has edited."""
+"""Keeps the sample events that the user has edited."""
 
 import json
 import os

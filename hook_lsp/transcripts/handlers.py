@@ -1,4 +1,4 @@
-"""Which of today's handlers a recorded run was of."""
+"""Finds the current handler that a recorded run belongs to."""
 
 from collections import defaultdict
 from pathlib import Path
@@ -36,7 +36,7 @@ class Handlers:
 
 
 def agents_configuration(host: Host, project: Path) -> Configuration:
-    """The files as the agent reads them, which hook-lsp's trust has no say in."""
+    """The files as the agent reads them, regardless of hook-lsp's trust."""
     return Configuration(Conversation(host, project, trusted=True))
 
 

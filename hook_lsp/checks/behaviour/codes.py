@@ -74,9 +74,8 @@ CODES = (
         "cannot-block",
         "A hook gives an answer that the host ignores on this event.",
         "Some events only observe, and some accept a deny in one form only: PermissionRequest wants JSON, "
-        "not exit 2. Hosts differ too. Abacus.AI ignores `defer`, and only Claude Code and Gemini CLI read "
-        "JSON from "
-        "a hook that exits with a code other than 0. On Gemini CLI, exit 2 blocks nothing if the hook prints "
+        "not exit 2. Hosts differ too. Abacus.AI ignores `defer`. It, hipmmcode and Codex read JSON only "
+        "from a hook that exits with 0. On Gemini CLI, exit 2 blocks nothing if the hook prints "
         "nothing, or prints JSON that does not refuse.",
         _file("PermissionRequest", "echo 'Not here' >&2; exit 2", "Bash"),
         _file("PermissionRequest", _says("PermissionRequest", decision={"behavior": "deny"}), "Bash"),

@@ -1,4 +1,4 @@
-"""Findings for the defects that a language's reader has found, with what each one costs on this host."""
+"""Findings for the defects that a language's reader has found, with each one's effect on this host."""
 
 from collections.abc import Iterator
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""Questions about a host's exit rule, each answered by putting a sample outcome to that rule."""
+"""Questions about a host's exit rule, each answered by running that rule on a sample outcome."""
 
 import json
 from functools import lru_cache
@@ -24,7 +24,7 @@ def _read(host: Host, event: Event, code: int, stdout: str, stderr: str) -> Read
 
 
 def is_refusal(hook: Hook, code: int | None) -> bool:
-    """Whether the exit code says no, given a reason on stderr. The event may still be unblockable."""
+    """Whether the exit code blocks, given a reason on stderr. The event may still be unblockable."""
     return code is not None and read(hook, code, stderr=SOME_TEXT).refusal is not None
 
 

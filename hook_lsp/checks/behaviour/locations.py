@@ -1,4 +1,4 @@
-"""Where a place in a program's text stands in the script that holds it."""
+"""Maps a place in a program's text to the script that contains it."""
 
 import re
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""The places where a program says no."""
+"""The places where a program denies."""
 
 from hook_lsp.checks.behaviour.programs import Program, is_quiet, programs
 from hook_lsp.checks.behaviour.responses import responses
@@ -17,7 +17,7 @@ def refusals(program: Program) -> list[Fact]:
 
 
 def may_refuse(context: Context, hook: Hook) -> bool:
-    """False only for a hook that was read in full, and says no nowhere."""
+    """False only for a hook that was read in full, and never denies."""
     found = programs(context, hook)
     read = {launch for each in found for launch in each.launches}
     deciding = [launch for each in found for launch in each.behaviour.launches if launch.is_last]

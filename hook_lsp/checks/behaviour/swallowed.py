@@ -22,7 +22,7 @@ def swallowed_findings(program: Program) -> Iterator[ScriptFinding]:
         return
     prints = program.behaviour.prints
     if program.owns_stdout and any(each.fields and program.is_parsed(each) for each in prints):
-        return  # it may say no in JSON as well
+        return  # it may deny in JSON as well
     for ending, why in _lost(program):
         is_meant = ending.code == blocking_code(hook) or intent.says_no(ending)
         if not (is_meant and is_refusal(hook, ending.code)):

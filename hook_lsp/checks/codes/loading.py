@@ -61,7 +61,7 @@ CODES = (
     ),
     Code(
         "misplaced-event",
-        "An event stands somewhere other than directly inside `hooks`.",
+        "An event is somewhere other than directly inside `hooks`.",
         "Its hooks never run. If it is PreToolUse or PermissionRequest, Claude Code drops the whole file.",
         {SETTINGS: _GUARD["hooks"]},
         {SETTINGS: _GUARD},

@@ -1,4 +1,4 @@
-"""What is wrong with the text of one permission rule, whatever stands around it."""
+"""What is wrong with the text of one permission rule, whatever its context."""
 
 import re
 

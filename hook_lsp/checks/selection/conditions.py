@@ -1,4 +1,4 @@
-"""An `if` that never holds, or that undoes its matcher."""
+"""An `if` that never matches, or that undoes its matcher."""
 
 from collections import defaultdict
 from collections.abc import Iterator

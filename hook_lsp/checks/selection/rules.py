@@ -1,4 +1,4 @@
-"""What is wrong with the text of an `if`, whatever stands around it."""
+"""What is wrong with the text of an `if`, whatever its context."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""What the permission rules say about a tool call, before the mode or any person has a say."""
+"""What the permission rules say about a tool call, before the mode or the user is consulted."""
 
 import re
 from collections.abc import Iterable, Iterator

@@ -1,4 +1,4 @@
-"""Files and folders that no allow rule and no hook's `allow` can give away."""
+"""Files and folders that neither an allow rule nor a hook's `allow` unlocks."""
 
 import os
 from collections.abc import Iterable, Sequence

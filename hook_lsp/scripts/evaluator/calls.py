@@ -1,4 +1,4 @@
-"""Calls of the program's own functions, of the library, and of code that is out of sight."""
+"""Calls of the program's own functions, of the library, and of code that cannot be read."""
 
 from collections.abc import Callable
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""What fails a test whatever its outcome: a hook that broke, went unheard, or could not be asked."""
+"""What fails a test whatever its outcome: a hook that crashed, was ignored, or could not run."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""The guards that no test has made refuse."""
+"""The guards that block in no test."""
 
 from collections.abc import Iterable
 

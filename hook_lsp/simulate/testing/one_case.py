@@ -32,7 +32,7 @@ async def run_case(session: Session, case: Case, follower: Follower) -> Result:
 
 
 async def _event_outcome(session: Session, case: Case) -> CallOutcome:
-    """Rules have no say in an event that is not a call."""
+    """Rules do not apply to an event that is not a call."""
     conversation, event = session.conversation, case.payload.event
     if conversation.takes_saved_mode:
         conversation.mode = saved_mode(await session.current(), trusted=conversation.trusted)

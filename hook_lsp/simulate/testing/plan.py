@@ -185,7 +185,7 @@ def _problems(plan: Plan, cases: list[Case]) -> Iterator[str]:
 
 
 def _may_fail(plan: Plan, case: Case) -> bool:
-    """Only where the mode has a say does `allow` ask for more than `pass`."""
+    """`allow` is stricter than `pass` only where the mode can decide."""
     expect, kind = case.test.expect, case.payload.event.kind
     has_mode = kind in BEFORE_CALL
     return not (expect == "pass" or (expect == "allow" and not has_mode)) or _may_object(plan, case)

@@ -1,4 +1,4 @@
-"""What came of a case, and whether that is what its test expects."""
+"""The outcome of a case, and whether that is what its test expects."""
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property

@@ -1,4 +1,4 @@
-"""Reads the YAML between the dashes, and where the host gives up, what is sound of it."""
+"""Reads the YAML between the dashes, and where the host gives up, the parts that are valid."""
 
 import re
 from contextlib import suppress

@@ -47,7 +47,7 @@ local function number(value)
 end
 
 ---@param value any
----@param margin? string A line break and the indent so far, to lay it out for a person.
+---@param margin? string A line break and the indent so far, to lay it out for the user.
 ---@return string
 function M.encode(value, margin)
   if type(value) == 'number' then

@@ -1,4 +1,4 @@
-/** Finding and running programs, in ways that give the workspace no say. */
+/** Finding and running programs, in ways that the workspace cannot influence. */
 import { execFile } from "node:child_process";
 import { constants } from "node:fs";
 import { access, stat } from "node:fs/promises";
