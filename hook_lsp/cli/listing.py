@@ -2,9 +2,10 @@
 
 import json
 from argparse import Namespace
+from collections.abc import Iterable
 from itertools import groupby
 
-from hook_lsp.base.text import shorten
+from hook_lsp.base.text import counted, shorten
 from hook_lsp.base.wire import dump
 from hook_lsp.cli.conversations import WRONG_FOLDER, conversations
 from hook_lsp.cli.terminal import place, say, section, short_paths
@@ -15,14 +16,19 @@ from hook_lsp.runtime.listing.rules import ListedRule
 
 
 def main(options: Namespace) -> int:
-    listing = list_projects(conversations(options))
+    listing, _ = list_projects(conversations(options))
     if options.format == "json":
         print(json.dumps(dump(listing), indent=2))
         return 0
-    for (host, event), hooks in groupby(sorted(listing.hooks, key=_heading), _heading):
+    own = [each for each in listing.hooks if not each.relay]
+    for (host, event), hooks in groupby(sorted(own, key=_heading), _heading):
         say((event, "bold"), (f" ({HOSTS[host].title})", "dim"))
         for hook in hooks:
             _show_hook(hook)
+    for host, relays in groupby((each for each in listing.hooks if each.relay), lambda each: each.host):
+        say(("Connected", "bold"), (f" ({HOSTS[host].title})", "dim"))
+        for same in _by_file(relays):
+            _show_relay(same)
     if not listing.hooks:
         say("No hooks are configured here.", "" if listing.rules else f" {WRONG_FOLDER}")
     for host, rules in groupby(listing.rules, lambda each: each.host):
@@ -44,7 +50,28 @@ def _show_hook(hook: ListedHook) -> None:
     origin = f"{hook.scope} {hook.plugin}" if hook.plugin else hook.scope
     say((f"{origin}, {place(hook.source)}", "dim"), indent=4)
     _show_state(hook)
-    for problem in hook.problems:
+    _show_problems(hook.problems)
+
+
+def _by_file(relays: Iterable[ListedHook]) -> Iterable[list[ListedHook]]:
+    """Entries in different states stay apart, so that one which is dead is seen."""
+    rows: dict[object, list[ListedHook]] = {}
+    for each in relays:
+        rows.setdefault((each.source.uri, each.relay, each.state), []).append(each)
+    return rows.values()
+
+
+def _show_relay(entries: list[ListedHook]) -> None:
+    first = entries[0]
+    say(f"{first.relay}, on {counted(len(entries), 'event')}", indent=2)
+    say((f"{first.scope}, {place(first.source)}", "dim"), indent=4)
+    for each in {each.reason: each for each in entries}.values():
+        _show_state(each)
+    _show_problems(problem for each in entries for problem in each.problems)
+
+
+def _show_problems(problems: Iterable[str]) -> None:
+    for problem in dict.fromkeys(problems):
         say((f"Problem: {short_paths(problem)}", "yellow"), indent=4)
 
 

@@ -17,7 +17,7 @@ from hook_lsp.base.wire import dump
 from hook_lsp.lsp.convert import inert, line_location
 from hook_lsp.lsp.protocol import Server
 from hook_lsp.model.verdict import Verdict
-from hook_lsp.runtime.ports import Level, Prompt
+from hook_lsp.runtime.ports import Level, Prompt, chosen
 
 if TYPE_CHECKING:
     from hook_lsp.runtime.trust.assessment import Trust
@@ -64,13 +64,13 @@ class Editor:
         params = types.ShowMessageRequestParams(types.MessageType.Warning, inert(question), actions)
         answer = await self._request(types.WINDOW_SHOW_MESSAGE_REQUEST, params)
         title = answer.get("title") if isinstance(answer, dict) else None
-        return title if title in choices else None
+        return chosen(self, title, choices)
 
     async def permit(self, prompt: Prompt) -> str | None:
         if not self._has_ui:
             return await self.ask(prompt.message, prompt.choices)
         answer = await self._request("hooks/permission", dump(prompt))
-        return answer if answer in prompt.choices else None
+        return chosen(self, answer, prompt.choices)
 
     async def ask_trust(self, trust: Trust, choices: Sequence[str]) -> str | None:
         from hook_lsp.relay.summary import describe_relay  # neither is needed at the start
@@ -80,7 +80,7 @@ class Editor:
         if not self._server.client_declares("trustPage"):
             return await self.ask(page_text(page, trust.project), choices)
         answer = await self._request("hookLsp/trust", {**dump(page), "choices": list(choices)})
-        return answer if answer in choices else None
+        return chosen(self, answer, choices)
 
     def report(self, verdict: Verdict, lines: list[str]) -> None:
         """Shows the verdict of an event that the user fired by hand."""

@@ -10,6 +10,7 @@ from hook_lsp.hosts import HOSTS
 from hook_lsp.model.host import Host
 from hook_lsp.relay.entries import entries
 from hook_lsp.runtime.relay_title import relay_title
+from hook_lsp.runtime.trust.page import command_key
 
 _START = " relay --host "
 
@@ -19,7 +20,7 @@ def describe_relay(host: Host, event: str, handler: Json) -> str | None:
 
     The path of hook-lsp may differ, and is named.
     """
-    line = handler["command"]
+    line = handler[key := command_key(host)]
     if _START not in line:
         return None
     run = HOSTS.get(found[1]) if (found := re.search(r" --run (\w+)", line)) else None
@@ -29,7 +30,7 @@ def describe_relay(host: Host, event: str, handler: Json) -> str | None:
     program, _, arguments = line.partition(_START)
     if (local := entries(host, run).get(event)) is None or not _starts_hook_lsp(program):
         return None
-    is_same = local["command"].endswith(_START + arguments) and handler == local | {"command": line}
+    is_same = local[key].endswith(_START + arguments) and handler == local | {key: line}
     return f"{title} through {program}" if is_same else None
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from hook_lsp.base.files import Snapshot
 from hook_lsp.base.frozen import frozen
 from hook_lsp.runtime.configuration import Configuration, View
 from hook_lsp.runtime.conversation import Conversation
@@ -18,23 +19,29 @@ class Listing:
     rules: list[ListedRule]
 
 
-def list_projects(conversations: Iterable[Conversation], encoding: str = "utf-16") -> Listing:
-    """Lists what each host would do by itself, which hook-lsp's trust has no say in."""
-    views = []
+def list_projects(
+    conversations: Iterable[Conversation], encoding: str = "utf-16"
+) -> tuple[Listing, Snapshot]:
+    """Lists what each host would do by itself, which hook-lsp's trust has no say in.
+
+    The snapshot tells when the listing is out of date.
+    """
+    views, faults = [], Faults()
     for conversation in conversations:
-        ours = Configuration(conversation).view()
+        configuration = Configuration(conversation)
+        ours = configuration.view()
+        faults.disk.include(configuration.disk)
         agents = Configuration(replace(conversation, trusted=True)).view() if ours.distrust else ours
         views.append((agents, ours))
-    return _listing(views, encoding, by_agent=True)
+    return _listing(views, faults, encoding, by_agent=True), faults.disk
 
 
 def list_conversation(view: View, encoding: str) -> Listing:
     """Lists what hook-lsp does in a conversation that it runs the hooks of."""
-    return _listing([(view, view)], encoding, by_agent=False)
+    return _listing([(view, view)], Faults(), encoding, by_agent=False)
 
 
-def _listing(views: list[tuple[View, View]], encoding: str, *, by_agent: bool) -> Listing:
-    faults = Faults()
+def _listing(views: list[tuple[View, View]], faults: Faults, encoding: str, *, by_agent: bool) -> Listing:
     hooks = [
         each
         for agents, ours in views
@@ -52,4 +59,4 @@ def _warnings(agents: View, ours: View) -> Iterator[str]:
     if agents.distrust:
         yield agents.distrust.warning
     elif trust := ours.distrust:
-        yield f"Not trusted, for hook-lsp's own runs only: {trust.warning}"
+        yield trust.warning if trust.broken else f"{trust.warning} This affects only hook-lsp's own runs."

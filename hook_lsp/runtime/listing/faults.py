@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from hook_lsp.base.cache import Memo
 from hook_lsp.base.errors import InputError
+from hook_lsp.base.files import Snapshot
 from hook_lsp.checks import check
 from hook_lsp.checks.options import Options, options_for
 from hook_lsp.config.hooks import HookFile
@@ -25,6 +26,8 @@ class Faults:
     """The findings of each file, which is checked at the first question about it."""
 
     warnings: list[str] = field(default_factory=list)
+    disk: Snapshot = field(default_factory=lambda: Snapshot(()))
+    """What the findings depend on."""
     _found: dict[tuple[HookFile, bool], list[Finding]] = field(default_factory=dict)
 
     def within(self, file: HookFile, *nodes: Node | None, silenced: bool = False) -> list[Finding]:
@@ -44,5 +47,6 @@ class Faults:
         except InputError as error:
             self.warnings.append(str(error))
             options = Options()
-        options = Options(tools=options.tools) if silenced else options
-        return check(file, options, _memo(file.source)).findings
+        report = check(file, Options(tools=options.tools) if silenced else options, _memo(file.source))
+        self.disk.include(Snapshot.of({**options.seen, **report.seen}))
+        return report.findings

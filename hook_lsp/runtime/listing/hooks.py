@@ -6,12 +6,14 @@ from typing import Literal, NamedTuple
 from hook_lsp.base.frozen import frozen
 from hook_lsp.config.hooks import Hook, HookFile, describe
 from hook_lsp.config.manifests import plugin_name
+from hook_lsp.config.relay_command import relay_command
 from hook_lsp.config.sources import Source
 from hook_lsp.model.finding import Finding
 from hook_lsp.model.verdict import Location
 from hook_lsp.runtime.configuration import View
 from hook_lsp.runtime.history import locate, locate_hook
 from hook_lsp.runtime.listing.faults import Faults
+from hook_lsp.runtime.relay_title import relay_title
 from hook_lsp.runtime.selection import never_runs
 
 State = Literal["active", "skipped", "dead"]
@@ -39,6 +41,8 @@ class ListedHook:
     problems: list[str]
     """The errors and warnings of a hook that is `active`, or only waits for approval."""
     plugin: str | None
+    relay: str | None = None
+    """What it does, if it is an entry of `hook-lsp connect`. A view shows those of one file as one row."""
 
 
 class _Status(NamedTuple):
@@ -63,7 +67,7 @@ def listed_hooks(
     for file in files.values():
         for hook in file.hooks:
             status = theirs.get(_key(hook), _Status("skipped", "The project's settings turn its plugin off."))
-            skipped = own.get(_key(hook), _Status("skipped", "The project is not trusted.")).reason
+            skipped = own.get(_key(hook), _Status("skipped", ours.held_reason)).reason
             found = _findings(faults, file, hook, silenced=True) if status == _ACTIVE else []
             if fatal := next((each.message for each in found if each.disables), None):
                 status, skipped, found = _Status("dead", fatal), skipped or fatal, []
@@ -122,6 +126,7 @@ def _listed(
         status.reason,
         problems,
         _plugin(hook.source),
+        relay_title(relay.run) if (relay := relay_command(hook)) else None,
     )
 
 

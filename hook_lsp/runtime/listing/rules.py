@@ -46,7 +46,7 @@ def _status(
     if file.dropped:
         return "dead", f"Its file is dropped: {file.dropped}"
     if file not in rule_files(view, decision):
-        return "skipped", "The project is not trusted." if file in view.held else "Only managed rules count."
+        return "skipped", view.held_reason if file in view.held else "Only managed rules count."
     found = faults.within(file, node, silenced=True)
     fatal = next((each.message for each in found if each.code in DEAD_RULE_CODES), None)
     return "dead" if fatal else "active", fatal

@@ -15,6 +15,7 @@ from hook_lsp.base.text import counted, listed
 from hook_lsp.base.wire import Json
 from hook_lsp.config.hooks import HookFile
 from hook_lsp.matching.rules import read_rule
+from hook_lsp.model.handler import Option
 from hook_lsp.model.host import Host
 from hook_lsp.model.verdict import Location, Position, Range
 from hook_lsp.runtime.history import locate
@@ -176,13 +177,17 @@ def _definition(host: Host, item: TrustItem, relay_of: RelayOf) -> _Found:
         return _Found(_SETTINGS, item)
     matcher, end = json.JSONDecoder().raw_decode(value) if value.startswith('"') else ("", 0)
     handler = json.loads(value[end:])
+    key = command_key(host)
     when = f"{kind} {value[:end]}".strip()
-    if not (isinstance(handler, dict) and isinstance(command := handler.get("command"), str)):
+    if not (isinstance(handler, dict) and isinstance(command := handler.get(key), str)):
         return _Found(_HOOKS, replace(item, text=f"{when}: {fact_json(handler)}"))
-    others = {key: each for key, each in handler.items() if key != "command"}
-    others = {key: each for key, each in others.items() if (key, each) != ("type", "command")}
+    others = {name: x for name, x in handler.items() if name != key and (name, x) != ("type", "command")}
     item = replace(item, text=f"{when}: {command}", note=f"with {fact_json(others)}" if others else None)
     return _Found(_HOOKS, item, None if matcher else relay_of(host, kind, handler))
+
+
+def command_key(host: Host) -> str:
+    return host.handler_types["command"].by_option[Option.COMMAND].name
 
 
 def _folded(found: list[_Found]) -> list[TrustItem]:
@@ -195,10 +200,9 @@ def _folded(found: list[_Found]) -> list[TrustItem]:
         if relay:
             relays.setdefault((item.sign, relay, item.source.uri if item.source else None), []).append(item)
     for (sign, relay, _), same in relays.items():
+        first = min((x.source for x in same if x.source), key=lambda x: x.range.start.line, default=None)
         entries = [f"{each.text} {each.note or ''}".strip() for each in same]
-        items.append(
-            TrustItem(sign, f"{relay}, on {counted(len(same), 'event')}", same[0].source, entries=entries)
-        )
+        items.append(TrustItem(sign, f"{relay}, on {counted(len(same), 'event')}", first, entries=entries))
     return items
 
 
