@@ -8,6 +8,7 @@ from hook_lsp.lsp.editor import Editor
 from hook_lsp.lsp.protocol import Server
 from hook_lsp.lsp.real_runs import RealRuns
 from hook_lsp.lsp.settings import Settings
+from hook_lsp.lsp.views import Views
 from hook_lsp.lsp.watching import Watcher
 from hook_lsp.runtime.runtime import Runtime
 
@@ -17,7 +18,8 @@ def create_server(runtime: Runtime) -> Server:
     settings, editor = Settings(server, workspace), Editor(server)
     documents = Documents(server, settings, workspace)
     checker = Checker(server, runtime.tasks, documents, workspace)
-    Watcher(server, runtime.tasks, settings, documents, checker)
+    watcher = Watcher(server, runtime.tasks, settings, documents, checker)
+    watcher.polls.append(Views(server, runtime, editor).poll)
     RealRuns(server, runtime, editor, checker.diagnostics)
     language.register(server, documents, checker)
     navigation.register(server, documents, runtime.history)

@@ -280,7 +280,7 @@ class Session:
         in_sequence = conversation.host.runs_in_sequence or any(job.hook.group.is_sequential for job in jobs)
         answers = await (self._one_by_one if in_sequence else self._all_at_once)(jobs, work) if jobs else []
         if await held_guard(conversation, view, payload):
-            reason = "A guard that would have seen this call is held back until the project is trusted again."
+            reason = f"A guard that would have seen this call is held back. {view.held_reason}"
             answers.append(Verdict(event.name, "ask", reason))
         if (
             view.layers.refusal and event.block and event.block.is_gate

@@ -8,10 +8,10 @@ import anyio
 import anyio.to_thread
 
 from hook_lsp.base.errors import InputError
-from hook_lsp.base.files import absolute, path_of
+from hook_lsp.base.files import Snapshot, absolute, path_of
 from hook_lsp.base.text import quoted
 from hook_lsp.base.wire import Json, dump
-from hook_lsp.config.settings_sources import hosts_in_use
+from hook_lsp.config.settings_sources import hosts_in_use, settings_paths
 from hook_lsp.hosts import HOSTS
 from hook_lsp.model.host import Host
 from hook_lsp.model.verdict import Run, Verdict
@@ -148,12 +148,21 @@ class Methods:
             view = await self._runtime.session(params.session_id).current()
             return await anyio.to_thread.run_sync(list_conversation, view, encoding)
         folders = [workspace_folder(params.workspace)] if params.workspace else self._window.folders
+        folders = folders or [Path.home()]
+        # A host that is not in use yet comes into the listing with its first file.
+        hosts = [HOSTS[params.host]] if params.host else HOSTS.values()
+        first_files = Snapshot(
+            path for each in folders for host in hosts for path in settings_paths(host, each)
+        )
         conversations = [
             Conversation(host, each, restricted=self._runtime.restricted)
-            for each in folders or [Path.home()]
+            for each in folders
             for host in ([HOSTS[params.host]] if params.host else hosts_in_use(each))
         ]
-        return await anyio.to_thread.run_sync(list_projects, conversations, encoding)
+        listing, disk = await anyio.to_thread.run_sync(list_projects, conversations, encoding)
+        self._runtime.listed.include(first_files)
+        self._runtime.listed.include(disk)
+        return listing
 
     async def history(self, params: HistoryParams) -> Past | PastWithRecorded:
         project = workspace_folder(params.workspace) if params.workspace else None

@@ -79,7 +79,7 @@ def test_the_agent_runs_what_hook_lsp_does_not_trust(box):
     listed = listing(box)
     [hook], [warning] = listed["hooks"], listed["warnings"]
     assert (hook["state"], hook["reason"], hook["skipped"]) == ("active", None, "The project is not trusted.")
-    assert warning.startswith("Not trusted, for hook-lsp's own runs only")
+    assert "is not trusted for Claude Code" in warning and warning.endswith("only hook-lsp's own runs.")
     assert "Skipped" not in box.cli("list").out
 
 
