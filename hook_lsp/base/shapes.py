@@ -219,7 +219,7 @@ def kind_of(value: object) -> Kind:
 
 
 def mismatches(shape: Shape, value: Any, path: KeyPath = ()) -> Iterator[Mismatch]:
-    """Where `value` does not fit. Unknown keys are no mismatch, since the hosts pass over them."""
+    """Where `value` does not fit. Unknown keys are no mismatch, since the hosts ignore them."""
     if value is UNKNOWN:
         return
     if not _fits(shape, value):

@@ -21,7 +21,7 @@ _TOPICS = {
     "the fields": values,
     "the commands": lines,
     "the scripts": programs,
-    "what the hooks say": behaviour,
+    "the hooks' behaviour": behaviour,
     "the permission rules": rules,
     "the plugin": manifests,
     "this file against the others": files,

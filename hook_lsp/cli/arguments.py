@@ -42,11 +42,9 @@ def build_parser(first_word: str) -> argparse.ArgumentParser:
 
 
 def _serve(parser: _Parser) -> None:
-    parser.add_argument("--stdio", action="store_true", help="talk on stdin and stdout, which is the default")
+    parser.add_argument("--stdio", action="store_true", help="use stdin and stdout (the default)")
     parser.add_argument("--clientProcessId", help=argparse.SUPPRESS)  # LSP's initialize says the same
-    parser.add_argument(
-        "--restricted", action="store_true", help="count no project's hooks, even trusted ones"
-    )
+    parser.add_argument("--restricted", action="store_true", help="run no project's hooks, even trusted ones")
 
 
 def _explain(parser: _Parser) -> None:
@@ -60,14 +58,14 @@ def _list(parser: _Parser) -> None:
 
 def _replay(parser: _Parser) -> None:
     _recorded(parser)
-    parser.add_argument("--trust", action="store_true", help="count the project's own files, this time only")
+    parser.add_argument("--trust", action="store_true", help="trust the project's files for this run only")
 
 
 def _trust(parser: _Parser) -> None:
     parser.add_argument("project", nargs="?", default=".", metavar="DIR")
     answer = parser.add_mutually_exclusive_group()
     answer.add_argument("--yes", action="store_true", help="do not ask")
-    answer.add_argument("--revoke", action="store_true", help="take the trust back")
+    answer.add_argument("--revoke", action="store_true", help="revoke the trust")
 
 
 def _add(parser: _Parser) -> None:
@@ -110,12 +108,12 @@ def _check(parser: _Parser) -> None:
     )
     parser.add_argument("--user", action="store_true", help="check your own files and installed plugins")
     parser.add_argument(
-        "--tracked", action="store_true", help="count only the files in git's index, as for a commit"
+        "--tracked", action="store_true", help="check only the files in git's index, as for a commit"
     )
     parser.add_argument("--strict", action="store_true", help="exit 1 on a warning too")
     parser.add_argument("--fix", action="store_true", help="apply the safe fixes, and report what is left")
     parser.add_argument(
-        "--add-ignores", action="store_true", help="write an [[ignore]] for each finding that there is now"
+        "--add-ignores", action="store_true", help="write an [[ignore]] for each current finding"
     )
     parser.add_argument("--format", choices=("text", "json", "github", "sarif"), default="text")
 
@@ -133,15 +131,15 @@ def _test(parser: _Parser) -> None:
     )
     parser.add_argument("--project", metavar="DIR", help="whose hooks to test (default: the test file's)")
     parser.add_argument(
-        "--trust", action="store_true", help="trust the project and its tests, this time only"
+        "--trust", action="store_true", help="trust the project and its tests for this run only"
     )
-    parser.add_argument("--personal", action="store_true", help="count your user and local files too")
+    parser.add_argument("--personal", action="store_true", help="also load your user and local files")
     parser.add_argument(
-        "--plugin", action="append", default=[], metavar="DIR", help="count the plugin in this folder too"
+        "--plugin", action="append", default=[], metavar="DIR", help="also load the plugin in this folder"
     )
     parser.add_argument("--vary", action="store_true", help="try each blocked call again in other forms")
     parser.add_argument(
-        "-k", dest="keyword", metavar="TEXT", help="only the tests whose name or subject holds this text"
+        "-k", dest="keyword", metavar="TEXT", help="only the tests whose name or subject contains this text"
     )
     parser.add_argument("--format", choices=("text", "json", "junit", "github"), default="text")
 
@@ -163,12 +161,12 @@ def _connect(parser: _Parser) -> None:
     where.add_argument("--user", action="store_true", help="in every project, not just this one")
     where.add_argument("--shared", action="store_true", help="for the team: entries that you can commit")
     parser.add_argument("--run", choices=HOSTS, help="also run this other host's hooks")
-    parser.add_argument("--remove", action="store_true", help="take the relay out again")
+    parser.add_argument("--remove", action="store_true", help="remove the relay")
     parser.add_argument("--dry-run", action="store_true", help="show the changes, and write nothing")
 
 
 def _recorded(parser: _Parser) -> None:
-    parser.add_argument("--since", metavar="AGE", help="such as 12h, 2d or a date (default: all there is)")
+    parser.add_argument("--since", metavar="AGE", help="such as 12h, 2d or a date (default: no limit)")
     parser.add_argument("--host", choices=HOSTS, help="default: every host")
     parser.add_argument("--project", default=".", metavar="DIR")
     parser.add_argument("--format", choices=("text", "json"), default="text")
@@ -181,9 +179,9 @@ def _conversation(parser: _Parser, default_host: str) -> None:
         "--settings", action="append", default=[], metavar="FILE", help="one more settings file"
     )
     parser.add_argument(
-        "--plugin", action="append", default=[], metavar="DIR", help="count the plugin in this folder too"
+        "--plugin", action="append", default=[], metavar="DIR", help="also load the plugin in this folder"
     )
-    parser.add_argument("--trust", action="store_true", help="count the project's own files, this time only")
+    parser.add_argument("--trust", action="store_true", help="trust the project's files for this run only")
     parser.add_argument("--safe-mode", action="store_true", help="as the host's safe mode: hooks are off")
 
 
@@ -200,12 +198,12 @@ def _run(parser: _Parser) -> None:
     parser.add_argument(
         "--save-test", action="store_true", help="add this run to hook-tests.toml, expecting what happened"
     )
-    event = parser.add_argument_group("the event", "What is left out is filled in.")
+    event = parser.add_argument_group("the event", "Omitted fields get sample values.")
     event.add_argument("--input", metavar="FILE|-", help="a JSON object of the event's own fields")
     event.add_argument("--tool", metavar="NAME", help="the tool that is called")
     event.add_argument("--command", metavar="LINE", help="the command that the tool runs")
     event.add_argument("--file", metavar="PATH", help="the file that the tool works on")
-    event.add_argument("--prompt", metavar="TEXT", help="what the person sent")
+    event.add_argument("--prompt", metavar="TEXT", help="what the user sent")
     event.add_argument("--match", metavar="VALUE", help="whatever this event's matchers are compared with")
 
 
@@ -227,10 +225,10 @@ _COMMANDS = {
         module="testing",
         epilog="Exits 0 if all pass, 1 if one fails, 2 if it could not run.",
     ),
-    "list": _Command("Show the hooks in force, and why any is skipped.", _list, module="listing"),
+    "list": _Command("Show the active hooks, and why any is skipped.", _list, module="listing"),
     "history": _Command("Show what the hooks did in the real agent, from its transcripts.", _recorded),
     "replay": _Command(
-        "Put the tool calls of past conversations to today's guards and rules. No call runs.",
+        "Replay past conversations' tool calls against the current guards and rules. No call runs.",
         _replay,
         epilog="Exits 0 whatever would change, 2 if it could not run.",
     ),
@@ -239,7 +237,7 @@ _COMMANDS = {
     "import": _Command(
         "Copy one host's hooks to another, and say what will not carry over.", _import, module="importing"
     ),
-    "connect": _Command("Make an agent reach your editor, and obey another agent's hooks.", _connect),
+    "connect": _Command("Connect an agent to your editor, or to another agent's hooks.", _connect),
     "relay": _Command(
         "As a hook of an agent: show its notifications and permission prompts in your editor.",
         _relay,
