@@ -66,7 +66,8 @@ def _start() -> tuple[Callable[[], int], int]:
     gc.disable()
     chosen = _choose(sys.argv[1:])
     gc.freeze()
-    gc.set_threshold(20_000, 4, 5)  # by default, a quarter of a large check would go on collecting
+    # By default, a quarter of a large check would go on collecting. The server is short of memory.
+    gc.set_threshold(20_000 if sys.argv[1:2] == ["serve"] else 100_000, 4, 5)
     gc.enable()
     return chosen
 
