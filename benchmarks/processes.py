@@ -66,6 +66,29 @@ def relay(sandbox: Sandbox) -> Iterator[Row]:
     yield Row("`hook-lsp relay` to the editor", *times, "Bare Python", 3.5)
 
 
+def relay_alone(sandbox: Sandbox) -> Iterator[Row]:
+    """Codex calls a trusted project's Claude Code guard, with no editor open."""
+    guard = write(sandbox.project / "guard.sh", "#!/bin/sh\necho 'Not that.' >&2\nexit 2\n")
+    handler = {"type": "command", "command": f'"$CLAUDE_PROJECT_DIR"/{guard.name}'}
+    settings = {"hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [handler]}]}}
+    write(sandbox.project / ".claude/settings.json", json.dumps(settings))
+    _saying(sandbox, "Trusted", HOOK_LSP, "trust", "--yes")
+    call = {"cwd": str(sandbox.project), "tool_name": "Bash", "tool_input": {"command": "ls"}}
+
+    def ours(event: str, reason: str | None) -> float:
+        stdin = json.dumps({"hook_event_name": event, "session_id": "one", **call})
+        argv = HOOK_LSP, "relay", "--host", "codex", "--run", "claude"
+        milliseconds, done = timed(lambda: sandbox.run(*argv, stdin=stdin))
+        expect(done.returncode == 0 and (reason in done.stdout if reason else not done.stdout), done)
+        return milliseconds
+
+    bare = partial(_saying, sandbox, "", sys.executable, "-c", "")
+    times = medians(partial(ours, "PreToolUse", "Not that."), bare, 20, 2)
+    yield Row("`hook-lsp relay --run`, no editor, 1 hook", *times, "Bare Python", 8)
+    times = medians(partial(ours, "PostToolUse", None), bare, 20, 2)
+    yield Row("`hook-lsp relay --run`, no editor, an event with no hook", *times, "Bare Python", None)
+
+
 def _saying(sandbox: Sandbox, words: str, *argv: str) -> float:
     milliseconds, done = timed(lambda: sandbox.run(*argv))
     expect(words in done.stdout + done.stderr, done)
