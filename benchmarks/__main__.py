@@ -32,6 +32,7 @@ _ROWS: dict[str, Callable[[Sandbox], Iterator[Row]]] = {
     "check": processes.check_file,
     "tree": processes.check_tree,
     "relay": processes.relay,
+    "relay-run": processes.relay_alone,
     "history": history.history,
     "memory": memory.memory,
 }

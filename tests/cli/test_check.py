@@ -119,7 +119,7 @@ def test_styles_are_for_a_terminal_or_for_those_who_ask(box, monkeypatch):
 
 
 def test_checking_one_file_imports_nothing_slow(box):
-    path = box.write(CLAUDE, hooks("Stop", "true"))
+    path = box.write(CLAUDE, hooks("Stop", "no-such-program"))
     program = "import sys; from hook_lsp.cli import main; main(sys.argv[1:]); print(*sys.modules)"
     arguments = [sys.executable, "-c", program, "check", path]
     loaded = set(subprocess.run(arguments, capture_output=True, text=True, check=True).stdout.split())
@@ -127,6 +127,7 @@ def test_checking_one_file_imports_nothing_slow(box):
     slow = {
         "anyio",
         "filelock",
+        "hashlib",
         "lsprotocol",
         "pathspec",
         "pydantic",
@@ -135,4 +136,7 @@ def test_checking_one_file_imports_nothing_slow(box):
         "tomllib",
         "yaml",
     }
-    assert loaded & {*slow, "hook_lsp.checks.codes"} == set()
+    assert "[missing-program]" in loaded  # so a finding was printed too
+    assert loaded & {*slow, "hook_lsp.checks.codes", "hook_lsp.scripts.evaluator"} == set()
+    tables = {each for each in loaded if each.startswith("hook_lsp.hosts.") and each.endswith(".events")}
+    assert tables == {"hook_lsp.hosts.claude.events", "hook_lsp.hosts.claude_format.events"}
