@@ -95,6 +95,8 @@ class Block:
     """The block refuses an ending, so context for the model counts as one too."""
     after_the_fact: bool = False
     """The block is only feedback."""
+    hides_result: bool = False
+    """The reason takes the place of a tool's result, though the event has a field for that too."""
     prompt_ends_turn: bool = False
     """A deny from a handler that asks a model also ends the turn, unless the handler says to go on."""
     unless: str | None = None
