@@ -31,7 +31,7 @@ def why_no_group(tree: Tree, node: Node, handlers: Node | None) -> tuple[Span, s
             **(node.data() if node.kind == "object" else {"command": node.value}),
         }
         matcher = {"matcher": handler.pop("matcher")} if "matcher" in handler else {}
-        problem = 'A handler must stand in a group: {"hooks": [HANDLER]}'
+        problem = 'A handler must be in a group: {"hooks": [HANDLER]}'
         fixes = edits.replace(tree, node, {**matcher, "hooks": [handler]}, "Wrap in a group", safe=True)
     if tree.format == "toml" and len(path := node.path()) == 3 and not typo:
         problem = f"Each handler needs a heading of its own: [[hooks.{path[1]}.hooks]]"

@@ -6,6 +6,8 @@ import re
 from hook_lsp.base.frozen import frozen
 from hook_lsp.base.text import VARIABLE, listed
 from hook_lsp.config.hooks import Hook, HookFile
+from hook_lsp.config.layouts import event_at
+from hook_lsp.config.misspelt import as_intended
 from hook_lsp.ide.describe import code, describe_event, describe_field, describe_tool, describe_value, some_of
 from hook_lsp.ide.places import Place, place_of
 from hook_lsp.ide.rule_places import answer_of, permission_field
@@ -40,7 +42,10 @@ def hover(file: HookFile, offset: int) -> Hover | None:
     if field := permission_field(file.document, node.parent, node.name):
         place = Place(field.shape, field, None, "setting")
     if place.role == "event" and place.event:
-        return Hover(span, describe_event(host, place.event))
+        text = describe_event(host, place.event)
+        if node.name and not event_at(file.source, node.name):
+            text = f"{host.title} does not load {code(node.name)}. You probably mean:\n\n{text}"
+        return Hover(span, text)
     if place.field is None:
         lost = next((each for each in file.findings if each.span == span), None)
         return Hover(span, f"{host.title} does not load {code(node.name or node.text)}.") if lost else None
@@ -48,7 +53,9 @@ def hover(file: HookFile, offset: int) -> Hover | None:
         return Hover(span, _matcher(host, place.event, node.text))
     if on_key or node.kind != "string":
         return Hover(span, describe_field(place.field))
-    hook = next((each for each in file.hooks if each.node.start <= offset <= each.node.end), None)
+    hook = next(
+        (each for each in as_intended(file).hooks if each.node.start <= offset <= each.node.end), None
+    )
     return _in_command(hook, node, offset) or Hover(
         span, _value(host, place, node) or describe_field(place.field)
     )
@@ -95,12 +102,12 @@ def _matcher(host: Host, event: Event, text: str) -> str:
                 f"What a matcher does on {event.name} is undocumented. hook-lsp runs these hooks every time."
             )
         case "regex" if event.fixed_subject:
-            fits = (
-                "fits, so the hook always runs"
+            outcome = (
+                "matches, so the hook always runs"
                 if _selects(matcher)
-                else "does not fit, so the hook never runs"
+                else "does not match, so the hook never runs"
             )
-            return f"Compared with the word {code(event.fixed_subject)}. It {fits}."
+            return f"Compared with the word {code(event.fixed_subject)}. It {outcome}."
         case "ignored":
             return f"{event.name} ignores the matcher: these hooks run every time."
         case "everything":
@@ -122,12 +129,12 @@ def _matcher(host: Host, event: Event, text: str) -> str:
             return (
                 f"Selects a `{event.matches}` that is exactly {listed(map(code, matcher.names))}.\n\n{body}"
             )
-    where = "which must fit all of" if matcher.is_whole else "found anywhere in"
+    where = "which must match all of" if matcher.is_whole else "found anywhere in"
     opening = f"A {host.regex.NAME} regular expression, {where} `{event.matches}`."
     try:
         selected = [code(name) for name in matcher.select(known)]
     except RunawayMatcher:
-        return f"{opening} What it selects cannot be told within hook-lsp's limits."
+        return f"{opening} What it selects cannot be determined within hook-lsp's limits."
     return (
         f"{opening} Of the built-in names it selects {some_of(selected) if selected else 'none'}."
         if known
@@ -153,9 +160,9 @@ def _condition(host: Host, event: Event, text: str) -> str:
         return f"Never matches: `if` compares nothing in the calls of {code(rule.tool)}."
     kind, field = tool.subject
     if kind == "command":
-        return f"{calls_of} in which any command fits {code(rule.content)}, or whose commands cannot be told."
+        return f"{calls_of} in which any command matches {code(rule.content)}, or that cannot be parsed."
     syntax = "the gitignore pattern " if kind == "path" else ""
-    return f"{calls_of} whose `{field}` fits {syntax}{code(rule.content)}."
+    return f"{calls_of} whose `{field}` matches {syntax}{code(rule.content)}."
 
 
 def _in_command(hook: Hook | None, node: Node, offset: int) -> Hover | None:

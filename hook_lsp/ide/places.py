@@ -3,7 +3,8 @@
 from hook_lsp.base.frozen import frozen
 from hook_lsp.base.shapes import ANY, Field, Shape, record
 from hook_lsp.config.hooks import Document
-from hook_lsp.config.layouts import MATCHER, event_at, file_shape, manifest_shape
+from hook_lsp.config.layouts import MATCHER, file_shape, manifest_shape
+from hook_lsp.config.misspelt import intended_event
 from hook_lsp.model.event import Event
 from hook_lsp.model.plugin import Key
 from hook_lsp.syntax.tree import Node
@@ -48,7 +49,7 @@ def _one_kind_of_entry(document: Document, shape: Shape, entry: Node) -> Shape:
 def inside(document: Document, parent: Node, key: str | None) -> Place:
     """The place of a member of `parent`, or of an item where `key` is None."""
     outer = place_of(document, parent)
-    event = event_at(document.source, key or "") if outer.role == "events" else outer.event
+    event = intended_event(document.source, key or "") if outer.role == "events" else outer.event
     if key is None and outer.role == "events" and document.source.manifest == "manifest":
         return outer
     if key is None and outer.field and outer.field.role is Key.ENTRIES:

@@ -130,7 +130,7 @@ def test_a_path_is_completed_inside_a_toml_string(box):
         (FLAT, under("beforeShellExecution", '{"matcher": "r$0m"}'), "anywhere in `command`"),
         (FLAT, under("beforeReadFile", '{"matcher": "e$0nv"}'), "never runs"),
         (FLAT, under("sessionStart", '{"matcher": "a$0b"}'), "undocumented"),
-        (MIXED, under("preToolUse", '{"matcher": "ba$0.*", "bash": "x"}'), "must fit all of"),
+        (MIXED, under("preToolUse", '{"matcher": "ba$0.*", "bash": "x"}'), "must match all of"),
         (MIXED, under("preToolUse", '{"hooks": [{"bash": "x", "time$0outSec": 1}]}'), "**timeoutSec**"),
         (TOML, SCATTERED.replace("Stop.hooks", "St$0op.hooks"), "**Stop** in Codex"),
         (TOML, SCATTERED.replace("timeout", "time$0out"), "**timeout**"),
