@@ -9,10 +9,10 @@ from hook_lsp.config.layouts import handler_shape, settings_of
 from hook_lsp.config.sources import Source
 from hook_lsp.ide import snippets
 from hook_lsp.ide.cursor import Cursor, find_cursor
-from hook_lsp.ide.items import Completion, first_value, missing_fields
+from hook_lsp.ide.items import Completion, Word, first_value, missing_fields
 from hook_lsp.ide.places import Place, inside
 from hook_lsp.ide.rule_places import answer_of, permission_field
-from hook_lsp.ide.words import Word, words
+from hook_lsp.ide.words import words
 from hook_lsp.model.event import Event
 from hook_lsp.model.host import Host
 from hook_lsp.syntax.json.edits import escape
@@ -32,6 +32,8 @@ def complete(source: Source, text: str, offset: int) -> list[Completion]:
 
         return complete_toml(source, text, offset)
     if (cursor := find_cursor(source, text, offset)) is None:
+        return []
+    if cursor.string is None and text.endswith('"', 0, offset):  # typing a closing quote opens no list
         return []
     if cursor.parent is None:
         settings = settings_of(source.host, source.scope)
@@ -113,7 +115,7 @@ def _strings(cursor: Cursor, parent: Node, place: Place, source: str) -> Iterato
             word.doc,
             span,
             snippets.escape(escape(new)) + tail,
-            escape(new),
+            escape(word.filter),
             cursor.before,
         )
 

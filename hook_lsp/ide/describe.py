@@ -92,7 +92,7 @@ def _outputs(event: Event) -> list[str]:
 
 def _blocking(host: Host, event: Event) -> str:
     if event.block is None:
-        fate = "shown to the person" if event.shows_stderr else "dropped"
+        fate = "shown to the user" if event.shows_stderr else "dropped"
         return f"**Cannot block.** The stderr of an exit 2 is {fate}."
     ways = ["any failure"] if event.block.by_any_failure else []
     ways += [_blocking_exit(host, event)] if event.block.by_exit else []

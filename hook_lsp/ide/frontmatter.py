@@ -7,27 +7,69 @@ from itertools import count
 from typing import Any
 
 from hook_lsp.config.hooks import Document
+from hook_lsp.config.layouts import file_shape
 from hook_lsp.config.sources import Source
 from hook_lsp.ide import snippets
+from hook_lsp.ide.describe import describe_field
 from hook_lsp.ide.items import Completion, first_value, missing_fields
 from hook_lsp.ide.places import place_of
 from hook_lsp.ide.words import words
-from hook_lsp.syntax.json.edits import escape, inline
+from hook_lsp.ide.yaml_scalars import Scalar, can_stay_plain, inside_quotes, scalar_at
 from hook_lsp.syntax.lines import line_start
 from hook_lsp.syntax.tree import Node, Span
+from hook_lsp.syntax.yaml.fences import find_fences
 from hook_lsp.syntax.yaml.frontmatter import parse_frontmatter
 
 _PROBE = "hooklspprobe"
 _LINE = re.compile(r"(?P<lead>[ -]*)(?:(?P<key>\w+): +(?P<value>.*)|(?P<word>\w*))")
+_BLOCK_HEADER = re.compile(r"(?P<lead>[ -]*)(?P<key>[^#]*?: +)?[|>][+\-\d]*(?:\s+#.*)?\s*")
 _FLOW = re.compile(
-    r"""(?:.*[{,])? *(?:["']?(?P<key>\w+)["']?: +(?P<value>"[^"]*|'[^']*|[^,{}[\]"']*)|(?P<word>\w*))"""
+    r"""(?:.*[{,])? *(?:["']?(?P<key>\w+)["']?: +"""
+    r"""(?P<value>"(?:\\.|[^"\\])*|'(?:''|[^'])*|[^,{}[\]"']*)|(?P<word>\w*))"""
 )
 _FLOW_SCALAR = re.compile(r""""(?:\\.|[^"\\\r\n])*"|'(?:''|[^'\r\n])*'|[^,{}[\]\r\n]*""")
 
 
 def complete_frontmatter(source: Source, text: str, offset: int) -> list[Completion]:
     """Parses the text with a marker in place of what is being typed, and looks where that lands."""
-    return _in_braces(source, text, offset) or _in_block(source, text, offset)
+    if _is_in_block_scalar(text, offset):
+        return []
+    return (
+        _hooks_key(source, text, offset)
+        or _in_braces(source, text, offset)
+        or _in_block(source, text, offset)
+    )
+
+
+def _is_in_block_scalar(text: str, offset: int) -> bool:
+    """By indentation alone, as YAML decides it: the text around the cursor may not parse."""
+    start = line_start(text, offset)
+    line, *below = text[start:].split("\n")
+    following = next((each for each in below if each.strip()), "")
+    depth = _indent(line) if line.strip() else max(offset - start, _indent(following))
+    for above in reversed(text[:start].splitlines()):
+        if above.strip() and _indent(above) < depth:
+            if (header := _BLOCK_HEADER.fullmatch(above)) and (
+                not header["key"] or len(header["lead"]) < depth
+            ):
+                return True
+            depth = _indent(above)
+    return False
+
+
+def _hooks_key(source: Source, text: str, offset: int) -> list[Completion]:
+    """For a file that has no hooks yet, which is therefore not parsed."""
+    fences, start = find_fences(text), line_start(text, offset)
+    if not (fences and fences.meant.start <= start < fences.meant.end):
+        return []
+    if re.search(r"^hooks *:", text[slice(*fences.meant)], re.MULTILINE):
+        return []
+    typed = text[start:].partition("\n")[0].rstrip()
+    if not "hooks".startswith(typed) or offset > start + len(typed):
+        return []
+    field = file_shape(source.host, source.scope, source.format).by_name["hooks"]
+    span = Span(start, start + len(typed))
+    return [Completion(field.name, "field", describe_field(field), span, "hooks:\n  ", field.name)]
 
 
 def _in_block(source: Source, text: str, offset: int) -> list[Completion]:
@@ -40,7 +82,9 @@ def _in_block(source: Source, text: str, offset: int) -> list[Completion]:
     if node is None or node.parent is None:
         return []
     if line["key"]:
-        return list(_values(probed, node, node.parent, text[start:end].rstrip(), Span(start, end), offset))
+        return list(_values(probed, node, scalar_at(text, Span(start, end), offset), offset))
+    if not re.fullmatch(r"\w*(?::.*|\s*(?:#.*)?)", text[start:end]):  # free text, not a key
+        return []
     indent = " " * (len(line["lead"]) - _indent(line["lead"]))
     return _keys(probed, node.parent, _name_at(text, start), partial(_member, indent=indent))
 
@@ -57,7 +101,7 @@ def _in_braces(source: Source, text: str, offset: int) -> list[Completion]:
     if node is None or node.parent is None or text[node.parent.start] != "{":
         return []
     if line["key"]:
-        return list(_values(probed, node, node.parent, scalar[0].rstrip(), span, offset))
+        return list(_values(probed, node, scalar_at(text, span, offset), offset))
     return _keys(
         probed, node.parent, (name, has_value), lambda value: f": {snippets.render(value, spread=False)}"
     )
@@ -86,23 +130,25 @@ def _keys(
     ]
 
 
-def _values(
-    document: Document, node: Node, parent: Node, written: str, span: Span, offset: int
-) -> Iterator[Completion]:
-    place = place_of(document, node)
+def _values(document: Document, node: Node, scalar: Scalar, offset: int) -> Iterator[Completion]:
+    place, parent, text, at = place_of(document, node), node.parent, scalar.text, scalar.index_of(offset)
+    if parent is None or at is None:
+        return
+    whole = Span(scalar.span.start, max(scalar.span.end, offset))
     if place.field and place.shape.kinds == ("boolean",):
-        yield from (
-            Completion(word, "value", place.field.doc, span, word, word) for word in ("true", "false")
-        )
-    quote = written[:1] if written[:1] in ("'", '"') else ""
-    text, base = written.removeprefix(quote).removesuffix(quote), span.start + len(quote)
-    for word in words(document.source, place, parent, text, min(max(offset - base, 0), len(text))):
-        new, edit = word.text or word.label, Span(base + word.start, max(base + word.end, offset))
-        if quote:
-            new = escape(new) if quote == '"' else new.replace("'", "''")
-        elif word.start == 0 and not re.match(r"[\w$./]", new):  # YAML would read it as something else
-            new, edit = inline(new + text[word.end :]), span
-        yield Completion(word.label, word.kind, word.doc, edit, snippets.escape(new), word.label)
+        yield from (Completion(x, "value", place.field.doc, whole, x, x) for x in ("true", "false"))
+    in_flow = document.tree.text[parent.start] == "{"
+    for word in words(document.source, place, parent, text, at):
+        head, new, tail = text[: word.start], word.text or word.label, text[word.end :]
+        if scalar.quote or can_stay_plain(head + new + tail, in_flow=in_flow):
+            span = Span(scalar.offsets[word.start], scalar.offsets[max(word.end, at)])
+            snippet = snippets.escape(inside_quotes(new, scalar.quote))
+            yield Completion(word.label, word.kind, word.doc, span, snippet, word.filter)
+        else:  # the cursor stays inside the new quotes, to go on typing
+            before, after = (snippets.escape(inside_quotes(each, "'")) for each in (head + new, tail))
+            yield Completion(
+                word.label, word.kind, word.doc, whole, f"'{before}${{0}}{after}'", head + word.filter
+            )
 
 
 def _indent(lead: str) -> int:

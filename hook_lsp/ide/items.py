@@ -1,5 +1,6 @@
 """The parts of completion that JSON and YAML share."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -26,6 +27,30 @@ class Completion:
     filter: str
     """What the editor compares with the text from the start of `span` to the cursor."""
     also: tuple[Edit, ...] = ()
+
+
+@frozen
+class Word:
+    """A completion that replaces `text[start:end]` of the string."""
+
+    label: str
+    kind: str
+    doc: str
+    start: int
+    end: int
+    text: str = ""
+    """The text to insert, where it differs from the label."""
+    typed_as: str = ""
+    """What the user types to get it, where that is not the label."""
+
+    @property
+    def filter(self) -> str:
+        return self.typed_as or self.label
+
+
+def word_end(text: str, at: int, letters: str = r"\w*") -> int:
+    found = re.compile(letters).match(text, at)
+    return found.end() if found else at
 
 
 def missing_fields(

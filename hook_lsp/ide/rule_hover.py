@@ -80,7 +80,7 @@ def _reach(source: Source, answer: Answer, text: str, rule: Rule) -> _Reach:
     if form == "domain":
         return _domain(rule.content.removeprefix(DOMAIN))
     if form == "name":
-        return _Reach(f"{code(rule.tool)} where the name fits {code(rule.content)}.", "any other name.")
+        return _Reach(f"{code(rule.tool)} where the name matches {code(rule.content)}.", "any other name.")
     return _Reach(
         f"at most the calls of {code(rule.tool)} that {host.title} matches with {code(rule.content)}."
     )
@@ -97,7 +97,7 @@ def _whole_tool(host: Host, tool: Tool) -> _Reach:
         return _Reach(covers)
     others = [f"`{each.name}`" for each in _relatives(host, tool) if each is not tool]
     misses = listed([*others, "shell commands"])
-    return _Reach(covers, f"{misses}: a bare name is one tool. `{family}(**)` holds for the files instead.")
+    return _Reach(covers, f"{misses}: a bare name is one tool. `{family}(**)` applies to the files instead.")
 
 
 def _other_tools(host: Host, name: str) -> _Reach:
@@ -105,14 +105,18 @@ def _other_tools(host: Host, name: str) -> _Reach:
     server, tool = host.mcp.split(pattern) or ("", "")
     if server and tool and "*" not in server:
         which = (
-            "every tool" if tool == "*" else f"the tools that fit {code(tool)}" if "*" in tool else code(tool)
+            "every tool"
+            if tool == "*"
+            else f"the tools that match {code(tool)}"
+            if "*" in tool
+            else code(tool)
         )
         return _Reach(f"{which} of the MCP server {code(server)}.", "a server under any other name.")
     if "*" not in name:
         return _Reach(f"a tool named exactly {code(name)}, if there is one. It is not among the usual tools.")
     selected = [f"`{each}`" for each in host.tools if wildcard(name, each)]
     built_in = some_of(selected) if selected else "none"
-    return _Reach(f"every tool whose name fits {code(name)}. Of the built-in tools, that is {built_in}.")
+    return _Reach(f"every tool whose name matches {code(name)}. Of the built-in tools, that is {built_in}.")
 
 
 def _command(answer: Answer, pattern: str) -> _Reach:
@@ -124,7 +128,7 @@ def _command(answer: Answer, pattern: str) -> _Reach:
         misses = [f"a longer word, as in {code(start + 'x')}"]
         misses += ["an option between its words"] if " " in start else []
     else:
-        covers = f"commands that fit {code(pattern)}, where `*` is any text, spaces included."
+        covers = f"commands that match {code(pattern)}, where `*` is any text, spaces included."
         misses = ["the same words in another order"]
     if answer == "allow":
         misses += ["the other commands of a line", "the file that a redirection writes"]
@@ -145,11 +149,11 @@ def _path(source: Source, answer: Answer, tool: Tool, content: str) -> _Reach:
         base = pattern.folder("", str(root)).rstrip("/")
         folder, where = code(base), code(base + pattern.glob)
     is_deep = "/" not in pattern.glob.rstrip("/") or pattern.glob.lstrip("/").startswith("**/")
-    below = "" if pattern.glob.endswith("**") else " Of a folder that fits, it covers all the contents."
+    below = "" if pattern.glob.endswith("**") else " Of a folder that matches, it covers all the contents."
     tools = _relatives(host, tool) if family_of(host, tool) == tool.name else [tool]
     covers = (
         f"{tool.access}ing {where}{', at any depth' if is_deep else ''}.{below} "
-        f"It holds for {listed((f'`{each.name}`' for each in tools), 'and')}"
+        f"It applies to {listed((f'`{each.name}`' for each in tools), 'and')}"
     )
     misses = [] if pattern.anchor == "//" else [f"a path outside {folder}"]
     if answer == "allow":

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from hook_lsp.config.sources import Source
-from hook_lsp.ide.words import Word
+from hook_lsp.ide.items import Word
 from hook_lsp.matching.paths import escape, read_pattern
 from hook_lsp.matching.permissions import DOMAIN, family_of, form_of, rule_root
 from hook_lsp.matching.rules import Rule

@@ -29,6 +29,8 @@ def complete_toml(source: Source, text: str, offset: int) -> list[Completion]:
         return list(_tables(source, text, Span(*line.span(1))))
     if found := _string_at(source, text, offset):
         return list(_in_string(*found, offset))
+    if text.endswith(('"', "'"), 0, offset):  # typing a closing quote opens no list
+        return []
     if (cursor := cursor_at(text, offset)) is None:
         return []
     document = Document(source, cursor.tree)
@@ -50,7 +52,7 @@ def _tables(source: Source, text: str, span: Span) -> Iterator[Completion]:
     last = max((x for x in nodes if has_heading(text, x)), key=lambda x: x.start, default=None)
     if last and (event := place_of(above, last).event):
         handler = snippets.handler(handler_shape(host, event), "command")
-        yield table(f"hooks.{event.name}.hooks", "snippet", "A handler in the group above.", handler)
+        yield table(f"hooks.{last.path()[1]}.hooks", "snippet", "A handler in the group above.", handler)
     for event in host.events.values():
         yield table(f"hooks.{event.name}", "event", describe_event(host, event), snippets.group(host, event))
 
@@ -86,7 +88,7 @@ def _in_string(document: Document, node: Node, offset: int) -> Iterator[Completi
         new, span = word.text or word.label, node.part(word.start, word.end)
         if not (is_literal and "'" in new):
             new = new if is_literal else new.replace("\\", "\\\\").replace('"', '\\"')
-            yield Completion(word.label, word.kind, word.doc, span, snippets.escape(new), new)
+            yield Completion(word.label, word.kind, word.doc, span, snippets.escape(new), word.filter)
 
 
 def _keys(document: Document, cursor: Cursor) -> Iterator[Completion]:

@@ -56,9 +56,9 @@ def register(server: Server, documents: Documents, checker: Checker) -> None:
             found = await anyio.to_thread.run_sync(scripts.complete, script, document.offset(params.position))
         else:
             return None
-        return types.CompletionList(
-            False, [_item(server, document, each, rank) for rank, each in enumerate(found)]
-        )
+        items = [_item(server, document, each, rank) for rank, each in enumerate(found)]
+        # In a hook file the editor must ask again at each key, or it would match free text loosely.
+        return types.CompletionList(isinstance(document, OpenHookFile), items)
 
     @server.feature(types.TEXT_DOCUMENT_HOVER)
     async def on_hover(params: types.HoverParams) -> types.Hover | None:

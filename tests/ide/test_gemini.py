@@ -9,6 +9,7 @@ from hook_lsp.config.sources import identify
 from hook_lsp.ide.completion import complete
 from hook_lsp.ide.hints import hints
 from hook_lsp.ide.hover import hover
+from hook_lsp.ide.snippets import plain
 from tests.support import command, hooks, script
 
 GEMINI = "project/.gemini/settings.json"
@@ -51,7 +52,7 @@ def test_completion_offers_its_own_words(box, marked, present, absent):
 def test_a_script_is_anchored_in_the_form_that_survives_a_space(box):
     box.write("project/.gemini/hooks/a.sh", script("#!/bin/sh\n"))
     item = offered(box, in_group('"hooks": [{"command": "$0"}]'))[".gemini/hooks/a.sh"]
-    assert item.filter == '\\"${GEMINI_PROJECT_DIR}\\"/.gemini/hooks/a.sh'
+    assert plain(item.snippet) == '\\"${GEMINI_PROJECT_DIR}\\"/.gemini/hooks/a.sh'
 
 
 @pytest.mark.parametrize(

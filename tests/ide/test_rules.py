@@ -89,7 +89,7 @@ def test_no_offer_is_a_faulty_rule(box, answer, typed):
         ("deny", "Read(/keys/**)", "`<project>/keys/**`", "a path outside `<project>`"),
         ("deny", "Read(~/.ssh/**)", "`<home>/.ssh/**`", "opens the file by itself"),
         ("deny", "Edit(keys/**)", "at any depth", "reading it"),
-        ("allow", "Edit(keys/**)", "(`<project>`). It holds", "a link"),
+        ("allow", "Edit(keys/**)", "(`<project>`). It applies", "a link"),
         ("deny", "Edit", "every call of `Edit`", "`Write`"),
         ("allow", "Write(*)", "in the working folders", "outside"),
         ("deny", "WebFetch(domain:a.test)", "`a.test`", "`www.a.test`"),

@@ -20,7 +20,7 @@ _BRACKETS: Mapping[LanguageName, re.Pattern[str]] = {
     "javascript": _SCRIPT_BRACKET,
     "typescript": _SCRIPT_BRACKET,
 }
-"""Each passes over comments and strings. Shell has none, as its `case` patterns end in a lone bracket."""
+"""Each skips comments and strings. Shell has none, as its `case` patterns end in a lone bracket."""
 _MEMBER_ALONE = (r"""\w+[.\[][\w.\[\]"']+""", ("", " = _"))
 _SCRIPT_ENDINGS = (
     _MEMBER_ALONE,

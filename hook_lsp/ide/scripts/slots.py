@@ -26,7 +26,7 @@ class Slot:
     is_output: bool
     is_key: bool
     path: FieldPath
-    """Of the object that gets the key, or of the field that gets the value."""
+    """The path of the object that gets the key, or of the field that gets the value."""
     siblings: Mapping[str, str] = field(default_factory=dict)
     """The other keys of that object, each with its value if that is a string."""
     quote: str = ""
