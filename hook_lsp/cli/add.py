@@ -32,7 +32,9 @@ def main(options: Namespace) -> int:
         addition.write()
         say(f"Added {what}.")
         for change in addition.changes:
-            say(("changed " if change.old else "created ", "dim"), shown(change.path), indent=2)
+            say(
+                ("created " if change.action == "create" else "changed ", "dim"), shown(change.path), indent=2
+            )
     for note in addition.notes:
         say((short_paths(note), "yellow"))
     if addition.changes and not options.dry_run:

@@ -46,7 +46,7 @@ def why_dead(before: Context, old: Hook, after: Context, new: Sequence[Hook]) ->
             advice = f" It sends {'.'.join(instead)}." if instead else ""
             yield f"It reads {'.'.join(path)}, which {hook.host.title} does not send here.{advice}"
         if old.is_guard and any(map(refusals, ours)) and not any(map(refusals, programs(after, hook))):
-            yield f"{hook.host.title} takes none of its answers for a refusal."
+            yield f"{hook.host.title} treats none of its answers as a deny."
         elif lacking := _tools_without(old, hook, everything):
             yield f"It finds nothing that it reads in a call of {listed(lacking)}."
 

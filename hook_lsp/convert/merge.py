@@ -57,18 +57,18 @@ class _Entry:
     handlers: list[Json] = field(default_factory=list)
 
 
-def merge(sources: Sequence[HookFile], target: HookFile, passes_over: Excuse = lambda _hook: None) -> Merge:
-    """`passes_over` gives the reason for a hook that the caller does not want imported."""
+def merge(sources: Sequence[HookFile], target: HookFile, skip_reason: Excuse = lambda _hook: None) -> Merge:
+    """`skip_reason` gives the reason for a hook that the caller does not want imported."""
     for file in (*sources, target):
         if file.dropped:
             raise InputError(f"{file.dropped} Fix that first: nothing was imported.")
     result = Merge(target)
     for source in sources:
-        _merge_file(Context(source, Options()), result, passes_over)
+        _merge_file(Context(source, Options()), result, skip_reason)
     return result
 
 
-def _merge_file(context: Context, result: Merge, passes_over: Excuse) -> None:
+def _merge_file(context: Context, result: Merge, skip_reason: Excuse) -> None:
     source, target = context.file, result.file
     result.left += [f"{lost.document.place(lost.node.start)}: {lost.reason}" for lost in source.lost]
     if reason := context.layers.switched_off(source):
@@ -76,7 +76,7 @@ def _merge_file(context: Context, result: Merge, passes_over: Excuse) -> None:
         return
     layers = Context(target, Options()).layers
     shared = _run_in_place(context, layers, result)
-    entries = _new_entries(context, [x for x in source.hooks if x not in shared], layers, result, passes_over)
+    entries = _new_entries(context, [x for x in source.hooks if x not in shared], layers, result, skip_reason)
     result.file = _with_entries(target, entries)
     # An event's new hooks stand at the end of its list, in the order of the entries.
     pairs: list[tuple[Hook, Hook]] = []
@@ -165,11 +165,11 @@ def _is_about(span: Span, hook: Hook) -> bool:
 
 
 def _new_entries(
-    context: Context, hooks: list[Hook], layers: Layers, result: Merge, passes_over: Excuse
+    context: Context, hooks: list[Hook], layers: Layers, result: Merge, skip_reason: Excuse
 ) -> dict[tuple[Group, Matcher], _Entry]:
     """Gives what to add, by the old group and the new matcher."""
     target = result.file
-    # A teammate has none of the person's own files, so only those of the target's scope count.
+    # A teammate has none of the user's own files, so only those of the target's scope count.
     files = [each for each in layers.files if each.source.scope is target.source.scope and not each.dropped]
     running = [hook for file in files if file.source.path != context.file.source.path for hook in file.hooks]
     there = [as_it_is(hook) for hook in running]
@@ -183,7 +183,7 @@ def _new_entries(
         try:
             if reason := context.layers.disabled(hook):
                 raise NoCounterpart(f"It is switched off. {reason}")
-            if reason := passes_over(hook):
+            if reason := skip_reason(hook):
                 raise NoCounterpart(reason)
             translations = translate(hook, target.source)
         except NoCounterpart as error:

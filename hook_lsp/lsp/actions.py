@@ -1,6 +1,5 @@
 """Code actions."""
 
-from collections import deque
 from collections.abc import Iterator, Sequence
 
 import anyio.to_thread
@@ -13,11 +12,11 @@ from hook_lsp.lsp.checker import Checker
 from hook_lsp.lsp.convert import to_diagnostic
 from hook_lsp.lsp.documents import Documents, OpenFile, OpenHookFile
 from hook_lsp.lsp.lenses import script_commands, test_commands
-from hook_lsp.lsp.offers import APPLY_EDIT, fix_command, hook_commands, workspace_edit
+from hook_lsp.lsp.offers import APPLY_EDIT, difference, fix_command, hook_commands, workspace_edit
 from hook_lsp.lsp.protocol import ACTION_LITERALS, Server
 from hook_lsp.model.finding import Finding, Fix
 from hook_lsp.syntax.lines import line_start
-from hook_lsp.syntax.tree import Edit, Span
+from hook_lsp.syntax.tree import Span
 
 _Kind = types.CodeActionKind
 Action = types.CodeAction | types.Command
@@ -55,7 +54,7 @@ def register(server: Server, documents: Documents, checker: Checker) -> None:
             options = documents.options(document.path)
             fixed = await anyio.to_thread.run_sync(fix_all, document.source, document.text, options)
             if fixed != document.text:
-                edit = workspace_edit(server, document, [_difference(document.text, fixed)])
+                edit = workspace_edit(server, document, [difference(document.text, fixed)])
                 actions.append(types.CodeAction("Apply every safe hook fix", _Kind.SourceFixAll, edit=edit))
         # Some editors show no lenses.
         if is_menu and (hook := await anyio.to_thread.run_sync(_hook_at, document, span.start)):
@@ -110,16 +109,3 @@ def _quick_fix(server: Server, document: OpenFile, finding: Finding, fix: Fix) -
         edit=None if fix.file else workspace_edit(server, document, fix.edits),
         command=command if fix.file else None,
     )
-
-
-def _difference(old: str, new: str) -> Edit:
-    """From the first line that differs to the last, so that the editor's marks on the others stay."""
-    before, after = (deque(text.splitlines(keepends=True)) for text in (old, new))
-    start = 0
-    while before and after and before[0] == after[0]:
-        start += len(before.popleft())
-        after.popleft()
-    while before and after and before[-1] == after[-1]:
-        before.pop()
-        after.pop()
-    return Edit(Span(start, start + sum(map(len, before))), "".join(after))

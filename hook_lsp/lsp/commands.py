@@ -3,7 +3,6 @@
 from pathlib import Path
 
 import anyio.to_thread
-from lsprotocol import types
 
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import path_of
@@ -14,8 +13,9 @@ from hook_lsp.config.ids import digest, fingerprint
 from hook_lsp.lsp.checker import Checker
 from hook_lsp.lsp.documents import Documents
 from hook_lsp.lsp.editor import Editor
-from hook_lsp.lsp.offers import APPLY_EDIT, workspace_edit
+from hook_lsp.lsp.offers import APPLY_EDIT
 from hook_lsp.lsp.protocol import Server
+from hook_lsp.lsp.writer import apply_edits
 from hook_lsp.model.verdict import Verdict
 from hook_lsp.runtime.runtime import Runtime
 from hook_lsp.service.params import FixParams, HookParams, RunParams
@@ -43,10 +43,7 @@ class Commands:
         if fix.file:
             apply_file_change(fix.file)
         if fix.edits:
-            edit = types.ApplyWorkspaceEditParams(workspace_edit(self._server, document, fix.edits))
-            answer = await self._server.request(types.WORKSPACE_APPLY_EDIT, edit)
-            if not (isinstance(answer, dict) and answer.get("applied")):
-                raise InputError(f"The editor did not apply the edit to {document.path}.")
+            await apply_edits(self._server, document, fix.edits)
         if fix.file and fix.file.content is not None:
             await self._editor.show(fix.file.path)
         return True
@@ -63,9 +60,9 @@ class Commands:
         if case := sample.case:
             lines.append(f"The event is that of the test {quoted(case.test.name)}, at {case.place}.")
         if _content(file) != _content(saved.file):
-            lines.insert(0, "The file has unsaved changes, so this is about the saved version.")
+            lines.insert(0, "The file has unsaved changes, so this uses the saved version.")
         for script in self._checker.workspace.unsaved_scripts(file.source.path, params.hook):
-            lines.insert(0, f"{script.name} has unsaved changes, so this is about the saved version.")
+            lines.insert(0, f"{script.name} has unsaved changes, so this uses the saved version.")
         self._editor.report(verdict, lines)
         return verdict
 

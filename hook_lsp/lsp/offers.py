@@ -1,5 +1,6 @@
 """Commands and edits, as lenses and code actions offer them."""
 
+from collections import deque
 from collections.abc import Iterable
 
 from lsprotocol import types
@@ -11,7 +12,7 @@ from hook_lsp.lsp.convert import to_edits
 from hook_lsp.lsp.documents import OpenFile
 from hook_lsp.lsp.protocol import Server
 from hook_lsp.model.finding import Fix
-from hook_lsp.syntax.tree import Edit
+from hook_lsp.syntax.tree import Edit, Span
 
 APPLY_FIX, RUN, EDIT_SAMPLE = "hook-lsp.applyFix", "hook-lsp.run", "hook-lsp.editSample"
 IGNORE, TEST = "hook-lsp.ignore", "hook-lsp.test"
@@ -40,3 +41,16 @@ def workspace_edit(server: Server, document: OpenFile, edits: Iterable[Edit]) ->
         return types.WorkspaceEdit({document.uri: changes})
     version = types.OptionalVersionedTextDocumentIdentifier(document.uri, document.version)
     return types.WorkspaceEdit(document_changes=[types.TextDocumentEdit(version, changes)])
+
+
+def difference(old: str, new: str) -> Edit:
+    """From the first line that differs to the last, so that the editor's marks on the others stay."""
+    before, after = (deque(text.splitlines(keepends=True)) for text in (old, new))
+    start = 0
+    while before and after and before[0] == after[0]:
+        start += len(before.popleft())
+        after.popleft()
+    while before and after and before[-1] == after[-1]:
+        before.pop()
+        after.pop()
+    return Edit(Span(start, start + sum(map(len, before))), "".join(after))

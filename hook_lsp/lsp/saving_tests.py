@@ -1,19 +1,16 @@
 """The command that makes a test of a past run."""
 
 import anyio.to_thread
-from lsprotocol import types
 
-from hook_lsp.base.buffers import real_path
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.text import quoted
-from hook_lsp.base.wire import Json
 from hook_lsp.config.test_files import FILE_NAME
 from hook_lsp.config.test_format.writing import addition, save
 from hook_lsp.hosts import HOSTS
-from hook_lsp.lsp.documents import Documents, OpenFile
+from hook_lsp.lsp.documents import Documents
 from hook_lsp.lsp.editor import Editor
-from hook_lsp.lsp.offers import APPLY_EDIT, workspace_edit
 from hook_lsp.lsp.protocol import Server
+from hook_lsp.lsp.writer import apply_edits
 from hook_lsp.model.verdict import Decision, Verdict
 from hook_lsp.runtime.history import History, PastAgentRun, PastRun
 from hook_lsp.service.methods import workspace_folder
@@ -42,13 +39,15 @@ class SavingTests:
         project = workspace_folder(params.workspace)
         verdict = Verdict(params.event, self._decision(params))
         table, path = table_for_run(HOSTS[params.host], project, params.input, verdict), project / FILE_NAME
-        if document := self._documents.scripts.get(real_path(path)):
-            path, line = document.path, await self._add_to_buffer(document, table)
+        if document := self._documents.at(path):
+            path = document.path
+            edit, line = await anyio.to_thread.run_sync(addition, path, document.text, [table])
+            await apply_edits(self._server, document, [edit])
         else:
             line = await anyio.to_thread.run_sync(save, path, [table])
         await self._editor.show(path, line - 1)
         expected = quoted(table["expect"])
-        self._editor.tell("info", f"The new test expects {expected}, which is what this run came to.")
+        self._editor.tell("info", f"The new test expects {expected}, which was this run's outcome.")
         return path.as_uri()
 
     def _decision(self, params: PastRunParams) -> Decision:
@@ -57,13 +56,3 @@ class SavingTests:
         event = params.session_id, params.event, params.input
         others = (each for each in runs if (each.session_id, each.event, each.input) == event)
         return min({params.run.decision, *(each.run.decision for each in others)}, key=_STRONGEST_FIRST.index)
-
-    async def _add_to_buffer(self, document: OpenFile, table: Json) -> int:
-        if not self._server.client_can(APPLY_EDIT):
-            raise InputError(f"This editor takes no edits from a command. Close {FILE_NAME}, and try again.")
-        edit, line = await anyio.to_thread.run_sync(addition, document.path, document.text, [table])
-        params = types.ApplyWorkspaceEditParams(workspace_edit(self._server, document, [edit]))
-        answer = await self._server.request(types.WORKSPACE_APPLY_EDIT, params)
-        if not (isinstance(answer, dict) and answer.get("applied")):
-            raise InputError(f"The editor did not add the test to {document.path}.")
-        return line

@@ -9,18 +9,19 @@ from hook_lsp.hosts import HOSTS
 from hook_lsp.lsp.editor import Editor
 from hook_lsp.lsp.protocol import Server
 from hook_lsp.model.verdict import Verdict
-from hook_lsp.recipes.adding import plan, settings_path
 from hook_lsp.runtime.configuration import Configuration
 from hook_lsp.runtime.conversation import Conversation
 from hook_lsp.runtime.ports import Unattended
 from hook_lsp.runtime.runtime import Runtime
+from hook_lsp.runtime.trust.assessment import needs_trust
 from hook_lsp.runtime.trust.prompt import ask_for_trust
 from hook_lsp.runtime.trust.review import review
 from hook_lsp.service.methods import workspace_folder
-from hook_lsp.service.params import EventParams, RecipeParams, WorkspaceParams
+from hook_lsp.service.params import EventParams, WorkspaceParams
 from hook_lsp.simulate.firing import manual_session
 from hook_lsp.simulate.report import describe_verdict
 from hook_lsp.simulate.samples import sample_for, sample_input
+from hook_lsp.simulate.tested_samples import first_case
 
 
 class WorkspaceCommands:
@@ -28,11 +29,17 @@ class WorkspaceCommands:
         self._server, self._runtime, self._editor = server, runtime, editor
 
     async def sample(self, params: EventParams) -> Json:
-        """Builds a sample that the event's first hook selects, so that something runs."""
+        """A sample that the event's first hook selects, so that something runs: its first test, if any."""
         host, project, given = HOSTS[params.host], workspace_folder(params.workspace), params.input or {}
         event, files = host.event(params.event), Configuration(Conversation(host, project)).files.values()
-        first = next((hook for file in files if file for hook in file.hooks if hook.event is event), None)
-        return sample_for(first, project, given) if first else sample_input(host, event, project, given)
+        hooks = [hook for file in files if file for hook in file.hooks if hook.event is event]
+        if not hooks:
+            return sample_input(host, event, project, given)
+        # The user's own hooks get nothing from the project, and a test's variables need consent.
+        if not given and all(needs_trust(hook.source) for hook in hooks):
+            case = await anyio.to_thread.run_sync(first_case, hooks[0], project)
+            given = case.payload.data if case and not case.test.env else given
+        return sample_for(hooks[0], project, given)
 
     async def fire(self, params: EventParams) -> Verdict:
         host, given = HOSTS[params.host], await self.sample(params)
@@ -56,17 +63,3 @@ class WorkspaceCommands:
         done = f"Trusted {project}. A change to its hooks will ask again."
         self._editor.tell("info", done if found.pending else f"There is nothing new to trust in {project}.")
         return True
-
-    async def add_recipe(self, params: RecipeParams) -> str:
-        host, project = HOSTS[params.host], workspace_folder(params.workspace)
-        addition = await anyio.to_thread.run_sync(plan, params.recipe, project, [host])
-        await anyio.to_thread.run_sync(addition.write)
-        if addition.changes:
-            self._editor.changed()
-        else:
-            self._editor.tell("info", "That hook is already there.")
-        for note in addition.notes:
-            self._editor.tell("warning", note)
-        path = settings_path(host, project)
-        await self._editor.show(path)
-        return path.as_uri()

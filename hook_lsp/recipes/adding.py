@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from itertools import combinations
 from pathlib import Path
 
+from hook_lsp.base.buffers import Buffers
+from hook_lsp.base.changes import Change, changes_to, current_text
 from hook_lsp.base.errors import InputError
-from hook_lsp.base.files import read_text
-from hook_lsp.base.frozen import frozen
-from hook_lsp.base.storage import check_writable, rewrite
+from hook_lsp.base.storage import check_writable
 from hook_lsp.base.text import closest, did_you_mean, listed, quoted
 from hook_lsp.base.wire import Json
 from hook_lsp.config.additions import add_entries
@@ -30,17 +30,11 @@ from hook_lsp.recipes.catalog import RECIPES, Recipe, own_locations
 from hook_lsp.syntax.json.edits import apply
 
 
-@frozen
-class Change:
-    path: Path
-    old: str
-    new: str
-
-
 @dataclass
 class Addition:
     recipe: Recipe
     hosts: list[Host]
+    buffers: Buffers
     changes: list[Change] = field(default_factory=list)
     """The script comes first, so that no hook ever lacks it."""
     notes: list[str] = field(default_factory=list)
@@ -49,27 +43,26 @@ class Addition:
         for change in self.changes:
             check_writable(change.path)
         for change in self.changes:
-            rewrite(change.path, change.old, change.new)
+            change.write()
 
     def change(self, path: Path, old: str, new: str) -> None:
-        if new != old:
-            self.changes.append(Change(path, old, new))
+        self.changes += changes_to(path, old, new)
 
 
-def plan(name: str, project: Path, named: Sequence[Host] = ()) -> Addition:
+def plan(name: str, project: Path, named: Sequence[Host] = (), buffers: Buffers | None = None) -> Addition:
     """For the hosts that are named, or else for those that the project has files for."""
     if (recipe := RECIPES.get(name)) is None:
         hint = did_you_mean(closest(name, RECIPES)) or f" Choose {listed(RECIPES)}."
         raise InputError(f"There is no recipe {quoted(name)}.{hint}")
     wanted = list(dict.fromkeys(named)) or _hosts_of(project)
-    addition = Addition(recipe, [host for host in wanted if recipe.works_on(host)])
+    addition = Addition(recipe, [host for host in wanted if recipe.works_on(host)], buffers or Buffers())
     addition.notes += [f"{host.title} cannot run {name}." for host in wanted if host not in addition.hosts]
     if addition.notes and (named or not addition.hosts):
         raise InputError(" ".join(addition.notes))
     _require_own_files({host: settings_path(host, project) for host in addition.hosts})
     script = _add_script(addition, project)
     for host in addition.hosts:
-        _add_hook(addition, _settings(host, project), script)
+        _add_hook(addition, _settings(host, project, addition.buffers), script)
     addition.notes += _host_notes(addition.hosts, project)
     _add_tests(addition, project / TEST_FILE)
     return addition
@@ -80,7 +73,7 @@ def settings_path(host: Host, project: Path) -> Path:
     usual, *others = own_locations(host)
     for other in () if os.path.exists(project / usual.new_path) or "*" in usual.path else others:
         with suppress(InputError):
-            if _load(host, project / other.new_path, project).hooks:
+            if _load(host, project / other.new_path, project, Buffers()).hooks:
                 return project / other.new_path
     return project / usual.new_path
 
@@ -120,28 +113,29 @@ def _hosts_of(project: Path) -> list[Host]:
 
 def _add_script(addition: Addition, project: Path) -> str:
     """Gives its path below the project. A copy that any host has already serves the others too."""
-    recipe = addition.recipe
-    places = (each for each in map(recipe.script_path, HOSTS.values()) if _is_ours(recipe, project, each))
-    ours = next(places, None)
+    recipe, buffers = addition.recipe, addition.buffers
+    places = map(recipe.script_path, HOSTS.values())
+    ours = next((each for each in places if _is_ours(recipe, project, each, buffers)), None)
     script = ours or recipe.script_path(DEFAULT_HOST if DEFAULT_HOST in addition.hosts else addition.hosts[0])
     path = project / script
-    if not os.path.lexists(path):
-        addition.change(path, "", recipe.script)
+    typed = buffers.text(path) or ""
+    if not (os.path.lexists(path) or typed.strip()):
+        addition.change(path, typed, recipe.script)
     elif not ours:
         raise InputError(f"{path} is another script. Rename it first: nothing was changed.")
-    elif read_text(path).splitlines() != recipe.script.splitlines():
+    elif current_text(path, buffers).splitlines() != recipe.script.splitlines():
         addition.notes.append(f"{path} differs from the recipe's script, and stays as it is.")
     return script
 
 
-def _is_ours(recipe: Recipe, project: Path, script: str) -> bool:
+def _is_ours(recipe: Recipe, project: Path, script: str, buffers: Buffers) -> bool:
     """Whether it says where it came from, or a hook runs it with the very command that the recipe writes."""
     with suppress(InputError):
-        if f"hook-lsp add {recipe.name}" in _text(project / script):
+        if f"hook-lsp add {recipe.name}" in current_text(project / script, buffers):
             return True
     for host in HOSTS.values():
         with suppress(InputError):  # this host may not have been asked for
-            if any(_line(each) == recipe.command(host, script) for each in _settings(host, project).hooks):
+            if recipe.command(host, script) in map(_line, _settings(host, project, buffers).hooks):
                 return True
     return False
 
@@ -154,7 +148,7 @@ def _add_hook(addition: Addition, file: HookFile, script: str) -> None:
     below = source.project.relative_to(above[0]) if source.project and above else Path()
     [(event, entries)] = recipe.file(source.host, (below / script).as_posix())["hooks"].items()
     others = [each for each in file.hooks if each.event.name == event]
-    # The person may have tuned its matcher or its command since.
+    # The user may have tuned its matcher or its command since.
     if any(script in _line(each) for each in others):
         return
     new = add_entries(source, old, event, entries)
@@ -171,7 +165,7 @@ def _add_hook(addition: Addition, file: HookFile, script: str) -> None:
 
 
 def _add_tests(addition: Addition, path: Path) -> None:
-    old = _text(path)
+    old = current_text(path, addition.buffers)
     file = parse_test_file(path, old)
     there = [each.data() for each in test_nodes(file.tree.root)] if file.tree.root else []
     new: list[Json] = []
@@ -189,7 +183,7 @@ def _add_tests(addition: Addition, path: Path) -> None:
 
 
 def _is_same(test: Json, other: Json) -> bool:
-    """By its name, or by all the rest, as the person may have changed either."""
+    """By its name, or by all the rest, as the user may have changed either."""
     return test["name"] == other.get("name") or test == other | {"name": test["name"]}
 
 
@@ -197,13 +191,9 @@ def _line(hook: Hook) -> str:
     return " ".join([hook.command.line, *(hook.command.args or ())]) if hook.command else ""
 
 
-def _settings(host: Host, project: Path) -> HookFile:
-    return _load(host, settings_path(host, project), project)
+def _settings(host: Host, project: Path, buffers: Buffers) -> HookFile:
+    return _load(host, settings_path(host, project), project, buffers)
 
 
-def _load(host: Host, path: Path, project: Path) -> HookFile:
-    return load(Source(host, path, Scope.PROJECT, project), _text(path))
-
-
-def _text(path: Path) -> str:
-    return read_text(path) if os.path.exists(path) else ""
+def _load(host: Host, path: Path, project: Path, buffers: Buffers) -> HookFile:
+    return load(Source(host, path, Scope.PROJECT, project), current_text(path, buffers))

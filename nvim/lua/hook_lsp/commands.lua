@@ -2,6 +2,7 @@
 local client = require('hook_lsp.client')
 local connect = require('hook_lsp.connect')
 local fire = require('hook_lsp.fire')
+local import = require('hook_lsp.import')
 local notify = require('hook_lsp.notify')
 local paths = require('hook_lsp.paths')
 local prompts = require('hook_lsp.prompts')
@@ -35,6 +36,7 @@ local SUBCOMMANDS = {
   cancel = { run = cancel },
   connect = { run = connect.run, complete = connect.complete },
   history = { run = views.history },
+  import = { run = import.run, complete = import.complete },
   list = { run = views.list },
   restart = { run = client.restart },
   run = { run = fire.run, complete = fire.complete },

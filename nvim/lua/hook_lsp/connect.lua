@@ -1,74 +1,75 @@
---- `:HookLsp connect`: shows what `hook-lsp connect` would change, and runs it if the person agrees.
+--- `:HookLsp connect`: brings a terminal agent's prompts here, and can make it run another agent's hooks.
+local choices = require('hook_lsp.choices')
 local client = require('hook_lsp.client')
 local notify = require('hook_lsp.notify')
-local options = require('hook_lsp.options')
-local page = require('hook_lsp.page')
 local paths = require('hook_lsp.paths')
-local prompts = require('hook_lsp.prompts')
+local writing = require('hook_lsp.writing')
 
-local FLAGS = { '--remove', '--run', '--user' }
+local USAGE = 'Usage: :HookLsp connect [host] [--run host] [--user | --shared] [--remove]'
+local FLAGS = { '--remove', '--run', '--shared', '--user' }
+local SCOPE_FLAGS = { ['--shared'] = 'project', ['--user'] = 'user' }
+local SCOPES = {
+  { name = 'local', title = 'In this project, on this machine' },
+  { name = 'user', title = 'In every project, on this machine' },
+  { name = 'project', title = 'For the whole team, in a project file that you commit' },
+}
 
 local M = {}
 
----@param arguments string[]
----@param on_output fun(diff?: string, summary: string) Not called for a failure, which the person is told.
-local function cli(arguments, on_output)
-  vim.system(
-    options.command('connect', unpack(arguments)),
-    { text = true },
-    vim.schedule_wrap(function(done)
-      if done.code == 0 then
-        local diff, summary = done.stdout:match('^(%-%-%- .*)\n\n(.*)$')
-        on_output(diff, vim.trim(summary or done.stdout))
-      else
-        notify((vim.trim(done.stderr):gsub('^hook%-lsp: ', '')), vim.log.levels.ERROR)
-      end
-    end)
-  )
+---@param line string
+---@return table? argument Nil if the line makes no sense.
+local function parse(line)
+  local argument, words = {}, vim.iter(vim.split(line:gsub('=', ' '), '%s+', { trimempty = true }))
+  for word in words do
+    if word == '--remove' then
+      argument.remove = true
+    elseif word == '--run' and words:peek() then
+      argument.run = words:next()
+    elseif word == '--project' and words:peek() then
+      argument.workspace = vim.uri_from_fname(vim.fs.abspath(words:next()))
+    elseif SCOPE_FLAGS[word] and not argument.scope then
+      argument.scope = SCOPE_FLAGS[word]
+    elseif vim.startswith(word, '-') or argument.host then
+      return nil
+    else
+      argument.host = word
+    end
+  end
+  return argument
 end
 
----@param arguments string[]
-local function offer(arguments)
-  cli(vim.list_extend({ '--dry-run' }, arguments), function(diff, summary)
-    if not diff then
-      return notify(summary)
+---@param argument table
+---@param hosts hook_lsp.Choice[]
+local function offer(argument, hosts)
+  local function choose_hooks()
+    local items = { { title = 'Only its own hooks' } }
+    for _, host in ipairs(choices.without(hosts, argument.host)) do
+      table.insert(items, { name = host.name, title = 'Also those of ' .. host.title })
     end
-    prompts.ask({
-      title = 'Apply this change?',
-      rows = vim.list_extend({ { summary, 'Title', indent = 1 } }, page.diff(diff, 1)),
-      choices = { 'Apply', 'Not now' },
-      sources = {},
-      answer = function(choice)
-        if choice == 'Apply' then
-          cli(arguments, function(_, outcome)
-            vim.cmd.checktime()
-            notify(outcome)
-          end)
-        end
-      end,
-    })
-  end)
+    choices.choose(nil, items, 'Which hooks should it run?', function(run)
+      argument.run = run
+      offer(argument, hosts)
+    end)
+  end
+  writing.offer('connect', argument, not argument.remove and function()
+    choices.choose(nil, SCOPES, 'Where?', function(scope)
+      argument.scope = scope
+      choose_hooks()
+    end)
+  end or nil)
 end
 
 ---@param line string `[host] [flags]`
 function M.run(line)
-  local arguments = vim.split(line, '%s+', { trimempty = true })
-  local project = paths.project()
-  -- This also starts the server, which the agent is about to look for.
+  local argument = parse(line)
+  if not argument then
+    return notify(USAGE, vim.log.levels.ERROR)
+  end
+  argument.workspace = argument.workspace or vim.uri_from_fname(paths.project())
   client.ask('hooks/catalog', vim.empty_dict(), function(catalog)
-    local function go(host)
-      offer(vim.list_extend({ '--project', project, host }, arguments))
-    end
-    if arguments[1] and not vim.startswith(arguments[1], '-') then
-      return go(table.remove(arguments, 1))
-    end
-    vim.ui.select(catalog.hosts, {
-      prompt = 'Which agent runs in your terminal?',
-      format_item = function(host)
-        return host.title
-      end,
-    }, function(host)
-      return host and go(host.name)
+    choices.choose(argument.host, catalog.hosts, 'Which agent runs in your terminal?', function(host)
+      argument.host = host
+      offer(argument, catalog.hosts)
     end)
   end)
 end
@@ -76,13 +77,7 @@ end
 ---@param before string[] The arguments so far.
 ---@return string[]
 function M.complete(before)
-  if before[1] and before[#before] ~= '--run' then
-    return FLAGS
-  end
-  local _, catalog = client.request_sync('hooks/catalog', vim.empty_dict())
-  return vim.tbl_map(function(host)
-    return host.name
-  end, catalog and catalog.hosts or {})
+  return before[1] and before[#before] ~= '--run' and FLAGS or choices.host_names()
 end
 
 return M

@@ -1,4 +1,4 @@
---- `:HookLsp run`: fires one event, with a sample input or the person's own.
+--- `:HookLsp run`: fires one event, with a sample input or the user's own.
 local client = require('hook_lsp.client')
 local json = require('hook_lsp.json')
 local notify = require('hook_lsp.notify')
@@ -30,7 +30,7 @@ local function targets(workspace, hooks, event, host)
 end
 
 ---@param source string
----@return table? input Nil if it is no JSON object, which the person is told.
+---@return table? input Nil if it is no JSON object, which the user is told.
 local function parse(source)
   local ok, input = pcall(vim.json.decode, source)
   if ok and type(input) == 'table' and not vim.islist(input) then

@@ -1,7 +1,9 @@
 --- `:HookLsp add`: adds a ready-made hook to the project.
+local choices = require('hook_lsp.choices')
 local client = require('hook_lsp.client')
 local notify = require('hook_lsp.notify')
 local paths = require('hook_lsp.paths')
+local writing = require('hook_lsp.writing')
 
 local M = {}
 
@@ -33,25 +35,6 @@ local function recipes(hosts)
   return found
 end
 
---- Takes the name that was given, or asks. The server says if it knows no such name.
----@param given? string
----@param items { name: string, title: string }[]
----@param prompt string
----@param go fun(name: string)
-local function choose(given, items, prompt, go)
-  if given then
-    return go(given)
-  end
-  vim.ui.select(items, {
-    prompt = prompt,
-    format_item = function(item)
-      return item.title
-    end,
-  }, function(item)
-    return item and go(item.name)
-  end)
-end
-
 ---@param arguments string `[recipe [host]]`
 function M.run(arguments)
   local given_recipe, given_host, surplus = unpack(vim.split(arguments, '%s+', { trimempty = true }))
@@ -60,15 +43,13 @@ function M.run(arguments)
   end
   local workspace = vim.uri_from_fname(paths.project())
   client.ask('hooks/catalog', vim.empty_dict(), function(catalog)
-    choose(given_recipe, recipes(catalog.hosts), 'What should the hook do?', function(recipe)
+    choices.choose(given_recipe, recipes(catalog.hosts), 'What should the hook do?', function(recipe)
       local hosts = offering(catalog, recipe)
       if #hosts == 0 then
         return notify(('There is no recipe "%s". See :HookLsp add'):format(recipe), vim.log.levels.ERROR)
       end
-      choose(given_host, hosts, 'For which agent?', function(host)
-        client.execute('addRecipe', { workspace = workspace, host = host, recipe = recipe }, function()
-          vim.cmd.checktime()
-        end)
+      choices.choose(given_host, hosts, 'For which agent?', function(host)
+        writing.execute('addRecipe', { workspace = workspace, host = host, recipe = recipe })
       end)
     end)
   end)

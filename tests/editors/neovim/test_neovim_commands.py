@@ -5,7 +5,7 @@ import json
 import pytest
 
 from hook_lsp.hosts import HOSTS
-from tests.support import ABACUS_USER, CLAUDE, CLAUDE_USER, command, hooks, together
+from tests.support import ABACUS, ABACUS_USER, CLAUDE, CLAUDE_USER, command, hooks, together
 
 HELD = "until [ -e go ]; do sleep 0.05; done"
 
@@ -202,3 +202,43 @@ def test_a_server_that_cannot_run_is_explained(box, nvim, program, message, heal
     nvim.until("failure")
     nvim.keys(":checkhealth hook_lsp<CR>")
     nvim.until("text()", health)
+
+
+def test_add_and_import_edit_the_buffer_and_save_it_only_if_it_was_saved(box, nvim):
+    path = box.write(CLAUDE, "{\n}\n")
+    nvim.start(path)
+    nvim.lua("vim.o.lines = 100")
+    nvim.until("#vim.lsp.get_clients({ bufnr = 0 }) == 1")
+    nvim.keys('o"model": "opus"<Esc>:HookLsp add protect-env claude<CR>')
+    nvim.told("Save ")
+    assert list(json.loads(nvim.lua("text()"))) == ["model", "hooks"]
+    assert (path.read_text(), nvim.lua("vim.fn.line('.')")) == ("{\n}\n", 3)
+
+    box.write(ABACUS, hooks("Stop", "echo one"))
+    nvim.keys(":write<CR>:HookLsp import abacus claude project<CR>")
+    nvim.until("floats()", "Changes .claude/settings.json")
+    box.write(ABACUS, hooks("Stop", "echo one", "echo two"))
+    nvim.choose("Apply")
+    assert "echo two" in nvim.until("floats()", "Nothing was written")
+    assert "echo" not in path.read_text()
+    nvim.choose("Apply")
+    nvim.told("review them with :HookLsp trust")
+    assert "echo two" in path.read_text()
+    assert (nvim.lua("text()") + "\n", nvim.lua("vim.bo.modified")) == (path.read_text(), False)
+
+
+def test_connect_offers_the_team_and_says_what_it_creates_and_deletes(box, nvim):
+    nvim.start()
+    nvim.lua("vim.o.lines = 400")
+    nvim.keys(":HookLsp connect abacus --run claude<CR>")
+    for choice in ("Other options", "For the whole team", "Also those of Claude Code"):
+        nvim.choose(choice)
+    assert "What works of Claude Code's hooks" in nvim.until("floats()", "Creates .abacusai/config.json")
+    nvim.choose("Apply")
+    nvim.told("Connected Abacus.AI")
+    assert str(box.root) not in (box.root / ABACUS).read_text()
+    nvim.keys(":HookLsp connect abacus --shared --remove<CR>")
+    nvim.until("floats()", "Deletes .abacusai/config.json")
+    nvim.choose("Apply")
+    nvim.told("deleted the file")
+    assert not (box.root / ABACUS).exists()

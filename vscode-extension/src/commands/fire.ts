@@ -1,4 +1,4 @@
-/** Firing an event, with the sample input or with one that the person edits first. */
+/** Firing an event, with the sample input or with one that the user edits first. */
 import { CodeLens, commands, languages, Range, type TextDocument, window, workspace } from "vscode";
 import type { Client } from "../server/client";
 import { list } from "../server/protocol";
@@ -29,7 +29,7 @@ export async function fire(client: Client): Promise<void> {
   await (edit ? openDraft(target) : commands.executeCommand("hook-lsp.fire", target));
 }
 
-/** A new document with the sample, and above it a lens that fires it, as often as the person likes. */
+/** A new document with the sample, and above it a lens that fires it, as often as the user likes. */
 async function openDraft(target: Target): Promise<void> {
   const sample = await commands.executeCommand<object | null>("hook-lsp.sample", target);
   if (!sample) return;

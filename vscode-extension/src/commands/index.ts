@@ -10,6 +10,7 @@ import { connect, disconnect } from "./connect";
 import { fire, fireDraft } from "./fire";
 import { importHooks } from "./import";
 import { addHook, reviewTrust, saveTest } from "./project";
+import { saveOnRequest } from "./save";
 
 type Command = (...args: never[]) => unknown;
 
@@ -32,6 +33,7 @@ export function registerCommands(server: Server, prompts: Prompts, status: Statu
     "hookLsp.showLog": () => log.show(),
   };
   return Disposable.from(
+    saveOnRequest(server),
     ...Object.entries(table).map(([name, command]) => commands.registerCommand(name, aloud(command))),
   );
 }

@@ -1,4 +1,4 @@
-/** Commands that the server carries out once the person has chosen. */
+/** Commands that the server carries out once the user has chosen. */
 import { commands, TreeItem } from "vscode";
 import type { Client } from "../server/client";
 import type { PastRun } from "../server/protocol";
