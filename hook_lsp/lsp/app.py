@@ -10,6 +10,7 @@ from hook_lsp.lsp.real_runs import RealRuns
 from hook_lsp.lsp.settings import Settings
 from hook_lsp.lsp.views import Views
 from hook_lsp.lsp.watching import Watcher
+from hook_lsp.lsp.writer import Writer
 from hook_lsp.runtime.runtime import Runtime
 
 
@@ -28,4 +29,5 @@ def create_server(runtime: Runtime) -> Server:
     calls.register_commands(server, runtime, editor, documents, checker)
     calls.register_methods(server, runtime, editor)
     runtime.history.watchers += [documents.ran, lambda _run: editor.changed()]
+    runtime.open_files = Writer(server, documents, editor)
     return server

@@ -24,7 +24,11 @@ _ON_PROJECTS = {
     "hook-lsp.sample": "sample",
     "hook-lsp.fire": "fire",
     "hook-lsp.trust": "trust",
+}
+_WRITING = {
     "hook-lsp.addRecipe": "add_recipe",
+    "hook-lsp.import": "import_hooks",
+    "hook-lsp.connect": "connect",
 }
 _SAVE_TEST = "hook-lsp.saveTest"
 _ON_TESTS = {"hookLsp/tests": "tests", "hookLsp/runTests": "run"}
@@ -75,6 +79,10 @@ def register_commands(
             command = testing("run_aloud")
         elif name == _SAVE_TEST:
             command = SavingTests(server, documents, editor, runtime.history).save
+        elif name in _WRITING:
+            from hook_lsp.lsp.writing_commands import WritingCommands
+
+            command = getattr(WritingCommands(server, documents, editor), _WRITING[name])
         elif name in _ON_FILES:
             command = getattr(Commands(server, documents, checker, editor, runtime), _ON_FILES[name])
         else:
@@ -86,7 +94,7 @@ def register_commands(
             editor.tell("error", str(error))
             return None
 
-    for name in (*_ON_FILES, IGNORE, TEST, _SAVE_TEST, *_ON_PROJECTS):
+    for name in (*_ON_FILES, IGNORE, TEST, _SAVE_TEST, *_ON_PROJECTS, *_WRITING):
         server.command(name)(_refusing(partial(execute, name)))
     for name, method in _ON_TESTS.items():
         server.feature(name)(_refusing(partial(answer, method)))

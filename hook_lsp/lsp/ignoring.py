@@ -7,7 +7,6 @@ from pathlib import Path
 import anyio.to_thread
 from lsprotocol import types
 
-from hook_lsp.base.buffers import real_path
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.frozen import frozen
 from hook_lsp.checks.ignoring.commenting import comment_in_hook_file, comment_in_script
@@ -20,6 +19,7 @@ from hook_lsp.lsp.convert import to_diagnostic
 from hook_lsp.lsp.documents import Documents, OpenFile, OpenHookFile
 from hook_lsp.lsp.offers import APPLY_EDIT, IGNORE, workspace_edit
 from hook_lsp.lsp.protocol import ACTION_LITERALS, Server
+from hook_lsp.lsp.writer import apply_edits
 from hook_lsp.model.finding import Finding
 from hook_lsp.service.params import FixParams
 from hook_lsp.syntax.tree import Edit
@@ -67,11 +67,8 @@ class Ignoring:
         if offer.entry:
             path, entry = offer.entry
             await anyio.to_thread.run_sync(save, path, [entry])
-        elif edit := self._workspace_edit(offer):
-            params_of_edit = types.ApplyWorkspaceEditParams(edit)
-            answer = await self._server.request(types.WORKSPACE_APPLY_EDIT, params_of_edit)
-            if not (isinstance(answer, dict) and answer.get("applied")):
-                raise InputError("The editor did not add the ignore.")
+        elif offer.edit:
+            await apply_edits(self._server, offer.edit[0], [offer.edit[1]])
         return True
 
     def _offers(self, document: OpenFile, finding: Finding) -> Iterator[_Offer]:
@@ -90,7 +87,7 @@ class Ignoring:
             yield _Offer(f"Ignore {finding.code} on this line", (document, comment))
         path = options_file(source, self._documents.options(source.path), self._server.folders)
         title = f"Ignore {finding.code} {'here' if entry.command else 'in this file'}, in {FILE_NAME}"
-        if (opened := self._documents.scripts.get(real_path(path))) is None:
+        if (opened := self._documents.at(path)) is None:
             yield _Offer(title, entry=(path, entry))
         else:
             with suppress(InputError):  # it is half typed

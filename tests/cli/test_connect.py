@@ -36,7 +36,7 @@ def test_it_adds_the_relay_to_the_useral_file(box):
         **{event: [command(line)] for event in UNTIMED},
     }
     assert done.out.startswith("--- .claude/settings.local.json\n")
-    assert done.out.splitlines()[-1].startswith("Next, start Claude Code")
+    assert done.out.splitlines()[-1].startswith("Next, restart Claude Code")
     assert "shared" not in done.out
 
 

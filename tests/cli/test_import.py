@@ -166,7 +166,7 @@ def test_a_hook_that_a_wider_one_covers_is_not_added(box):
     [
         (b'{"model": "a",,', "Fix that first"),
         (b'// mine\n{"model": "a"}', "Fix that first"),
-        (b"[1]", "must hold an object"),
+        (b"[1]", "must contain an object"),
         (b'{"hooks": ["mine"]}', '"hooks" is not an object'),
         (b'{"hooks": {"PreToolUse": "mine"}}', '"PreToolUse" is not an array'),
         (b'{"name": "caf\xe9"}', "not valid text"),

@@ -111,7 +111,7 @@ def test_a_moved_config_root_holds_the_files_of_two_hosts(box, monkeypatch):
             "file",
             '"model" must be a string, not 5',
         ),
-        (CLAUDE, [], "invalid-structure", "file", "must hold an object"),
+        (CLAUDE, [], "invalid-structure", "file", "must contain an object"),
         (CLAUDE, STOP[:-2] + ', "Stop": []}}', "duplicate-key", "hook", "never run"),
     ],
 )

@@ -80,7 +80,11 @@ local handlers = {
     vim.lsp.handlers['$/progress'](err, params, context)
     status.progress(params)
   end,
+  ['hookLsp/save'] = function(_, params)
+    return require('hook_lsp.writing').save(params)
+  end,
   ['hooks/didChange'] = function()
+    require('hook_lsp.writing').reload()
     vim.api.nvim_exec_autocmds('User', { pattern = 'HookLspChanged', modeline = false })
   end,
 }
@@ -111,7 +115,7 @@ local function configure()
     reuse_client = function(client)
       return client.name == NAME and not client:is_stopped()
     end,
-    capabilities = { experimental = { hooks = { ui = true } } },
+    capabilities = { experimental = { hooks = { save = true, ui = true } } },
     settings = { hookLsp = require('hook_lsp.json').object(options.current.settings) },
     handlers = handlers,
     commands = {
