@@ -3,6 +3,7 @@
 from hook_lsp.base.frozen import frozen
 from hook_lsp.config.hooks import Hook
 from hook_lsp.config.relay_command import relay_command
+from hook_lsp.model.event import Role
 from hook_lsp.model.output import Effect
 from hook_lsp.relay.overlap import Overlap, mentions
 from hook_lsp.relay.translation import Translation
@@ -30,14 +31,17 @@ class Excuses:
         return None
 
     def _is_worth_two_runs(self, hook: Hook) -> bool:
-        """Ahead of an action, any doubt is enough. Later, it takes a no that the caller would not hear."""
+        """Before an action, any doubt is enough. Later, it takes a block that the caller would miss."""
+        if hook.event.block is None or hook.is_async:
+            return False
         own = self.part.given.event.block
-        is_unheard = hook.event.block and not hook.is_async and not (own and own.by_exit)
-        if not (hook.is_guard or is_unheard):
+        misses_exit, misses_input = not (own and own.by_exit), self._misses_input(hook)
+        if not (hook.is_guard or misses_exit or misses_input):
             return False
         # The readers of scripts are slow to import.
         from hook_lsp.checks.behaviour.programs import programs
         from hook_lsp.checks.behaviour.refusals import may_print_refusal, may_refuse, refusals
+        from hook_lsp.checks.behaviour.responses import responses
         from hook_lsp.checks.context import Context
         from hook_lsp.checks.options import Options
         from hook_lsp.scripts.facts import Exit
@@ -46,9 +50,25 @@ class Excuses:
         if (file := next((each for each in files if hook in each.hooks), None)) is None:
             return hook.is_guard
         context = Context(file, Options())
+        found = programs(context, hook)
         if not hook.is_guard:
-            return any(isinstance(x, Exit) for each in programs(context, hook) for x in refusals(each))
-        return may_refuse(context, hook) or may_print_refusal(context, hook) or self._loses_rewrite(hook)
+            blocks = (fact for each in found for fact in refusals(each))
+            return any(misses_input or isinstance(each, Exit) for each in blocks)
+        return (
+            any(hook.host.stops(hook.event, x.verdict) for each in found for x in responses(each))
+            or any(None in each.exit_codes for each in found)
+            or may_refuse(context, hook)
+            or may_print_refusal(context, hook)
+            or self._loses_rewrite(hook)
+        )
+
+    def _misses_input(self, hook: Hook) -> bool:
+        """Whether the caller's own run of a hook after a tool lacks the file or the result that it reads."""
+        if (result := hook.event.roles.get(Role.RESULT)) is None:
+            return False
+        key = result.path[0]
+        is_sent = any(key in x.input_shape.by_name for x in self.part.caller.spellings(self.part.given.event))
+        return self.part.edit is not None or (not is_sent and mentions(hook, key))
 
     def _loses_rewrite(self, hook: Hook) -> bool:
         """Whether the caller's own run may rewrite keys that its tool does not read."""

@@ -18,7 +18,6 @@ from hook_lsp.model.payload import Payload
 from hook_lsp.relay.client import EVENT_KEY, WORDS
 from hook_lsp.relay.events import SETTLING
 from hook_lsp.relay.translation import Translation
-from hook_lsp.runtime.handlers.command import DISPATCHED, marker
 
 
 @frozen_by_identity
@@ -66,6 +65,8 @@ class Fired:
     @property
     def is_ours(self) -> bool:
         """Our own runtime has started the relay, as one more hook in the settings."""
+        from hook_lsp.runtime.handlers.command import DISPATCHED, marker  # asyncio is slow to import
+
         return self.env.get(DISPATCHED) == marker(self.payload.get(Role.SESSION))
 
     def settles(self, asked: "Fired") -> bool:

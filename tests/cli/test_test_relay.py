@@ -89,3 +89,25 @@ def test_an_entry_with_another_machines_path_fails(box):
     )
     [found] = results(box, "--host", "codex")
     assert (found["outcome"], found["passed"]) == ("allow", False)
+
+
+def test_a_guard_that_would_refuse_every_patch_on_copilot_fails_until_it_is_left_to_the_relay(box):
+    box.write("project/guard.py", FILE_GUARD)
+    files = hooks("PreToolUse", 'python3 "$CLAUDE_PROJECT_DIR/guard.py"', matcher="Edit|Write")
+    tests = '[[test]]\nedit = ".env"\nexpect = "block"\n[[test]]\nwrite = "a"\nexpect = "pass"\n'
+    connected(box, files, tests, ["copilot"])
+
+    def patches():
+        found = results(box, "--vary", "--host", "copilot")
+        return [each["passed"] for each in found if each["variation"] == "as a patch"]
+
+    assert patches() == [True, False]
+    box.write(CLAUDE, together(files, hooks("PreToolUse", "true", matcher="")))
+    assert patches() == [True, True]
+
+
+def test_a_read_test_for_codex_alone_says_what_to_test_instead(box):
+    box.write("project/.codex/hooks.json", hooks("PreToolUse", COMMAND_GUARD))
+    box.write("project/hook-tests.toml", '[[test]]\nread = ".env"\nexpect = "block"\n')
+    done = box.cli("test", "--trust")
+    assert (done.code, 'command = "cat .env"' in done.err) == (2, True)

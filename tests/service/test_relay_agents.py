@@ -196,6 +196,9 @@ async def test_cursors_narrower_events_fire_behind_the_relay(box):
         (LOG, False),
         (f"jq -c .tool_input >> <project>/log; {LOG}", False),
         (f"{LOG}; {NO_SECRETS}", True),
+        (f"{LOG}; if grep -q force; then {prints({'continue': False})}\nfi", True),
+        (f"{LOG}; if grep -q force; then {says('PreToolUse', permissionDecision='defer')}\nfi", True),
+        (f'{LOG}; exit "$((${{STRICT:-0}} * 2))"', True),
         (f"{LOG}; some-policy-engine; exit 0", True),
         (f"{LOG}; jq 'select(.x) | {{decision: \"block\"}}'", True),
     ],
@@ -227,6 +230,23 @@ async def test_a_refusal_to_stop_that_copilot_would_not_hear_is_relayed(box):
     in_project(box, hooks("Stop", "[ -e done ] || { echo Finish first. >&2; exit 2; }"))
     verdict = await relayed(box, COPILOT, CLAUDE_CODE, event(box, COPILOT, EventKind.STOP))
     assert (verdict.decision, verdict.reason) == ("block", "Finish first.")
+
+
+@pytest.mark.parametrize(
+    ("key", "name", "arguments", "is_relayed"),
+    [
+        ("tool_input.file_path", "apply_patch", {"": ADD}, True),
+        ("tool_input.file_path", "edit", {"path": "a"}, False),
+        ("tool_response", "edit", {"path": "a"}, True),
+    ],
+)
+async def test_feedback_is_relayed_where_copilots_own_run_lacks_its_input(
+    box, key, name, arguments, is_relayed
+):
+    line = f'if [ -n "$(jq -r .{key})" ]; then {prints({"decision": "block", "reason": "Fix it."})}\nfi'
+    in_project(box, hooks("PostToolUse", line, matcher="Edit|Write"))
+    payload = named_call(box, COPILOT, name, arguments, EventKind.AFTER_TOOL)
+    assert (await relayed(box, COPILOT, CLAUDE_CODE, payload)).context == ["Fix it."] * is_relayed
 
 
 async def test_copilots_own_run_of_a_hook_gets_the_keys_that_it_reads(box):
