@@ -73,7 +73,7 @@ def _relayed(context: Context, owner: Host) -> set[EventKind | None]:
 def _rated(
     found: Finding, owner: Host, group: Group | None, relayed: set[EventKind | None]
 ) -> Finding | None:
-    """None for what the file's author need not hear, such as a key that the borrower passes over."""
+    """None for what the file's author need not hear, such as a key that the borrower ignores."""
     if found.disables == "file":
         return None if EventKind.BEFORE_TOOL in relayed else found
     if group is None:

@@ -1,4 +1,4 @@
-"""What holds of one host's hooks on another, and what does not, in sentences made from their tables."""
+"""What works of one host's hooks on another, and what does not, in sentences made from their tables."""
 
 import json
 from collections.abc import Iterator
@@ -24,7 +24,7 @@ _ACTS = (
 """The tools that people guard."""
 _OUTPUTS = {
     Effect.CONTEXT: "Context for the model",
-    Effect.MESSAGE: "A message for the person",
+    Effect.MESSAGE: "A message for the user",
     Effect.RESULT: "A replaced result",
 }
 
@@ -47,7 +47,7 @@ class Coverage:
         tools = [each.name for each in self._run.tools.values() if each.kind in _ACTS and self._sees(each)]
         yield f"Tools: {', '.join(tools)}, and those of MCP servers."
         if self._caller.tool_of(ToolKind.PATCH):
-            yield "A patch counts as one call for each of its files, and one no refuses all of it."
+            yield "A patch counts as one call for each of its files, and a deny for one blocks all of it."
 
     def gaps(self) -> Iterator[str]:
         yield from self._missing()
@@ -106,10 +106,10 @@ class Coverage:
         if not (theirs and own):
             return
         if any(each.ways_to("ask") for each in self._events if each.guards_calls) and not own.ways_to("ask"):
-            yield f"An ask becomes a block with its reason, as {title} cannot put the question."
+            yield f"An ask becomes a block with its reason, as {title} cannot ask the user."
         if theirs.ways_to("allow") and (self._caller.allow_beats_rules or not own.ways_to("allow")):
-            why = "would lift its deny rules" if self._caller.allow_beats_rules else "has no such answer"
-            yield f"An allow spares no prompt, as {title} {why}."
+            why = "would override its deny rules" if self._caller.allow_beats_rules else "has no such answer"
+            yield f"An allow skips no prompt, as {title} {why}."
         if self._caller.allow_beats_rules and (asked := self._run.event_of(EventKind.PERMISSION_REQUEST)):
             yield f"{asked.name} also fires for calls that {title} runs without a prompt."
         if theirs.outputs_for(Effect.INPUT) and not own.outputs_for(Effect.INPUT):
@@ -136,7 +136,7 @@ class Coverage:
         event = self._caller.event_of(EventKind.BEFORE_TOOL)
         if event and event.block and event.block.by_any_failure:
             yield (
-                "In that run an allow lifts deny rules, and a guard that crashes refuses the call, "
+                "In that run an allow overrides deny rules, and a guard that crashes refuses the call, "
                 "as many do on a patch, whose input is a string."
             )
         if event and can_opt_out(self._caller):

@@ -83,14 +83,14 @@ class Crossing:
                 if hook.is_guard and not (why_not or never_relayed(hook)) and selects(hook, payload):
                     return (
                         f"A {self._run.title} hook guards this call, and cannot run. "
-                        f"{view.distrust.warning} That is for the person to do, not the agent."
+                        f"{view.distrust.warning} That is for the user to do, not the agent."
                     )
         return None
 
     def _with_lent_keys(self, whole: Translation, verdict: Verdict) -> Verdict:
         """Adds the keys that the run host's hooks read, for the caller's own run of those hooks.
 
-        Without them a guard may crash, which some callers take for a no, and a formatter finds no file.
+        Without them a guard may crash, which some callers treat as a deny, and a formatter finds no file.
         """
         fired = self.fired
         if not (fired.caller.takes_extra_arguments and fired.kind is EventKind.BEFORE_TOOL):

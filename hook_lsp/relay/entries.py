@@ -49,7 +49,7 @@ KEY_VARIABLE = "HOOK_LSP_CONVERSATION"
 
 def relayed_events(host: Host, run: Host | None) -> list[Event]:
     """One for each kind. A host may have another spelling of an event, or narrower ones beside it."""
-    # After a yes in the terminal, only a later event can take the editor's prompt away.
+    # After an approval in the terminal, only a later event can take the editor's prompt away.
     needed = SHOWN + SETTLING if asks_in_editor(host) else (EventKind.NOTIFICATION,)
     return [
         event
@@ -86,7 +86,7 @@ def _if_missing(host: Host, run: Host | None, event: Event) -> Json | None:
         return None
     text = (
         f"This project runs its {run.title} hooks through hook-lsp, which is not on the PATH. "
-        "Tool calls are refused until the person installs it and runs: hook-lsp trust"
+        "Tool calls are refused until the user installs it and runs: hook-lsp trust"
     )
     if event.kind is EventKind.BEFORE_TOOL:
         return reply(host, Payload(event, {}), Verdict(event.name, "block", text))

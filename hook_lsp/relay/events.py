@@ -15,6 +15,6 @@ PROXIED = "HOOK_LSP_PROXIED"
 def asks_in_editor(host: Host) -> bool:
     """Whether the editor can answer the host's permission prompts.
 
-    A host that asks its hooks ahead of its rules does so for every call, and a yes would lift a deny rule.
+    A host that asks its hooks before its rules does so for every call, and an allow would beat a deny rule.
     """
     return host.event_of(EventKind.PERMISSION_REQUEST) is not None and not host.allow_beats_rules

@@ -54,8 +54,9 @@ class Excuses:
         if not hook.is_guard:
             blocks = (fact for each in found for fact in refusals(each))
             return any(misses_input or isinstance(each, Exit) for each in blocks)
+        verdicts = (response.verdict for each in found for response in responses(each))
         return (
-            any(hook.host.stops(hook.event, x.verdict) for each in found for x in responses(each))
+            any(x.decision == "defer" or not x.continue_ for x in verdicts)
             or any(None in each.exit_codes for each in found)
             or may_refuse(context, hook)
             or may_print_refusal(context, hook)

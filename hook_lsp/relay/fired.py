@@ -70,7 +70,7 @@ class Fired:
         return self.env.get(DISPATCHED) == marker(self.payload.get(Role.SESSION))
 
     def settles(self, asked: "Fired") -> bool:
-        """Whether this shows that the person has answered in the terminal. A yes there ends no hook."""
+        """Whether this shows that the user has answered in the terminal. An approval there ends no hook."""
         call = (Role.TOOL, Role.ARGUMENTS) if self.payload.tool else ()
         roles = Role.SESSION, Role.AGENT_ID, *call
         return self.kind in SETTLING and all(self.payload.get(x) == asked.payload.get(x) for x in roles)

@@ -12,10 +12,10 @@ from hook_lsp.model.host import Host
 def relay_file(host: Host, project: Path, scope: Scope | None) -> Source:
     """Without a scope, the project's most personal file that will do."""
     own = [each for each in host.locations if not each.is_borrowed]
-    # A no in a borrowed file may lose its reason, and keep the relay from running. So the relay goes first.
+    # A deny in another host's file may lose its reason, and keep the relay from running, so that goes first.
     ahead = [each for each in own if each.scope.in_project and not _follows_borrowed(host, each)]
-    fitting = [each for each in own if each.scope is scope] if scope else ahead or own
-    location = min(fitting, key=lambda each: each.scope is not Scope.LOCAL)
+    candidates = [each for each in own if each.scope is scope] if scope else ahead or own
+    location = min(candidates, key=lambda each: each.scope is not Scope.LOCAL)
     path = _new_path(host, location, project)
     user = next(each for each in own if each.scope is Scope.USER)
     if location.scope is not Scope.USER and path.resolve() == _new_path(host, user, project).resolve():

@@ -1,4 +1,4 @@
-"""Puts an agent's permission prompt to the person in the editor."""
+"""Puts an agent's permission prompt to the user in the editor."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -36,7 +36,7 @@ async def ask(person: Person, fired: Fired, verdict: Verdict) -> Verdict:
     reason = f"{fired.caller.title} asks for permission, in {fired.cwd}."
     answer = await person.permit(build_prompt(fired.session_id, call, reason, verdict.runs, offer))
     if answer == DENY:
-        return replace(verdict, decision="block", reason="The person refused this call.")
+        return replace(verdict, decision="block", reason="The user refused this call.")
     if offer and answer == ALWAYS_ALLOW:
         person.tell("info", f"Asked {fired.caller.title} to add {offer.text}.")
         return replace(verdict, decision="allow", updated_permissions=offer.entries)

@@ -81,7 +81,7 @@ class Relay:
         session = self._session(host, fired)
         verdict = await Crossing(fired, session, needs_trust=needs_trust).verdict()
         spent = session.conversation.spent
-        # The person is looking at the agent's terminal, and there may be no editor.
+        # The user is looking at the agent's terminal, and there may be no editor.
         verdict.messages += [text for topic, text in notable(verdict) if spent.claim(topic)]
         if fired.kind is EventKind.SESSION_END:
             spent.forget()

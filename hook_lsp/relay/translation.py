@@ -85,7 +85,7 @@ class Translation:
         if not self._is(ToolKind.PATCH):
             return [self, *edits] if is_ahead else [self]
         if is_ahead and not edits:
-            raise InputError("The patch names no file that can be made out.")
+            raise InputError("The patch names no file that hook-lsp can read.")
         return edits or [self]
 
     def payload(self, *without: Role) -> Payload:
@@ -174,7 +174,7 @@ class Translation:
         return replace(verdict, decision="block", reason=reason, updated_input=None)
 
     def _may_allow(self) -> bool:
-        """A yes must not reach further than at home: past a deny rule, or from a write to a deletion."""
+        """An allow must not grant more than on its own host, by beating a deny rule or by deleting."""
         tool = self._tool
         deletes = (
             self.edit.action == "delete" if self.edit else tool and tool.access == "edit" and not tool.kind
@@ -211,7 +211,7 @@ class Translation:
 
 
 def joined(verdicts: Sequence[Verdict]) -> Verdict:
-    """The verdict on a call, from those on its parts. One no is enough, and a yes takes them all."""
+    """The verdict on a call, from those on its parts. One deny is enough, and an allow needs all of them."""
     lead = min(verdicts, key=lambda each: ("block", "defer", "ask", "none", "allow").index(each.decision))
     reasons = (each.reason for each in verdicts if each.decision == lead.decision)
     stopped = next((each for each in verdicts if not each.continue_), lead)
@@ -231,6 +231,8 @@ def joined(verdicts: Sequence[Verdict]) -> Verdict:
 
 
 def block_hides(host: Host, event: Event) -> bool:
-    """Whether the host's way to replace a result is to block."""
+    """Whether a block after a tool replaces its result. For some hosts that is the only way to."""
+    if event.block and event.block.hides_result:
+        return True
     replacement = Verdict(event.name, updated_tool_output="")
     return host.fit_result(Payload(event, {}), replacement).decision == "block"

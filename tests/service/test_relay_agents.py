@@ -246,7 +246,8 @@ async def test_feedback_is_relayed_where_copilots_own_run_lacks_its_input(
     line = f'if [ -n "$(jq -r .{key})" ]; then {prints({"decision": "block", "reason": "Fix it."})}\nfi'
     in_project(box, hooks("PostToolUse", line, matcher="Edit|Write"))
     payload = named_call(box, COPILOT, name, arguments, EventKind.AFTER_TOOL)
-    assert (await relayed(box, COPILOT, CLAUDE_CODE, payload)).context == ["Fix it."] * is_relayed
+    verdict = await relayed(box, COPILOT, CLAUDE_CODE, payload)
+    assert (verdict.decision, verdict.context) == ("none", ["Fix it."] * is_relayed)
 
 
 async def test_copilots_own_run_of_a_hook_gets_the_keys_that_it_reads(box):

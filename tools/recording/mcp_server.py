@@ -1,4 +1,4 @@
-"""An MCP server on stdio. Its tool `add` does nothing, and `ask` puts a question to the person."""
+"""An MCP server on stdio. Its tool `add` does nothing, and `ask` puts a question to the user."""
 
 import json
 import sys

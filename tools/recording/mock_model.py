@@ -1,4 +1,4 @@
-"""A scripted model on loopback. It speaks Anthropic's, Google's and OpenAI's APIs.
+"""A scripted model on loopback. It implements Anthropic's, Google's and OpenAI's APIs.
 
     with MockModel({"tool_name": "Bash", "tool_input": {"command": "touch x"}}, "Finished.") as model:
         ...

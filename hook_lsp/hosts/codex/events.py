@@ -66,7 +66,7 @@ _EVENTS = (
     ),
     Event(
         "PermissionRequest",
-        "Fires when the person is about to be asked about a tool call.",
+        "Fires when the user is about to be asked about a tool call.",
         _ASKED_CALL,
         (outputs.PROMPT_ANSWER,),
         EventKind.PERMISSION_REQUEST,
@@ -97,11 +97,11 @@ _EVENTS = (
     ),
     Event(
         "UserPromptSubmit",
-        "Fires when the person sends a prompt, and when a subagent gets its task.",
+        "Fires when the user sends a prompt, and when a subagent gets its task.",
         (inputs.PROMPT, *_TURN, _MODE, *_IN_SUBAGENT),
         (outputs.CONTEXT,),
         EventKind.PROMPT,
-        block=Block("The prompt is not sent, and the person is told why.", "person"),
+        block=Block("The prompt is not sent, and the user is told why.", "person"),
         plain_stdout="context",
     ),
     Event(
@@ -173,7 +173,7 @@ _EVENTS = (
     ),
     Event(
         "Interrupt",
-        "Fires when the person interrupts a turn.",
+        "Fires when the user interrupts a turn.",
         (*_TURN, _MODE),
         timeout=1,
         max_timeout=3,

@@ -7,7 +7,7 @@ from hook_lsp.model.handler import HandlerType, Option
 CONTEXT_LIMIT = 2500
 _EVERY_TYPE = (
     maybe("timeout", "Whole seconds after which the hook is stopped.", WHOLE, Option.TIMEOUT),
-    maybe("statusMessage", "Shown to the person while the hook runs.", role=Option.STATUS),
+    maybe("statusMessage", "Shown to the user while the hook runs.", role=Option.STATUS),
     Field(
         "onFailure",
         one_of(

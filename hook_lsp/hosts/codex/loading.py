@@ -37,7 +37,7 @@ def _json_root(root: Node) -> Iterator[Rejection]:
     yield from _repeated(root, _ROOT_KEYS)
     for node in root.children:
         if node.name not in _ROOT_KEYS:
-            problem = f'Only "hooks" and "description" may stand here, not {quoted(node.name)}'
+            problem = f'Only "hooks" and "description" are allowed here, not {quoted(node.name)}'
             yield Rejection(node, node.name_span, "unknown-field", problem, None)
         elif node.name == "description" and node.kind != "null":
             yield from _typed(node, STRING)
@@ -92,7 +92,7 @@ def _field(node: Node, field: Field) -> Iterator[Rejection]:
             node, node.span, "invalid-value", f"{quoted(field.name)} holds half of a surrogate pair"
         )
     elif null := next((each for each in node.walk() if each is not node and each.kind == "null"), None):
-        yield Rejection(null, null.span, "invalid-value", f"{quoted(field.name)} may not hold null", None)
+        yield Rejection(null, null.span, "invalid-value", f"{quoted(field.name)} may not contain null", None)
 
 
 def _typed(node: Node, shape: Shape) -> Iterator[Rejection]:

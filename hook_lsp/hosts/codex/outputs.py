@@ -37,7 +37,7 @@ PERMISSION = (
 )
 PROMPT_ANSWER = maybe(
     "decision",
-    "Answers the prompt in the person's place: `behavior` is `allow` or `deny`.",
+    "Answers the prompt in the user's place: `behavior` is `allow` or `deny`.",
     record(
         Field(
             "behavior",
@@ -51,7 +51,7 @@ PROMPT_ANSWER = maybe(
         maybe("interrupt", "Only `false` is valid.", BOOLEAN),
     ),
 )
-_MESSAGE = maybe("systemMessage", "A warning for the person. The model does not get it.", role=Effect.MESSAGE)
+_MESSAGE = maybe("systemMessage", "A warning for the user. The model does not get it.", role=Effect.MESSAGE)
 _BLOCK = (
     Field("decision", one_of(block="Blocks."), "Says no.", role=Effect.DECISION, terms={"block": "block"}),
     maybe("reason", "Goes with `decision`, which needs it.", role=Effect.REASON),

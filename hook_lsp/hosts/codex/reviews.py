@@ -1,4 +1,4 @@
-"""Codex runs a hook only once the person has reviewed it. The record is in the user's config.toml."""
+"""Codex runs a hook only once the user has reviewed it. The record is in the user's config.toml."""
 
 import hashlib
 import json
@@ -40,7 +40,7 @@ def review(files: Sequence[Settings], file: Settings, event: Event, handler: Han
 
 
 def fingerprint(event: Event, handler: Handler) -> str:
-    """Of what the handler means, so that a default counts the same whether or not it is written."""
+    """Hashes what the handler means, so that a default counts the same whether or not it is written."""
     written = handler.written
     timeout = written.get("timeout") or event.timeout or handler.type.timeout
     meaning = {key: written[key] for key in (*handler.type.identity, "statusMessage") if key in written}

@@ -42,7 +42,7 @@ TOOLS = (
         record(
             needs(
                 "command",
-                "The patch. Its files stand in lines such as `*** Update File: PATH`.",
+                "The patch. Its files are named in lines such as `*** Update File: PATH`.",
                 role=Argument.PATCH,
             )
         ),
@@ -77,13 +77,13 @@ TOOLS = (
     ),
     Tool(
         "request_user_input",
-        "Puts questions to the person.",
+        "Puts questions to the user.",
         record(needs("questions", "The questions.", LIST)),
         ToolKind.QUESTION,
         access="none",
         interactive=True,
     ),
-    Tool("request_permissions", "Asks the person to widen the sandbox.", interactive=True),
+    Tool("request_permissions", "Asks the user to widen the sandbox.", interactive=True),
     *(Tool(name, doc, access="none") for name, doc in _BOOKKEEPING.items()),
 )
 

@@ -45,7 +45,7 @@ _RESULT = Field(
     required=True,
     default={"resultType": "success", "textResultForLlm": ""},
 )
-_PROMPT = always("prompt", "The text that the person sent.", role=Role.PROMPT)
+_PROMPT = always("prompt", "The text that the user sent.", role=Role.PROMPT)
 _AGENT = (
     maybe("agentId", "Identifies the subagent, if this is one.", role=Role.AGENT_ID),
     maybe("agentType", "The kind of subagent.", role=Role.AGENT_TYPE),
@@ -164,6 +164,7 @@ _EVENTS = (
             by_exit=False,
             by_failure=False,
             after_the_fact=True,
+            hides_result=True,
         ),
     ),
     Event(
@@ -175,7 +176,7 @@ _EVENTS = (
     ),
     Event(
         "preMcpToolCall",
-        "Fires just before a call goes to an MCP server. The matcher meets `server/tool`.",
+        "Fires just before a call goes to an MCP server. The matcher is compared with `server/tool`.",
         (
             always("toolCallId", "Identifies the call.", role=Role.CALL_ID),
             always("serverName", "The server."),
@@ -188,7 +189,7 @@ _EVENTS = (
     ),
     Event(
         "userPromptSubmitted",
-        "Fires when the person sends a prompt, and when a subagent gets its task.",
+        "Fires when the user sends a prompt, and when a subagent gets its task.",
         (_PROMPT, *_AGENT),
         (
             *_DECISION,
@@ -196,7 +197,7 @@ _EVENTS = (
             Field("modifiedPrompt", STRING, "The model gets this in place of the prompt.", role=Effect.EXTRA),
         ),
         EventKind.PROMPT,
-        block=Block("The prompt is not sent, and the person is told why.", "person", False, False),
+        block=Block("The prompt is not sent, and the user is told why.", "person", False, False),
     ),
     Event(
         "userPromptTransformed",
@@ -254,7 +255,7 @@ _EVENTS = (
                 "Why the conversation ended.",
                 such_as(
                     complete="The agent has done its work.",
-                    user_exit="The person has quit.",
+                    user_exit="The user has quit.",
                     error="Something went wrong.",
                     abort="It was interrupted.",
                     timeout="It ran out of time.",
@@ -272,17 +273,17 @@ _EVENTS = (
             always(
                 "trigger",
                 "What asked for it.",
-                one_of(manual="The person, with /compact.", auto="The context is full."),
+                one_of(manual="The user, with /compact.", auto="The context is full."),
                 Role.CAUSE,
             ),
-            always("customInstructions", "What the person wrote after /compact."),
+            always("customInstructions", "What the user wrote after /compact."),
         ),
         kind=EventKind.BEFORE_COMPACT,
         matches="trigger",
     ),
     Event(
         "notification",
-        "Fires when the host has something to tell the person.",
+        "Fires when the host has something to tell the user.",
         (
             always("hook_event_name", "The event that fired.", one_of(Notification="In both spellings.")),
             always(

@@ -83,4 +83,4 @@ def _exit_2(event: Event, stderr: str, reading: Reading) -> None:
             key = event.outputs_for(Effect.REASON)[0].field.name
             reading.ignored.append(("stderr", f'The model is told only the "{key}" of the JSON on stdout.'))
     elif reading.fields is None:
-        reading.refusal = stderr  # it blocks nothing here, and the person is shown the text
+        reading.refusal = stderr  # it blocks nothing here, and the user is shown the text

@@ -78,7 +78,7 @@ TYPES = (
     ),
     HandlerType(
         "prompt",
-        "Sends a prompt when an interactive conversation begins, as if the person had typed it.",
+        "Sends a prompt when an interactive conversation begins, as if the user had typed it.",
         (Field("prompt", STRING, "The text, or a slash command.", required=True, role=Option.PROMPT),),
         timeout=30,
         identity=("prompt",),

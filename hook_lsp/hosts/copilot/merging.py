@@ -12,7 +12,7 @@ _BLOCK_IS_FINAL = (EventKind.BEFORE_TOOL, EventKind.AFTER_TOOL)
 
 
 def next_payload(payload: Payload, answer: Verdict) -> Payload | None:
-    """The host runs the hooks after an `ask` only on a yes. We run them at once, so no deny is lost."""
+    """After an `ask` the host goes on only if the user approves. We go on at once, so no deny is lost."""
     has_failed = any(entry.kind == "error" for run in answer.runs for entry in run.entries)
     if answer.decision == "block" and (has_failed or payload.event.kind in _BLOCK_IS_FINAL):
         return None

@@ -124,7 +124,7 @@ TOOLS = (
     ),
     Tool(
         "ask_user",
-        "Puts a question to the person.",
+        "Puts a question to the user.",
         kind=ToolKind.QUESTION,
         access="none",
         aliases=("AskUserQuestion",),

@@ -1,4 +1,4 @@
-"""Claude Code's settings files, which Cursor loads too unless the person turns third-party configs off."""
+"""Claude Code's settings files, which Cursor loads too unless the user turns third-party configs off."""
 
 from hook_lsp.model.files import Dialect, KnownFile, Scope
 

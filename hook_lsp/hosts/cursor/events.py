@@ -115,7 +115,7 @@ _TOOL_EVENTS = (
                 one_of(error="It failed.", timeout="It took too long.", permission_denied="It was denied."),
             ),
             _DURATION,
-            always("is_interrupt", "Whether the person cancelled it.", BOOLEAN, Role.INTERRUPTED),
+            always("is_interrupt", "Whether the user cancelled it.", BOOLEAN, Role.INTERRUPTED),
         ),
         (outputs.CONTEXT,),
         EventKind.TOOL_FAILURE,
@@ -167,7 +167,7 @@ _TOOL_EVENTS = (
         accompanies=EventKind.BEFORE_TOOL,
         tool_matcher="^Read$",
         fixed_subject="Read",
-        block=Block("The model does not get the file, and the person is told why.", "person"),
+        block=Block("The model does not get the file, and the user is told why.", "person"),
     ),
     Event(
         "afterFileEdit",
@@ -182,12 +182,12 @@ _TOOL_EVENTS = (
 _TURN_EVENTS = (
     Event(
         "beforeSubmitPrompt",
-        "Fires when the person sends a prompt, before it leaves the machine.",
-        (always("prompt", "The text that the person sent.", role=Role.PROMPT), _ATTACHMENTS),
+        "Fires when the user sends a prompt, before it leaves the machine.",
+        (always("prompt", "The text that the user sent.", role=Role.PROMPT), _ATTACHMENTS),
         (outputs.SUBMIT, outputs.USER_REASON),
         EventKind.PROMPT,
         fixed_subject="UserPromptSubmit",
-        block=Block("The prompt is not sent, and the person is told why.", "person"),
+        block=Block("The prompt is not sent, and the user is told why.", "person"),
     ),
     Event(
         "stop",
@@ -213,7 +213,7 @@ _TURN_EVENTS = (
         (outputs.permission("block"), outputs.USER_REASON, outputs.IDLE_CONTINUE),
         EventKind.SUBAGENT_START,
         matches="subagent_type",
-        block=Block("The subagent does not start, and the person is told why.", "person"),
+        block=Block("The subagent does not start, and the user is told why.", "person"),
     ),
     Event(
         "subagentStop",
@@ -274,7 +274,7 @@ _SESSION_EVENTS = (
                     aborted="It was cut short.",
                     error="It failed.",
                     window_close="The window was closed.",
-                    user_close="The person closed it.",
+                    user_close="The user closed it.",
                 ),
                 Role.CAUSE,
             ),
@@ -291,7 +291,7 @@ _SESSION_EVENTS = (
             always(
                 "trigger",
                 "What asked for it.",
-                one_of(auto="The context is nearly full.", manual="The person."),
+                one_of(auto="The context is nearly full.", manual="The user."),
                 Role.CAUSE,
             ),
             always("context_usage_percent", "How full the context is, from 0 to 100.", NUMBER),

@@ -5,13 +5,13 @@ from hook_lsp.model.output import Effect
 
 SPECIFIC = "hookSpecificOutput"
 
-_PERMISSIONS = one_of(allow="Lets the action go ahead.", deny="Blocks it.", ask="Has the person decide.")
+_PERMISSIONS = one_of(allow="Lets the action go ahead.", deny="Blocks it.", ask="Has the user decide.")
 _TAG = Field("hookEventName", STRING, "The event, by Claude Code's name for it.")
 # The docs' own examples print this beside a permission, and give it no meaning there.
 IDLE_CONTINUE = Field("continue", BOOLEAN, "Has no documented effect on this event.")
 
-USER_MESSAGE = Field("user_message", STRING, "Shown to the person.", role=Effect.MESSAGE)
-USER_REASON = Field("user_message", STRING, "Tells the person why it was blocked.", role=Effect.REASON)
+USER_MESSAGE = Field("user_message", STRING, "Shown to the user.", role=Effect.MESSAGE)
+USER_REASON = Field("user_message", STRING, "Tells the user why it was blocked.", role=Effect.REASON)
 AGENT_MESSAGE = Field("agent_message", STRING, "Tells the model why.", role=Effect.REASON)
 CONTEXT = Field("additional_context", STRING, "Text for the model.", role=Effect.CONTEXT)
 MCP_OUTPUT = Field(
