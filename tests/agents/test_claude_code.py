@@ -33,7 +33,7 @@ async def test_its_permission_prompt_is_answered_from_the_editor(box, editor, an
     model = await turn(box, BASH)
     assert (box.project / "x").exists() == runs
     assert ["touch x" in each.message for each in editor.questions] == [True]
-    assert ("The person refused this call." in model.told) == (answer == "Deny")
+    assert ("The user refused this call." in model.told) == (answer == "Deny")
 
 
 async def test_always_allow_is_saved_by_claude_code_and_not_asked_again(box, editor):

@@ -93,7 +93,7 @@ def test_it_says_what_will_hold_and_what_is_next(box):
         "Tools: Bash, Write, Edit,",
         "Tools that Codex does not report: Read,",
         "An ask becomes a block",
-        "Permission rules and the mode: only Codex's own count.",
+        "Permission rules and the mode: only Codex's own apply.",
         "Codex reports no call like Read.",
         "Codex has no event like Notification.",
         "Run `hook-lsp trust`",

@@ -64,7 +64,7 @@ async def test_a_notification_shows_in_the_editor_that_has_the_folder_open(box, 
     ("answer", "offered", "decision"),
     [
         ("Allow once", [ADD_RULE], {"behavior": "allow"}),
-        ("Deny", [], {"behavior": "deny", "message": "The person refused this call."}),
+        ("Deny", [], {"behavior": "deny", "message": "The user refused this call."}),
         ("Always allow", [], {"behavior": "allow", "updatedPermissions": [ADD_RULE]}),
         ("Always allow", [NEW_MODE], {"behavior": "allow", "updatedPermissions": [ADD_RULE]}),
         (
