@@ -32,7 +32,8 @@ _ATTACHED = ("agents", "commands", "skills")
 
 def user_targets(host: Host, results: Results) -> list[Target]:
     """It also tells `results` where it has looked, and which plugins it could not find."""
-    root, settings = config_root(host), settings_files(host, None)
+    root = config_root(host)
+    settings = [each for each in settings_files(host, None) if not each.is_borrowed]
     results.searched.append(root)
     installed = find_installed(host, None, _loaded(settings))
     plugins = dict.fromkeys(each.plugin for each in installed.sources if each.plugin and each.has_root)

@@ -183,7 +183,7 @@ async def test_what_the_block_raises_comes_out_as_it_is(box, route, error):
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ({"host": "cursor"}, "host: must be"),
+        ({"host": "windsurf"}, "host: must be"),
         ({"settings": ["missing.json"]}, "Cannot read"),
         ({"permission_mode": "yolo"}, "yolo"),
         ({"evaluators": {"command": print}}, "evaluates"),

@@ -1,5 +1,7 @@
 import json
+import os
 import re
+import shutil
 from pathlib import Path
 
 import pytest
@@ -26,7 +28,19 @@ def expected(box, case, monkeypatch):
         box.write(name, content)
     for name, value in box.expand(case.get("env", {})).items():
         monkeypatch.setenv(name, value)
+    if case.get("host") == "copilot" and re.search(
+        '"(powershell|windows)', json.dumps(case["files"]).replace("\\", "")
+    ):
+        hide_powershell(monkeypatch)
     return box.expand(case["expect"])
+
+
+def hide_powershell(monkeypatch):
+    """Copilot CLI was recorded on a machine without it."""
+    folders = [each for each in os.get_exec_path() if not shutil.which("pwsh", path=each)]
+    monkeypatch.setenv("PATH", os.pathsep.join(folders))
+    if not shutil.which("bash"):
+        pytest.skip("pwsh is installed beside bash")
 
 
 def said(*parts):

@@ -3,6 +3,7 @@ import json
 import jsonschema
 import pytest
 
+from hook_lsp.config.layouts import entries_for
 from hook_lsp.hosts import HOSTS
 from hook_lsp.model.event import Role
 from hook_lsp.model.payload import Payload
@@ -50,7 +51,8 @@ def test_the_config_schema_tells_good_from_bad():
 
 @pytest.mark.parametrize(("host", "event"), EVENTS)
 def test_every_event_can_be_fired_and_its_input_fits_its_schema(box, host, event):
-    extra = box.write("home/extra.json", hooks(event, "cat >> ran"))
+    entries = entries_for(HOSTS[host], [command("cat >> ran")], {})
+    extra = box.write("home/extra.json", {"hooks": {event: entries}})
     fired = HOSTS[host].events[event]
     call = {Role.TOOL: BASH["tool_name"], Role.ARGUMENTS: BASH["tool_input"]}
     given = Payload.of(fired, call).data if fired.on_tool else {}

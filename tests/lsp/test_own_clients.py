@@ -13,6 +13,9 @@ FILES = {
     "claude": CLAUDE,
     "hipmmcode": "project/.hipmmcode/settings.json",
     "gemini": "project/.gemini/settings.json",
+    "codex": "project/.codex/hooks.json",
+    "copilot": "project/.github/hooks/hook-lsp.json",
+    "cursor": "project/.cursor/hooks.json",
 }
 
 
@@ -100,11 +103,14 @@ async def test_a_restricted_server_runs_nothing_of_a_trusted_project(box):
 
 async def test_every_recipe_is_sound_on_its_host_and_is_added_once(box, editor):
     for host in (await editor.call("hooks/catalog"))["hosts"]:
-        box.write(FILES[host["name"]], {"theme": "dark"})
+        box.write(FILES[host["name"]], {"description": "Ours"})
         for recipe in host["recipes"] * 2:
             await execute(editor, "addRecipe", host=host["name"], recipe=recipe["name"])
         saved = json.loads((box.root / FILES[host["name"]]).read_text())
-        assert (saved["theme"], sum(map(len, saved["hooks"].values()))) == ("dark", len(host["recipes"]))
+        assert (saved["description"], sum(map(len, saved["hooks"].values()))) == (
+            "Ours",
+            len(host["recipes"]),
+        )
         assert [each for each in box.findings(FILES[host["name"]]) if each["code"] != "missing-program"] == []
 
 

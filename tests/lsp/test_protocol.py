@@ -46,7 +46,7 @@ def converse(data):
         (request(1, "hooks/dispatch", {"sessionId": "a", "event": 5}), 1, -32602, "event"),
         (request(1, "hooks/dispatch", {"sessionId": "a", "event": "Stop"}), 1, -32602, "sessionId"),
         (
-            request(1, "hooks/session/open", {"host": "codex", "workspace": "file:///"}),
+            request(1, "hooks/session/open", {"host": "windsurf", "workspace": "file:///"}),
             1,
             -32602,
             "host: must be abacus",

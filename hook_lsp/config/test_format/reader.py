@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from hook_lsp.base.text import printable, quoted, shorten
+from hook_lsp.config.settings_sources import hosts_in_use
 from hook_lsp.config.test_files import HookTest, Mistake, TestFile
 from hook_lsp.config.test_format.keys import FILE, TEST, VERSION, named_hosts, subjects
 from hook_lsp.config.test_format.names import unknown_names
 from hook_lsp.config.test_format.purpose import checks_nothing, gaps
 from hook_lsp.config.test_format.spelling import misspellings, mistake
-from hook_lsp.hosts import HOSTS
 from hook_lsp.model.finding import Finding, Fix
 from hook_lsp.model.host import Host
 from hook_lsp.syntax.lines import Lines
@@ -27,8 +27,9 @@ def read(path: Path, project: Path, text: str) -> TestFile:
         found = [mistake(version.span, message)]
     else:
         found += _of_file(tree, root)
+        candidates = hosts or hosts_in_use(project)
         for node in test_nodes(root):
-            found += (own := list(_of_test(tree, node, hosts or [*HOSTS.values()])))
+            found += (own := list(_of_test(tree, node, candidates)))
             if subjects(node) and not node.damaged and all(each.severity != "error" for each in own):
                 tests.append(_test(node, lines.position(node.start)[0] + 1))
     found.sort(key=lambda each: each.span)
