@@ -31,6 +31,15 @@ _ABOUT_PATH = ("missing-script", "missing-program", "relative-path")
 
 
 def all_findings(context: Context) -> list[Finding]:
+    found = _findings(context)
+    if context.file.lost:
+        from hook_lsp.checks.misspelt import under_misspelt_events
+
+        found += under_misspelt_events(context, _findings)
+    return found
+
+
+def _findings(context: Context) -> list[Finding]:
     file, root = context.file, context.tree.root
     unread = [] if file.source.is_read else [files.unread(file)]
     if unread and not (root and root.get("hooks")):  # with "hooks", it may be meant for --settings
