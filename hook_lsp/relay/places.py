@@ -1,6 +1,7 @@
 """Which of an agent's files takes the relay's entries."""
 
 from dataclasses import replace
+from os.path import realpath
 from pathlib import Path
 
 from hook_lsp.base.errors import InputError
@@ -18,7 +19,7 @@ def relay_file(host: Host, project: Path, scope: Scope | None) -> Source:
     location = min(candidates, key=lambda each: each.scope is not Scope.LOCAL)
     path = _new_path(host, location, project)
     user = next(each for each in own if each.scope is Scope.USER)
-    if location.scope is not Scope.USER and path.resolve() == _new_path(host, user, project).resolve():
+    if location.scope is not Scope.USER and realpath(path) == realpath(_new_path(host, user, project)):
         if scope is Scope.PROJECT:
             raise InputError(f"{path} is your own file for every project. Run this in the project to share.")
         location = user  # in the home folder, the project's file is the user's
