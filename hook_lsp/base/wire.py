@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any
 
 Json = dict[str, Any]
+_SCALARS = {str, int, float, bool, type(None)}
 
 
 def camel(name: str) -> str:
@@ -18,10 +19,15 @@ def dump(value: Any) -> Any:
 
     Only field names change: the keys of a plain dict belong to whoever wrote it.
     """
-    if isinstance(value, list | tuple):
+    if isinstance(value, (list, tuple)):
         return [dump(item) for item in value]
-    keys = _keys(value.__class__)
-    return value if keys is None else {key: dump(getattr(value, name)) for name, key in keys.items()}
+    if (keys := _keys(value.__class__)) is None:
+        return value
+    data = {}
+    for name, key in keys.items():
+        item = getattr(value, name)
+        data[key] = item if item.__class__ in _SCALARS else dump(item)
+    return data
 
 
 @cache

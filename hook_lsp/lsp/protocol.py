@@ -17,13 +17,19 @@ from lsprotocol import converters, types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 from pygls.lsp._capabilities import get_capability
 from pygls.lsp.server import LanguageServer
-from pygls.protocol import JsonRPCNotification, JsonRPCRequestMessage, LanguageServerProtocol, lsp_method
+from pygls.protocol import (
+    JsonRPCNotification,
+    JsonRPCRequestMessage,
+    JsonRPCResponseMessage,
+    LanguageServerProtocol,
+    lsp_method,
+)
 
 from hook_lsp import __version__
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import path_of
 from hook_lsp.base.wire import Json
-from hook_lsp.rpc.framing import Refusal, error_of, is_response
+from hook_lsp.rpc.framing import Refusal, error_of, frame, is_response
 from hook_lsp.service.service import CAPABILITY
 
 ACTION_LITERALS = "text_document.code_action.code_action_literal_support"
@@ -40,6 +46,7 @@ logger = logging.getLogger("hook_lsp")
 class Protocol(LanguageServerProtocol):
     on_exit: Callable[[int], None]
     _server: "Server"
+    _unsent = b""
     _is_leaving = False
     """From the shutdown request on. pygls counts from its answer, which waits for SessionEnd hooks."""
 
@@ -70,6 +77,30 @@ class Protocol(LanguageServerProtocol):
         if error and error.code == _Codes.InternalError:
             error.data = None  # pygls puts the traceback there
         super()._send_response(msg_id, result, error)
+
+    def notify_soon(self, method: str, params: object) -> None:
+        """Sends plain JSON, in one write with the others of this turn of the event loop.
+
+        An event starts and ends many hooks at once, and each write wakes the client.
+        """
+        if not self._unsent:
+            asyncio.get_running_loop().call_soon(self._flush)
+        self._unsent += frame({"method": method, "params": params})
+
+    def _flush(self) -> None:
+        unsent, self._unsent = self._unsent, b""
+        if unsent and self.writer:
+            self.writer.write(unsent)
+
+    def _send_data(self, data: Any) -> None:
+        self._flush()
+        super()._send_data(data)
+
+    def _serialize_message(self, data: Any) -> dict[str, Any]:
+        """The results of hooks/* are plain JSON already, which cattrs would copy value by value."""
+        if isinstance(data, JsonRPCResponseMessage):
+            return {"jsonrpc": data.jsonrpc, "id": data.id, "result": data.result}
+        return super()._serialize_message(data)
 
     def _execute_handler(self, msg_id: int | str, *arguments: Any, **options: Any) -> None:
         """pygls would keep the future of every notification for ever."""
@@ -190,7 +221,7 @@ class Server(LanguageServer):
         return [path for each in self.workspace.folders.values() if (path := path_of(each.uri))]
 
     def notify(self, method: str, params: object) -> None:
-        self.protocol.notify(method, params)
+        self.protocol.notify_soon(method, params)
 
     async def request(self, method: str, params: object) -> Any:
         """Asks the client, and withdraws the question if we stop waiting. A refusal is an `InputError`."""

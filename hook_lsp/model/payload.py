@@ -7,6 +7,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from hook_lsp.base.frozen import frozen
+from hook_lsp.base.json_values import encode
+from hook_lsp.base.lazy import cached_property
 from hook_lsp.base.wire import Json
 from hook_lsp.model.event import Event, Role
 
@@ -31,6 +33,11 @@ class Payload:
             if value is not None and role in self.event.roles:
                 data = self.event.roles[role].put(data, value)
         return Payload(self.event, data)
+
+    @cached_property
+    def encoded(self) -> bytes:
+        """The JSON text, which all the hooks of an event share."""
+        return encode(self.data)
 
     def get(self, role: Role) -> Any:
         member = self.event.roles.get(role)
