@@ -115,24 +115,35 @@ class Runner:
             async with self.person.progress(title, scope.cancel):
                 return await self._within_timeout(job)
 
-        async def show() -> None:
-            async with self.person.progress(
-                f"{job.hook.event.name}: {shorten(job.hook.label, 60)}", scope.cancel
-            ):
-                await anyio.sleep_forever()
+        # A task group for each hook would cost half as much as its spawn, and few hooks are slow.
+        loop, showing, tasks = asyncio.get_running_loop(), Stoppable(), list[asyncio.Task[None]]()
 
-        async with anyio.create_task_group() as tasks:
-            timer = asyncio.get_running_loop().call_later(_SLOW, tasks.start_soon, show)
-            try:
-                outcome = await self._within_timeout(job)
-            finally:
-                timer.cancel()
-            tasks.cancel_scope.cancel()
-        return outcome
+        def show() -> None:
+            tasks.append(loop.create_task(self._show(job, scope, showing)))
+
+        timer = loop.call_later(_SLOW, show)
+        try:
+            return await self._within_timeout(job)
+        finally:
+            timer.cancel()
+            showing.stop()
+            if tasks:
+                with anyio.CancelScope(shield=True):
+                    await asyncio.wait(tasks)
+
+    async def _show(self, job: Job, scope: anyio.CancelScope, showing: Stoppable) -> None:
+        title = f"{job.hook.event.name}: {shorten(job.hook.label, 60)}"
+        try:
+            with showing.scope():
+                async with self.person.progress(title, scope.cancel):
+                    await anyio.sleep_forever()
+        except Exception:  # the hook's verdict does not depend on it
+            logger.exception("The progress of a hook could not be shown")
 
     async def _within_timeout(self, job: Job) -> Outcome:
         hook = job.hook
-        await anyio.lowlevel.checkpoint_if_cancelled()  # nothing starts once the turn is stopped
+        # Nothing starts once the turn is stopped, and the agent hears of all hooks before the first spawn.
+        await anyio.lowlevel.checkpoint()
         if job.failure:
             return Outcome(failure=job.failure, ours=True)
         if job.pins:
@@ -160,18 +171,19 @@ class Runner:
             job.run,
             status=answer.status,
             exit_code=outcome.exit_code,
-            stdout=stdout[:_MAX_RECORDED],
-            stderr=stderr[:_MAX_RECORDED],
+            stdout=stdout,
+            stderr=stderr,
             duration_ms=round(seconds * 1000),
-            entries=tuple(
-                replace(each, text=each.text[: conversation.host.text_limit]) for each in answer.entries
-            ),
+            entries=tuple(answer.entries),
             timed_out=outcome.timed_out,
             decision=answer.verdict.decision,
         )
+        self.history.ran(conversation, event, run, job.payload.data)  # it marks what it cuts
+        if run.entries or len(stdout) + len(stderr) > _MAX_RECORDED:
+            limit = conversation.host.text_limit
+            entries = tuple(replace(each, text=each.text[:limit]) for each in run.entries)
+            run = replace(run, stdout=stdout[:_MAX_RECORDED], stderr=stderr[:_MAX_RECORDED], entries=entries)
         answer.verdict.runs = [run]
-        whole = replace(run, stdout=stdout, stderr=stderr, entries=tuple(answer.entries))
-        self.history.ran(conversation, event, whole, job.payload.data)  # it marks what it cuts
         self.agent.finished(conversation.id, event, run, job.payload.data)
 
 

@@ -11,7 +11,6 @@ from pathlib import Path
 
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import read_text
-from hook_lsp.base.json_values import encode
 from hook_lsp.base.text import fill_placeholders, printable, shorten
 from hook_lsp.config.hooks import Hook
 from hook_lsp.config.layers import Layers
@@ -59,7 +58,7 @@ async def run_command(
     if refusal := hook.host.start_error(hook.label, own) or setup.refusal:
         return Outcome(failure=f"could not start: {refusal}")
     inherited, folder = environment(conversation, layers), _start_folder(hook, payload, conversation)
-    if not os.path.isdir(folder := folder / command.folder):
+    if command.folder and not os.path.isdir(folder := folder / command.folder):
         return Outcome(failure=f"could not start: its folder {command.folder} does not exist")
     env = {
         **inherited,
@@ -76,7 +75,7 @@ async def run_command(
         argv = [hook.host.shell, "-c", _as_if_executable(hook.host, line, folder)]
     else:
         argv = _argv(command, paths, setup.placeholders)
-    return await run_process(argv, folder, env, encode(payload.data) + b"\n", printed)
+    return await run_process(argv, folder, env, payload.encoded + b"\n", printed)
 
 
 def _as_if_executable(host: Host, line: str, folder: Path) -> str:
@@ -140,8 +139,12 @@ def _start_folder(hook: Hook, payload: Payload, conversation: Conversation) -> P
     cwd = [Path(str(payload.get(Role.CWD)))] if hook.host.runs_in_cwd else []
     if conversation.anchors_paths and _names_project_file(hook, conversation.project):
         cwd = []
-    folders = (*cwd, conversation.project, Path.home())
-    return next((each for each in folders if os.path.isdir(each) and os.access(each, os.X_OK)), Path("/"))
+    found = next(filter(_can_enter, (*cwd, conversation.project)), None)
+    return found or next(filter(_can_enter, [Path.home()]), Path("/"))
+
+
+def _can_enter(folder: Path) -> bool:
+    return os.path.isdir(folder) and os.access(folder, os.X_OK)
 
 
 def _names_project_file(hook: Hook, project: Path) -> bool:
@@ -167,16 +170,16 @@ def _value(
             folder = data or folder
             folder.mkdir(parents=True, exist_ok=True)
         return str(folder)
-    if variable.holds == "env-file":
-        return str(conversation.env_file)
-    effort = payload.get(Role.EFFORT)
-    values = {
-        "project": conversation.project,
-        "root": hook.source.root,
-        "beside": hook.source.hook_folder or "",
-        "session": conversation.id,
-        "turn": conversation.turn,
-        "effort": printable(shorten(str(effort.get("level", "")))) if isinstance(effort, dict) else "medium",
-        "one": 1,
-    }
-    return str(values[variable.holds])
+    match variable.holds:
+        case "env-file":
+            return str(conversation.env_file)
+        case "root":
+            return str(hook.source.root)
+        case "beside":
+            return str(hook.source.hook_folder or "")
+        case "effort":
+            effort = payload.get(Role.EFFORT)
+            return printable(shorten(str(effort.get("level", "")))) if isinstance(effort, dict) else "medium"
+        case "project":
+            return str(conversation.project)
+    return str({"session": conversation.id, "turn": conversation.turn, "one": 1}[variable.holds])
