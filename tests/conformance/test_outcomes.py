@@ -35,7 +35,8 @@ def test_a_hook_test_has_the_recorded_outcome(box, head, files, mode, cases):
         for case in cases
         for call in [box.expand(case["call"])]
     ]
-    save(box.project / "hook-tests.toml", [each | {"expect": "block"} for each in tests])
+    path = box.write("project/hook-tests.toml", f'hosts = ["{head["host"]}"]\n')
+    save(path, [each | {"expect": "block"} for each in tests])
     done = box.cli("test", "--host", head["host"], "--trust", "--personal", "--format", "json")
     seen = {each["name"]: each["outcome"] for each in done.json["results"]}
     assert seen == {case["name"]: case["expect"]["outcome"] for case in cases}
