@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from hook_lsp.base.frozen import frozen
-from hook_lsp.base.json_limits import MAX_OUTER_NESTING, flaw
+from hook_lsp.base.json_limits import MAX_OUTER_NESTING, broken_limit
 from hook_lsp.base.wire import Json
 from hook_lsp.rpc.framing import INVALID_REQUEST, PARSE_ERROR, Refusal
 
@@ -37,13 +37,13 @@ class Message:
             return Message(line, {})
         if isinstance(data, list) and any(isinstance(each, dict) for each in data):
             raise Refusal(INVALID_REQUEST, "ACP version 1 has no batches.")
-        if isinstance(data, dict) and (not isinstance(data.get("id"), Id) or flaw(data.get("id"))):
+        if isinstance(data, dict) and (not isinstance(data.get("id"), Id) or broken_limit(data.get("id"))):
             raise Refusal(INVALID_REQUEST, "An id must be a number or a string.")
         return Message(line, data if isinstance(data, dict) else {})._fit_for_hooks()
 
     def _fit_for_hooks(self) -> "Message":
         """A response that no hook could read becomes an error, as its request is still waiting."""
-        if (cause := flaw(self.data, MAX_OUTER_NESTING)) is None:
+        if (cause := broken_limit(self.data, MAX_OUTER_NESTING)) is None:
             return self
         reason = f"hook-lsp refused a message: {cause}."
         if self.is_response:

@@ -15,7 +15,7 @@ def integer(digits: str) -> int | float:
     return float(digits) if len(digits) > 400 else int(digits)
 
 
-def flaw(value: object, nesting: int = MAX_NESTING) -> str | None:
+def broken_limit(value: object, nesting: int = MAX_NESTING) -> str | None:
     """Why a parsed value could not be passed on as JSON, or not be read by a hook."""
     level = [value]
     for _ in range(nesting + 1):

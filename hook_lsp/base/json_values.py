@@ -4,7 +4,7 @@ import json
 import math
 from typing import Any, NoReturn
 
-from hook_lsp.base.json_limits import MAX_OUTER_NESTING, flaw, integer, too_deep
+from hook_lsp.base.json_limits import MAX_OUTER_NESTING, broken_limit, integer, too_deep
 
 
 class TooDeep(ValueError):
@@ -19,7 +19,7 @@ def parse(text: str) -> Any:
         value = json.loads(text, parse_constant=_refuse, parse_float=_number, parse_int=_integer)
     except RecursionError:
         raise TooDeep from None
-    if flaw(value, MAX_OUTER_NESTING):
+    if broken_limit(value, MAX_OUTER_NESTING):
         raise TooDeep
     return value
 

@@ -6,7 +6,7 @@ import re
 import sys
 
 from hook_lsp.base.errors import InputError
-from hook_lsp.base.json_limits import flaw, integer, too_deep
+from hook_lsp.base.json_limits import broken_limit, integer, too_deep
 from hook_lsp.rpc import sockets
 from hook_lsp.rpc.framing import MAX_BODY, TOO_LARGE
 
@@ -149,6 +149,6 @@ def _event(data: bytes, name: str | None) -> "Json":
     payload = named_event(payload, name) if isinstance(payload, dict) else payload
     if not (isinstance(payload, dict) and isinstance(payload.get(EVENT_KEY), str)):
         raise InputError(f"{_USE}: an object with a {EVENT_KEY}.")
-    if cause := flaw(payload):
+    if cause := broken_limit(payload):
         raise InputError(f"The event is refused: {cause}.")
     return payload

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, WithJsonSchema
 
 from hook_lsp.base.errors import InputError
-from hook_lsp.base.json_limits import flaw
+from hook_lsp.base.json_limits import broken_limit
 from hook_lsp.base.text import listed, quoted, shorten
 from hook_lsp.base.wire import Json, camel
 from hook_lsp.hosts import HOSTS
@@ -156,7 +156,7 @@ def params_for(method: Callable[..., object], params: Any) -> Params:
     """Validates the params with the model that `method` declares for them."""
     model: type[Params] = method.__annotations__["params"]
     for name, value in params.items() if isinstance(params, dict) else ():
-        if cause := flaw(value):
+        if cause := broken_limit(value):
             raise InputError(f"{shorten(name)}: {cause}.")
     try:
         return model.model_validate({} if params is None else params)
