@@ -5,7 +5,8 @@ import json
 import os
 import re
 import stat
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
@@ -78,6 +79,12 @@ class Snapshot:
     @property
     def is_current(self) -> bool:
         return all(stamp(name) == version for name, version in self._stamps.items())
+
+
+def glob(folder: Path, pattern: str) -> Iterator[Path]:
+    """`Path.glob`, which would raise for a path that is too long to exist."""
+    with suppress(OSError):
+        yield from folder.glob(pattern)
 
 
 def absolute(path: str | Path, base: Path | None = None) -> Path:

@@ -2,16 +2,16 @@
 
 import os
 from collections.abc import Iterator
-from itertools import groupby
 from pathlib import Path
 
 from hook_lsp.base.files import read_text
 from hook_lsp.base.frozen import frozen
 from hook_lsp.checks.exclusion import not_excluded
+from hook_lsp.checks.folder_options import inherited
 from hook_lsp.checks.options import Options, options_for, options_in
 from hook_lsp.cli.check_progress import Progress
 from hook_lsp.cli.check_results import Results
-from hook_lsp.config.discovery import TEST_FILE, candidates
+from hook_lsp.config.discovery import TEST_FILE, candidate_steps
 from hook_lsp.config.hooks import HookFile
 from hook_lsp.config.loader import load
 from hook_lsp.config.sources import Source, identify, may_hold_hooks
@@ -67,11 +67,11 @@ def targets(paths: list[Path], results: Results, progress: Progress) -> list[Tar
 
 
 def _below(root: Path, results: Results) -> Iterator[Path]:
-    is_wanted = not_excluded(root, options_for)
-    found = candidates(root, lambda folder: is_wanted(Path(folder), True), with_tests=True)
-    for folder, siblings in groupby(found, lambda each: each.parent):
-        with results.noting(folder):
-            options = options_in([folder])
+    options_of = inherited(options_for)
+    is_wanted = not_excluded(root, options_of)
+    for siblings in filter(None, candidate_steps(root, lambda folder: is_wanted(Path(folder), True))):
+        with results.noting(siblings[0].parent):
+            options = options_of(siblings[0])
             for path in siblings:
                 is_likely = options.host_of(path) or may_hold_hooks(path) or may_be_unsupported(path)
                 if (is_likely or path.name == TEST_FILE) and is_wanted(path, False):

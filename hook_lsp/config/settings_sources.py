@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from hook_lsp.base.errors import InputError
-from hook_lsp.base.files import read_text
+from hook_lsp.base.files import glob, read_text
 from hook_lsp.config.checkouts import inherited_folders, main_checkout
 from hook_lsp.config.installed import find_installed
 from hook_lsp.config.loader import load
@@ -35,7 +35,7 @@ def settings_paths(host: Host, project: Path | None, flags: Iterable[Path] = ())
     for location in host.locations:
         if "*" in location.path and (pattern := location_path(host, location, project)):
             folder = pattern.parent
-            paths += [folder.parent, *folder.parent.glob("**/")] if folder.name == "**" else [folder]
+            paths += [folder.parent, *glob(folder.parent, "**/")] if folder.name == "**" else [folder]
     return paths
 
 

@@ -9,7 +9,7 @@ from fnmatch import fnmatch
 from functools import cache, lru_cache
 from pathlib import Path
 
-from hook_lsp.base.files import absolute
+from hook_lsp.base.files import absolute, glob
 from hook_lsp.base.frozen import frozen
 from hook_lsp.base.lazy import cached_property
 from hook_lsp.config import plugin_files
@@ -24,7 +24,7 @@ from hook_lsp.model.plugin import ManifestKind, Plugin
 from hook_lsp.syntax.tree import FormatName, Node
 
 SUFFIXES = (".json", ".md", ".toml")
-"""Of the files that may hold hooks."""
+"""The suffixes of the files that may contain hooks."""
 _GUESSED_NAME = re.compile(r"(?:hooks?|config|settings?)(?:[-._](?:local|config))?\.json", re.IGNORECASE)
 
 
@@ -49,7 +49,7 @@ class Source:
     @cached_property
     def location(self) -> KnownFile | None:
         """The host's own description of this file, if it lies where the host looks."""
-        ours = (each for each in _locations_named(self.host, self.path.name) if each.scope is self.scope)
+        ours = (each for each in _likely_locations(self.host, self.path) if each.scope is self.scope)
         return next((each for each in ours if each.base_of(self.path)), None)
 
     @property
@@ -121,7 +121,7 @@ def files_at(host: Host, location: KnownFile, project: Path | None) -> list[Path
     if path is None or "*" not in location.path:
         return [path] if path else []
     base = path.parents[location.path.count("/")]
-    return host.folder_order(each for each in base.glob(location.path) if location.base_of(each) == base)
+    return host.folder_order(each for each in glob(base, location.path) if location.base_of(each) == base)
 
 
 def identify(path: Path, text: str, host: Host | None = None) -> Source | None:
@@ -141,8 +141,13 @@ def identify(path: Path, text: str, host: Host | None = None) -> Source | None:
         return Source(hosts[0], path, Scope.PLUGIN, other_hosts=tuple(hosts[1:])) if hosts else None
     found = list(readings)
     owner = next((each for each in found if not each.is_borrowed), None)
-    borrowers = tuple(dict.fromkeys(each.host for each in found if each.is_borrowed and each.project))
-    return replace(owner, other_hosts=borrowers) if owner and borrowers else owner
+    if owner is None:
+        return None
+    # The user's file is not also a project's, though it lies where one in the home folder would.
+    borrowers = [
+        each.host for each in found if each.is_borrowed and each.project and each.scope is owner.scope
+    ]
+    return replace(owner, other_hosts=tuple(dict.fromkeys(borrowers))) if borrowers else owner
 
 
 def entry_source(source: Source, node: Node) -> Source:
@@ -239,17 +244,23 @@ def _in_plugin(path: Path, only: Host | None = None) -> Source | None:
     return None
 
 
+def _likely_locations(host: Host, path: Path) -> list[KnownFile]:
+    """The names in a path rule out nearly every file of a large tree, much sooner than `base_of` does."""
+    return [each for each, folders in _locations_named(host, path.name) if folders.issubset(path.parts)]
+
+
 @lru_cache(maxsize=4096)
-def _locations_named(host: Host, name: str) -> list[KnownFile]:
-    """The name rules out nearly every file of a large tree, and much sooner than the whole path does."""
-    return [each for each in host.locations if fnmatch(name, each.path.rpartition("/")[2])]
+def _locations_named(host: Host, name: str) -> list[tuple[KnownFile, set[str]]]:
+    """Each with the folders that its path names."""
+    split = ((each, each.path.split("/")) for each in host.locations)
+    return [(each, set(parts[:-1]) - {"**"}) for each, parts in split if fnmatch(name, parts[-1])]
 
 
 def _readings(host: Host, path: Path) -> Iterator[Source]:
-    locations = _locations_named(host, path.name)
+    locations = _likely_locations(host, path)
     for location in locations:
-        root = home_folder(host) if location.in_home else config_root(host)
-        if location.scope is Scope.USER and location.base_of(path) == root:
+        base = location.base_of(path) if location.scope is Scope.USER else None
+        if base and base == (home_folder(host) if location.in_home else config_root(host)):
             yield Source(host, path, Scope.USER)
     for location in locations:
         if location.scope.in_project and (project := location.base_of(path)):
@@ -262,7 +273,7 @@ def _readings(host: Host, path: Path) -> Iterator[Source]:
             location.scope is Scope.MANAGED and path == location_path(host, location, None)
         ):
             yield Source(host, path, Scope.MANAGED)
-    scope = attachment_scope(path)
+    scope = attachment_scope(path) if host.attachments else None
     if scope is Scope.PLUGIN and scope in host.attachments:
         yield Source(host, path, scope)
     elif path.suffix == ".md" and Scope.SKILL in host.attachments:

@@ -18,7 +18,7 @@ from hook_lsp.config.discovery import TEST_FILE
 from hook_lsp.config.hooks import HookFile
 from hook_lsp.config.loader import load
 from hook_lsp.config.plugin_files import root_of
-from hook_lsp.config.sources import SUFFIXES, Source, identify
+from hook_lsp.config.sources import Source, identify
 from hook_lsp.hosts.manifests import FILES
 from hook_lsp.lsp.protocol import Server
 from hook_lsp.lsp.settings import Settings
@@ -27,7 +27,8 @@ from hook_lsp.syntax.lines import Lines
 from hook_lsp.syntax.tree import Span
 
 _SCRIPT_LANGUAGES = ("shellscript", "sh", "bash", "zsh", "python", "javascript", "typescript")
-_DATA_SUFFIXES = (*SUFFIXES, ".jsonc")
+_DATA_SUFFIXES = (".json", ".jsonc", ".md")
+"""Not TOML: test files and options files get their findings as scripts do."""
 
 
 @dataclass(eq=False)

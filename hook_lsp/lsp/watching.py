@@ -14,7 +14,8 @@ from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import path_of
 from hook_lsp.base.polling import INTERVAL, next_poll, poll_time
 from hook_lsp.checks.exclusion import not_excluded
-from hook_lsp.checks.options import DEFAULTS, FILE_NAME
+from hook_lsp.checks.folder_options import inherited
+from hook_lsp.checks.options import DEFAULTS, FILE_NAME, Options
 from hook_lsp.config.discovery import TEST_FILE, candidate_steps
 from hook_lsp.config.nearby import nearby_hook_files
 from hook_lsp.config.sources import SUFFIXES, may_hold_hooks
@@ -110,7 +111,7 @@ class Watcher:
         await pace.give_way()
         for path, result in list(workspace.results.items()):
             await pace.step()
-            if not result.is_current(self._settings.read(path)[0], workspace.buffers):
+            if not result.is_current(self._options(path), workspace.buffers):
                 await self._checker.check(path)
                 await pace.give_way()
 
@@ -131,10 +132,10 @@ class Watcher:
 
     def _is_excluded(self, path: Path) -> bool:
         roots = [each for each in self._folders if each in path.parents]
-        return bool(roots) and not any(self._not_excluded(root)(path, False) for root in roots)
+        return bool(roots) and not any(not_excluded(root, self._options)(path, False) for root in roots)
 
-    def _not_excluded(self, root: Path) -> Callable[[Path, bool], bool]:
-        return not_excluded(root, lambda path: self._settings.read(path)[0])
+    def _options(self, path: Path) -> Options:
+        return self._settings.read(path)[0]
 
     async def _find_files(self) -> None:
         changed, self._changed, started = self._changed, set(), time.monotonic()
@@ -177,10 +178,11 @@ class Watcher:
                 yield from self._hook_files(root, enters)
 
     def _hook_files(self, root: Path, enters: Callable[[str], bool]) -> Iterator[Path | None]:
-        is_wanted = self._not_excluded(root)
+        options_of = inherited(self._options, self._folders)
+        is_wanted = not_excluded(root, options_of)
         for siblings in candidate_steps(root, lambda name: enters(name) and is_wanted(Path(name), True)):
             yield None
-            options = self._settings.read(siblings[0])[0] if siblings else DEFAULTS
+            options = options_of(siblings[0]) if siblings else DEFAULTS
             for path in siblings:
                 is_likely = options.host_of(path) or may_hold_hooks(path) or path.name == TEST_FILE
                 yield path if is_likely and is_wanted(path, False) else None
