@@ -66,6 +66,13 @@ async def test_a_wrong_answer_about_trust_lets_no_call_past_the_guards(box):
     assert box.ran() == []
 
 
+async def test_an_editor_is_shown_the_error_in_its_answer(editor):
+    socket, editor.answers = (await editor.call("hooks/socket"))["path"], ["Always allow"]
+    async with open_conversation("abacus", ".", socket=socket) as conversation:
+        assert not (await conversation.authorize(*TOUCH, requires_confirmation=True)).allowed
+    await eventually(lambda: any('not "Always allow"' in each for each in editor.shown))
+
+
 async def test_a_person_gets_files_to_review_and_no_terminal_escapes(box):
     path, person = (
         box.write(ABACUS, hooks("PreToolUse", r"printf '\033[2Jgone' >&2; exit 1")),
