@@ -4,13 +4,16 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from functools import lru_cache
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 from hook_lsp.base.frozen import frozen
 from hook_lsp.base.json_values import encode
 from hook_lsp.base.text import cut
 from hook_lsp.base.wire import Json
 from hook_lsp.config.hooks import Document, Hook
+from hook_lsp.model.payload import Payload
 from hook_lsp.model.verdict import Decision, Entry, Location, Position, Range, Run, Status
 from hook_lsp.runtime.conversation import Conversation
 from hook_lsp.syntax.tree import Node
@@ -18,6 +21,9 @@ from hook_lsp.syntax.tree import Node
 KEPT = 200
 """The number of runs kept. Skips are counted separately, as they would otherwise crowd the runs out."""
 _MAX_TEXT = 10_000
+_LOCATIONS = WeakKeyDictionary[Hook, dict[str, Location]]()
+"""By encoding. Each run of a hook needs its location."""
+_uri = lru_cache(maxsize=64)(Path.as_uri)
 
 
 @frozen
@@ -113,12 +119,18 @@ class History:
             found[1]()
         return bool(found)
 
-    def ran(self, conversation: Conversation, event: str, run: Run, payload: Json) -> None:
+    def ran(self, conversation: Conversation, event: str, run: Run, payload: Payload | Json) -> None:
         self._running.pop(run.id, None)
-        entries = tuple(replace(each, text=cut(each.text, _MAX_TEXT)) for each in run.entries)
-        stdout, stderr = cut(run.stdout, _MAX_TEXT), cut(run.stderr, _MAX_TEXT)
-        run = replace(run, stdout=stdout, stderr=stderr, entries=entries)
-        kept = payload if len(encode(payload)) <= _MAX_TEXT else None
+        if run.entries or len(run.stdout) + len(run.stderr) > _MAX_TEXT:
+            entries = tuple(replace(each, text=cut(each.text, _MAX_TEXT)) for each in run.entries)
+            stdout, stderr = cut(run.stdout, _MAX_TEXT), cut(run.stderr, _MAX_TEXT)
+            run = replace(run, stdout=stdout, stderr=stderr, entries=entries)
+        data, size = (
+            (payload, len(encode(payload)))
+            if isinstance(payload, dict)
+            else (payload.data, len(payload.encoded))
+        )
+        kept = data if size <= _MAX_TEXT else None
         self._runs.append(PastRun(_now(), *_whose(conversation), event, run, kept))
         for watcher in self.watchers:
             watcher(run)
@@ -160,11 +172,13 @@ def locate(document: Document, node: Node, encoding: str) -> Location:
 
 
 def locate_hook(hook: Hook, encoding: str) -> Location:
-    return locate(hook.group.document, hook.node, encoding)
+    if encoding not in (known := _LOCATIONS.setdefault(hook, {})):
+        known[encoding] = locate(hook.group.document, hook.node, encoding)
+    return known[encoding]
 
 
 def _whose(conversation: Conversation) -> tuple[str, str, str]:
-    return conversation.id, conversation.host.name, conversation.project.as_uri()
+    return conversation.id, conversation.host.name, _uri(conversation.project)
 
 
 def _now() -> str:

@@ -5,4 +5,4 @@ from hook_lsp.hosts import HOSTS
 
 def relay_title(run: str | None) -> str:
     """`run` names the host whose hooks the relay runs."""
-    return f"Relay to the {HOSTS[run].title} hooks" if run and run in HOSTS else "Relay to the editor"
+    return f"Relay to {HOSTS[run].title} hooks" if run and run in HOSTS else "Relay to the editor"

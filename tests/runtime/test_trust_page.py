@@ -30,24 +30,22 @@ def shown(box):
 async def test_nothing_is_cut_and_the_widest_rule_comes_first(box, editor):
     many = hooks("Stop", *(f"echo {number}" for number in range(12)), command("true", timeout=5))
     permissions = {"allow": ["Bash(ls *)", "Read(a)", "Write"], "additionalDirectories": ["/a"]}
-    path = box.write(
-        CLAUDE, together(many, GUARD, {"hooks": {}, "permissions": permissions, "env": {"A": "1"}})
-    )
+    box.write(CLAUDE, together(many, GUARD, {"hooks": {}, "permissions": permissions, "env": {"A": "1"}}))
     box.write("project/guard.sh", OLD)
     await editor.conversation("claude")
     question, *lines = map(str.strip, editor.questions[0].message.splitlines())
     assert "Claude Code" in question
     assert lines == shown(box)
-    assert [line.partition("  (")[0] for line in lines] == [
-        "Permissions:",
+    assert lines == [
+        "Permissions in .claude/settings.json:",
         '+ allow "Write"',
         "Every call of this tool is allowed with no prompt.",
         '+ allow "Bash(ls *)"',
         '+ allow "Read(a)"',
         '+ additionalDirectories "/a"',
-        "Settings:",
+        "Settings in .claude/settings.json:",
         '+ env {"A": "1"}',
-        "Hooks:",
+        "Hooks in .claude/settings.json:",
         '+ PreToolUse "Bash": sh guard.sh',
         *(f"+ Stop: echo {number}" for number in range(12)),
         "+ Stop: true",
@@ -55,8 +53,6 @@ async def test_nothing_is_cut_and_the_widest_rule_comes_first(box, editor):
         "Scripts:",
         "+ guard.sh",
     ]
-    written = path.read_text().splitlines()
-    assert lines[1].endswith(f"(.claude/settings.json:{written.index('      ' + json.dumps('Write')) + 1})")
 
 
 def test_a_command_of_several_lines_cannot_pass_for_other_items(box):
@@ -197,10 +193,10 @@ def test_a_files_relay_entries_are_one_row(box, flags):
     ]
     assert (len(relays) > 20, {each["relay"] for each in relays}) == (
         True,
-        {"Relay to the Claude Code hooks"},
+        {"Relay to Claude Code hooks"},
     )
     for out in (box.cli("list").out, box.cli("trust").out):
-        rows = [line for line in out.splitlines() if "Relay to the Claude Code hooks" in line]
+        rows = [line for line in out.splitlines() if "Relay to Claude Code hooks" in line]
         counts = [int(line.partition(", on ")[2].split()[0]) for line in rows]
         assert (len(rows), sum(counts), "relay --" in out, "sh guard.sh" in out) == (
             4,

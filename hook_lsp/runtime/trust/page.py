@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import field, replace
 from difflib import unified_diff
+from functools import partial
+from itertools import groupby
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -98,23 +100,23 @@ def page_lines(page: TrustPage, project: Path) -> Iterator[tuple[str, str]]:
     if not page.sections:
         yield "Rules that deny or ask, and nothing that runs.", "note"
     for section in page.sections:
-        yield f"{section.title}:", "title"
-        for item in section.items:
-            place = f"  ({_place(item.source, project)})" if item.source and section.title != _SCRIPTS else ""
-            text = item.text.replace("\n", "\n      ")  # or a part of a command could pass for an item
-            yield f"{item.sign} {text}{place}", item.sign
-            if item.note:
-                yield f"    {item.note}", "note"
-            yield from ((f"    {line}", line[0]) for line in item.diff)
+        for heading, items in groupby(section.items, partial(_heading, section.title, project)):
+            yield heading, "title"
+            for item in items:
+                text = item.text.replace("\n", "\n      ")  # or a part of a command could pass for an item
+                yield f"{item.sign} {text}", item.sign
+                if item.note:
+                    yield f"    {item.note}", "note"
+                yield from ((f"    {line}", line[0]) for line in item.diff)
 
 
 def page_text(page: TrustPage, project: Path) -> str:
     return "\n".join([f"{page.title} {page.question}", *(line for line, _ in page_lines(page, project))])
 
 
-def _place(source: Location, project: Path) -> str:
-    name = Path(os.path.relpath(path_of(source.uri) or project, project)).as_posix()
-    return f"{name}:{source.range.start.line + 1}"
+def _heading(title: str, project: Path, item: TrustItem) -> str:
+    path = path_of(item.source.uri) if item.source and title not in (_SCRIPTS, _PLUGINS) else None
+    return f"{title} in {Path(os.path.relpath(path, project)).as_posix()}:" if path else f"{title}:"
 
 
 def _question(trust: Trust) -> tuple[str, str]:
