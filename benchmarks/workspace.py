@@ -3,7 +3,7 @@
 import json
 import statistics
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from benchmarks.client import Client, serving
 from benchmarks.editor import Buffer
@@ -11,9 +11,9 @@ from benchmarks.figures import Row, expect, medians, timed
 from benchmarks.projects import write_plugin, write_project
 from benchmarks.sandbox import Sandbox, write
 
-_BURSTS = 4
-_KEYS, _KEY_SECONDS, _PAUSE_SECONDS = 10, 0.15, 0.5
-"""A burst of keystrokes, the time between two, and the pause before the next burst."""
+_BURSTS, _KEYS = 5, 10
+_PAUSE_SECONDS, _GAP_SECONDS = 0.6, 0.05
+"""Before a burst, and before each edit. As two servers take turns, each gets about seven keys a second."""
 
 
 def findings(sandbox: Sandbox) -> Iterator[Row]:
@@ -33,30 +33,29 @@ def findings(sandbox: Sandbox) -> Iterator[Row]:
 
 
 def typing(sandbox: Sandbox) -> Iterator[Row]:
-    """The same edits in a second server, which has nothing else to check, are the other side."""
+    """The other side is the same edit in a second server, which has nothing else to check."""
     (root := sandbox.root / "alone").mkdir()
     alone, expected = Sandbox(root), _write_marketplace(sandbox, 500)
+    paths = [write_project(each.project, 20) for each in (sandbox, alone)]
     for what, edit in (("diagnostics", Buffer.to_diagnostics), ("completion", Buffer.to_completion_at_rest)):
-        times: list[list[float]] = [[], []]
-        for each, own in zip((sandbox, alone), times, strict=True):
-            with serving(each) as client:
-                buffer = Buffer(client, write_project(each.project, 20))
-                edit(buffer)
-                for _ in range(_BURSTS):
-                    own += _burst(buffer, edit)
-                if each is sandbox:  # the check has got on, and has lasted through all the edits
-                    expect(0 < len(client.diagnostics) < len(expected), len(client.diagnostics))
+        with serving(sandbox) as busy, serving(alone) as other:
+            buffers = Buffer(busy, paths[0]), Buffer(other, paths[1])
+            times = [each for _ in range(_BURSTS) for each in _burst(buffers, edit)]
+            # The check has got on, and has lasted through all the edits.
+            expect(0 < len(busy.diagnostics) < len(expected), len(busy.diagnostics))
         work = f"Edit to {what} while 500 plugins are checked"
-        meanwhile, otherwise = (statistics.quantiles(each, n=10) for each in times)
+        meanwhile, otherwise = (statistics.quantiles(each, n=10) for each in zip(*times, strict=True))
         yield Row(work, meanwhile[4], otherwise[4], "No plugins", 1.25)
         yield Row(f"{work}, 9th decile", meanwhile[8], otherwise[8], "No plugins", None)
 
 
-def _burst(buffer: Buffer, edit: Callable[[Buffer], float]) -> Iterator[float]:
+def _burst(buffers: Sequence[Buffer], edit: Callable[[Buffer], float]) -> Iterator[list[float]]:
+    def type_in(buffer: Buffer) -> float:
+        time.sleep(_GAP_SECONDS)
+        return edit(buffer)
+
     time.sleep(_PAUSE_SECONDS)
-    for _ in range(_KEYS):
-        yield edit(buffer)
-        time.sleep(_KEY_SECONDS)
+    return (list(map(type_in, buffers)) for _ in range(_KEYS))
 
 
 def _wait_for(client: Client, expected: set[str]) -> None:
