@@ -178,7 +178,7 @@ class Runner:
             timed_out=outcome.timed_out,
             decision=answer.verdict.decision,
         )
-        self.history.ran(conversation, event, run, job.payload.data)  # it marks what it cuts
+        self.history.ran(conversation, event, run, job.payload)  # it marks what it cuts
         if run.entries or len(stdout) + len(stderr) > _MAX_RECORDED:
             limit = conversation.host.text_limit
             entries = tuple(replace(each, text=each.text[:limit]) for each in run.entries)
