@@ -49,8 +49,8 @@ class Source:
     @cached_property
     def location(self) -> KnownFile | None:
         """The host's own description of this file, if it lies where the host looks."""
-        ours = (each for each in _likely_locations(self.host, self.path) if each.scope is self.scope)
-        return next((each for each in ours if each.base_of(self.path)), None)
+        bases = _bases(self.host, self.path)
+        return next((each for each, base in bases if base and each.scope is self.scope), None)
 
     @property
     def is_borrowed(self) -> bool:
@@ -244,9 +244,12 @@ def _in_plugin(path: Path, only: Host | None = None) -> Source | None:
     return None
 
 
-def _likely_locations(host: Host, path: Path) -> list[KnownFile]:
-    """The names in a path rule out nearly every file of a large tree, much sooner than `base_of` does."""
-    return [each for each, folders in _locations_named(host, path.name) if folders.issubset(path.parts)]
+@lru_cache(maxsize=256)
+def _bases(host: Host, path: Path) -> list[tuple[KnownFile, Path | None]]:
+    """The locations that the path may be, with `base_of` it. An open file is identified at each keystroke."""
+    # Its names rule out nearly every file of a large tree, much sooner than `base_of` does.
+    likely = (each for each, folders in _locations_named(host, path.name) if folders.issubset(path.parts))
+    return [(each, each.base_of(path)) for each in likely]
 
 
 @lru_cache(maxsize=4096)
@@ -257,16 +260,15 @@ def _locations_named(host: Host, name: str) -> list[tuple[KnownFile, set[str]]]:
 
 
 def _readings(host: Host, path: Path) -> Iterator[Source]:
-    locations = _likely_locations(host, path)
-    for location in locations:
-        base = location.base_of(path) if location.scope is Scope.USER else None
-        if base and base == (home_folder(host) if location.in_home else config_root(host)):
+    bases = _bases(host, path)
+    for location, base in bases:
+        root_of = home_folder if location.in_home else config_root
+        if location.scope is Scope.USER and base and base == root_of(host):
             yield Source(host, path, Scope.USER)
-    for location in locations:
-        if location.scope.in_project and (project := location.base_of(path)):
-            yield Source(host, path, location.scope, project)
-    for location in locations:
-        base = location.base_of(path)
+    for location, base in bases:
+        if location.scope.in_project and base:
+            yield Source(host, path, location.scope, base)
+    for location, base in bases:
         if location.scope is Scope.USER and base and base.name == host.folder:
             yield Source(host, path, Scope.USER)
         elif (location.is_known_by_name and path.match(location.path)) or (
