@@ -26,12 +26,15 @@ LAZY = os.environ.get("LAZY_NVIM")
 
 
 def test_a_diagnostic_is_shown_and_its_quick_fix_applied(box, nvim):
+    box.write("project/plugins/a/.claude-plugin/plugin.json", {"name": "a"})
+    closed = box.write("project/plugins/a/hooks/hooks.json", hooks("Sotp", "true"))
     nvim.start(box.write(CLAUDE, hooks("Stopp", "true")))
     assert nvim.until(CODES) == ["unknown-event"]
     nvim.keys("3G^gra")
     nvim.choose(next(item for item in nvim.picker()["items"] if "Stop" in item))
     assert json.loads(nvim.until("text()", '"Stop"')) == hooks("Stop", "true")
     nvim.until("#vim.diagnostic.get(0) == 0")
+    assert '"Sotp"' in nvim.until(f"vim.diagnostic.get(vim.uri_to_bufnr('{closed.as_uri()}'))[1]")["message"]
 
 
 def test_a_completion_is_accepted(box, nvim):

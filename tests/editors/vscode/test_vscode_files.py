@@ -54,6 +54,8 @@ def test_the_commands_and_other_files_in_a_workspace_of_two_folders(box, code):
     skill = box.write("other/.claude/skills/ship/SKILL.md", SKILL)
     subagent = box.write("other/.claude/agents/review.md", SKILL.replace("Stpo", "Sotp"))
     own = box.write(CLAUDE_USER, hooks("SessionStrat", "true"))
+    box.write("other/plugins/a/.claude-plugin/plugin.json", {"name": "a"})
+    box.write("other/plugins/a/hooks/hooks.json", hooks("Stoop", "true"))
     code.launcher.rename(box.home / "chosen")
     code.start(
         {"hookLsp.path": "~/chosen", "hookLsp.show.messages": "errors"},  # commands still answer
@@ -63,6 +65,7 @@ def test_the_commands_and_other_files_in_a_workspace_of_two_folders(box, code):
     for path, typo in ((skill, "Stpo"), (subagent, "Sotp"), (own, "SessionStrat")):
         code.open(path)
         expect(code.row(f'no event "{typo}"')).to_be_visible()
+    expect(code.row('no event "Stoop"')).to_be_visible()  # in a file that was never opened
     assert len(code.servers()) == 1
 
     code.command("Hooks: Add a Hook…")
