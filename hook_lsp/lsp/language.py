@@ -24,6 +24,7 @@ _IS_HOOK_SCRIPT = "hookLsp/isHookScript"
 _TRIGGERS = ['"', "|", "$", "/"]
 _SCRIPT_TRIGGERS = [".", "'"]
 _ITEM = "text_document.completion.completion_item"
+_OUR_MARK = types.CompletionItemLabelDetails(description="hook-lsp")
 _KINDS = {
     "event": types.CompletionItemKind.Event,
     "field": types.CompletionItemKind.Property,
@@ -120,6 +121,8 @@ def _item(server: Server, document: OpenFile, completion: Completion, rank: int)
     )
     return types.CompletionItem(
         completion.label,
+        # A JSON schema lists many of the same names.
+        label_details=_OUR_MARK if server.client_can(f"{_ITEM}.label_details_support") else None,
         kind=server.known_kind(f"{_ITEM}_kind", _KINDS[completion.kind], types.CompletionItemKind.Value),
         documentation=_markup(server, f"{_ITEM}.documentation_format", completion.doc) or None,
         sort_text=f"{rank:04}",

@@ -67,7 +67,8 @@ class Connection(Plan):
         if not self.changes:
             return f"There is no relay in {path}." if self._removes else f"{path} has the relay already."
         if not self._removes:
-            return f"{'Connected' if done else 'Would connect'} {host.title} in {path}."
+            new = ", a new file" if self.changes[0].action == "create" and not done else ""
+            return f"{'Connected' if done else 'Would connect'} {host.title} in {path}{new}."
         removal = f"{'Removed' if done else 'Would remove'} the relay from {path}"
         if self.changes[0].action == "delete":
             return f"{removal}, and {'deleted' if done else 'delete'} the file, which has nothing else in it."

@@ -98,3 +98,11 @@ def test_whatever_is_accepted_leaves_valid_text(box, marked):
 def test_hover(box, marked, words):
     found = hover(box.project / "hook-tests.toml", marked.replace("‸", ""), marked.index("‸"))
     assert words in found.markdown if words else found is None
+
+
+def test_no_offered_event_is_unknown_to_the_checks(box):
+    for event in offers(box, '[[test]]\nevent = "‸"'):
+        file = parse_test_file(
+            box.project / "hook-tests.toml", f'[[test]]\nevent = "{event}"\nexpect = "pass"\n'
+        )
+        assert not [each for each in file.mistakes if each.span.start == len("[[test]]\nevent = ")], event

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from hook_lsp.base.shapes import Field, Shape
 from hook_lsp.config.discovery import nearest_project
+from hook_lsp.config.settings_sources import hosts_in_use
 from hook_lsp.config.test_format.inputs import inputs_of
 from hook_lsp.config.test_format.keys import FILE, TEST, named_hosts
 from hook_lsp.hosts import DEFAULT_HOST, HOSTS
@@ -19,8 +20,11 @@ EVERY_HOST = tuple(dict.fromkeys((DEFAULT_HOST, *HOSTS.values())))
 
 def likely_hosts(path: Path, root: Node) -> tuple[Host, ...]:
     project = nearest_project(path.parent)
-    present = tuple(each for each in EVERY_HOST if os.path.isdir(project / each.folder))
-    return named_hosts(root) or present or EVERY_HOST
+    in_use = hosts_in_use(project)  # as the file's checks count them
+    usable = tuple(each for each in EVERY_HOST if each in in_use)
+    return (
+        named_hosts(root) or tuple(each for each in usable if os.path.isdir(project / each.folder)) or usable
+    )
 
 
 def shapes_of(node: Node, hosts: Sequence[Host]) -> list[Shape]:

@@ -10,7 +10,7 @@ import pytest
 
 from hook_lsp.config.sources import location_path
 from hook_lsp.hosts import HOSTS
-from tests.support import CLAUDE, CLAUDE_USER, ROOT, command, hooks
+from tests.support import CLAUDE, CLAUDE_USER, ROOT, command, hooks, script
 
 CODES = "vim.tbl_map(function(each) return each.code end, vim.diagnostic.get(0))"
 SKILL = """---
@@ -46,6 +46,20 @@ def test_a_completion_is_accepted(box, nvim):
     nvim.keys("<C-y>")
     nvim.until("vim.snippet.active()")
     assert list(json.loads(nvim.lua("text()"))["hooks"]) == ["SessionEnd", "Stopp"]
+
+
+def test_typing_a_command_under_a_misspelt_event(box, nvim):
+    box.write("project/scripts/test.sh", script("#!/bin/sh\n"))
+    text = SKILL.replace("{type: command, command: 'true'}", "type: command\n          command: ./gone.sh")
+    nvim.start(box.write("project/.claude/skills/a/SKILL.md", text))
+    assert "unknown-event" in nvim.until(CODES, "missing-script")
+    nvim.lua("vim.o.completeopt = 'menuone,noinsert'")
+    nvim.keys("8G$ciWtes<C-x><C-o>")
+    nvim.until("vim.fn.pumvisible() == 1")
+    nvim.keys("<C-y>")
+    nvim.until("text()", """command: '"$CLAUDE_PROJECT_DIR"/scripts/test.sh'\n""")
+    nvim.keys("<Esc>")
+    nvim.until(f"vim.deep_equal({CODES}, {{ 'unknown-event' }})")
 
 
 def test_a_lens_runs_its_hook_after_trust_and_the_hint_follows(box, nvim):

@@ -42,7 +42,7 @@ def test_the_testing_view_shows_a_failure_and_follows_the_files(box, code):
     code.told("PreToolUse")
     code.command("Hooks: Show Hooks and Runs")
     code.click(code.row("completed").first, shows=code.tab("PreToolUse at"))
-    code.answer("echo hello", "Save as a Test")
+    code.answer("git status", "Save as a Test")
     expect(gutter).to_have_count(3)
     expect(code.cursor_at(11)).to_be_visible()
     assert path.read_text() == TESTS
