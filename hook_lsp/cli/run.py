@@ -189,7 +189,7 @@ async def _fire(options: Namespace, session: Session, sample: _Sample) -> int:
     if options.save_test:
         from hook_lsp.cli.run_save import save_test  # only writers need locks
 
-        save_test(conversation, given, verdict, expected)
+        save_test(session, given, verdict, expected)
     return 0 if verdict.goes_ahead else 2
 
 

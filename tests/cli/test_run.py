@@ -327,6 +327,14 @@ def test_a_saved_test_expects_what_a_rule_does_and_needs_trust(box):
     assert (box.project / "hook-tests.toml").read_text().count('expect = "block"') == 1
 
 
+def test_a_run_that_no_hook_could_fail_is_not_saved(box):
+    box.write(CLAUDE, hooks("PreToolUse", "exit 2", matcher="Write"))
+    refused = box.cli("run", "Stop", "--save-test", "--trust")
+    assert (refused.code, "would check nothing" in refused.err) == (1, True)
+    assert box.cli("run", "PreToolUse", "--command", "ls", "--save-test", "--trust").code == 0
+    assert box.cli("test", "--trust").code == 0
+
+
 @pytest.mark.parametrize(
     ("lock", "ran"),
     [(True, ["managed"]), (["hooks"], ["managed"]), (["skills"], ["managed", "project", "user"])],

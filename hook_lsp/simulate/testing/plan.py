@@ -9,12 +9,12 @@ from pathlib import Path
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.frozen import frozen
 from hook_lsp.base.text import listed, quoted
-from hook_lsp.config.hooks import Hook
+from hook_lsp.config.hooks import Hook, HookFile
 from hook_lsp.config.plugin_folders import hosts_of, require_plugin
 from hook_lsp.config.settings_sources import hosts_in_use
 from hook_lsp.config.test_files import HookTest, TestFile
 from hook_lsp.hosts import HOSTS
-from hook_lsp.model.event import BEFORE_CALL, EventKind
+from hook_lsp.model.event import BEFORE_CALL, Event, EventKind
 from hook_lsp.model.files import Scope
 from hook_lsp.model.host import Host
 from hook_lsp.model.permissions import ANSWERS
@@ -192,10 +192,15 @@ def _may_fail(plan: Plan, case: Case) -> bool:
 
 
 def _may_object(plan: Plan, case: Case) -> bool:
-    files, event = plan.views[case.file.project, case.host].layers.files, case.payload.event
-    if any(each.dropped for each in files) or any(each.event is event for each in plan.hooks(case)):
+    files = plan.views[case.file.project, case.host].layers.files
+    return may_object(files, list(plan.hooks(case)), case.payload.event)
+
+
+def may_object(files: Sequence[HookFile], hooks: Sequence[Hook], event: Event) -> bool:
+    """Whether a test of this event that expects `pass` could ever fail."""
+    if any(each.dropped for each in files) or any(each.event is event for each in hooks):
         return True
     return event.kind is EventKind.BEFORE_TOOL and (
         any(each.permissions(name) for each in files for name in ANSWERS)
-        or any({each.event.kind, each.event.accompanies} & {*BEFORE_CALL} for each in plan.hooks(case))
+        or any({each.event.kind, each.event.accompanies} & {*BEFORE_CALL} for each in hooks)
     )
