@@ -5,11 +5,19 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.editors.vscode.workbench import until
-from tests.support import ABACUS, CLAUDE, CLAUDE_USER, hooks
+from tests.editors.vscode.workbench import ATTEMPT, retry, until
+from tests.support import ABACUS, CLAUDE, CLAUDE_USER, hooks, script
 
 GUARD = "echo ran >>ran; echo 'No pushing' >&2; exit 2"
 SKILL = "---\nname: ship\nhooks:\n  Stpo:\n    - hooks: [{type: command, command: 'true'}]\n---\n"
+UNFINISHED = (
+    "---\nname: ship\nhooks:\n  Stop:\n    - hooks:\n        - type: command\n          command: \n---\n"
+)
+EVENTS = {
+    "properties": {name: {"type": "array"} for name in ("Stop", "SessionEnd")},
+    "additionalProperties": False,
+}
+SCHEMAS = [{"fileMatch": ["**/.claude/settings.json"], "schema": {"properties": {"hooks": EVENTS}}}]
 
 
 def test_fixing_a_hook_and_running_it(box, code):
@@ -96,6 +104,91 @@ def test_the_commands_and_other_files_in_a_workspace_of_two_folders(box, code):
     code.sheet("Added 1 hook")
     source = re.sub(r"ABACUS\w*_PROJECT_DIR", "CLAUDE_PROJECT_DIR", (box.root / ABACUS).read_text())
     assert json.loads((box.root / CLAUDE).read_text()) == json.loads(source)
+
+
+def test_commands_write_what_they_showed_and_through_the_open_buffer(box, code):
+    path = box.write(CLAUDE, "{\n}\n")
+    code.start()
+    code.open(path)
+    code.click(code.line("{"), shows=code.cursor_at(1))
+    code.page.keyboard.press("End")
+    code.page.keyboard.insert_text('\n"model": "opus"')
+    code.command("Hooks: Add a Hook…")
+    code.pick("Claude Code", "Block force pushes")
+    expect(code.line("statusMessage")).to_be_visible()
+    expect(code.message("the change is only in the editor")).to_be_visible()
+    assert path.read_text() == "{\n}\n"
+    code.command("File: Save All Files")
+    until(lambda: "no-force-push" in path.read_text())
+    assert json.loads(path.read_text())["model"] == "opus"
+
+    # The buffer is saved now, so it is saved again after this edit.
+    box.write(ABACUS, hooks("Stop", "echo one"))
+    code.command("Hooks: Import from Another Host…")
+    code.pick("Abacus.AI", "Claude Code", "The project's hooks")
+    code.sheet("Changes .claude/settings.json")
+    box.write(ABACUS, hooks("Stop", "echo one", "echo two"))
+    code.answer("Would add 1 hook", "Import")
+    expect(code.sheet("Nothing was written").locator(".added", has_text="echo two")).to_be_visible()
+    assert "echo one" not in path.read_text()
+    code.answer("Would add 2 hooks", "Import")
+    expect(code.sheet("Added 2 hooks")).to_contain_text("Hooks: Review Trust")
+    assert "echo two" in path.read_text()
+
+    box.write("project/.claude/settings.local.json", hooks("Stop", "echo mine"))
+    code.command("Hooks: Import from Another Host…")
+    code.pick("Claude Code", "Abacus.AI", "Your personal hooks")
+    code.answer("your whole team gets them", "Cancel")
+
+    code.command("Hooks: Connect a Terminal Agent…")
+    code.pick("Codex", "For the whole team", "Also those of Claude Code")
+    expect(code.sheet("Creates .codex/hooks.json")).to_contain_text("What works of Claude Code's hooks")
+    code.answer("Creates .codex/hooks.json", "Connect")
+    code.sheet("Commit .codex/hooks.json")
+    code.command("Hooks: Disconnect a Terminal Agent…")
+    code.pick("Codex", "For the whole team")
+    code.answer("Deletes .codex/hooks.json", "Disconnect")
+    until(lambda: not (box.project / ".codex/hooks.json").exists())
+
+
+def test_typing_beside_a_json_schema_and_in_a_skill(box, code):
+    def go_to_end_of(text, line):
+        code.click(code.line(text), shows=code.cursor_at(line))
+        keys.press("End")
+
+    def retype(text):
+        keys.press("Shift+Home")
+        keys.type(f"command: {text}", delay=50)
+
+    def call_up_scripts():
+        retype("tes")
+        offered.wait_for(timeout=ATTEMPT)
+
+    box.write("project/scripts/test.sh", script("#!/bin/sh\n"))
+    path = box.write(CLAUDE, hooks("PreToolUze", "true", matcher="bash"))
+    skill = box.write("project/.claude/skills/ship/SKILL.md", UNFINISHED)
+    code.start({"json.schemas": SCHEMAS})
+    keys = code.page.keyboard
+    offered = code.page.locator(".suggest-widget .monaco-list-row", has_text="scripts/test.sh")
+    code.open(path)
+    code.command("View: Focus Problems (Errors, Warnings, Infos)")
+    expect(code.row("PreToolUze is not allowed")).to_be_visible()
+    expect(code.row('no event "PreToolUze"')).to_contain_text("hook-lsp")
+    expect(code.row('Did you mean "Bash"')).to_be_visible()
+    code.command("View: Toggle Panel Visibility")
+    go_to_end_of(re.compile(r'"hooks":\s{'), 2)
+    keys.insert_text('"SessionE')
+    code.accept("Control+Space", ".suggest-widget", re.compile("^SessionEnd.*hook-lsp"))
+    expect(code.line('"type"')).to_have_count(2)
+
+    code.open(skill)
+    go_to_end_of("command:", 7)
+    retry(call_up_scripts)
+    retype("npm test")
+    expect(offered).to_be_hidden()
+    keys.press("Enter")
+    expect(code.cursor_at(8)).to_be_visible()
+    expect(code.line("command: npm test")).to_be_visible()
 
 
 def test_the_files_of_gemini_cli_wake_the_server_and_are_checked(box, code):
