@@ -11,7 +11,7 @@ from hook_lsp.runtime.runtime import Runtime
 
 class Views:
     def __init__(self, server: Server, runtime: Runtime, editor: Editor) -> None:
-        self._runtime, self._editor = runtime, editor
+        self._server, self._runtime, self._editor = server, runtime, editor
 
         @server.feature("hookLsp/running")
         def running(_params: Any) -> object:
@@ -23,6 +23,6 @@ class Views:
 
     def poll(self) -> None:
         """Tells the editor once a file has changed that a listing was made from, in the workspace or not."""
-        if not self._runtime.listed.is_current:
+        if self._server.client_declares("ui") and not self._runtime.listed.is_current:
             self._runtime.listed = Snapshot(())
             self._editor.changed()

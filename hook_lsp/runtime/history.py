@@ -9,7 +9,6 @@ from pathlib import Path
 from weakref import WeakKeyDictionary
 
 from hook_lsp.base.frozen import frozen
-from hook_lsp.base.json_values import encode
 from hook_lsp.base.text import cut
 from hook_lsp.base.wire import Json
 from hook_lsp.config.hooks import Document, Hook
@@ -119,18 +118,13 @@ class History:
             found[1]()
         return bool(found)
 
-    def ran(self, conversation: Conversation, event: str, run: Run, payload: Payload | Json) -> None:
+    def ran(self, conversation: Conversation, event: str, run: Run, payload: Payload) -> None:
         self._running.pop(run.id, None)
         if run.entries or len(run.stdout) + len(run.stderr) > _MAX_TEXT:
             entries = tuple(replace(each, text=cut(each.text, _MAX_TEXT)) for each in run.entries)
             stdout, stderr = cut(run.stdout, _MAX_TEXT), cut(run.stderr, _MAX_TEXT)
             run = replace(run, stdout=stdout, stderr=stderr, entries=entries)
-        data, size = (
-            (payload, len(encode(payload)))
-            if isinstance(payload, dict)
-            else (payload.data, len(payload.encoded))
-        )
-        kept = data if size <= _MAX_TEXT else None
+        kept = payload.data if len(payload.encoded) <= _MAX_TEXT else None
         self._runs.append(PastRun(_now(), *_whose(conversation), event, run, kept))
         for watcher in self.watchers:
             watcher(run)

@@ -4,7 +4,7 @@ import json
 import os
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import field, replace
+from dataclasses import replace
 from difflib import unified_diff
 from functools import partial
 from itertools import groupby
@@ -56,9 +56,9 @@ class TrustItem:
     text: str
     source: Location | None = None
     note: str | None = None
-    diff: list[str] = field(default_factory=list)
+    diff: tuple[str, ...] = ()
     """The changed lines of a script, as hunks of a unified diff."""
-    entries: list[str] = field(default_factory=list)
+    entries: tuple[str, ...] = ()
     """The relay entries that this one item stands for."""
 
 
@@ -88,7 +88,8 @@ def trust_page(trust: Trust, relay_of: RelayOf = lambda *_: None, encoding: str 
     found: list[_Found] = []
     for name in trust.differing:
         # Files can share a script, and a marketplace's file is agreed to for each entry and as a whole.
-        found += [each for each in _differences(trust, name, relay_of, encoding) if each not in found]
+        shown = {each.item for each in found}
+        found += [each for each in _differences(trust, name, relay_of, encoding) if each.item not in shown]
     by_title = {title: _folded([x for x in found if x.section == title]) for title in _SECTIONS}
     sections = [TrustSection(title, items) for title, items in by_title.items() if items]
     files = dict.fromkeys(each.item.source.uri for each in found if each.item.source)
@@ -203,7 +204,7 @@ def _folded(found: list[_Found]) -> list[TrustItem]:
             relays.setdefault((item.sign, relay, item.source.uri if item.source else None), []).append(item)
     for (sign, relay, _), same in relays.items():
         first = min((x.source for x in same if x.source), key=lambda x: x.range.start.line, default=None)
-        entries = [f"{each.text} {each.note or ''}".strip() for each in same]
+        entries = tuple(f"{each.text} {each.note or ''}".strip() for each in same)
         items.append(TrustItem(sign, f"{relay}, on {counted(len(same), 'event')}", first, entries=entries))
     return items
 
@@ -229,14 +230,14 @@ def _script(trust: Trust, name: str, before: str | None, after: str | None) -> T
     return TrustItem("~", name, _start(path), f"{why}, so the changed lines are not shown. Read all of it.")
 
 
-def _diff(*texts: str) -> list[str]:
+def _diff(*texts: str) -> tuple[str, ...]:
     """Only a line feed ends a line: any other control character is part of what has changed."""
     if all(each.count("\n") == each.count("\r\n") for each in texts):
         texts = tuple(each.replace("\r\n", "\n") for each in texts)
     if all(each.endswith("\n") for each in texts):
         texts = tuple(each[:-1] for each in texts)
     old, new = (each.split("\n") for each in texts)
-    return list(unified_diff(old, new, lineterm=""))[2:]
+    return tuple(unified_diff(old, new, lineterm=""))[2:]
 
 
 def _plugin_source(trust: Trust, fact: str) -> Location | None:

@@ -8,7 +8,7 @@ local function is_built_in()
   return type(vim.notify) == 'function' and debug.getinfo(vim.notify, 'S').source:find('vim/_') ~= nil
 end
 
---- `vim.notify`. The built-in one meets a second line with "Press ENTER", which would take the person's keys
+--- `vim.notify`. The built-in one meets a second line with "Press ENTER", which would take the user's keys
 --- and hold up every agent. What would not fit there, or not be seen, goes to the corner.
 ---@param message string
 ---@param level? integer

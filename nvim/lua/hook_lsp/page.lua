@@ -9,6 +9,7 @@ local NAMESPACE = vim.api.nvim_create_namespace('hook_lsp.page')
 ---@field indent? integer
 ---@field source? lsp.Location Where <CR> goes.
 ---@field details? fun(): hook_lsp.Row[] What K shows.
+---@field stop? fun() What s does.
 ---@field record? table The run of `hooks/history` that t saves as a test.
 
 local DIFF_GROUPS = { ['+'] = 'Added', ['-'] = 'Removed', ['@'] = 'Comment' }
@@ -80,6 +81,10 @@ function M.fill(buffer, rows)
     local details = owners[vim.fn.line('.')].details
     return details and M.float(M.create(details()), vim.o.lines - 4, true)
   end, { buffer = buffer, desc = 'Show the input and output' })
+  vim.keymap.set('n', 's', function()
+    local stop = owners[vim.fn.line('.')].stop
+    return stop and stop()
+  end, { buffer = buffer, desc = 'Stop the running hook' })
   if vim.iter(rows):any(function(row)
     return row.record ~= nil
   end) then

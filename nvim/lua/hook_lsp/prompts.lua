@@ -12,8 +12,9 @@ local typing = require('hook_lsp.typing')
 ---@field choices string[]
 ---@field sources lsp.Location[] The hooks that asked.
 ---@field answer fun(choice?: string)
+---@field actions? table<string, function> What those of the choices do that are no answer.
 ---@field is_aside? boolean It waits for `:HookLsp answer`, and so do those behind it.
----@field reader? integer The buffer in which the person has opened all of it.
+---@field reader? integer The buffer in which the user has opened all of it.
 
 --- The choices that need no reading.
 local HARMLESS = { 'Deny', 'Not now', 'Review' }
@@ -81,7 +82,8 @@ local function items(question, fits)
   local list = { is_unread and reading or nil }
   for _, choice in ipairs(question.choices) do
     if not is_unread or vim.list_contains(HARMLESS, choice) then
-      table.insert(list, { label = choice, is_answer = true })
+      local act = (question.actions or {})[choice]
+      table.insert(list, { label = choice, is_answer = not act, act = act })
     end
   end
   for _, source in ipairs(question.sources) do

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support import CLAUDE_USER, command, eventually, hooks, says
+from tests.support import CLAUDE_USER, command, eventually, hooks, says, together
 
 ASKS = hooks(
     "PreToolUse", says("PreToolUse", permissionDecision="ask", permissionDecisionReason="Not so fast")
@@ -101,6 +101,36 @@ def test_an_edit_is_shown_as_a_diff(box, nvim):
     authorize(nvim, "a", "Edit", file_path=str(path), old_string="two", new_string="2\x1b[2J")
     assert nvim.picker()["prompt"] == "Allow Edit: a.txt?"
     assert "    one\n   -two\n   +2\\x1b[2J\n    three" in nvim.lua("floats()")
+
+
+def test_an_edit_with_no_certain_result_shows_its_texts(box, nvim):
+    path = box.write("project/a.txt", "one\r\ntwo\r\n")
+    begin(nvim)
+    authorize(nvim, "a", "Edit", file_path=str(path), old_string="one\ntwo", new_string="1\n2")
+    assert nvim.picker()["prompt"] == "Allow Edit: a.txt?"
+    assert "other line endings" in (shown := nvim.lua("floats()"))
+    assert "   -one\n   -two\n   +1\n   +2\n" in shown
+
+
+def test_each_running_hook_has_a_row_and_is_stopped_alone(box, nvim):
+    waits = [f"yes {name} | head -c 10004; echo x >> ran; sleep 600" for name in "abc"]
+    skipped = hooks("PreToolUse", "true", matcher="Write")
+    box.write(CLAUDE_USER, together(hooks("PreToolUse", *waits), skipped))
+    begin(nvim)
+    authorize(nvim, "call")
+    nvim.keys(":HookLsp history<CR>")
+    nvim.until("select(2, text():gsub('running', '')) == 3")
+    nvim.until("vim.fn.getfsize('ran') == 6")
+    assert 'does not select "Bash"' in nvim.lua("text()")
+    nvim.keys("/yes b<CR>s")
+    nvim.until("text():find('stopped[^\\n]*yes b') and select(2, text():gsub('running', '')) == 2")
+    nvim.keys("/yes b<CR>K")
+    nvim.until("text()", "b\n  \n  … (4 more characters)")
+    nvim.keys("q:HookLsp cancel<CR>")
+    assert len(nvim.picker()["items"]) == 3
+    nvim.choose("PreToolUse, claude: yes c")
+    nvim.until("text():find('stopped[^\\n]*yes c') and select(2, text():gsub('running', '')) == 1")
+    assert nvim.lua("answers.call") is None
 
 
 def test_a_command_too_long_for_the_screen_cannot_be_allowed_unseen(nvim):

@@ -2,15 +2,18 @@
 
 import json
 import os
+import re
 import signal
 
 from playwright.sync_api import expect
 
-from tests.editors.vscode.workbench import until
+from tests.editors.vscode.workbench import ATTEMPT, retry, until
 from tests.support import CLAUDE_USER, command, hooks, says, together
 
 ASKS = says("PreToolUse", permissionDecision="ask", permissionDecisionReason="Not so fast")
-WAITS = command("while [ ! -e go ] && kill -0 $PPID; do sleep 0.1; done", statusMessage="Reading $(pwd)")
+HELD = "while [ ! -e go ] && kill -0 $PPID; do sleep 0.1; done"
+WAITS = command(HELD, statusMessage="Reading $(pwd)")
+PRINT = [f"yes {name} | head -c 10004; echo x >> ran; {HELD}" for name in "abc"]
 LONG = f"git push {'--verbose ' * 300}'<b>last</b>'"
 
 
@@ -20,6 +23,7 @@ def test_an_agent_on_the_exported_api(box, code):
         together(
             hooks("PreToolUse", ASKS),
             hooks("UserPromptSubmit", WAITS),
+            hooks("PreCompact", *PRINT),
             hooks("Stop", {"type": "prompt", "prompt": "Done?"}),
         ),
     )
@@ -36,6 +40,34 @@ def test_an_agent_on_the_exported_api(box, code):
     code.command("Hooks: Stop Running Hooks")
     assert [run["status"] for run in agent.result(turn)["runs"]] == ["stopped"]
     expect(code.status).to_have_text("Hooks")
+
+    turn = agent.begin("dispatch", event="PreCompact", input={})
+    until(lambda: len(box.ran()) == 3)
+    code.command("Hooks: Show Hooks and Runs")
+    running = code.row("running · claude")
+    expect(running).to_have_count(3)
+    stopped = code.row(re.compile("stopped.*yes b"))
+
+    def stop():
+        if not stopped.count():
+            running.filter(has_text="yes b").hover(timeout=ATTEMPT)
+            code.page.screenshot(path=box.root / "running.png")
+            running.filter(has_text="yes b").get_by_role("button", name="Stop This Hook").click(
+                timeout=ATTEMPT
+            )
+        stopped.wait_for(timeout=ATTEMPT)
+
+    retry(stop)
+    expect(running).to_have_count(2)
+    code.click(stopped, shows=code.tab("PreCompact at"))
+    expect(code.sheet("Standard output").locator(".output")).to_contain_text("b\nb")
+    expect(code.sheet("Standard output").locator(".output + p")).to_have_text("… (4 more characters)")
+    code.page.screenshot(path=box.root / "stopped.png")
+    code.tab("PreCompact at").get_by_role("button", name="Close").click()
+    code.command("Hooks: Stop Running Hooks")
+    code.pick("All running hooks")
+    assert [run["status"] for run in agent.result(turn)["runs"]] == ["stopped"] * 3
+
     turn = agent.begin("dispatch", event="UserPromptSubmit", input={"prompt": "Hello"})
     expect(code.status).to_contain_text("Reading $(pwd)")
     expect(code.status.locator(".codicon-modifier-spin")).to_be_visible()
@@ -71,6 +103,13 @@ def test_an_agent_on_the_exported_api(box, code):
     expect(code.sheet("use Edit").locator(".added")).to_have_text('+"version": "2"')
     code.answer("use Edit", "Deny")
     assert (agent.result(edit)["allowed"], agent.result(edit)["decidedBy"]) == (False, "user")
+
+    crlf = box.write("project/a.txt", "one\r\ntwo\r\n")
+    edit = agent.wants("Edit", file_path=str(crlf), old_string="one\ntwo", new_string="1\n2")
+    expect(code.sheet("other line endings").locator("pre div")).to_have_text(["-one", "-two", "+1", "+2"])
+    code.page.screenshot(path=box.root / "edit.png")
+    code.answer("other line endings", "Deny")
+    assert agent.result(edit)["allowed"] is False
 
     dismissed = agent.wants("Bash", command="touch dismissed")
     code.sheet("touch dismissed")

@@ -50,7 +50,7 @@ def test_restricted_mode_checks_files_and_runs_nothing_from_the_workspace(box, c
     expect(code.page.locator(".squiggly-error")).to_be_visible()
 
     code.click(code.lens("Run"), shows=code.message("The editor does not trust"))
-    code.told("The editor does not trust")
+    code.told("(Restricted Mode), so hook-lsp ignores its Claude Code hooks")
     code.agent.call("open", host="claude", folder=str(box.project))
     assert code.agent.call("dispatch", event="Stop", input={})["runs"] == []
     assert box.ran() == []

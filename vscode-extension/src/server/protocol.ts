@@ -1,6 +1,6 @@
 /** The server's own messages, beside those of LSP. */
 import { NotificationType, RequestType } from "vscode-languageclient/node";
-import type { Evaluation, Json, Run, RunNotice, Source, ToolCall } from "../api";
+import type { Evaluation, Json, Run, RunNotice, Source, ToolCall, Verdict } from "../api";
 
 export interface Listed {
   host: string;
@@ -18,6 +18,7 @@ export interface ListedHook extends Listed {
   timeout: number | null;
   problems: string[];
   plugin: string | null;
+  relay: string | null;
 }
 
 export interface ListedRule extends Listed {
@@ -45,6 +46,31 @@ export interface PastRun<Kind = Run> extends Omit<RunNotice, "run"> {
   input: Json | null;
 }
 
+export type RunningHook = InSession<Omit<PastRun, "input">>;
+
+export interface VerdictReport {
+  verdict: Verdict;
+  /** The verdict in words. */
+  lines: string[];
+}
+
+export interface TrustItem {
+  sign: "+" | "-" | "~";
+  text: string;
+  source: Source | null;
+  note: string | null;
+  diff: string[];
+  entries: string[];
+}
+
+export interface TrustQuestion {
+  title: string;
+  question: string;
+  sections: { title: string; items: TrustItem[] }[];
+  files: string[];
+  choices: string[];
+}
+
 export interface CatalogHost {
   name: string;
   title: string;
@@ -57,6 +83,7 @@ export interface Permission extends ToolCall {
   reason: string | null;
   hooks: Pick<Run, "command" | "source">[];
   change: { uri: string; before: string; after: string } | null;
+  replacement: { uri: string; old: string; new: string; reason: string } | null;
   choices: string[];
 }
 
@@ -69,7 +96,11 @@ export const list = request<{ workspace?: string }, Listing>("hooks/list");
 export const history = request<object, { runs: PastRun[]; recorded?: PastRun<AgentRun>[] }>("hooks/history");
 export const catalog = request<object, { hosts: CatalogHost[] }>("hooks/catalog");
 export const socket = request<object, { path: string | null }>("hooks/socket");
+export const running = request<object, { running: RunningHook[] }>("hookLsp/running");
+export const stopRun = request<{ id?: string }, boolean>("hookLsp/stopRun");
 
+export const trust = request<TrustQuestion, string | null>("hookLsp/trust");
+export const verdict = new NotificationType<VerdictReport>("hookLsp/verdict");
 export const permission = request<Permission, string | null>("hooks/permission");
 export const evaluate = request<InSession<Evaluation>, object>("hooks/evaluate");
 export const didStart = new NotificationType<InSession<RunNotice>>("hooks/didStart");

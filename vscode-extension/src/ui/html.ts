@@ -30,7 +30,8 @@ export const json = (value: unknown) => code(JSON.stringify(value, null, 2));
 export const section = (title: string, parts: Html[]) =>
   parts.length ? [element("h2", title), ...parts] : [];
 
-export const folded = (title: string, part: Html) => element("details", [element("summary", title), part]);
+export const folded = (title: string, ...parts: Html[]) =>
+  element("details", [element("summary", title), ...parts]);
 
 const LINE_CLASSES: Record<string, string> = { "+": "added", "-": "removed", "@": "place" };
 
@@ -41,8 +42,7 @@ export function diff(lines: string[]): Html {
   );
 }
 
-export function sourceButton(source: Source): Html {
-  return element("p", [
-    element("button", `Open ${placeOf(source)}`, { "data-source": JSON.stringify(source) }),
-  ]);
-}
+export const sourceLink = (source: Source, text: string) =>
+  element("button", text, { "data-source": JSON.stringify(source) });
+
+export const sourceButton = (source: Source) => element("p", [sourceLink(source, `Open ${placeOf(source)}`)]);

@@ -3,7 +3,7 @@
  * while a quick pick would take an Enter that was meant for the editor.
  */
 import { randomUUID } from "node:crypto";
-import { ViewColumn, type WebviewPanel, window } from "vscode";
+import { type TextDocumentShowOptions, ViewColumn, type WebviewPanel, window } from "vscode";
 import type { Source } from "../api";
 import { oneLine } from "../text";
 import { element, type Html } from "./html";
@@ -16,6 +16,8 @@ export interface Page {
   heading: string;
   body: Html[];
   choices?: string[];
+  /** The choices that are no answer, and leave the page open. `tab` is where to open a file. */
+  actions?: Record<string, (tab: TextDocumentShowOptions) => void>;
   /** Beside the editor, if absent. */
   column?: ViewColumn;
 }
@@ -39,7 +41,13 @@ export function showPage(page: Page, onChoice?: (choice: string) => void): Webvi
     { enableScripts: true, enableForms: false, enableFindWidget: true, localResourceRoots: [] },
   );
   panel.webview.onDidReceiveMessage(({ choice, source }: { choice?: string; source?: string }) => {
-    if (source) void openSource(JSON.parse(source) as Source);
+    // A file gets a tab of its own, and never covers the page.
+    const tab = {
+      preview: false,
+      viewColumn: panel.viewColumn === ViewColumn.One ? ViewColumn.Two : ViewColumn.One,
+    };
+    if (source) void openSource(JSON.parse(source) as Source, tab);
+    else if (choice && page.actions?.[choice]) page.actions[choice](tab);
     else if (choice) onChoice?.(choice);
   });
   panel.webview.html = render(page);

@@ -1,7 +1,7 @@
 /** Naming and opening a place in a file. */
 import { homedir } from "node:os";
 import * as path from "node:path";
-import { commands, Range, Uri, ViewColumn, workspace } from "vscode";
+import { commands, Range, type TextDocumentShowOptions, Uri, ViewColumn, workspace } from "vscode";
 import type { Source } from "../api";
 
 export function shortPath(uri: string): string {
@@ -20,8 +20,15 @@ export const withShortPaths = (text: string) =>
 
 export const placeOf = ({ uri, range }: Source) => `${shortPath(uri)}:${range.start.line + 1}`;
 
-/** In the first column, so that it never covers a page that waits for an answer. */
-export async function openSource({ uri, range: { start } }: Source): Promise<void> {
+/** In the first column unless `tab` says otherwise, as pages open beside it. */
+export async function openSource(
+  { uri, range: { start } }: Source,
+  tab: TextDocumentShowOptions = {},
+): Promise<void> {
   const selection = new Range(start.line, start.character, start.line, start.character);
-  await commands.executeCommand("vscode.open", Uri.parse(uri), { selection, viewColumn: ViewColumn.One });
+  await commands.executeCommand("vscode.open", Uri.parse(uri), {
+    selection,
+    viewColumn: ViewColumn.One,
+    ...tab,
+  });
 }

@@ -1,4 +1,4 @@
-/** Questions for the person, one at a time and in order. */
+/** Questions for the user, one at a time and in order. */
 import { type CancellationToken, commands, EventEmitter, type WebviewPanel } from "vscode";
 import { oneLine } from "../text";
 import { type Page, showPage } from "./page";
@@ -18,7 +18,7 @@ export class Prompts {
     return this.#queue.length;
   }
 
-  /** Gives null if the person closes the page, or the question is withdrawn. */
+  /** Gives null if the user closes the page, or the question is withdrawn. */
   ask(page: Page, token?: CancellationToken): Promise<string | null> {
     if (token?.isCancellationRequested) return Promise.resolve(null);
     return new Promise((resolve) => {

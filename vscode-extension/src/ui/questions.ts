@@ -2,12 +2,13 @@
 import { structuredPatch } from "diff";
 import { Disposable } from "vscode";
 import { ShowMessageRequest } from "vscode-languageclient/node";
-import { type Permission, permission } from "../server/protocol";
+import { type Permission, permission, trust } from "../server/protocol";
 import type { Server } from "../server/server";
 import { code, diff, folded, type Html, json, paragraph, section, sourceButton } from "./html";
 import type { Page } from "./page";
-import { shortPath } from "./places";
+import { shortPath, withShortPaths } from "./places";
 import type { Prompts } from "./prompts";
+import { plainTrustPage, trustPage } from "./trustPage";
 
 const DIFF_MS = 1000;
 
@@ -15,9 +16,10 @@ export function answerQuestions(server: Server, prompts: Prompts): Disposable {
   return Disposable.from(
     server.onWillStart((client) => {
       client.onRequest(permission, (params, token) => prompts.ask(permissionPage(params), token));
+      client.onRequest(trust, (params, token) => prompts.ask(trustPage(params), token));
       client.onRequest(ShowMessageRequest.type, async ({ message, actions = [] }, token) => {
         const choice = await prompts.ask(
-          trustPage(
+          plainTrustPage(
             message,
             actions.map((each) => each.title),
           ),
@@ -30,12 +32,6 @@ export function answerQuestions(server: Server, prompts: Prompts): Disposable {
       if (state !== "running") prompts.withdrawAll();
     }),
   );
-}
-
-function trustPage(message: string, choices: string[]): Page {
-  const [question = "", ...details] = message.split("\n");
-  const body = [paragraph(question), ...(details.length ? [diff(details)] : [])];
-  return { title: "Trust these hooks?", heading: "Trust these hooks?", body, choices };
 }
 
 function permissionPage(asked: Permission): Page {
@@ -53,7 +49,7 @@ function permissionPage(asked: Permission): Page {
   };
 }
 
-function whatItDoes({ subject, change, toolInput }: Permission): Html[] {
+function whatItDoes({ subject, change, replacement, toolInput }: Permission): Html[] {
   const input = json(toolInput);
   if (change)
     return [
@@ -61,14 +57,26 @@ function whatItDoes({ subject, change, toolInput }: Permission): Html[] {
       changes(change.before, change.after),
       folded("Whole input", input),
     ];
+  if (replacement)
+    return [
+      paragraph(shortPath(replacement.uri)),
+      paragraph(`${withShortPaths(replacement.reason)} The edit's old and new text:`),
+      diff([...marked("-", replacement.old), ...marked("+", replacement.new)]),
+      folded("Whole input", input),
+    ];
   if (subject === null) return [input];
-  return Object.keys(toolInput).length > 1 ? [code(subject), folded("Whole input", input)] : [code(subject)];
+  const others = Object.entries(toolInput).filter(([, value]) => value !== subject);
+  return [
+    code(subject),
+    ...section("Other arguments", others.length ? [json(Object.fromEntries(others))] : []),
+  ];
 }
+
+const marked = (mark: string, text: string) => (text ? text.split("\n").map((line) => mark + line) : []);
 
 function changes(before: string, after: string): Html {
   if (before === after) return paragraph("The text stays as it is.");
   const patch = structuredPatch("", "", before, after, "", "", { context: 3, timeout: DIFF_MS });
-  const marked = (mark: string, text: string) => text.split("\n").map((line) => mark + line);
   const lines = patch
     ? patch.hunks.flatMap((hunk) => [`@@ line ${hunk.newStart}`, ...hunk.lines])
     : [...marked("-", before), ...marked("+", after)];

@@ -1,8 +1,9 @@
 /** The status bar item: the server's state, the hooks that run, and the questions that wait. */
 import { commands, Disposable, StatusBarAlignment, ThemeColor, window, workspace } from "vscode";
 import { type ProgressToken, WorkDoneProgressCancelNotification } from "vscode-languageclient/node";
+import { running, stopRun } from "../server/protocol";
 import type { Server } from "../server/server";
-import { oneLine, withoutIcons } from "../text";
+import { brief, oneLine, withoutIcons } from "../text";
 import type { Prompts } from "./prompts";
 
 interface Look {
@@ -43,9 +44,22 @@ export class Status {
     );
   }
 
+  /** Of several hooks it asks which, as they may belong to different agents. */
   async stopHooks(): Promise<void> {
-    for (const token of [...this.#running.keys()]) {
-      await (await this.server.client()).sendNotification(WorkDoneProgressCancelNotification.type, { token });
+    const client = await this.server.client();
+    const hooks = (await client.sendRequest(running, {})).running.map(({ event, host, run }) => ({
+      label: withoutIcons(brief(run.command, 80)),
+      description: `${event} · ${host}`,
+      id: run.id,
+    }));
+    const all = { label: "All running hooks", id: undefined };
+    const chosen =
+      hooks.length > 1 ? await window.showQuickPick([...hooks, all], { title: "Stop Which Hook?" }) : all;
+    if (!chosen) return;
+    for (const { id } of chosen === all ? hooks : [chosen]) await client.sendRequest(stopRun, { id });
+    // A run of tests has progress of its own.
+    for (const token of chosen === all ? [...this.#running.keys()] : []) {
+      await client.sendNotification(WorkDoneProgressCancelNotification.type, { token });
     }
   }
 

@@ -5,6 +5,7 @@ import type { Server } from "../server/server";
 import { oneLine } from "../text";
 
 const GATHER_MS = 150;
+const FITTING = /\S.{0,33}(?= |$)|\S{1,34}/gu;
 
 export class Row extends TreeItem {
   constructor(
@@ -18,6 +19,11 @@ export class Row extends TreeItem {
     );
     Object.assign(this, looks);
   }
+}
+
+/** A row cannot wrap, so a sentence gets as many as it needs in a side bar of the default width. */
+export function wrapped(text: string): string[] {
+  return oneLine(text, Infinity).match(FITTING) ?? [];
 }
 
 /** VS Code asks for the rows only while the view is visible. */

@@ -1,30 +1,32 @@
 /** The Hooks side bar, and when it is out of date. */
 import { commands, Disposable, EventEmitter, window, workspace } from "vscode";
-import { HOOK_FILES } from "../patterns";
-import { didChange } from "../server/protocol";
+import { didChange, stopRun, verdict } from "../server/protocol";
 import type { Server } from "../server/server";
 import { hookRows } from "./hooksView";
 import { openSource } from "./places";
-import { runRows, showRun } from "./runsView";
-import { showTree } from "./tree";
+import { showRun, showVerdict } from "./runPage";
+import { runRows } from "./runsView";
+import { type Row, showTree } from "./tree";
 
 export function showViews(server: Server): Disposable {
   const stale = new EventEmitter<void>();
   const refresh = () => stale.fire();
-  const files = workspace.createFileSystemWatcher(HOOK_FILES);
   return Disposable.from(
     showTree("hookLsp.hooks", server, stale.event, hookRows),
     showTree("hookLsp.runs", server, stale.event, runRows),
     commands.registerCommand("hookLsp.openSource", openSource),
     commands.registerCommand("hookLsp.showRun", showRun),
     commands.registerCommand("hookLsp.refresh", refresh),
-    server.onWillStart((client) => client.onNotification(didChange, refresh)),
+    commands.registerCommand("hookLsp.stopRun", async ({ id }: Row) =>
+      (await server.client()).sendRequest(stopRun, { id }),
+    ),
+    server.onWillStart((client) => {
+      client.onNotification(didChange, refresh); // also for any file that a listing was made from
+      client.onNotification(verdict, (report) => showVerdict(client, report));
+    }),
     server.onDidChangeState(refresh),
-    files,
-    ...[files.onDidCreate, files.onDidChange, files.onDidDelete].map((event) => event(refresh)),
-    workspace.onDidSaveTextDocument(refresh), // any file, as a changed script withdraws trust
     workspace.onDidChangeWorkspaceFolders(refresh),
     workspace.onDidChangeConfiguration(refresh),
-    window.onDidChangeWindowState(refresh), // files outside the workspace are not watched
+    window.onDidChangeWindowState(refresh), // a missing program may have been installed meanwhile
   );
 }
