@@ -66,6 +66,7 @@ end
 local function connect(dispatchers)
   return require('hook_lsp.transport').start(options.command('serve'), dispatchers, {
     ['hooks/permission'] = require('hook_lsp.questions').permission,
+    ['hookLsp/trust'] = require('hook_lsp.questions').trust,
     ['window/showMessageRequest'] = require('hook_lsp.questions').message,
     ['hooks/evaluate'] = require('hook_lsp.session').evaluate,
   })
@@ -115,7 +116,7 @@ local function configure()
     reuse_client = function(client)
       return client.name == NAME and not client:is_stopped()
     end,
-    capabilities = { experimental = { hooks = { save = true, ui = true } } },
+    capabilities = { experimental = { hooks = { save = true, trustPage = true, ui = true } } },
     settings = { hookLsp = require('hook_lsp.json').object(options.current.settings) },
     handlers = handlers,
     commands = {

@@ -43,17 +43,17 @@ def test_fixing_a_hook_and_running_it(box, code):
 
     expect(code.lens("Run")).to_be_visible()  # VS Code asks for lenses only while the editor has the focus
     code.status.click()
-    expect(code.row("Not trusted, for hook-lsp's own runs only")).to_be_visible()
+    expect(code.row("project is not trusted")).to_be_visible()
     code.click(code.lens("Run"), shows=code.tab("Trust"))
     expect(code.sheet("Trust these hooks?")).to_contain_text(GUARD)
     assert box.ran() == []
     code.answer("Trust these hooks?", "Trust")
-    code.told("The model is told: No pushing")
+    code.sheet("The model is told: No pushing")
     assert box.ran() == ["ran"]
 
-    expect(code.row("Claude Code")).to_contain_text("1 in force")
+    expect(code.row("Claude Code")).to_contain_text("1 active")
     code.click(code.row("project · Bash"), shows=code.cursor_at(7))
-    code.click(code.row(re.compile(r"PreToolUse.*blocked, [\d.]+ m?s")), shows=code.tab("PreToolUse"))
+    code.click(code.row(re.compile(r"PreToolUse.*blocked, [\d.]+ m?s")), shows=code.tab("PreToolUse at"))
     for words in ("Decision: block. Exit code 2.", "No pushing", '"tool_name": "Bash"'):
         expect(code.sheet("Verdict")).to_contain_text(words)
 
@@ -91,8 +91,8 @@ def test_the_commands_and_other_files_in_a_workspace_of_two_folders(box, code):
     code.page.keyboard.press("Control+a")
     code.page.keyboard.press("Delete")
     code.page.keyboard.insert_text('{"tool_name": "Bash", "tool_input": {"command": "git push -f"}}')
-    code.click(code.lens("Fire PreToolUse"), shows=code.message("Do not force-push."))
-    code.told("The model is told: Do not force-push.")
+    code.click(code.lens("Fire PreToolUse"), shows=code.tab("Verdict"))
+    code.sheet("The model is told: Do not force-push.")
 
     for choice in ("Cancel", "Import"):
         assert not (box.root / CLAUDE).exists()
@@ -214,8 +214,8 @@ def test_the_hooks_view_marks_what_is_dead_and_shows_plugins_and_rules(box, code
     )
     code.start()
     code.status.click()
-    expect(code.row("Claude Code").first).to_contain_text("1 in force, 1 dead")
+    expect(code.row("Claude Code").first).to_contain_text("1 active, 1 dead")
     expect(code.row("Dead: These hooks never run")).to_be_visible()
     expect(code.row("true")).to_contain_text("fence")
     code.click(code.row("Permission rules"), shows=code.row("Raed(.env)"))
-    expect(code.row("Permission rules")).to_contain_text("1 in force, 1 dead")
+    expect(code.row("Permission rules")).to_contain_text("1 active, 1 dead")

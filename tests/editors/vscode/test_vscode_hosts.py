@@ -29,5 +29,5 @@ def test_each_file_is_checked_and_the_view_says_what_codex_has_not_approved(box,
     for typo, path in files.items():
         code.open(path)
         expect(code.row(f'no event "{typo}"')).to_be_visible()
-    code.click(code.status, shows=code.row("Skipped: Codex has not approved this hook"))
-    expect(code.row("0 in force, 1 dead, 1 skipped")).to_contain_text("Codex")
+    code.click(code.status, shows=code.row("Skipped: Codex has not approved"))
+    expect(code.row("0 active, 1 dead, 1 skipped")).to_contain_text("Codex")

@@ -39,10 +39,10 @@ def test_the_testing_view_shows_a_failure_and_follows_the_files(box, code):
     # The new test is in the buffer alone, and the view has it from there.
     code.command("Hooks: Fire an Event…")
     code.pick("Claude Code", "PreToolUse", "Fire with the sample input")
-    code.told("PreToolUse")
+    code.sheet("PreToolUse: go ahead")
     code.command("Hooks: Show Hooks and Runs")
     code.click(code.row("completed").first, shows=code.tab("PreToolUse at"))
-    code.answer("git status", "Save as a Test")
+    code.answer("PreToolUse: completed", "Save as a Test")
     expect(gutter).to_have_count(3)
     expect(code.cursor_at(11)).to_be_visible()
     assert path.read_text() == TESTS

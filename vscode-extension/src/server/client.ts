@@ -43,7 +43,9 @@ export class Client extends LanguageClient {
 
   protected override fillInitializeParams(params: InitializeParams): void {
     super.fillInitializeParams(params);
-    params.capabilities.experimental = { hooks: { ui: true, save: true, testView: true } };
+    params.capabilities.experimental = {
+      hooks: { ui: true, save: true, testView: true, trustPage: true, verdictPage: true },
+    };
   }
 
   /** Only to the log: the library's own pop-ups come in threes, and do not say what to do. */
