@@ -7,7 +7,6 @@ local notify = require('hook_lsp.notify')
 local paths = require('hook_lsp.paths')
 local prompts = require('hook_lsp.prompts')
 local recipes = require('hook_lsp.recipes')
-local status = require('hook_lsp.status')
 local tests = require('hook_lsp.tests')
 local views = require('hook_lsp.views')
 
@@ -19,21 +18,11 @@ local function trust()
   client.execute('trust', { workspace = vim.uri_from_fname(paths.project()) })
 end
 
-local function cancel()
-  local server, tokens = client.get(), status.tokens()
-  if not server or #tokens == 0 then
-    return notify('No hook is running.')
-  end
-  for _, token in ipairs(tokens) do
-    server:notify('window/workDoneProgress/cancel', { token = token })
-  end
-end
-
 ---@type table<string, hook_lsp.Subcommand>
 local SUBCOMMANDS = {
   add = { run = recipes.run, complete = recipes.complete },
   answer = { run = prompts.resume },
-  cancel = { run = cancel },
+  cancel = { run = views.cancel },
   connect = { run = connect.run, complete = connect.complete },
   history = { run = views.history },
   import = { run = import.run, complete = import.complete },
