@@ -26,7 +26,7 @@ from hook_lsp.model.finding import Finding
 if TYPE_CHECKING:
     from hook_lsp.checks.open_scripts import ScriptUse
 
-_PAUSE = 0.005
+_PAUSE = 0.002
 """Seconds in which a burst of edits gathers, and a completion that follows one is answered."""
 
 
