@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from enum import StrEnum, auto
 from functools import cached_property
 from typing import Any
@@ -59,9 +59,15 @@ class HandlerType:
         """Maps each option to its field. Where several share a role, the first is the one to write."""
         return {each.role: self.fields_for(each.role)[0] for each in self.fields if each.role}
 
-    def fields_for(self, option: str) -> list[Field]:
+    def fields_for(self, option: str) -> Sequence[Field]:
         """The first of these that a handler has is the one that counts."""
-        return [each for each in self.fields if each.role == option]
+        return self._by_role.get(option, ())
+
+    @cached_property
+    def _by_role(self) -> Mapping[str, Sequence[Field]]:
+        return {
+            each.role: [x for x in self.fields if x.role == each.role] for each in self.fields if each.role
+        }
 
     @property
     def asks_model(self) -> bool:
@@ -128,7 +134,8 @@ class Handler:
 
     def node_of(self, option: Option) -> Node | None:
         fields = self.type.fields_for(option)
-        fields += self.type.fields_for(Option.POWERSHELL) if option is Option.COMMAND else []
+        if option is Option.COMMAND:
+            fields = (*fields, *self.type.fields_for(Option.POWERSHELL))
         return next((self.node.get(each.name) for each in fields if each.name in self.written), None)
 
 

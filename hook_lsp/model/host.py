@@ -322,8 +322,7 @@ class Host(ABC):
 
     def tool_of(self, kind: ToolKind) -> Tool | None:
         """The tool of that kind, or else one that stands in for it."""
-        able = [each for each in self.tools.values() if each.does(kind)]
-        return next((each for each in able if each.kind is kind), able[0] if able else None)
+        return self._tools_by_kind.get(kind)
 
     def names_of(self, tool_name: str) -> tuple[str, ...]:
         """Every name by which a matcher or rule selects the tool."""
@@ -388,6 +387,12 @@ class Host(ABC):
         return {
             name: tool for tool in reversed([*self.tools.values()]) for name in (tool.name, *tool.aliases)
         }
+
+    @cached_property
+    def _tools_by_kind(self) -> Mapping[ToolKind, Tool]:
+        tools = [*reversed([*self.tools.values()])]
+        able = {kind: tool for kind in ToolKind for tool in tools if tool.does(kind)}
+        return able | {kind: tool for kind in able for tool in tools if tool.kind is kind}
 
     def __repr__(self) -> str:
         return f"<{self.title}>"

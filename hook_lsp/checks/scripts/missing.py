@@ -32,17 +32,20 @@ _MAKES_FILES = ("chmod", "cp", "mv", "ln", "curl", "wget", "make", "tee", "insta
 def cannot_begin(context: Context, hook: Hook, command: Node) -> Finding | None:
     """A handler whose own folder or shell is missing, so that nothing in its command is reached."""
     node, folder = hook.handler.node_of(Option.FOLDER), start_folder(hook)
-    outcome = f"The hook cannot start, {consequence(hook, None)}."
     if node and folder and not (context.exists(folder) and os.path.isdir(folder)):
         why = " No variable is filled in here." if re.search("^~|[$]", node.text) else ""
-        message = f"There is no folder {quoted(node.text)}.{why} {outcome}"
+        message = f"There is no folder {quoted(node.text)}.{why} {_cannot_start(hook)}"
         severity: Severity = "warning" if os.path.isabs(node.text) else "error"
         return Finding(node.span, "missing-script", severity, message, "hook")
     if command is hook.handler.node_of(Option.POWERSHELL) and posix.IS_POSIX and not context.on_path("pwsh"):
         key = quoted(hook.type.by_option[Option.COMMAND].name)
-        message = f"With no {key} beside it, this needs pwsh, which is not on this machine's PATH. {outcome}"
-        return Finding(command.span, "missing-program", "warning", message, "hook")
+        message = f"With no {key} beside it, this needs pwsh, which is not on this machine's PATH."
+        return Finding(command.span, "missing-program", "warning", f"{message} {_cannot_start(hook)}", "hook")
     return None
+
+
+def _cannot_start(hook: Hook) -> str:
+    return f"The hook cannot start, {consequence(hook, None)}."
 
 
 def missing_program(site: CallSite) -> Iterator[Finding]:
