@@ -10,6 +10,7 @@ import { connect, disconnect } from "./connect";
 import { fire, fireDraft } from "./fire";
 import { importHooks } from "./import";
 import { addHook, reviewTrust, saveTest } from "./project";
+import { revealInPlace } from "./reveal";
 import { saveOnRequest } from "./save";
 
 type Command = (...args: never[]) => unknown;
@@ -33,6 +34,7 @@ export function registerCommands(server: Server, prompts: Prompts, status: Statu
     "hookLsp.showLog": () => log.show(),
   };
   return Disposable.from(
+    revealInPlace(server),
     saveOnRequest(server),
     ...Object.entries(table).map(([name, command]) => commands.registerCommand(name, aloud(command))),
   );
