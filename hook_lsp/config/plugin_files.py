@@ -55,7 +55,7 @@ def is_named_hook_file(host: Host, root: Path, path: Path) -> bool:
     return path in named and path != root / PLUGIN_HOOKS
 
 
-def is_stray(host: Host, root: Path, path: Path) -> bool:
+def is_in_unread_place(host: Host, root: Path, path: Path) -> bool:
     """Whether it is at one of the places where people expect the host to find a plugin's hook file."""
     beside = manifest_path(host, root).parent
     if path in (beside / PLUGIN_HOOKS.name, beside / PLUGIN_HOOKS):

@@ -237,7 +237,7 @@ def _in_plugin(path: Path, only: Host | None = None) -> Source | None:
         if path.suffix != ".json" or not (root := plugin_files.root_of(host, path)):
             continue
         is_named = plugin_files.is_named_hook_file(host, root, path)
-        if not (is_named or (only is None and plugin_files.is_stray(host, root, path))):
+        if not (is_named or (only is None and plugin_files.is_in_unread_place(host, root, path))):
             continue
         if all(each.scope is Scope.PLUGIN for each in _readings(host, path)):
             return Source(host, path, Scope.PLUGIN, plugin=Plugin(root), is_ignored=not is_named)
