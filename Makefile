@@ -6,7 +6,7 @@ VSCE := "$(CURDIR)/$(EXTENSION)/node_modules/.bin/vsce" package --no-dependencie
 # The extension's tools need Node 20.19 or newer. Without it, the rest of `make test` still works.
 HAS_NODE := npm --version >/dev/null 2>&1 && node -e 'const [a, b] = process.versions.node.split("."); process.exit(a * 100 + +b < 2019 ? 1 : 0)'
 
-.PHONY: demo test soak bench agents lint lint-extension vsix schemas docs drift
+.PHONY: demo test soak bench agents lint lint-extension vsix schemas docs screenshots drift
 
 demo: .venv/installed
 	@sh examples/demo.sh "$(CURDIR)/$(BIN)/hook-lsp"
@@ -61,6 +61,9 @@ schemas: .venv/installed
 
 docs: .venv/installed
 	$(BIN)/python -m tools.checks_page docs/checks.md
+
+screenshots: .venv/installed
+	$(BIN)/pytest -q tests/editors/vscode/screenshots.py
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -56,7 +56,7 @@ def test_free_text_gets_no_list(offers, form):
         assert offers(*FORMS[form](line + "$0")) == {}, line
 
 
-@pytest.mark.parametrize("form", FORMS.keys() - {"toml"})
+@pytest.mark.parametrize("form", sorted(FORMS.keys() - {"toml"}))
 @pytest.mark.parametrize(
     "line",
     [
