@@ -71,7 +71,8 @@ def test_neovim(box, code, guarded):
         vim.defer_fn(function()
           vim.cmd('normal! 7Gzz')
           require('hook_lsp').open({{ host = 'claude' }}, function(_, session)
-            session:authorize({{ toolName = 'Bash', toolInput = {{ command = '{PUBLISH}' }} }}, function() end)
+            local call = {{ toolName = 'Bash', toolInput = {{ command = '{PUBLISH}' }} }}
+            session:authorize(call, function() end)
           end)
         end, 8000)
         """,
