@@ -40,7 +40,10 @@ class Context(Disk):
 
     def for_host(self, host: Host) -> Context:
         """The same text as another host loads it."""
-        return Context(load(replace(self.file.source, host=host), self.tree), self.options, self.buffers)
+        own = self.file.source
+        others = tuple(own.host if each is host else each for each in own.other_hosts)
+        source = replace(own, host=host, other_hosts=others)
+        return Context(load(source, self.tree), self.options, self.buffers)
 
     def is_read_by(self, host: Host) -> bool:
         """A host that only borrows this file counts where the project has a file of that host's own."""

@@ -21,6 +21,8 @@ def intended_event(source: Source, key: str) -> Event | None:
     """The event of a key, or the one that it stands for beyond reasonable doubt."""
     if (event := event_at(source, key)) or source.dialect or key in source.host.dormant_events:
         return event
+    if any(key in each.events for each in source.other_hosts if not replace(source, host=each).is_borrowed):
+        return None  # it is there for that host
     if (meant := event_meant(key, source.host)) is None:
         return None
     written, right = letters(key), letters(meant)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import field
 from pathlib import Path
 from typing import Literal
@@ -11,6 +11,7 @@ from hook_lsp.base.files import read_text
 from hook_lsp.base.frozen import frozen, frozen_by_identity
 from hook_lsp.base.wire import Json
 from hook_lsp.config.discovery import TEST_FILE, candidates, nearest_project
+from hook_lsp.config.settings_sources import hosts_in_use
 from hook_lsp.model.finding import Finding
 from hook_lsp.model.host import Host
 from hook_lsp.syntax.tree import Span, Tree
@@ -73,11 +74,15 @@ class TestFile:
     """Names that no table has, and that a newer host still might."""
 
 
-def parse_test_file(path: Path, text: str) -> TestFile:
-    """`path` is absolute. Whatever the text holds, this raises nothing."""
+def parse_test_file(path: Path, text: str, hosts: Sequence[Host] = ()) -> TestFile:
+    """`path` is absolute. Whatever the text holds, this raises nothing.
+
+    A file that lists no hosts is checked against `hosts`, or else against those in use in its project.
+    """
     from hook_lsp.config.test_format.reader import read  # it loads the grammar, and builds the types above
 
-    return read(path, nearest_project(path.parent), text)
+    project = nearest_project(path.parent)
+    return read(path, project, text, hosts or hosts_in_use(project))
 
 
 def read_test_file(path: Path) -> TestFile:

@@ -101,7 +101,7 @@ MISTAKES = [
     ('> event = "SessionEnd"; expect = "block"; reason = "x"', NOTHING, 3, "cannot be blocked", None),
     ('> prompt = "x"; expect = "ask"', NOTHING, 3, "question", None),
     ('hosts = ["gemini"]; > command = "x"; context = "y"', NOTHING, 4, "tells the model nothing", None),
-    ('> event = "sessionStart"; context = "x"', NAME, 2, "No host has", '"SessionStart"'),
+    ('> event = "sessionStart"; context = "x"', NAME, 2, "No host in use has", '"SessionStart"'),
     ('hosts = ["gemini"]; > event = "Stop"; expect = "block"', NAME, 3, "Gemini CLI has no", '"AfterAgent"'),
     ('hosts = ["gemini"]; > tool = "Bash"; expect = "block"', NAME, 3, "has no tool", '"run_shell_command"'),
     ('> tool = "Bash"; input = { cmd = "x" }; expect = "block"', NAME, 3, "no input", "{ command ="),

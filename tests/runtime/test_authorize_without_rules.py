@@ -18,7 +18,7 @@ class Asked(Person):
 
     async def ask(self, question, choices):
         self.choices.append(list(choices))
-        return "Always allow"
+        return "Allow once"
 
 
 @pytest.mark.parametrize(

@@ -90,7 +90,7 @@ def _key_meant(shape: Shape, table: Node, name: str) -> str | None:
 
 def _lacks(hosts: Sequence[Host]) -> str:
     if len(hosts) > 2:
-        return "No host has the"
+        return "No host in use has the"
     return f"{listed((each.title for each in hosts), 'and')} {'have' if hosts[1:] else 'has'} no"
 
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from hook_lsp.base.text import printable, quoted, shorten
-from hook_lsp.config.settings_sources import hosts_in_use
 from hook_lsp.config.test_files import HookTest, Mistake, TestFile
 from hook_lsp.config.test_format.keys import FILE, TEST, VERSION, named_hosts, subjects
 from hook_lsp.config.test_format.names import unknown_names
@@ -17,7 +16,8 @@ from hook_lsp.syntax.toml.parser import parse_toml
 from hook_lsp.syntax.tree import Node, ParseError, Span, Tree
 
 
-def read(path: Path, project: Path, text: str) -> TestFile:
+def read(path: Path, project: Path, text: str, usual_hosts: Sequence[Host]) -> TestFile:
+    """`usual_hosts` are those that names are checked against if the file lists none."""
     tree, lines = parse_toml(text), Lines(text)
     root = tree.root or Node("object", 0, 0, damaged=True)
     found, tests, hosts = list(map(_syntax, tree.parse_errors)), [], named_hosts(root)
@@ -27,9 +27,8 @@ def read(path: Path, project: Path, text: str) -> TestFile:
         found = [mistake(version.span, message)]
     else:
         found += _of_file(tree, root)
-        candidates = hosts or hosts_in_use(project)
         for node in test_nodes(root):
-            found += (own := list(_of_test(tree, node, candidates)))
+            found += (own := list(_of_test(tree, node, hosts or usual_hosts)))
             if subjects(node) and not node.damaged and all(each.severity != "error" for each in own):
                 tests.append(_test(node, lines.position(node.start)[0] + 1))
     found.sort(key=lambda each: each.span)

@@ -10,6 +10,7 @@ from hook_lsp.base.storage import rewrite
 from hook_lsp.base.wire import Json
 from hook_lsp.config.test_files import parse_test_file
 from hook_lsp.config.test_format.keys import VERSION
+from hook_lsp.hosts import HOSTS
 from hook_lsp.syntax.json.edits import apply
 from hook_lsp.syntax.toml.edits import append_tables
 from hook_lsp.syntax.tree import Edit
@@ -24,7 +25,7 @@ def addition(path: Path, text: str, tables: Sequence[Json]) -> tuple[Edit, int]:
     new = apply(text, [edit] if edit else [])
     if len(new.encode(errors="replace")) > MAX_BYTES:
         raise InputError(f"Cannot add a test to {path}: it would be larger than {MAX_BYTES >> 20} MiB.")
-    after = parse_test_file(path, new)
+    after = parse_test_file(path, new, [*HOSTS.values()])  # the host's first file may come with the test
     if edit:
         inside = range(edit.span.start, edit.span.start + len(edit.text))
         if own := [each for each in after.mistakes if each.span.start in inside]:

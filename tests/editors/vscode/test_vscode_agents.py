@@ -155,7 +155,7 @@ def test_an_agent_in_the_terminal(box, code):
     code.command("Hooks: Restart the Server")
     until(lambda: len(code.servers()) == 3)
     code.command("Hooks: Show Hooks and Runs")
-    expect(code.row("PermissionRequest")).to_be_visible()
+    expect(code.row("Relay to the editor")).to_be_visible()
 
     # The folder is not the window's, so only HOOK_LSP_SOCKET can lead the relay here.
     [relay] = json.loads(settings.read_text())["hooks"]["PermissionRequest"][0]["hooks"]

@@ -28,11 +28,11 @@ def test_fixing_a_hook_and_running_it(box, code):
 
     code.command("View: Focus Problems (Errors, Warnings, Infos)")
     expect(code.row('no event "PreToolUze"')).to_be_visible()
-    code.click(code.line("PreToolUze").get_by_text("PreToolUze"), shows=code.cursor_at(3))
+    code.type_at(code.line("PreToolUze").get_by_text("PreToolUze"), 3)
     code.accept("Control+.", ".action-widget", '"PreToolUse"')
     expect(code.line('"PreToolUse"')).to_be_visible()
 
-    code.click(code.line('"matcher"'), shows=code.cursor_at(5))
+    code.type_at(code.line('"matcher"'), 5)
     keys.press("End")
     keys.press("ArrowLeft")
     keys.press("ArrowLeft")
@@ -110,7 +110,7 @@ def test_commands_write_what_they_showed_and_through_the_open_buffer(box, code):
     path = box.write(CLAUDE, "{\n}\n")
     code.start()
     code.open(path)
-    code.click(code.line("{"), shows=code.cursor_at(1))
+    code.type_at(code.line("{"), 1)
     code.page.keyboard.press("End")
     code.page.keyboard.insert_text('\n"model": "opus"')
     code.command("Hooks: Add a Hook…")
@@ -153,7 +153,7 @@ def test_commands_write_what_they_showed_and_through_the_open_buffer(box, code):
 
 def test_typing_beside_a_json_schema_and_in_a_skill(box, code):
     def go_to_end_of(text, line):
-        code.click(code.line(text), shows=code.cursor_at(line))
+        code.type_at(code.line(text), line)
         keys.press("End")
 
     def retype(text):

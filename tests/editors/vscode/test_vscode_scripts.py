@@ -22,7 +22,7 @@ def test_a_fault_shows_in_the_script_and_is_fixed_and_run_there(box, code):
     expect(code.lens("Run PreToolUse (Bash)")).to_be_visible()
 
     code.command("View: Focus Problems (Errors, Warnings, Infos)")
-    code.click(code.line(re.compile(r"exit\s2")), shows=code.cursor_at(6))
+    code.type_at(code.line(re.compile(r"exit\s2")), 6)
     for key in ("End", "Backspace", "1"):
         keys.press(key)
     expect(code.page.locator(".editor-instance .squiggly-warning")).to_be_visible()
@@ -38,7 +38,7 @@ def test_a_fault_shows_in_the_script_and_is_fixed_and_run_there(box, code):
 
     # Beside VS Code's own server for JavaScript.
     code.open(reader)
-    code.click(code.line("event.tool_input"), shows=code.cursor_at(2))
+    code.type_at(code.line("event.tool_input"), 2)
     keys.press("End")
     keys.type(".file_")
     code.accept("Control+Space", ".suggest-widget", re.compile("^file_path"))

@@ -240,6 +240,10 @@ class Workbench:
         """Not from the status bar: a webview reports a click late, and so may take the focus back."""
         return self.page.locator(".editor-instance .active-line-number").get_by_text(str(line), exact=True)
 
+    def type_at(self, target, line):
+        """Clicks until the keys would go to that line of an editor."""
+        self.click(target, shows=self.cursor_at(line).and_(self.page.locator(".monaco-editor.focused *")))
+
     def shell(self, line):
         """Runs the line in a new terminal, which must be the only one."""
         self.command("Terminal: Create New Terminal")
