@@ -9,6 +9,8 @@ from hook_lsp.base import posix
 MAX_OUTPUT = 8 * 1024 * 1024
 """Bytes kept of each stream. The rest is read and thrown away."""
 _CHUNK = 64 * 1024
+_WATCH_AFTER = 0.02
+"""Seconds. A quick hook is read once it has ended, which spares the event loop two wake-ups for each pipe."""
 
 
 class Feeder:
@@ -38,30 +40,44 @@ class Feeder:
 class Collector:
     def __init__(self, pipe: IO[bytes]) -> None:
         self._pipe, self._loop = pipe, asyncio.get_running_loop()
-        self.data, self.ended = bytearray(), asyncio.Event()
+        self.data, self.ended, self._is_watched = bytearray(), asyncio.Event(), False
 
     def __enter__(self) -> Self:
         posix.set_blocking(self._pipe.fileno(), False)
-        self._loop.add_reader(self._pipe.fileno(), self.take)
+        self._timer = self._loop.call_later(_WATCH_AFTER, self._watch)
         return self
 
     def __exit__(self, *_: object) -> None:
         """Keeps the pipe open for a child that still holds it, which a write would otherwise kill."""
         if not self.take():
-            self._loop.remove_reader(self._pipe.fileno())
+            self._unwatch()
             threading.Thread(target=self._discard, daemon=True).start()
 
     def take(self) -> bool:
         """Reads what is there. True at the end of the stream."""
-        if not self._pipe.closed:
-            chunk = self._pipe.read(_CHUNK)  # None while there is nothing
-            if chunk == b"":
-                self._loop.remove_reader(self._pipe.fileno())
-                self._pipe.close()
-                self.ended.set()
-            elif chunk and len(self.data) <= MAX_OUTPUT:
-                self.data += chunk
+        if self._read():
+            self._read()  # the end usually follows at once
         return self._pipe.closed
+
+    def _read(self) -> bool:
+        """Whether there was any output."""
+        chunk = None if self._pipe.closed else self._pipe.read(_CHUNK)  # None while there is nothing
+        if chunk == b"":
+            self._unwatch()
+            self._pipe.close()
+            self.ended.set()
+        elif chunk and len(self.data) <= MAX_OUTPUT:
+            self.data += chunk
+        return bool(chunk)
+
+    def _watch(self) -> None:
+        self._loop.add_reader(self._pipe.fileno(), self.take)
+        self._is_watched = True
+
+    def _unwatch(self) -> None:
+        self._timer.cancel()
+        if self._is_watched:
+            self._loop.remove_reader(self._pipe.fileno())
 
     def _discard(self) -> None:
         posix.set_blocking(self._pipe.fileno(), True)
