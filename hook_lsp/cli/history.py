@@ -37,11 +37,20 @@ class _Entry(NamedTuple):
     def command(self) -> str | None:
         return self.hook.label if self.hook else self.run.command
 
+    @property
+    def label(self) -> str:
+        if self.command:
+            return shorten(short_paths(self.command), 70)
+        if self.run.file:
+            return f"(a hook in {shorten(short_paths(self.run.file), 70)})"
+        return "(all its hooks)" if self.run.is_of_all else "(the transcript does not name the hook)"
+
 
 class _Name(NamedTuple):
     host: Host
     event: str
     command: str | None
+    label: str
 
 
 def main(options: Namespace) -> int:
@@ -61,11 +70,11 @@ def main(options: Namespace) -> int:
 
 
 def _entries(project: Path, since: float, tallies: dict[Host, Tally]) -> Iterator[_Entry]:
-    handlers = cache(lambda host: Handlers.of(agents_configuration(host, project)))
+    handlers = cache(lambda host: Handlers.of(agents_configuration(host, project), project))
     runs = (
         (record.time, record.id, (host.name, _slim(record), _subject(host, record)))
         for host, tally in tallies.items()
-        for transcript in find(host, project, since)
+        for transcript in find(host, project, since, tally)
         for record in read(host, transcript, since, tally)
         if isinstance(record, RecordedRun)
     )
@@ -117,7 +126,7 @@ def _report(entries: Iterable[_Entry], tallies: dict[Host, Tally]) -> None:
     latest_failures: dict[_Name, _Entry] = {}
     latest_let_through: dict[_Name, _Entry] = {}
     for entry in entries:
-        name = _Name(entry.host, entry.run.event, entry.command)
+        name = _Name(entry.host, entry.run.event, entry.command, entry.label)
         totals[name].add(entry.host, entry.run)
         if entry.run.has_failed:
             (latest_let_through if let_through(entry.host, entry.run) else latest_failures)[name] = entry
@@ -138,7 +147,7 @@ def _report(entries: Iterable[_Entry], tallies: dict[Host, Tally]) -> None:
 
 def _show_failure(entry: _Entry, failures: Failures | None) -> None:
     assert failures
-    say((entry.run.event, "cyan"), f" {_label(entry.command)}", indent=2)
+    say((entry.run.event, "cyan"), f" {entry.label}", indent=2)
     say((f"{failures.sentence}.", "red" if failures.let_through else "yellow"), indent=4)
     if said := complaint(short_paths(entry.run.stderr or ""), 160):
         say(f"It said: {said}", indent=4)
@@ -160,14 +169,10 @@ def _show_totals(host: Host, tally: Tally, totals: dict[_Name, Totals]) -> None:
             *map(str, (each.runs, each.blocks, each.failed, each.timeouts)),
             duration(each.milliseconds) if each.timed else "-",
             duration(each.slowest) if each.timed else "-",
-            f"{shorten(name.event, 30)} {_label(name.command)}",
+            f"{shorten(name.event, 30)} {name.label}",
         )
         for name, each in sorted(totals.items(), key=lambda item: (-item[1].milliseconds, -item[1].runs))
     ]
     if rows:
         recorded.table(("Runs", "Blocks", "Failures", "Timeouts", "Time", "Slowest", "Hook"), rows)
     say()
-
-
-def _label(command: str | None) -> str:
-    return shorten(short_paths(command), 70) if command else "(the transcript does not name the hook)"

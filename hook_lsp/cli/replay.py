@@ -66,7 +66,7 @@ def _calls(host: Host, project: Path, since: float, tally: Tally) -> Iterator[Re
     """An agent that is started in a subfolder has other settings, so its calls are left out."""
     return in_order(
         (record.time, record.id, record)
-        for transcript in find(host, project, since)
+        for transcript in find(host, project, since, tally)
         if transcript.start == real_path(project)
         for record in read(host, transcript, since, tally)
         if isinstance(record, RecordedCall) and record.was

@@ -148,6 +148,9 @@ class Tool:
             return self.patches.read(patch)
         return self.patches.in_command(line) if self.patches and isinstance(line, str) else []
 
+    def patched_files(self, arguments: Json) -> str:
+        return ", ".join(dict.fromkeys(each.path for each in self.edits(arguments)))
+
     @cached_property
     def subject(self) -> tuple[Subject, str] | None:
         """What a call is mainly about, and the input field that holds it."""

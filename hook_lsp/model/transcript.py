@@ -1,7 +1,8 @@
 """What an agent's own transcripts say about its hooks and its tool calls."""
 
+import os
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeVar
@@ -14,6 +15,8 @@ Cause = Literal["hook", "rule", "mode", "other"]
 """`other` is something that no hook file holds, such as a flag."""
 MAX_TEXT = 10_000
 """The characters that are kept of what a hook printed."""
+_RECENT = 50
+"""How many calls are remembered, and how many runs may wait for the result of one."""
 _Value = TypeVar("_Value")
 
 
@@ -58,6 +61,10 @@ class RecordedRun(NamedTuple):
     conversation: str = ""
     failed_closed: bool = False
     """It blocked only because it failed."""
+    file: str | None = None
+    """The hook's file, absolute or from the project, where the host names that in place of the command."""
+    is_of_all: bool = False
+    """It stands for all the hooks that the event fired."""
 
     @property
     def has_failed(self) -> bool:
@@ -69,6 +76,58 @@ Record = RecordedRun | RecordedCall
 
 class UnknownShape(Exception):
     """A line is not as the host was seen to write it."""
+
+
+class Unreadable(Exception):
+    """The transcripts cannot be found, as the file that lists them cannot be read."""
+
+    def __init__(self, path: Path, cause: str) -> None:
+        self.path, self.cause = path, cause
+
+
+class Waiting:
+    """The recent calls. Their runs wait for the result, which tells whether the call went ahead."""
+
+    def __init__(self) -> None:
+        self._calls: dict[str, RecordedCall] = {}
+        self._runs: dict[str, list[RecordedRun]] = {}
+
+    def call(self, key: str) -> RecordedCall | None:
+        return self._calls.get(key)
+
+    def runs(self, key: str) -> list[RecordedRun]:
+        return self._runs.get(key, [])
+
+    def start(self, call: RecordedCall) -> Iterator[RecordedRun]:
+        """Gives the runs of a call that is forgotten to make room."""
+        if call.id in self._calls or len(self._calls) >= _RECENT:
+            yield from self._release(
+                self._calls.pop(call.id if call.id in self._calls else next(iter(self._calls)))
+            )
+        self._calls[call.id], self._runs[call.id] = call, []
+
+    def update(self, call: RecordedCall) -> None:
+        self._calls[call.id] = call
+
+    def add(self, key: str, run: RecordedRun) -> bool:
+        """False if the run cannot wait: its call is unknown, has ended, or has too many."""
+        can_wait = key in self._runs and len(self._runs[key]) < _RECENT
+        if can_wait:
+            self._runs[key].append(run)
+        return can_wait
+
+    def end(self, call: RecordedCall) -> Iterator[Record]:
+        self.update(call)
+        yield call
+        yield from self._release(call)
+
+    def flush(self) -> Iterator[RecordedRun]:
+        calls, self._calls = self._calls, {}
+        for call in calls.values():
+            yield from self._release(call)
+
+    def _release(self, call: RecordedCall) -> Iterator[RecordedRun]:
+        return (each._replace(call=call) for each in self._runs.pop(call.id, ()))
 
 
 class Reader(ABC):
@@ -102,10 +161,26 @@ class TranscriptFormat(ABC):
 
     @abstractmethod
     def find(self, root: Path, project: Path) -> Iterable[Transcript]:
-        """Opens none of them. `root` is the user's config folder, and `project` has no link in it."""
+        """Opens none of them. `root` is the user's config folder, and `project` has no link in it.
+
+        Raises `Unreadable`.
+        """
 
     @abstractmethod
     def reader(self) -> Reader: ...
+
+
+def belongs_to(start: Path, project: Path, folder: str) -> bool:
+    """Whether a conversation that began in `start` is the project's, and not that of one inside it.
+
+    `folder` is the name of the host's own folder in a project.
+    """
+    if start == project:
+        return True
+    if not start.is_relative_to(project) or Path.home().resolve().is_relative_to(project):
+        return False
+    between = (start, *start.parents)[: len(start.parts) - len(project.parts)]
+    return not any(os.path.lexists(each / mark) for each in between for mark in (".git", folder))
 
 
 def required(data: Any, key: str, kind: type[_Value]) -> _Value:

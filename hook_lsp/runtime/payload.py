@@ -2,10 +2,12 @@
 
 import copy
 from datetime import UTC, datetime
+from pathlib import Path
 
 from hook_lsp.base.errors import InputError
 from hook_lsp.model.event import Role
 from hook_lsp.model.payload import Payload
+from hook_lsp.model.tool import ToolKind
 from hook_lsp.runtime.conversation import Conversation, new_id
 
 
@@ -21,7 +23,7 @@ def build_payload(conversation: Conversation, given: Payload) -> Payload:
     known: dict[str | None, object] = {
         Role.SESSION: conversation.id,
         Role.TRANSCRIPT: str(conversation.transcript_path),
-        Role.CWD: str(conversation.cwd if conversation.host.runs_in_cwd else conversation.project),
+        Role.CWD: str(_folder(conversation, given)),
         Role.ROOTS: [str(conversation.project)],
         Role.MODE: conversation.mode,
         Role.SESSION_TITLE: conversation.title,
@@ -36,6 +38,13 @@ def build_payload(conversation: Conversation, given: Payload) -> Payload:
         elif field.required:
             data[field.name] = copy.copy(field.default)
     return Payload(event, data | given.data).but({Role.EVENT: event.name})
+
+
+def _folder(conversation: Conversation, given: Payload) -> Path:
+    host = conversation.host
+    tool = host.tool(given.tool) if host.tells_command_folder and given.event.on_tool else None
+    is_told = host.runs_in_cwd or (tool and tool.kind is ToolKind.SHELL)
+    return conversation.cwd if is_told else conversation.project
 
 
 def _continued(conversation: Conversation, given: Payload) -> int:

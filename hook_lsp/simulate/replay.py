@@ -112,7 +112,8 @@ async def _try(session: Session, call: RecordedCall, result: Replay) -> Today:
 def _subject(host: Host, name: str, arguments: Json) -> str:
     tool, roles = host.tool(name), (Argument.COMMAND, Argument.PATH, Argument.URL)
     values = (tool.get(arguments, role) for role in roles) if tool else ()
-    return next((each for each in values if each and isinstance(each, str)), name)
+    named = next((each for each in values if each and isinstance(each, str)), None)
+    return named or (tool and tool.patched_files(arguments)) or name
 
 
 def _differs(call: RecordedCall, today: Today) -> bool:

@@ -54,7 +54,7 @@ class Digest:
     def _todays_handlers(self) -> Handlers:
         for change in self._configuration.changes():
             self._configuration.accept(change)
-        handlers = Handlers.of(self._configuration, self._handlers)
+        handlers = Handlers.of(self._configuration, self._follower.project, self._handlers)
         if handlers is not self._handlers:
             now = time.time() if self._handlers else 0
             for hook in handlers.hooks:
@@ -64,8 +64,8 @@ class Digest:
     def _failing(self, handlers: Handlers) -> Iterator[tuple[Hook, str]]:
         by_hook: dict[Hook, list[RecordedRun]] = defaultdict(list)
         for runs in self._follower.failures():
-            if hook := handlers.behind(runs[0]):
-                by_hook[hook] += runs
+            if hook := handlers.behind(runs[-1]):
+                by_hook[hook] += runs if runs[-1].command else filter(handlers.behind, runs)
         for hook, runs in by_hook.items():
             if len(runs) >= _KEEPS_FAILING and len(runs := self._still_apply(hook, runs)) >= _KEEPS_FAILING:
                 failures = Failures(runs[0], runs[-1])

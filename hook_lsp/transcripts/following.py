@@ -42,14 +42,15 @@ class Follower:
         """The number of runs that have been read."""
         self._cursors: dict[Path, Cursor] = {}
         self._failures: dict[tuple[str, str, str], _Latest] = defaultdict(lambda: _Latest(_FAILURES_KEPT))
-        """By event, command and tool."""
-        self._worked: dict[tuple[str, str], float] = {}
+        """By event, tool, and the command or else the file."""
+        self._worked: dict[tuple[str, str | None, str | None], float] = {}
+        """By event, and the command or else the tool for which all hooks worked."""
 
     def catch_up(self) -> Iterator[None]:
         """Reads what is new. It yields after each small step, so that the caller can pause."""
         assert self.host.transcripts
-        now, cursors = time.time(), {}
-        for transcript in find(self.host, self.project):
+        now, cursors, tally = time.time(), {}, Tally()
+        for transcript in find(self.host, self.project, 0, tally):
             yield
             if (age := now - last_written(transcript)) > _PERIOD:
                 continue
@@ -60,12 +61,14 @@ class Follower:
                     if isinstance(record, RecordedRun) and now - record.time <= _PERIOD:
                         self._add(record._replace(conversation=transcript.id))
                 yield
-        self._cursors = cursors
+        if not tally.unreadable:  # or a busy index would have everything read again
+            self._cursors = cursors
 
     def failures(self) -> Iterator[list[RecordedRun]]:
         """For each command and tool, those since the command was last seen to work."""
-        for (event, command, _), runs in self._failures.items():
-            since = max(self._worked.get((event, command), 0), time.time() - _PERIOD)
+        for (event, tool, name), runs in self._failures.items():
+            worked = (self._worked.get(key, 0) for key in ((event, None, name), (event, tool, None)))
+            since = max(*worked, time.time() - _PERIOD)
             if found := [each for each in runs if each.time > since]:
                 yield found
 
@@ -74,9 +77,14 @@ class Follower:
         bare = run.call and run.call._replace(arguments={})
         is_large = len(encode([run.prompt, run.call and run.call.arguments])) > MAX_TEXT
         self.runs.add(run._replace(call=None, prompt=None) if is_large else run)
-        if run.command and run.has_failed:
+        tool = bare.tool if bare else ""
+        if run.has_failed and (name := run.command or run.file):
             slim = run._replace(call=bare, stdout=None, stderr=complaint(run.stderr or "", 500))
-            self._failures[run.event, run.command, bare.tool if bare else ""].add(slim)
+            self._failures[run.event, tool, name].add(slim)
         elif run.command and (run.status == "completed" or run.exit_code == 2):
-            key = run.event, run.command
-            self._worked[key] = max(run.time, self._worked.get(key, 0))
+            self._note_worked((run.event, None, run.command), run.time)
+        elif run.is_of_all and run.status == "completed":
+            self._note_worked((run.event, tool, None), run.time)
+
+    def _note_worked(self, key: tuple[str, str | None, str | None], moment: float) -> None:
+        self._worked[key] = max(moment, self._worked.get(key, 0))

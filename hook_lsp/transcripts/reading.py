@@ -12,23 +12,9 @@ from typing import BinaryIO
 from hook_lsp.base.buffers import real_path
 from hook_lsp.config.roots import config_root
 from hook_lsp.model.host import Host
-from hook_lsp.model.transcript import Reader, Record, Transcript, UnknownShape
+from hook_lsp.model.transcript import Reader, Record, Transcript, UnknownShape, Unreadable
 
 MAX_LINE = 4 * 1024 * 1024
-
-
-def find(host: Host, project: Path, since: float = 0) -> Iterator[Transcript]:
-    """The conversations that have been written to since then."""
-    found = host.transcripts.find(config_root(host), real_path(project)) if host.transcripts else ()
-    return (each for each in found if not since or last_written(each) >= since)
-
-
-def last_written(transcript: Transcript) -> float:
-    latest = 0.0
-    for path in transcript.files:
-        with suppress(OSError):
-            latest = max(latest, path.stat().st_mtime)
-    return latest
 
 
 @dataclass
@@ -38,6 +24,24 @@ class Tally:
     long_lines: int = 0
     unreadable: dict[Path, str] = field(default_factory=dict)
     """With the cause."""
+
+
+def find(host: Host, project: Path, since: float, tally: Tally) -> Iterator[Transcript]:
+    """The conversations that have been written to since then."""
+    assert host.transcripts
+    try:
+        found = host.transcripts.find(config_root(host), real_path(project))
+        yield from (each for each in found if not since or last_written(each) >= since)
+    except Unreadable as error:
+        tally.unreadable[error.path] = error.cause
+
+
+def last_written(transcript: Transcript) -> float:
+    latest = 0.0
+    for path in transcript.files:
+        with suppress(OSError):
+            latest = max(latest, path.stat().st_mtime)
+    return latest
 
 
 class Cursor:

@@ -27,6 +27,8 @@ def subject(host: Host, event: Event, given: Json) -> str:
         details = [
             t.get(payload.arguments, role) for role in (Argument.COMMAND, Argument.PATH) for t in tools
         ]
+        if tool and not any(details):
+            details = [tool.patched_files(payload.arguments)]
     detail = next(filter(None, details), None)
     return shorten(": ".join(str(each) for each in (payload.subject, detail) if each))
 

@@ -1,4 +1,4 @@
-"""`history` and `replay`, on what the real agents have just recorded."""
+"""`history` and `replay`, on what the real Claude Code and Gemini CLI have just recorded."""
 
 import json
 import socket
@@ -7,6 +7,7 @@ from collections import Counter
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from threading import Thread
 
+from tests.agents.history import changes, runs
 from tests.agents.mock_model import MockModel
 from tests.agents.real import claude_code, claude_environment, gemini_cli, gemini_environment
 from tests.support import CLAUDE, CLAUDE_USER, command, hooks, says, together
@@ -37,17 +38,6 @@ def talk(box, *script, flags=(), cwd=None):
         )
     assert done.returncode == 0, done
     return json.loads(done.stdout)["session_id"]
-
-
-def runs(box, *flags):
-    done = box.cli("history", "--format", "json", *flags).json
-    assert done["skippedLines"] == 0
-    return done["runs"]
-
-
-def changes(box):
-    done = box.cli("replay", "--trust", "--format", "json").json
-    return [(each["subject"], each["was"], each["outcome"]) for each in done["results"]]
 
 
 def test_each_way_that_a_hook_ends_in_claude_code(box):

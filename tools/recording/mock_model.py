@@ -123,16 +123,11 @@ def _responses(step: Json | str) -> Iterator[tuple[str, Json]]:
 
 
 def _chat(step: Json | str) -> Json:
-    """As in `_responses`, a string is the input of a tool that takes free text."""
+    """A call may have a list of others `beside` it, which the model makes at the same time."""
     unique = uuid.uuid4().hex
     message: Json = {"role": "assistant", "content": step if isinstance(step, str) else None}
     if not isinstance(step, str):
-        name, given = step["tool_name"], step["tool_input"]
-        call: Json = {"type": "function", "function": {"name": name, "arguments": json.dumps(given)}}
-        call = (
-            {"type": "custom", "custom": {"name": name, "input": given}} if isinstance(given, str) else call
-        )
-        message["tool_calls"] = [{"id": f"call_{unique}", **call}]
+        message["tool_calls"] = [_chat_call(each) for each in (step, *step.get("beside", ()))]
     choice = {
         "index": 0,
         "message": message,
@@ -140,6 +135,14 @@ def _chat(step: Json | str) -> Json:
     }
     usage = {"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2}
     return {"id": f"chat_{unique}", "object": "chat.completion", "choices": [choice], "usage": usage}
+
+
+def _chat_call(call: Json) -> Json:
+    """As in `_responses`, a string is the input of a tool that takes free text."""
+    key, name, given = f"call_{uuid.uuid4().hex}", call["tool_name"], call["tool_input"]
+    if isinstance(given, str):
+        return {"id": key, "type": "custom", "custom": {"name": name, "input": given}}
+    return {"id": key, "type": "function", "function": {"name": name, "arguments": json.dumps(given)}}
 
 
 def _gemini(step: Json | str) -> Json:

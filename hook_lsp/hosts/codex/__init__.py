@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from hook_lsp.model.payload import Payload
     from hook_lsp.model.permissions import Ruling
     from hook_lsp.model.plugin import Refusal
+    from hook_lsp.model.transcript import TranscriptFormat
     from hook_lsp.model.verdict import Outcome, Verdict
     from hook_lsp.syntax.tree import FormatName, Tree
 
@@ -74,6 +75,7 @@ class Codex(Host):
     shell = "bash"
     keeps_terminal = False
     runs_in_cwd = False
+    tells_command_folder = True
     checks_rewrites = True
     text_limit = None
     continuations = 99  # it has no limit of its own
@@ -90,6 +92,11 @@ class Codex(Host):
 
     def load_handler_types(self) -> Sequence[HandlerType]:
         return handlers.COMMAND, handlers.MCP_TOOL
+
+    def load_transcripts(self) -> TranscriptFormat:
+        from hook_lsp.hosts.codex.transcripts import CodexTranscripts
+
+        return CodexTranscripts()
 
     def leniencies(self, scope: Scope) -> tuple[Leniency, ...]:
         return ("null-matcher",)

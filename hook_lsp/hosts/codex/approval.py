@@ -17,12 +17,15 @@ _READ_ONLY = (".git", ".codex", ".agents")
 
 
 def ruling(tool: Tool | None, arguments: Json, mode: str, project: Path) -> Ruling:
-    if mode == "bypassPermissions" and not (tool and tool.interactive):
+    never_asks, command = mode == "bypassPermissions", tool and tool.get(arguments, Argument.COMMAND)
+    if isinstance(command, str) and _forces_removal(command):
+        if never_asks:
+            return Ruling("block", "Codex refuses `rm -f` where it may not ask.")
+        return Ruling("ask", "Codex asks before `rm -f`.")
+    if never_asks and not (tool and tool.interactive):
         return Ruling("allow")
     if tool is None or tool.interactive:
         return Ruling("ask")
-    if isinstance(command := tool.get(arguments, Argument.COMMAND), str) and _forces_removal(command):
-        return Ruling("ask", "Codex asks before `rm -f`.")
     edits = tool.edits(arguments) if tool.kind is ToolKind.PATCH else []
     if any(not _is_writable(project, each.path) for each in edits):
         return Ruling("ask", "Codex asks before a patch changes what its sandbox protects.")

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from hook_lsp.model.payload import Payload
     from hook_lsp.model.permissions import Ruling
     from hook_lsp.model.plugin import Refusal
+    from hook_lsp.model.transcript import TranscriptFormat
     from hook_lsp.model.verdict import Outcome, Verdict
     from hook_lsp.syntax.tree import Tree
 
@@ -84,6 +85,11 @@ class Copilot(Host):
 
     def load_strict_settings(self) -> Mapping[str, Shape]:
         return {each.name: each.shape for each in self.settings}
+
+    def load_transcripts(self) -> TranscriptFormat:
+        from hook_lsp.hosts.copilot.transcripts import CopilotTranscripts
+
+        return CopilotTranscripts()
 
     def leniencies(self, scope: Scope) -> tuple[Leniency, ...]:
         return ("null-matcher",)

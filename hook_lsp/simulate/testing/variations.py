@@ -91,8 +91,8 @@ def _of_prompt(case: Case) -> Iterator[tuple[str, Case]]:
 
 def _subfolder(case: Case, may_enter: Callable[[Path], bool]) -> Path | None:
     """A plain folder of the same repository. None where hooks cannot tell that the agent is in one."""
-    names_folder = (
-        case.argument(Argument.COMMAND) is not None and case.tool and case.tool.key(Argument.FOLDER)
+    names_folder = case.argument(Argument.COMMAND) is not None and (
+        case.host.tells_command_folder or (case.tool and case.tool.key(Argument.FOLDER))
     )
     if not (case.host.runs_in_cwd or names_folder):
         return None

@@ -7,11 +7,10 @@ import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
-from hook_lsp.model.transcript import Transcript
+from hook_lsp.model.transcript import Transcript, belongs_to
 
 _LONGEST = 200
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
-_PROJECT_MARKS = (".git", ".claude")
 
 
 def find_transcripts(projects: Path, project: Path) -> Iterator[Transcript]:
@@ -38,7 +37,7 @@ def _starts(folder: Path, names: list[str]) -> Iterator[Path]:
     yield folder
     prefix = f"{_dashed(folder)}-"[:_LONGEST]
     below = [each for each in names if each.startswith(prefix)]
-    if not below or Path.home().resolve().is_relative_to(folder):
+    if not below:
         return
     for child in (folder / name for name in sorted(_names(folder))):
         prefix = _dashed(child)[:_LONGEST]
@@ -47,8 +46,7 @@ def _starts(folder: Path, names: list[str]) -> Iterator[Path]:
 
 
 def _is_plain_folder(path: Path) -> bool:
-    is_folder = os.path.isdir(path) and not os.path.islink(path)
-    return is_folder and not any(os.path.lexists(path / each) for each in _PROJECT_MARKS)
+    return os.path.isdir(path) and not os.path.islink(path) and belongs_to(path, path.parent, ".claude")
 
 
 def _names(folder: Path) -> list[str]:

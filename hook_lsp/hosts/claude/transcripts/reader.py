@@ -3,33 +3,19 @@
 from bisect import bisect_right, insort
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
 from hook_lsp.base.wire import Json
 from hook_lsp.hosts.claude.transcripts import results, runs
 from hook_lsp.model.permissions import MODES
-from hook_lsp.model.transcript import Reader, Record, RecordedCall, RecordedRun, optional, required, time_of
+from hook_lsp.model.transcript import Reader, Record, RecordedCall, Waiting, optional, required, time_of
 
-_RECENT = 50
-"""How many calls are remembered, and how many runs may wait for the result of one."""
 _PROMPT_BLOCK = "UserPromptSubmit operation blocked by hook:\n"
 _STOP_BLOCK = "Stop hook feedback:\n"
 
 
-@dataclass
-class _Call:
-    record: RecordedCall
-    waiting: list[RecordedRun] | None = field(default_factory=list)
-    """None once the result is in."""
-
-    def release(self) -> Iterator[RecordedRun]:
-        waiting, self.waiting = self.waiting, None
-        return (each._replace(call=self.record) for each in waiting or ())
-
-
 class ClaudeReader(Reader):
     def __init__(self) -> None:
-        self._calls: dict[str, _Call] = {}
+        self._waiting = Waiting()
         self._modes: list[tuple[float, str]] = []
         """Each change, with its time. A subagent's file has none, and is read after the conversation's."""
         self._latest = 0.0
@@ -53,18 +39,15 @@ class ClaudeReader(Reader):
                 self._note_mode(self._latest, line.get("permissionMode"))
 
     def flush(self) -> Iterator[Record]:
-        calls, self._calls = self._calls, {}
-        for call in calls.values():
-            yield from call.release()
+        return self._waiting.flush()
 
     def _assistant(self, line: Json) -> Iterator[Record]:
         for block in _blocks(line, "tool_use"):
             key, time = required(block, "id", str), time_of(line)
             name, arguments = required(block, "name", str), required(block, "input", dict)
-            if key in self._calls or len(self._calls) >= _RECENT:
-                yield from self._calls.pop(key if key in self._calls else next(iter(self._calls))).release()
-            record = RecordedCall(key, time, name, arguments, self.folder(line), self._mode_at(time))
-            self._calls[key], self._latest = _Call(record), time + 1e-6
+            call = RecordedCall(key, time, name, arguments, self.folder(line), self._mode_at(time))
+            yield from self._waiting.start(call)
+            self._latest = time + 1e-6
 
     def _user(self, line: Json) -> Iterator[Record]:
         if "permissionMode" in line:
@@ -80,15 +63,13 @@ class ClaudeReader(Reader):
 
     def _result(self, line: Json, block: Json) -> Iterator[Record]:
         key, error = required(block, "tool_use_id", str), _text(block) if block.get("is_error") else None
-        call = self._calls.get(key)
-        is_noted = call and any(each.status == "blocked" for each in call.waiting or ())
-        if call:
-            call.record = results.with_result(call.record, line, error)
-            yield call.record
-            yield from call.release()
+        is_noted = any(each.status == "blocked" for each in self._waiting.runs(key))
+        if call := self._waiting.call(key):
+            call = results.with_result(call, line, error)
+            yield from self._waiting.end(call)
         if error and not is_noted and (lead := results.HOOK_BLOCK.match(error)):
             run = runs.blocked(runs.new_run(line, "PreToolUse", f"/{key}"), error[lead.end() :])
-            yield run._replace(call=call.record if call else None)
+            yield run._replace(call=call)
 
     def _attachment(self, line: Json, attachment: Json) -> Iterator[Record]:
         kind = required(attachment, "type", str)
@@ -100,15 +81,13 @@ class ClaudeReader(Reader):
         if run.event == "Stop" and kind != "async_hook_response":
             shown = runs.command_in(attachment.get("blockingError"))
             self._stop_hooks[shown or run.command] += 1
-        call = self._calls.get(optional(attachment, "toolUseID", str) or "")
-        if call is None or call.waiting is None or len(call.waiting) >= _RECENT:
-            yield run._replace(call=call.record) if call else run
-            return
-        call.waiting.append(run)
-        if kind == "hook_permission_decision":
-            call.record = call.record._replace(was="ask")
+        call = self._waiting.call(optional(attachment, "toolUseID", str) or "")
+        if not (call and self._waiting.add(call.id, run)):
+            yield run._replace(call=call)
+        elif kind == "hook_permission_decision":
+            self._waiting.update(call._replace(was="ask"))
         elif run.decision == "ask":
-            call.record = call.record._replace(was="ask", cause="hook")
+            self._waiting.update(call._replace(was="ask", cause="hook"))
 
     def _system(self, line: Json) -> Iterator[Record]:
         if line.get("subtype") == "stop_hook_summary":

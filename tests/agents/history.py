@@ -1,0 +1,12 @@
+"""What `history` and `replay` make of the transcripts in a box."""
+
+
+def runs(box, *flags):
+    done = box.cli("history", "--format", "json", *flags).json
+    assert done["skippedLines"] == 0
+    return done["runs"]
+
+
+def changes(box):
+    done = box.cli("replay", "--trust", "--format", "json").json
+    return [(each["subject"], each["was"], each["outcome"]) for each in done["results"]]
