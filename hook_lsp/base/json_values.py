@@ -29,6 +29,14 @@ def encode(value: object) -> bytes:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode(errors="backslashreplace")
 
 
+def members(value: Any) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def items(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
 def _number(digits: str) -> float | None:
     """Parses a float. JavaScript reads 1e999, and passes it on as null."""
     return number if math.isfinite(number := float(digits)) else None

@@ -29,7 +29,7 @@ def hosts_of(folder: Path) -> list[Host]:
 def require_plugin(host: Host, folder: Path) -> None:
     """Raises `InputError` unless the host would take the folder for a plugin."""
     if Scope.PLUGIN not in host.attachments:
-        raise InputError(f"{host.title} has no plugins.")
+        raise InputError(f"Trying a plugin from its folder is not supported for {host.title}.")
     if not os.path.isdir(folder):
         raise InputError(f"{folder} is not a folder. A plugin is named by the folder that holds it.")
     manifest = manifest_path(host, Path()).as_posix() if host in FILES else host.plugin_manifest

@@ -27,7 +27,7 @@ def plugin_sources(host: Host, plugin: Plugin, project: Path | None) -> list[Sou
     """
     usual = Source(host, plugin.root / PLUGIN_HOOKS, Scope.PLUGIN, project, plugin=plugin)
     if host not in FILES:
-        return [usual]
+        return [replace(usual, path=each) for each in _hook_files(plugin)]
     own = replace(usual, path=manifests.manifest_path(host, plugin.root))
     entry = _loaded(replace(usual, path=plugin.catalogue)) if plugin.catalogue else None
     manifest = _loaded(own)
@@ -50,7 +50,7 @@ def loaded_files(host: Host, plugin: Plugin, project: Path | None) -> list[HookF
 
 def plugin_paths(host: Host, plugin: Plugin) -> list[Path]:
     """The paths that `plugin_sources` depends on."""
-    paths = [plugin.root / PLUGIN_HOOKS, *filter(None, [plugin.catalogue])]
+    paths = [*_hook_files(plugin), *filter(None, [plugin.catalogue])]
     if host in FILES:
         paths += [manifests.manifest_path(host, plugin.root), *_named_files(host, plugin)]
     return paths
@@ -73,6 +73,10 @@ def stops_plugin(file: HookFile) -> bool:
     """Whether a fault in this file costs the hooks of the plugin's other files too."""
     codes = {each.code for each in file.findings if each.disables == "file"}
     return "not-checked" not in codes and any(costs_plugin(file.document, code) for code in codes)
+
+
+def _hook_files(plugin: Plugin) -> tuple[Path, ...]:
+    return (plugin.root / PLUGIN_HOOKS,) if plugin.hook_files is None else plugin.hook_files
 
 
 def _named_files(host: Host, plugin: Plugin) -> list[Path]:

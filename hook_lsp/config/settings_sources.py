@@ -46,7 +46,7 @@ def is_in_use(host: Host, project: Path | None, *, personal: bool = True) -> boo
     return any(
         not location.is_borrowed and (personal or location.scope.in_project) and _is_sign(path, location)
         for path, location in _places(host, project)
-    )
+    ) or (personal and any(each.plugin for each in settings_sources(host, None)))
 
 
 def _is_sign(path: Path, location: KnownFile) -> bool:

@@ -95,6 +95,10 @@ class Source:
         return self.path.parent.parent if self.scope is Scope.PLUGIN else self.path.parent
 
     @property
+    def runs_in_root(self) -> bool:
+        return self.scope is Scope.PLUGIN and self.host.plugins_run_in_root
+
+    @property
     def format(self) -> FormatName:
         if self.scope in (Scope.SKILL, Scope.AGENT):
             return "frontmatter"

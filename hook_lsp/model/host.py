@@ -109,6 +109,8 @@ class Host(ABC):
     """Whether a hook can open the agent's terminal, as /dev/tty."""
     runs_in_cwd: bool
     """Hooks start in the agent's current folder; else in the project."""
+    plugins_run_in_root: bool = False
+    """A plugin's hooks start in the plugin's own folder."""
     tells_command_folder: bool = False
     """Though hooks start in the project, a shell call's payload has the folder in which the command runs."""
     runs_in_sequence: bool = False

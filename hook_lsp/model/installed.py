@@ -1,7 +1,8 @@
 """What a host is given to find its plugins, and what it gives their hooks."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import field
 from pathlib import Path
 
@@ -42,20 +43,31 @@ class PluginSearch:
     def subfolders(self, folder: Path) -> list[Path]:
         return sorted(folder.glob("*/")) if self.exists(folder) else []
 
-    def read(self, path: Path) -> Json:
+    def read(self, path: Path, *, has_comments: bool = False) -> Json:
         """A file's JSON object, which is empty if there is no file. May raise `InputError`."""
         try:
-            self.last_good[path] = read_record(path) if self.exists(path) else {}
+            self.last_good[path] = read_record(path, has_comments=has_comments) if self.exists(path) else {}
         except InputError as error:
             if not self.last_good.get(path):
                 raise
             self.warnings.append(f"{error} Its last good version stays in force in this conversation.")
         return self.last_good[path]
 
+    def first_of(self, paths: Iterable[Path], *, has_comments: bool = False) -> tuple[Path | None, Json]:
+        """The first file that exists, with its object. One that cannot be read is a warning, and empty."""
+        path = next(filter(self.exists, paths), None)
+        try:
+            return path, self.read(path, has_comments=has_comments) if path else {}
+        except InputError as error:
+            self.warnings.append(str(error))
+            return path, {}
 
-def read_record(path: Path) -> Json:
+
+def read_record(path: Path, *, has_comments: bool = False) -> Json:
+    """With `has_comments`, whole lines may be `//` comments."""
     try:
-        value = json.loads(decode(read_bytes(path, _MAX_RECORD)))
+        text = decode(read_bytes(path, _MAX_RECORD))
+        value = json.loads(re.sub(r"(?m)^//.*", "", text) if has_comments else text)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not valid JSON: {error}.") from None
     if not isinstance(value, dict):

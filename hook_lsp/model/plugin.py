@@ -24,6 +24,8 @@ class Plugin:
     """The scope of the settings that turn it on."""
     is_here: bool = True
     """False for one that a marketplace lists from elsewhere. `root` is then the marketplace's."""
+    hook_files: tuple[Path, ...] | None = None
+    """Where the host has worked them out as it found the plugin."""
 
 
 ManifestKind = Literal["manifest", "catalogue"]

@@ -1,5 +1,6 @@
 """A variable that a host gives its hooks."""
 
+from dataclasses import replace
 from typing import Literal
 
 from hook_lsp.base.frozen import frozen
@@ -29,3 +30,15 @@ class Variable:
     @property
     def is_path(self) -> bool:
         return self.holds in ("project", "root", "data", "folder", "beside")
+
+
+def plugin_variables(roots: tuple[str, ...], data: tuple[str, ...], folder: str) -> tuple[Variable, ...]:
+    """For a host that has several names for a plugin's root, and for its data folder below `folder`."""
+    only = (Scope.PLUGIN,)
+    kept = Variable(
+        "", "A folder that outlasts plugin updates.", "data", scopes=only, folder=f"{folder}/{{root}}"
+    )
+    return (
+        *(Variable(name, "The plugin's own folder.", "root", scopes=only) for name in roots),
+        *(replace(kept, name=name) for name in data),
+    )

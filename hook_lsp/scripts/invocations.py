@@ -58,8 +58,9 @@ def path_variables(hook: Hook) -> dict[str, str]:
 
 def start_folder(hook: Hook) -> Path | None:
     """Where the command starts. None if that depends on the project, and the file serves any."""
-    project, own = hook.source.project, hook.command.folder if hook.command else ""
-    return absolute(own, project) if own and (project or os.path.isabs(own)) else project
+    base = hook.source.root if hook.source.runs_in_root else hook.source.project
+    own = hook.command.folder if hook.command else ""
+    return absolute(own, base) if own and (base or os.path.isabs(own)) else base
 
 
 def shell_script(hook: Hook) -> Script | None:

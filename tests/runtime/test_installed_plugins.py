@@ -269,7 +269,7 @@ def test_a_gemini_extension_is_tried_with_its_own_host(box):
         (["."], "is no plugin of Claude Code"),
         (["../home/market"], "is no plugin of Claude Code"),
         (["../home/broken"], "does not load"),
-        (["../home/m/a", "--host", "abacus"], "has no plugins"),
+        (["../home/m/a", "--host", "abacus"], "not supported for Abacus"),
     ],
 )
 def test_a_folder_that_is_no_plugin_is_an_error(box, arguments, said):

@@ -156,12 +156,12 @@ def play(machine: Machine, case: Json, calls: list[Json], *, permitted: bool) ->
             client.trust(machine.project, folder)
             client.approve_hooks(folder)
             policy = "on-request" if permitted and event != "Interrupt" else "untrusted"
-            _converse(client, folder, event, approvalPolicy=policy, sandbox=case.get("sandbox", _NO_SANDBOX))
+            converse(client, folder, event, approvalPolicy=policy, sandbox=case.get("sandbox", _NO_SANDBOX))
             asked = [_asked_about(each, calls) for each in client.prompts]
     return Turn(model, asked, refused=not asked and not agent.probe_ran(machine))
 
 
-def _converse(client: Client, folder: Path, event: str, **options: str) -> None:
+def converse(client: Client, folder: Path, event: str, **options: str) -> None:
     thread = client.ask("thread/start", cwd=str(folder), **options)["thread"]["id"]
     turn = client.ask("turn/start", threadId=thread, input=[{"type": "text", "text": "hello"}])["turn"]
     if event == "Interrupt":  # while it waits at the prompt

@@ -12,8 +12,9 @@ from hook_lsp.base.wire import Json
 from hook_lsp.hosts.codex import handlers, rust, switches
 from hook_lsp.model.event import Event
 from hook_lsp.model.files import KnownFile, Leniency, Rejection, Review, Scope, Settings
-from hook_lsp.model.handler import Handler, HandlerType
+from hook_lsp.model.handler import Command, Handler, HandlerType
 from hook_lsp.model.host import Host
+from hook_lsp.model.installed import PluginSearch, PluginSetup
 from hook_lsp.model.matcher import Pattern
 from hook_lsp.model.tool import McpNaming, Tool
 
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
     from hook_lsp.model.output import Reading
     from hook_lsp.model.payload import Payload
     from hook_lsp.model.permissions import Ruling
-    from hook_lsp.model.plugin import Refusal
+    from hook_lsp.model.plugin import Plugin, Refusal
     from hook_lsp.model.transcript import TranscriptFormat
     from hook_lsp.model.verdict import Outcome, Verdict
     from hook_lsp.syntax.tree import FormatName, Tree
@@ -57,7 +58,8 @@ class Codex(Host):
         {"linux": "/etc/codex", "darwin": "/etc/codex", "win32": r"C:\ProgramData\OpenAI\Codex"}
     )
     settings = (switches.FEATURES, switches.MANAGED_ONLY)
-    trusted_settings = ("features.hooks", "features.codex_hooks")
+    trusted_settings = ("features.hooks", "features.codex_hooks", "features.plugins")
+    plugin_settings = ("plugins",)
     permissions = None
 
     layout = "grouped"
@@ -71,7 +73,7 @@ class Codex(Host):
     mcp = McpNaming("mcp__", "__", r"\W")
     regex = rust
 
-    variables = ()
+    variables = handlers.VARIABLES
     shell = "bash"
     keeps_terminal = False
     runs_in_cwd = False
@@ -116,6 +118,16 @@ class Codex(Host):
 
     def coerce(self, handler: Json) -> Json:
         return handlers.coerce(handler)
+
+    def installed_plugins(self, search: PluginSearch) -> Iterable[Plugin]:
+        from hook_lsp.hosts.codex.plugins import enabled_plugins
+
+        return enabled_plugins(search)
+
+    def plugin_setup(
+        self, root: Path, plugin: Plugin, files: Sequence[Settings], command: Command
+    ) -> PluginSetup:
+        return PluginSetup(root / "plugins/data" / f"{plugin.name}-{plugin.marketplace}")
 
     def switched_off(self, files: Sequence[Settings], scope: Scope, *, safe_mode: bool) -> str | None:
         return "Safe mode is on." if safe_mode else switches.switched_off(files, scope)

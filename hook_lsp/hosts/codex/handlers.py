@@ -3,7 +3,11 @@
 from hook_lsp.base.shapes import BOOLEAN, OBJECT, STRING, WHOLE, Field, maybe, needs, one_of
 from hook_lsp.base.wire import Json
 from hook_lsp.model.handler import HandlerType, Option
+from hook_lsp.model.variable import plugin_variables
 
+VARIABLES = plugin_variables(
+    ("PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT"), ("PLUGIN_DATA", "CLAUDE_PLUGIN_DATA"), "plugins/data"
+)
 CONTEXT_LIMIT = 2500
 _EVERY_TYPE = (
     maybe("timeout", "Whole seconds after which the hook is stopped.", WHOLE, Option.TIMEOUT),

@@ -10,6 +10,7 @@ from typing import Any
 
 from hook_lsp.base.wire import Json
 from hook_lsp.hosts.codex.handlers import CONTEXT_LIMIT
+from hook_lsp.hosts.codex.plugins import approval_name
 from hook_lsp.model.event import Event
 from hook_lsp.model.files import Review, Scope, Settings
 from hook_lsp.model.handler import Command, Handler
@@ -24,7 +25,8 @@ def review(files: Sequence[Settings], file: Settings, event: Event, handler: Han
     own = next((each for each in files if each.scope is Scope.USER and each.path.suffix == ".toml"), None)
     config = own.values if own else {}
     _, _, group, _, index = handler.node.path()
-    keys = (f"{path}:{_snake(event.name)}:{group}:{index}" for path in _spellings(file.path))
+    names = [approval_name(file.path)] if file.scope is Scope.PLUGIN else _spellings(file.path)
+    keys = (f"{name}:{_snake(event.name)}:{group}:{index}" for name in names)
     record = next(filter(None, (_table(config, "hooks", "state", key) for key in keys)), {})
     if own and record.get("enabled") is False:
         return Review(f"It is switched off under hooks.state in {own.path}.", is_off=True)

@@ -11,6 +11,7 @@ from hook_lsp.hosts.copilot import handlers, matchers, sources
 from hook_lsp.model.event import Event
 from hook_lsp.model.files import Leniency, Rejection, Scope, Settings
 from hook_lsp.model.host import Host
+from hook_lsp.model.installed import PluginSearch, PluginSetup
 from hook_lsp.model.tool import McpNaming, Tool
 
 if TYPE_CHECKING:
@@ -18,12 +19,12 @@ if TYPE_CHECKING:
 
     from hook_lsp.base.shapes import Shape
     from hook_lsp.base.wire import Json
-    from hook_lsp.model.handler import HandlerType
+    from hook_lsp.model.handler import Command, HandlerType
     from hook_lsp.model.matcher import MatcherKind, Pattern
     from hook_lsp.model.output import Reading
     from hook_lsp.model.payload import Payload
     from hook_lsp.model.permissions import Ruling
-    from hook_lsp.model.plugin import Refusal
+    from hook_lsp.model.plugin import Plugin, Refusal
     from hook_lsp.model.transcript import TranscriptFormat
     from hook_lsp.model.verdict import Outcome, Verdict
     from hook_lsp.syntax.tree import Tree
@@ -62,6 +63,7 @@ class Copilot(Host):
     shell = "bash"
     keeps_terminal = True
     runs_in_cwd = False
+    plugins_run_in_root = True
     runs_in_sequence = True
     fills_arguments = False
     allow_beats_rules = True
@@ -108,6 +110,16 @@ class Copilot(Host):
 
     def made_executable(self, line: str) -> str | None:
         return handlers.made_executable(line)
+
+    def installed_plugins(self, search: PluginSearch) -> Iterable[Plugin]:
+        from hook_lsp.hosts.copilot.plugins import enabled_plugins
+
+        return enabled_plugins(search)
+
+    def plugin_setup(
+        self, root: Path, plugin: Plugin, files: Sequence[Settings], command: Command
+    ) -> PluginSetup:
+        return PluginSetup(root / "plugin-data" / (plugin.marketplace or "_direct") / plugin.name)
 
     def switched_off(self, files: Sequence[Settings], scope: Scope, *, safe_mode: bool) -> str | None:
         return "Safe mode is on." if safe_mode else sources.switched_off(files, scope)

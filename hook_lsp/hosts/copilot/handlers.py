@@ -9,13 +9,18 @@ from hook_lsp.base.wire import Json
 from hook_lsp.model.event import BEFORE_CALL, Event
 from hook_lsp.model.handler import HandlerType, Option
 from hook_lsp.model.plugin import Refusal
-from hook_lsp.model.variable import Variable
+from hook_lsp.model.variable import Variable, plugin_variables
 
 VARIABLES = (
     Variable("COPILOT_PROJECT_DIR", "The root of the project.", "project"),
     Variable("CLAUDE_PROJECT_DIR", "The same as `COPILOT_PROJECT_DIR`.", "project"),
     Variable("COPILOT_HOOK_DIR", "The folder of the hook's file. A settings file has none.", "beside"),
     Variable("COPILOT_CLI", "Always `1`.", "one"),
+    *plugin_variables(
+        ("COPILOT_PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT", "PLUGIN_ROOT"),
+        ("COPILOT_PLUGIN_DATA", "CLAUDE_PLUGIN_DATA"),
+        "plugin-data",
+    ),
 )
 
 _TEXTS = Shape(("object",), items=STRING)

@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from hook_lsp.base.errors import InputError
 from hook_lsp.base.wire import Json
 from hook_lsp.model.files import Scope
 from hook_lsp.model.installed import PluginSearch
@@ -45,8 +44,4 @@ def _is_enabled(switch: object, project: Path) -> bool:
 
 
 def _read(search: PluginSearch, path: Path) -> Json:
-    try:
-        return search.read(path)
-    except InputError as error:
-        search.warnings.append(str(error))
-        return {}
+    return search.first_of([path])[1]

@@ -139,6 +139,8 @@ def _start_folder(hook: Hook, payload: Payload, conversation: Conversation) -> P
     cwd = [Path(str(payload.get(Role.CWD)))] if hook.host.runs_in_cwd else []
     if conversation.anchors_paths and _names_project_file(hook, conversation.project):
         cwd = []
+    if hook.source.runs_in_root:
+        cwd = [hook.source.root]
     found = next(filter(_can_enter, (*cwd, conversation.project)), None)
     return found or next(filter(_can_enter, [Path.home()]), Path("/"))
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import absolute
+from hook_lsp.base.json_values import items, members
 from hook_lsp.base.text import quoted
 from hook_lsp.base.wire import Json
 from hook_lsp.hosts.claude.installed.marketplaces import Marketplaces
@@ -15,8 +16,6 @@ from hook_lsp.hosts.claude.installed.records import (
     INLINE,
     MANIFEST,
     SKILLS,
-    items,
-    members,
     own_name,
     read_manifest,
     unfit_name,

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import absolute
+from hook_lsp.base.json_values import items, members
 from hook_lsp.base.text import quoted
 from hook_lsp.base.wire import Json
-from hook_lsp.hosts.claude.installed.records import MARKETPLACES, items, members, merged, plugins_folder
+from hook_lsp.hosts.claude.installed.records import MARKETPLACES, merged, plugins_folder
 from hook_lsp.model.files import Scope
 from hook_lsp.model.installed import PluginSearch
 from hook_lsp.model.plugin import Plugin

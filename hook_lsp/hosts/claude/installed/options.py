@@ -5,16 +5,10 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from hook_lsp.base.json_values import members
 from hook_lsp.base.text import quoted
 from hook_lsp.base.wire import Json
-from hook_lsp.hosts.claude.installed.records import (
-    INLINE,
-    members,
-    own_name,
-    personal,
-    plugins_folder,
-    read_manifest,
-)
+from hook_lsp.hosts.claude.installed.records import INLINE, own_name, personal, plugins_folder, read_manifest
 from hook_lsp.hosts.claude.manifests import MANIFESTS
 from hook_lsp.model.files import Settings
 from hook_lsp.model.handler import Command

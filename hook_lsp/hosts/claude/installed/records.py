@@ -4,10 +4,10 @@ import os
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any
 
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import absolute
+from hook_lsp.base.json_values import members
 from hook_lsp.base.wire import Json
 from hook_lsp.model.files import Settings
 from hook_lsp.model.installed import read_record
@@ -19,14 +19,6 @@ INLINE = "inline"
 """Stands for the marketplace of a plugin that is named by its folder."""
 SKILLS = "skills-dir"
 """Stands for the marketplace of a plugin that lies among the skills."""
-
-
-def members(value: Any) -> Json:
-    return value if isinstance(value, dict) else {}
-
-
-def items(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else []
 
 
 def merged(files: Iterable[Settings], name: str) -> Json:

@@ -1,0 +1,69 @@
+"""The plugins that Copilot CLI has installed and enabled, and their hook files."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from hook_lsp.base.files import absolute
+from hook_lsp.base.json_values import items, members
+from hook_lsp.base.wire import Json
+from hook_lsp.model.files import Scope
+from hook_lsp.model.installed import PluginSearch
+from hook_lsp.model.plugin import Plugin
+
+_MANIFEST_FOLDERS = (".plugin", ".", ".github/plugin", ".claude-plugin")
+"""The first with a manifest, or with a marketplace's file, counts."""
+_USUAL_FILES = ("hooks.json", "hooks/hooks.json")
+
+
+def enabled_plugins(search: PluginSearch) -> Iterator[Plugin]:
+    """Only the user's own settings were seen to turn a plugin on or off."""
+    path = search.root / "settings.json"
+    settings = next((each.values for each in search.settings if each.path == path), {})
+    config = search.first_of([search.root / "config.json"], has_comments=True)[1]
+    records = [
+        each for each in map(members, items(config.get("installedPlugins"))) if _text(each, "cache_path")
+    ]
+    for record in records:
+        if not record.get("marketplace") and record.get("enabled") is not False:
+            yield _plugin(search, Path(record["cache_path"]), _text(record, "name"), "")
+    copies = {f"{each.get('name')}@{each.get('marketplace')}": Path(each["cache_path"]) for each in records}
+    marketplaces = members(settings.get("extraKnownMarketplaces"))
+    for key in (key for key, is_on in members(settings.get("enabledPlugins")).items() if is_on is True):
+        name, _, marketplace = key.rpartition("@")
+        source = members(members(marketplaces.get(marketplace)).get("source"))
+        if root := _in_place(search, source, name) or copies.get(key):
+            yield _plugin(search, root, name, marketplace)
+        else:
+            search.warnings.append(f"Copilot CLI's plugin {key} is enabled, but it is not installed.")
+
+
+def _in_place(search: PluginSearch, source: Json, name: str) -> Path | None:
+    """The plugins of a marketplace that is a local folder are not copied."""
+    if source.get("source") != "directory" or not _text(source, "path"):
+        return None
+    folder = absolute(source["path"], search.root)
+    catalogue = search.first_of(folder / each / "marketplace.json" for each in _MANIFEST_FOLDERS)[1]
+    entries = (each for each in map(members, items(catalogue.get("plugins"))) if each.get("name") == name)
+    return absolute(place, folder) if (place := _text(next(entries, {}), "source")) else None
+
+
+def _plugin(search: PluginSearch, root: Path, name: str, marketplace: str) -> Plugin:
+    return Plugin(root, name, marketplace, enabled_by=Scope.USER, hook_files=_hook_files(search, root, name))
+
+
+def _hook_files(search: PluginSearch, root: Path, name: str) -> tuple[Path, ...]:
+    """One at most: the first that exists, of the manifest's and the usual ones."""
+    path, manifest = search.first_of(root / each / "plugin.json" for each in _MANIFEST_FOLDERS)
+    if isinstance(manifest.get("hooks"), dict):
+        search.warnings.append(
+            f"Copilot CLI takes the hooks of {name} from {path}. hook-lsp does not read them there."
+        )
+        return ()
+    paths = (absolute(each, root) for each in (_text(manifest, "hooks"), *_USUAL_FILES) if each)
+    found = next(filter(search.exists, paths), None)
+    return (found,) if found and found.is_relative_to(root) else ()
+
+
+def _text(data: Json, key: str) -> str:
+    value = data.get(key)
+    return value if isinstance(value, str) and "\0" not in value else ""
