@@ -28,6 +28,7 @@ _ANSWERED_BY = {Post: "a server", Question: "a model", McpCall: "an MCP tool"}
 _MISREAD = (
     "backslash-path",
     "exec-form",
+    "missing-script",
     "quoted-variable",
     "relative-path",
     "shell-syntax",
@@ -50,8 +51,7 @@ def coverage(contexts: Sequence[Context], findings: Sequence[Finding]) -> Covera
     no_start = [
         each.span.start
         for each in findings
-        if (each.code == "missing-script" or (each.code in _MISREAD and each.disables))
-        and severity.get(each.code) != "off"
+        if each.code in _MISREAD and each.disables and severity.get(each.code) != "off"
     ]
     by_handler: dict[Node, list[Unchecked]] = {}
     for context in contexts:
@@ -108,13 +108,13 @@ class _UnreadParts:
             yield from self._script(call)
         if command.args is not None and not (self.programs or self.scripts):
             yield from self._start([command.line, *command.args], gets_input=True, is_heard=True)
-        followed = {program.launches[-1] for program in self.programs if program.launches}
+        followed = {program.launches[-1].course for program in self.programs if program.launches}
         for program in self.programs:
             if why := program.behaviour.unread:
                 reason = f"{_name(program)} was not read in full: {why.rstrip('.')}."
                 yield from [reason] if program.script else self._unless_reported(reason)
             launches = (*program.behaviour.launches, *program.behaviour.unfollowed)
-            others = (each for each in launches if each not in followed)
+            others = (each for each in launches if each.course not in followed)
             # The first often explains the rest: the functions of an unread file look like programs.
             yield from islice((reason for each in others for reason in self._launch(program, each)), 1)
 

@@ -85,6 +85,15 @@ class Read(Fact):
 
 
 @frozen_by_identity
+class Decoding(Fact):
+    """A field of the event is parsed as JSON text."""
+
+    path: FieldPath
+    is_fatal: bool
+    """The program fails if that does."""
+
+
+@frozen_by_identity
 class Comparison(Fact):
     """A test of whether a field of the event equals one of some words."""
 
@@ -181,6 +190,12 @@ class Launch(Fact):
     folder: str = "."
     """Where it starts, seen from where the program did. A `HOLE` if that is not known."""
 
+    @property
+    def course(self) -> tuple[object, ...]:
+        """What is started and how. It is equal for two launches that differ only in where they stand."""
+        wiring = self.streams, self.gets_input, self.is_stdin_drained, self.is_last, self.hidden_by
+        return self.words or self.argv, self.program, self.folder, wiring
+
 
 @dataclass(eq=False)
 class Behaviour:
@@ -191,6 +206,7 @@ class Behaviour:
     caught: list[Exit] = field(default_factory=list)
     """Exits whose code the program itself certainly throws away."""
     reads: list[Read] = field(default_factory=list)
+    decodings: list[Decoding] = field(default_factory=list)
     lookups: list[Lookup] = field(default_factory=list)
     launches: list[Launch] = field(default_factory=list)
     unfollowed: list[Launch] = field(default_factory=list)

@@ -21,12 +21,16 @@ _TOOLS = Regex(
     # Formatters, linters and test runners
     r"|biome|black|clang-format|dprint|eslint|flake8|gofmt|gofumpt|goimports|golangci-lint|isort|jest|ktlint"
     r"|markdownlint(?:-cli2?)?|mypy|oxlint|php-cs-fixer|phpstan|pint|prettier|pylint|pyright|pytest|rspec|rubocop"
-    r"|ruff|rustfmt|shellcheck|shfmt|stylelint|swiftformat|swiftlint|tsc|vitest|hook[-_]lsp"
+    r"|ruff|rustfmt|shellcheck|shfmt|stylelint|swiftformat|swiftlint|tsc|unittest|vitest|hook[-_]lsp"
 )
 _SUBCOMMANDS = Regex(
     r"(?:(?:cargo|go|deno|dotnet|dart|mix|terraform) (?:build|check|clippy|fmt|format|lint|test|vet)"
     r"|(?:npm|pnpm|yarn|bun|pip3?|uv|poetry|bundle) (?:audit|ci|install|sync|test)"
-    r"|(?:source|\.) \S*(?:/activate|\.env)|\S+ --version)(?: .*)?",
+    r"|(?:(?:npm|pnpm|yarn|bun) run|pnpm|yarn) (?:build|format|lint|test|type-?check)(?::\S+)?"
+    r"|npm (?:ls|outdated|view)|bundle (?:check|show)|pip3? (?:list|show)|docker (?:images|info|ps|version)"
+    r"|cmake|ctest"
+    r"|curl(?!.*(?:[@<]-|\s-\s|\s-$|-\w*[TK]|--(?:config|upload-file)|/dev/stdin))"
+    r"|(?:source|\.) \S*(?:/activate|\.env)|\S+ --version|python[\d.]* -V)(?: .*)?",
     re.DOTALL,
 )
 _RUNNER = Regex(

@@ -23,6 +23,8 @@ FILES = {
     "passes.js": '#!/usr/bin/env node\nconst { spawnSync } = require("child_process");\n'
     'process.exit(spawnSync("my-guard", [], { stdio: "inherit" }).status);\n',
     "package.js": '#!/usr/bin/env node\nrequire("some-guard").main();\n',
+    "flag.sh": "#!/bin/sh\nis_due=false\n[ -e due ] && is_due=true\nif $is_due; then touch done; fi\n",
+    "settings.js": '#!/usr/bin/env node\ntry { console.log(require("./mine.json").name); } catch {}\n',
     "formats.sh": '#!/bin/sh\nfile=$(jq -r .tool_input.file_path)\nnpx prettier --write "$file" >/dev/null\n',
 }
 
@@ -54,6 +56,10 @@ def reasons(box, handler, name=CLAUDE):
         ("sh -c 'my-guard --strict'", "`my-guard --strict`"),
         ("npx -y some-package", "some-package"),
         ("npm run guard", "npm run guard"),
+        ("curl -s --data-binary @- https://example.com/judge", "curl"),
+        ("curl -sT - https://example.com/judge", "curl"),
+        ("docker run -i guard", "docker run"),
+        (f"node {HERE}/dist/guard.js", "dist/guard.js"),
         ("python3 -m guards.bash", "guards.bash"),
         ("ruby -e 'exit 2'", "ruby"),
         (command("my-guard", args=["--strict"]), "my-guard --strict"),
@@ -83,6 +89,13 @@ def test_what_was_not_read_is_named(box, handler, words):
         f"{HERE}/formats.sh",
         f"{HERE}/drains.sh",
         f"{HERE}/long.sh",
+        f"{HERE}/flag.sh",
+        f"{HERE}/settings.js",
+        "curl -s -d done https://example.com/chat",
+        "npm run test:unit --silent",
+        "pnpm lint",
+        "docker info",
+        "python3 -m unittest",
         "jq -r .tool_input.command >> log",
         "jq -r .tool_input.file_path | xargs npx -y prettier@3 --check",
         "/usr/bin/git status --short",

@@ -196,8 +196,13 @@ class _Finder:
 
     def with_inner(self, program: Program) -> Iterator[Program]:
         yield program
+        seen: set[object] = set()
         for launch in program.behaviour.launches if len(program.launches) < _MAX_NESTING else ():
             words = launch.words or launch.argv
+            # A launcher starts the same script once for each interpreter that it tries.
+            if (key := (launch.course, program.is_for_event(launch))) in seen and not launch.program:
+                continue
+            seen.add(key)
             if launch.program:
                 yield from self.with_inner(
                     replace(

@@ -20,11 +20,11 @@ _OPTION = Regex(r"""\bargs\.(\w+)\s*$|(?<![\w-])--([\w-]+)|(?:== *|case .*)["'](
 def is_reached(tests: Sequence[Condition], hook: Hook, arguments: Sequence[str] | None) -> bool:
     """False if the tests may keep a part for another hook. `arguments` are the script's, where known."""
     tests = [each for each in tests if _may_route(each, hook.host)]
-    names_event = any(_EVENT.search(each.text) and requires(each, hook.event.name) for each in tests)
+    names_event = any(_is_on_event(each) and requires(each, hook.event.name) for each in tests)
     for test in tests:
-        if _may_be_for_other_host(test, hook):
+        if _may_be_for_other_host(test, hook.host):
             return False
-        if _EVENT.search(test.text):
+        if _is_on_event(test):
             is_open = matched(test) is None or not _events_in(test, hook)
             if not (_is_for_event(test, hook) or (names_event and is_open)):
                 return False
@@ -53,10 +53,16 @@ def _events_in(test: Condition, hook: Hook) -> set[str]:
     return hook.host.events.keys() & set(re.findall(r"\w+", test.source))
 
 
-def _may_be_for_other_host(test: Condition, hook: Hook) -> bool:
-    if guesses.names_other_agent(test.text, hook.host) or guesses.HOST_TEST.search(test.source):
+@memoized
+def _is_on_event(test: Condition) -> bool:
+    return bool(_EVENT.search(test.text))
+
+
+@memoized
+def _may_be_for_other_host(test: Condition, host: Host) -> bool:
+    if guesses.names_other_agent(test.text, host) or guesses.HOST_TEST.search(test.source):
         return True
-    return guesses.detects_host(test.source, hook.host) and matched(test) is False
+    return guesses.detects_host(test.source, host) and matched(test) is False
 
 
 def _is_for_event(test: Condition, hook: Hook) -> bool:

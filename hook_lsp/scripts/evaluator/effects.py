@@ -26,7 +26,7 @@ from hook_lsp.scripts.evaluator.values import (
     is_literal,
     pasted_in,
 )
-from hook_lsp.scripts.facts import Condition, Exit, Input, Launch, Lookup, Stream, TerminalUse
+from hook_lsp.scripts.facts import Condition, Decoding, Exit, Input, Launch, Lookup, Stream, TerminalUse
 from hook_lsp.scripts.templates import HOLE
 
 STDIN_IS_READ = "stdin is read"
@@ -139,6 +139,11 @@ def parse_json(state: State, call: Invocation) -> Value:
         return Input()  # as it is once the defect is gone
     if isinstance(given, Argument):
         report_argument(state, given)
+    state.behaviour.decodings += [
+        Decoding(state.place(call.node), state.flow.conditions, each.path, not state.attempts)
+        for each in state.values(given)
+        if isinstance(each, Input) and each.path
+    ]
     return Input() if EVENT_TEXT in state.values(given) else UNKNOWN
 
 

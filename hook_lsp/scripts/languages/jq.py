@@ -13,6 +13,7 @@ from hook_lsp.scripts.templates import HOLE
 
 _TOKEN = Regex(r"(?:\s|#.*)*(\.\.|\.?[A-Za-z_]\w*|[$@]\w+|\d+(?:\.\d+)?|[=!<>|+*/-]=|//=?|\S|\Z)")
 _STRING_PART = Regex(r'(?:[^"\\]|\\[^(])*', re.DOTALL)
+_FALLS_BACK = Regex(r"fromjson[?)\s]*//\s*\.")
 _ENDS = ("", "|", ")", "]", "}", ";")
 _CONSTANTS = {"true": True, "false": False, "null": None}
 # These bind or change `.` in ways that are not followed.
@@ -29,6 +30,8 @@ class Result:
     comparisons: tuple[tuple[FieldPath, str], ...] = ()
     default: str = ""
     """What it gives for a missing field."""
+    decoded: tuple[tuple[FieldPath, bool], ...] = ()
+    """The fields that it parses as JSON text, each with whether it fails if they are none."""
 
 
 def run_filter(text: str, given: Any, variables: Mapping[str, Any]) -> Result:
@@ -44,6 +47,7 @@ def run_filter(text: str, given: Any, variables: Mapping[str, Any]) -> Result:
         bool(re.search(r"\b(?:select|empty)\b", text)),
         tuple(parser.comparisons),
         parser.default,
+        tuple(parser.decoded),
     )
 
 
@@ -53,6 +57,7 @@ class _Filter:
         self.reads: list[tuple[FieldPath, ...]] = []
         self.comparisons: list[tuple[FieldPath, str]] = []
         self.default = ""
+        self.decoded: list[tuple[FieldPath, bool]] = []
 
     def peek(self) -> str:
         found = _TOKEN.match(self.text, self.at)
@@ -116,6 +121,8 @@ class _Filter:
             value = int(token)
         elif token in _CONSTANTS:
             value = _CONSTANTS[token]
+        elif token == "fromjson" and isinstance(given, Input):
+            self.decode(given)
         elif token.isidentifier() and self.text.startswith("(", self.at):
             self.take()
             value = given if token == "select" else UNKNOWN
@@ -125,6 +132,10 @@ class _Filter:
             self.expect(")")
         is_indexed = self.text.startswith(".", self.at)
         return self.path(UNKNOWN, self.take()) if is_indexed else value
+
+    def decode(self, given: Input) -> None:
+        if not _FALLS_BACK.search(self.text):
+            self.decoded.append((given.path, not re.search(r"\btry\b|(?:fromjson|\))\?", self.text)))
 
     def path(self, given: Any, token: str) -> Any:
         keys = [token[1:]] if token != "." else []

@@ -58,6 +58,8 @@ def _module(state: State, node: tree.Node, name: str, *, is_sure: bool = True) -
         return state.library.functions["process.loadEnvFile"](state, Invocation(node, []))
     here = state.scope.source.path
     folder = state.surroundings.followed(here).parent if here else state.surroundings.start.cwd
+    if name.startswith("/"):
+        folder = folder or Path(name).parent
     if not (folder and re.match(r"\.\.?(?:/|$)|/", name)):
         state.foreign.append(name)
         return Named(name, is_foreign=True)
@@ -83,6 +85,8 @@ def _module(state: State, node: tree.Node, name: str, *, is_sure: bool = True) -
     if is_sure and not (is_there or state.attempts or _BUILT.search(name) or _is_tested(state)):
         problem = f'This loads "{name}", and there is no such file.'
         state.defect(state.place(node), "missing-file", problem, "Add the file, or correct the path.", 1)
+    if target.suffix == ".json":  # data runs nothing
+        return UNKNOWN
     state.lose_sight(name)
     return Named(name, is_foreign=True)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from tree_sitter import Node
 
 from hook_lsp.base.lazy import Regex
-from hook_lsp.scripts.facts import Comparison, Condition, Input
+from hook_lsp.scripts.facts import Comparison, Condition, Decoding, Input
 from hook_lsp.scripts.flow import MAX_CALL_DEPTH
 from hook_lsp.scripts.languages.shell.comparisons import note_comparison, note_test
 from hook_lsp.scripts.languages.shell.failures import Failures, is_readable, note_missing
@@ -32,6 +32,8 @@ from hook_lsp.shell.wrappers import layers
 
 _SEQUENCES = ("program", "compound_statement", "do_group", "else_clause")
 _RUN_DIRECTLY = Regex(r'BASH_SOURCE\S* ==? "?\$\{?0|\$\{?0\S* ==? \S*BASH_SOURCE')
+_PYTHON = Regex(r"(?:\S*/)?python[\d.]*|py(?: -3)?")
+_FOR_WINDOWS = Regex(r"command -v cygpath\b[^|]*")
 _SUBSTRING = Regex(r"\$\{(\w+):0?:\d{2,}\}")
 _LOOPS = ("for_statement", "c_style_for_statement", "while_statement")
 
@@ -173,7 +175,7 @@ class Reader(State):
         test = " ".join(map(source, parts[1:then]))
         with self.tested():
             self.sequence(parts[:then], False)
-        if self.file.path and not clauses and _RUN_DIRECTLY.search(test):
+        if not clauses and (_FOR_WINDOWS.fullmatch(test) or (self.file.path and _RUN_DIRECTLY.search(test))):
             return
         with self.flow.branch(test, True):
             self.sequence([part for part in parts[then:] if part not in clauses], last)
@@ -208,7 +210,7 @@ class Reader(State):
         if re.search(r"\bshift\b", source(node)):
             self.flow.variables[SHIFTED] = HOLE
         if variable := node.child_by_field_name("variable"):
-            self.flow.assign(source(variable), HOLE, head)
+            self.flow.assign(source(variable), _one_interpreter(node) or HOLE, head)
         with self.tested():
             self.sequence([child for child in node.named_children if child != body], False)
         with self.flow.branch(head, loop=True):
@@ -221,7 +223,8 @@ class Reader(State):
             return
         argv = [*layers([spelled(value) for value in values])][-1]
         if argv[0] == HOLE and (named := re.search(r"\$\{?(\w+)", " ".join([*layers(command.argv)][-1][:1]))):
-            argv = [self.file.interpreters.get(named[1], HOLE), *argv[1:]]
+            program = "true" if named[1] in self.file.flags else self.file.interpreters.get(named[1], HOLE)
+            argv = [program, *argv[1:]]
         name, arguments = argv[0].rpartition("/")[2], values[len(values) - len(argv) + 1 :]
         stdin = self.wiring.stdin
         if "xargs" in command.argv:
@@ -236,7 +239,7 @@ class Reader(State):
         elif name == "false" and last and self.wiring.exits:
             self.flow.exit(self.place(node), 1)
         elif printed := printed_by(name, arguments, stdin):
-            self.output(node, name, printed)
+            self.output(node, name, printed, last)
         elif name in ("read", "mapfile", "readarray", "printf", "getopts", "let"):
             self.behaviour.reads_stdin |= (
                 name in ("read", "mapfile", "readarray") and self.wiring.is_inherited
@@ -252,7 +255,7 @@ class Reader(State):
             if name == "trap" and {"EXIT", "0"}.intersection(argv[2:]):
                 self.trap_exits |= bool(re.search(r"\bexit\b", argv[1]))
 
-    def output(self, node: Node, name: str, printed: Printed) -> None:
+    def output(self, node: Node, name: str, printed: Printed, last: bool) -> None:
         """Runs `echo`, `printf`, `cat` or `jq`."""
         text, jq, place = printed.text, printed.jq, self.place(node)
         if printed.reads_stdin:
@@ -265,6 +268,9 @@ class Reader(State):
             self.flow.read(place, *paths)
         for path, word in jq.comparisons if jq else ():
             self.behaviour.comparisons.append(Comparison(place, self.flow.conditions, path, (word,)))
+        for path, fails in jq.decoded if jq else ():
+            is_fatal = fails and (self.ends_on_failure or (last and self.wiring.exits))
+            self.behaviour.decodings.append(Decoding(place, self.flow.conditions, path, is_fatal))
         with ExitStack() as stack:
             if jq and jq.selects and isinstance(self.wiring.stdout, str):
                 stack.enter_context(self.flow.branch(source(node)))
@@ -385,6 +391,12 @@ def _prints(node: Node) -> bool:
     while node.type == "redirected_statement":
         node = node.children[0]
     return node.type == "command" and source(node.child_by_field_name("name")) in ("echo", "printf")
+
+
+def _one_interpreter(loop: Node) -> str | None:
+    """For a loop that tries the names of Python, as any of them runs a script alike."""
+    names = [parsing.word(each).text for each in loop.children_by_field_name("value")]
+    return "python3" if names and all(map(_PYTHON.fullmatch, names)) else None
 
 
 def _whole(captured: list[Text]) -> Text:

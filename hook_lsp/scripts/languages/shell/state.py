@@ -59,6 +59,13 @@ class File:
         )
         return {each[1]: each[2] for each in found if each}
 
+    @cached_property
+    def flags(self) -> set[str]:
+        """The variables that are only ever set to `true` or `false`, and so can be run as a test."""
+        pairs = [source(each).partition("=") for each in self.script.find("variable_assignment")]
+        others = {name for name, _, value in pairs if value.strip("\"'") not in ("true", "false")}
+        return {name for name, _, _ in pairs} - others
+
     @property
     def code(self) -> str:
         script = self.script
