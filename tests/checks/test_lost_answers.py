@@ -27,6 +27,7 @@ def answer(decision, **more):
 
 
 DENY, ALLOW = answer("deny"), answer("allow")
+TOOL = 'tool=$(jq -r .tool_name <<<"$input")\n'
 CONTEXT = json.dumps(
     {"hookSpecificOutput": {"hookEventName": PRE, "additionalContext": "Remember the SAID rule"}}
 )
@@ -79,6 +80,10 @@ def cases(*rows):
     (PY, 'if "touch" in cmd:\n    print("SAID is in the command. Remove it.", file=sys.stderr)'),
     (JS, 'if (cmd.includes("touch")) console.log("New files must have SAID");'),
     (JS, 'console.log(JSON.stringify({ systemMessage: "Warning: SAID" }));'),
+    (SH, 'echo "请先运行 SAID 测试"'),
+    (SH, 'echo "警告: SAID ファイルを作成します" >&2'),
+    (PY, 'print("SAID 테스트를 실행해 주세요", file=sys.stderr)'),
+    (JS, 'if (/touch/.test(cmd)) console.error("检测到 SAID 命令");'),
 )  # fmt: skip
 def test_a_text_is_reported_unless_it_is_heard(tried, start, text):
     found, verdict = tried(start, text)
@@ -102,6 +107,12 @@ def test_a_text_is_reported_unless_it_is_heard(tried, start, text):
     (PY, 'issues = cmd.split()\nif not issues:\n    print("All clean")'),
     (JS, 'try { require("fs").statSync("log"); } catch (error) { console.error("Warning:", error.message); }'),
     (JS, 'console.error("[debug] warning level 2");'),
+    (SH, '[ -n "$CHAT_URL" ] || echo "⚠️ To get messages, export CHAT_URL"'),
+    (SH, 'git rev-parse 2>/dev/null || echo "⚠️ Not inside a git checkout"'),
+    (SH, 'if command -v oxlint >/dev/null; then oxlint; else echo "No JS linter found"; fi'),
+    (SH, 'if [[ $cmd == touch* ]]; then echo "Gate: review step passed, going on" >&2; fi'),
+    (SH, 'echo "警告: 未找到 ruff, 请安装" >&2; echo "正在处理请求"'),
+    (PY, 'print("警告: 設定が見つかりません", file=sys.stderr)'),
 )  # fmt: skip
 def test_logs_progress_and_the_hooks_own_trouble_are_no_fault(tried, start, text):
     assert tried(start, text)[0] == []
@@ -209,9 +220,34 @@ def test_json_is_reported_unless_it_blocks(tried, start, text):
     (SH, f"grep -qv '^ls$' <<<\"$cmd\" && exit 2\necho '{ALLOW}'"),
     (JS, f'if (/sudo/.test(cmd)) console.log(JSON.stringify({DENY}));\nelse console.log(JSON.stringify({ALLOW}));'),
     (JS, f'if (!/^ls$/.test(cmd)) console.log(JSON.stringify({DENY}));\nelse console.log(JSON.stringify({ALLOW}));'),
+    (SH, f"{TOOL}if [ $tool = Bash ]; then if [[ $cmd == *sudo* ]]; then exit 2; fi; fi\necho '{ALLOW}'"),
+    (SH, f"{TOOL}if [ $tool = Bash ]; then if [[ $cmd == *sudo* ]]; then exit 2; else exit 0; fi; fi\necho '{ALLOW}'"),
+    (SH, f"{TOOL}if [ $tool = Write ]; then if [[ $input != *src/* ]]; then exit 2; fi; fi\n[[ $cmd == *sudo* ]] && exit 2\necho '{ALLOW}'"),
+    (SH, f"if ! command -v jq >/dev/null; then echo '{ALLOW}'; exit 0; fi\nif [[ $cmd == *sudo* ]]; then exit 2; fi"),
+    (SH, f"{TOOL}if [ $tool = Bash ]; then if [[ $cmd != ls ]]; then exit 2; fi; fi\necho '{ALLOW}'"),
+    (PY, f'if event["tool_name"] == "Bash":\n    if "sudo" in cmd:\n        sys.exit(2)\nprint(json.dumps({ALLOW}))'),
+    (PY, f'def main():\n    if event["tool_name"] == "Bash":\n        if "sudo" in cmd:\n            sys.exit(2)\n        if cmd != "ls":\n            return\n    print(json.dumps({ALLOW}))\nmain()'),
+    (JS, f'if (event.tool_name === "Bash") {{ if (/sudo/.test(cmd)) process.exit(2); }}\nconsole.log(JSON.stringify({ALLOW}));'),
 )  # fmt: skip
 def test_a_guard_is_reported_if_it_approves_a_command_that_it_does_not_know(tried, start, text):
     found, verdict = tried(start, text)
+    assert found == (["broad-approval"] if verdict["decision"] == "allow" else [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"if [[ $file == *.env ]]; then exit 2; fi\necho '{ALLOW}'",
+        f"if [[ $file != */docs/* ]]; then exit 2; fi\necho '{ALLOW}'",
+        f"if [[ $file == *.env ]]; then exit 2; fi\nif [[ $file == *.md ]]; then echo '{ALLOW}'; fi",
+    ],
+)
+def test_a_guard_is_reported_if_it_approves_a_write_that_it_does_not_know(box, alarms, text):
+    needs("jq", "jq")
+    box.write("project/hook", script(f"#!/bin/bash\nfile=$(jq -r .tool_input.file_path)\n{text}\n"))
+    found = alarms(hooks(PRE, RUN, matcher="Edit|Write"))
+    call = {"tool_name": "Write", "tool_input": {"file_path": "/elsewhere/x", "content": ""}}
+    verdict = box.verdict(PRE, call, "--host", "claude")
     assert found == (["broad-approval"] if verdict["decision"] == "allow" else [])
 
 
@@ -255,6 +291,48 @@ def test_gemini_has_its_own_names_results_and_exit_rule(tried, start, text):
         start, text, "AfterTool", file=GEMINI, tool="run_shell_command", tool_response=result
     )
     assert len(found) == (verdict["decision"] != "block")
+
+
+@cases(
+    (SH, 'if [ -n "$cmd" ]; then echo "此命令已被阻止" >&2; exit 1; fi\nexit 2'),
+    (PY, 'if cmd:\n    print("このコマンドは禁止です", file=sys.stderr)\n    sys.exit(1)'),
+    (JS, 'if (cmd) { console.error("명령이 차단되었습니다"); process.exit(1); }'),
+)  # fmt: skip
+def test_a_refusal_in_another_language_is_one_too(tried, start, text):
+    found, verdict = tried(start, text)
+    assert (found, verdict["decision"]) == (["exit-one"], "none")
+
+
+def test_a_first_line_that_sends_the_hook_to_the_background_is_no_second_answer(tried):
+    assert tried(SH, """echo '{"async": true}'; echo '{"systemMessage": "Done"}'""", POST)[0] == []
+
+
+def test_a_warning_under_a_key_of_the_scripts_own(tried):
+    found, verdict = tried(SH, """echo '{"status": "ok", "message": "Warning: SAID is locked"}'""")
+    assert (found, is_heard(verdict)) == (["invalid-output"], False)
+    assert tried(SH, """echo '{"status": "ok", "message": "Warning: ruff is not installed"}'""")[0] == []
+
+
+@cases(
+    (SH, 'my-step; status=$?\nif [ "$status" -eq 2 ]; then exit 2; fi'),
+    (PY, 'import subprocess\nif subprocess.run(["true"]).returncode == 2:\n    sys.exit(2)'),
+    (JS, 'try { require("child_process").execSync("true"); } catch (error) { if (error.status === 2) process.exit(2); }'),
+)  # fmt: skip
+def test_passing_on_another_programs_exit_code_is_no_refusal(tried, start, text):
+    assert "cannot-block" not in tried(start, text, "SessionEnd")[0]
+
+
+@cases(
+    (JS, 'const isPrompt = typeof event.prompt === "string";'),
+    (PY, 'is_prompt = isinstance(event.get("prompt"), str)'),
+)  # fmt: skip
+def test_asking_whether_another_events_field_is_there_is_no_alarm(tried, start, text):
+    assert tried(start, text)[0] == []
+
+
+def test_another_events_field_is_no_misspelling_of_a_longer_name(box):
+    [finding] = box.findings(CLAUDE, hooks(PRE, "jq -r .prompt >> log"))
+    assert (finding["severity"], finding["fixes"]) == ("warning", [])
 
 
 @pytest.mark.parametrize("output", [{"result": "continue"}, {"status": "ok", "message": "Prompt stored"}])

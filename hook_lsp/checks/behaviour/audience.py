@@ -3,7 +3,7 @@
 import re
 
 from hook_lsp.base.lazy import Regex
-from hook_lsp.checks.behaviour import intent
+from hook_lsp.checks.behaviour import cjk, intent
 from hook_lsp.checks.behaviour.conditions import is_caught, matched
 from hook_lsp.checks.behaviour.programs import Program
 from hook_lsp.scripts.facts import Condition, Print
@@ -17,6 +17,8 @@ def _any_of(*patterns: str) -> Regex:
 _OPENING = r"^(?:\W*\[[^\]\n]*\])?[^\w\n]*"
 """What may stand before a line's first word: a tag in brackets, bullets and emoji."""
 _VERBS = "run|use|review|always|never|do not|don't|avoid|update|add|fix|verify|ensure|keep|ask|read|follow"
+_REPORT = r"\w+ed\b|complete|done|success|ok\b|\w+ (?:approved|passed|finished|succeeded)\b"
+"""After a verb, this makes it a noun, as in "Review passed"."""
 _ASKS = _any_of(
     r"\b(?:remember|consider|(?:do not|don't) forget|make sure|be sure|recommend|prefer)\b",
     r"\bplease (?!wait)",
@@ -25,18 +27,24 @@ _ASKS = _any_of(
     r"[.!:,] +(?:remove|replace|move|delete|revert|split|fix) (?:it|them|this|these)\b",
     r"\bthis (?:project|repo\w*|codebase) (?:uses|requires|follows)\b",
     r"\bbefore (?:you|making|committing|pushing|editing|changing|continuing|proceeding|finishing)\b",
-    rf"(?:{_OPENING}|[.!:] +)(?:{_VERBS}) (?!\w+ed\b|complete|done|success|ok\b|\d|{HOLE})\S+ \S",
+    rf"(?:{_OPENING}|[.!:] +)(?:{_VERBS}) (?!{_REPORT}|\d|{HOLE})\S+ \S",
+    cjk.ASKS,
 )
-_WARNS = _any_of(r"\b(?:warning|warn|caution|alert)\b|⚠|🚨|\bfinding\(?s\b")
-_STATES_RULE = _any_of(r"\b(?:should|must|needs? to) (?:not )?(?!have been)\w+")
-_REFUSES = _any_of(rf"{_OPENING}(?:blocked|denied|refused)\b", r"\b(?:not (?:allowed|permitted)|forbidden)\b")
+_WARNS = _any_of(r"\b(?:warning|warn|caution|alert)\b|⚠|🚨|\bfinding\(?s\b", cjk.WARNS)
+_STATES_RULE = _any_of(r"\b(?:should|must|needs? to) (?:not )?(?!have been)\w+", cjk.DETECTS)
+_REFUSES = _any_of(
+    rf"{_OPENING}(?:blocked|denied|refused)\b", r"\b(?:not (?:allowed|permitted)|forbidden)\b", cjk.REFUSES
+)
 _OWN_TROUBLE = _any_of(
-    r"\bnot (?:found|installed|available|set|exist|configured|a git)|\bno such\b|\bunavailable\b",
+    r"\bnot (?:found|installed|available|set|exist|configured|(?:in |inside )?a git)|\bunavailable\b",
+    r"\bno such\b|\bno (?:\w+ )?(?:linter|formatter|runner|interpreter)s? (?:found|available|installed)",
     r"\b(?:could(?: not|n't)|unable|failed to|cannot (?:find|read|open|write|parse))\b|\btimed? ?out\b",
     r"\b(?:skipping|skipped\W*$|fall(?:ing)? ?back|defaulting|using (?:the )?default|usage:|exception)",
     r"\b(?:invalid|malformed|bad|empty|no) (?:json|input|config|stdin)|\b(?:is required|disabled)\b",
     r"\bmissing (?:dep|config|env|arg|input|field|required)|\bcorrupt",
     r"\b(?:please|to|consider) (?:install|set|export|configur|enable)|\binstall (?:it|with)\b",
+    r"\b(?:set|export) (?-i:[A-Z]+_[A-Z_]+)\b(?!=| to\b)",
+    cjk.TROUBLE,
 )
 _MAY_BE_TROUBLE = _any_of(r"\b(?:failed|error|unknown|unexpected|install|pars(?:e|ing)|invalid|transcript)")
 _PROGRESS = Regex(
@@ -44,7 +52,14 @@ _PROGRESS = Regex(
     r"|.*\b(?:sent|saved|logged|written|recorded)\W*$",
     re.IGNORECASE,
 )
-_ALL_CLEAR = _any_of(r"\b(?:no|0|without) (?:\w+ )?(?:warning|issue|finding|problem|alert|error)|[✓✔✅]")
+_ALL_CLEAR = _any_of(
+    r"\b(?:no|0|without) (?:\w+ )?(?:warning|issue|finding|problem|alert|error)|[✓✔✅]", cjk.ALL_CLEAR
+)
+_STATUS_LINE = Regex(
+    r"[^\n.:]*\b(?:active|enabled|started|initiali[sz]ed|loaded|ready|saved|logged|written|recorded)"
+    r"(?: \([^\n]*\))?\W*",
+    re.IGNORECASE,
+)
 _LOG_LINE = Regex(rf"\s*(?:\[{HOLE}\]|{HOLE} +[-\[]|\W*(?:debug|info|trace|log)\b)", re.IGNORECASE)
 _NOT_FOR_READING = Regex(r"^\w*log(?:ger|ging)?\.|\\(?:033|e|x1b|u001b)\]", re.IGNORECASE)
 """In the source of a print: a logger, or a code for the terminal."""
@@ -89,6 +104,18 @@ def _has_no_answer(program: Program) -> bool:
 
 def asks_or_tells(text: str) -> bool:
     return bool(_ASKS.search(text))
+
+
+def warns(text: str) -> bool:
+    """About the agent's work, and not about the hook's own."""
+    return bool(_WARNS.search(text)) and not any(
+        each.search(text) for each in (_OWN_TROUBLE, _MAY_BE_TROUBLE, _ALL_CLEAR)
+    )
+
+
+def is_status(text: str) -> bool:
+    """Whether it only says that the hook has run."""
+    return bool(_STATUS_LINE.fullmatch(text)) and not asks_or_tells(text)
 
 
 def _is_log(output: Print, conditions: list[Condition]) -> bool:

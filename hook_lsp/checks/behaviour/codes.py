@@ -105,7 +105,8 @@ CODES = (
         "A hook reads an input field that it is never sent.",
         "The field is always empty, so a guard that tests it lets everything through. Reads through `jq`, "
         "Python's `json` and `JSON.parse` are followed. One with a fallback to a real field is not reported. "
-        "The result of a shell command has no exit code.",
+        "The result of a shell command has no exit code. Copilot CLI's `toolArgs` is an object, so a script "
+        "that decodes it and catches the error is left with nothing.",
         _file("PreToolUse", "jq -r .command >> ~/commands.log", "Bash"),
         _file("PreToolUse", "jq -r .tool_input.command >> ~/commands.log", "Bash"),
     ),
@@ -124,7 +125,8 @@ CODES = (
         "With exit 0, Claude Code gives stderr to nobody, and plain stdout to the model only on a few "
         "events, such as SessionStart and UserPromptSubmit. Gemini CLI shows plain text to the user. "
         "Some events, such as SessionEnd, drop a `systemMessage`. The words decide what a text is for: "
-        "logs, progress and the hook's own errors are not reported.",
+        "logs, progress and the hook's own errors are not reported. Words in English, Chinese, Japanese "
+        "and Korean count.",
         _file("PostToolUse", "echo 'Remember to run the tests.'", "Edit"),
         _file("PostToolUse", _says("PostToolUse", additionalContext="Remember to run the tests."), "Edit"),
     ),
@@ -143,7 +145,8 @@ CODES = (
         "An approval skips the permission prompt. With no matcher, no `if` and no test of its own, the hook "
         "approves shell commands and file writes along with whatever it was written for. One that approves "
         "every shell command by name is reported as information. A guard that prints `allow` for each "
-        "command that it does not refuse approves them all: to raise no objection, print nothing.",
+        "command or file write that it does not refuse approves them all: "
+        "to raise no objection, print nothing.",
         _file("PermissionRequest", _APPROVE),
         _file("PermissionRequest", _APPROVE, "ExitPlanMode"),
     ),

@@ -122,6 +122,8 @@ def _ignored_exit(response: Response) -> ScriptFinding | None:
     block = hook.event.block
     if not ending or (block and block.by_exit and not block.unless) or not response.verdict.goes_ahead:
         return None
+    if intent.is_passed_on(response.program, ending):
+        return None
     message = f"Exit {response.code} does not block {hook.event.name}, and {hook.host.title} carries on."
     return ScriptFinding(ending, "cannot-block", f"{message} {how_to_refuse(hook)}")
 
@@ -148,7 +150,8 @@ def _overruled_exit(response: Response) -> ScriptFinding | None:
 
 def _silent_exit(response: Response) -> ScriptFinding | None:
     program, hook, ending = response.program, response.program.hook, _refusing_exit(response)
-    if not (ending and response.is_silent and response.verdict.goes_ahead):
+    block = hook.event.block
+    if not (ending and block and block.by_exit and response.is_silent and response.verdict.goes_ahead):
         return None
     message = f"{hook.host.title} blocks on exit {response.code} only if the hook prints a reason, "
     if ending.streams:

@@ -14,13 +14,13 @@ from hook_lsp.checks.behaviour.tools import selected_names
 from hook_lsp.model.event import Role
 from hook_lsp.model.tool import ToolKind
 from hook_lsp.model.verdict import Outcome
-from hook_lsp.scripts.facts import Fact, Place, Read
+from hook_lsp.scripts.facts import Decoding, Fact, Place, Read
 from hook_lsp.shell.parsing import Script, source
 
 CODE = "blocks-by-accident"
 _REFUSES = Regex(r"\bexit [1-9]|\bdeny\b")
 _TESTS = ("[", "[[", "test", "grep", "egrep", "fgrep", "rg")
-_TESTS_TYPE = Regex(r"isinstance|typeof|\btype *[=(]|\btry\b|fromjson\?")
+_TESTS_TYPE = Regex(r"isinstance|typeof|\btype *[=(]")
 _READY_FOR_TEXT = Regex(
     r"isinstance|\btype *[=(]|Begin Patch|\bexcept *:|\bexcept\b.*\b(?:Exception|AttributeError|TypeError)\b"
 )
@@ -67,16 +67,29 @@ def _ends_in_test(program: Program) -> Iterator[ScriptFinding]:
 
 def _decoded_twice(program: Program) -> Iterator[ScriptFinding]:
     """For a host that once sent a tool's input as JSON text."""
-    path, lines = program.hook.event.roles[Role.ARGUMENTS].path, program.text.split("\n")
-    key = path[0]
-    decodes = rf"""(?:json\.loads|JSON\.parse)\([\w.?]*(?:\[|get\()?["']?{key}\b|\.{key} *\| *fromjson"""
-    block = program.hook.event.block
-    for read in () if _TESTS_TYPE.search(program.behaviour.code) else program.reads:
-        line = "" if read.place.path else "".join(lines[read.place.line : read.place.line + 1])
-        if read.paths[0][:1] == path and re.search(decodes, line):
-            cost = ", and a hook that fails blocks the call" if block and block.by_any_failure else ""
-            message = f"{key} is an object already, so decoding it fails{cost}. Read it as it is."
-            yield ScriptFinding(read, CODE if cost else "unknown-input", message)
+    path, block = program.hook.event.roles[Role.ARGUMENTS].path, program.hook.event.block
+    if not program.gets_input or _TESTS_TYPE.search(program.behaviour.code):
+        return
+    for each in program.behaviour.decodings:
+        if each.path != path or not program.is_for_event(each):
+            continue
+        is_fatal = each.is_fatal and all(launch.is_last for launch in program.launches)
+        if is_fatal or not _may_use_as_sent(program, each):
+            blocks = is_fatal and block and block.by_any_failure
+            cost = ", and a hook that fails blocks the call" if blocks else ""
+            message = f"{path[0]} is an object already, so decoding it fails{cost}. Read it as it is."
+            yield ScriptFinding(each, CODE if blocks else "unknown-input", message)
+
+
+def _may_use_as_sent(program: Program, decoding: Decoding) -> bool:
+    """Whether the program has another use for the field, on which it may fall back."""
+    code, path = program.behaviour.code, decoding.path
+    if any(each[:-1] == path for read in program.behaviour.reads for each in read.paths):
+        return True
+    if program.language == "shell":
+        return False
+    variable = re.search(r"\((\w+)[ )]", decoding.place.source)
+    return code.count(path[0]) > 1 or bool(variable and len(re.findall(rf"\b{variable[1]}\b", code)) > 2)
 
 
 def _crashes_on_patch(program: Program) -> Iterator[ScriptFinding]:

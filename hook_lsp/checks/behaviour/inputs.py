@@ -62,7 +62,8 @@ def _read_as_call(program: Program) -> Iterator[ScriptFinding]:
     own, read = event.input_shape.by_name, {path for each in program.behaviour.reads for path in each.paths}
     for each in program.reads if event.accompanies and arguments not in own else ():
         path = each.paths[0]
-        if path[1:] and path[0] == arguments and path[1] in own and path[1:2] not in read:
+        is_in_call = path[0] in (arguments, *guesses.INPUTS[Role.ARGUMENTS]) and path[0] not in own
+        if path[1:] and is_in_call and path[1] in own and path[1:2] not in read:
             yield _finding(program, each, [], None, path[:1], path[1:2], replaces=path[:2])
 
 
@@ -161,7 +162,9 @@ def _not_in_result(event: Event, shell: Tool | None, path: FieldPath) -> tuple[F
 def _meant(host: Host, event: Event, tools: list[Tool], name: str) -> FieldPath:
     shape = event.input_shape
     guessed = (each.path[0] for each in shape.members if name in guesses.INPUTS.get(each.field.role, ()))
-    if meant := next(guessed, None) or closest(name, shape.by_name, 0.85):
+    # Another event's field is not short for a longer name.
+    similar = [each for each in shape.by_name if not (each.startswith(f"{name}_") and _is_sent(host, name))]
+    if meant := next(guessed, None) or closest(name, similar, 0.85):
         return (meant,)
     likely = tools or [tool for tool in host.tools.values() if tool.subject]
     meant = closest(name, [each for tool in likely for each in tool.input.by_name], 0.9)
@@ -197,13 +200,22 @@ def _finding(
     else:
         advice = f"Its own fields are {listed((each.name for each in event.inputs), 'and')}."
     message = f"{owner} has no field {quoted(wrong[-1])}, so this never finds a value. {advice}"
-    is_known = (
-        meant or wrong[1:] or any(wrong[0] in each.input_shape.by_name for each in host.events.values())
-    )
+    is_known = meant or wrong[1:] or _is_sent(host, wrong[0])
     # Code that tries several names that no event has, or has a default, is ready to find nothing.
     is_attempt = not is_known and (read.paths[1:] or _HAS_DEFAULT.search(read.place.source))
-    severity: Severity = "information" if is_attempt else "warning"
+    is_probe = not (meant or wrong[1:]) and _is_probe(program, read)
+    severity: Severity = "information" if is_attempt or is_probe else "warning"
     return ScriptFinding(read, "unknown-input", message.rstrip(), fix, severity=severity)
+
+
+def _is_sent(host: Host, name: str) -> bool:
+    return any(name in each.input_shape.by_name for each in host.events.values())
+
+
+def _is_probe(program: Program, read: Read) -> bool:
+    """Whether it asks if the field is there, as a script does to tell one event from another."""
+    field = re.escape(read.place.source)
+    return bool(re.search(rf"typeof {field} ==|(?<!not )isinstance\({field}", program.behaviour.code))
 
 
 def _where_failure_is(host: Host, event: Event) -> str:

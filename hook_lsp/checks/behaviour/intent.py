@@ -2,7 +2,9 @@
 
 import re
 
+from hook_lsp.base.cache import memoized
 from hook_lsp.base.lazy import Regex
+from hook_lsp.checks.behaviour import cjk
 from hook_lsp.checks.behaviour.conditions import is_caught, matched
 from hook_lsp.checks.behaviour.exit_rules import blocking_code
 from hook_lsp.checks.behaviour.programs import Program
@@ -12,8 +14,8 @@ from hook_lsp.model.event import Role
 from hook_lsp.scripts.facts import Condition, Exit, Fact, Print
 
 
-def _words(pattern: str) -> Regex:
-    return Regex(rf"\b(?:{pattern})", re.IGNORECASE)
+def _words(pattern: str, *unspaced: str) -> Regex:
+    return Regex("|".join((rf"\b(?:{pattern})", *unspaced)), re.IGNORECASE)
 
 
 _BLOCKS = _words(
@@ -23,14 +25,16 @@ _BLOCKS = _words(
 _REFUSES = _words(
     r"(?<!permission )den(?:y|ied)\b|forbid|prohibit|refus(?:ed?|ing)\b|reject|disallow|banned|protected"
     r"|dangerous|destructive|not (?:allowed|permitted)|(?:do not|don't|never|must not|may not) \w|instead\b"
-    r"|(?:cannot|can't) (?:edit|modify|commit|push|delete)|must pass|before (?:commit|push|stop|finish)"
+    r"|(?:cannot|can't) (?:edit|modify|commit|push|delete)|must pass|before (?:commit|push|stop|finish)",
+    cjk.REFUSES,
 )
 _MISHAP = _words(
     r"not (?:found|installed|available|set|exist)|no such|missing|require[ds]|usage|could(?: not|n't)|unable"
     r"|(?:please|to) install|failed to|(?:invalid|malformed|bad) (?:json|input)|pars(?:e|ing)|no input"
-    r"|unexpected|connection"
+    r"|unexpected|connection",
+    cjk.TROUBLE,
 )
-_ADVISES = _words(r"warn|note\b|notice|remind|tip\b|hint|consider|non-blocking|advisory|fyi")
+_ADVISES = _words(r"warn|note\b|notice|remind|tip\b|hint|consider|non-blocking|advisory|fyi", cjk.WARNS)
 _SETUP_TEST = Regex(
     r"command -v|(?<![.\w])(?:type|hash|cd|source) (?![=!])|\b(?:which|mkdir)[ (]"
     r"|(?:\[|test) +(?:! +)?-[defrxz] |\b(?:exists(?:Sync)?|is_?file|is_?dir)\("
@@ -81,6 +85,15 @@ def is_incidental(program: Program, ending: Exit) -> bool:
         return True
     in_setup = conditions and _SETUP_TEST.search(conditions[-1].source)
     return not says_no(ending) and bool(in_setup or _is_aside(_message(ending)))
+
+
+def is_passed_on(program: Program, ending: Exit) -> bool:
+    """Whether it only repeats the exit code of another program, which may never give that code."""
+    repeats = rf"""(?:returncode|status|exit_?code|\brc|\$\?)\W* (?:===?|-eq) ["']?{ending.code}\b"""
+    return not ending.said and any(
+        each.holds and re.search(repeats, each.source, re.IGNORECASE)
+        for each in program.conditions(ending)[-1:]
+    )
 
 
 def acts_as_guard(program: Program, ending: Exit) -> bool:
@@ -165,6 +178,7 @@ def _last_check_failed(program: Program, test: Condition, ending: Exit) -> bool:
     return any(_CHECK.search(" ".join(each.argv)) for each in earlier[-1:])
 
 
+@memoized
 def _is_aside(message: str) -> bool:
     return bool(_MISHAP.search(message) or _ADVISES.search(message))
 

@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Iterator
+from functools import cache, lru_cache
 
 from hook_lsp.base.lazy import Regex
 from hook_lsp.base.shapes import ANY, UNKNOWN, Field, Member, mismatches
 from hook_lsp.base.text import closest, quoted
 from hook_lsp.base.wire import Json
 from hook_lsp.checks.behaviour import exit_rules
-from hook_lsp.checks.behaviour.audience import asks_or_tells
+from hook_lsp.checks.behaviour.audience import asks_or_tells, is_status, warns
 from hook_lsp.checks.behaviour.exit_rules import event_tag, how_to_refuse, is_refusal, output_with
 from hook_lsp.checks.behaviour.findings import ScriptFinding, ScriptFix
 from hook_lsp.checks.behaviour.fixes import advice_for, script_fix
@@ -18,6 +19,7 @@ from hook_lsp.checks.behaviour.tools import selected_tools
 from hook_lsp.config.hooks import Hook
 from hook_lsp.hosts import guesses
 from hook_lsp.model.event import Event, EventKind
+from hook_lsp.model.host import Host
 from hook_lsp.model.output import Effect, unread_fields
 from hook_lsp.scripts.facts import Fact, Print
 from hook_lsp.scripts.templates import HOLE, write_json
@@ -74,6 +76,8 @@ def _plain_context(program: Program) -> Iterator[ScriptFinding]:
     facts: list[Fact] = [
         each for each in prints if each not in reasons and each.text.lstrip()[:1] not in HOLE
     ]
+    if all(is_status(each.text) for each in prints):
+        facts = []
     facts += [
         each
         for each in program.behaviour.launches
@@ -128,12 +132,18 @@ def _wrapped(event: Event, fields: Json) -> Json:
 
 def _borrowed(hook: Hook, name: str) -> Effect | None:
     """What a key does on another host, if no event of this host has it."""
-    return None if name in _output_keys(hook) else guesses.OUTPUTS.get(name)
+    return None if name in _output_keys(hook.host) else guesses.OUTPUTS.get(name)
 
 
-def _output_keys(hook: Hook) -> set[str]:
-    shapes = (event.output_shape for event in hook.host.events.values())
+@cache
+def _output_keys(host: Host) -> set[str]:
+    shapes = (event.output_shape for event in host.events.values())
     return {each.field.name for shape in shapes for each in shape.members if len(each.path) < 3}
+
+
+@lru_cache(maxsize=1024)
+def _closest_key(host: Host, name: str) -> str | None:
+    return closest(name, _output_keys(host), 0.9)
 
 
 def _is_misplaced_wrapper(hook: Hook, name: str) -> bool:
@@ -176,6 +186,7 @@ def _advice(hook: Hook, fields: Json) -> str:
         )
     is_answer = any(_INVENTED_NO.fullmatch(name) or _INVENTED_YES.fullmatch(name) for name in {*names} - own)
     is_answer |= any(_is_invented_answer(name, fields.get(name)) for name in _STATUS_KEYS)
+    is_answer |= fields.get("continue") is False and "continue" not in event.output_shape.by_name
     if (
         event.outputs_for(Effect.CONTEXT)
         and (guesses.CONTEXT_KEYS | guesses.TEXT_KEYS).intersection(names)
@@ -190,7 +201,7 @@ def _meant_for_host(hook: Hook, fields: Json) -> Json:
     """The unread fields, without a script's own extra keys and copies of what is also in the right place."""
     event, wrapper = hook.event, _wrapper(hook.event)
     top, inner = event.output_shape.by_name, wrapper.shape.by_name if wrapper else {}
-    specific, anywhere = _wrapped(event, fields), _output_keys(hook)
+    specific = _wrapped(event, fields)
     said = {name: top[name] for name in fields if name in top}
     said |= {name: inner[name] for name in specific if name in inner}
     is_mute = all(each.role in _SAYS_NOTHING and (each not in event.outputs) for each in said.values())
@@ -204,7 +215,7 @@ def _meant_for_host(hook: Hook, fields: Json) -> Json:
     def matters(name: str, value: object) -> bool:
         if isinstance(value, dict) and _is_misplaced_wrapper(hook, name):
             return any(matters(*pair) for pair in value.items() if pair[0] not in _tag_keys(hook))
-        if meant := closest(name, anywhere, 0.9):
+        if meant := _closest_key(hook.host, name):
             return meant not in said and meant not in spare and value != ""
         if effect := _borrowed(hook, name):
             is_idle_yes = value in tuple(guesses.YES) and not event.ways_to("allow")
@@ -229,7 +240,7 @@ def _is_own_context(event: Event, name: str, value: object, is_alone: bool) -> b
         return name in guesses.CONTEXT_KEYS
     takes_context = event.kind in _CONTEXT_EVENTS
     if isinstance(value, str):
-        return asks_or_tells(value) or (takes_context and is_alone)
+        return asks_or_tells(value) or warns(value) or (takes_context and is_alone)
     return takes_context or is_alone
 
 
@@ -237,6 +248,8 @@ def _is_invented_answer(name: str, value: object) -> bool:
     """Unknown keys that mean "allow" are harmless, because allowing is the default."""
     if _INVENTED_NO.fullmatch(name):
         return value is not False
+    if name == "continue":
+        return value is False
     if name in _STATUS_KEYS:
         return value in ("block", "blocked", "deny", "denied")
     is_yes = value in (True, "allow", "approve", "continue")

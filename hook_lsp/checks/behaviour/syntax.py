@@ -50,6 +50,9 @@ def _may_be_a_piece(program: Program, output: Print) -> bool:
 
 
 def mixed_output(program: Program, output: Print) -> str | None:
+    # After this line the host stops waiting, and reads the rest a line at a time.
+    if any(each.fields and each.fields.get("async") is True for each in output.after):
+        return None
     for earlier in output.after:
         texts = [each.text.replace(HOLE, "").strip() for each in (earlier, output) if each.fields is None]
         if earlier.stream == output.stream and _has_answer(earlier, output) and all(texts):

@@ -164,7 +164,7 @@ def _unused_arguments(hook: Hook) -> Iterator[Finding]:
 
 def _unknown(group: Group, node: Node, where: str, known: list[str]) -> Iterator[Finding]:
     host, tree, name = group.document.source.host, group.document.tree, node.name or ""
-    if is_note(name):
+    if is_note(name) or node.text == group.event.name:  # a label that repeats the event misleads nobody
         return
     opening = f"{host.title} ignores {quoted(name)} on {where}"
     fixes = edits.remove(tree, node, f"Remove {quoted(name)}")
