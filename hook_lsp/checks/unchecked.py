@@ -10,6 +10,7 @@ from hook_lsp.base.text import backticked, printable
 from hook_lsp.checks.behaviour.programs import Program, programs
 from hook_lsp.checks.context import Context
 from hook_lsp.checks.disk import MAX_SCRIPT
+from hook_lsp.checks.fallbacks import is_found_elsewhere
 from hook_lsp.checks.script_files import ScriptFile
 from hook_lsp.config.failures import failure
 from hook_lsp.config.hooks import Hook
@@ -131,7 +132,8 @@ class _UnreadParts:
         if path is None:
             yield from self._unless_reported(f"Which file {call.name} is depends on the agent's folder.")
         elif not self.context.exists(path) or os.path.isdir(path):
-            yield from self._unless_reported(f"There is no file {call.name} to read.")
+            if not is_found_elsewhere(self.context, self.hook, call):
+                yield from self._unless_reported(f"There is no file {call.name} to read.")
         elif (text := self.context.text(path)) is None:
             yield f"{name} {_why_no_text(path)}."
         elif (script := ScriptFile(call, path, text)).language is None:

@@ -303,6 +303,28 @@ def test_a_refusal_in_another_language_is_one_too(tried, start, text):
     assert (found, verdict["decision"]) == (["exit-one"], "none")
 
 
+@cases(
+    (PY, f'if "touch" in cmd:\n    sys.exit(2)\nprint(json.dumps({CONTEXT}))'),
+    (PY, f'if "touch" in cmd:\n    print(json.dumps({DENY}))\n    sys.exit(2)'),
+    (PY, 'if "touch" in cmd:\n    print(json.dumps({"decision": "".join(reversed("kcolb")), "reason": "No"}))\n    sys.exit(2)'),
+    (JS, 'if (/touch/.test(cmd)) process.exit(2);\nconsole.log(JSON.stringify({ suppressOutput: true }));'),
+)  # fmt: skip
+def test_a_swallowed_exit_is_reported_unless_json_blocks_too(box, alarms, start, text):
+    needs(*PROGRAMS[start])
+    box.write("project/hook", script(f"{start}{text}\n"))
+    found = alarms(hooks(PRE, f"{RUN} || true", matcher="Bash"))
+    verdict = box.verdict(
+        PRE, {"tool_name": "Bash", "tool_input": {"command": "touch x"}}, "--host", "claude"
+    )
+    assert found == ([] if verdict["decision"] == "block" else ["swallowed-block"])
+
+
+def test_a_rewrite_under_the_inputs_own_key(box, tried):
+    found, verdict = tried(JS, "console.log(JSON.stringify({ tool_input: { command: `nice ${cmd}` } }));")
+    assert (found, verdict["updatedInput"]) == (["invalid-output"], None)
+    assert "updatedInput" in box.findings(CLAUDE)[0]["message"]
+
+
 def test_a_first_line_that_sends_the_hook_to_the_background_is_no_second_answer(tried):
     assert tried(SH, """echo '{"async": true}'; echo '{"systemMessage": "Done"}'""", POST)[0] == []
 

@@ -71,6 +71,22 @@ def test_behind_a_wrapper(box, arguments, wrapper):
     assert_followed(box, f"{HOOKS}/run.sh {arguments}", wrapper)
 
 
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        (f'sh {HOOKS}/log.sh || sh "$HOME/log.sh" || true', []),
+        (f'sh "$HOME/log.sh" 2>/dev/null || sh {HOOKS}/log.sh', []),
+        (f'sh {HOOKS}/log.sh && sh "$HOME/log.sh" || true', ["missing-script"]),
+        (f"sh {HOOKS}/log.sh || sh {HOOKS}/alert.sh", ["missing-script"]),
+        (f'sh {HOOKS}/gone.sh || sh "$HOME/gone.sh"', ["missing-script"] * 2),
+    ],
+)
+def test_one_of_the_places_that_are_tried_for_a_script_is_enough(box, alarms, line, expected):
+    box.write("project/hooks/log.sh", "date >> log\n")
+    assert alarms(hooks("SessionEnd", line)) == expected
+    assert box.cli("check", "--format", "json").json["unchecked"] == []
+
+
 def test_a_wrapper_that_starts_itself_is_read_once(box):
     box.write("project/hooks/run.sh", script('#!/bin/sh\n. "$0"\n"$0"\n"$0"\n'))
     assert box.findings(CLAUDE, hooks(PRE, f"{HOOKS}/run.sh")) == []

@@ -30,6 +30,7 @@ def codes(box, config, name=CURSOR):
         ("preToolUse", {"command": GUARD, "matcher": "MCP:.*"}),
         ("preToolUse", {"command": "jq -r .tool_input.path >> log", "matcher": "Write"}),
         ("sessionEnd", {"command": "test -e log; [ $? -eq 2 ] && exit 2; exit 0"}),
+        ("preToolUse", {"command": """echo '{"decision": "allow"}'"""}),
         ("afterFileEdit", {"command": "true", "event": "afterFileEdit"}),
         ("afterFileEdit", {"command": "echo Formatted. >&2", "matcher": "Write|TabWrite"}),
         ("beforeSubmitPrompt", {"command": """grep -q key && echo '{"continue": false}'"""}),

@@ -15,10 +15,10 @@ from hook_lsp.checks.behaviour.findings import ScriptFinding, ScriptFix
 from hook_lsp.checks.behaviour.fixes import advice_for, script_fix
 from hook_lsp.checks.behaviour.programs import Program
 from hook_lsp.checks.behaviour.syntax import later_output, mixed_output, pasted_field, unparsed_output
-from hook_lsp.checks.behaviour.tools import selected_tools
+from hook_lsp.checks.behaviour.tools import input_key, selected_tools
 from hook_lsp.config.hooks import Hook
 from hook_lsp.hosts import guesses
-from hook_lsp.model.event import Event, EventKind
+from hook_lsp.model.event import Event, EventKind, Role
 from hook_lsp.model.host import Host
 from hook_lsp.model.output import Effect, unread_fields
 from hook_lsp.scripts.facts import Fact, Print
@@ -169,6 +169,8 @@ def _advice(hook: Hook, fields: Json) -> str:
         example = json.dumps(output_with(event, places[-1], "…"), ensure_ascii=False)
         return f" Write {example.replace(quoted('…'), '…')}."
 
+    if _is_meant_as_rewrite(hook, fields):
+        return write(*event.outputs_for(Effect.INPUT))
     for name in names:
         if (effect := _borrowed(hook, name)) and effect is not Effect.REASON and event.outputs_for(effect):
             return write(*event.outputs_for(effect))
@@ -215,10 +217,12 @@ def _meant_for_host(hook: Hook, fields: Json) -> Json:
     def matters(name: str, value: object) -> bool:
         if isinstance(value, dict) and _is_misplaced_wrapper(hook, name):
             return any(matters(*pair) for pair in value.items() if pair[0] not in _tag_keys(hook))
+        if _is_meant_as_rewrite(hook, fields):
+            return True
+        is_idle_yes = value in tuple(guesses.YES) and not event.ways_to("allow")
         if meant := _closest_key(hook.host, name):
-            return meant not in said and meant not in spare and value != ""
+            return meant not in said and meant not in spare and value != "" and not is_idle_yes
         if effect := _borrowed(hook, name):
-            is_idle_yes = value in tuple(guesses.YES) and not event.ways_to("allow")
             return not is_idle_yes and all(each.role is not effect for each in said.values())
         is_answer = bool(event.block or not event.plain_stdout) and _is_invented_answer(name, value)
         return is_mute and (is_answer or _is_own_context(event, name, value, is_alone))
@@ -230,6 +234,11 @@ def _meant_for_host(hook: Hook, fields: Json) -> Json:
         if name not in inner and ((is_mute and not _borrowed(hook, name)) or matters(name, value))
     }
     return outer | ({wrapper.name: unread} if wrapper else {})
+
+
+def _is_meant_as_rewrite(hook: Hook, fields: Json) -> bool:
+    """Whether it hands the call's arguments back under the key that they came in."""
+    return [*fields] == [input_key(hook, Role.ARGUMENTS)] and bool(hook.event.outputs_for(Effect.INPUT))
 
 
 def _is_own_context(event: Event, name: str, value: object, is_alone: bool) -> bool:

@@ -10,6 +10,7 @@ from hook_lsp.base.lazy import Regex
 from hook_lsp.base.text import closest, did_you_mean, quoted
 from hook_lsp.checks.consequences import blocks, consequence
 from hook_lsp.checks.context import Context
+from hook_lsp.checks.fallbacks import is_found_elsewhere
 from hook_lsp.checks.scripts.sites import CallSite
 from hook_lsp.checks.scripts.templates import template
 from hook_lsp.config.hooks import Hook
@@ -91,6 +92,8 @@ def missing_script(site: CallSite, path: Path) -> Iterator[Finding]:
         if site.call.command and each.node.start_byte < site.call.command.node.start_byte
     ]
     if site.is_optional or any(each.name in _MAKES_FILES or "install" in each.argv for each in earlier):
+        return
+    if is_found_elsewhere(site.context, site.hook, site.call):
         return
     if site.call.interpreter in ("node", "bun", "tsx") and not path.suffix:  # it tries endings of its own
         return
