@@ -28,3 +28,10 @@ def test_a_file_that_a_plugins_inline_program_loads(box, alarms):
     box.write("project/guard.js", 'console.error("Blocked");\nprocess.exit(1);\n')
     line = """node -e 'require(process.env.CLAUDE_PLUGIN_ROOT + "/guard.js")'"""
     assert alarms(hooks("PreToolUse", line, matcher="Bash"), PLUGIN) == ["exit-one"]
+
+
+def test_a_loop_over_folders_that_are_named_after_it_is_no_launcher(box, alarms):
+    text = '#!/bin/bash\nfor each in python; do source "$(dirname "$0")/$each/lint.sh"; done\n'
+    box.write("project/launch.sh", script(text))
+    box.write("project/python/lint.sh", "true\n")
+    assert alarms(hooks("Stop", '"${CLAUDE_PLUGIN_ROOT}/launch.sh"'), PLUGIN) == []

@@ -112,6 +112,9 @@ def test_a_text_is_reported_unless_it_is_heard(tried, start, text):
     (SH, 'if command -v oxlint >/dev/null; then oxlint; else echo "No JS linter found"; fi'),
     (SH, 'if [[ $cmd == touch* ]]; then echo "Gate: review step passed, going on" >&2; fi'),
     (SH, 'echo "警告: 未找到 ruff, 请安装" >&2; echo "正在处理请求"'),
+    (SH, 'echo "少々お待ちください"; echo "안녕하세요"; echo "잠시 기다려 주세요"'),
+    (SH, 'if [ -n "$cmd" ]; then echo "已记录, 不阻止" >&2; exit 1; fi'),
+    (SH, 'if [ -n "$cmd" ]; then echo "ブロックしません, 차단하지 않습니다" >&2; exit 1; fi'),
     (PY, 'print("警告: 設定が見つかりません", file=sys.stderr)'),
 )  # fmt: skip
 def test_logs_progress_and_the_hooks_own_trouble_are_no_fault(tried, start, text):
@@ -224,6 +227,7 @@ def test_json_is_reported_unless_it_blocks(tried, start, text):
     (SH, f"{TOOL}if [ $tool = Bash ]; then if [[ $cmd == *sudo* ]]; then exit 2; else exit 0; fi; fi\necho '{ALLOW}'"),
     (SH, f"{TOOL}if [ $tool = Write ]; then if [[ $input != *src/* ]]; then exit 2; fi; fi\n[[ $cmd == *sudo* ]] && exit 2\necho '{ALLOW}'"),
     (SH, f"if ! command -v jq >/dev/null; then echo '{ALLOW}'; exit 0; fi\nif [[ $cmd == *sudo* ]]; then exit 2; fi"),
+    (SH, f"command -v jq >/dev/null || exit 0\nif [[ $cmd == *sudo* ]]; then exit 2; fi\necho '{ALLOW}'"),
     (SH, f"{TOOL}if [ $tool = Bash ]; then if [[ $cmd != ls ]]; then exit 2; fi; fi\necho '{ALLOW}'"),
     (PY, f'if event["tool_name"] == "Bash":\n    if "sudo" in cmd:\n        sys.exit(2)\nprint(json.dumps({ALLOW}))'),
     (PY, f'def main():\n    if event["tool_name"] == "Bash":\n        if "sudo" in cmd:\n            sys.exit(2)\n        if cmd != "ls":\n            return\n    print(json.dumps({ALLOW}))\nmain()'),

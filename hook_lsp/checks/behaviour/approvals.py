@@ -22,6 +22,7 @@ _ALLOW_LIST = Regex(r"allow_?list|white_?list|\b(?:safe|allowed|approved|read_?o
 _DENY_LIST = Regex(r"danger|forbid|banned|(?:deny|black|block)_?list|blocked_?[a-z]|\bbad\b", re.IGNORECASE)
 _RESULT = Regex(r"[\W\s]*(?:not |-[nz] )?\W*[\w.?]+(?:\([\w.]*\))?\W*")
 """A test that only looks at what other code has found out."""
+_HAS_PROGRAM = Regex(r"[! ]*command -v \S+[^;|]*$")
 _RETURNS = Regex(r"\breturn(?: None| 0)? *(?:[;}]|$)", re.MULTILINE)
 _SEARCH = Regex(r"(?:\[.*?\]|[\w.]+)\.(?:find|some|search|test)\(|any\(")
 
@@ -99,7 +100,7 @@ def _is_default(
         return False
     tool_key = input_key(response.program.hook, Role.TOOL)
     for test in response.program.conditions(response.fact):
-        if requires(test, tool) or has_value(test):
+        if requires(test, tool) or has_value(test) or (_HAS_PROGRAM.match(test.source) and matched(test)):
             continue
         is_other_case = test.source.startswith("case ") and test.holds is False
         sides = (True, False, None) if test.holds is None else (not test.holds,)

@@ -396,7 +396,9 @@ def _prints(node: Node) -> bool:
 def _one_interpreter(loop: Node) -> str | None:
     """For a loop that tries the names of Python, as any of them runs a script alike."""
     names = [parsing.word(each).text for each in loop.children_by_field_name("value")]
-    return "python3" if names and all(map(_PYTHON.fullmatch, names)) else None
+    variable = re.escape(source(loop.child_by_field_name("variable")))
+    is_started = re.search(rf'\bexec "?\$\{{?{variable}\}}?"? ', source(loop))
+    return "python3" if is_started and names and all(map(_PYTHON.fullmatch, names)) else None
 
 
 def _whole(captured: list[Text]) -> Text:
