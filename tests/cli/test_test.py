@@ -274,3 +274,20 @@ def test_junit_and_github_keep_text_as_text(box):
     assert annotation.startswith("::error file=hook-tests.toml,line=4,title=")
     assert summary.startswith("1 of 2 tests failed")
     assert "decided: <a>\\x1b[2J ::error::x\n" in box.cli("test", "--trust").out
+
+
+def test_a_deny_or_ask_rule_holds_from_the_project_too_once_the_agent_has_moved(box):
+    """As recorded from Claude Code 2.1.358, after `cd src`. An allow rule moves with the agent."""
+    (box.project / "src").mkdir()
+    rules = {"deny": ["Read(key)", "Edit(src/gen/**)"], "ask": ["Read(notes)"], "allow": ["Edit(a/b/**)"]}
+    box.write(CLAUDE, {"permissions": rules})
+    outcomes = {
+        'read = "../key"': "block",
+        'command = "cat ../key"': "block",
+        'write = "gen/a"': "block",
+        'read = "../notes"': "ask",
+        'write = "a/b/c"': "allow",
+        'write = "../a/b/c"': "ask",
+    }
+    write_tests(box, *(f'{each}\ncwd = "src"\nexpect = "block"' for each in outcomes))
+    assert [each["outcome"] for each in results(box)] == list(outcomes.values())

@@ -123,7 +123,10 @@ class HostPolicy(Policy):
         return str(self.call.get(Argument.COMMAND)).strip()
 
     def _first_path_match(self, name: str, ours: list[CompiledRule]) -> CompiledRule | None:
-        """An ask rule holds only for the file tools of its own kind."""
+        """An ask rule holds only for the file tools of its own kind.
+
+        A relative rule starts at the project as well as at the folder that the agent has moved to.
+        """
         call, permissions = self.call, self.conversation.host.permissions
         for access in ("read", "edit") if name == "deny" else () if call.line else (call.access,):
             rules = self._rules(name).written_for(self._rule_name(access))
@@ -131,13 +134,14 @@ class HostPolicy(Policy):
                 rules += ours
             rules = [each for each in rules if each.rule.content and may_restrict(call.host, each.text)]
             for path in (call.reads if access == "read" else call.writes) if rules and access else ():
-                if found := next(self._restricting(rules, path), None):
-                    return found
+                for cwd in dict.fromkeys([call.cwd, self.conversation.project]):
+                    if found := next(self._restricting(rules, path, cwd), None):
+                        return found
         return None
 
-    def _restricting(self, rules: list[CompiledRule], path: Path) -> Iterator[CompiledRule]:
+    def _restricting(self, rules: list[CompiledRule], path: Path, cwd: Path) -> Iterator[CompiledRule]:
         """As in git, a later rule with `!` takes a file back, unless its folder is ruled out."""
-        links, cwd = Links(), self.call.cwd
+        links = Links()
         paths, parent = Paths([path], links), Paths([path.parent], links)
         for at, rule in enumerate(rules):
             is_relative = rule.pattern.anchor == "."
