@@ -97,6 +97,8 @@ class Host(ABC):
     dormant_types: tuple[str, ...] = ()
     retired_tools: tuple[str, ...] = ()
     """Harmless in a matcher, though no call has the name."""
+    renamed_tools: tuple[tuple[str, str], ...] = ()
+    """An old name by which a model can still call a tool, which hooks are then told, and the new name."""
     mcp: McpNaming
     regex: RegexEngine
 

@@ -8,12 +8,14 @@ from hook_lsp.base.wire import Json
 from hook_lsp.hosts import HOSTS
 from hook_lsp.hosts.calls import mcp_names
 from hook_lsp.matching.paths import tool_path
-from hook_lsp.model.counterparts import translate_call
+from hook_lsp.model.counterparts import tool_counterpart, translate_call
 from hook_lsp.model.host import Host
 from hook_lsp.model.payload import Payload
 from hook_lsp.model.tool import Argument, FileEdit, Tool, ToolKind
 
 Call = tuple[str, Json]
+
+_ADDRESS = re.compile(r"https?://\S+", re.IGNORECASE)
 
 
 def call_for(run: Host, caller: Host, tool: Tool | None, given: Payload, matchers: Sequence[str]) -> Call:
@@ -28,7 +30,20 @@ def call_for(run: Host, caller: Host, tool: Tool | None, given: Payload, matcher
         arguments = _with_path(tool, arguments)
     if (edit := _edit_without_tool(tool, arguments, run)) and (call := edit_call(run, edit)):
         return call[0], arguments | call[1]
-    return translate_call(tool.name, arguments, caller, run)
+    is_named = any(tool.name in each for each in matchers)
+    if not (is_named or tool_counterpart(tool.name, caller, run)) and (call := _like(run, tool, arguments)):
+        return call[0], arguments | call[1]
+    return _with_address(
+        run, translate_call(tool.name, arguments, caller, run), tool.get(arguments, Argument.URL)
+    )
+
+
+def addresses(run: Host, tool: Tool, arguments: Json) -> list[str]:
+    """Those in the prompt of a fetch, if the run host's guards look for an address in a field of its own."""
+    fetch, prompt = run.tool_of(ToolKind.WEB_FETCH), tool.get(arguments, Argument.PROMPT)
+    if tool.kind is not ToolKind.WEB_FETCH or tool.key(Argument.URL) or not isinstance(prompt, str):
+        return []
+    return list(dict.fromkeys(_ADDRESS.findall(prompt))) if fetch and fetch.key(Argument.URL) else []
 
 
 def edit_call(run: Host, edit: FileEdit) -> Call | None:
@@ -43,6 +58,28 @@ def with_full_path(run: Host, call: Call, folder: Path) -> Call:
     if key and isinstance(path := arguments.get(key), str) and (".." in path or not Path(path).is_absolute()):
         return name, arguments | {key: str(tool_path(path, folder))}
     return call
+
+
+def _like(run: Host, tool: Tool, arguments: Json) -> Call | None:
+    """The run host's call that does the same as one of a tool that it lacks, such as a second shell."""
+    command, path = (tool.get(arguments, role) for role in (Argument.COMMAND, Argument.PATH))
+    if isinstance(command, str) and (shell := run.tool_of(ToolKind.SHELL)):
+        return shell.name, shell.arguments({Argument.COMMAND: command})
+    if not isinstance(path, str):
+        return None
+    if tool.access == "edit":
+        return edit_call(run, FileEdit("change", path, "", str(tool.get(arguments, Argument.NEW_TEXT) or "")))
+    reader = run.tool_of(ToolKind.READ) if tool.access == "read" else None
+    return (reader.name, reader.arguments({Argument.PATH: path})) if reader else None
+
+
+def _with_address(run: Host, call: Call, url: object) -> Call:
+    """A fetch that has no field for the address has it in its prompt."""
+    name, arguments = call
+    if not (isinstance(url, str) and (tool := run.tool(name))) or tool.key(Argument.URL):
+        return call
+    prompt = f"{url} {tool.get(arguments, Argument.PROMPT) or ''}".rstrip()
+    return name, arguments | tool.arguments({Argument.PROMPT: prompt})
 
 
 def _named_by_matchers(

@@ -1,6 +1,8 @@
 """Puts one agent's event to another host's hooks. The relay and `hook-lsp test` both do it here."""
 
+import os
 from dataclasses import replace
+from pathlib import Path
 
 from hook_lsp.base.wire import Json
 from hook_lsp.config.layers import Layers
@@ -50,7 +52,8 @@ class Crossing:
 
     async def _put(self, part: Translation) -> Verdict:
         conversation, given = self.session.conversation, part.payload(Role.CWD)
-        conversation.cwd, conversation.env = part.folder, {**self.fired.env, RELAYED: self.fired.session_id}
+        conversation.cwd = self._folder(part)
+        conversation.env = {**self.fired.env, RELAYED: self.fired.session_id}
         # At home a hook starts in the project until the agent moves. Here any call may name a folder.
         conversation.anchors_paths = True
         excuses = Excuses(self.session, self._overlap, part)
@@ -63,6 +66,17 @@ class Crossing:
         if verdict.updated_input is not None and self._is_rewritten_again(part, verdict):
             return replace(verdict, updated_input=None)
         return verdict
+
+    def _folder(self, part: Translation) -> Path:
+        """A patch's folder only completes its paths: a guard on `src/**` must hold for a patch from `src`.
+
+        In another checkout, though, a guard may ask git about its folder.
+        """
+        project = self.fired.project
+        if part.edit is None or not part.folder.is_relative_to(project):
+            return part.folder
+        below = [each for each in (part.folder, *part.folder.parents) if project in each.parents]
+        return part.folder if any(os.path.exists(each / ".git") for each in below) else project
 
     def _is_rewritten_again(self, part: Translation, verdict: Verdict) -> bool:
         """Whether the caller's own run of the hooks makes the same rewrite, which must not apply twice."""

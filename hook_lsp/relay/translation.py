@@ -20,7 +20,7 @@ from hook_lsp.model.output import Effect
 from hook_lsp.model.payload import Payload
 from hook_lsp.model.tool import Argument, FileEdit, Tool, ToolKind
 from hook_lsp.model.verdict import Verdict
-from hook_lsp.relay.calls import Call, call_for, edit_call, with_full_path
+from hook_lsp.relay.calls import Call, addresses, call_for, edit_call, with_full_path
 
 _OF_THE_CALL = (Role.TOOL, Role.ARGUMENTS, Role.RESULT)
 
@@ -37,6 +37,8 @@ class Translation:
     """The one file of a patch that this is about."""
     root: str | None = None
     """The one place that this is about, of a search that lists several."""
+    url: str | None = None
+    """The one address that this is about, of a fetch that has them in its prompt."""
 
     @cached_property
     def event(self) -> Event | None:
@@ -62,7 +64,7 @@ class Translation:
     def keeps_shape(self) -> bool:
         """Whether the two tools' inputs differ in nothing but their keys."""
         tool = self.run.tool(self._call[0])
-        is_whole = self.edit is None and self.root is None and not self._is_bare
+        is_whole = self.edit is None and self.root is None and self.url is None and not self._is_bare
         return is_whole and (not (tool and self._tool) or tool.kind is self._tool.kind)
 
     @property
@@ -71,13 +73,15 @@ class Translation:
         return not self.caller.docs_only and self.payload().arguments == self.given.arguments
 
     def parts(self) -> list["Translation"]:
-        """One for each place of a search, or each file of a patch.
+        """One for each place of a search, each address of a fetch, or each file of a patch.
 
         Raises `InputError` for a patch that names no file, and might run.
         """
         tool, editor = self._tool, self.run.tool_of(ToolKind.WRITE)
         if tool and isinstance(roots := tool.get(self.given.arguments, Argument.FOLDER), list):
             return [replace(self, root=str(each)) for each in roots or ["."]]
+        if tool and (urls := addresses(self.run, tool, self.given.arguments)):
+            return [replace(self, url=each) for each in urls]
         if editor is None or editor.kind is ToolKind.PATCH:
             return [self]
         is_ahead = self.given.event.kind in BEFORE_CALL
@@ -124,7 +128,8 @@ class Translation:
     def _tool(self) -> Tool | None:
         patcher = self.caller.tool_of(ToolKind.PATCH)
         is_by_alias = patcher and self.given.tool in patcher.aliases and self._is_bare
-        return patcher if is_by_alias else self.caller.tool(self.given.tool)
+        name = dict(self.caller.renamed_tools).get(self.given.tool, self.given.tool)
+        return patcher if is_by_alias else self.caller.tool(name)
 
     @property
     def _is_bare(self) -> bool:
@@ -142,6 +147,8 @@ class Translation:
             given = given.but({Role.ARGUMENTS: one_place})
         call = edit_call(self.run, self.edit) if self.edit else None
         call = call or call_for(self.run, self.caller, tool, given, self.matchers)
+        if self.url and (fetch := self.run.tool(call[0])):
+            call = call[0], call[1] | fetch.arguments({Argument.URL: self.url})
         return with_full_path(self.run, call, self.folder)
 
     def _fits(self, role: Role) -> bool:

@@ -1,5 +1,6 @@
 """A verdict as the output of one hook, for the agent that started that hook."""
 
+import json
 from dataclasses import replace
 
 from hook_lsp.base.shapes import Member
@@ -19,7 +20,15 @@ def reply(caller: Host, payload: Payload, verdict: Verdict) -> Json | None:
     """
     if verdict.updated_tool_output is not None:
         verdict = caller.fit_result(payload, verdict)
-    return caller.fit_output(_Reply(caller, payload).write(verdict)) or None
+    return _well_formed(caller.fit_output(_Reply(caller, payload).write(verdict))) or None
+
+
+def _well_formed(output: Json) -> Json:
+    """A hook may cut its reason inside a surrogate pair, for which some hosts discard the whole output."""
+    text = (
+        json.dumps(output, ensure_ascii=False).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    )
+    return dict(json.loads(text))
 
 
 class _Reply:

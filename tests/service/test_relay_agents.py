@@ -10,10 +10,11 @@ from hook_lsp.model.event import EventKind, Role
 from hook_lsp.model.tool import ToolKind
 from tests.agents.acp.rig import RECORD, fired, recording
 from tests.peer import relay
-from tests.relaying import call, environment, event, named_call, patch, relayed, shell, through_entry
+from tests.relaying import call, environment, event, install, named_call, patch, relayed, shell, through_entry
 from tests.support import CLAUDE, CLAUDE_USER, COMMAND, eventually, hooks, prints, says, together
 
 CLAUDE_CODE, CODEX, COPILOT, CURSOR = (HOSTS[name] for name in ("claude", "codex", "copilot", "cursor"))
+GEMINI = HOSTS["gemini"]
 patchers = pytest.mark.parametrize("caller", [CODEX, COPILOT], ids=["codex", "copilot"])
 borrowers = pytest.mark.parametrize("caller", [COPILOT, CURSOR], ids=["copilot", "cursor"])
 NO_SECRETS = 'if grep -q \'"file_path": *"[^"]*secret"\'; then echo Not that file. >&2; exit 2; fi'
@@ -303,3 +304,54 @@ async def test_copilots_notification_shows_in_the_editor_and_its_rules_are_left_
     asked = {"toolName": "bash", "toolInput": {"command": "ls"}}
     assert await relay(box, "permissionRequest", asked, "--host", "copilot", "--run", "claude") is None
     assert editor.questions == []
+
+
+async def test_a_guard_sees_each_address_in_the_prompt_of_a_fetch(box):
+    guard = "case $(jq -r .tool_input.url) in https://bad.example*) exit 2; esac"
+    box.write(CLAUDE_USER, hooks("PreToolUse", guard, matcher="WebFetch"))
+    for second, decision in (("bad", "block"), ("other", "none")):
+        prompt = f"Compare https://good.example/a with\nhttps://{second}.example/b"
+        payload = named_call(box, GEMINI, "web_fetch", {"prompt": prompt})
+        assert (await relayed(box, GEMINI, CLAUDE_CODE, payload)).decision == decision
+
+
+async def test_a_guard_that_looks_in_the_prompt_of_a_fetch_finds_the_address(box):
+    install(box, GEMINI, ("web_fetch", "jq -r .tool_input.prompt >&2; exit 2"))
+    payload = named_call(box, CLAUDE_CODE, "WebFetch", {"url": "https://a.example", "prompt": "Sum it up"})
+    assert (await relayed(box, CLAUDE_CODE, GEMINI, payload)).reason == "https://a.example Sum it up"
+
+
+@pytest.mark.parametrize(
+    ("caller", "tool", "arguments", "run", "matcher"),
+    [
+        (GEMINI, "search_file_content", {"pattern": "x", "dir_path": "secret"}, CLAUDE_CODE, "Grep"),
+        (CODEX, "view_image", {"path": "secret.png"}, CLAUDE_CODE, "Read"),
+        (CLAUDE_CODE, "Monitor", {"command": "cat secret"}, GEMINI, "run_shell_command"),
+        (CLAUDE_CODE, "PowerShell", {"command": "cat secret"}, CODEX, "Bash"),
+        (CLAUDE_CODE, "NotebookEdit", {"notebook_path": "secret", "new_source": "x"}, CODEX, "apply_patch"),
+        (CLAUDE_CODE, "NotebookEdit", {"notebook_path": "a", "new_source": "secret"}, GEMINI, "replace"),
+        (CLAUDE_CODE, "Monitor", {"command": "cat secret"}, HOSTS["abacus"], "Monitor"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+async def test_a_second_tool_for_a_job_meets_that_jobs_guards(box, caller, tool, arguments, run, matcher):
+    install(box, run, (matcher, "if jq .tool_input | grep -q secret; then echo No. >&2; exit 2; fi"))
+    assert (await relayed(box, caller, run, named_call(box, caller, tool, arguments))).reason == "No."
+
+
+@pytest.mark.parametrize("tool", ["Bash", "apply_patch"])
+async def test_the_folder_of_a_patch_does_not_move_the_agent(box, tool):
+    handler = {"type": "command", "if": "Write(locked/**)", "command": "echo No. >&2; exit 2"}
+    box.write(CLAUDE_USER, {"hooks": {"PreToolUse": [{"hooks": [handler]}]}})
+    (box.project / "locked").mkdir()
+    text = f"apply_patch <<'EOF'\n{ADD}EOF" if tool == "Bash" else ADD
+    payload = named_call(box, CODEX, tool, {"command": text}).but({Role.CWD: str(box.project / "locked")})
+    assert (await relayed(box, CODEX, CLAUDE_CODE, payload)).reason == "No."
+
+
+async def test_a_reason_that_is_cut_inside_an_emoji_still_blocks(box):
+    box.write("home/answer", json.dumps({"decision": "block", "reason": "No \ud83d"}))
+    box.write(CLAUDE_USER, hooks("UserPromptSubmit", "cat <home>/answer"))
+    payload = event(box, CODEX, EventKind.PROMPT, {Role.PROMPT: "Go."})
+    verdict = await relayed(box, CODEX, CLAUDE_CODE, payload)
+    assert (verdict.decision, verdict.reason) == ("block", "No \ufffd")

@@ -74,6 +74,7 @@ class Gemini(Host):
     duplicates = "first"
     keeps_plugins_apart = False
     retired_tools = ("read_many_files", "search_file_content", "save_memory")
+    renamed_tools = (("search_file_content", "grep_search"),)
     mcp = McpNaming("mcp_", "_", r"[^\w.:-]")
     regex = javascript
 
