@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import combinations
+from itertools import combinations, takewhile
 from pathlib import Path
 
 from hook_lsp.base.buffers import Buffers
@@ -169,7 +169,7 @@ def _add_tests(addition: Addition, path: Path) -> None:
     file = parse_test_file(path, old)
     there = [each.data() for each in test_nodes(file.tree.root)] if file.tree.root else []
     new: list[Json] = []
-    for test in (each for host in addition.hosts for each in addition.recipe.tests(host)):
+    for test in (each for host in addition.hosts for each in _tests(addition.recipe, host)):
         if not any(_is_same(test, each) for each in (*there, *new)):
             new.append(test)
     if new:
@@ -180,6 +180,15 @@ def _add_tests(addition: Addition, path: Path) -> None:
         for host in addition.hosts
         if file.hosts and host not in file.hosts
     ]
+
+
+def _tests(recipe: Recipe, host: Host) -> Iterator[Json]:
+    """Two hosts may spell an event or a tool alike, and still need different tests, each with a name."""
+    earlier = filter(recipe.works_on, takewhile(lambda each: each is not host, HOSTS.values()))
+    others = [test for each in earlier for test in recipe.tests(each)]
+    for test in recipe.tests(host):
+        is_taken = any(each["name"] == test["name"] and each != test for each in others)
+        yield test | {"name": f"{test['name']}, on {host.title}"} if is_taken else test
 
 
 def _is_same(test: Json, other: Json) -> bool:

@@ -143,3 +143,13 @@ def test_it_writes_nothing_if_it_cannot_write_all(box, there, arguments, cause):
     before, done = files(box), box.cli("add", *arguments)
     assert (done.code, files(box)) == (2, before)
     assert cause in done.err
+
+
+@pytest.mark.parametrize("recipe", ["format", "git-status"])
+def test_each_host_is_tested_though_two_spell_a_name_alike(box, recipe):
+    hosts = ["claude", "copilot", "cursor"]
+    for _ in range(2):
+        added = box.cli("add", recipe, *(word for host in hosts for word in ("--host", host)))
+    assert "changed" not in added.out
+    results = box.cli("test", "--trust", "--format", "json").json["results"]
+    assert {(each["host"], each["passed"]) for each in results} == {(host, True) for host in hosts}
