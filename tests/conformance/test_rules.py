@@ -47,3 +47,11 @@ def test_an_if_follows_the_link_of_the_file_and_not_its_own(box, file, ran):
     call = {"tool_name": "Read", "tool_input": {"file_path": str(box.project / file)}}
     box.verdict("PreToolUse", call, "--host", "claude")
     assert sorted(box.ran()) == ran
+
+
+@pytest.mark.parametrize("name", ["Code-Review", "code review", "code_review"])
+async def test_a_denied_subagent_is_refused_by_every_name_that_starts_it(box, name):
+    box.write(CLAUDE, {"permissions": {"deny": ["Agent(code-review)"]}})
+    async with hook_lsp.open_conversation("claude", box.project, person=Refuser()) as conversation:
+        call = {"prompt": "x", "description": "x", "subagent_type": name}
+        assert not (await conversation.authorize("Agent", call)).allowed

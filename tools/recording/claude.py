@@ -19,6 +19,7 @@ _PROGRAM = "@anthropic-ai/claude-code-*/claude"
 _FLAGS = "-p --verbose --input-format stream-json --output-format stream-json --permission-prompt-tool stdio"
 _REFUSAL = {"behavior": "deny", "message": "refused at the prompt"}
 _SKILL = {"project/.claude/skills/s/SKILL.md": "---\ndescription: Greets\n---\nSay !`echo hi`\n"}
+_UNLISTED_DENIALS = ("denied by your permission settings", "denied by permission rule")
 
 
 def environment(model: MockModel) -> dict[str, str]:
@@ -66,7 +67,7 @@ def play(machine: Machine, case: Json, calls: list[Json], *, permitted: bool) ->
     return Turn(
         model,
         asked=[each["input"] for each in requests if each["subtype"] == "can_use_tool"],
-        refused=bool(result["permission_denials"]) or "denied by your permission settings" in model.told,
+        refused=bool(result["permission_denials"]) or any(each in model.told for each in _UNLISTED_DENIALS),
         deferred=result.get("stop_reason") == "tool_deferred",
     )
 

@@ -43,7 +43,7 @@ TOOLS = (
         record(
             needs("prompt", "The subagent's task.", role=Argument.PROMPT),
             needs("description", "The task in a few words.", role=Argument.DESCRIPTION),
-            Field("subagent_type", STRING, "Which subagent.", role=Argument.NAME),
+            Field("subagent_type", STRING, "Which subagent.", default="general-purpose", role=Argument.NAME),
             Field("model", STRING, "Which model."),
             Field("run_in_background", BOOLEAN, "The agent does not wait for it.", role=Argument.BACKGROUND),
         ),

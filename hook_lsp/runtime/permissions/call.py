@@ -17,6 +17,7 @@ from hook_lsp.model.tool import Argument, Tool, ToolKind
 from hook_lsp.shell import effects
 from hook_lsp.shell.allowable import is_flat, only_reads
 from hook_lsp.shell.effects import Step
+from hook_lsp.shell.host_steps import without_redirects
 from hook_lsp.shell.indirect import evaluates_variables, without_git_options
 from hook_lsp.shell.limits import MAX_PATH
 from hook_lsp.shell.lines import Line, read_line
@@ -40,6 +41,13 @@ class CheckedCall:
 
     def get(self, role: Argument) -> Any:
         return self.tool.get(self.arguments, role) if self.tool else None
+
+    @property
+    def named(self) -> str | None:
+        """The skill or the subagent, which may be left to a default."""
+        member = self.tool.input.by_role.get(Argument.NAME) if self.tool else None
+        name = (self.get(Argument.NAME) or member.field.default) if member else None
+        return name if isinstance(name, str) else None
 
     @cached_property
     def folder(self) -> Path:
@@ -174,6 +182,8 @@ class CheckedCall:
         """Each way to write any part of the command, `/bin/rm` as `rm` too."""
         yield (command := str(self.get(Argument.COMMAND)).strip())
         yield " ".join(map(str.strip, re.split(r"(\|\|?|&&)", command)))  # `a|b` as `a | b`
+        if self.line:
+            yield without_redirects(self.line)
         for step in self.all_steps:
             yield from step.part.spellings
             for argv in layers(step.part.argv):

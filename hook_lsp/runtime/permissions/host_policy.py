@@ -89,6 +89,10 @@ class HostPolicy(Policy):
     def _doubt(self) -> None:
         """What the host cannot read matches no rule."""
 
+    def _is_same_subagent(self, one: str, other: str) -> bool:
+        """Only a call's name may be loose. A rule's must be the subagent's own."""
+        return False
+
     def _touches_trust(self, writes: list[str], links: Links) -> bool:
         return False
 
@@ -103,30 +107,33 @@ class HostPolicy(Policy):
     def _fits_line(self, rule: CompiledRule) -> bool:
         exact, content = _spelt_out(rule), rule.rule.content or ""
         every, unasked = self._texts
-        return exact in every or any(rule.literal in x and command_fits(content, x) for x in unasked)
+        if exact in every or content.count("*") == content.count("\\*"):  # no wildcard
+            return exact in every
+        return any(rule.literal in x and command_fits(content, x) for x in unasked)
 
     @cached_property
     def _texts(self) -> tuple[set[str], set[str]]:
         """All the spellings, and those that a wildcard is compared with.
 
         An ask rule that spells out a command comes before any wildcard, even a deny rule's.
+        A wildcard meets the whole line only if some part of it is not allowed by itself.
         """
         asked = {_spelt_out(each) for each in self._about_tool(self._rules("ask"))}
         parts = [set(step.spellings) for step in self.call.host_steps]
         unasked = [texts for texts in parts if asked.isdisjoint(texts)]
-        if self.call.line and parts[1:] and unasked == parts:
-            unasked.append({host_steps.without_redirects(self.call.line)})
-        return {self._command}.union(*parts, *unasked), set[str]().union(*unasked)
+        every = {self._command}.union(*parts)
+        if (line := self.call.line) and parts[1:] and unasked == parts:
+            every.add(whole := host_steps.without_redirects(line))
+            if not self._line_allowance(line, self.conversation.mode in ("acceptEdits", "auto")):
+                unasked.append({whole})
+        return every, set[str]().union(*unasked)
 
     @property
     def _command(self) -> str:
         return str(self.call.get(Argument.COMMAND)).strip()
 
     def _first_path_match(self, name: str, ours: list[CompiledRule]) -> CompiledRule | None:
-        """An ask rule holds only for the file tools of its own kind.
-
-        A relative rule starts at the project as well as at the folder that the agent has moved to.
-        """
+        """An ask rule holds only for the file tools of its own kind."""
         call, permissions = self.call, self.conversation.host.permissions
         for access in ("read", "edit") if name == "deny" else () if call.line else (call.access,):
             rules = self._rules(name).written_for(self._rule_name(access))
@@ -134,7 +141,7 @@ class HostPolicy(Policy):
                 rules += ours
             rules = [each for each in rules if each.rule.content and may_restrict(call.host, each.text)]
             for path in (call.reads if access == "read" else call.writes) if rules and access else ():
-                for cwd in dict.fromkeys([call.cwd, self.conversation.project]):
+                for cwd in self._anchors:
                     if found := next(self._restricting(rules, path, cwd), None):
                         return found
         return None

@@ -28,6 +28,7 @@ from hook_lsp.runtime.permissions.rule_files import is_managed_only, rule_files
 from hook_lsp.runtime.permissions.rule_index import CompiledRule, RuleIndex, rule_index
 from hook_lsp.shell import allowable, effects
 from hook_lsp.shell.effects import Step
+from hook_lsp.shell.lines import Line
 from hook_lsp.shell.parsing import source
 
 _MAX_SUGGESTIONS = 5
@@ -99,16 +100,7 @@ class Policy:
         if any(rule.content is None for rule in rules):
             return "rule"
         if line := self.call.line:
-            if not self.call.is_plain or effects.loose_redirects(line, self.call.folder):
-                return None
-            if self.call.get(Argument.FOLDER) and self._outside([self.call.folder]):
-                return None
-            grounds = {self._step_allowance(step, edits) for step in self.call.steps}
-            if None in grounds or not self._reaches(self.call.loose_reads, "read"):
-                return None
-            if "mode" in grounds and not allowable.is_literal(line):
-                return None
-            return "rule" if "rule" in grounds else "mode"
+            return self._line_allowance(line, edits)
         if self.call.patched:
             return "mode" if edits and not self._outside(self.call.patched) else None
         if self.call.path and self.call.access:
@@ -119,6 +111,19 @@ class Policy:
         if any(map(self._fits_content, rules)):
             return "rule"
         return "mode" if self.call.access == "none" else None
+
+    def _line_allowance(self, line: Line, edits: bool) -> str | None:
+        """The same for a command line, each of whose parts must be allowed."""
+        if not self.call.is_plain or effects.loose_redirects(line, self.call.folder):
+            return None
+        if self.call.get(Argument.FOLDER) and self._outside([self.call.folder]):
+            return None
+        grounds = {self._step_allowance(step, edits) for step in self.call.steps}
+        if None in grounds or not self._reaches(self.call.loose_reads, "read"):
+            return None
+        if "mode" in grounds and not allowable.is_literal(line):
+            return None
+        return "rule" if "rule" in grounds else "mode"
 
     def suggestions(self) -> list[Rule]:
         """The narrowest allow rules that, once saved, let the call through unasked. Empty where none can."""
@@ -234,7 +239,6 @@ class Policy:
 
     def _first_path_match(self, name: str, ours: list[CompiledRule]) -> CompiledRule | None:
         call, links, index = self.call, Links(), self._rules(name)
-        anchors = {call.cwd, self.conversation.project}
         for access in ("read", "edit"):
             named = [*index.written_for(self._rule_name(access)), *(ours if call.access == access else ())]
             rules: list[CompiledRule] = [each for each in named if each.rule.content]
@@ -243,10 +247,17 @@ class Policy:
             paths = Paths(call.reads if access == "read" else call.writes, links)
             # What is done to a whole folder is done to the place in it that the rule names.
             folders = Paths([*call.swept, *call.copied_folders] if access == "edit" else [], links)
-            for each, cwd in product(rules, anchors):
+            for each, cwd in product(rules, self._anchors):
                 if (paths and paths.meet(each, cwd)) or (folders and folders.hold(each, cwd)):
                     return each
         return None
+
+    @cached_property
+    def _anchors(self) -> list[Path]:
+        """Where a relative deny or ask rule starts: at the current folder, and at each working folder."""
+        return list(
+            dict.fromkeys([self.call.cwd, self.conversation.project, *map(Path, self._working_folders)])
+        )
 
     def _touches_trust(self, writes: list[str], links: Links) -> bool:
         """Whether the call changes trust, by a command or by writing to the store.
@@ -282,8 +293,15 @@ class Policy:
             parts = [part.strip().lower() for part in re.split(r"[;|&\n(){}]", command)]
             fits = [command_fits(content.lower(), part) for part in parts]
             return any(fits) if restricting else all(fits) and not re.search(r"[$`>]", command)
-        value = self.call.get(Argument.NAME)
-        return isinstance(value, str) and command_fits(content, value)
+        if (name := self.call.named) is None:
+            return False
+        if self.call.kind is ToolKind.SKILL:
+            return command_fits(content.removeprefix("/"), name.strip().removeprefix("/"))
+        return command_fits(content, name) or (restricting and self._is_same_subagent(content, name))
+
+    def _is_same_subagent(self, one: str, other: str) -> bool:
+        """The host starts a subagent by its name in any letter case, and with any separators."""
+        return len({re.sub(r"[\s_-]", "", each).lower() for each in (one, other)}) == 1
 
     def _fits_argument(self, content: str) -> bool:
         """Matches a rule of the form `Tool(name:value)`, for any argument but the tool's main one."""
