@@ -24,6 +24,7 @@ from hook_lsp.runtime.configuration import Configuration
 from hook_lsp.runtime.conversation import Conversation
 from hook_lsp.runtime.runtime import open_runtime
 from hook_lsp.simulate.replay import Change, Replay, replay
+from hook_lsp.simulate.testing.following import hosts_behind
 from hook_lsp.transcripts.ordering import in_order
 from hook_lsp.transcripts.reading import Tally, find, read
 from hook_lsp.transcripts.words import duration, iso, parse_since, when
@@ -76,8 +77,11 @@ def _calls(host: Host, project: Path, since: float, tally: Tally) -> Iterator[Re
 def _warnings(conversation: Conversation) -> list[str]:
     """Without the project's guards, every call that they blocked would seem to get through."""
     view = Configuration(conversation).view()
-    if view.distrust:
-        raise InputError(f"{view.distrust.warning} Or pass --trust, for this run only.")
+    others = hosts_behind([hook for file in view.layers.files for hook in file.hooks])
+    behind = (Conversation(each, conversation.project, trusted=conversation.trusted) for each in others)
+    for each in (view, *(Configuration(other).view() for other in behind)):
+        if each.distrust:
+            raise InputError(f"{each.distrust.warning} Or pass --trust, for this run only.")
     return view.warnings(conversation.host.event_of(EventKind.BEFORE_TOOL))
 
 

@@ -3,6 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -16,13 +17,14 @@ from hook_lsp.model.permissions import Result
 from hook_lsp.model.tool import Argument
 from hook_lsp.model.transcript import RecordedCall
 from hook_lsp.model.verdict import Location, Run
-from hook_lsp.runtime.conversation import Conversation, new_id
+from hook_lsp.runtime.conversation import Conversation
 from hook_lsp.runtime.handlers.agent import needs_agent
 from hook_lsp.runtime.ports import Nobody, Unattended
 from hook_lsp.runtime.runtime import Runtime
 from hook_lsp.runtime.session import Session
 from hook_lsp.simulate.firing import manual_session
 from hook_lsp.simulate.outcome import CallOutcome, Decider, call_outcome
+from hook_lsp.simulate.testing.following import Follower
 from hook_lsp.transcripts.handlers import may_select
 
 _MOST_AT_ONCE = 8
@@ -77,14 +79,18 @@ async def replay(runtime: Runtime, conversation: Conversation, calls: Iterator[R
     """`calls` come oldest first, and each has an outcome. Equal ones are tried once."""
     result, asked, answers = Replay(), list[tuple[RecordedCall, str]](), dict[str, Today | None]()
 
+    def open_session(host: Host) -> AbstractContextManager[Session]:
+        own = Conversation(host, conversation.project, trusted=conversation.trusted)
+        return manual_session(runtime, own, Nobody(), Unattended())
+
     async def work() -> None:
-        with manual_session(runtime, replace(conversation, id=new_id()), Nobody(), Unattended()) as session:
+        with open_session(conversation.host) as session:
             for call in calls:
                 key = digest(call.tool, call.arguments, call.cwd, call.mode)
                 asked.append((call._replace(arguments={}), key))
                 if key not in answers:
                     answers[key] = None
-                    answers[key] = await _try(session, call, result)
+                    answers[key] = await _try(session, Follower(session, open_session), call, result)
 
     async with anyio.create_task_group() as tasks:
         for _ in range(min(_MOST_AT_ONCE, max(2, os.cpu_count() or 0))):
@@ -96,13 +102,16 @@ async def replay(runtime: Runtime, conversation: Conversation, calls: Iterator[R
     return result
 
 
-async def _try(session: Session, call: RecordedCall, result: Replay) -> Today:
+async def _try(session: Session, follower: Follower, call: RecordedCall, result: Replay) -> Today:
     conversation = session.conversation
     conversation.cwd = Path(call.cwd or conversation.project)
     conversation.mode, conversation.takes_saved_mode = call.mode or "default", call.mode is None
-    found = await call_outcome(session, call.tool, call.arguments, before_tool_only=True)
+    conversation.stand_in = follower
+    found = follower.traced(await call_outcome(session, call.tool, call.arguments, before_tool_only=True))
+    found = replace(found, verdicts=[*(each.verdict for each in follower.relayed), *found.verdicts])
     for run in (run for verdict in found.verdicts for run in verdict.runs):
-        result.guards[run.source].add(run)
+        if run.source not in follower.entries:
+            result.guards[run.source].add(run)
     left_out = {hook.place for hook in found.not_run if needs_agent(hook) and may_select(hook, call.tool)}
     result.left_out |= left_out
     about = _subject(conversation.host, call.tool, call.arguments)

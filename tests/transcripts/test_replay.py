@@ -1,6 +1,6 @@
 """`hook-lsp replay`"""
 
-from tests.support import CLAUDE, command, hooks, says, together
+from tests.support import ABACUS, CLAUDE, command, hooks, says, together
 from tests.transcripts.recording import APPROVED, BY_HOOK, Recording
 
 NO_RM = "echo guard >> ran; if grep -q 'rm '; then echo 'Not that.' >&2; exit 2; fi"
@@ -81,3 +81,14 @@ def test_a_guard_that_asks_a_model_is_not_taken_for_gone(box):
     Recording(box).call("ls", decision=BY_HOOK, error="PreToolUse:Bash hook error: No.")
     assert changes(box) == []
     assert "needs the agent, and was left out" in box.cli("replay", "--trust").out
+
+
+def test_it_follows_a_relay_with_its_own_trust(box):
+    box.write(ABACUS, hooks("PreToolUse", NO_RM))
+    box.cli("connect", "claude", "--run", "abacus")
+    Recording(box).call("rm x").call("ls")
+    assert changes(box) == [("rm x", "allow", "block")]
+    guards = box.cli("replay", "--trust", "--format", "json").json["guards"]
+    assert [(each["command"], each["runs"]) for each in guards] == [(NO_RM, 2)]
+    done = box.cli("replay")
+    assert done.code == 2 and "not trusted" in done.err
