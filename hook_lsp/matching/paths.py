@@ -25,6 +25,11 @@ class PathPattern:
     literals: tuple[str, ...]
     """The case-folded text between its wildcards, longest first. A path that matches contains each."""
 
+    @property
+    def is_only_anchor(self) -> bool:
+        """Such as `~/`, which matches nothing on the host."""
+        return self.glob in ("/", "/.")
+
     def folder(self, cwd: str, root: str) -> str:
         """The folder that the anchor stands for."""
         return (

@@ -154,7 +154,7 @@ class HostPolicy(Policy):
             is_relative = rule.pattern.anchor == "."
             # `keep/**` also holds for what is about to become such a folder.
             inside = Paths([path / "_"], links) if self.call.line and rule.rest == "/**" else paths
-            if not inside.meet(rule, cwd, follows_rule=not is_relative):
+            if rule.pattern.is_only_anchor or not inside.meet(rule, cwd, follows_rule=not is_relative):
                 continue
             later = (each.rule.content or "" for each in rules[at + 1 :] if is_relative)
             exceptions = [read_pattern(text[1:]) for text in later if text.startswith("!")]

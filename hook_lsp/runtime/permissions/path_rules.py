@@ -34,7 +34,7 @@ class Paths:
             if (rule.rule.content or "").startswith("!"):
                 if self._matching(rule.pattern, self._folders(rule, cwd)):
                     return False
-            elif left and rule.rule.content:
+            elif left and rule.rule.content and not rule.pattern.is_only_anchor:
                 left.difference_update(
                     self._matching(rule.pattern, self._folders(rule, cwd), exact_case=exact_case)
                 )
