@@ -14,8 +14,12 @@ from hook_lsp.config.hooks import Hook
 MODULE = ["-P", "-m", "hook_lsp"]
 """The arguments that start hook-lsp. Without -P, a json.py in the agent's folder would be imported."""
 _OPTIONS = {"--host", "--run", "--event", "--untrusted"}
-_IF_INSTALLED = "command -v hook-lsp >/dev/null && exec "
-_SHARED = re.compile(rf"{re.escape(_IF_INSTALLED)}([^;]*); (?:true|echo '[^']*')")
+_IF_INSTALLED = "command -v hook-lsp >/dev/null && "
+_OR_BLOCK = " || exit 2"
+"""For a host with no setting to fail closed. A hook-lsp that is broken, or too old, exits with 1."""
+_SHARED = re.compile(
+    rf"{re.escape(_IF_INSTALLED)}(?:exec ([^;]*)|{{ ([^;]*); exit; }}); (?:true|echo '[^']*')"
+)
 
 
 @frozen
@@ -29,23 +33,26 @@ class RelayCommand:
         return self.options.get("run")
 
 
-def local_line(options: Mapping[str, str]) -> str:
+def local_line(options: Mapping[str, str], *, or_block: bool = False) -> str:
     """Starts this very hook-lsp. A symlink is not followed: it stays in place across upgrades."""
     program = [os.path.abspath(sys.argv[0])] if _is_script(sys.argv[0]) else [sys.executable, *MODULE]
-    return shlex.join([*program, *_arguments(options)])
+    return shlex.join([*program, *_arguments(options)]) + (_OR_BLOCK if or_block else "")
 
 
-def shared_line(options: Mapping[str, str], if_missing: Json | None) -> str:
+def shared_line(options: Mapping[str, str], if_missing: Json | None, *, or_block: bool = False) -> str:
     """Starts the hook-lsp on anyone's PATH. Where there is none, it prints `if_missing`."""
     otherwise = f"echo {shlex.quote(json.dumps(if_missing))}" if if_missing else "true"
-    return f"{_IF_INSTALLED}{shlex.join(['hook-lsp', *_arguments(options)])}; {otherwise}"
+    line = shlex.join(["hook-lsp", *_arguments(options)])
+    start = f"{{ {line}{_OR_BLOCK}; exit; }}" if or_block else f"exec {line}"
+    return f"{_IF_INSTALLED}{start}; {otherwise}"
 
 
 def relay_command(hook: Hook) -> RelayCommand | None:
     """Knows a relay wherever hook-lsp was installed. A command that does anything more is not one."""
     if (command := hook.command) is None or "relay" not in hook.label:
         return None
-    line = found[1] if (found := _SHARED.fullmatch(command.line)) else command.line
+    found = _SHARED.fullmatch(command.line)
+    line = (found[1] or found[2] or "" if found else command.line).removesuffix(_OR_BLOCK)
     try:
         words = shlex.split(line) if command.args is None else [line, *command.args]
     except ValueError:

@@ -70,7 +70,11 @@ def entries(host: Host, run: Host | None, *, shared: bool = False) -> dict[str, 
         if shared and guards:
             options["untrusted"] = "block"
         waits = run or event.kind is EventKind.PERMISSION_REQUEST
-        line = shared_line(options, _if_missing(host, run, event)) if shared else local_line(options)
+        or_block = guards and not _can_fail_closed(host, event)
+        if shared:
+            line = shared_line(options, _if_missing(host, run, event), or_block=or_block)
+        else:
+            line = local_line(options, or_block=or_block)
         values = {
             Option.COMMAND: line,
             Option.TIMEOUT: (event.max_timeout or _PATIENCE) if waits else None,
@@ -78,6 +82,11 @@ def entries(host: Host, run: Host | None, *, shared: bool = False) -> dict[str, 
         }
         handlers[event.name] = handler_data(host, values)
     return handlers
+
+
+def _can_fail_closed(host: Host, event: Event) -> bool:
+    has_setting = Option.ON_FAILURE in host.handler_types["command"].by_option
+    return has_setting or bool(event.block and event.block.by_any_failure)
 
 
 def _if_missing(host: Host, run: Host | None, event: Event) -> Json | None:

@@ -7,12 +7,13 @@ from itertools import permutations
 
 import pytest
 
+from hook_lsp.config.loader import load
 from hook_lsp.hosts import HOSTS
 from hook_lsp.model.event import EventKind, Role
 from hook_lsp.model.files import Scope
 from hook_lsp.model.tool import ToolKind
 from hook_lsp.relay.client import WORDS
-from hook_lsp.relay.entries import relayed_events
+from hook_lsp.relay.entries import blank_file, entries, relayed_events, with_entries
 from hook_lsp.relay.places import relay_file
 from tests.relaying import answers, call, event, install, relayed, shell, through_entry
 from tests.support import CLAUDE, hooks
@@ -121,3 +122,18 @@ def test_the_clients_words_are_those_of_the_tables():
     assert {each.name for each in events if each.kind is EventKind.BEFORE_TOOL} == set(WORDS["guards"])
     shown = {each.name for host in HOSTS.values() for each in relayed_events(host, None)}
     assert shown == set(WORDS["forEditor"])
+
+
+@pytest.mark.parametrize("shared", [False, True])
+@other_callers
+def test_a_hook_lsp_that_is_broken_or_too_old_refuses_the_call(box, monkeypatch, caller, shared):
+    program = box.write("tmp/hook-lsp", "#!/bin/sh\necho No module >&2; exit 1")
+    program.chmod(0o755)
+    monkeypatch.setattr(sys, "argv", [str(program)])
+    source = relay_file(caller, box.project, None)
+    empty = load(source, json.dumps(blank_file(caller)))
+    box.write(
+        source.path, with_entries(empty, entries(caller, HOSTS["claude"], shared=shared)).document.tree.text
+    )
+    verdict = through_entry(box, caller, shell(box, caller, "ls"), env={"PATH": str(program.parent)})
+    assert verdict.decision == "block"
