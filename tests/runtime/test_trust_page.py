@@ -29,7 +29,7 @@ def shown(box):
 
 async def test_nothing_is_cut_and_the_widest_rule_comes_first(box, editor):
     many = hooks("Stop", *(f"echo {number}" for number in range(12)), command("true", timeout=5))
-    permissions = {"allow": ["Bash(ls *)", "Read(a)", "Write"], "additionalDirectories": ["/a"]}
+    permissions = {"allow": ["Bash(a)", "Bash(ls *)", "Read(a)", "Write"], "additionalDirectories": ["/a"]}
     box.write(CLAUDE, together(many, GUARD, {"hooks": {}, "permissions": permissions, "env": {"A": "1"}}))
     box.write("project/guard.sh", OLD)
     await editor.conversation("claude")
@@ -41,6 +41,7 @@ async def test_nothing_is_cut_and_the_widest_rule_comes_first(box, editor):
         '+ allow "Write"',
         "Every call of this tool is allowed with no prompt.",
         '+ allow "Bash(ls *)"',
+        '+ allow "Bash(a)"',
         '+ allow "Read(a)"',
         '+ additionalDirectories "/a"',
         "Settings in .claude/settings.json:",

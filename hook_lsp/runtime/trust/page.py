@@ -197,7 +197,7 @@ def _folded(found: list[_Found]) -> list[TrustItem]:
     """The items of one section, the widest rules first, and then one item for each file's relay entries."""
     items = [each.item for each in found if not each.relay]
     if found and found[0].section == _PERMISSIONS:
-        items.sort(key=lambda each: (each.sign == "-", not (each.note or each.text.startswith(_MODE))))
+        items.sort(key=_narrowness)
     relays: dict[tuple[Sign, str, str | None], list[TrustItem]] = {}
     for _, item, relay in found:
         if relay:
@@ -207,6 +207,11 @@ def _folded(found: list[_Found]) -> list[TrustItem]:
         entries = tuple(f"{each.text} {each.note or ''}".strip() for each in same)
         items.append(TrustItem(sign, f"{relay}, on {counted(len(same), 'event')}", first, entries=entries))
     return items
+
+
+def _narrowness(item: TrustItem) -> tuple[bool, bool, bool]:
+    """Whole tools and the mode, then patterns, then single calls, and last what is removed."""
+    return item.sign == "-", not (item.note or item.text.startswith(_MODE)), "*" not in item.text
 
 
 def _script(trust: Trust, name: str, before: str | None, after: str | None) -> TrustItem:
