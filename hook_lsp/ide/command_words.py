@@ -97,7 +97,9 @@ def _typing(source: Source, parent: Node, text: str, at: int) -> _Typing:
     if Option.ARGS in fields and parent.get(fields[Option.ARGS].name):
         return _Typing(text, at, 0, [], in_shell=False)
     start, before = at, list[str]()
-    for token in _TOKEN.finditer(text, 0, at):
+    inner = re.search(r"(?<!\\)\$\((?=[^()]*\Z)", text[:at])  # quoting starts afresh in there
+    first = inner.end() if inner and _open_quote(text[: inner.start()]) == '"' else 0
+    for token in _TOKEN.finditer(text, first, at):
         is_operator = token[0] in ";|&<>()\n"
         if token.end() == at and not is_operator:
             start = token.start()

@@ -59,13 +59,15 @@ def _is_in_block_scalar(text: str, offset: int) -> bool:
 
 def _hooks_key(source: Source, text: str, offset: int) -> list[Completion]:
     """For a file that has no hooks yet, which is therefore not parsed."""
-    fences, start = find_fences(text), line_start(text, offset)
-    if not (fences and fences.meant.start <= start < fences.meant.end):
-        return []
-    if re.search(r"^hooks *:", text[slice(*fences.meant)], re.MULTILINE):
-        return []
+    start = line_start(text, offset)
     typed = text[start:].partition("\n")[0].rstrip()
     if not "hooks".startswith(typed) or offset > start + len(typed):
+        return []
+    probed = f"{text[:start]}{_PROBE}: {text[start:]}"  # with no closing dashes yet, only keys count
+    fences = find_fences(probed)
+    if not (fences and fences.meant.start <= start < fences.meant.end):
+        return []
+    if re.search(r"^hooks *:", probed[slice(*fences.meant)], re.MULTILINE):
         return []
     field = file_shape(source.host, source.scope, source.format).by_name["hooks"]
     span = Span(start, start + len(typed))

@@ -17,6 +17,7 @@ from hook_lsp.model.tool import ToolKind
 from hook_lsp.syntax.tree import Node
 
 _ARGUMENTS = "$ARGUMENTS"
+_BEFORE_ALTERNATIVE = re.compile(r"(?:^|[|,(^]|\(\?[:=!]|\(\?i\)|\\b) *\Z")
 _EXAMPLES = {
     "command": ("git *", "git commit *", "git push *", "rm *"),
     "path": ("src/**", "*.py", ".env*"),
@@ -47,6 +48,8 @@ def words(source: Source, place: Place, parent: Node, text: str, at: int) -> Ite
 
 def _matcher_values(host: Host, event: Event, text: str, at: int) -> Iterator[Word]:
     start, end = len(re.sub(r"[\w-]*$", "", text[:at])), word_end(text, at, r"[\w-]*")
+    if not _BEFORE_ALTERNATIVE.search(text, 0, start):  # a pattern such as `^Bash$` is finished
+        return
     others = re.findall(r"[\w-]+", f"{text[:start]} {text[end:]}")
     for value, doc in host.matcher_values(event).items():
         if value not in others:
@@ -54,7 +57,7 @@ def _matcher_values(host: Host, event: Event, text: str, at: int) -> Iterator[Wo
             yield Word(value, "value", describe_tool(tool, event) if tool else doc, start, end)
     if event.on_tool and host.mcp.prefix:
         yield Word(f"{host.mcp.prefix}.*", "value", "Every tool of every MCP server.", start, end)
-    if event.matches and not others:
+    if event.matches and start == 0 and not others:
         yield Word(wildcard(host, event), "value", "Everything.", 0, len(text))
 
 

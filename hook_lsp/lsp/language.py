@@ -42,8 +42,9 @@ def register(server: Server, documents: Documents, checker: Checker) -> None:
     @server.feature(types.TEXT_DOCUMENT_COMPLETION, options)
     async def completion(params: types.CompletionParams) -> types.CompletionList | None:
         document = documents.get(params.text_document.uri)
+        trigger = params.context and params.context.trigger_character
         if isinstance(document, OpenHookFile):
-            if params.context and params.context.trigger_character in _SCRIPT_TRIGGERS:
+            if trigger in _SCRIPT_TRIGGERS:
                 return None
             found = complete(document.source, document.text, document.offset(params.position))
         elif document and document.is_test_file:
@@ -54,7 +55,10 @@ def register(server: Server, documents: Documents, checker: Checker) -> None:
         elif document and (script := await _hook_script(checker, document)):
             from hook_lsp.ide import scripts
 
-            found = await anyio.to_thread.run_sync(scripts.complete, script, document.offset(params.position))
+            offset = document.offset(params.position)
+            if trigger and scripts.may_end_line(script, offset):
+                return None
+            found = await anyio.to_thread.run_sync(scripts.complete, script, offset)
         else:
             return None
         items = [_item(server, document, each, rank) for rank, each in enumerate(found)]

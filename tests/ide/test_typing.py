@@ -67,6 +67,7 @@ def test_free_text_gets_no_list(offers, form):
         "true && timeout 5 bash te$0",
         "$V$0/scripts/test.sh",
         'ls "$V$0',
+        'ls "$(dirname $V$0)"',
     ],
 )
 def test_an_accepted_script_or_variable_has_no_findings(box, offers, form, line):
@@ -76,6 +77,19 @@ def test_an_accepted_script_or_variable_has_no_findings(box, offers, form, line)
     for text in results.values():
         file = load(identify(box.root / name, text), text)
         assert (check(file).findings, len(file.hooks)) == ([], 1), text
+
+
+@pytest.mark.parametrize("form", ["json", "yaml"])
+def test_a_matcher_gets_names_only_where_an_alternative_starts(offers, form):
+    def after(matcher):
+        if form == "json":
+            return offers(CLAUDE, json.dumps(hooks("PreToolUse", "true", matcher=f"{matcher}$0")))
+        return offers(SKILL, f"---\nhooks:\n  PreToolUse:\n    - matcher: {matcher}$0\n---\n")
+
+    for finished in ("^(Edit|Write)$", "^Bash$", "mcp__git__.*", "(Read)", "mcp__.*Read", "Bash "):
+        assert after(finished) == {}, finished
+    for started in ("", "^", "^(", "(?:", "Edit|", "Edit | ", "Edit, "):
+        assert "Write" in after(started), started
 
 
 def test_a_variable_is_quoted_once(offers):
@@ -123,5 +137,6 @@ def test_hooks_is_offered_at_the_top_of_the_frontmatter_only(offers, name, newli
 
     text = at_top("---\nname: a\nhoo$0\n---\n")["hooks"]
     assert yaml.safe_load(text.split("---")[1]) == {"name": "a", "hooks": None}
+    assert "hooks" in at_top("---\nname: a\nhoo$0")  # the closing dashes are typed last
     assert at_top("---\nname: a\n---\nhoo$0\n") == at_top("---\nname: a\nto$0\n---\n") == {}
     assert at_top("---\nhoo$0\nhooks: {}\n---\n") == at_top("---\ndescription: |\n  hoo$0\n---\n") == {}

@@ -137,3 +137,24 @@ async def test_completion_and_hover_know_the_event_only_in_a_hook_s_script(box, 
     settings, inside = editor.type(CLAUDE, '{"hooks": {"."}}'), types.Position(0, 13)
     assert await offered(editor, settings, inside)
     assert await offered(editor, settings, inside, ".") is None
+
+
+@pytest.mark.parametrize(
+    ("typed", "is_listed"),
+    [
+        ("jq .", False),
+        ("jq -r '.", True),
+        ("jq -r '.tool_input | .", True),
+        ("jq -r .tool_input.", True),
+        ('cat <<END\n{\n"continue": false,\n"stopReason": "No"', False),
+        ('cat <<END\n{\n"continue": false,\n"', True),
+    ],
+)
+async def test_a_key_that_may_end_the_line_opens_no_list_for_enter_to_accept(box, editor, typed, is_listed):
+    box.write(NAME, script(SOUND))
+    box.write(CLAUDE, GUARD)
+    lines = f"#!/bin/sh\n{typed}".split("\n")
+    document = editor.type(NAME, "\n".join(lines) + "\n}\nEND\n" * ("END" in typed), "shellscript")
+    end = types.Position(len(lines) - 1, len(lines[-1]))
+    assert bool(await offered(editor, document, end, typed[-1])) == is_listed
+    assert await offered(editor, document, end) or typed.endswith('No"')

@@ -9,10 +9,11 @@ from hook_lsp.ide import snippets
 from hook_lsp.ide.hover import Hover
 from hook_lsp.ide.items import Completion
 from hook_lsp.ide.scripts.names import is_known, names_for
-from hook_lsp.ide.scripts.repairs import MARKER
+from hook_lsp.ide.scripts.repairs import MARKER, open_quote
 from hook_lsp.ide.scripts.slots import Slot, find_slots
 from hook_lsp.scripts.facts import LanguageName
 from hook_lsp.scripts.surroundings import Surroundings
+from hook_lsp.syntax.lines import line_start
 from hook_lsp.syntax.tree import Span
 
 _MAX_WORD = 200
@@ -39,6 +40,14 @@ def complete(script: HookScript, offset: int) -> list[Completion]:
         for name, doc in names.items()
         if name not in slot.siblings
     ]
+
+
+def may_end_line(script: HookScript, offset: int) -> bool:
+    """Whether Enter may follow the key that was just typed, and would accept an item from a list."""
+    line = script.text[line_start(script.text, offset) : offset]
+    if line.endswith(('"', "'")):
+        return not open_quote(line).endswith(line[-1])
+    return script.language == "shell" and line.endswith(" .") and not open_quote(line)  # `jq .`
 
 
 def hover(script: HookScript, offset: int) -> Hover | None:

@@ -69,6 +69,11 @@ def string_quote(text: str) -> str:
     return '\\"' if '"' in _still_open(text.partition(MARKER)[0].rpartition("\n")[2]) else '"'
 
 
+def open_quote(line: str) -> str:
+    """The quote of the string that the line ends in, unless a bracket in that string is open."""
+    return next((each for each in _still_open(line)[-1:] if each in _QUOTES), "")
+
+
 def _fillings(language: LanguageName, before: str, head: str, rest: str) -> Iterator[tuple[str, str, bool]]:
     """The line up to the end of the marker's key or value, the rest of it, and whether quotes were added."""
     opened = _still_open(head)
