@@ -26,6 +26,7 @@ _ON_PROJECTS = {
     "hook-lsp.trust": "trust",
 }
 _WRITING = {
+    "hook-lsp.add": "add",
     "hook-lsp.addRecipe": "add_recipe",
     "hook-lsp.import": "import_hooks",
     "hook-lsp.connect": "connect",

@@ -21,6 +21,7 @@ from hook_lsp.lsp.editor import Editor
 from hook_lsp.lsp.protocol import Server
 from hook_lsp.lsp.writer import Writer, save_reminder
 from hook_lsp.model.files import Scope
+from hook_lsp.plans.adding import NewHook
 from hook_lsp.plans.advice import Advice, CommandLineAdvice, EditorAdvice
 from hook_lsp.plans.connecting import Connection
 from hook_lsp.plans.importing import Import
@@ -37,7 +38,6 @@ class _CommandNames(Params):
 
 
 class _PlanParams(WorkspaceParams):
-    scope: Literal["project", "local", "user"] | None = None
     commands: _CommandNames | None = None
     """What the editor calls its commands, for the advice."""
     apply: str | None = None
@@ -49,12 +49,21 @@ class _PlanParams(WorkspaceParams):
         return EditorAdvice(names.trust, names.connect, names.disconnect) if names else CommandLineAdvice()
 
 
-class ImportParams(_PlanParams):
+class AddParams(_PlanParams):
+    recipe: str
+    host: HostName | None = None
+
+
+class _ScopedParams(_PlanParams):
+    scope: Literal["project", "local", "user"] | None = None
+
+
+class ImportParams(_ScopedParams):
     source: HostName = Field(alias="from")
     target: HostName = Field(alias="to")
 
 
-class ConnectParams(_PlanParams):
+class ConnectParams(_ScopedParams):
     host: HostName
     run: HostName | None = None
     remove: bool = False
@@ -83,7 +92,13 @@ class WritingCommands:
     def __init__(self, server: Server, documents: Documents, editor: Editor) -> None:
         self._documents, self._editor, self._writer = documents, editor, Writer(server, documents, editor)
 
+    async def add(self, params: AddParams) -> Preview:
+        project, hosts = workspace_folder(params.workspace), [HOSTS[params.host]] if params.host else []
+        make = partial(NewHook, params.recipe, project, hosts, params.advice, self._documents.buffers)
+        return await self._offer(make, params.apply, reveal=True)
+
     async def add_recipe(self, params: RecipeParams) -> str:
+        """For a client that shows no previews."""
         host, project, buffers = (
             HOSTS[params.host],
             workspace_folder(params.workspace),
@@ -132,7 +147,7 @@ class WritingCommands:
         unsaved = await self._writer.apply(plan.changes)
         late = list(map(save_reminder, unsaved)) or await anyio.to_thread.run_sync(plan.after_saving)
         self._editor.changed()
-        for change in plan.changes if reveal or unsaved else ():
+        for change in reversed(plan.hook_changes) if reveal or unsaved else ():  # the first ends up in front
             await self._reveal(change.path, change)
         return replace(
             preview,
@@ -148,12 +163,13 @@ class WritingCommands:
             for each in plan.changes
             if self._writer.is_unsaved(each.path)
         ]
+        changes = sorted(plan.changes, key=lambda each: each not in plan.hook_changes)
         preview = Preview(
             plan.summary(done=False),
             [*plan.warnings, *unsaved],
             [each for each in plan.sections if each.lines],
             plan.remarks(done=False),
-            [FilePreview(each.path.as_uri(), each.action, _hunks(each)) for each in plan.changes],
+            [FilePreview(each.path.as_uri(), each.action, _hunks(each)) for each in changes],
         )
         return replace(preview, id=digest(preview))
 

@@ -21,6 +21,11 @@ class Plan(ABC):
     warnings: list[str]
     sections: list[Section]
 
+    @property
+    def hook_changes(self) -> list[Change]:
+        """Those to hook files, which the user is shown first."""
+        return self.changes
+
     @abstractmethod
     def summary(self, *, done: bool) -> str: ...
 

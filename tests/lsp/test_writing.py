@@ -52,6 +52,24 @@ async def test_a_recipe_goes_into_the_open_buffers_and_is_revealed(box, editor, 
     assert f"Save {path}" in editor.shown[1]
 
 
+async def test_a_recipe_is_previewed_for_every_agent_of_the_project(box, editor, run):
+    settings = [box.write(name, "{}") for name in (ABACUS, CLAUDE)]
+    given = {"recipe": "protect-env", "commands": NAMES}
+    preview = await run("add", **given)
+    assert preview["summary"] == "Would add protect-env for Abacus.AI and Claude Code."
+    assert sorted(each for each in box.project.rglob("*") if each.is_file()) == settings
+    assert len((await run("add", **given, host="claude"))["files"]) == 3
+
+    assert "Review Trust" in (await run("add", **given, apply=preview["id"]))["remarks"][0]
+    written = [*settings, box.project / ".claude/hooks/protect-env.py", box.root / NAME]
+    for file, path in zip(preview["files"], written, strict=True):
+        shown = [line[1:] for line in file["diff"] if line[0] in " +"]
+        assert (file["uri"], shown) == (path.as_uri(), path.read_text().splitlines())
+    assert editor.shown_documents[-1].uri == settings[0].as_uri()
+    again = await run("add", **given)
+    assert (again["files"], "already" in again["summary"]) == ([], True)
+
+
 async def test_a_buffer_that_does_not_parse_stops_every_write(box, editor, run):
     path = box.write(CLAUDE, "{}")
     editor.type(CLAUDE, '{"model": ')

@@ -5,6 +5,8 @@ local notify = require('hook_lsp.notify')
 local paths = require('hook_lsp.paths')
 local writing = require('hook_lsp.writing')
 
+local EVERY_AGENT = { title = 'Every agent that this project has settings for' }
+
 local M = {}
 
 --- The hosts that offer the recipe, or else any recipe.
@@ -48,8 +50,8 @@ function M.run(arguments)
       if #hosts == 0 then
         return notify(('There is no recipe "%s". See :HookLsp add'):format(recipe), vim.log.levels.ERROR)
       end
-      choices.choose(given_host, hosts, 'For which agent?', function(host)
-        writing.execute('addRecipe', { workspace = workspace, host = host, recipe = recipe })
+      choices.choose(given_host, vim.list_extend({ EVERY_AGENT }, hosts), 'For which agent?', function(host)
+        writing.offer('add', { workspace = workspace, host = host, recipe = recipe })
       end)
     end)
   end)

@@ -207,9 +207,10 @@ def test_a_server_that_cannot_run_is_explained(box, nvim, program, message, heal
 def test_add_and_import_edit_the_buffer_and_save_it_only_if_it_was_saved(box, nvim):
     path = box.write(CLAUDE, "{\n}\n")
     nvim.start(path)
-    nvim.lua("vim.o.lines = 100")
+    nvim.lua("vim.o.lines = 1000")
     nvim.until("#vim.lsp.get_clients({ bufnr = 0 }) == 1")
     nvim.keys('o"model": "opus"<Esc>:HookLsp add protect-env claude<CR>')
+    nvim.choose("Apply")
     nvim.told("Save ")
     assert list(json.loads(nvim.lua("text()"))) == ["model", "hooks"]
     assert (path.read_text(), nvim.lua("vim.fn.line('.')")) == ("{\n}\n", 3)

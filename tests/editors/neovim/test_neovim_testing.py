@@ -38,12 +38,16 @@ def test_a_failure_is_listed_and_fixed_and_a_run_is_saved_as_a_test(box, nvim):
 
 def test_a_recipe_is_added_and_passes_its_tests(box, nvim):
     nvim.start()
+    nvim.lua("vim.o.lines = 1000")
     [recipe] = [
         each for each in nvim.lua("vim.fn.getcompletion('HookLsp add ', 'cmdline')") if "push" in each
     ]
     assert "claude" in nvim.lua(f"vim.fn.getcompletion('HookLsp add {recipe} ', 'cmdline')")
     nvim.keys(f":HookLsp add {recipe}<CR>")
-    nvim.choose("Claude Code")
+    nvim.choose("Every agent")
+    nvim.until("floats()", f"Would add {recipe} for Claude Code.")
+    assert not (box.root / CLAUDE).exists()
+    nvim.choose("Apply")
     nvim.until("vim.fn.expand('%:t') ~= ''")
     nvim.keys(":HookLsp test<CR>")
     nvim.choose("Trust")

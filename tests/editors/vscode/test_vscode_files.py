@@ -78,6 +78,9 @@ def test_the_commands_and_other_files_in_a_workspace_of_two_folders(box, code):
 
     code.command("Hooks: Add a Hook…")
     code.pick("project", "Abacus.AI", "Block force pushes")
+    expect(code.sheet("Would add no-force-push")).to_contain_text("project/.abacusai/config.json")
+    assert not (box.root / ABACUS).exists()
+    code.answer("Would add no-force-push", "Add")
     expect(code.line("statusMessage")).to_contain_text("Checking the command")
 
     code.command("Hooks: Review Trust")
@@ -114,9 +117,10 @@ def test_commands_write_what_they_showed_and_through_the_open_buffer(box, code):
     code.page.keyboard.press("End")
     code.page.keyboard.insert_text('\n"model": "opus"')
     code.command("Hooks: Add a Hook…")
-    code.pick("Claude Code", "Block force pushes")
+    code.pick("Every agent", "Block force pushes")
+    code.answer("Would add no-force-push for Claude Code", "Add")
+    code.sheet("the change is only in the editor")
     expect(code.line("statusMessage")).to_be_visible()
-    expect(code.message("the change is only in the editor")).to_be_visible()
     assert path.read_text() == "{\n}\n"
     code.command("File: Save All Files")
     until(lambda: "no-force-push" in path.read_text())

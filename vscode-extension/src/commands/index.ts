@@ -6,10 +6,11 @@ import { NotRunning, type Server } from "../server/server";
 import { messageOf, withoutLinks } from "../text";
 import type { Prompts } from "../ui/prompts";
 import type { Status } from "../ui/status";
+import { addHook } from "./add";
 import { connect, disconnect } from "./connect";
 import { fire, fireDraft } from "./fire";
 import { importHooks } from "./import";
-import { addHook, reviewTrust, saveTest } from "./project";
+import { reviewTrust, saveTest } from "./project";
 import { revealInPlace } from "./reveal";
 import { saveOnRequest } from "./save";
 
