@@ -5,7 +5,8 @@
 import * as fs from "node:fs";
 import { homedir } from "node:os";
 import * as path from "node:path";
-import { CancellationTokenSource, type ExtensionContext, extensions, Uri } from "vscode";
+import { setTimeout } from "node:timers/promises";
+import { CancellationTokenSource, type ExtensionContext, extensions, Uri, workspace } from "vscode";
 import type { HookLspApi, Host, Json, Session, ToolUse } from "../src/api";
 
 type Request =
@@ -14,7 +15,8 @@ type Request =
   | { do: "authorize"; call: ToolUse }
   | { do: "dispatch"; event: string; input: Json }
   | { do: "cancel"; name: string }
-  | { do: "interrupt" };
+  | { do: "interrupt" }
+  | { do: "slowSaves" };
 
 const FOLDER = path.join(homedir(), "agent");
 const started = new Map<string, CancellationTokenSource>();
@@ -46,6 +48,8 @@ async function carryOut(request: Request, { token }: CancellationTokenSource): P
       return Promise.resolve(started.get(request.name)?.cancel());
     case "interrupt":
       return session?.interrupt();
+    case "slowSaves": // as a formatter does
+      return void workspace.onWillSaveTextDocument((event) => event.waitUntil(setTimeout(1000)));
   }
 }
 

@@ -46,3 +46,8 @@ def test_the_testing_view_shows_a_failure_and_follows_the_files(box, code):
     expect(gutter).to_have_count(3)
     expect(code.cursor_at(11)).to_be_visible()
     assert path.read_text() == TESTS
+
+    # VS Code saves for a run, and does not wait for that. A slow save must not leave the old text to run.
+    code.agent.call("slowSaves")
+    code.command("Test: Run All Tests")
+    expect(gutter.and_(code.page.locator(".codicon-testing-passed-icon"))).to_have_count(2)

@@ -1,5 +1,6 @@
 /** The hook tests in the Testing view, and when they are out of date. */
 import * as path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { Disposable, type TestController, TestRunProfileKind, tests, type Uri, workspace } from "vscode";
 import { HOOK_FILES } from "../patterns";
 import { log } from "../log";
@@ -11,6 +12,19 @@ import { run } from "./run";
 
 const FILE_NAME = "hook-tests.toml";
 const GATHER_MS = 200;
+const SAVING_MS = 10_000;
+
+/**
+ * What runs is what is on disk, and VS Code starts a run without waiting for its own save.
+ * While a formatter works on that one, a second save returns at once.
+ */
+async function saveAll(): Promise<void> {
+  const deadline = Date.now() + SAVING_MS;
+  await workspace.saveAll();
+  while (workspace.textDocuments.some((each) => each.isDirty && !each.isUntitled) && Date.now() < deadline) {
+    await sleep(50);
+  }
+}
 
 export function showTests(server: Server): Disposable {
   /** Made for the first test file, as it brings up the Testing view. */
@@ -26,7 +40,11 @@ export function showTests(server: Server): Disposable {
       made.createRunProfile(
         label,
         TestRunProfileKind.Run,
-        (request, token) => flush().then(() => run(server, made, request, token, vary)),
+        async (request, token) => {
+          if (workspace.getConfiguration("testing").get("saveBeforeTest")) await saveAll();
+          await flush();
+          await run(server, made, request, token, vary);
+        },
         !vary,
       );
     profile("Run", false);
