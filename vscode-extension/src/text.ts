@@ -20,7 +20,7 @@ export const brief = (command: string, limit?: number) =>
 export const withoutLinks = (text: string) =>
   printable(text).replace(/\]\((?=https?:|command:|file:)/gi, "] (");
 
-/** For the status bar and quick picks, where `$(pwd)` would be an icon. */
+/** For the status bar, lenses and quick picks, where `$(pwd)` would be an icon. */
 export const withoutIcons = (text: string) => text.replace(/\$\([a-z0-9-]+(~[a-z]+)?\)/gi, "\\$&");
 
 export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));

@@ -9,12 +9,13 @@ from tests.guard import GUARD, NAME, SOUND
 from tests.support import CLAUDE, hooks, script, together
 
 READER = "const event = JSON.parse(require('fs').readFileSync(0, 'utf8'));\nevent.tool_input"
+ICON = "Write|$(check)"
 
 
 def test_a_fault_shows_in_the_script_and_is_fixed_and_run_there(box, code):
     guard, reader = box.write(NAME, script(SOUND)), box.write("project/log.js", READER)
     box.write(
-        CLAUDE, together(GUARD, hooks("PostToolUse", 'node "$CLAUDE_PROJECT_DIR"/log.js', matcher="Write"))
+        CLAUDE, together(GUARD, hooks("PostToolUse", 'node "$CLAUDE_PROJECT_DIR"/log.js', matcher=ICON))
     )
     code.start()
     code.open(guard)
@@ -38,6 +39,7 @@ def test_a_fault_shows_in_the_script_and_is_fixed_and_run_there(box, code):
 
     # Beside VS Code's own server for JavaScript.
     code.open(reader)
+    expect(code.lens("Run PostToolUse")).to_contain_text(ICON)
     code.type_at(code.line("event.tool_input"), 2)
     keys.press("End")
     keys.type(".file_")

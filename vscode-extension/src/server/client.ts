@@ -3,6 +3,7 @@ import { workspace } from "vscode";
 import { CloseAction, ErrorAction, type InitializeParams, LanguageClient } from "vscode-languageclient/node";
 import { HOSTS } from "../hosts";
 import { log } from "../log";
+import { withoutIcons } from "../text";
 import type { Executable } from "./locate";
 
 export class Client extends LanguageClient {
@@ -27,7 +28,16 @@ export class Client extends LanguageClient {
           })),
         ],
         outputChannel: log,
-        middleware: {},
+        middleware: {
+          // A lens quotes a matcher and a file's name.
+          provideCodeLenses: async (document, token, next) => {
+            const lenses = await next(document, token);
+            for (const { command } of lenses ?? []) {
+              if (command) command.title = withoutIcons(command.title);
+            }
+            return lenses;
+          },
+        },
         initializationFailedHandler: () => false,
         errorHandler: {
           error: () => ({ action: ErrorAction.Continue }),
