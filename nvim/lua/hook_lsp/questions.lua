@@ -27,9 +27,12 @@ end
 local function replacement_rows(replacement)
   local why = replacement.reason .. " The edit's old and new text:"
   local rows = { { why, indent = 3 } }
+  -- A last line break shows as an empty line only where the other text lacks it.
+  local is_shared = not (replacement.old:find('[^\n]$') or replacement.new:find('[^\n]$'))
   for _, side in ipairs({ { '-', replacement.old }, { '+', replacement.new } }) do
     local sign, lines = side[1], side[2]
     if lines ~= '' then
+      lines = is_shared and lines:sub(1, -2) or lines
       table.insert(rows, { sign .. lines:gsub('\n', '\n' .. sign), SIGN_GROUPS[sign], indent = 3 })
     end
   end

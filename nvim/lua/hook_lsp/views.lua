@@ -71,6 +71,9 @@ local function list_rows(listing)
   end
   local rows =
     { { next(groups) and '<CR> goes to the hook, q closes' or 'No hooks are configured here.', 'Comment' } }
+  for _, warning in ipairs(listing.warnings) do
+    table.insert(rows, { warning, 'DiagnosticWarn' })
+  end
   for heading, hooks in vim.spairs(groups) do
     table.insert(rows, { heading, 'Title' })
     for _, hook in ipairs(hooks) do
@@ -80,9 +83,6 @@ local function list_rows(listing)
       table.insert(rows, { place, 'Comment', indent = 4, source = hook.source })
       add_notes(rows, hook)
     end
-  end
-  for _, warning in ipairs(listing.warnings) do
-    table.insert(rows, { warning, 'DiagnosticWarn' })
   end
   local host
   for _, rule in ipairs(listing.rules) do

@@ -106,7 +106,7 @@ def test_an_edit_is_shown_as_a_diff(box, nvim):
 def test_an_edit_with_no_certain_result_shows_its_texts(box, nvim):
     path = box.write("project/a.txt", "one\r\ntwo\r\n")
     begin(nvim)
-    authorize(nvim, "a", "Edit", file_path=str(path), old_string="one\ntwo", new_string="1\n2")
+    authorize(nvim, "a", "Edit", file_path=str(path), old_string="one\ntwo\n", new_string="1\n2\n")
     assert nvim.picker()["prompt"] == "Allow Edit: a.txt?"
     assert "other line endings" in (shown := nvim.lua("floats()"))
     assert "   -one\n   -two\n   +1\n   +2\n" in shown

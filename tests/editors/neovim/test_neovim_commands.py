@@ -30,7 +30,7 @@ def test_list_follows_trust_and_leads_to_the_hook(box, nvim):
     nvim.start()
     nvim.keys(":HookLsp list<CR>")
     lines = nvim.until("text()", "is not trusted").splitlines()
-    assert lines[1:4] == [
+    assert lines[2:5] == [
         "PreToolUse (claude)",
         "  [Bash if Bash(git *)] echo guard",
         "    project, .claude/settings.json:7",

@@ -33,6 +33,7 @@ def test_the_list_follows_the_disk_and_a_changed_script_is_one_step(box, nvim):
     nvim.start()
     nvim.keys(":HookLsp list<CR>")
     listing = nvim.until("text()", "is not trusted for Claude Code")
+    assert "is not trusted" in listing.splitlines()[1]  # below the hooks it would be out of sight
     assert (listing.count("Relay to Claude Code hooks, on "), "relay --" in listing) == (1, False)
     box.cli("trust", "--yes")
     nvim.until("not text():find('trusted')")

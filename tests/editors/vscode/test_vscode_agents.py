@@ -105,7 +105,7 @@ def test_an_agent_on_the_exported_api(box, code):
     assert (agent.result(edit)["allowed"], agent.result(edit)["decidedBy"]) == (False, "user")
 
     crlf = box.write("project/a.txt", "one\r\ntwo\r\n")
-    edit = agent.wants("Edit", file_path=str(crlf), old_string="one\ntwo", new_string="1\n2")
+    edit = agent.wants("Edit", file_path=str(crlf), old_string="one\ntwo\n", new_string="1\n2\n")
     expect(code.sheet("other line endings").locator("pre div")).to_have_text(["-one", "-two", "+1", "+2"])
     code.page.screenshot(path=box.root / "edit.png")
     code.answer("other line endings", "Deny")

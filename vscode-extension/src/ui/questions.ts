@@ -61,7 +61,7 @@ function whatItDoes({ subject, change, replacement, toolInput }: Permission): Ht
     return [
       paragraph(shortPath(replacement.uri)),
       paragraph(`${withShortPaths(replacement.reason)} The edit's old and new text:`),
-      diff([...marked("-", replacement.old), ...marked("+", replacement.new)]),
+      diff(replaced(replacement.old, replacement.new)),
       folded("Whole input", input),
     ];
   if (subject === null) return [input];
@@ -72,14 +72,20 @@ function whatItDoes({ subject, change, replacement, toolInput }: Permission): Ht
   ];
 }
 
-const marked = (mark: string, text: string) => (text ? text.split("\n").map((line) => mark + line) : []);
+/** A last line break shows as an empty line only where the other text lacks it. */
+function replaced(before: string, after: string): string[] {
+  const isShared = [before, after].every((text) => !text || text.endsWith("\n"));
+  const marked = (mark: string, text: string) =>
+    text ? (isShared ? text.slice(0, -1) : text).split("\n").map((line) => mark + line) : [];
+  return [...marked("-", before), ...marked("+", after)];
+}
 
 function changes(before: string, after: string): Html {
   if (before === after) return paragraph("The text stays as it is.");
   const patch = structuredPatch("", "", before, after, "", "", { context: 3, timeout: DIFF_MS });
   const lines = patch
     ? patch.hunks.flatMap((hunk) => [`@@ line ${hunk.newStart}`, ...hunk.lines])
-    : [...marked("-", before), ...marked("+", after)];
+    : replaced(before, after);
   // A carriage return is worth seeing only where the edit brings it in.
   return diff(before.includes("\r\n") ? lines.map((line) => line.replace(/\r$/, "")) : lines);
 }
