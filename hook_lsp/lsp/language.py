@@ -53,12 +53,7 @@ def register(server: Server, documents: Documents, checker: Checker) -> None:
             offset = document.offset(params.position)
             found = await anyio.to_thread.run_sync(tests.complete, document.path, document.text, offset)
         elif document and (script := await _hook_script(checker, document)):
-            from hook_lsp.ide import scripts
-
-            offset = document.offset(params.position)
-            if trigger and scripts.may_end_line(script, offset):
-                return None
-            found = await anyio.to_thread.run_sync(scripts.complete, script, offset)
+            found = await _in_script(script, document.offset(params.position), is_unasked=bool(trigger))
         else:
             return None
         items = [_item(server, document, each, rank) for rank, each in enumerate(found)]
@@ -93,6 +88,14 @@ def register(server: Server, documents: Documents, checker: Checker) -> None:
             raise JsonRpcInvalidParams("uri: it must be the URI of a file.")
         path = path_of(uri)
         return bool(path and path.name != TEST_FILE and await checker.check_readers(path))
+
+
+async def _in_script(script: "HookScript", offset: int, *, is_unasked: bool) -> list[Completion]:
+    from hook_lsp.ide import scripts
+
+    if is_unasked and scripts.may_end_line(script, offset):
+        return []
+    return await anyio.to_thread.run_sync(scripts.complete, script, offset)
 
 
 async def _hook_script(checker: Checker, document: OpenFile) -> "HookScript | None":

@@ -29,7 +29,7 @@ end
 ---@param name string
 ---@param argument table
 ---@param on_result? fun(result: any)
-function M.execute(name, argument, on_result)
+local function execute(name, argument, on_result)
   M.reload()
   local server = client.get()
   if server and server.initialized then
@@ -89,7 +89,7 @@ end
 function M.offer(name, argument, choose_again)
   local function send(id)
     local whole = vim.tbl_extend('error', argument, { commands = COMMAND_NAMES, apply = id })
-    M.execute(name, whole, function(preview)
+    execute(name, whole, function(preview)
       if preview.applied or #preview.files == 0 then
         preview.sections, preview.files = preview.applied and {} or preview.sections, {}
         local lines = vim.tbl_map(function(row)
