@@ -91,7 +91,7 @@ def _loose_words(text: str) -> set[str]:
     words = set(re.findall(r"[\w./@+-]+", text.replace("\\", "/")))
     with suppress(ValueError):  # unbalanced quotes: the plain words have to do
         words.update(re.sub(r"^.*\$(?:\w+|\{.*\}|\(.*\))", "", word) for word in shlex.split(text))
-    return {word for word in words if word and "\0" not in word}
+    return {word for word in words if word and not re.search("[\0\ud800-\udc7f\udd00-\udfff]", word)}
 
 
 def _likely_script(argv: Sequence[str]) -> int | None:

@@ -4,7 +4,7 @@ import json
 from dataclasses import replace
 
 from hook_lsp.base.shapes import Member
-from hook_lsp.base.text import listed
+from hook_lsp.base.text import listed, well_formed
 from hook_lsp.base.wire import Json
 from hook_lsp.model.event import EventKind, Role
 from hook_lsp.model.host import Host
@@ -25,10 +25,7 @@ def reply(caller: Host, payload: Payload, verdict: Verdict) -> Json | None:
 
 def _well_formed(output: Json) -> Json:
     """A hook may cut its reason inside a surrogate pair, for which some hosts discard the whole output."""
-    text = (
-        json.dumps(output, ensure_ascii=False).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    )
-    return dict(json.loads(text))
+    return dict(json.loads(well_formed(json.dumps(output, ensure_ascii=False))))
 
 
 class _Reply:

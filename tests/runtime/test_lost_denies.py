@@ -16,6 +16,7 @@ from tests.support import (
     ABACUS,
     ABACUS_USER,
     BASH,
+    CLAUDE,
     CLAUDE_USER,
     COMMAND,
     command,
@@ -181,3 +182,15 @@ async def test_a_connected_relay_does_not_take_over_the_runtimes_own_prompt(box,
     await talk.dispatch("Notification", {"message": "Once."})
     assert sum("Once." in each for each in editor.shown) == 1
     assert await outcome(talk, "Bash", "git push") == ("-hook" if run else "?user")
+
+
+@pytest.mark.parametrize(
+    "guard",
+    [command("echo 'No \ud83d' >&2; exit 2"), command("sh", args=["-c", "exit 2", "./\ud83d"])],
+    ids=["line", "args"],
+)
+def test_half_an_emoji_does_not_keep_a_guard_from_starting(box, guard):
+    box.write(CLAUDE, hooks("PreToolUse", guard))
+    assert box.cli("trust", "--yes").code == 0
+    done = box.cli("run", "PreToolUse", "--host", "claude", "--command", "ls", "--format", "json")
+    assert done.json["decision"] == "block"

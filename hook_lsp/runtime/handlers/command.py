@@ -11,7 +11,7 @@ from pathlib import Path
 
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.files import read_text
-from hook_lsp.base.text import fill_placeholders, printable, shorten
+from hook_lsp.base.text import fill_placeholders, printable, shorten, well_formed
 from hook_lsp.config.hooks import Hook
 from hook_lsp.config.layers import Layers
 from hook_lsp.config.roots import config_root, home_folder
@@ -62,16 +62,16 @@ async def run_command(
         return Outcome(failure=f"could not start: its folder {command.folder} does not exist")
     env = {
         **inherited,
-        **setup.env,
+        **_passable(setup.env),
         **{each.name: own[each.name] for each in variables if each.exported and own[each.name]},
-        **{name: hook.host.setting_text(value, inherited) for name, value in command.env.items()},
+        **{name: hook.host.setting_text(value, inherited) for name, value in _passable(command.env).items()},
         DEPTH_VARIABLE: str(depth + 1),
         DISPATCHED: marker(payload.get(Role.SESSION)),
         "PWD": str(folder),
     }
     paths = {each.name: own[each.name] for each in variables if each.is_path and hook.host.fills_arguments}
     if command.in_posix_shell:
-        line = hook.host.command_line(command.line, inherited, own)
+        line = hook.host.command_line(well_formed(command.line), inherited, own)
         argv = [hook.host.shell, "-c", _as_if_executable(hook.host, line, folder)]
     else:
         argv = _argv(command, paths, setup.placeholders)
@@ -103,9 +103,7 @@ def environment(conversation: Conversation, layers: Layers) -> dict[str, str]:
     """What every hook inherits."""
     env = {**_from_env_file(conversation, layers), **conversation.env}
     for values in layers.values(Setting.ENV):
-        env |= {
-            name: value if isinstance(value, str) else json.dumps(value) for name, value in values.items()
-        }
+        env |= _passable({name: x if isinstance(x, str) else json.dumps(x) for name, x in values.items()})
     for name in {name for pattern in layers.host.removed_variables for name in fnmatch.filter(env, pattern)}:
         del env[name]
     return env
@@ -129,7 +127,17 @@ def _from_env_file(conversation: Conversation, layers: Layers) -> dict[str, str]
         values = dotenv_values(stream=io.StringIO(read_text(path)), interpolate=False)
     except InputError:  # such as a virtual environment of that name, which the host ignores too
         return {}
-    return {name: value for name, value in values.items() if value is not None and "\0" not in name + value}
+    return _passable({name: value for name, value in values.items() if value is not None})
+
+
+def _passable(values: Mapping[str, str]) -> dict[str, str]:
+    """A variable that no process can be given must not keep a guard from starting."""
+    fit = (
+        (name, value)
+        for name, value in values.items()
+        if name and "=" not in name and "\0" not in name + value
+    )
+    return {well_formed(name): well_formed(value) for name, value in fit}
 
 
 def _start_folder(hook: Hook, payload: Payload, conversation: Conversation) -> Path:
@@ -157,8 +165,9 @@ def _names_project_file(hook: Hook, project: Path) -> bool:
 def _argv(command: Command, paths: dict[str, str], options: Mapping[str, str]) -> list[str]:
     """Builds the argument list of a command that no POSIX shell reads."""
     if command.args is not None:
-        return [fill_placeholders(word, {**options, **paths}) for word in (command.line, *command.args)]
-    line = fill_placeholders(command.line, {name: f"${{env:{name}}}" for name in paths})
+        values = {name: well_formed(value) for name, value in options.items()} | paths
+        return [fill_placeholders(well_formed(word), values) for word in (command.line, *command.args)]
+    line = fill_placeholders(well_formed(command.line), {name: f"${{env:{name}}}" for name in paths})
     return ["pwsh", "-NoProfile", "-NonInteractive", "-Command", line]
 
 
