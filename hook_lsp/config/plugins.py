@@ -47,9 +47,10 @@ def is_for_others_too(root: Path) -> bool:
 
 
 def _is_another_tools(root: Path) -> bool:
-    """A hidden folder, such as `.cursor`, holds the settings of the tool that it is named after."""
-    return root.name.startswith(".") and all(
-        root.name != each.folder for each in HOSTS.values() if Scope.PLUGIN in each.attachments
+    """A hidden folder, such as `.cursor`, holds the settings and plugins of the tool of that name."""
+    name = (root.parent.parent if root.parent.name == "plugins" else root).name
+    return name.startswith(".") and all(
+        name != each.folder for each in HOSTS.values() if Scope.PLUGIN in each.attachments
     )
 
 

@@ -298,13 +298,19 @@ def _frontmatter_readings(host: Host, path: Path) -> Iterator[Source]:
     if not (by_name or "commands" in path.parts):
         return
     own = config_root(host)
+
+    def is_own_folder(folder: Path) -> bool:
+        return folder == own or folder.name == host.folder
+
     for folder in path.parents:
-        if folder == own or folder.name == host.folder:
+        if is_own_folder(folder):
             if scope := Scope.SKILL if path.is_relative_to(folder / "commands") else by_name:
                 project = None if folder == own else folder.parent
                 yield Source(host, path, scope, project, plugin=_bare_plugin(path, folder / "plugins"))
         elif by_name and _is_plugin(host, folder):
             yield Source(host, path, by_name, plugin=_bare_plugin(path, folder))
+        elif folder.name.startswith(".") and not any(map(is_own_folder, folder.parents)):
+            return  # another tool's, even inside a plugin
 
 
 def _bare_plugin(path: Path, folder: Path) -> Plugin | None:

@@ -47,7 +47,7 @@ def unsupported(path: Path) -> UnsupportedHooks | None:
     if path.name == other_agents.MANIFEST and path.parent.match(other_agents.MANIFEST_FOLDER):
         reason = "This manifest holds or names hooks for an agent that hook-lsp does not know."
         return None if _names_usual_file(path, hooks) else UnsupportedHooks(line, reason)
-    reason = "These hooks are for no agent that hook-lsp knows. --host reads a named file as one's."
+    reason = "These hooks lie where no agent that hook-lsp knows looks. --host reads a named file as one's."
     return UnsupportedHooks(line, reason) if hooks.kind == "object" else None
 
 

@@ -4,7 +4,7 @@ FILES = {
     ".windsurf/hooks.json": "Windsurf",
 }
 """The agent's name, by the end of the path."""
-LIKELY_FILES = (".*/hooks.json", ".*/settings.json", "hooks/hooks.json")
+LIKELY_FILES = (".*/hooks.json", ".*/settings.json", "hooks/hooks.json", "hooks/*/hooks.json")
 """Where most agents keep their hooks."""
 MANIFEST = "plugin.json"
 MANIFEST_FOLDER = ".*-plugin"

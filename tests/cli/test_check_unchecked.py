@@ -175,6 +175,8 @@ FLAT = {"version": 1, "hooks": {"beforeShellExecution": [{"command": "./guard.sh
         (".windsurf/hooks.json", FLAT, "Windsurf"),
         (".newcomer/settings.json", hooks("Stop", "true"), "no agent"),
         ("plugin/hooks/hooks.json", FLAT, "no agent"),
+        ("hooks/template/hooks.json", FLAT, "no agent"),
+        (".newcomer/plugins/a/hooks/hooks.json", hooks("Stop", "true"), "no agent"),
         (".cursor-plugin/plugin.json", hooks("Stop", "true"), "manifest"),
         (".cursor-plugin/plugin.json", {"hooks": ["./hooks/hooks.json", "./more.json"]}, "manifest"),
         (".cursor-plugin/plugin.json", {"hooks": "./hooks/hooks.json"}, None),
@@ -213,3 +215,11 @@ def test_the_search_stops_below_home_and_at_a_repository_s_root(box, monkeypatch
         box.write(name, hooks("stop", "true"))
     monkeypatch.chdir(folder := box.write(inside, "").parent)
     assert box.cli("check").out == f"Checked 0 hook files. Looked in {folder}.\n"
+
+
+def test_another_tools_skill_inside_a_plugin_is_left_alone(box):
+    box.write("project/.claude-plugin/plugin.json", {"name": "a"})
+    for folder in ("", ".newcomer/"):
+        box.write(f"project/{folder}skills/a/SKILL.md", "---\nhooks:\n  Stopp: []\n---\n")
+    found = box.cli("check", "--format", "json").json["findings"]
+    assert {each["path"] for each in found} == {"skills/a/SKILL.md"}
