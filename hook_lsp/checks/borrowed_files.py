@@ -28,7 +28,10 @@ def with_borrower(known: list[Finding], owner: Host, context: Context, found: li
     # An event that only the borrower knows is there for the borrower.
     result = [each for each in known if each.span not in own_events & events]
     relayed = _relayed(context, owner)
+    ours = [hook.handler.node for hook in context.file.hooks if relay_command(hook)]
     for each in found:
+        if each.disables != "file" and any(node.start <= each.span.start < node.end for node in ours):
+            continue
         if each.severity not in ("error", "warning") or any(_is_same_cause(each, other) for other in faults):
             continue
         group = next((x for x in context.file.groups if x.node.start <= each.span.start < x.node.end), None)

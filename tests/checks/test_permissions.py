@@ -50,6 +50,8 @@ def test_a_rule_is_reported_just_where_the_real_host_does_not_follow_it(found, c
         ("mcp__notes__.*", ["mcp__notes__*"]),
         ("write(/etc/*.{conf,d})", ["Edit(//etc/*.conf)", "Edit(//etc/*.d)"]),
         ("Read(${HOME}/.aws/**)", ["Read(~/.aws/**)"]),
+        ("Read(~/)", ["Read(~/**)"]),
+        ("Edit(/)", ["Edit(/**)"]),
         ("Read(<project>/a)", ["Read(/<project>/a)"]),
         ("Bash(git (push|rebase) *)", ["Bash(git push *)", "Bash(git rebase *)"]),
         ("Bash(curl *|sh)", ["Bash(curl * | sh)"]),

@@ -283,3 +283,10 @@ async def test_a_conversation_picks_up_a_new_file_in_a_subfolder(box):
         assert (await talk.authorize("bash", {"command": "ls"})).allowed
         box.write("home/.copilot/hooks/team/b.json", flat("preToolUse", "exit 2"))
         assert not (await talk.authorize("bash", {"command": "ls"})).allowed
+
+
+def test_a_relays_entry_in_claude_codes_file_is_not_reported(box):
+    box.write("project/.gemini/settings.json", hooks("BeforeTool", "true"))
+    for host in ("claude", "copilot"):
+        assert box.process("connect", host, "--run", "gemini", "--shared").code == 0
+    assert serious(box, CLAUDE) == []

@@ -144,6 +144,8 @@ def _path(context: Context, tool: Tool, pattern: str) -> Miss | None:
         return None
     if pattern.startswith(" "):
         return Miss("The space counts as part of the path.", [pattern.strip()])
+    if pattern in ("~/", "/", "//"):
+        return Miss("It only says where a path starts. For all that lies there, add **.", [f"{pattern}**"])
     if re.match(r"(?:\.?/)?\.\./", pattern):
         return Miss("A pattern cannot lead out of its folder. Start it with ~/ or //.")
     return (
