@@ -56,6 +56,8 @@ class Reading:
     """The host lets this failure pass, even of a hook that fails closed."""
     ignored: list[tuple[str, str]] = field(default_factory=list)
     """What the host discards, each with a sentence that says why."""
+    is_in_background: bool = False
+    """The hook's output told the host not to wait for it."""
 
 
 def unread_fields(shape: Shape, fields: Json, title: str, event: str) -> Iterator[str]:

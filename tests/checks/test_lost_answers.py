@@ -464,3 +464,23 @@ def test_an_empty_alternative_is_reported_where_it_selects_other_tools(box, alar
     found = alarms(hooks(event, "echo No >&2; exit 2", matcher=matcher), file)
     verdict = box.verdict(event, {"tool_name": tool, "tool_input": {"command": "true"}}, "--host", host)
     assert found == (["empty-alternative"] if verdict["decision"] == "block" else [])
+
+
+@cases(
+    (PY, 'if event.get("tool_imput", {}).get("command"):\n    print("No", file=sys.stderr)\n    sys.exit(2)'),
+    (PY, 'if event.get("toolInput", {}).get("command") or cmd:\n    print("No", file=sys.stderr)\n    sys.exit(2)'),
+    (JS, 'if (event.tool_inptu?.command) { console.error("No"); process.exit(2); }'),
+)  # fmt: skip
+def test_a_typo_is_reported_though_the_right_field_is_read_too(tried, start, text):
+    found, verdict = tried(start, text)
+    assert set(found) == (set() if verdict["decision"] == "block" else {"unknown-input"})
+
+
+@cases(
+    (SH, """echo '{"async": true}'; if [ -n "$cmd" ]; then echo 'Blocked: no' >&2; exit 2; fi"""),
+    (SH, """echo '{"async": true}'; if [ -n "$cmd" ]; then echo '{"decision": "block", "reason": "No"}'; fi"""),
+    (JS, 'console.log(JSON.stringify({ async: true })); if (cmd) { console.log("Found"); console.error("Blocked"); process.exit(2); }'),
+)  # fmt: skip
+def test_a_refusal_after_asking_for_the_background_comes_too_late(tried, start, text):
+    found, verdict = tried(start, text)
+    assert (found, verdict["decision"]) == (["async-guard"], "none")

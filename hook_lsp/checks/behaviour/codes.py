@@ -84,7 +84,8 @@ CODES = (
         "async-guard",
         "A hook that runs in the background tries to decide.",
         "The host does not wait for an `async` hook, so its exit 2, its decision and its rewritten input "
-        "all come too late. Keep `async` for logging and notifications.",
+        "all come too late. Keep `async` for logging and notifications. "
+        'Claude Code also stops waiting for a hook whose first line of output is `{"async": true}`.',
         _file("PreToolUse", _GUARD, "Bash", async_=True),
         _file("PreToolUse", _GUARD, "Bash"),
     ),

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from hook_lsp.base.lazy import Regex
 from hook_lsp.base.shapes import UNKNOWN
-from hook_lsp.base.text import listed, quoted
+from hook_lsp.base.text import listed, quoted, shorten
 from hook_lsp.checks.behaviour import exit_rules, intent
 from hook_lsp.checks.behaviour.exit_rules import blocking_code, how_to_refuse, is_refusal, output_with
 from hook_lsp.checks.behaviour.findings import ScriptFinding, ScriptFix
@@ -37,7 +37,7 @@ def decision_findings(response: Response, hook_code: str) -> Iterator[ScriptFind
     if response.program.hook.is_async:
         return filter(None, [_async_guard(response)])
     exit_checks = (_ignored_exit, _overruled_exit, _silent_exit, _exit_one)
-    for check in (_unread_json, _ignored_field, *exit_checks):
+    for check in (_after_going_async, _unread_json, _ignored_field, *exit_checks):
         if found := check(response):
             return iter([found])
     return filter(None, [_reason_on_stdout(response), _stop_loop(response, hook_code)])
@@ -59,6 +59,21 @@ def _async_guard(response: Response) -> ScriptFinding | None:
     message = f"{hook.host.title} does not wait for an async hook, so {what} comes too late. Remove {name}."
     fixes = edits.remove(hook.group.document.tree, flags[0], f"Remove {name}") if len(flags) == 1 else ()
     return ScriptFinding(response.fact, "async-guard", message, fixes=fixes)
+
+
+def _after_going_async(response: Response) -> ScriptFinding | None:
+    """Reports a refusal that follows a first line for which the host stops waiting."""
+    program, hook, ending = response.program, response.program.hook, _refusing_exit(response)
+    last = response.output or (ending.said[-1] if ending and ending.said else None)
+    is_refused = ending or response.verdict.decision == "block"
+    first = next((each for each in (*last.after, last) if each.stream == "stdout"), None) if last else None
+    if not (is_refused and first and program.owns_stdout and exit_rules.sends_to_background(hook, first)):
+        return None
+    message = (
+        f"{hook.host.title} stops waiting for a hook that prints {shorten(first.text)} first, "
+        "so this refusal comes too late. Leave that line out."
+    )
+    return ScriptFinding(response.fact, "async-guard", message)
 
 
 def _unread_json(response: Response) -> ScriptFinding | None:

@@ -10,6 +10,8 @@ from hook_lsp.model.event import Event
 from hook_lsp.model.host import Host
 from hook_lsp.model.output import Effect, Reading
 from hook_lsp.model.verdict import Outcome
+from hook_lsp.scripts.facts import Print
+from hook_lsp.scripts.templates import write_json
 
 SOME_TEXT = "…"
 
@@ -78,3 +80,11 @@ def event_tag(event: Event) -> Json:
     """The event's name in its place, where the host requires it beside the event's own fields."""
     tags = [each for each in event.outputs_for(Effect.EVENT) if each.field.required]
     return tags[0].put({}, event.name) if tags else {}
+
+
+def sends_to_background(hook: Hook, output: Print) -> bool:
+    """Whether the host stops waiting for a hook whose stdout starts with this."""
+    if not output.fields or "\n" in output.text.strip():
+        return False
+    outcome = Outcome(0, f"{write_json(output.fields)}\n{SOME_TEXT}")
+    return hook.host.read_outcome(hook.event, outcome, fails_closed=False).is_in_background

@@ -50,10 +50,21 @@ def input_findings(program: Program, events: Collection[Event], is_shared: bool)
             or _not_in_result(hook.event, shell, path)
             for path in each.paths
         ]
-        if not (all(wrong) and wrong[0]) or any(pair[1] in read for pair in wrong if pair):
+        if not (all(wrong) and wrong[0]) or any(
+            pair[1] in read and not _is_typo(*pair) for pair in wrong if pair
+        ):
             continue
         if not (each.place.path and _is_for_other_event(hook.host, *wrong[0])):
             yield _finding(program, each, tools, shell, *wrong[0])
+
+
+def _is_typo(wrong: FieldPath, meant: FieldPath) -> bool:
+    """Whether it is a slip, and not another spelling that a script tries beside the right one."""
+    one, other = (path[-1].lower().replace("_", "").replace("-", "") for path in (wrong, meant))
+    is_guess = any(wrong[-1] in names for names in (*guesses.INPUTS.values(), *guesses.ARGUMENTS.values()))
+    return not (is_guess or one in other or other.removesuffix("s") in one) and bool(
+        closest(one, [other], 0.85)
+    )
 
 
 def _read_as_call(program: Program) -> Iterator[ScriptFinding]:

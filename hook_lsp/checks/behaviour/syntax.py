@@ -4,6 +4,7 @@ import re
 
 from hook_lsp.base.lazy import Regex
 from hook_lsp.checks.behaviour.conditions import implies, is_caught
+from hook_lsp.checks.behaviour.exit_rules import sends_to_background
 from hook_lsp.checks.behaviour.fixes import advice_for
 from hook_lsp.checks.behaviour.programs import Program
 from hook_lsp.hosts import guesses
@@ -50,8 +51,9 @@ def _may_be_a_piece(program: Program, output: Print) -> bool:
 
 
 def mixed_output(program: Program, output: Print) -> str | None:
-    # After this line the host stops waiting, and reads the rest a line at a time.
-    if any(each.fields and each.fields.get("async") is True for each in output.after):
+    # After such a line the host reads the rest a line at a time.
+    first = next((each for each in output.after if each.stream == "stdout"), None)
+    if first and sends_to_background(program.hook, first):
         return None
     for earlier in output.after:
         texts = [each.text.replace(HOLE, "").strip() for each in (earlier, output) if each.fields is None]

@@ -34,8 +34,7 @@ def read_outcome(host: ClaudeFormat, event: Event, outcome: Outcome, *, fails_cl
         reading.ignored.append(("JSON", f"{host.title} reads it only on exit 0."))
         stdout = _Stdout()
     if stdout.fields and stdout.fields.get("async") is True:
-        why = 'It printed {"async": true}, which sends a hook to the background.'
-        return Reading(ignored=[("the result", why)])
+        return in_background()
     reading.fields = stdout.fields
     if code == 0 and event.plain_stdout:
         reading.context = stdout.text
@@ -54,6 +53,11 @@ def read_outcome(host: ClaudeFormat, event: Event, outcome: Outcome, *, fails_cl
     elif code not in (0, 2) and (stdout.fields is None or fails_closed):
         reading.failure = f"exited with {code}"
     return reading
+
+
+def in_background() -> Reading:
+    why = 'It printed {"async": true}, which sends a hook to the background.'
+    return Reading(ignored=[("the result", why)], is_in_background=True)
 
 
 def _why_unused(event: Event, code: int | None, text: str) -> str:
