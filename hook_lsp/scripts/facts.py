@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
@@ -76,6 +76,11 @@ class Exit(Fact):
     """What was printed since the nearest test."""
     streams: frozenset[Stream]
     """Those that may have been written to on the way."""
+
+
+def without_code(ending: Exit) -> Exit:
+    """For an exit after which a handler may give the program another code."""
+    return replace(ending, code=None)
 
 
 @frozen_by_identity

@@ -159,6 +159,8 @@ class Catch(Node):
     """The names of those that it catches. Empty for all."""
     forgets_exit: bool = False
     """It catches the exception by which the program exits, and does not pass that on."""
+    changes_exit: bool = False
+    """It catches that exception by name, and exits with a code of its own."""
 
 
 @frozen_by_identity

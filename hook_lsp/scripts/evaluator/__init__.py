@@ -11,7 +11,7 @@ from hook_lsp.scripts.evaluator import calls, control, effects, members, operato
 from hook_lsp.scripts.evaluator.forks import HANDLER, maybe
 from hook_lsp.scripts.evaluator.state import Invocation, Library, State
 from hook_lsp.scripts.evaluator.values import ABSENT, Either, Scope, Undefined, Value
-from hook_lsp.scripts.facts import Behaviour, Fact
+from hook_lsp.scripts.facts import Behaviour, Fact, without_code
 from hook_lsp.scripts.flow import TooInvolved
 from hook_lsp.scripts.surroundings import Surroundings
 from hook_lsp.scripts.templates import HOLE
@@ -123,6 +123,10 @@ def _finished(state: State) -> Behaviour:
     found = state.behaviour
     found.code = _code(state)
     found.reads = [each for each in found.reads if not any(map(state.added_keys.intersection, each.paths))]
+    if HOLE in state.added_keys:
+        found.reads, found.unread = [], found.unread or "it adds fields of its own to the event"
+    if state.may_change_code:
+        found.exits = [*map(without_code, found.exits)]
     if HOLE not in state.settled_variables:
         first = {each.name: each for each in reversed(state.lookups)}
         found.lookups = [

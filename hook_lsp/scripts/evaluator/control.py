@@ -14,7 +14,7 @@ from hook_lsp.scripts.evaluator.operators import fall_back, one_of, test
 from hook_lsp.scripts.evaluator.state import Frame, Invocation, State
 from hook_lsp.scripts.evaluator.texts import collected_input, text
 from hook_lsp.scripts.evaluator.values import STDIN, Failure, Items, Option, Ref, Scope, Value
-from hook_lsp.scripts.facts import Exit
+from hook_lsp.scripts.facts import Exit, without_code
 
 _REFUSAL = Regex(r"\b(?:blocked|not allowed|forbidden)", re.IGNORECASE)
 
@@ -169,6 +169,8 @@ def _with_handlers(state: State, node: tree.Try) -> Value:
             is_harmless = all(each.code == 0 for each in behaviour.exits[first:])
             if isinstance(handler, tree.Catch) and handler.forgets_exit and is_harmless:
                 _lose(state, tried)
+            elif isinstance(handler, tree.Catch) and handler.changes_exit:
+                behaviour.exits[exits : exits + len(tried)] = map(without_code, tried)
         value = fork.close()
     flow.conditions = after
     if ended and not flow.ended:

@@ -144,7 +144,8 @@ def parse_json(state: State, call: Invocation) -> Value:
         for each in state.values(given)
         if isinstance(each, Input) and each.path
     ]
-    return Input() if EVENT_TEXT in state.values(given) else UNKNOWN
+    is_reshaped = call.arguments[1:] or any(name.endswith("hook") for name in call.keywords)
+    return Input() if EVENT_TEXT in state.values(given) and not is_reshaped else UNKNOWN
 
 
 def note_terminal(state: State, call: Invocation) -> None:

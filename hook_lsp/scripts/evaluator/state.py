@@ -130,13 +130,15 @@ class State:
         self.settled_variables: set[str] = set()
         """Those that the program sets or has a default for. `HOLE` stands for all."""
         self.added_keys: set[str] = set()
-        """Those that the program itself puts into the event."""
+        """Those that the program itself puts into the event. `HOLE` stands for any."""
         self.foreign: list[str] = []
         """The code out of sight that the program runs."""
         self.reassigned: list[str] = []
         """Each name that has been assigned to where it was declared, which may be outside a function."""
         self.method_names: set[str] = set()
         self.is_redirected = False
+        self.may_change_code = False
+        """A handler that runs at the very end may set another exit code."""
 
     def value(self, node: tree.Node) -> Value:
         if self.flow.ended:

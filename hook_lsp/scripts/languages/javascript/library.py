@@ -7,6 +7,7 @@ import shlex
 from contextlib import suppress
 from typing import Any
 
+from hook_lsp.base.lazy import Regex
 from hook_lsp.base.shapes import UNKNOWN
 from hook_lsp.scripts.evaluator import effects, methods
 from hook_lsp.scripts.evaluator.calls import call_later, call_on_mishap, invoke, run_callbacks
@@ -37,6 +38,7 @@ from hook_lsp.scripts.templates import HOLE
 _FILES: dict[Value, Named] = {0: STDIN, 1: STDOUT, 2: STDERR, STDIN: STDIN, STDOUT: STDOUT, STDERR: STDERR}
 _FILES |= {"/dev/stdin": STDIN, "/dev/fd/0": STDIN, "/dev/stdout": STDOUT, "/dev/stderr": STDERR}
 _GLOBAL = re.compile(r"[A-Z]\w*|(?:parse|is|set|clear|encode|decode|un)\w+|fetch|atob|btoa")
+_SETS_CODE = Regex(r"\.exitCode *=(?!=)|\.exit\(")
 _DATA, _END, _SOON = range(3)
 
 
@@ -108,6 +110,10 @@ def _listen(state: State, call: Invocation) -> Value:
         call_later(state, _END, listener, Invocation(call.node, []))
         call_later(state, _DATA, Native(lambda _: effects.read_all(state, call)), call)
     else:
+        if name == "exit" and isinstance(listener, Closure):
+            state.may_change_code |= bool(
+                _SETS_CODE.search(listener.scope.source.excerpt(listener.node.span))
+            )
         call_on_mishap(state, listener, Invocation(call.node, [UNKNOWN]))
     return call.owner
 

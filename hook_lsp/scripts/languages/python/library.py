@@ -89,6 +89,11 @@ def _open(state: State, call: Invocation) -> Value:
     return target if target in (STDIN, STDOUT, STDERR) else _FILES.get(target, Named("<file>"))
 
 
+def _replace_stdin(state: State, call: Invocation) -> Value:
+    if call.argument(0) != STDIN:
+        state.store[effects.STDIN_IS_READ] = False
+
+
 def _get(state: State, call: Invocation) -> Value:
     if call.owner == ENVIRONMENT:
         return _getenv(state, call)
@@ -229,6 +234,7 @@ _FUNCTIONS: dict[str, Builtin] = {
     **each_of("contextlib.redirect_stdout contextlib.redirect_stderr os.dup2", effects.redirect),
     **each_of("dotenv.load_dotenv os.putenv", effects.set_variables),
     "typing.cast": lambda _state, call: call.argument(1),
+    "sys.stdin=": _replace_stdin,
     "sys.stdout=": lambda state, call: call.argument(0) == STDOUT or effects.redirect(state, call),
     "sys.stderr=": lambda state, call: call.argument(0) == STDERR or effects.redirect(state, call),
 }

@@ -18,6 +18,7 @@ _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "\n": "", "\\": "\\", "'": "'", '"'
 _TRANSPARENT = Regex(r"@(?:\w+\.)?(?:staticmethod|classmethod|dataclass|wraps|unique)\b")
 _EXITS_WELL = Regex(r"(?:sys\.)?exit\(0?\)")
 _PASSES_EXIT_ON = Regex(r"\braise\b|\breturn +(?!0\b|None)|\.code\b| = ")
+_OWN_CODE = Regex(r"[eE]xit\((?!0?\)|\w+\.code\))")
 _EQUALITY = {"==": "==", "is": "==", "!=": "==", "is not": "==", "in": "in", "not in": "in"}
 
 
@@ -246,8 +247,9 @@ class PythonLowering(Lowering):
         names = re.findall(r"\w+", self.text(caught).partition(" as ")[0])
         classes = [] if "BaseException" in names else names
         forgets = (not classes or "SystemExit" in classes) and not _PASSES_EXIT_ON.search(self.text(body))
+        changes = "SystemExit" in classes and bool(_OWN_CODE.search(self.text(body)))
         target = caught and self.optional(caught, "alias")
-        return tree.Catch(self.span(node), target, self.lower(body), classes, forgets)
+        return tree.Catch(self.span(node), target, self.lower(body), classes, forgets, changes)
 
     def on_return_statement(self, node: Node) -> tree.Node:
         return tree.Return(self.span(node), self.first(node) if parts(node) else None)

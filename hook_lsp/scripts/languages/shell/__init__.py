@@ -1,6 +1,6 @@
 """The reader for shell programs."""
 
-from hook_lsp.scripts.facts import Behaviour
+from hook_lsp.scripts.facts import Behaviour, without_code
 from hook_lsp.scripts.languages.shell.reader import Reader
 from hook_lsp.scripts.languages.shell.state import File
 from hook_lsp.scripts.languages.shell.stdin import note_arguments
@@ -18,5 +18,5 @@ def read_shell(text: str, surroundings: Surroundings) -> Behaviour:
         note_arguments(reader)
         reader.failures.finish()
     if reader.trap_exits:
-        behaviour.exits = []  # the trap has the last word
+        behaviour.exits = [*map(without_code, behaviour.exits)]
     return behaviour

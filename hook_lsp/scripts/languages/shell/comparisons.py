@@ -13,6 +13,7 @@ from hook_lsp.scripts.languages.shell.values import Extracted, Text, spelled
 from hook_lsp.scripts.templates import HOLE
 
 _WHOLE_WORDS = Regex(r"\^(?:\(([\w|]+)\)|(\w+))\$")
+_IGNORES_CASE = Regex(r"nocasematch|\b(?:declare|typeset|local) +-\w*[lu]")
 
 
 def note_test(state: State, node: Node, values: Sequence[Text]) -> None:
@@ -28,6 +29,8 @@ def note_test(state: State, node: Node, values: Sequence[Text]) -> None:
 
 def note_comparison(state: State, node: Node, subject: Text, patterns: Sequence[str]) -> None:
     if not isinstance(subject, Extracted):
+        return
+    if not subject.is_quoted and _IGNORES_CASE.search(state.behaviour.code):
         return
     words = [each for each in patterns if each and HOLE not in each and each != subject.default]
     if subject.is_quoted:  # a pattern that is fixed at one end meets a quote there too

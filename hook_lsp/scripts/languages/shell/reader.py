@@ -44,11 +44,19 @@ class Reader(State):
         self.failures = Failures(self)
         self.functions: dict[str, tuple[File, Node]] = {}
         self.loaded: dict[Path | None, File] = {}
-        self.trap_exits = False
+        self.exit_traps: list[str] = []
         self.calls: list[bool] = []
         """For each function that is running, whether its status is the program's."""
         self.returns: list[tuple[Condition, ...]] = []
         """What it takes to get to each `return` so far in the running function."""
+
+    @property
+    def trap_exits(self) -> bool:
+        """Whether a trap has the last word on the exit code."""
+        texts = (
+            source(self.functions[each][1]) if each in self.functions else each for each in self.exit_traps
+        )
+        return any(re.search(r"\bexit\b", each) for each in texts)
 
     def load(self, file: File, *, last: bool = False) -> bool:
         """Runs a whole file. False if it cannot be read."""
@@ -73,8 +81,10 @@ class Reader(State):
             self.run(node.children[0], last=last, redirects=(*redirects_of(node), *redirects))
         elif node.type == "pipeline":
             self.pipeline(list(steps_of(node, tuple(redirects), "pipeline")), last)
-        elif node.type == "command" and source(node) == "exec":
-            self.wiring = redirected(self.wiring, redirects, self.value)
+        elif (
+            node.type == "command" and "exec" in source(node) and self.file.commands[node.id].argv == ["exec"]
+        ):
+            self.wiring = redirected(self.wiring, [*redirects_of(node), *redirects], self.value)
         elif own := [*redirects_of(node), *redirects]:
             has_rest = any(one.children_by_field_name("right") for one in own)
             with self.wired(redirected(self.wiring, own, self.value)), self.tested(has_rest):
@@ -253,7 +263,7 @@ class Reader(State):
             if name == "test":
                 note_test(self, node, arguments)
             if name == "trap" and {"EXIT", "0"}.intersection(argv[2:]):
-                self.trap_exits |= bool(re.search(r"\bexit\b", argv[1]))
+                self.exit_traps.append(argv[1])
 
     def output(self, node: Node, name: str, printed: Printed, last: bool) -> None:
         """Runs `echo`, `printf`, `cat` or `jq`."""
