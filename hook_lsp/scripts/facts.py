@@ -63,6 +63,8 @@ class Print(Fact):
     """What has certainly been printed last before it."""
     pasted: tuple[FieldPath, ...] = ()
     """The fields of the event whose raw text fills a `HOLE`, with no escaping."""
+    step: int = field(default=0, repr=False)
+    """Equal for the texts of which one run of a statement prints one."""
 
     @cached_property
     def fields(self) -> dict[str, Any] | None:
@@ -114,6 +116,7 @@ DefectKind = Literal[
     "syntax-error",
     "missing-file",
     "wrong-module-kind",
+    "never-called",
     "stdin-read-twice",
     "stdin-replaced",
     "event-in-arguments",

@@ -57,7 +57,7 @@ class Flow(Generic[Value]):
         self.origins[name] = f"{source[:200]} {self._origins_of(source[:200])}"
 
     def print(self, place: Place, stream: Stream, text: str, pasted: tuple[FieldPath, ...] = ()) -> None:
-        fact = Print(place, self.conditions, stream, text, self._printed, pasted)
+        fact = Print(place, self.conditions, stream, text, self._printed, pasted, self.steps)
         self._printed = (*self._printed[-_REMEMBERED:], fact)
         self._add(fact)
 
@@ -69,7 +69,7 @@ class Flow(Generic[Value]):
     ) -> None:
         """Prints whichever of `texts` has its conditions met."""
         for conditions, text, pasted in texts:
-            self._add(Print(place, conditions, stream, text, self._printed, pasted))
+            self._add(Print(place, conditions, stream, text, self._printed, pasted, self.steps))
 
     def _add(self, fact: Print) -> None:
         self.behaviour.prints.append(fact)

@@ -53,3 +53,39 @@ def judge(box, alarms):
 )  # fmt: skip
 def test_a_sound_guard(judge, suffix, text):
     assert judge(suffix, text) == ([], True)
+
+
+COUNT = f'set -e\n{READ}bad=0\nif [[ $cmd == *touch* ]]; then {{}}; fi\nif [ "$bad" -gt 0 ]; then {NO}; fi'
+WORDS = f'set -eo pipefail\n{READ}n=$(echo "$cmd" | grep -o sudo | wc -l){{}}\nif [[ $n -gt 0 || $cmd == *touch* ]]; then {NO}; fi'
+TABLE = f"{PY}def shell():\n    {NO_PY}\n{{'{{}}': shell}}.get(json.load(sys.stdin)['tool_name'], int)()"
+EMIT = f"{PY}def emit(**fields):\n    print(json.dumps(fields))\n{IF_PY}emit(decision='block', reason='No'){{}}\nemit(suppressOutput=True)"
+
+
+@pytest.mark.parametrize(
+    ("code", "suffix", "text", "wrong", "right"),
+    [
+        ("script-syntax", "sh", f'{READ}if {{}} == *touch* ]]; then {NO}; fi', '[["$cmd"', '[[ "$cmd"'),
+        ("script-syntax", "sh", f'{READ}if [ "$cmd" = {{}}; then {NO}; fi', '"touch a"]', '"touch a" ]'),
+        ("script-syntax", "sh", f"cmd{{}}$(jq -r .tool_input.command)\n{TEST}", " = ", "="),
+        ("script-syntax", "py", f"import {{}}\nif re.search('touch', sys.stdin.read()): {NO_PY}", "sys", "re, sys"),
+        ("script-syntax", "py", f"{{}}\nimport sys\nif os.sep in sys.stdin.read(): {NO_PY}", "", "import os.path"),
+        ("script-syntax", "js", f"const n{{}} = 1; {IF_JS}{NO_JS}", ": number", ""),
+        ("module-kind", "cjs", f"const n = {{}}Promise.resolve(); {IF_JS}{NO_JS}", "await ", "async () => await "),
+        ("module-kind", "js", f"const n = {{}}Promise.resolve(); {IF_JS}{NO_JS}", "await ", "async () => await "),
+        ("never-called", "py", f"{PY}def main():\n    {IF_PY}{NO_PY}\n{{}}", "", "code = main()"),
+        ("never-called", "js", f"const main = () => {{ {IF_JS}{NO_JS} }}; {{}}", "module.exports = main", "main()"),
+        ("unset-variable", "py", f"{PY}e = json.loads(sys.argv[1]) if len(sys.argv) > 1 else {{}}\nif e.get('tool_input'): {NO_PY}", "dict()", "json.load(sys.stdin)"),
+        ("quoted-value", "sh", f"cmd=$(jq {{}} .tool_input.command)\nif echo \"$cmd\" | grep -qE '^touch '; then {NO}; fi", "", "-r"),
+        ("quoted-value", "sh", f"cmd=$(jq .tool_input.command)\nif grep -qE '{{}}' <<<\"$cmd\"; then {NO}; fi", " a$", "^rm|touch"),
+        ("quoted-value", "sh", f"cmd=$(jq {{}} .tool_input.command)\nif [[ $cmd =~ ^touch ]]; then {NO}; fi", "", "-r"),
+        ("unknown-input", "sh", f"read -r cmd < <(jq -r .{{}}.command)\n{TEST}", "input", "tool_input"),
+        ("dead-comparison", "py", TABLE, "bash", "Bash"),
+        ("early-exit", "sh", COUNT, "((bad++))", "((++bad))"),
+        ("early-exit", "sh", COUNT, "(( bad++ ))", "((bad++)) || true"),
+        ("early-exit", "sh", WORDS, "", " || true"),
+        ("invalid-output", "py", EMIT, "", "; sys.exit(0)"),
+    ],
+)  # fmt: skip
+def test_a_dead_guard_and_its_sound_twin(judge, code, suffix, text, wrong, right):
+    assert judge(suffix, text.replace("{}", wrong)) == ([code], False)
+    assert judge(suffix, text.replace("{}", right)) == ([], True)

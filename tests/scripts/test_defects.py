@@ -83,7 +83,7 @@ def test_a_defect_is_what_the_interpreter_does(read, tmp_path, kind, files):
         ({"h.py": "import yaml, some_package"}, None),
         ({"h.js": READ, **MODULE}, "bun"),
         ({"h.js": 'require("../dist/hook.js")'}, None),
-        ({"h.js": "const a: number = 1"}, None),
+        ({"h.js": "const a: number = 1"}, "bun"),
         ({"h.ts": "let a = b as unknown as import('x').Y<{ [K in keyof Z]-?: 1 }>; let = = 1"}, None),
     ],
 )

@@ -9,6 +9,7 @@ from hook_lsp.checks.behaviour.exit_rules import SOME_TEXT
 from hook_lsp.checks.behaviour.findings import ScriptFinding, ScriptFix
 from hook_lsp.checks.behaviour.programs import Program
 from hook_lsp.checks.behaviour.refusals import refusals
+from hook_lsp.checks.behaviour.tools import input_key
 from hook_lsp.checks.consequences import blocks, consequence
 from hook_lsp.checks.context import Context
 from hook_lsp.config.hooks import Hook
@@ -27,6 +28,7 @@ _RULES: dict[DefectKind, _Rule] = {
     "syntax-error": _Rule("script-syntax", stops_start=True),
     "missing-file": _Rule("missing-file", stops_start=True),
     "wrong-module-kind": _Rule("module-kind", stops_start=True),
+    "never-called": _Rule("never-called"),
     "stdin-read-twice": _Rule("empty-stdin"),
     "stdin-replaced": _Rule("empty-stdin"),
     "event-in-arguments": _Rule("unset-variable"),
@@ -39,10 +41,17 @@ _NO_STRING = Regex(r"true|false|null|-?[\d.]+")
 
 def defect_findings(context: Context, program: Program) -> Iterator[ScriptFinding]:
     for defect in program.behaviour.defects:
-        if program.is_for_event(defect) and _counts(program, defect):
+        if (program.is_for_event(defect) or _wants_call(program, defect)) and _counts(program, defect):
             yield _finding(program, defect)
     yield from _drained_before_start(program)
     yield from _quoted_values(program)
+
+
+def _wants_call(program: Program, defect: Defect) -> bool:
+    """Whether a test of the arguments is no choice of a mode, as the call is looked for only there."""
+    if defect.kind != "event-in-arguments" or not program.hook.event.on_tool:
+        return False
+    return input_key(program.hook, Role.ARGUMENTS) in program.behaviour.code
 
 
 def _counts(program: Program, defect: Defect) -> bool:

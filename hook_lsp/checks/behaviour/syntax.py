@@ -65,7 +65,7 @@ def mixed_output(program: Program, output: Print) -> str | None:
 def later_output(program: Program, output: Print, last: Print | None) -> str | None:
     """Reports JSON in a branch that goes on to the program's last print."""
     # One print of a variable gives a fact for each value that it may have.
-    if not last or last.place == output.place or output.stream != last.stream:
+    if not last or (last.place, last.step) == (output.place, output.step) or output.stream != last.stream:
         return None
     if last.fields is None and not last.text.replace(HOLE, "").strip():
         return None

@@ -1,5 +1,7 @@
 """Scripts and programs that cannot start, or that never see the call."""
 
+from textwrap import indent
+
 from hook_lsp.checks.codes.model import LOG, REFUSE, Code, Files, settings
 
 _PATH = ".claude/hooks/guard.sh"
@@ -80,7 +82,8 @@ CODES = (
         "The script has a syntax error.",
         "Python and Node exit 1, which blocks nothing, so a guard lets everything through. A shell exits 2, "
         "which blocks every call that gets that far. In a shell script, only a quote or a block that is "
-        "left open or closed wrongly is reported.",
+        "left open or closed wrongly is reported, and a wrong space as in `name = value` or `[-f a ]`. "
+        "In Python, so is a standard module that is used and never imported.",
         _guard("if grep -q -e --force; then", f"  {REFUSE}"),
         _bash("if grep -q -e --force; then", f"  {REFUSE}", "fi"),
     ),
@@ -122,11 +125,23 @@ CODES = (
     ),
     Code(
         "early-exit",
-        "`set -e` ends a guard when `grep` finds nothing.",
+        "`set -e` ends a guard when `grep` finds nothing, or at `((count++))`.",
         "`grep` exits 1 without a match, and so does an assignment from it. The script ends there with "
-        "exit 1, which blocks nothing, and its later checks never run.",
+        "exit 1, which blocks nothing, and its later checks never run. `((count++))` does the same when "
+        "the count is 0.",
         _guard("set -e", _READ, """remote=$(grep -o 'origin.*' <<<"$command")""", _TEST),
         _bash("set -e", _READ, """remote=$(grep -o 'origin.*' <<<"$command") || true""", _TEST),
+    ),
+    Code(
+        "never-called",
+        "A script defines its functions and calls none.",
+        "The host starts the script as a program. It calls no `main` and no export, so the script exits 0 "
+        "and a guard lets everything through.",
+        {
+            **settings("PreToolUse", 'node "$CLAUDE_PROJECT_DIR"/guard.js', "Bash"),
+            "guard.js": f"module.exports = () => {{\n{indent(_NODE, '  ')}}};\n",
+        },
+        {"guard.js": _NODE},
     ),
     Code(
         "module-kind",

@@ -9,6 +9,7 @@ from hook_lsp.base.shapes import UNKNOWN
 from hook_lsp.scripts import tree
 from hook_lsp.scripts.evaluator import calls, control, effects, members, operators
 from hook_lsp.scripts.evaluator.forks import HANDLER, maybe
+from hook_lsp.scripts.evaluator.idle import note_idle
 from hook_lsp.scripts.evaluator.state import Invocation, Library, State
 from hook_lsp.scripts.evaluator.values import ABSENT, Either, Scope, Undefined, Value
 from hook_lsp.scripts.facts import Behaviour, Fact, without_code
@@ -20,9 +21,13 @@ from hook_lsp.syntax.tree import Span
 _MAX_FILES = 60
 
 
+def _global(state: State, name: str) -> Value:
+    return state.library.undefined(state.scope.source, name) or state.named(name)
+
+
 def _variable(state: State, node: tree.Name) -> Value:
     scope = state.scope_of(node.name)
-    value = state.store[scope, node.name] if scope else state.named(node.name)
+    value = state.store[scope, node.name] if scope else _global(state, node.name)
     if not isinstance(value, Undefined):
         return value
     # A program may test whether the name exists, or be ready for the error.
@@ -85,6 +90,8 @@ def run_file(state: State, scope: Scope, body: tree.Node, variables: Mapping[str
     state.flow.allow_for(scope.source.text)
     state.store |= {(scope, name): value for name, value in variables.items()}
     calls.run_frame(state, scope, body, partial(state.value, body))
+    if scope.source.is_main and scope.source.path:
+        note_idle(state, scope.source, body)
 
 
 def _end(state: State) -> None:

@@ -17,6 +17,7 @@ from hook_lsp.scripts.evaluator.values import (
     Arguments,
     Child,
     Choice,
+    Closure,
     Failure,
     Items,
     Named,
@@ -26,7 +27,7 @@ from hook_lsp.scripts.evaluator.values import (
     Value,
     is_literal,
 )
-from hook_lsp.scripts.facts import Input
+from hook_lsp.scripts.facts import Comparison, Input
 from hook_lsp.scripts.templates import HOLE
 
 _EVENT_FIELD = Regex(
@@ -121,6 +122,9 @@ def member(state: State, node: tree.Node, owner: Value, key: Value) -> Value:
 def _member(state: State, node: tree.Node, owner: Value, key: Value) -> Value:
     content = state.content(owner)
     if isinstance(content, dict):
+        if isinstance(key, Input) and content and all(isinstance(each, Closure) for each in content.values()):
+            comparison = Comparison(state.place(node), state.flow.conditions, key.path, tuple(content))
+            state.behaviour.comparisons.append(comparison)
         if not is_literal(key):
             return _any_member(state, node, content)
         return content.get(_key(key), UNKNOWN if HOLE in content else ABSENT)

@@ -27,6 +27,7 @@ from hook_lsp.scripts.evaluator.values import (
     Option,
     Ref,
     Scope,
+    Undefined,
     Value,
     is_event,
     is_literal,
@@ -80,6 +81,8 @@ class Library:
     rescues: tuple[str, ...]
     """Words with which a program may handle an error that no `try` is around."""
     is_built_in: Callable[[str], bool]
+    undefined: Callable[[Source, str], Undefined | None] = lambda _source, _name: None
+    """For a name that no scope has, if its use surely fails."""
 
 
 @dataclass

@@ -158,11 +158,24 @@ def _not_in_a_module(name: str, why: str, source: Source) -> Undefined:
     return Undefined("wrong-module-kind", problem, advice, may_be_tried)
 
 
+def _report_types(state: State, source: Source) -> bool:
+    """Node strips types only from a file whose name says that it has them."""
+    is_strict = source.path and source.path.suffix in (".js", ".mjs", ".cjs") and not state.attempts
+    if not (is_strict and source.is_main and validity.is_plain_node(state.surroundings.start)):
+        return False
+    if span := validity.first_type(source.text):
+        problem = "This is TypeScript, which node does not parse in a JavaScript file."
+        state.defect(source.line_at(span.start), "syntax-error", problem, "Take the types out.", 1)
+    return span is not None
+
+
 def _is_readable(
     state: State, lowering: JavaScriptLowering, source: Source, kind: tuple[str, str] | None, *, typed: bool
 ) -> bool:
     if lowering.root.has_error:
         error = validity.sure_error(lowering, source.text, typed=typed)
+        if not (error or typed) and _report_types(state, source):
+            return False
     elif name := validity.redeclaration(lowering):
         error = name, f"{lowering.text(name)} is declared twice"
     elif kind and kind[0] == "commonjs" and (statement := validity.module_statement(lowering)):

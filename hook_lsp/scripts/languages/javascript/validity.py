@@ -8,13 +8,17 @@ from typing import Literal
 
 from tree_sitter import Node
 
+from hook_lsp.base.lazy import Regex
 from hook_lsp.scripts.languages.javascript.lowering import JavaScriptLowering
 from hook_lsp.scripts.languages.lowering import parts
 from hook_lsp.scripts.surroundings import Start, Surroundings
 from hook_lsp.scripts.templates import HOLE
+from hook_lsp.syntax.tree import Span
 
 ModuleKind = Literal["module", "commonjs"]
 _LOADS_ITS_OWN_WAY = re.compile(r"-r$|--(?:require|import|loader|experimental)")
+_AWAIT = Regex(r"(?:for )?await \(?(?:const|let|var|(?<= )\w)")
+_MAY_AWAIT = ("await_expression", "for_in_statement")
 _PAIRS = {"(": ")", "[": "]", "{": "}"}
 _SUFFIXES: dict[str, ModuleKind] = {".mjs": "module", ".cjs": "commonjs"}
 
@@ -46,15 +50,40 @@ def module_kind(
         return None
     kind = package.get("type") if isinstance(package, dict) else None
     if kind is None and path.suffix == ".js" and module_statement(lowering):
-        return "module", "it has an import or an export"
+        return "module", "it has an import, an export or an await outside a function"
     return (kind, f'package.json says "type": "{kind}"') if kind in ("module", "commonjs") else None
 
 
 def module_statement(lowering: JavaScriptLowering) -> Node | None:
     """The first statement that only an ES module may have."""
     return next(
-        (each for each in parts(lowering.root) if each.type in ("import_statement", "export_statement")), None
+        (
+            each
+            for each in parts(lowering.root)
+            if each.type in ("import_statement", "export_statement") or _awaits(lowering, each)
+        ),
+        None,
     )
+
+
+def _awaits(lowering: JavaScriptLowering, node: Node) -> bool:
+    """Outside a module, `await (x)` calls a function of that name."""
+    if (
+        "function" in node.type
+        or node.type == "method_definition"
+        or "await " not in (text := lowering.text(node))
+    ):
+        return False
+    return (node.type in _MAY_AWAIT and bool(_AWAIT.match(text))) or any(
+        _awaits(lowering, each) for each in parts(node)
+    )
+
+
+def first_type(text: str) -> Span | None:
+    """Where a text that is sound TypeScript first has a type."""
+    lowering = JavaScriptLowering(text, typed=True)
+    types = (each for each in lowering.nodes() if each.type in ("type_annotation", "interface_declaration"))
+    return None if lowering.root.has_error else min(map(lowering.span, types), default=None)
 
 
 def redeclaration(lowering: JavaScriptLowering) -> Node | None:

@@ -28,7 +28,7 @@ from hook_lsp.scripts.evaluator.values import (
     is_literal,
 )
 from hook_lsp.scripts.facts import Input, Stream
-from hook_lsp.scripts.languages.python.modules import extend_search_path, load
+from hook_lsp.scripts.languages.python.modules import extend_search_path, load, never_imported
 from hook_lsp.scripts.templates import HOLE
 
 _FILES = {0: STDIN, 1: STDOUT, 2: STDERR, "/dev/stdin": STDIN, "/dev/stdout": STDOUT, "/dev/stderr": STDERR}
@@ -295,4 +295,5 @@ PYTHON = Library(
     rescues=("excepthook", "__exit__"),
     constructor="__init__",
     is_built_in=lambda name: hasattr(builtins, name),
+    undefined=never_imported,
 )

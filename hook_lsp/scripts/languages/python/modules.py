@@ -12,7 +12,7 @@ from hook_lsp.scripts import tree
 from hook_lsp.scripts.evaluator import run_file
 from hook_lsp.scripts.evaluator.state import Invocation, State
 from hook_lsp.scripts.evaluator.texts import text as as_text
-from hook_lsp.scripts.evaluator.values import Named, Scope, Value
+from hook_lsp.scripts.evaluator.values import Named, Scope, Undefined, Value
 from hook_lsp.scripts.languages.python.lowering import PythonLowering
 from hook_lsp.scripts.source import Source
 from hook_lsp.scripts.templates import HOLE
@@ -24,6 +24,8 @@ _NEWER_SYNTAX = Regex(
     r"""|^\s*(?:type \w+|(?:async )?def \w+\[|class \w+\[|except\*? [\w.]+ *,|lazy )"""
 )
 _HELPER_NAME = Regex(r"(?:_|hooks?_|guard_)?(?:utils?|helpers?|common|shared|lib)")
+_USUAL_MODULES = ("json", "os", "re", "shlex", "subprocess", "sys")
+_SETS_NAMES = r"\b(?:exec|globals)\(|builtins|NameError"
 # They neither print nor exit, and read stdin only if they are handed it.
 _QUIET_PACKAGES = ("dotenv", "yaml", "requests", "httpx", "tomli", "toml", "psutil", "typing_extensions")
 
@@ -63,6 +65,16 @@ def _is_surely_local(state: State, name: str) -> bool:
     # PYTHONPATH may be set in a shell's profile, most likely to one of these.
     roots = (start.cwd, start.cwd / "src", *start.path.parents[1:3], start.path.parent / "lib")
     return not any(state.surroundings.exists(root / each) for root in roots for each in (name, f"{name}.py"))
+
+
+def never_imported(source: Source, name: str) -> Undefined | None:
+    if name not in _USUAL_MODULES or HOLE in source.text:
+        return None
+    if re.search(rf"\bimport\b[^;\n]*(?:\*|\b{name}\b)|\b{name} *(?:[,)]|=(?!=))|{_SETS_NAMES}", source.code):
+        return None
+    return Undefined(
+        "syntax-error", f"This uses {name}, which is never imported.", f"Add import {name}.", False
+    )
 
 
 def load(state: State, node: tree.Import) -> Value:

@@ -13,6 +13,7 @@ from hook_lsp.scripts.languages.shell.values import Extracted, Text, spelled
 from hook_lsp.scripts.templates import HOLE
 
 _WHOLE_WORDS = Regex(r"\^(?:\(([\w|]+)\)|(\w+))\$")
+_ANCHORED = Regex(r"\^(\w+)(?![*?{\w])[^|]*|[^|]*?(?<![\\\w])(\w+)\$")
 _IGNORES_CASE = Regex(r"nocasematch|\b(?:declare|typeset|local) +-\w*[lu]")
 
 
@@ -25,6 +26,14 @@ def note_test(state: State, node: Node, values: Sequence[Text]) -> None:
             note_patterns(state, node, [spelled(right)])
         elif operator == "=~" and (found := _WHOLE_WORDS.fullmatch(spelled(right))):
             note_comparison(state, node, left, (found[1] or found[2]).split("|"))
+        elif operator == "=~":
+            note_search(state, node, left, spelled(right))
+
+
+def note_search(state: State, node: Node, subject: Text, pattern: str) -> None:
+    """For a regular expression, whose anchor meets a quote in a field that is still JSON text."""
+    if isinstance(subject, Extracted) and subject.is_quoted and (found := _ANCHORED.fullmatch(pattern)):
+        note_comparison(state, node, subject, [found[1] or found[2]])
 
 
 def note_comparison(state: State, node: Node, subject: Text, patterns: Sequence[str]) -> None:

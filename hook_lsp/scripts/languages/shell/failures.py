@@ -18,6 +18,7 @@ _NEGATIVE = Regex(r"(?:^|\s)(?:!=?|-z)\s|==? *(?:\"\"|'')|-eq +0\b(?<!\$\? -eq 0
 _FILE_TEST = Regex(r"-[defrsx] ")
 _MATCH = Regex(r"grep|=~|\*")
 _READS_STATUS = Regex(r"(\w+)=\$\?|.*\$\?")
+_INCREMENT = Regex(r"\(\( *(\w+)\+\+ *\)\)")
 _ENDS_EARLY = "When grep finds nothing, set -e ends the script here, before its later checks."
 _MADE_LATER = {"node_modules", ".venv", "venv", "dist", "build", "target", "vendor"}
 
@@ -39,6 +40,7 @@ class Failures:
         self.state = state
         self._greps: list[_Moment] = []
         self._statuses: list[_Moment] = []
+        self._increments: list[_Moment] = []
         self._needs: dict[str, _Moment] = {}
 
     def note_grep(self, node: Node, argv: Sequence[str]) -> None:
@@ -57,6 +59,17 @@ class Failures:
         if status := _READS_STATUS.match(source(node.next_named_sibling)):
             self._statuses.append(self._now(node, status[1] or "?", 1))
 
+    def note_arithmetic(self, node: Node) -> None:
+        """Notes `((count++))` under `set -e`, which fails when the count was 0."""
+        state, found = self.state, _INCREMENT.fullmatch(source(node))
+        if (
+            found
+            and state.variable(found[1]) == "0"
+            and state.ends_on_failure
+            and not state.behaviour.exits_unseen
+        ):
+            self._increments.append(self._now(node, found[1], 1))
+
     def note_need(self, node: Node, name: str) -> None:
         """Notes a program on PATH that is handed the event."""
         if "/" not in name and name not in self._needs and not self.state.has_lost_sight:
@@ -68,6 +81,8 @@ class Failures:
             self._report_grep(grep)
         for grep in self._statuses:
             self._report_status(grep)
+        for increment in self._increments:
+            self._report_increment(increment)
         for name, need in self._needs.items():
             if not re.search(rf"""{LOOKS_UP}["']?(?:\$|{re.escape(name)}\b)|\bPATH=""", behaviour.code):
                 reached = [each for each in self._later(need) if all(map(_holds_when_empty, each.conditions))]
@@ -84,6 +99,29 @@ class Failures:
         behaviour, depth = self.state.behaviour, len(moment.conditions)
         facts = (*behaviour.prints[moment.prints :], *behaviour.exits[moment.exits :])
         return [each for each in facts if each.conditions[:depth] == moment.conditions]
+
+    def _report_increment(self, increment: _Moment) -> None:
+        behaviour, name = self.state.behaviour, increment.name
+        # The reader follows no arithmetic, so any other may have raised the count first.
+        if re.search(
+            rf"\+\+{name}\b|\b{name}(?:\+\+ *\)\) *[|&]| *\+=| +=)|\(\( *{name}=|\blet\b", behaviour.code
+        ):
+            return
+        later = (*behaviour.prints[increment.prints :], *behaviour.exits[increment.exits :])
+        problem = f"This fails when {name} is 0, and since bash 4.1 set -e then ends the script."
+        fixed = f"{name}=$(({name} + 1))"
+        behaviour.defects.append(
+            Defect(
+                increment.place,
+                increment.conditions,
+                "early-exit",
+                problem,
+                f"Write {fixed}.",
+                1,
+                fixed,
+                skips=later,
+            )
+        )
 
     def _report_status(self, grep: _Moment) -> None:
         def needs_match(test: Condition) -> bool:
@@ -107,6 +145,9 @@ class Failures:
             return
 
         def needs_match(test: Condition) -> bool:
+            has_variable = {bool(re.search(variable, each)) for each in test.source.split(" || ")}
+            if test.holds and len(has_variable) > 1:  # the other side of `||` needs none
+                return False
             is_count = re.search(r"-(?:gt|ge|ne) ", test.source)
             return bool(re.search(variable, test.text)) and (
                 not _holds_when_empty(test) or bool(is_count and test.holds)

@@ -7,11 +7,13 @@ from tree_sitter import Node
 
 from hook_lsp.scripts.facts import Input, LanguageName, Launch
 from hook_lsp.scripts.interpreters import SCRIPT_NAME, exit_without_script, interpreted
+from hook_lsp.scripts.languages.shell.comparisons import note_search
 from hook_lsp.scripts.languages.shell.failures import note_missing
 from hook_lsp.scripts.languages.shell.programs import program_text
 from hook_lsp.scripts.languages.shell.state import FOLDER
 from hook_lsp.scripts.languages.shell.stdin import (
     FILTERS,
+    GREPS,
     drain,
     filters_stdin,
     is_drained,
@@ -73,6 +75,8 @@ def _note_input(
     if found and stdin == Input() and found.name not in ("source", "."):
         state.failures.note_need(node, argv[0])
     if filters_stdin(argv):
+        if argv[0] in GREPS:
+            note_search(state, node, stdin, next(each for each in argv[1:] if not each.startswith("-")))
         drain(state, node)
     elif (
         found

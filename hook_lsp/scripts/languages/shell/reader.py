@@ -18,6 +18,7 @@ from hook_lsp.scripts.languages.shell.lists import Step, is_list, redirects_of, 
 from hook_lsp.scripts.languages.shell.needs import note_needs
 from hook_lsp.scripts.languages.shell.programs import Printed, printed_by
 from hook_lsp.scripts.languages.shell.redirects import redirected
+from hook_lsp.scripts.languages.shell.slips import note_assignment, note_brackets
 from hook_lsp.scripts.languages.shell.state import SHIFTED, File, State, Wiring
 from hook_lsp.scripts.languages.shell.stdin import (
     drain,
@@ -99,6 +100,9 @@ class Reader(State):
         body = node.child_by_field_name("body")
         if node.type == "command":
             self.command(node, last)
+        elif node.type == "compound_statement" and node.children[0].type == "((":
+            self.failures.note_arithmetic(node)
+            self.sequence(node.named_children, last)
         elif node.type in _SEQUENCES:
             self.sequence(node.named_children, last)
         elif node.type == "subshell":
@@ -120,6 +124,7 @@ class Reader(State):
         elif node.type == "command_substitution":
             self.capture(node)
         elif node.type == "test_command":
+            note_brackets(self, node)
             note_test(self, node, [self.value(word.node) for word in self.file.commands[node.id].words])
         else:
             with self.tested():  # `!` and `local` give a status of their own
@@ -259,6 +264,7 @@ class Reader(State):
                 self.flow.assign(each, stdin if name == "read" and stdin == Input() else HOLE, source(node))
         else:
             note_launch(self, command, argv, stdin, last or command.name == "exec")
+            note_assignment(self, node, argv)
             self.apply_builtin(name, argv[1:])
             if name == "test":
                 note_test(self, node, arguments)
@@ -376,6 +382,10 @@ class Reader(State):
             elif piece.kind == "output":
                 with self.tested(not has_status or piece.node.named_child_count > 1):
                     parts.append(self.capture(piece.node))
+            elif piece.node.type == "process_substitution" and piece.text.startswith("<"):
+                with self.tested():
+                    self.capture(piece.node)
+                parts.append(HOLE)
             elif part := _SUBSTRING.fullmatch(source(piece.node)):
                 parts.append(made_of(HOLE, [self.variable(part[1]) or HOLE]))
             else:
