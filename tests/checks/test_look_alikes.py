@@ -89,3 +89,18 @@ EMIT = f"{PY}def emit(**fields):\n    print(json.dumps(fields))\n{IF_PY}emit(dec
 def test_a_dead_guard_and_its_sound_twin(judge, code, suffix, text, wrong, right):
     assert judge(suffix, text.replace("{}", wrong)) == ([code], False)
     assert judge(suffix, text.replace("{}", right)) == ([], True)
+
+
+@pytest.mark.parametrize(("tag", "expected"), [("SessionStart", []), ("Stop", ["invalid-output"])])
+def test_a_table_of_handlers_by_event(box, alarms, tag, expected):
+    text = f"""import json, sys
+def start():
+    return {{"hookSpecificOutput": {{"hookEventName": "{tag}", "additionalContext": "Use pnpm."}}}}
+def end():
+    return {{"hookSpecificOutput": {{"hookEventName": "SessionEnd"}}}}
+def pick(name):
+    return {{"SessionStart": start, "SessionEnd": end}}[name]()
+print(json.dumps(pick(open("mode").read())))
+"""
+    box.write("project/hook.py", text)
+    assert alarms(hooks("SessionStart", 'python3 "$CLAUDE_PROJECT_DIR"/hook.py')) == expected

@@ -22,7 +22,10 @@ def is_reached(tests: Sequence[Condition], hook: Hook, arguments: Sequence[str] 
     tests = [each for each in tests if _may_route(each, hook.host)]
     names_event = any(_is_on_event(each) and requires(each, hook.event.name) for each in tests)
     for test in tests:
-        if _may_be_for_other_host(test, hook.host):
+        if _may_be_for_other_host(test, hook.host) or _chosen_event(test, hook.host) not in (
+            "",
+            hook.event.name,
+        ):
             return False
         if _is_on_event(test):
             is_open = matched(test) is None or not _events_in(test, hook)
@@ -43,10 +46,17 @@ def _may_route(test: Condition, host: Host) -> bool:
     if any(pattern.search(test.text) for pattern in (_EVENT, _MODE, _POSITIONAL)):
         return True
     return (
-        bool(guesses.HOST_TEST.search(test.source))
+        bool(_chosen_event(test, host) or guesses.HOST_TEST.search(test.source))
         or guesses.names_other_agent(test.text, host)
         or guesses.detects_host(test.source, host)
     )
+
+
+def _chosen_event(test: Condition, host: Host) -> str:
+    """The event whose name something equals here, whatever that thing is called."""
+    subject, _, word = test.source.rpartition('== "')
+    is_plain = test.holds and word[:-1] in host.events and not re.search(r"\|\||\bor\b|\bnot\b|!", subject)
+    return word[:-1] if is_plain else ""
 
 
 def _events_in(test: Condition, hook: Hook) -> set[str]:
