@@ -55,6 +55,11 @@ def test_a_sound_guard(judge, suffix, text):
     assert judge(suffix, text) == ([], True)
 
 
+def test_an_unused_function_beside_work_that_is_done(judge):
+    text = "const fail = () => process.exit(2), done = require('child_process').execSync('true')"
+    assert judge("js", text) == ([], False)
+
+
 COUNT = f'set -e\n{READ}bad=0\nif [[ $cmd == *touch* ]]; then {{}}; fi\nif [ "$bad" -gt 0 ]; then {NO}; fi'
 WORDS = f'set -eo pipefail\n{READ}n=$(echo "$cmd" | grep -o sudo | wc -l){{}}\nif [[ $n -gt 0 || $cmd == *touch* ]]; then {NO}; fi'
 TABLE = f"{PY}def shell():\n    {NO_PY}\n{{'{{}}': shell}}.get(json.load(sys.stdin)['tool_name'], int)()"

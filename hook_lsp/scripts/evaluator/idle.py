@@ -12,7 +12,8 @@ def note_idle(state: State, source: Source, body: tree.Node) -> None:
     """For the main file, once it has run."""
     found = state.behaviour
     has_acted = state.costs or state.callbacks or found.prints or found.exits or found.launches
-    if has_acted or found.reads_stdin or state.foreign or found.defects or not _only_defines(body):
+    may_have_acted = found.reads_stdin or found.prints_unseen or found.unfollowed or state.foreign
+    if has_acted or may_have_acted or found.defects or not _only_defines(body):
         return
     for function, closure in state.closures.items():
         if closure.scope.source is source and _DOES_THE_WORK.search(source.code, *function.span):
