@@ -23,8 +23,10 @@ def recording_hosts(options: Namespace) -> list[Host]:
     return [each for each in hosts if options.host in (None, each.name)]
 
 
-def nothing_found(hosts: Iterable[Host], project: Path, since: str | None) -> str:
-    lead = f"Found no conversation of {listed(each.title for each in hosts)} in {project}"
+def nothing_found(tallies: Mapping[Host, Tally], project: Path, since: str | None) -> str:
+    if any(each.unreadable for each in tallies.values()):
+        return f"Could read no conversation in {project}."
+    lead = f"Found no conversation of {listed(each.title for each in tallies)} in {project}"
     if since:
         return f"{lead} for --since {since}."
     return f"{lead}. Run this in the folder where you start the agent, or name it with --project."

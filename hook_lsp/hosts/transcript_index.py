@@ -14,7 +14,8 @@ from hook_lsp.model.transcript import Unreadable, belongs_to
 def indexed(index: Path, table: str, column: str, project: Path, folder: str) -> Iterator[tuple[Path, str]]:
     """The start folder and `column` of each conversation. `folder` is the host's own in a project."""
     query = f"SELECT cwd, {column} FROM {table} WHERE substr(cwd, 1, length(?1)) = ?1 ORDER BY {column}"
-    for start, value in _rows(index, query, str(project), stamp(index), stamp(f"{index}-wal")):
+    log = f"{os.path.realpath(index)}-wal"
+    for start, value in _rows(index, query, str(project), stamp(index), stamp(log)):
         if isinstance(start, str) and isinstance(value, str) and belongs_to(Path(start), project, folder):
             yield Path(start), value
 

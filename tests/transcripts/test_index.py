@@ -57,6 +57,7 @@ def test_an_index_that_cannot_be_read_is_named(box, host, content, cause):
         box.write(f"home/{index}", content)
     done = box.cli("history")
     assert done.code == 0 and "Cannot read" in done.out and cause in " ".join(done.out.split())
+    assert "--project" not in done.out + box.cli("replay").out
 
 
 def test_a_line_of_another_shape_is_counted(box, host):
@@ -68,3 +69,25 @@ def test_a_line_of_another_shape_is_counted(box, host):
     record(box, host, box.project, *odd, BLOCKS[host])
     done = box.cli("history", "--format", "json").json
     assert (len(done["runs"]), done["skippedLines"]) == (1, 3 if host == "codex" else 2)
+
+
+def test_a_folder_that_has_moved_is_read_where_it_is(box, host, monkeypatch):
+    record(box, host, box.project, BLOCKS[host])
+    monkeypatch.setenv(f"{host.upper()}_HOME", str((box.home / f".{host}").rename(box.root / "é %3f?#")))
+    assert "1 recorded run in 1 conversation" in box.cli("history").out
+
+
+def test_a_conversation_whose_file_is_gone_is_not_counted(box, host):
+    record(box, host, box.project, BLOCKS[host])
+    next(box.home.rglob("events.jsonl")).unlink()
+    assert "Found no conversation" in box.cli("history").out
+
+
+def test_an_open_index_behind_a_link_is_read_with_its_log(box, host):
+    record(box, host, box.root, BLOCKS[host])
+    index = box.home / INDEXES[host][1]
+    index.symlink_to(index.rename(box.root / "index"))
+    with closing(sqlite3.connect(index)) as agent:
+        agent.executescript("PRAGMA journal_mode = wal; CREATE TABLE other (a)")
+        record(box, host, box.project, BLOCKS[host])
+        assert "1 recorded run" in box.process("history").out

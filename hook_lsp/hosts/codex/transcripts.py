@@ -24,6 +24,7 @@ from hook_lsp.model.transcript import (
     time_of,
 )
 
+_BELOW_ROOT = re.compile(r".*[/\\]((?:archived_)?sessions[/\\].*)", re.DOTALL)
 _BLOCK = re.compile(r"(?:Command|Tool call) blocked by PreToolUse hook: (.*?)(?:\. Tool: \S+)?", re.DOTALL)
 _FAILED_CLOSED = re.compile(r"PreToolUse hook failed\. This hook is configured to block")
 _REJECTED = r'exec_command failed: CreateProcess \{ message: "Rejected\(\\"'
@@ -46,7 +47,9 @@ class CodexTranscripts(TranscriptFormat):
         indexes = root.glob("state_*.sqlite")
         newest = max(indexes, key=lambda each: (len(each.name), each.name), default=root / "state_*.sqlite")
         for start, name in indexed(newest, "threads", "rollout_path", project, CODEX.folder):
-            if (path := Path(name)).suffix == ".jsonl":
+            # The index has whole paths, which go stale when the folder is moved or mounted elsewhere.
+            path = root / found[1] if (found := _BELOW_ROOT.fullmatch(name)) else Path(name)
+            if path.suffix == ".jsonl" and os.path.isfile(path):
                 yield Transcript(path.stem, start, (path,))
 
     def reader(self) -> Reader:

@@ -45,8 +45,8 @@ class CopilotTranscripts(TranscriptFormat):
         if not os.path.isdir(folder := root / "session-state"):
             return
         for start, name in indexed(root / "session-store.db", "sessions", "id", project, COPILOT.folder):
-            if Path(name).name == name:
-                yield Transcript(name, start, (folder / name / "events.jsonl",))
+            if Path(name).name == name and os.path.isfile(path := folder / name / "events.jsonl"):
+                yield Transcript(name, start, (path,))
 
     def reader(self) -> Reader:
         return _CopilotReader()
