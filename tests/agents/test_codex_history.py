@@ -1,5 +1,7 @@
 """`history` and `replay`, on what the real Codex has just recorded."""
 
+import json
+
 import pytest
 
 from tests.agents.history import changes, runs
@@ -75,6 +77,56 @@ def test_replay_tries_a_new_guard_on_this_projects_calls(box, machine):
         ("mcp__notes__add", "ask", "block"),
     ]
     assert {path: path.read_bytes() for path in (box.home / ".codex").rglob("*") if path.is_file()} == stored
+
+
+def test_the_calls_that_a_newer_model_makes_from_a_script(box, machine):
+    def script(tool, given):
+        return {"tool_name": "exec", "tool_input": f"await tools.{tool}({json.dumps(given)})"}
+
+    box.write(HOOKS, hooks("PreToolUse", on("old.txt")))
+    box.write("project/app é/b.txt", "a\nb\n")
+    move = "*** Update File: app é/b.txt\n*** Move to: c.txt\n@@\n a\n-b\n+new\n"
+    text = f"*** Begin Patch\n*** Add File: a.txt\n+x\n{move}*** End Patch\n"
+    calls = [
+        script("exec_command", {"cmd": "touch old.txt"}),
+        script("exec_command", {"cmd": "touch new.txt; false", "workdir": "app é"}),
+        script("apply_patch", text),
+        script("mcp__my_notes__add", {"text": "new"}),
+    ]
+    servers = list(codex.servers(machine, [tool_call("mcp__my_notes__add")]))
+    for approves in (False, True):
+        with (
+            MockModel(*calls) as model,
+            codex.start(machine, model, {"approves": approves}, 'model="gpt-6-sol"', *servers) as client,
+        ):
+            client.trust(box.project)
+            client.approve_hooks(box.project)
+            codex.converse(client, box.project, "", approvalPolicy="untrusted", sandbox="danger-full-access")
+    assert [(each["status"], each["reason"]) for each in runs(box)] == [("blocked", "Not that")] * 2
+    assert changes(box) == []
+
+    box.write(HOOKS, hooks("PreToolUse", "cat > $(mktemp ~/sent.XXXXXX); echo No >&2; exit 2"))
+    assert [each[1] for each in changes(box)] == ["ask"] * 3 + ["allow"] * 3
+    sent = [json.loads(each.read_text()) for each in box.home.glob("sent.*")]
+    assert {each["tool_name"]: (each["tool_input"], each["cwd"]) for each in sent} == {
+        "Bash": ({"command": "touch new.txt; false"}, str(box.project / "app é")),
+        "apply_patch": ({"command": text}, str(box.project)),
+        "mcp__my_notes__add": ({"text": "new"}, str(box.project)),
+    }
+
+
+def test_a_call_that_came_to_nothing_was_not_allowed(box, machine):
+    calls = [
+        tool_call("exec_command", cmd="ls", yield_time_ms="soon"),
+        {"tool_name": "apply_patch", "tool_input": "no patch"},
+        {"namespace": "mcp__gone", **tool_call("add")},
+        tool_call("exec_command", cmd="touch interrupted"),
+    ]
+    with MockModel(*calls) as model, codex.start(machine, model, {}) as client:
+        options = {"approvalPolicy": "untrusted", "sandbox": "danger-full-access"}
+        codex.converse(client, box.project, "Interrupt", **options)
+    box.write(HOOKS, hooks("PreToolUse", on(".")))
+    assert changes(box) == []
 
 
 @pytest.mark.parametrize("sandbox", ["danger-full-access", "workspace-write"])

@@ -133,7 +133,7 @@ def _folder(machine: Machine, case: Json) -> Path:
     return Path(flags[flags.index("--project") + 1]) if "--project" in flags else machine.project
 
 
-def _servers(machine: Machine, calls: Sequence[Json]) -> Iterator[str]:
+def servers(machine: Machine, calls: Sequence[Json]) -> Iterator[str]:
     for server, _ in filter(None, (CODEX.mcp.split(each["tool_name"]) for each in calls)):
         machine.write("home/server.py", agent.MCP_SERVER.read_text())
         script = json.dumps(str(machine.home / "server.py"))
@@ -152,7 +152,7 @@ def play(machine: Machine, case: Json, calls: list[Json], *, permitted: bool) ->
     calls = [_SPAWN] if event.startswith("Subagent") else calls
     with MockModel(*map(model_call, calls)) as model:
         asked: list[Json] = []
-        with suppress(Refused), start(machine, model, case, *_servers(machine, calls)) as client:
+        with suppress(Refused), start(machine, model, case, *servers(machine, calls)) as client:
             client.trust(machine.project, folder)
             client.approve_hooks(folder)
             policy = "on-request" if permitted and event != "Interrupt" else "untrusted"

@@ -45,7 +45,8 @@ class MockModel(ThreadingHTTPServer):
         return json.dumps(last.get("messages") or last.get("contents") or [], ensure_ascii=False)
 
     def step(self, request: Json) -> Step:
-        if not request.get("tools"):
+        # Codex offers its newer models their tools in the input.
+        if not any(each.get("tools") for each in (request, *request.get("input", ()))):
             return "done"
         self.requests.append(request)
         return self.script.pop(0) if self.script else "done"
