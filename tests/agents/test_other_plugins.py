@@ -131,6 +131,38 @@ def test_copilot(box, machine, is_copied):
     assert ours(box, "copilot") == ran
 
 
+def test_copilot_in_a_project_that_switches_plugins(box, machine):
+    def real():
+        copilot.play(machine, {}, [tool_call("bash", command="ls")], permitted=True)
+        return taken(box)
+
+    for name in ("n", "second"):
+        shutil.copytree(box.root / "market", box.root / name)
+    catalogue = box.root / "n/.claude-plugin/marketplace.json"
+    catalogue.write_text(catalogue.read_text().replace('"m"', '"n"'))
+    installs = (["install", f"{name}@m"] for name in ("usual", "off"))
+    manage(box, copilot_cli(), ["marketplace", "add", box.root / "market"], *installs)
+    places = {"m": "../second", "n": "../n"}
+    marketplaces = {name: {"source": {"source": "directory", "path": path}} for name, path in places.items()}
+    box.write("project/.claude/settings.json", {"enabledPlugins": {"off@m": False, "top@n": False}})
+    box.write(
+        "project/.github/copilot/settings.json",
+        {"enabledPlugins": {"top@n": True}, "extraKnownMarketplaces": marketplaces},
+    )
+    personal = real()
+    assert names(personal) == [f"off/{USUAL}", f"usual/{USUAL}"]
+    assert ours(box, "copilot", "--trust") == personal
+
+    subprocess.run(["git", "init"], env=box.env, capture_output=True, check=True)
+    ran = real()
+    assert names(ran) == ["top/hooks.json", f"usual/{USUAL}"]
+    assert ours(box, "copilot") == personal  # the project is not trusted
+    assert 'turns off "off@m"' in box.cli("trust", "--yes").out
+    assert ours(box, "copilot") == ran
+    box.write("project/.github/copilot/settings.local.json", {"enabledPlugins": {"usual@m": False}})
+    assert f"usual/{USUAL}" in names(ours(box, "copilot"))
+
+
 def test_copilot_with_a_plugin_of_no_marketplace(box, machine):
     installs = (["install", box.root / "market" / name] for name in ("usual", "off"))
     manage(box, copilot_cli(), *installs, ["disable", "off"])

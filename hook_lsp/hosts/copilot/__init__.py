@@ -48,6 +48,7 @@ class Copilot(Host):
     )
     settings = (sources.VERSION, sources.DISABLE_ALL)
     trusted_settings = (sources.DISABLE_ALL.name,)
+    plugin_settings = (sources.SWITCHES, sources.MARKETPLACES)
     permissions = None
 
     layout = "mixed"

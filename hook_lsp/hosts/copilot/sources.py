@@ -10,6 +10,7 @@ from hook_lsp.model.files import KnownFile, Rejection, Scope, Setting, Settings
 from hook_lsp.syntax.tree import Tree
 
 VERSION = Field("version", Shape(("number",), only=1), "The version of the format. It may be left out.")
+SWITCHES, MARKETPLACES = "enabledPlugins", "extraKnownMarketplaces"
 DISABLE_ALL = Field(
     "disableAllHooks",
     BOOLEAN,
@@ -68,15 +69,15 @@ def rejections(tree: Tree, events: Container[str]) -> Iterator[Rejection]:
 
 
 def switched_off(files: Sequence[Settings], scope: Scope) -> str | None:
-    switches = [each for each in files if _reaches_all(each) and DISABLE_ALL.name in each.values]
+    switches = [each for each in files if is_project_settings(each) and DISABLE_ALL.name in each.values]
     return _why_off(switches[-1]) if switches and scope is not Scope.MANAGED else None
 
 
 def switches_itself_off(file: Settings) -> str | None:
-    return None if _reaches_all(file) else _why_off(file)
+    return None if is_project_settings(file) else _why_off(file)
 
 
-def _reaches_all(file: Settings) -> bool:
+def is_project_settings(file: Settings) -> bool:
     return file.scope.in_project and any(each.base_of(file.path) for each in _PROJECT_SETTINGS)
 
 
