@@ -19,6 +19,7 @@ from hook_lsp.config.discovery import TEST_FILE
 from hook_lsp.config.hooks import Hook, HookFile
 from hook_lsp.config.layers import Layers
 from hook_lsp.config.loader import load
+from hook_lsp.config.relay_command import relay_command
 from hook_lsp.config.sources import Source, files_at, location_path
 from hook_lsp.config.test_files import parse_test_file
 from hook_lsp.config.test_format import writing
@@ -65,6 +66,7 @@ def plan(name: str, project: Path, named: Sequence[Host] = (), buffers: Buffers 
         _add_hook(addition, _settings(host, project, addition.buffers), script)
     addition.notes += _host_notes(addition.hosts, project)
     _add_tests(addition, project / TEST_FILE)
+    addition.notes += _failing_notes(addition, project, script) if named else ()
     return addition
 
 
@@ -104,11 +106,15 @@ def _require_own_files(paths: Mapping[Host, Path]) -> None:
 
 def _hosts_of(project: Path) -> list[Host]:
     """A host's folder alone counts only where no host has settings."""
+    with_folders = [host for host in HOSTS.values() if os.path.isdir(project / host.folder)]
+    return _hosts_with_files(project) or with_folders or [DEFAULT_HOST]
+
+
+def _hosts_with_files(project: Path) -> list[Host]:
     hosts = HOSTS.values()
     own = ((host, x) for host in hosts for x in host.locations if x.scope.in_project and not x.is_borrowed)
     found = (host for host, each in own if any(map(os.path.exists, files_at(host, each, project))))
-    with_files = list(dict.fromkeys(found))
-    return with_files or [host for host in hosts if os.path.isdir(project / host.folder)] or [DEFAULT_HOST]
+    return list(dict.fromkeys(found))
 
 
 def _add_script(addition: Addition, project: Path) -> str:
@@ -180,6 +186,26 @@ def _add_tests(addition: Addition, path: Path) -> None:
         for host in addition.hosts
         if file.hosts and host not in file.hosts
     ]
+
+
+def _failing_notes(addition: Addition, project: Path, script: str) -> Iterator[str]:
+    """A host that borrows the hook's file counts too, as it may read the hook's answer in another way."""
+    path, recipe, buffers = project / TEST_FILE, addition.recipe, addition.buffers
+    hooks: dict[Host, Sequence[Hook]] = {}
+    for host in HOSTS.values():
+        with suppress(InputError):  # this host was not asked for
+            hooks[host] = _settings(host, project, buffers).hooks
+    having = {host.name for host in addition.hosts}
+    having |= {host.name for host in hooks if any(script in _line(each) for each in hooks[host])}
+    relayed = {host.name for host in hooks for x in map(relay_command, hooks[host]) if x and x.run in having}
+    tests = [test for host in addition.hosts for test in recipe.tests(host)]
+    tested = parse_test_file(path, current_text(path, buffers)).hosts or _hosts_with_files(project)
+    others = (host for host in tested if host.name not in having | relayed and recipe.works_on(host))
+    if titles := [host.title for host in others if any(each in tests for each in recipe.tests(host))]:
+        yield (
+            f"The tests also run on {listed(titles, 'and')}, where they may fail without the hook. "
+            f'Add it there too, or list the hosts to test in the "hosts" of {path}.'
+        )
 
 
 def _tests(recipe: Recipe, host: Host) -> Iterator[Json]:

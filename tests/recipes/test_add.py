@@ -1,6 +1,7 @@
 """`hook-lsp add`"""
 
 import json
+import re
 import tomllib
 
 import pytest
@@ -153,3 +154,20 @@ def test_each_host_is_tested_though_two_spell_a_name_alike(box, recipe):
     assert "changed" not in added.out
     results = box.cli("test", "--trust", "--format", "json").json["results"]
     assert {(each["host"], each["passed"]) for each in results} == {(host, True) for host in hosts}
+
+
+def test_it_says_where_the_tests_will_fail(box):
+    def noted(*hosts):
+        said = box.cli("add", "no-force-push", *(word for each in hosts for word in ("--host", each))).out
+        return re.findall("The tests also run on (.*), where they may fail", said)
+
+    for name in (CLAUDE, GEMINI, ABACUS):
+        box.write(name, {})
+    assert noted("claude") == ["Abacus.AI and Gemini CLI"]
+    assert box.cli("test", "--trust").code == 1
+    assert noted("gemini") == ["Abacus.AI"]
+    box.write(ABACUS, hooks("PreToolUse", "hook-lsp relay --host abacus --run claude"))
+    assert noted("gemini") == []
+    box.write(ABACUS, {})
+    box.write(TESTS, 'hosts = ["claude", "gemini"]\n')
+    assert noted("gemini") == []
