@@ -168,7 +168,7 @@ def _connect(parser: _Parser) -> None:
 def _recorded(parser: _Parser) -> None:
     parser.add_argument("--since", metavar="AGE", help="such as 12h, 2d or a date (default: no limit)")
     parser.add_argument("--host", choices=HOSTS, help="default: every host")
-    parser.add_argument("--project", default=".", metavar="DIR")
+    parser.add_argument("--project", metavar="DIR", help="default: this folder, or its project")
     parser.add_argument("--format", choices=("text", "json"), default="text")
 
 

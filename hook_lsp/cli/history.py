@@ -10,7 +10,6 @@ from typing import NamedTuple
 from hook_lsp.base.text import complaint, counted, shorten
 from hook_lsp.base.wire import Json, dump
 from hook_lsp.cli import recorded
-from hook_lsp.cli.conversations import project_folder
 from hook_lsp.cli.terminal import say, short_paths
 from hook_lsp.config.hooks import Hook
 from hook_lsp.hosts import HOSTS
@@ -54,7 +53,7 @@ class _Name(NamedTuple):
 
 
 def main(options: Namespace) -> int:
-    project, since = project_folder(options.project), parse_since(options.since)
+    since, project = parse_since(options.since), recorded.chosen_project(options)
     tallies = {host: Tally() for host in recorded.recording_hosts(options)}
     entries = _entries(project, since, tallies)
     if options.format == "json":

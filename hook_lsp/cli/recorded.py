@@ -9,10 +9,12 @@ from pathlib import Path
 from hook_lsp.base.errors import InputError
 from hook_lsp.base.text import counted, listed, printable
 from hook_lsp.base.wire import Json
+from hook_lsp.cli.conversations import project_folder
 from hook_lsp.cli.terminal import say
+from hook_lsp.config.discovery import nearest_project
 from hook_lsp.hosts import HOSTS
 from hook_lsp.model.host import Host
-from hook_lsp.transcripts.reading import MAX_LINE, Tally
+from hook_lsp.transcripts.reading import MAX_LINE, Tally, find
 
 
 def recording_hosts(options: Namespace) -> list[Host]:
@@ -21,6 +23,18 @@ def recording_hosts(options: Namespace) -> list[Host]:
         known = listed((each.title for each in hosts), "and")
         raise InputError(f"No transcripts of {HOSTS[options.host].title} can be read, only those of {known}.")
     return [each for each in hosts if options.host in (None, each.name)]
+
+
+def chosen_project(options: Namespace) -> Path:
+    """A folder in which no agent was started stands for its project, which the text then names."""
+    here = project_folder(options.project or ".")
+    if options.project or (project := nearest_project(here)) == here:
+        return here
+    if any(next(find(host, here, 0, Tally()), None) for host in recording_hosts(options)):
+        return here
+    if options.format == "text":
+        say((f"In the project {project}", "dim"))
+    return project
 
 
 def nothing_found(tallies: Mapping[Host, Tally], project: Path, since: str | None) -> str:

@@ -15,7 +15,6 @@ from hook_lsp.base.errors import InputError
 from hook_lsp.base.text import counted, printable, shorten
 from hook_lsp.base.wire import Json, dump
 from hook_lsp.cli import recorded
-from hook_lsp.cli.conversations import project_folder
 from hook_lsp.cli.terminal import say, section, short_paths
 from hook_lsp.model.event import EventKind
 from hook_lsp.model.host import Host
@@ -36,7 +35,7 @@ _MOST_UNSURE = 10
 def main(options: Namespace) -> int:
     if not posix.IS_POSIX:
         raise InputError(f"Cannot run the hooks: {posix.ADVICE}.")
-    project, since = project_folder(options.project), parse_since(options.since)
+    since, project = parse_since(options.since), recorded.chosen_project(options)
     tallies = {host: Tally() for host in recorded.recording_hosts(options)}
     work, warnings = dict[Conversation, Iterator[RecordedCall]](), list[str]()
     for host, tally in tallies.items():

@@ -91,3 +91,20 @@ def test_an_open_index_behind_a_link_is_read_with_its_log(box, host):
         agent.executescript("PRAGMA journal_mode = wal; CREATE TABLE other (a)")
         record(box, host, box.project, BLOCKS[host])
         assert "1 recorded run" in box.process("history").out
+
+
+def test_from_a_subfolder_with_no_conversation_it_takes_the_project(box, host, monkeypatch):
+    for name in ("project/.git/HEAD", "project/src/a", "project/app/a", "project/nested/.git/HEAD"):
+        box.write(name, "")
+    record(box, host, box.project, BLOCKS[host])
+    record(box, host, box.project / "app", BLOCKS[host])
+    monkeypatch.chdir(box.project / "src")
+    said = box.cli("history").out
+    assert "in 2 conversations" in said and str(box.project) in said
+    assert len(box.cli("history", "--format", "json").json["runs"]) == 2
+    assert "have no tool call" in box.cli("replay").out
+    assert "Found no conversation" in box.cli("history", "--project", ".").out
+    monkeypatch.chdir(box.project / "app")
+    assert "in 1 conversation" in box.cli("history").out
+    monkeypatch.chdir(box.project / "nested")
+    assert "Found no conversation" in box.cli("history").out
