@@ -1,18 +1,27 @@
 """`hook-lsp list`"""
 
 import json
+import os
 from argparse import Namespace
 from collections.abc import Iterable
 from itertools import groupby
 
+from hook_lsp.base.files import absolute
 from hook_lsp.base.text import counted, shorten
 from hook_lsp.base.wire import dump
 from hook_lsp.cli.conversations import WRONG_FOLDER, conversations
 from hook_lsp.cli.terminal import place, say, section, short_paths
+from hook_lsp.config.manifests import manifest_path
 from hook_lsp.hosts import HOSTS
+from hook_lsp.hosts.manifests import FILES
 from hook_lsp.runtime.listing import list_projects
 from hook_lsp.runtime.listing.hooks import ListedHook
 from hook_lsp.runtime.listing.rules import ListedRule
+
+_MARKETPLACE = (
+    "This is a marketplace, whose plugins count only once they are enabled. "
+    "`hook-lsp check` checks them all, and --plugin DIR lists the hooks of one."
+)
 
 
 def main(options: Namespace) -> int:
@@ -29,8 +38,12 @@ def main(options: Namespace) -> int:
         say(("Connected", "bold"), (f" ({HOSTS[host].title})", "dim"))
         for same in _by_file(relays):
             _show_relay(same)
+    project = absolute(options.project)
+    is_marketplace = any(os.path.isfile(manifest_path(host, project, "catalogue")) for host in FILES)
     if not listing.hooks:
-        say("No hooks are configured here.", "" if listing.rules else f" {WRONG_FOLDER}")
+        say("No hooks are configured here.", "" if listing.rules or is_marketplace else f" {WRONG_FOLDER}")
+    if is_marketplace and not options.plugin:
+        say(_MARKETPLACE)
     for host, rules in groupby(listing.rules, lambda each: each.host):
         say()
         say(("Permission rules", "bold"), (f" ({HOSTS[host].title})", "dim"))

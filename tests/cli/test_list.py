@@ -117,3 +117,10 @@ def test_rules_that_the_host_does_not_load_say_why(box):
     box.write(CLAUDE, {"model": 5, "permissions": {"deny": ["Bash"]}})
     found = {each["rule"]: each["state"] for each in listing(box)["rules"]}
     assert found == {"WebFetch": "active", "WebSearch": "skipped", "Bash": "dead"}
+
+
+def test_a_marketplace_points_to_its_plugins(box):
+    box.write(CLAUDE, {"permissions": {"allow": ["Read"]}})
+    box.write("project/.claude-plugin/marketplace.json", {"name": "m", "owner": {"name": "x"}, "plugins": []})
+    said = box.cli("list").out
+    assert "`hook-lsp check`" in said and "--plugin" in said
