@@ -1,6 +1,7 @@
 """Copies one host's hooks into another's settings file."""
 
 import os
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -11,11 +12,12 @@ from pathlib import Path
 from hook_lsp.base.buffers import Buffers
 from hook_lsp.base.changes import changes_to, current_text
 from hook_lsp.base.errors import InputError
+from hook_lsp.base.files import read_text
 from hook_lsp.base.text import counted, shorten
 from hook_lsp.config.hooks import Hook, HookFile
 from hook_lsp.config.loader import load
 from hook_lsp.config.relay_command import relay_command
-from hook_lsp.config.settings_sources import settings_files
+from hook_lsp.config.settings_sources import settings_files, settings_sources
 from hook_lsp.config.sources import Source, files_at, location_path
 from hook_lsp.convert.merge import merge
 from hook_lsp.hosts import HOSTS
@@ -44,6 +46,7 @@ class Import(Plan):
             raise InputError(f"{(new_host if usual else old_host).title} has no {scope} settings file.")
         sources, path = _own_files(old_host, scope, project, buffers), goal.path
         others = self._other_files(buffers) if scope is Scope.PROJECT else []
+        others += _plugin_notes(old_host) if scope is Scope.USER else ()
         if not sources:
             raise InputError(" ".join([f"There is no {usual.path} to import from.", *others]))
         for each in sources:
@@ -122,6 +125,21 @@ def _own_files(host: Host, scope: Scope, project: Path | None, buffers: Buffers)
     own = (each for each in host.locations if each.scope is scope and not each.is_borrowed)
     paths = (path for each in own for path in files_at(host, each, project) if os.path.exists(path))
     return [load(Source(host, path, scope, project), current_text(path, buffers)) for path in paths]
+
+
+def _plugin_notes(host: Host) -> list[str]:
+    counts = Counter[str]()
+    for source in settings_sources(host, None):
+        if source.plugin:
+            with suppress(InputError):
+                counts[source.plugin.name or source.plugin.root.name] += len(
+                    load(source, read_text(source.path)).hooks
+                )
+    return [
+        f"The plugin {name} has {counted(count, 'hook')}. A plugin's hooks are not imported."
+        for name, count in counts.items()
+        if count
+    ]
 
 
 def _twice(old_host: Host, before: HookFile, after: HookFile, advice: Advice) -> Iterator[str]:

@@ -201,3 +201,10 @@ def test_a_request_that_makes_no_sense_names_the_cause(box):
     (box.project / ".abacusai").mkdir()
     (box.root / ABACUS).symlink_to(box.root / CLAUDE)
     assert "are the same file" in bring(box, "claude", "abacus").err
+
+
+def test_the_hooks_of_installed_plugins_are_said_to_stay(box):
+    box.write("home/.codex/config.toml", '[plugins."g@m"]\n')
+    box.write("home/.codex/plugins/cache/m/g/local/.codex-plugin/plugin.json", {"name": "g"})
+    box.write("home/.codex/plugins/cache/m/g/local/hooks/hooks.json", GUARD)
+    assert "The plugin g has 1 hook" in bring(box, "codex", "claude", None, "--user").out
