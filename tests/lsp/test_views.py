@@ -102,3 +102,12 @@ async def test_an_edit_with_no_certain_result_comes_with_its_texts(box, editor, 
         None,
         {"uri": path.as_uri(), "old": old, "new": "c\nd"},
     )
+
+
+@pytest.mark.parametrize("content", [b"\x89PNG\r\n\x1a\n\xff", b"\0\0\0\x18ftyp", b"a\0b\0\0c"])
+async def test_a_write_over_a_binary_file_shows_no_old_text(box, editor, content):
+    path = box.write("project/a", content)
+    await (await editor.conversation()).authorize("Write", {"file_path": str(path), "content": "c"})
+    [prompt] = editor.questions
+    assert "is not text" in prompt["replacement"].pop("reason")
+    assert (prompt["change"], prompt["replacement"]) == (None, {"uri": path.as_uri(), "old": "", "new": "c"})

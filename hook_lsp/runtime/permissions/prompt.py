@@ -3,10 +3,12 @@
 import json
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
 from hook_lsp.base.errors import InputError
-from hook_lsp.base.files import read_text
+from hook_lsp.base.files import marked_encoding, read_bytes
 from hook_lsp.model.tool import Argument, Tool
 from hook_lsp.model.verdict import Run
 from hook_lsp.runtime.permissions.call import CheckedCall
@@ -71,7 +73,7 @@ def _edit(call: CheckedCall) -> Change | Replacement | None:
         return None
     uri, exists = call.path.as_uri(), os.path.exists(call.path)
     try:
-        before = read_text(call.path) if exists else ""
+        before = _current_text(call.path) if exists else ""
     except InputError as error:
         return Replacement(uri, old, new, str(error))
     count = before.count(old) if old else 0
@@ -82,6 +84,14 @@ def _edit(call: CheckedCall) -> Change | Replacement | None:
     return Replacement(
         uri, old, new, _why_uncertain(before, old) if exists else "The file does not exist yet."
     )
+
+
+def _current_text(path: Path) -> str:
+    with suppress(UnicodeError):
+        text = read_bytes(path).decode("utf-16" if marked_encoding(path) == "utf-16" else "utf-8-sig")
+        if "\0" not in text:
+            return text
+    raise InputError(f"What {path} holds now is not text in UTF-8, and is not shown.")
 
 
 def _why_uncertain(text: str, old: str) -> str:
