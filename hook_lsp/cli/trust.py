@@ -29,7 +29,7 @@ def main(options: Namespace) -> int:
     if not (pending or tests):
         if options.yes:
             record_project(project)  # so that `connect` keeps it trusted
-        say(f"There is nothing new to trust in {project}.")
+        say(f"There is nothing {'else' if found.dropped else 'new'} to trust in {project}.")
         return 0
     _show(pending)
     for consent, facts in tests.items():

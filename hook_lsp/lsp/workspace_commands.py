@@ -60,6 +60,8 @@ class WorkspaceCommands:
                 return False
             await anyio.to_thread.run_sync(trust.grant)
             self._editor.changed()
-        done = f"Trusted {project}. A change to its hooks will ask again."
-        self._editor.tell("info", done if found.pending else f"There is nothing new to trust in {project}.")
+        if found.pending:
+            self._editor.tell("info", f"Trusted {project}. A change to its hooks will ask again.")
+        elif not found.dropped:
+            self._editor.tell("info", f"There is nothing new to trust in {project}.")
         return True

@@ -116,3 +116,11 @@ async def test_every_recipe_is_sound_on_its_host_and_is_added_once(box, editor):
 
 def write(name):
     return {"tool_name": "Write", "tool_input": {"file_path": name, "content": '"file_path": ".env"'}}
+
+
+async def test_a_review_of_a_broken_file_ends_with_its_warning(box, editor):
+    box.write(ABACUS, "{")
+    await execute(editor, "trust")
+    await editor.call("hooks/history")  # the messages come before this answer
+    assert any("config.json" in each for each in editor.shown)
+    assert "nothing new" not in "".join([*editor.shown, box.cli("trust").out])
