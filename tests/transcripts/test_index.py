@@ -108,3 +108,13 @@ def test_from_a_subfolder_with_no_conversation_it_takes_the_project(box, host, m
     assert "in 1 conversation" in box.cli("history").out
     monkeypatch.chdir(box.project / "nested")
     assert "Found no conversation" in box.cli("history").out
+
+
+def test_the_index_of_an_agent_that_is_just_starting(box, host):
+    record(box, host, box.project, BLOCKS[host])
+    with closing(sqlite3.connect(box.home / INDEXES[host][1])) as database:
+        database.execute("PRAGMA journal_mode = wal")
+    box.write(f"home/{INDEXES[host][1]}-wal", "")
+    before = set(box.home.rglob("*"))
+    assert "1 recorded run" in box.cli("history").out
+    assert set(box.home.rglob("*")) == before
