@@ -172,7 +172,7 @@ def _script_error(texts: list[str]) -> str:
 def _patch(changes: Json, cwd: str | None) -> str:
     """A patch with the same effect. The record has whole paths, where a model mostly gives relative ones."""
     here, lines = os.path.join(cwd or "", ""), ["*** Begin Patch"]
-    for path, change in changes.items():
+    for path, change in sorted(changes.items()):  # their order in the record is random
         lines.append(f"*** {required(change, 'type', str).capitalize()} File: {path.removeprefix(here)}")
         if target := optional(change, "move_path", str):
             lines.append(f"*** Move to: {target.removeprefix(here)}")
