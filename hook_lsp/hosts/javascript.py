@@ -22,11 +22,20 @@ print(json.dumps([regex.find(subject) is not None for subject in subjects]))
 """
 
 
-@lru_cache(maxsize=4096)
 def error(pattern: str) -> str | None:
     """Why JavaScript rejects the pattern, if it is known to."""
+    return None if _limit(pattern) else _compile_error(pattern)
+
+
+def _limit(pattern: str) -> str | None:
+    """The limit of ours that the pattern is past."""
     if len(pattern) > MAX_LENGTH:
-        return None
+        return f"is longer than {MAX_LENGTH:,} characters"
+    return "has too many nested groups" if "deeply nested" in (_compile_error(pattern) or "") else None
+
+
+@lru_cache(maxsize=4096)
+def _compile_error(pattern: str) -> str | None:
     try:
         regress.Regex(pattern)
     except (regress.RegressError, UnicodeError) as cause:
@@ -37,7 +46,7 @@ def error(pattern: str) -> str | None:
 @lru_cache(maxsize=4096)
 def is_quick(pattern: str, length: int) -> bool:
     """Whether backtracking is sure to end at once on a subject of that length."""
-    if len(pattern) > MAX_LENGTH:
+    if _limit(pattern):
         return False
     bare = re.sub(r"\\[^1-9k]|\[(?:\\.|[^\]\\])*\]|(?<=\()\?", "", pattern)
     if re.search(r"\)[*+{]|\\", bare):  # a repeated group or a backreference
@@ -70,6 +79,6 @@ def search(pattern: str, subjects: tuple[str, ...]) -> tuple[bool, ...] | None:
 
 
 def why_undecided(pattern: str) -> str:
-    if len(pattern) > MAX_LENGTH:
-        return f"is longer than {MAX_LENGTH:,} characters, and hook-lsp could not evaluate it"
+    if limit := _limit(pattern):
+        return f"{limit}, and hook-lsp could not evaluate it"
     return f"was still backtracking after {TIME_LIMIT:g} s, which is hook-lsp's limit"

@@ -182,6 +182,7 @@ def test_an_http_guard_is_reached_whatever_the_proxy_and_certificate_variables(b
     [
         ("http://127.0.0.1:1/", {}, "could not be reached", "none"),
         ("https://127.0.0.1:1/", {"SSL_CERT_FILE": "/missing.pem"}, "SSL_CERT_FILE", "ask"),
+        ("https://127.0.0.1:1/", {"SSLKEYLOGFILE": "/missing/keys"}, "SSLKEYLOGFILE", "ask"),
         ("http://127.0.0.2:1/", {"HTTP_PROXY": "socks5://127.0.0.1:1"}, "SOCKS", "ask"),
     ],
 )

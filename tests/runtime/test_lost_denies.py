@@ -194,3 +194,13 @@ def test_half_an_emoji_does_not_keep_a_guard_from_starting(box, guard):
     assert box.cli("trust", "--yes").code == 0
     done = box.cli("run", "PreToolUse", "--host", "claude", "--command", "ls", "--format", "json")
     assert done.json["decision"] == "block"
+
+
+def test_our_limit_on_nested_groups_is_not_blamed_on_the_host(box):
+    path = box.write(
+        CLAUDE, hooks("PreToolUse", "echo No >&2; exit 2", matcher=f"{'(' * 600}Bash{')' * 600}")
+    )
+    assert "invalid-regex" not in [each["code"] for each in box.findings(path)]
+    verdict = box.verdict("PreToolUse", BASH)
+    assert verdict["decision"] != "none"
+    assert "too many nested groups" in " ".join([*verdict["warnings"], verdict["reason"] or ""])

@@ -1,5 +1,6 @@
 """Runs an `http` handler."""
 
+import os
 import re
 import ssl
 from functools import cache
@@ -76,6 +77,8 @@ def _tls() -> ssl.SSLContext:
     try:
         return httpx.create_ssl_context()
     except OSError as error:
+        if error.filename and error.filename == os.environ.get("SSLKEYLOGFILE"):
+            raise NotStarted(f"the file in SSLKEYLOGFILE cannot be written: {error.strerror}") from None
         raise NotStarted(f"the certificates in SSL_CERT_FILE cannot be read: {error.strerror}") from None
 
 
