@@ -24,6 +24,7 @@ def web():
         "/deny": (200, json.dumps(DENY)),
         "/empty": (204, ""),
         "/text": (200, "fine"),
+        "/cut": (200, json.dumps(DENY)[:-2]),
         "/error": (500, json.dumps(DENY)),
         "/moved": (307, ""),
     }
@@ -55,6 +56,7 @@ def web():
         ("/deny", "blocked"),
         ("/empty", "completed"),
         ("/text", "failed"),
+        ("/cut", "failed"),
         ("/error", "failed"),
         ("/moved", "failed"),
     ],

@@ -8,7 +8,7 @@ from urllib.request import getproxies, proxy_bypass
 
 import httpx
 
-from hook_lsp.base.json_values import encode
+from hook_lsp.base.json_values import TooDeep, encode, parse
 from hook_lsp.base.text import VARIABLE
 from hook_lsp.config.layers import Layers
 from hook_lsp.matching.urls import header_variables, url_is_allowed
@@ -44,9 +44,18 @@ async def send(post: Post, payload: Payload, conversation: Conversation, layers:
     except (httpx.HTTPError, httpx.InvalidURL, ValueError) as error:
         return Outcome(failure=f"could not be reached: {str(error) or type(error).__name__}")
     outcome = finished(0, body, bytearray())
-    if outcome.stdout.strip()[:1] not in ("", "{"):
+    if not outcome.failure and (text := outcome.stdout.strip()) and not _is_object(text):
         return Outcome(stdout=outcome.stdout, failure="answered with a body that is not a JSON object")
     return outcome
+
+
+def _is_object(text: str) -> bool:
+    try:
+        return isinstance(parse(text), dict)
+    except TooDeep:  # our own limit, which the exit rule reports
+        return text.startswith("{")
+    except ValueError:
+        return False
 
 
 def _client(url: httpx.URL) -> httpx.AsyncClient:
