@@ -6,6 +6,7 @@ Its rule files and sandbox settings are not read.
 
 import os
 import re
+from itertools import dropwhile, takewhile
 from pathlib import Path
 
 from hook_lsp.base.wire import Json
@@ -14,6 +15,7 @@ from hook_lsp.model.tool import Argument, Tool, ToolKind
 from hook_lsp.shell.lines import read_line
 
 _READ_ONLY = (".git", ".codex", ".agents")
+_MAX_DEPTH = 8
 
 
 def ruling(tool: Tool | None, arguments: Json, mode: str, project: Path) -> Ruling:
@@ -32,9 +34,22 @@ def ruling(tool: Tool | None, arguments: Json, mode: str, project: Path) -> Ruli
     return Ruling("allow")
 
 
-def _forces_removal(command: str) -> bool:
-    removals = (part.argv for part in read_line(command).parts if part.argv and part.argv[0] == "rm")
-    return any(re.fullmatch(r"-[a-zA-Z]*f[a-zA-Z]*|--force", word) for argv in removals for word in argv)
+def _forces_removal(command: str, depth: int = 0) -> bool:
+    """Codex looks inside `env`, `trap` and `sh -c`, and not inside `nice`, `xargs` or `eval`."""
+    for part in read_line(command).parts if depth < _MAX_DEPTH else ():
+        argv = part.argv
+        if argv and os.path.basename(argv[0]) == "env":
+            argv = list(dropwhile(lambda word: "=" in word or word.startswith("-"), argv[1:]))
+        if len(argv) < 2:
+            continue
+        name, options = os.path.basename(argv[0]), takewhile(lambda word: word != "--", argv[1:])
+        if name == "rm" and any(re.fullmatch(r"-[a-zA-Z]*f[a-zA-Z]*|--force", word) for word in options):
+            return True
+        is_shell = name in ("sh", "bash", "zsh") and argv[1] in ("-c", "-lc")
+        scripts = argv[2:3] if is_shell else argv[1:2] if name == "trap" else ()
+        if any(_forces_removal(each, depth + 1) for each in scripts):
+            return True
+    return False
 
 
 def _is_writable(project: Path, name: str) -> bool:

@@ -8,13 +8,32 @@ from pathlib import Path
 from hook_lsp.base.wire import Json
 from hook_lsp.model.permissions import Ruling
 from hook_lsp.model.tool import Argument, Tool
-from hook_lsp.shell.lines import read_line
+from hook_lsp.shell.lines import Part, read_line
 
-_NAME_NO_FILES = ["date", "echo", "pwd", "true", "which", "whoami"]
-_READ_FILES = ["cat", "cd", "diff", "find", "grep", "head", "ls", "sort", "tail", "wc"]
-_ACTING = re.compile(
-    r"-(o|s|exec|execdir|ok|okdir|delete|fls|fprint\w*)|--(output|set|compress-program)(=.*)?"
+_NAME_NO_FILES = [
+    "basename",
+    "date",
+    "dirname",
+    "echo",
+    "id",
+    "pwd",
+    "tr",
+    "true",
+    "uname",
+    "which",
+    "whoami",
+]
+_READ_FILES = [
+    *["cat", "cd", "cut", "df", "diff", "du", "file", "find", "grep", "head", "ls", "nl", "realpath", "rg"],
+    *["sort", "stat", "tail", "uniq", "wc"],
+]
+_GIT_READS = re.compile(
+    r"(--no-pager )?((blame|diff|log|ls-files|rev-parse|show|status)( .*)?|branch( -a)?|remote -v)"
 )
+_ACTING = re.compile(
+    r"-(exec|execdir|ok|okdir|delete|fls|fprint\w*)|--(output|set|compress-program|pre)(=.*)?"
+)
+_ACTING_IN = {"date": "-s", "sort": "-o"}
 
 
 def ruling(tool: Tool, arguments: Json, mode: str, project: Path) -> Ruling:
@@ -48,17 +67,24 @@ def _only_reads(command: str, project: Path) -> bool:
     line = read_line(command)
     if not (line.known and line.parts) or re.search("[$`{]", command):
         return False
-    is_bare = not any(part.command.assigns or part.command.redirects for part in line.parts)
-    return is_bare and all(part.argv and _is_reader(part.argv, project) for part in line.parts)
+    return all(_is_bare(part, project) and _is_reader(part.argv, project) for part in line.parts)
+
+
+def _is_bare(part: Part, project: Path) -> bool:
+    """Its redirects write no file, and read none from outside the project."""
+    return bool(part.argv and not part.command.assigns) and all(
+        not each.writes_file if ">" in each.operator else each.operator == "<" and _is_inside(project, target)
+        for each, target in part.targets
+    )
 
 
 def _is_reader(argv: Sequence[str], project: Path) -> bool:
     name, *words = argv
-    if any(map(_ACTING.fullmatch, words)):
+    if any(map(_ACTING.fullmatch, words)) or _ACTING_IN.get(name) in words:
         return False
     if name in _NAME_NO_FILES:
         return True
-    is_git = name == "git" and (words == ["branch"] or words[:1] in (["status"], ["log"], ["diff"]))
+    is_git = name == "git" and _GIT_READS.fullmatch(" ".join(words))
     prints_lines = name == "sed" and re.fullmatch(r"-n \d+(,\d+)?p( \S+)?", " ".join(words))
     operands = (word.partition("=")[2] if word.startswith("-") else word for word in words)
     return bool(name in _READ_FILES or is_git or prints_lines) and all(
