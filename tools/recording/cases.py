@@ -77,7 +77,7 @@ def _run(machine: Machine, case: Json) -> Json:
         call = _prepare(machine, case, call)
     else:  # a file that it reads stays missing
         call = machine.expand(call) if "path" in call["tool_input"] else _shell(case, "exit 7")
-    calls = [] if kind in _NEED_NO_CALL else [call]
+    calls = [] if kind in _NEED_NO_CALL or case["event"] == "BeforeModel" else [call]
     permitted = kind not in _GATES and case["event"] != "Interrupt"
     turn = agent.play(machine, case, calls, permitted=permitted)
     requests = len(turn.model.requests)

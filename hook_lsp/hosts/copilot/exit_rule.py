@@ -1,15 +1,18 @@
 """Before a call, every failure but a timeout denies. Elsewhere only JSON counts, beside exit 0 or 2."""
 
+import json
 from contextlib import suppress
 
-from hook_lsp.base.json_values import TooDeep, parse
+from hook_lsp.base.json_values import TooDeep, members, parse
 from hook_lsp.base.wire import Json
 from hook_lsp.model.event import BEFORE_CALL, Event, EventKind
 from hook_lsp.model.output import Effect, Reading, usable_fields
-from hook_lsp.model.verdict import Outcome
+from hook_lsp.model.verdict import Outcome, Run
 
 _ERRORED = "The hook failed, and Copilot CLI then denies the call."
 _WRAPPER = "hookSpecificOutput"
+_CONTEXT = "additionalContext"
+_TAKE_ANY_CONTEXT = (EventKind.BEFORE_TOOL, EventKind.SESSION_START, EventKind.PROMPT)
 _TOP_LEVEL_NAMES = {"updatedInput": "modifiedArgs"}
 
 
@@ -40,6 +43,13 @@ def read_outcome(event: Event, outcome: Outcome) -> Reading:
     return reading
 
 
+def printed_by(run: Run) -> Json:
+    """The JSON of a hook that has not failed, with the values that the host has no use for."""
+    with suppress(ValueError):
+        return members(parse(_without_progress(run.stdout))) if run.exit_code in (0, 2) else {}
+    return {}
+
+
 def _without_progress(stdout: str) -> str:
     return "\n".join(line for line in stdout.lstrip("\ufeff").split("\n") if not _is_progress(line)).strip()
 
@@ -56,6 +66,8 @@ def _fields(event: Event, printed: Json, reading: Reading) -> Json:
     if isinstance(text := printed.get("modifiedArgs"), str):
         with suppress(ValueError):
             printed = printed | {"modifiedArgs": parse(text)}
+    if event.kind in _TAKE_ANY_CONTEXT and isinstance(context := printed.get(_CONTEXT), list | dict):
+        printed = printed | {_CONTEXT: json.dumps(context, ensure_ascii=False, separators=(",", ":"))}
     fields = usable_fields(event.output_shape, printed, reading)
     wrapper, nested = event.output_shape.by_name.get(_WRAPPER), printed.get(_WRAPPER)
     if wrapper and isinstance(nested, dict):  # even a value that it cannot use hides the one outside

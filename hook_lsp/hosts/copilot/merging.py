@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from hook_lsp.base.wire import Json
+from hook_lsp.hosts.copilot.exit_rule import printed_by
 from hook_lsp.hosts.result_text import result_text
 from hook_lsp.model.event import Event, EventKind, Role
+from hook_lsp.model.output import Effect
 from hook_lsp.model.payload import Payload
-from hook_lsp.model.verdict import Verdict
+from hook_lsp.model.verdict import Decision, Verdict
 
 _BLOCK_IS_FINAL = (EventKind.BEFORE_TOOL, EventKind.AFTER_TOOL)
 
@@ -24,11 +27,17 @@ def adjust(event: Event, verdict: Verdict, answers: Sequence[Verdict]) -> Verdic
         return replace(verdict, context=[], updated_tool_output=None)
     if event.block is None or event.kind in _BLOCK_IS_FINAL:
         return verdict
-    # Each field is that of the last hook to have set it.
-    decision = next((each for each in reversed(answers) if each.decision != "none"), verdict).decision
+    # Each field is that of the last hook to have set it, even to null.
+    printed = [printed_by(each.runs[-1]) if each.runs else {} for each in answers]
+    decision = _last_decision(event, answers, printed)
     reason = next((each.reason for each in reversed(answers) if each.reason), None)
     if decision == "block":
-        return replace(verdict, reason=reason, context=[])
+        return replace(verdict, decision="block", reason=reason, context=[])
+    contexts = (
+        x.context
+        for x, fields in zip(answers, printed, strict=True)
+        if x.context or "additionalContext" in fields
+    )
     warnings = list(verdict.warnings)
     if verdict.decision == "block":
         warnings.append("A hook blocked this, and a later one has undone that by allowing it.")
@@ -38,9 +47,26 @@ def adjust(event: Event, verdict: Verdict, answers: Sequence[Verdict]) -> Verdic
         decision=decision if is_answer else "none",
         reason=None,
         continue_=True,
-        context=verdict.context[-1:],
+        context=[[], *contexts][-1],
         warnings=warnings,
     )
+
+
+def _last_decision(event: Event, answers: Sequence[Verdict], printed: Sequence[Json]) -> Decision:
+    """A `block` needs a reason: from any earlier hook on a prompt, and else from the last to set one."""
+    key, is_prompt = event.outputs_for(Effect.DECISION)[0].field.name, event.kind is EventKind.PROMPT
+    decision: Decision = "none"
+    has_reason = False
+    for answer, fields in zip(answers, printed, strict=True):
+        if answer.reason or answer.decision == "block":
+            has_reason = True
+        elif key == "decision" and "reason" in fields and not is_prompt:
+            has_reason = False
+        if key == "decision" and fields.get(key) == "block":
+            decision = "block" if has_reason or not is_prompt else "none"
+        elif answer.decision != "none" or key in fields:
+            decision = answer.decision
+    return "none" if decision == "block" and not has_reason else decision
 
 
 def with_text_result(verdict: Verdict) -> Verdict:
