@@ -145,6 +145,7 @@ class Hook:
         """A key that is equal for the handlers that the host runs as one."""
         defaults = {field.name: field.default for field in self.type.fields}
         values = [self.handler.written.get(name, defaults[name]) for name in self.type.identity]
+        values = [None if each == "" else each for each in values]
         source, owner = self.source, None
         if self.host.duplicates == "both":
             return repr((source.path, self.node.start))

@@ -1,4 +1,4 @@
-"""The regex engine of the hosts that run on JavaScript. No pattern can hang the server."""
+"""The regexes and conversions of the hosts that run on JavaScript. No pattern can hang the server."""
 
 import json
 import re
@@ -82,3 +82,19 @@ def why_undecided(pattern: str) -> str:
     if limit := _limit(pattern):
         return f"{limit}, and hook-lsp could not evaluate it"
     return f"was still backtracking after {TIME_LIMIT:g} s, which is hook-lsp's limit"
+
+
+def as_text(value: object) -> str:
+    """A JSON value as JavaScript's `String` gives it."""
+    match value:
+        case None:
+            return "null"
+        case bool():
+            return str(value).lower()
+        case float():
+            return str(value).removesuffix(".0")
+        case list():
+            return ",".join("" if each is None else as_text(each) for each in value)
+        case dict():
+            return "[object Object]"
+    return str(value)

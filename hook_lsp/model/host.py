@@ -116,6 +116,8 @@ class Host(ABC):
     tells_command_folder: bool = False
     """Though hooks start in the project, a shell call's payload has the folder in which the command runs."""
     runs_in_sequence: bool = False
+    waits_for_output: bool = False
+    """A hook has not ended while a background child keeps its stdout or stderr open."""
     fills_arguments: bool = True
     """Variables that hold a path are filled into a command that no POSIX shell reads."""
     resolves_paths: bool = False
@@ -234,13 +236,19 @@ class Host(ABC):
         """Whether the hooks of a permission request also see a call of this tool that needs no prompt."""
         return False
 
-    def own_ruling(self, tool_name: str, arguments: Json, mode: str, project: Path) -> Ruling | None:
+    def own_ruling(
+        self, tool_name: str, arguments: Json, mode: str, project: Path, files: Sequence[Settings]
+    ) -> Ruling | None:
         """For a host without `permissions`: what it does with a call, even if a hook allows it."""
         return None
 
     def coerce(self, handler: Json) -> Json:
         """A handler's fields after the conversions that the host makes."""
         return handler
+
+    def coerce_input(self, tool: Tool, arguments: Json) -> Json:
+        """A hook's rewrite of a call, after the conversions that the tool makes."""
+        return arguments
 
     def setting_text(self, text: str, env: Mapping[str, str]) -> str:
         """A string from a hook file, after whatever the host fills in while it loads the file."""
@@ -249,6 +257,14 @@ class Host(ABC):
     def command_line(self, line: str, env: Mapping[str, str], own: Mapping[str, str]) -> str:
         """The text that the shell gets. `own` has the values of `variables`."""
         return line
+
+    def wrapped_line(self, line: str, env: Mapping[str, str]) -> str:
+        """The shell's text inside any program that the user has put around every command."""
+        return line
+
+    def variables_in(self, file: Settings) -> Mapping[str, str]:
+        """The environment variables that a settings file gives to every hook."""
+        return {}
 
     def command_traps(self, line: str, own: Mapping[str, str]) -> Iterable[Finding]:
         """Where `command_line` does harm. The spans of the findings and their edits are in `line`."""

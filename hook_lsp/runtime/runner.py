@@ -162,7 +162,8 @@ class Runner:
 
                 return await send(action, job.payload, self.conversation, job.layers)
             return await evaluate(hook, action, job.payload, self.conversation.id, self.agent)
-        return Outcome(failure=f"timed out after {hook.timeout:g} s", timed_out=True)
+        cause = ", as a background child kept its stdout or stderr open" if job.printed.had_exited else ""
+        return Outcome(failure=f"timed out after {hook.timeout:g} s{cause}", timed_out=True)
 
     def _report(self, job: Job, outcome: Outcome, answer: Answer, seconds: float) -> None:
         conversation, event = self.conversation, job.hook.event.name

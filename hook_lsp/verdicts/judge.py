@@ -59,6 +59,13 @@ class _Judge:
             self._ignore(what, why)
         if reading.refusal is not None:
             self._refused(outcome.exit_code, reading.refusal)
+        if (
+            self.block
+            and self.block.keeps_working
+            and self.verdict.context
+            and self.verdict.decision != "block"
+        ):
+            self._decide("block", "")
         if reading.failure:
             self._failed(reading, outcome.stderr)
         if self.hook.is_async:
@@ -126,8 +133,6 @@ class _Judge:
     def _changes(self) -> None:
         verdict = self.verdict
         verdict.context += [text for _, text in reversed(self.printed[Effect.CONTEXT]) if text]
-        if verdict.context and self.block and self.block.keeps_working and verdict.decision != "block":
-            self._decide("block", "")
         if (title := self._value(Effect.TITLE)) and self._is_honoured(Effect.TITLE):
             verdict.session_title = title
         verdict.retry = bool(self._value(Effect.RETRY))
@@ -139,11 +144,12 @@ class _Judge:
     def _rewrites(self) -> None:
         name = self.payload.tool
         tool = self.host.tool(name) if self.host.checks_rewrites else None
-        for member, value in self.printed[Effect.INPUT]:
-            if tool and (mismatch := next(mismatches(tool.input, value), None)):
-                self._decide("block", f"A hook's {member.field.name} is not valid for {name}: {mismatch}.")
-            else:
+        for member, given in self.printed[Effect.INPUT]:
+            value = self.host.coerce_input(tool, given) if tool else given
+            if not (mismatch := tool and next(mismatches(tool.input, value), None)):
                 self.verdict.updated_input = value
+            elif self.verdict.decision != "block":
+                self._decide("block", f"A hook's {member.field.name} is not valid for {name}: {mismatch}.")
         for member, value in (*self.printed[Effect.MCP_RESULT], *self.printed[Effect.RESULT]):
             if member.field.role is Effect.MCP_RESULT and not self.host.mcp.split(name):
                 self._ignore(member.field.name, f"{name} is not an MCP tool.")

@@ -36,6 +36,8 @@ def merge(host: Host, event: Event, answers: Sequence[Verdict]) -> Verdict:
             )
     if verdict.decision in ("block", "defer"):
         verdict.updated_input = verdict.updated_permissions = None
+    if verdict.decision == "defer":
+        verdict.context = []
     if event.block and event.block.keeps_working and not verdict.continue_:
         verdict.decision, verdict.reason, verdict.context = "none", None, []
     return host.adjust_merged(event, verdict, answers)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support import ABACUS, ABACUS_USER, BASH, CLAUDE, CLAUDE_USER, command, hooks
+from tests.support import ABACUS, ABACUS_USER, BASH, CLAUDE, CLAUDE_USER, command, hooks, prints
 
 FILES = {
     "abacus": (ABACUS_USER, ABACUS),
@@ -56,3 +56,12 @@ def test_a_plugin_of_hipmmcode_is_checked_as_one(box, folder, line, codes):
 def test_hipmmcode_is_not_said_to_skip_a_file(box):
     [finding] = box.findings("project/.hipmmcode/settings.local.json", hooks("Stop", "date >> ~/log"))
     assert (finding["severity"], "undocumented" in finding["message"]) == ("information", True)
+
+
+@pytest.mark.parametrize("event", ["PreCompact", "TaskCreated", "TaskCompleted"])
+@pytest.mark.parametrize("is_named", [False, True])
+def test_on_claude_code_naming_an_event_without_fields_loses_a_block(box, event, is_named):
+    named = {"hookSpecificOutput": {"hookEventName": event}} if is_named else {}
+    box.write(CLAUDE, hooks(event, prints({"decision": "block", "reason": "No."} | named)))
+    assert box.verdict(event, {}, "--host", "claude")["decision"] == ("none" if is_named else "block")
+    assert bool(box.findings(CLAUDE)) == is_named

@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from tests.support import eventually, hooks, together
+from tests.support import command, eventually, hooks, together
 
 SETTINGS, USER = "project/.gemini/settings.json", "home/.gemini/settings.json"
 EXTENSION = "home/.gemini/extensions/guard"
@@ -144,3 +144,8 @@ async def test_a_changed_env_file_needs_trust_again(box, editor):
     box.write("project/.env", "WORD=second\n")
     await (await editor.conversation("gemini")).dispatch("BeforeTool", CALL)
     assert box.ran() == ["first"]
+
+
+def test_a_timeout_names_the_child_that_kept_the_output_open(box):
+    box.write(SETTINGS, hooks("BeforeTool", command("sleep 3 &", timeout=1000)))
+    assert "a background child kept its stdout or stderr open" in fire(box)["warnings"][0]

@@ -8,8 +8,9 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from hook_lsp.base.shapes import OBJECT, STRINGS, Field, Shape
+from hook_lsp.hosts.claude import environment
 from hook_lsp.hosts.claude_format import DISABLE_ALL, MANAGED_ONLY, PERMISSIONS, ClaudeFormat
-from hook_lsp.model.event import Event
+from hook_lsp.model.event import Event, EventKind
 from hook_lsp.model.files import KnownFile, Leniency, Scope, Setting, Settings
 from hook_lsp.model.handler import HandlerType
 from hook_lsp.model.tool import Tool
@@ -18,6 +19,7 @@ from hook_lsp.model.variable import Variable
 if TYPE_CHECKING:
     from pathlib import Path
 
+    from hook_lsp.base.wire import Json
     from hook_lsp.model.handler import Command
     from hook_lsp.model.installed import PluginSearch, PluginSetup
     from hook_lsp.model.output import Reading
@@ -177,13 +179,30 @@ class Claude(ClaudeFormat):
         return True
 
     def read_outcome(self, event: Event, outcome: Outcome, *, fails_closed: bool) -> Reading:
-        from hook_lsp.hosts.claude.exit_rule import refine
+        from hook_lsp.hosts.claude.exit_rule import read_outcome
 
-        return refine(event, outcome, super().read_outcome(event, outcome, fails_closed=fails_closed))
+        return read_outcome(self, event, outcome, fails_closed=fails_closed)
+
+    def output_fault(self, event: Event, fields: Json) -> str | None:
+        from hook_lsp.hosts.claude_format.outputs import SPECIFIC
+
+        takes_it = event.outputs or event.kind is EventKind.NOTIFICATION
+        return f'{event.name} takes no "{SPECIFIC}"' if SPECIFIC in fields and not takes_it else None
+
+    def coerce_input(self, tool: Tool, arguments: Json) -> Json:
+        from hook_lsp.hosts.claude.tools import coerce_input
+
+        return coerce_input(tool, arguments)
 
     def switched_off(self, files: Sequence[Settings], scope: Scope, *, safe_mode: bool) -> str | None:
         reason = super().switched_off(files, scope, safe_mode=safe_mode and scope is not Scope.MANAGED)
-        return reason or _locked_to_plugins(files, scope)
+        return reason or _locked_to_plugins(files, scope) or environment.switched_off(files, scope)
+
+    def variables_in(self, file: Settings) -> Mapping[str, str]:
+        return environment.variables_in(file)
+
+    def wrapped_line(self, line: str, env: Mapping[str, str]) -> str:
+        return environment.with_prefix(line, env)
 
     def disabling_file(self, files: Sequence[Settings], scope: Scope) -> Settings | None:
         """The switch follows precedence, and only managed settings turn managed hooks off."""

@@ -492,5 +492,5 @@ EVENTS = outputs.complete(
             role=Effect.TERMINAL,
         ),
     ),
-    own_answer=("TaskCompleted", "TeammateIdle", "Elicitation", "ElicitationResult", "WorktreeCreate"),
+    own_answer=("TeammateIdle", "Elicitation", "ElicitationResult", "WorktreeCreate"),
 )

@@ -1,6 +1,9 @@
 """Claude Code's built-in tools. Which of them a conversation has depends on its set-up."""
 
+import re
+
 from hook_lsp.base.shapes import ANY, BOOLEAN, LIST, NUMBER, OBJECT, STRING, Field, needs, record
+from hook_lsp.base.wire import Json
 from hook_lsp.hosts.claude_format import tools
 from hook_lsp.model.tool import Argument, Tool, ToolKind
 
@@ -14,6 +17,7 @@ _SHELL = tools.BASH.but(
         needs("stdout", "What it printed."),
         needs("stderr", "Its error output."),
         needs("interrupted", "It was stopped.", BOOLEAN),
+        Field("isImage", BOOLEAN, "What it printed is a picture."),
     ),
 )
 _TASK_ID = needs("taskId", "Identifies the task.")
@@ -116,3 +120,17 @@ TOOLS = (
     Tool("Artifact", "Publishes a file as a page.", record(Field("file_path", STRING, "The file."))),
     Tool("Workflow", "Runs a script that directs subagents.", record(Field("script", STRING, "The script."))),
 )
+
+
+def coerce_input(tool: Tool, arguments: Json) -> Json:
+    """These tools take a number or a boolean in quotes, as `jq --arg` writes it."""
+    if tool.kind not in (ToolKind.SHELL, ToolKind.READ, ToolKind.EDIT):
+        return arguments
+    result = dict(arguments)
+    for field in tool.input.fields:
+        if isinstance(text := arguments.get(field.name), str):
+            if field.shape is BOOLEAN and text in ("true", "false"):
+                result[field.name] = text == "true"
+            elif field.shape is NUMBER and re.fullmatch(r"-?[0-9]{1,15}(\.[0-9]+)?", text.strip()):
+                result[field.name] = float(text) if "." in text else int(text)
+    return result

@@ -34,7 +34,8 @@ def read_outcome(host: ClaudeFormat, event: Event, outcome: Outcome, *, fails_cl
         reading.ignored.append(("JSON", f"{host.title} reads it only on exit 0."))
         stdout = _Stdout()
     if stdout.fields and stdout.fields.get("async") is True:
-        return in_background()
+        reading.ignored.append(("JSON", 'Beside "async": true, only the exit code counts.'))
+        stdout = _Stdout({})
     reading.fields = stdout.fields
     if code == 0 and event.plain_stdout:
         reading.context = stdout.text
@@ -53,11 +54,6 @@ def read_outcome(host: ClaudeFormat, event: Event, outcome: Outcome, *, fails_cl
     elif code not in (0, 2) and (stdout.fields is None or fails_closed):
         reading.failure = f"exited with {code}"
     return reading
-
-
-def in_background() -> Reading:
-    why = 'It printed {"async": true}, which sends a hook to the background.'
-    return Reading(ignored=[("the result", why)], is_in_background=True)
 
 
 def _why_unused(event: Event, code: int | None, text: str) -> str:
@@ -79,13 +75,25 @@ def _read(host: ClaudeFormat, event: Event, stdout: str, fails_closed: bool) -> 
         looks_whole = text.endswith("}") and not _is_log(event, text)
         fails = host.fails_on_broken_json(looks_whole, fails_closed=fails_closed)
         return _Stdout(error=f"it is not valid JSON ({error})") if fails else _Stdout(text=text)
-    name = fields[SPECIFIC].get(TAG) if isinstance(fields.get(SPECIFIC), dict) else None
-    misnamed = isinstance(name, str) and name != event.name and name in host.events
+    if fields.get("async") is True:  # the rest is not even validated
+        return _Stdout(fields)
+    misnamed = _fits_another_event(host, event, fields)
     if misnamed and fields.get("decision") == "block":
         # The host has read the block by the time it trips over the name.
         fields = {key: value for key, value in fields.items() if key != SPECIFIC}
-    mismatch = next(mismatches(event.output_shape, fields), None)
-    return _Stdout(error=str(mismatch), misnamed=misnamed) if mismatch else _Stdout(fields)
+    fault = _fault(host, event, fields)
+    return _Stdout(error=fault, misnamed=misnamed) if fault else _Stdout(fields)
+
+
+def _fault(host: ClaudeFormat, event: Event, fields: Json) -> str | None:
+    return host.output_fault(event, fields) or next(map(str, mismatches(event.output_shape, fields)), None)
+
+
+def _fits_another_event(host: ClaudeFormat, event: Event, fields: Json) -> bool:
+    """The host validates the output by the event that it names, and only then compares that name."""
+    name = fields[SPECIFIC].get(TAG) if isinstance(fields.get(SPECIFIC), dict) else None
+    other = host.events.get(name) if isinstance(name, str) and name != event.name else None
+    return bool(other and not _fault(host, other, fields))
 
 
 def _is_log(event: Event, text: str) -> bool:

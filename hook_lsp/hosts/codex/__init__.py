@@ -76,6 +76,7 @@ class Codex(Host):
     variables = handlers.VARIABLES
     shell = "bash"
     keeps_terminal = False
+    waits_for_output = True
     runs_in_cwd = False
     tells_command_folder = True
     checks_rewrites = True
@@ -139,7 +140,9 @@ class Codex(Host):
 
         return review(files, file, event, handler)
 
-    def own_ruling(self, tool_name: str, arguments: Json, mode: str, project: Path) -> Ruling:
+    def own_ruling(
+        self, tool_name: str, arguments: Json, mode: str, project: Path, files: Sequence[Settings]
+    ) -> Ruling:
         from hook_lsp.hosts.codex.approval import ruling
 
         return ruling(self.tool(tool_name), arguments, mode, project)

@@ -63,6 +63,7 @@ class Copilot(Host):
     variables = handlers.VARIABLES
     shell = "bash"
     keeps_terminal = True
+    waits_for_output = True
     runs_in_cwd = False
     plugins_run_in_root = True
     runs_in_sequence = True
@@ -168,7 +169,9 @@ class Copilot(Host):
         tool = self.tool(tool_name)
         return tool is None or tool.access in (None, "edit")
 
-    def own_ruling(self, tool_name: str, arguments: Json, mode: str, project: Path) -> Ruling:
+    def own_ruling(
+        self, tool_name: str, arguments: Json, mode: str, project: Path, files: Sequence[Settings]
+    ) -> Ruling:
         from hook_lsp.hosts.copilot.approval import ruling
 
         return ruling(self.tool(tool_name) or Tool(tool_name, ""), arguments, mode, project)

@@ -56,7 +56,7 @@ class Gemini(Host):
     plugin_manifest = extensions.MANIFEST
     env_files = (".gemini/.env", ".env")
     settings = (switches.CONFIG,)
-    trusted_settings = (switches.CONFIG.name,)
+    trusted_settings = (switches.CONFIG.name, "context.includeDirectories")
     permissions = None
 
     layout = "grouped"
@@ -81,6 +81,7 @@ class Gemini(Host):
     variables = VARIABLES
     shell = "bash"
     keeps_terminal = True
+    waits_for_output = True
     runs_in_cwd = False
     checks_rewrites = True
     text_limit = None
@@ -113,10 +114,12 @@ class Gemini(Host):
     def installed_plugins(self, search: PluginSearch) -> Iterable[Plugin]:
         return [*super().installed_plugins(search), *extensions.enabled_extensions(search)]
 
-    def own_ruling(self, tool_name: str, arguments: Json, mode: str, project: Path) -> Ruling:
+    def own_ruling(
+        self, tool_name: str, arguments: Json, mode: str, project: Path, files: Sequence[Settings]
+    ) -> Ruling:
         from hook_lsp.hosts.gemini.approval import ruling
 
-        return ruling(self.tool(tool_name) or Tool(tool_name, ""), arguments, mode, project)
+        return ruling(self.tool(tool_name) or Tool(tool_name, ""), arguments, mode, project, files)
 
     def read_matcher(self, event: Event, text: str) -> Pattern:
         text = text.strip()

@@ -5,7 +5,10 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from hook_lsp.base.json_values import items, members
 from hook_lsp.base.wire import Json
+from hook_lsp.hosts.gemini.variables import fill_at_load
+from hook_lsp.model.files import Settings
 from hook_lsp.model.permissions import Ruling
 from hook_lsp.model.tool import Argument, Tool, ToolKind
 from hook_lsp.shell.indirect import without_git_options
@@ -30,11 +33,11 @@ _ASKS_ANYWAY = ["enter_plan_mode", "list_background_processes", "read_background
 _PLANNING = "Plan mode changes nothing."
 
 
-def ruling(tool: Tool, arguments: Json, mode: str, project: Path) -> Ruling:
+def ruling(tool: Tool, arguments: Json, mode: str, project: Path, files: Sequence[Settings]) -> Ruling:
     if mode == "plan" and tool.access == "edit":
         return Ruling("block", _PLANNING)
     name = tool.get(arguments, Argument.PATH) or tool.get(arguments, Argument.FOLDER)
-    path = _below(project, name) if isinstance(name, str) else Path()
+    path = _in_workspace(project, files, name) if isinstance(name, str) else Path()
     if path is None:
         return Ruling("block", "Gemini CLI keeps its tools inside the workspace.", is_final=True)
     if barred := next(filter(_BARRED.fullmatch, path.parts), None):
@@ -53,6 +56,14 @@ def ruling(tool: Tool, arguments: Json, mode: str, project: Path) -> Ruling:
         return Ruling("allow")
     command = tool.get(arguments, Argument.COMMAND)
     return Ruling("allow" if isinstance(command, str) and _is_safe(command, project) else "ask")
+
+
+def _in_workspace(project: Path, files: Sequence[Settings], name: str) -> Path | None:
+    """The path from the first folder of the workspace that has it."""
+    lists = (items(members(file.values.get("context")).get("includeDirectories")) for file in files)
+    written = (fill_at_load(each, os.environ) for names in lists for each in names if isinstance(each, str))
+    included = filter(os.path.isdir, (project / os.path.expanduser(each) for each in written))
+    return next(filter(None, (_below(each, str(project / name)) for each in (project, *included))), None)
 
 
 def _below(project: Path, name: str) -> Path | None:

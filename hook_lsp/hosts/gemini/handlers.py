@@ -5,6 +5,7 @@ import math
 
 from hook_lsp.base.shapes import POSITIVE, STRING, Field, Shape
 from hook_lsp.base.wire import Json
+from hook_lsp.hosts.javascript import as_text
 from hook_lsp.model.handler import HandlerType, Option
 
 _LONGEST_TIMER = 2**31 - 1
@@ -35,7 +36,7 @@ def coerce(handler: Json) -> Json:
     if "timeout" in result:
         result["timeout"] = _delay(result["timeout"])
     if isinstance(env := result.pop("env", None), dict):
-        result["env"] = {name: _text(value) for name, value in env.items()}
+        result["env"] = {name: as_text(value) for name, value in env.items()}
     return result
 
 

@@ -2,7 +2,6 @@
 
 import fnmatch
 import io
-import json
 import os
 import re
 import shlex
@@ -16,7 +15,7 @@ from hook_lsp.config.hooks import Hook
 from hook_lsp.config.layers import Layers
 from hook_lsp.config.roots import config_root, home_folder
 from hook_lsp.model.event import Role
-from hook_lsp.model.files import Scope, Setting
+from hook_lsp.model.files import Scope
 from hook_lsp.model.handler import Command
 from hook_lsp.model.host import Host
 from hook_lsp.model.installed import PluginSetup
@@ -72,10 +71,12 @@ async def run_command(
     paths = {each.name: own[each.name] for each in variables if each.is_path and hook.host.fills_arguments}
     if command.in_posix_shell:
         line = hook.host.command_line(well_formed(command.line), inherited, own)
-        argv = [hook.host.shell, "-c", _as_if_executable(hook.host, line, folder)]
+        line = hook.host.wrapped_line(_as_if_executable(hook.host, line, folder), inherited)
+        argv = [hook.host.shell, "-c", line]
     else:
         argv = _argv(command, paths, setup.placeholders)
-    return await run_process(argv, folder, env, payload.encoded + b"\n", printed)
+    stdin = payload.encoded + b"\n"
+    return await run_process(argv, folder, env, stdin, printed, waits_for_output=hook.host.waits_for_output)
 
 
 def _as_if_executable(host: Host, line: str, folder: Path) -> str:
@@ -102,8 +103,8 @@ def _plugin_setup(hook: Hook, command: Command, layers: Layers) -> PluginSetup:
 def environment(conversation: Conversation, layers: Layers) -> dict[str, str]:
     """What every hook inherits."""
     env = {**_from_env_file(conversation, layers), **conversation.env}
-    for values in layers.values(Setting.ENV):
-        env |= _passable({name: x if isinstance(x, str) else json.dumps(x) for name, x in values.items()})
+    for file in layers.settings:
+        env |= _passable(layers.host.variables_in(file))
     for name in {name for pattern in layers.host.removed_variables for name in fnmatch.filter(env, pattern)}:
         del env[name]
     return env

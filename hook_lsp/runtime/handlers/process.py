@@ -21,7 +21,7 @@ from hook_lsp.runtime.handlers.pipes import MAX_OUTPUT, Collector, Feeder
 _GRACE = 0.5
 """Seconds between SIGTERM and SIGKILL."""
 _LINGER = 0.25
-"""Seconds that a hook's background child may keep its output open."""
+"""Seconds that a hook's background child may keep its output open, where the host does not wait for it."""
 _PROGRAM_ERRORS = (errno.ENOENT, errno.EACCES, errno.ENOEXEC, errno.ENOTDIR, errno.ELOOP, errno.ENAMETOOLONG)
 
 
@@ -35,10 +35,18 @@ class Printed:
 
     stdout: str = ""
     stderr: str = ""
+    had_exited: bool = False
+    """Only a background child was left, which kept the output open."""
 
 
 async def run_process(
-    argv: Sequence[str], cwd: Path, env: Mapping[str, str], stdin: bytes, printed: Printed
+    argv: Sequence[str],
+    cwd: Path,
+    env: Mapping[str, str],
+    stdin: bytes,
+    printed: Printed,
+    *,
+    waits_for_output: bool,
 ) -> Outcome:
     """Runs a hook's process.
 
@@ -62,8 +70,13 @@ async def run_process(
     with Feeder(process.stdin, stdin), Collector(process.stdout) as out, Collector(process.stderr) as err:
         try:
             await exited.wait()
+            if waits_for_output and not (out.take() and err.take()):
+                await out.ended.wait()
+                await err.ended.wait()
         except BaseException:
-            await end_group(process.pid, exited.wait)
+            printed.had_exited = waits_for_output and exited.is_set()
+            if not printed.had_exited:
+                await end_group(process.pid, exited.wait)
             out.take()
             err.take()
             so_far = finished(None, out.data, err.data)

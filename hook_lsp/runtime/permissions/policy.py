@@ -80,10 +80,11 @@ class Policy:
     def own_ruling(self, given: Json) -> Ruling | None:
         """The host's built-in ruling. `given` is the call's input before the hooks rewrote it."""
         call, mode, project = self.call, self.conversation.mode, self.conversation.project
-        first = call.host.own_ruling(call.name, given, mode, project)
+        files = self.view.layers.settings
+        first = call.host.own_ruling(call.name, given, mode, project, files)
         if first is None or first.is_final or given == call.arguments:
             return first
-        return call.host.own_ruling(call.name, call.arguments, mode, project)
+        return call.host.own_ruling(call.name, call.arguments, mode, project, files)
 
     def heeds_hook_allow(self) -> bool:
         """In plan mode, a hook cannot allow a command that may change something."""
