@@ -484,3 +484,14 @@ def test_a_typo_is_reported_though_the_right_field_is_read_too(tried, start, tex
 def test_a_refusal_after_asking_for_the_background_comes_too_late(tried, start, text):
     found, verdict = tried(start, text)
     assert (found, verdict["decision"]) == (["async-guard"], "none")
+
+
+def test_a_guard_that_fails_closed_is_waited_for_all_the_same(box, alarms):
+    box.write(
+        "project/hook",
+        script(
+            """#!/bin/sh\necho '{"async": true}'\nif grep -q rm; then echo 'Blocked: no' >&2; exit 2; fi\n"""
+        ),
+    )
+    assert alarms(hooks(PRE, RUN)) == ["async-guard"]
+    assert alarms(hooks(PRE, {"type": "command", "command": RUN, "onFailure": "block"})) == []

@@ -87,4 +87,4 @@ def sends_to_background(hook: Hook, output: Print) -> bool:
     if not output.fields or "\n" in output.text.strip():
         return False
     outcome = Outcome(0, f"{write_json(output.fields)}\n{SOME_TEXT}")
-    return hook.host.read_outcome(hook.event, outcome, fails_closed=False).is_in_background
+    return hook.host.read_outcome(hook.event, outcome, fails_closed=hook.fails_closed).is_in_background
