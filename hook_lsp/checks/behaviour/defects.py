@@ -10,6 +10,7 @@ from hook_lsp.checks.behaviour.findings import ScriptFinding, ScriptFix
 from hook_lsp.checks.behaviour.programs import Program
 from hook_lsp.checks.behaviour.refusals import refusals
 from hook_lsp.checks.behaviour.tools import input_key
+from hook_lsp.checks.commands.dialect import cramped_test
 from hook_lsp.checks.consequences import blocks, consequence
 from hook_lsp.checks.context import Context
 from hook_lsp.config.hooks import Hook
@@ -17,6 +18,7 @@ from hook_lsp.model.event import Role
 from hook_lsp.model.tool import Argument
 from hook_lsp.scripts.facts import Defect, DefectKind
 from hook_lsp.scripts.templates import HOLE
+from hook_lsp.shell.parsing import parse_shell
 
 
 class _Rule(NamedTuple):
@@ -58,7 +60,9 @@ def _counts(program: Program, defect: Defect) -> bool:
     hook = program.hook
     match defect.kind:
         case "syntax-error":
-            return HOLE not in program.text
+            is_test = program.is_command_line and defect.place.source.startswith("[")
+            is_reported = is_test and cramped_test(parse_shell(program.text))  # by the check of commands
+            return HOLE not in program.text and not is_reported
         case "missing-file":
             return not (program.caller and "PYTHONPATH" in program.caller.text)
         case "event-in-arguments":
