@@ -2,9 +2,9 @@
 
 
 def runs(box, *flags):
-    done = box.cli("history", "--format", "json", *flags).json
-    assert done["skippedLines"] == 0
-    return done["runs"]
+    done = box.cli("history", "--format", "json", *flags)
+    assert (done.err, done.json["skippedLines"]) == ("", 0)
+    return done.json["runs"]
 
 
 def changes(box):

@@ -110,11 +110,12 @@ def test_from_a_subfolder_with_no_conversation_it_takes_the_project(box, host, m
     assert "Found no conversation" in box.cli("history").out
 
 
-def test_the_index_of_an_agent_that_is_just_starting(box, host):
+@pytest.mark.parametrize("log", ["", "x" * 5000], ids=["starting", "ended"])
+def test_a_log_without_its_own_index_is_left_alone(box, host, log):
     record(box, host, box.project, BLOCKS[host])
     with closing(sqlite3.connect(box.home / INDEXES[host][1])) as database:
         database.execute("PRAGMA journal_mode = wal")
-    box.write(f"home/{INDEXES[host][1]}-wal", "")
+    box.write(f"home/{INDEXES[host][1]}-wal", log)
     before = set(box.home.rglob("*"))
     assert "1 recorded run" in box.cli("history").out
     assert set(box.home.rglob("*")) == before
