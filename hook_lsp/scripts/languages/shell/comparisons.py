@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from tree_sitter import Node
 
@@ -39,7 +40,7 @@ def note_search(state: State, node: Node, subject: Text, pattern: str) -> None:
 def note_comparison(state: State, node: Node, subject: Text, patterns: Sequence[str]) -> None:
     if not isinstance(subject, Extracted):
         return
-    if not subject.is_quoted and _IGNORES_CASE.search(state.behaviour.code):
+    if not subject.is_quoted and _ignores_case(state.behaviour.code):
         return
     words = [each for each in patterns if each and HOLE not in each and each != subject.default]
     if subject.is_quoted:  # a pattern that is fixed at one end meets a quote there too
@@ -57,3 +58,9 @@ def note_comparison(state: State, node: Node, subject: Text, patterns: Sequence[
                 subject.origin,
             )
         )
+
+
+@lru_cache(maxsize=1)
+def _ignores_case(code: str) -> bool:
+    """Each comparison of a script asks this."""
+    return bool(_IGNORES_CASE.search(code))
